@@ -1,0 +1,1 @@
+"""Bytes to lines to a tree; sheets and deck lists; the formatter."""

@@ -1,0 +1,20 @@
+"""A table of pieces, whether it was written in a rule file, a sheet or a deck list."""
+
+import attrs
+
+from interpreter.diagnostics import Span
+
+
+@attrs.frozen
+class Cell:
+    text: str  # without the spaces round it; lines end in "\n"
+    span: Span
+
+
+@attrs.frozen
+class Table:
+    """Every row is as long as the header. No row is wholly empty."""
+
+    header: tuple[Cell, ...]
+    rows: tuple[tuple[Cell, ...], ...]
+    from_sheet: bool = False  # a sheet may have columns of its own, such as notes
