@@ -14,6 +14,7 @@ DECK_LIST_LINE = 1_000  # characters
 FILES = 200
 BLOCK_NESTING = 40
 EXPRESSION_NESTING = 150
+SYNTAX_ERRORS = 500  # in one file, after which the rest is not read
 
 # Declarations
 LARGEST_NUMBER = 2_000_000_000

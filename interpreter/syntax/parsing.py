@@ -1,0 +1,87 @@
+"""Rule text to nodes: a whole file, or one cell of a table."""
+
+from typing import Any, NamedTuple
+
+from interpreter.diagnostics import Diagnostic, Span
+from interpreter.syntax import tree
+from interpreter.syntax.blocks import TooManyErrors
+from interpreter.syntax.declarations import Reader
+from interpreter.syntax.grammar import Form
+from interpreter.syntax.indentation import outline
+from interpreter.syntax.lines import Line, logical_lines
+from interpreter.syntax.table import Cell
+from interpreter.syntax.tokens import LineError, plain_spaces
+from interpreter.syntax.words import declared_names
+
+
+class ParsedFile(NamedTuple):
+    declarations: list[tree.Declaration | tree.Broken]
+    diagnostics: list[Diagnostic]
+    sheets: dict[tree.Deck, tuple[tree.Constant, str | None]]  # for decks still without a table: file and worksheet
+    whole: bool  # False if there were too many errors to go on
+
+
+def parse_file(lines: list[Line], declared: frozenset[str]) -> ParsedFile:
+    reader = Reader(declared)
+    try:
+        declarations = reader.read(outline(lines), "declaration")
+    except TooManyErrors:
+        return ParsedFile([], reader.diagnostics, {}, False)
+    diagnostics = sorted(reader.diagnostics, key=lambda diagnostic: diagnostic.line)
+    return ParsedFile(declarations + reader.lost_rows, diagnostics, reader.sheets, True)
+
+
+def parse_statements(cell: Cell, declared: frozenset[str]) -> tuple[tree.Block, list[Diagnostic]]:
+    return _parse_block(cell, _cell_lines(cell), declared, "statement")
+
+
+def parse_abilities(
+    cell: Cell, declared: frozenset[str]
+) -> tuple[tuple[tree.Hook | tree.Active, ...], list[Diagnostic]]:
+    nodes, diagnostics = _parse_block(cell, _cell_lines(cell), declared, "ability")
+    return tuple(node for node in nodes if not isinstance(node, tree.Broken)), diagnostics
+
+
+def parse_formula(cell: Cell, declared: frozenset[str]) -> tuple[tree.Expression | tree.Block, list[Diagnostic]]:
+    """An expression, or statements that end in `give`. A bad expression gives a block of one Broken."""
+    lines = _cell_lines(cell)
+    tokens = [token for line in lines for token in line.tokens]
+    gives = any(line.tokens[0].word == "give" and line.tokens[0].text not in declared - {"give"} for line in lines)
+    if not tokens or gives or tokens[0].text == "let" or any(token.kind in (":", ";") for token in tokens):
+        return _parse_block(cell, lines, declared, "statement")
+    expression, diagnostics = parse_expression(cell, declared)
+    return expression or (tree.Broken(cell.span, ()),), diagnostics
+
+
+def parse_expression(cell: Cell, declared: frozenset[str]) -> tuple[tree.Expression | None, list[Diagnostic]]:
+    """One expression, however many lines it is spread over."""
+    lines = _cell_lines(cell)
+    if not lines:
+        return None, [Diagnostic(cell.span, "missing-value", "a value is needed here")]
+    reader = Reader(declared | declared_names(lines))
+    try:
+        return reader.expression(reader.parse([token for line in lines for token in line.tokens], "source")), []
+    except LineError as error:
+        return None, [error.diagnostic]
+
+
+def _parse_block(
+    cell: Cell, lines: list[Line], declared: frozenset[str], form: Form
+) -> tuple[tuple[Any, ...], list[Diagnostic]]:
+    local = declared_names(lines)
+    reader = Reader(declared if local <= declared else declared | local)
+    try:
+        return reader.join_branches(reader.read(outline(lines), form)), reader.diagnostics
+    except TooManyErrors:
+        return (tree.Broken(cell.span, ()),), reader.diagnostics
+
+
+def _cell_lines(cell: Cell) -> list[Line]:
+    span, texts = cell.span, plain_spaces(cell.text).split("\n")
+    if not span.cell and len(texts) == 1 and span.text.replace("\\|", "|") == texts[0]:
+        return logical_lines([span], texts, tables=False)
+    origins = [
+        Span(span.file, span.line if span.cell else span.line + index, span.column, text, 0, len(text), span.cell)
+        for index, text in enumerate(texts)
+    ]
+    return logical_lines(origins, texts, tables=False)

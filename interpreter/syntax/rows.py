@@ -1,0 +1,115 @@
+"""The rows of a table in a rule file."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+
+from interpreter import limits
+from interpreter.diagnostics import Diagnostic, Span
+from interpreter.syntax import tree
+from interpreter.syntax.lines import Line
+from interpreter.syntax.table import Cell, Table
+from interpreter.syntax.tokens import LineError, within
+
+_BAR_OR_QUOTE = re.compile(r'\\.|[|"“”„]')
+_RULING = re.compile(r":?-+:?")
+
+
+def split_row(row: Span) -> list[Cell]:
+    """The cells between the bars that are outside quotes. The bar at the end of the row may be left out."""
+    line = row.quote
+    bars: list[int] = []
+    quoted_bars: list[int] = []
+    in_quotes = False
+    for mark in _BAR_OR_QUOTE.finditer(line):
+        if mark[0] == "|":
+            (quoted_bars if in_quotes else bars).append(mark.start())
+        elif len(mark[0]) == 1:
+            in_quotes = not in_quotes
+    if in_quotes:
+        bars = sorted(bars + quoted_bars)
+    return list(_cells(row, bars))
+
+
+def _cells(row: Span, bars: list[int]) -> Iterator[Cell]:
+    line = row.quote
+    if not bars or line[: bars[0]].strip():
+        bars = [-1, *bars]
+    if line[bars[-1] + 1 :].strip():
+        bars = [*bars, len(line)]
+    for left, right in zip(bars, bars[1:], strict=False):  # noqa: RUF007
+        padded = line[left + 1 : right]
+        written = padded.strip()
+        start = left + 1 + (len(padded) - len(padded.lstrip()) if written else min(1, len(padded)))
+        yield Cell(written.replace("\\|", "|"), within(row, start, len(written)))
+
+
+def fitted_row(row: Span, width: int) -> list[Cell]:
+    """The cells of a row. Quotes that pair up across cells, as inch marks do, do not count if the row then fits."""
+    cells = split_row(row)
+    if len(cells) < width:
+        plain = list(_cells(row, [mark.start() for mark in _BAR_OR_QUOTE.finditer(row.quote) if mark[0] == "|"]))
+        return plain if len(plain) == width else cells
+    return cells
+
+
+def is_ruling(cells: Sequence[Cell]) -> bool:
+    """Whether this is the row of dashes that Markdown puts under a header."""
+    return any(len(cell.text) > 1 for cell in cells) and all(_RULING.fullmatch(cell.text) for cell in cells)
+
+
+def piece_names(header: Sequence[Cell], cells: Sequence[Cell]) -> tuple[str, ...]:
+    """The name in a row that may have too many or too few cells."""
+    column = next((index for index, cell in enumerate(header) if cell.text.lower() == "name"), 0)
+    return tuple(cell.text for cell in cells[column : column + 1])
+
+
+def read_rows(line: Line, report: Callable[[Diagnostic], None], lose: Callable[[tree.Broken], None]) -> Table | None:
+    """The table under a `deck` line. A row of the wrong width is left out, and given to `lose`."""
+    rows, barless = list(line.rows), set()
+    for child in _descendants(line):
+        barless.add(child.tokens[0].origin)
+        rows += [child.tokens[0].origin, *child.rows]
+    if len(rows) > limits.SHEET_ROWS + 2:
+        raise LineError(line.span, "too-many-rows", f"this table has more than {limits.SHEET_ROWS:,} rows")
+    header: list[Cell] = []
+    body: list[tuple[Cell, ...]] = []
+    for row in rows:
+        cells = fitted_row(row, len(header))
+        if is_ruling(cells) or not any(cell.text for cell in cells):
+            continue
+        header = header or cells
+        if problem := _problem(row, row in barless, len(cells), len(header)):
+            report(problem)
+            lose(tree.Broken(row, piece_names(header, cells)))
+            if cells is header:
+                return None
+        elif cells is not header:
+            body.append(tuple(cells))
+    if not header:
+        hint = 'write its rows under it, starting with one such as "| name | copies |"'
+        raise LineError(line.span, "missing-table", "this deck has no table", hint)
+    return Table(tuple(header), tuple(body))
+
+
+def _descendants(line: Line) -> Iterator[Line]:
+    waiting = line.children[::-1]
+    while waiting:
+        child = waiting.pop()
+        yield child
+        waiting += child.children[::-1]
+
+
+def _problem(row: Span, barless: bool, width: int, wanted: int) -> Diagnostic | None:
+    row = within(row, len(row.quote) - len(row.quote.lstrip()), len(row.quote.strip()))
+    if barless:
+        return Diagnostic(row, "bad-row", 'a row of a table starts with "|"', 'put "|" before and after each cell')
+    if width > limits.SHEET_COLUMNS:
+        return Diagnostic(row, "too-many-columns", f"this row has more than {limits.SHEET_COLUMNS} cells")
+    if width == wanted:
+        return None
+    message = f"this row has {width} cell{'s' * (width != 1)}, but the first row of the table has {wanted}"
+    if width < wanted:
+        return Diagnostic(row, "bad-row", message, 'an empty cell still needs its "|"')
+    return Diagnostic(
+        row, "bad-row", message, 'write "\\|" for a bar inside a cell, and a comment on a line of its own'
+    )
