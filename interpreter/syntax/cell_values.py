@@ -29,6 +29,11 @@ def trim(text: str) -> str:
     return text.strip(_BLANKS)
 
 
+def clean(text: str) -> str:
+    """The text as a cell holds it: trimmed, and with ordinary spaces for no-break ones."""
+    return trim(text).replace("\xa0", " ").replace("\u202f", " ")
+
+
 def key(text: str) -> str:
     """The form in which names are matched: case is ignored, and spaces, `_` and `-` between words are alike."""
     words = " ".join(unicodedata.normalize("NFC", text.casefold()).translate(_PLAIN).split())
@@ -52,6 +57,9 @@ def number(text: str) -> int:
         grouped = sign + digits[:-4] + digits[-3:]
         other = f" or {sign}{digits[:-4]}" if digits.endswith("000") else ""
         raise ValueError(f"{shown} could have a decimal point or a thousands separator; write {grouped}{other}")
+    # In scientific format, a number is exact only if every digit is shown.
+    if (power := re.fullmatch(r"(\d)(?:[.,]|(?=[eE]))(\d*)[eE]\+?0?(\d)", digits)) and len(power[2]) >= int(power[3]):
+        digits = f"{power[1]}{power[2][: int(power[3])]}.{power[2][int(power[3]) :]}"
     match = re.fullmatch(_NUMBER, digits)
     if not match:
         raise ValueError(_why_not_a_number(plain, shown))
@@ -78,6 +86,8 @@ def _why_not_a_number(plain: str, shown: str) -> str:
         return f"{shown} is not a number; the formula in this cell has failed"
     if re.fullmatch(_DATE, plain):
         return f"{shown} looks like a date or a time, not a number; format the cell as a number and type it again"
+    if re.fullmatch(r"[-+]?\d[.,]?\d*[eE]\+\d+", plain):
+        return f"{shown} may have been rounded; write the number in full"
     if plain.startswith("="):
         return f"{shown} is a formula, not a number; save the sheet with its values"
     return f"{shown} is not a whole number"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from interpreter import limits
 from interpreter.diagnostics import Diagnostic, RulesError, Span
-from interpreter.syntax.cell_values import key, trim
+from interpreter.syntax.cell_values import clean, key, trim
 from interpreter.syntax.table import Cell, Table
 
 # Wider than a whole number, so that `2.5 Robin` is refused as a count and not taken for a name.
@@ -33,7 +33,7 @@ _RARE_FORMS = (
 _BULLET = r"\s*+(?:[-*+–—]\s++(?:\[[ x]\]\s++)?|[•◦▪‣·●]\s*+|[-*](?=[^\W\d])|(?P<ordinal>\d{1,5})[.)]\s++)?"
 _COMMENT = r"(?:^|(?<=\s))(?:#|//)"
 _SURE_COMMENT = r"^(?:#|//)|(?<=\s)(?:#(?!\d)|//)"  # but not `Agent #7`
-_RULE = r"[-=_*~—─ ]{3,}"
+_RULE = r"[-=_*~—─ ]{3,}|```\w*"
 _HEADING = r"\D.*:(?:\*\*)?|\[[^\[\]]*\](?:\s*+\(\d+\))?|=.*=|--.*--"
 _LIST_TITLES = ("deck list", "decklist", "main deck", "maindeck", "mainboard")
 
@@ -102,7 +102,7 @@ def _readings(line: Span) -> Iterator[_Entry]:
 
 
 def _cell(line: Span, start: int, text: str) -> Cell:
-    return Cell(trim(text), Span(line.file, line.line, start + 1, line.quote, start, len(text)))
+    return Cell(clean(text), Span(line.file, line.line, start + 1, line.quote, start, len(text)))
 
 
 def _uncommented(text: str) -> str:

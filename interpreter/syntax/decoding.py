@@ -32,10 +32,16 @@ def decode(data: bytes, file: str) -> str:
     for start, kind in _OTHER_FORMATS.items():
         if data.startswith(start):
             raise _refusal(file, "", "not-text", f"this is {kind}, not plain text", "save it as plain text")
-    text = _with_plain_line_ends(_characters(data, file)).removesuffix("\x1a\n").rstrip("\x1a")
+    text = _characters(data, file).removesuffix("\x1a\r\n").removesuffix("\x1a\n").rstrip("\x1a")
     if "\0" in text:
         message = "this file holds a zero byte, so it is not plain text or it mixes two encodings"
         raise _refusal(file, text[: text.index("\0")], "not-text", message, _SAVE_AS_UTF8)
+    return tidy(text, file)
+
+
+def tidy(text: str, file: str) -> str:
+    """The text in composed form, with every line end as "\\n"."""
+    text = _with_plain_line_ends(text)
     _refuse_heaped_accents(text, file)
     return unicodedata.normalize("NFC", text)
 
@@ -88,7 +94,7 @@ def _with_plain_line_ends(text: str) -> str:
 
 def _refuse_heaped_accents(text: str, file: str) -> None:
     """Composing takes quadratic time in the length of a run of accents."""
-    if text.isascii():
+    if text.isascii() or len(text) <= 30:
         return
     accents = "".join(c for c in set(text) if unicodedata.combining(unicodedata.normalize("NFD", c)[0]))
     if accents and (heap := re.search(f"[{accents}]{{31}}", text)):

@@ -1,13 +1,17 @@
 """From the rows and columns of any kind of sheet to a table."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from interpreter import limits
 from interpreter.diagnostics import Diagnostic, RulesError, Span
-from interpreter.syntax.cell_values import is_spreadsheet_error, key, trim
+from interpreter.syntax.cell_values import clean, is_spreadsheet_error, key, number, trim
 from interpreter.syntax.table import Cell, Table
 
 Grid = list[list[str]]  # from row 1 and column A; rows may differ in length
+
+_DECORATION = re.compile(r"|:?-{3,}:?|={3,}|```")  # an empty cell, a ruled line or the end of a Markdown block
+_TOTAL = re.compile(r"(?:grand )?(?:totals?|totale|totaal|sum|summe|somme|suma|soma|gesamt) ?:?")
 
 
 def column_letters(column: int) -> str:
@@ -56,7 +60,7 @@ def table_of(grid: Grid, file: str, problems: Iterable[Diagnostic] = ()) -> Tabl
 
     def cells(index: int) -> tuple[Cell, ...]:
         row = grid[index]
-        texts = [trim(row[column]) if column < len(row) else "" for column in columns]
+        texts = [clean(row[column]) if column < len(row) else "" for column in columns]
         return tuple(Cell(t, cell_span(file, index + 1, c + 1, t)) for c, t in zip(columns, texts, strict=True))
 
     found = list(problems)
@@ -65,13 +69,15 @@ def table_of(grid: Grid, file: str, problems: Iterable[Diagnostic] = ()) -> Tabl
     for index in range(top + 1, len(grid)):
         row = cells(index)
         keys = [key(cell.text) for cell in row] if is_header(grid[index]) else []
-        if keys == headings or not any(cell.text for cell in row):
+        if keys == headings or all(_DECORATION.fullmatch(cell.text) for cell in row):
             continue
         if "name" in keys and len(set(keys) & set(headings)) > 1:
             message = f"this looks like a second header, but its columns differ from those in row {top + 1}"
             hint = "give both parts the same columns, or a sheet each"
             found.append(Diagnostic(row[keys.index("name")].span, "second-header", message, hint))
         rows.append(row)
+    if _ends_with_totals(rows, headings.index("name")):
+        rows.pop()
     found += _failed_formulas(rows, headings)
     if found:
         raise RulesError(sorted(found, key=lambda problem: (problem.line, problem.column)))
@@ -80,6 +86,20 @@ def table_of(grid: Grid, file: str, problems: Iterable[Diagnostic] = ()) -> Tabl
 
 def _is_name(text: str) -> bool:
     return len(text) >= 4 and "name" in text.lower() and key(text) == "name"
+
+
+def _ends_with_totals(rows: list[tuple[Cell, ...]], name_column: int) -> bool:
+    """Whether the last row is called "Total" or the like, and bears that out by holding the sum of a column."""
+    if len(rows) < 3 or not _TOTAL.fullmatch(key(rows[-1][name_column].text)):
+        return False
+    for *above, last in zip(*rows, strict=True):
+        try:
+            total = number(last.text)
+            if total and total == sum(number(cell.text) for cell in above if cell.text):
+                return True
+        except ValueError:
+            continue
+    return False
 
 
 def _failed_formulas(rows: list[tuple[Cell, ...]], headings: list[str]) -> Iterator[Diagnostic]:

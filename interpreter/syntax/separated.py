@@ -20,14 +20,16 @@ _SAMPLE_ROWS = 50
 
 def is_sheet(text: str) -> bool:
     """Whether a text file has a header, as a spreadsheet's export does and a deck list does not."""
-    return grids.is_header([text.partition("\n")[0]]) or any(_fit(text, separator)[0] for separator in _SEPARATORS)
+    return grids.is_header([text.partition("\n")[0]]) or any(
+        _fit(text, separator)[0] for separator in _separators_in(text)
+    )
 
 
 def read(text: str, file: str, usual_separator: str) -> Table:
     if declared := re.match(r'(?i)"?sep=([^\w\n"])"?[,;\t ]*\n', text):
         separator, text = declared[1], text[declared.end() :]  # a spreadsheet does not count this line as a row
     else:
-        candidates = dict.fromkeys([usual_separator, *_SEPARATORS])
+        candidates = dict.fromkeys([usual_separator, *_separators_in(text)])
         separator = max(candidates, key=lambda candidate: _fit(text, candidate))
     bad_quotes: list[Diagnostic] = []
     grid = list(_rows(text, separator, file, bad_quotes))
@@ -36,6 +38,10 @@ def read(text: str, file: str, usual_separator: str) -> Table:
         raise RulesError([*bad_quotes, *grids.no_header(file, grid).diagnostics])
     problems = [problem for problem in bad_quotes if problem.line > top]
     return grids.table_of(grid, file, [*problems, *_shifted_rows(grid, top, separator, file)])
+
+
+def _separators_in(text: str) -> list[str]:
+    return [separator for separator in _SEPARATORS if separator in text]
 
 
 def _fit(text: str, separator: str) -> tuple[bool, bool, int, int]:
@@ -60,7 +66,8 @@ def _rows(text: str, separator: str, file: str, bad_quotes: list[Diagnostic]) ->
     while position < len(text) and text[position : position + 2] != "\n":
         number += 1
         if number > limits.SHEET_ROWS:
-            raise grids.out_of_bounds(file, number, 1)
+            blank = len(text) - len(text[position:].lstrip(separator + "\n "))
+            raise grids.out_of_bounds(file, number + text.count("\n", position, blank), 1)
         end = text.index("\n", position)
         if text.find('"', position, end) < 0:
             row = text[position:end].split(separator, limits.SHEET_COLUMNS)
