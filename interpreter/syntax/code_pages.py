@@ -1,6 +1,7 @@
 """Text in the encodings that came before Unicode, where nothing but the text says which one it is."""
 
 import re
+from itertools import islice
 
 _SAMPLE_BYTES = 65_536
 # Encodings of European letters, which charset-normalizer can hardly tell apart on a short text.
@@ -44,7 +45,8 @@ def read(data: bytes) -> str | None:
 
 def _sample(data: bytes) -> bytes:
     """The lines that tell encodings apart."""
-    return b"\n".join(line for line in data.splitlines() if not line.isascii())[:_SAMPLE_BYTES]
+    lines = re.finditer(rb"(?<![^\r\n])[^\r\n\x80-\xff]*+[^\r\n]+", data)
+    return b"\n".join(line[0] for line in islice(lines, _SAMPLE_BYTES))[:_SAMPLE_BYTES]
 
 
 def _decoded(data: bytes, encoding: str) -> str | None:

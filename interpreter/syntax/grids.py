@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from interpreter import limits
 from interpreter.diagnostics import Diagnostic, RulesError, Span
@@ -78,7 +79,7 @@ def table_of(grid: Grid, file: str, problems: Iterable[Diagnostic] = ()) -> Tabl
         rows.append(row)
     if _ends_with_totals(rows, headings.index("name")):
         rows.pop()
-    found += _failed_formulas(rows, headings)
+    found += islice(_failed_formulas(rows, headings), limits.SHEET_ROWS)
     if found:
         raise RulesError(sorted(found, key=lambda problem: (problem.line, problem.column)))
     return Table(header, tuple(rows), from_sheet=True)

@@ -82,7 +82,8 @@ def _rows(text: str, separator: str, file: str, bad_quotes: list[Diagnostic]) ->
                 assert cell  # the pattern matches the empty text
                 end = cell.end()
                 row.append(cell[0] if cell[1] is None else cell[1].replace('""', '"'))
-                if cell[1] is None and cell[0].lstrip().startswith('"') and cell[0].count('"') % 2:
+                is_reported = bad_quotes and bad_quotes[-1].line == number
+                if cell[1] is None and not is_reported and cell[0].lstrip().startswith('"') and cell[0].count('"') % 2:
                     bad_quotes.append(_unclosed_quote(file, number, len(row), cell[0]))
         if len(row) > limits.SHEET_COLUMNS and row.pop().strip(separator + '" '):
             raise grids.out_of_bounds(file, number, limits.SHEET_COLUMNS + 1)

@@ -3,6 +3,8 @@
 import re
 
 from interpreter import limits
+from interpreter.diagnostics import Diagnostic, RulesError
+from interpreter.syntax.grids import cell_span
 from interpreter.syntax.workbook_archive import Archive, Attributes, parse
 
 Place = tuple[int, int]  # row and column, from 1
@@ -65,6 +67,9 @@ class Survey:
             self._archive.spend(size)
         elif self._cell_type == "e":
             self.errors[self._place] = (value or b"#ERROR!").decode()
+        elif self._cell_type == "n" and value and _is_far_below_zero(value):
+            span = cell_span(self._archive.file, *self._place, value.decode())
+            raise RulesError([Diagnostic(span, "number-too-large", "this number is too far below 0 to be read")])
         elif value == b"0" and self._has_formula and self._archive.awaits_calculation:
             self._has_value = False  # programs that cannot calculate save 0 in its place
 
@@ -83,6 +88,14 @@ class Survey:
             if self._has_formula and not self._has_value:
                 self.uncalculated.append(self._place)
             self._cell_type = None
+
+
+def _is_far_below_zero(value: bytes) -> bool:
+    """Calamine panics on such a number if it is formatted as a date."""
+    try:
+        return float(value) < -1e11
+    except ValueError:
+        return False
 
 
 def _place(reference: str) -> Place:

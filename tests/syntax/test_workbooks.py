@@ -84,6 +84,11 @@ def test_an_error_cell_among_text_is_refused():
     assert (found.id, found.span.cell) == ("failed-formula", "row 2, column B")
 
 
+def test_a_number_that_no_date_can_hold_is_refused():
+    found = problem(edited(SHEET, b"<v>3</v>", b"<v>-1e300</v>"))
+    assert (found.id, found.span.cell) == ("number-too-large", "row 2, column B")
+
+
 def test_a_formula_gives_its_saved_result():
     assert texts(workbook(lambda sheet: sheet.write_formula("B3", "=B2+1", None, 4))) == CELLS
 
