@@ -1,15 +1,17 @@
 """Reads the lines of a block one by one, so that a bad line spoils no other."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
 from interpreter import limits
-from interpreter.diagnostics import Diagnostic
+from interpreter.diagnostics import Diagnostic, Span
 from interpreter.syntax import tree
 from interpreter.syntax.expressions import ExpressionReader
 from interpreter.syntax.grammar import Form, Parse
 from interpreter.syntax.lines import Line
-from interpreter.syntax.tokens import LineError, Token
+from interpreter.syntax.tokens import LineError, Token, within
+from interpreter.syntax.words import NAMING_WORDS
 
 T = TypeVar("T")
 
@@ -18,17 +20,18 @@ class TooManyErrors(Exception):
     """The file is not worth reading further."""
 
 
-class BlockReader(ExpressionReader):
+class BlockReader(ExpressionReader, ABC):
     def __init__(self, declared: frozenset[str]) -> None:
         super().__init__(declared)
         self.diagnostics: list[Diagnostic] = []
+        self.strays: list[tree.Broken] = []  # for the names in bad rows and in declarations that are out of place
         self.description = ""  # of the line being read
         self._owner: Line | None = None  # the line being read, until its block has been taken
         self._nesting = 0
 
+    @abstractmethod
     def build(self, form: Form, part: Parse) -> Any:
         """The node for one item of a line."""
-        raise NotImplementedError
 
     def report(self, diagnostic: Diagnostic) -> None:
         self.diagnostics.append(diagnostic)
@@ -62,7 +65,7 @@ class BlockReader(ExpressionReader):
             return self._deeper(colon, lambda: self._items(inline, form))
         line = self.take_block()
         if line.rows:
-            self._stray_rows(line)
+            self.report(stray_table(line.rows[0]).diagnostic)
         elif not line.children:
             hint = "indent the lines that belong to it"
             raise LineError(colon.span, "missing-block", "nothing is indented under this line", hint)
@@ -123,13 +126,15 @@ class BlockReader(ExpressionReader):
         if self._owner is line and inner:
             self._read_anyway(line.children, inner)
         self._owner = None
+        if form != "declaration" and line.tokens[0].word in NAMING_WORDS:
+            self.strays.append(tree.Broken(line.span, recovery.probable_names(line, "declaration")))
         return [tree.Broken(line.span, recovery.probable_names(line, form))]
 
     def _unexpected_block(self, line: Line, form: Form) -> list[Any]:
         from interpreter.syntax import recovery
 
         if line.rows:
-            self._stray_rows(line)
+            self.report(stray_table(line.rows[0]).diagnostic)
         if not line.children:
             return []
         first = line.children[0]
@@ -143,11 +148,16 @@ class BlockReader(ExpressionReader):
         nodes = self._deeper(lines[0].tokens[0], lambda: self.read(lines, form))
         return nodes if form == beside else []
 
-    def _stray_rows(self, line: Line) -> None:
-        hint = 'a table goes under a line such as "deck pack of Card:"'
-        self.report(Diagnostic(line.rows[0], "misplaced-table", "this table belongs to no deck", hint))
-
 
 def misplaced_else(token: Token) -> LineError:
     hint = 'start a new line with it, in the same column as its "if"'
     return LineError(token.span, "misplaced-else", 'this "else" does not follow an "if"', hint)
+
+
+def missing_colon(after: Token) -> LineError:
+    return LineError(within(after.origin, after.end, 0), "missing-colon", 'a ":" is missing here', 'add ":"')
+
+
+def stray_table(row: Span) -> LineError:
+    hint = 'a table goes under a line such as "deck pack of Card:"'
+    return LineError(row, "misplaced-table", "this table belongs to no deck", hint)

@@ -5,6 +5,7 @@ from typing import Any
 from interpreter import limits
 from interpreter.diagnostics import Span
 from interpreter.syntax import rows, tree
+from interpreter.syntax.blocks import missing_colon
 from interpreter.syntax.expressions import name, new_name, number, optional_name, reserved, span_of, text
 from interpreter.syntax.grammar import Form, Parse
 from interpreter.syntax.statements import StatementReader
@@ -18,7 +19,6 @@ class Reader(StatementReader):
     def __init__(self, declared: frozenset[str]) -> None:
         super().__init__(declared)
         self.sheets: dict[tree.Deck, tuple[tree.Constant, str | None]] = {}  # the file and worksheet still to be read
-        self.lost_rows: list[tree.Broken] = []
 
     def build(self, form: Form, part: Parse) -> Any:
         if form == "statement":
@@ -53,7 +53,7 @@ class Reader(StatementReader):
                 return tree.Kind(span, new_name(parts[1]), self._fields(parts), description=about)
             case "table_deck":
                 names = new_name(parts[1]), name(parts[3])
-                table = rows.read_rows(self.take_block(), self.report, self.lost_rows.append)
+                table = rows.read_rows(self.take_block(), self.report, self.strays.append)
                 return tree.Deck(span, *names, table, description=about)
             case "sheet_deck":
                 deck = tree.Deck(span, new_name(parts[1]), name(parts[3]), None, description=about)
@@ -130,7 +130,7 @@ class Reader(StatementReader):
             return tuple(self.block(parts[2], parts[3], "field"))
         line = self.owner
         if line.children and not parts[2]:
-            raise LineError(parts[1].span, "missing-colon", 'this line needs a ":" at its end', 'add ":" after this')
+            raise missing_colon(parts[1])
         return tuple(self.block(parts[2], None, "field")) if line.children else ()
 
 

@@ -74,11 +74,11 @@ class Grammar:
             swapped = [index for index in swapped if index < forks[-1]] + forks[-1:]
         return Failure(furthest)
 
-    def expected(self, failure: Failure, form: Form) -> set[str]:
-        """The keywords, signs, NAME, INTEGER, TEXT and END that could have come where the line went wrong."""
+    def expected(self, taken: Sequence[str], form: Form) -> set[str]:
+        """The keywords, signs, NAME, INTEGER, TEXT and END that could come after tokens read as these."""
         parser: Any = self._parser.parse_interactive(start=form)
         spelling = {name: text for text, name in self.terminals.items()}
-        for terminal in failure.taken:
+        for terminal in taken:
             parser.feed_token(lark.Token(terminal, ""))
         return {spelling.get(name, name) for name in parser.accepts()}
 
@@ -110,8 +110,8 @@ class Grammar:
 
 
 def _readings(word: str, keyword: str, fits: Collection[str], declared: Collection[str]) -> tuple[str, ...]:
-    """What a word that is spelt like a keyword may be, in a place where a name fits."""
-    if word in _NEVER_VALUES and "INTEGER" in fits:
+    """What a word that is spelt like a keyword may be where a name fits. Any value fits where a number does."""
+    if word in _NEVER_VALUES and "INTEGER" in fits and word not in declared:
         return (keyword,)
     if keyword not in fits:
         return ("NAME",)

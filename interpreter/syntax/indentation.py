@@ -69,7 +69,7 @@ def _layout(section: Sequence[Line], tab: int) -> _Layout:
         if deeper:
             levels.append([width])
         else:
-            while len(levels) > 1 and width not in levels[-1] and width <= max(levels[-2]):
+            while len(levels) > 1 and _nearer(width, levels[-2], levels[-1]):
                 levels.pop()
             if width not in levels[-1]:
                 levels[-1].append(width)
@@ -77,3 +77,8 @@ def _layout(section: Sequence[Line], tab: int) -> _Layout:
         depths.append(len(levels) - 1)
         opens, previous = line.opens_block, width
     return _Layout(depths, crooked, tidy and not crooked)
+
+
+def _nearer(width: int, outer: list[int], inner: list[int]) -> bool:
+    """Whether a line is nearer to the outer block than to the inner one."""
+    return width not in inner and (width in outer or width - outer[0] < inner[0] - width)

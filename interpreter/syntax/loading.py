@@ -73,20 +73,22 @@ class _Loader:
         self.complete = True
         self._unsaved = unsaved
         self._opening: list[Place] = []
-        self._opened: set[Path] = set()
+        self._opened: set[object] = set()  # rule files and worksheets
         self._tables: dict[tuple[Path, str | None], Table | None] = {}
 
     def gather(self, place: Place, span: Span) -> None:
         """Takes in a file, after those that it uses."""
         try:
-            self._count(place, span)
+            self._count(place.real, span)
             file = _File(place, file_lines(decode(self._bytes(place, span), str(place.shown)), str(place.shown)))
         except (LineError, RulesError) as error:
             self._report(error)
             self.complete = False
             return
         self._opening.append(place)
-        for text in file.texts_after("use")[: limits.FILES * 2]:
+        for text in {text.text: text for text in file.texts_after("use")}.values():
+            if self._hopeless():
+                break
             if used := self._find_used(text, place):
                 file.uses.append(used.real)
                 if used.real not in self._opened:
@@ -133,11 +135,13 @@ class _Loader:
     def _table(self, user: Place, written: tree.Constant, worksheet: str | None) -> Table | None:
         from interpreter.syntax import sheets
 
+        if self._hopeless():
+            return None
         try:
             place = self.finder.find(str(written.value), written.span, user.shown, sheets.SUFFIXES)
             key = place.real, worksheet
             if key not in self._tables:
-                self._count(place, written.span)
+                self._count(key, written.span)
                 self._tables[key] = None
                 self._tables[key] = sheets.read_table(place.real, str(place.shown), worksheet)
         except (LineError, RulesError) as error:
@@ -145,10 +149,16 @@ class _Loader:
             return None
         return self._tables[key]
 
-    def _count(self, place: Place, span: Span) -> None:
-        if place.real not in self._opened and len(self._opened) >= limits.FILES:
+    def _count(self, opened: object, span: Span) -> None:
+        if len(self._opened) >= limits.FILES:
             raise LineError(span, "too-many-files", f"a game may read at most {limits.FILES} files")
-        self._opened.add(place.real)
+        self._opened.add(opened)
+
+    def _hopeless(self) -> bool:
+        """Whether there are so many errors already that no more files are looked for."""
+        hopeless = len(self.diagnostics) > limits.SYNTAX_ERRORS
+        self.complete = self.complete and not hopeless
+        return hopeless
 
     def _bytes(self, place: Place, span: Span) -> bytes:
         data = self._unsaved.get(place.real)

@@ -10,7 +10,7 @@ from interpreter.syntax.grammar import Form
 from interpreter.syntax.indentation import outline
 from interpreter.syntax.lines import Line, logical_lines
 from interpreter.syntax.table import Cell
-from interpreter.syntax.tokens import LineError, plain_spaces
+from interpreter.syntax.tokens import LineError, Token, plain_spaces
 from interpreter.syntax.words import declared_names
 
 
@@ -28,7 +28,7 @@ def parse_file(lines: list[Line], declared: frozenset[str]) -> ParsedFile:
     except TooManyErrors:
         return ParsedFile([], reader.diagnostics, {}, False)
     diagnostics = sorted(reader.diagnostics, key=lambda diagnostic: diagnostic.line)
-    return ParsedFile(declarations + reader.lost_rows, diagnostics, reader.sheets, True)
+    return ParsedFile(declarations + reader.strays, diagnostics, reader.sheets, True)
 
 
 def parse_statements(cell: Cell, declared: frozenset[str]) -> tuple[tree.Block, list[Diagnostic]]:
@@ -46,8 +46,7 @@ def parse_formula(cell: Cell, declared: frozenset[str]) -> tuple[tree.Expression
     """An expression, or statements that end in `give`. A bad expression gives a block of one Broken."""
     lines = _cell_lines(cell)
     tokens = [token for line in lines for token in line.tokens]
-    gives = any(line.tokens[0].word == "give" and line.tokens[0].text not in declared - {"give"} for line in lines)
-    if not tokens or gives or tokens[0].text == "let" or any(token.kind in (":", ";") for token in tokens):
+    if not tokens or _gives(tokens[0], declared) or any(token.kind in (":", ";") for token in tokens):
         return _parse_block(cell, lines, declared, "statement")
     expression, diagnostics = parse_expression(cell, declared)
     return expression or (tree.Broken(cell.span, ()),), diagnostics
@@ -58,7 +57,7 @@ def parse_expression(cell: Cell, declared: frozenset[str]) -> tuple[tree.Express
     lines = _cell_lines(cell)
     if not lines:
         return None, [Diagnostic(cell.span, "missing-value", "a value is needed here")]
-    reader = Reader(declared | declared_names(lines))
+    reader = _cell_reader(lines, declared)
     try:
         return reader.expression(reader.parse([token for line in lines for token in line.tokens], "source")), []
     except LineError as error:
@@ -68,12 +67,21 @@ def parse_expression(cell: Cell, declared: frozenset[str]) -> tuple[tree.Express
 def _parse_block(
     cell: Cell, lines: list[Line], declared: frozenset[str], form: Form
 ) -> tuple[tuple[Any, ...], list[Diagnostic]]:
-    local = declared_names(lines)
-    reader = Reader(declared if local <= declared else declared | local)
+    reader = _cell_reader(lines, declared)
     try:
         return reader.join_branches(reader.read(outline(lines), form)), reader.diagnostics
     except TooManyErrors:
         return (tree.Broken(cell.span, ()),), reader.diagnostics
+
+
+def _gives(first: Token, declared: frozenset[str]) -> bool:
+    """Whether a formula starts as statements do. `give -1` would pass for a subtraction."""
+    return first.word in ("give", "let") and (first.text == first.word or first.text not in declared)
+
+
+def _cell_reader(lines: list[Line], declared: frozenset[str]) -> Reader:
+    local = declared_names(lines)
+    return Reader(declared if local <= declared else declared | local)
 
 
 def _cell_lines(cell: Cell) -> list[Line]:

@@ -1,10 +1,12 @@
 """Guesses about a bad line, so that its one error is not followed by others."""
 
+from itertools import pairwise
+
 from interpreter.diagnostics import Diagnostic, did_you_mean
 from interpreter.syntax import rows
 from interpreter.syntax.grammar import Form
 from interpreter.syntax.lines import Line
-from interpreter.syntax.words import EXPRESSION_WORDS, local_names
+from interpreter.syntax.words import NAMING_WORDS, local_names
 
 _HOOKS: dict[str, Form] = dict.fromkeys(("before", "after", "instead", "offer"), "statement")
 _UNDER_DECLARATION: dict[str, Form] = {
@@ -24,7 +26,7 @@ def form_under(line: Line, form: Form) -> Form | None:
         return None
     if "chooses" in words[-4:] or ("choose" in words[-4:] and line.opens_block):
         return "entry" if line.children and line.children[0].tokens[0].kind == "TEXT" else None
-    if form == "declaration":
+    if form == "declaration" or words[0] in NAMING_WORDS:
         return _UNDER_DECLARATION.get(words[0])
     if form == "statement" and words[0] == "until":
         return "change" if "ends" in words else None
@@ -39,13 +41,20 @@ def probable_names(line: Line, form: Form) -> tuple[str, ...]:
     if form == "field":
         names = words[:2] if len(tokens) > 1 and tokens[1].kind == "NAME" else words[:1]
     elif form == "declaration":
-        names = words if did_you_mean(tokens[0].word, ["values"]) else words[:3]
+        names = words if did_you_mean(tokens[0].word, ["values"]) else words[:2]
+        if tokens[0].word in NAMING_WORDS:
+            names = names[1:]
+        if tokens[0].word == "kind":
+            names += [child.tokens[0].text for child in line.children]
         if line.rows:
             header, *body = map(rows.split_row, line.rows)
             names += [name for cells in body for name in rows.piece_names(header, cells)]
     else:
-        names = [*local_names(tokens), *(words[:3] if any(token.kind == "=" for token in tokens) else ())]
-    return tuple(dict.fromkeys(name for name in names if name not in EXPRESSION_WORDS))
+        assigned = [token.text for token, after in pairwise(tokens[:4]) if after.kind == "="]
+        after_for = words[1:2] if tokens[0].word == "for" else []
+        chosen = [after.text for token, after in pairwise(tokens) if token.word in ("choose", "chooses")]
+        names = [*local_names(tokens), *assigned, *after_for, *chosen]
+    return tuple(dict.fromkeys(names))
 
 
 def unexpected_block(line: Line) -> Diagnostic:

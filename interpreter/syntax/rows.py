@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
 
 from interpreter import limits
 from interpreter.diagnostics import Diagnostic, Span
@@ -36,7 +37,7 @@ def _cells(row: Span, bars: list[int]) -> Iterator[Cell]:
         bars = [-1, *bars]
     if line[bars[-1] + 1 :].strip():
         bars = [*bars, len(line)]
-    for left, right in zip(bars, bars[1:], strict=False):  # noqa: RUF007
+    for left, right in pairwise(bars):
         padded = line[left + 1 : right]
         written = padded.strip()
         start = left + 1 + (len(padded) - len(padded.lstrip()) if written else min(1, len(padded)))
@@ -69,14 +70,14 @@ def read_rows(line: Line, report: Callable[[Diagnostic], None], lose: Callable[[
     for child in _descendants(line):
         barless.add(child.tokens[0].origin)
         rows += [child.tokens[0].origin, *child.rows]
-    if len(rows) > limits.SHEET_ROWS + 2:
-        raise LineError(line.span, "too-many-rows", f"this table has more than {limits.SHEET_ROWS:,} rows")
     header: list[Cell] = []
     body: list[tuple[Cell, ...]] = []
     for row in rows:
         cells = fitted_row(row, len(header))
         if is_ruling(cells) or not any(cell.text for cell in cells):
             continue
+        if len(body) == limits.SHEET_ROWS:
+            raise LineError(row, "too-many-rows", f"this table has more than {limits.SHEET_ROWS:,} rows")
         header = header or cells
         if problem := _problem(row, row in barless, len(cells), len(header)):
             report(problem)

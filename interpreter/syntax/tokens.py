@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
 
 from interpreter.diagnostics import Diagnostic, Span
 
@@ -11,11 +10,11 @@ _TEXT = r""" "(?:\\.|[^"\\])*+" | [“”„‟"](?:\\.|[^"“”\\])*+["“”]
 _TOKEN = re.compile(
     rf"""\s*+(?:
         (?P<NAME>[^\W\d_]\w*+)
-      | (?P<sign>[<>]=(?![=>])|[<>](?![<>])|[-+*/=](?![=])|[()\[\],.:;])
+      | (?P<sign>[<>]=(?![=>])|[<>](?![<>])|[-+*/](?!=)|=(?![=<>])|[()\[\],.:;])
       | (?P<TEXT>{_TEXT})
       | (?P<INTEGER>[0-9]++(?!\w|\.[0-9]|,0[0-9][0-9]))
       | (?P<comment>\#.*)
-      | (?P<BAD>[{OPENING_QUOTES}].*|[0-9]+(?:[.,][0-9]+)+|\w+|[-+*/=!<>]+|&&|\|\||['‘’][^'‘’]*['‘’]|.)
+      | (?P<BAD>[{OPENING_QUOTES}].*|[0-9]+(?:[.,][0-9]+)+|\w+|[-+*/]=|[=!<>]+|&&|\|\||['‘’][^'‘’]*['‘’]|.)
     )""",
     re.VERBOSE | re.DOTALL,
 )
@@ -72,10 +71,6 @@ def stretch(first: Token, last: Token) -> Span:
     """From one token to another, or to the end of the first one's line."""
     end = last.end if last.origin is first.origin else len(first.origin.quote)
     return within(first.origin, first.start, end - first.start)
-
-
-def words_of(tokens: Sequence[Token]) -> list[str]:
-    return [token.word for token in tokens]
 
 
 def unescaped(text: str) -> str:
