@@ -62,7 +62,7 @@ class Grammar:
         """Reads each word the likelier way first, and on failure goes back to the last word that fits both ways."""
         furthest: tuple[str, ...] = ()
         swapped: list[int] = []
-        for _ in range(min(_MOST_READINGS, 2 + _MOST_TOKENS_REREAD // len(tokens))):
+        for _ in range(min(_MOST_READINGS, 2 + _MOST_TOKENS_REREAD // (len(tokens) + 1))):
             forks: list[int] = []
             outcome = self._read(tokens, form, declared, swapped, forks)
             if not isinstance(outcome, int):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from interpreter import limits
 from interpreter.diagnostics import Diagnostic, Span
@@ -66,30 +66,41 @@ def piece_names(header: Sequence[Cell], cells: Sequence[Cell]) -> tuple[str, ...
 
 def read_rows(line: Line, report: Callable[[Diagnostic], None], lose: Callable[[tree.Broken], None]) -> Table | None:
     """The table under a `deck` line. A row of the wrong width is left out, and given to `lose`."""
-    rows, barless = list(line.rows), set()
-    for child in _descendants(line):
-        barless.add(child.tokens[0].origin)
-        rows += [child.tokens[0].origin, *child.rows]
-    header: list[Cell] = []
-    body: list[tuple[Cell, ...]] = []
-    for row in rows:
-        cells = fitted_row(row, len(header))
-        if is_ruling(cells) or not any(cell.text for cell in cells):
-            continue
-        if len(body) == limits.SHEET_ROWS:
-            raise LineError(row, "too-many-rows", f"this table has more than {limits.SHEET_ROWS:,} rows")
-        header = header or cells
-        if problem := _problem(row, row in barless, len(cells), len(header)):
-            report(problem)
-            lose(tree.Broken(row, piece_names(header, cells)))
-            if cells is header:
-                return None
-        elif cells is not header:
-            body.append(tuple(cells))
-    if not header:
+    rows = list(_filled_rows(line))
+    if not rows:
         hint = 'write its rows under it, starting with one such as "| name | copies |"'
         raise LineError(line.span, "missing-table", "this deck has no table", hint)
-    return Table(tuple(header), tuple(body))
+    (top, header), *body = rows
+    widths = {len(cells) for _, cells in body}
+    # If the other rows agree, it is the header that is wrong.
+    wanted = widths.pop() if len(widths) == 1 and len(body) > 1 else len(header)
+    spoilt = _problem(top, len(header), wanted, "the rows under it have")
+    if spoilt:
+        report(spoilt)
+    kept = []
+    for row, cells in body:
+        problem = None if spoilt else _problem(row, len(cells), wanted, "the first row of the table has")
+        if problem:
+            report(problem)
+        if problem or spoilt:
+            lose(tree.Broken(row, piece_names(header, cells)))
+        else:
+            kept.append(tuple(cells))
+    return None if spoilt else Table(tuple(header), tuple(kept))
+
+
+def _filled_rows(line: Line) -> Iterator[tuple[Span, list[Cell]]]:
+    """The rows that hold something. One that lacks its first bar was taken for an indented line."""
+    others = (row for child in _descendants(line) for row in (child.tokens[0].origin, *child.rows))
+    count = width = 0
+    for row in chain(line.rows, others):
+        cells = fitted_row(row, width)
+        if is_ruling(cells) or not any(cell.text for cell in cells):
+            continue
+        if count > limits.SHEET_ROWS:
+            raise LineError(row, "too-many-rows", f"this table has more than {limits.SHEET_ROWS:,} rows")
+        count, width = count + 1, width or len(cells)
+        yield row, cells
 
 
 def _descendants(line: Line) -> Iterator[Line]:
@@ -100,15 +111,15 @@ def _descendants(line: Line) -> Iterator[Line]:
         waiting += child.children[::-1]
 
 
-def _problem(row: Span, barless: bool, width: int, wanted: int) -> Diagnostic | None:
+def _problem(row: Span, width: int, wanted: int, others: str) -> Diagnostic | None:
     row = within(row, len(row.quote) - len(row.quote.lstrip()), len(row.quote.strip()))
-    if barless:
+    if not row.text.startswith("|"):
         return Diagnostic(row, "bad-row", 'a row of a table starts with "|"', 'put "|" before and after each cell')
     if width > limits.SHEET_COLUMNS:
         return Diagnostic(row, "too-many-columns", f"this row has more than {limits.SHEET_COLUMNS} cells")
     if width == wanted:
         return None
-    message = f"this row has {width} cell{'s' * (width != 1)}, but the first row of the table has {wanted}"
+    message = f"this row has {width} cell{'s' * (width != 1)}, but {others} {wanted}"
     if width < wanted:
         return Diagnostic(row, "bad-row", message, 'an empty cell still needs its "|"')
     return Diagnostic(

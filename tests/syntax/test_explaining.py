@@ -118,6 +118,7 @@ def test_each_slip_has_its_own_message(text, id, underlined, words):
         ("play:\n  a\n    b\n    c\n  d", [(3, "unexpected-block")]),
         ("play:\n  if a: b\n    c", [(3, "unexpected-block")]),
         ("play:\n    if a:\n        b\n\tc", [(4, "mixed-indentation")]),
+        ("play:\n  :", [(2, "unknown-word")]),
         ("rule a:\nplay: x", [(1, "missing-block")]),
         ("zone a: public\n  | b |\n  | c |", [(2, "misplaced-table")]),
     ],

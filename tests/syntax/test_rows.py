@@ -29,3 +29,10 @@ def test_a_bad_row_spoils_no_other_and_keeps_its_name(row):
     deck, broken = read(text).declarations
     assert errors(text) == [(4, "bad-row")]
     assert (sketch(deck.table.rows), broken.names) == ("[['A' 'a'] ['C' 'c']]", ("B",))
+
+
+def test_a_header_that_fits_no_row_is_the_one_error():
+    text = f"{HEADER}    | A | a | 1 |\n    | B | b | 2 |"
+    deck, *lost = read(text).declarations
+    assert errors(text) == [(2, "bad-row")]
+    assert (deck.table, sketch(lost)) == (None, "[Broken([A]) Broken([B])]")
