@@ -73,6 +73,9 @@ class ExpressionReader:
         self.declared = declared
 
     def parse(self, tokens: Sequence[Token], form: Form) -> Part:
+        if len(tokens) > limits.LINE_WORDS:
+            message = f"this line has more than {limits.LINE_WORDS:,} words and signs"
+            raise LineError(tokens[0].span, "line-too-long", message, "split it, or put a long list in a table")
         parsed = grammar().parse(tokens, form, self.declared)
         if isinstance(parsed, Failure):
             from interpreter.syntax.explaining import explain

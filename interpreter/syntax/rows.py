@@ -33,6 +33,7 @@ def split_row(row: Span) -> list[Cell]:
 
 def _cells(row: Span, bars: list[int]) -> Iterator[Cell]:
     line = row.quote
+    bars = bars[: limits.SHEET_COLUMNS + 2]  # enough to tell that the row is too wide
     if not bars or line[: bars[0]].strip():
         bars = [-1, *bars]
     if line[bars[-1] + 1 :].strip():

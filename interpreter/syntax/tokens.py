@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+from interpreter import limits
 from interpreter.diagnostics import Diagnostic, Span
 
 OPENING_QUOTES = '"“”„‟«'
@@ -92,6 +93,8 @@ def tokenize(text: str, origin: Span, offset: int = 0) -> tuple[list[Token], str
         start, position = found.span(kind)
         if kind == "comment":
             return tokens, text[start:]
+        if len(tokens) == limits.LINE_WORDS:
+            return [*tokens, Token("BAD", text[start:], origin, offset + start)], ""
         if kind == "sign":
             tokens.append(Token(found[kind], found[kind], origin, offset + start))
             continue

@@ -186,6 +186,7 @@ def nested_blocks(depth):
             lambda n: nested_blocks(limits.BLOCK_NESTING) + "f(" * (n - 1) + "1" + ")" * (n - 1),
             "nested-too-deeply",
         ),
+        (limits.LINE_WORDS, lambda n: "track a = [" + " ".join(("a," * n)[: n - 5]) + "]", "line-too-long"),
         (limits.SHEET_ROWS, lambda n: "deck d of A:\n|name\n" + "|a\n" * n, "too-many-rows"),
         (limits.SHEET_COLUMNS, lambda n: "deck d of A:\n" + "|a" * n, "too-many-columns"),
     ],
