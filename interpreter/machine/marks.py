@@ -1,0 +1,16 @@
+"""Marks the functions that Numba compiles. They stay ordinary functions, so the same source runs as plain Python."""
+
+from collections.abc import Callable, MutableSequence
+from typing import Any, TypeVar
+
+Cells = MutableSequence[int]
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+HELPERS: list[Callable[..., Any]] = []
+
+
+def helper(function: _Function) -> _Function:
+    """Compiled code may call this. It takes and gives only `Cells`, `int`, `float` and `bool`, and never recurses."""
+    HELPERS.append(function)
+    return function

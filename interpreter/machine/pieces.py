@@ -1,0 +1,188 @@
+"""Creating pieces and moving them."""
+
+from interpreter.limits import PIECES as MOST_PIECES
+from interpreter.machine.basics import fail, new_group, put, spend, stop, value
+from interpreter.machine.chance import mix, zone_stream
+from interpreter.machine.codes import Event, Fault, Status
+from interpreter.machine.events import begin, finish, log_room, recording, shown_to, write, write_piece_for, write_zone
+from interpreter.machine.knowledge import forget, learn, learn_from_private, mark_pieces, show_attachments, show_top
+from interpreter.machine.layout import ALL_SEATS, HOSTED, HOSTED_END, LISTING_ROW, LISTING_SERIAL, NOTHING, OTHERS, PIECES, PIECES_END, PIECE_SIZE, PIECE_TEMPLATE, POOL, PRIVATE, PUBLIC, P_ARRIVED, P_FACE_DOWN, P_KNOWN, P_MARK, P_OWNER, P_ROW, P_SERIAL, P_SHOWN, P_ZONE, RESETS, ROW_KINDS, STOP, TOP_ONLY, ZONE_SIZE, ZP_KIND, Z_GROUP, Z_KEY, Z_LEAVING, Z_LOST, Z_PLAN
+from interpreter.machine.marks import Cells, helper
+from interpreter.machine.zones import holder_of, piece_count, tick, viewers, visibility, widen
+
+
+@helper
+def piece_room(code: Cells, cells: Cells, pc: int, count: int) -> bool:
+    if piece_count(code, cells) + count > MOST_PIECES:
+        fail(cells, pc, Fault.TOO_MANY_PIECES, MOST_PIECES)
+        return False
+    if cells[PIECES_END] + count * code[PIECE_SIZE] > cells[POOL]:
+        stop(cells, pc, Status.NEEDS_PIECES, count)
+        return False
+    return True
+
+
+@helper
+def _shows_faces(code: Cells, cells: Cells, zone: int) -> bool:
+    """Only where a piece could be seen does it mean anything to lie face down."""
+    seen = visibility(code, cells, zone)
+    return seen == PUBLIC or seen == TOP_ONLY
+
+
+@helper
+def _new_piece(code: Cells, cells: Cells, row: int) -> int:
+    piece, template = cells[PIECES_END], code[PIECE_TEMPLATE]
+    cells[PIECES_END] += code[PIECE_SIZE]
+    for i in range(code[PIECE_SIZE]):
+        cells[piece + i] = code[template + i]
+    for offset in range(code[HOSTED], code[HOSTED_END], ZONE_SIZE):
+        cells[piece + offset + Z_KEY] = piece
+    cells[piece + P_ROW] = row
+    return piece
+
+
+@helper
+def create(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
+    deck, times, zone = value(code, cells, pc + 2), value(code, cells, pc + 3), value(code, cells, pc + 4)
+    if deck == NOTHING or zone == NOTHING:
+        return fail(cells, pc, Fault.NO_DECK if deck == NOTHING else Fault.NO_ZONE, 0)
+    if times == NOTHING:
+        return fail(cells, pc, Fault.NOTHING_IS_NO_NUMBER, 0)
+    count = max(0, times) * code[deck]
+    if not piece_room(code, cells, pc, count) or not log_room(code, cells, log, pc, count):
+        return STOP
+    made = new_group(cells, pc, count)
+    if made == STOP:
+        return STOP
+    face_down = code[pc + 5] != 0 and _shows_faces(code, cells, zone)
+    seats, holder = 0 if face_down else viewers(code, cells, zone), holder_of(code, cells, zone)
+    batch = zone_stream(code, cells, zone)
+    group = widen(cells, zone, count)
+    for i in range(count):
+        listing = -code[deck + 1 + i % code[deck]]
+        row = code[listing + LISTING_ROW]
+        if code[code[ROW_KINDS] + row] != code[cells[zone + Z_PLAN] + ZP_KIND]:
+            return fail(cells, pc, Fault.WRONG_KIND, row)
+        piece = cells[made + 1 + i] = _new_piece(code, cells, row)
+        cells[piece + P_SERIAL] = mix(code[listing + LISTING_SERIAL] + batch + i // code[deck]) >> 1
+        cells[piece + P_ZONE] = zone
+        cells[piece + P_OWNER] = holder
+        cells[piece + P_FACE_DOWN] = int(face_down)
+        cells[piece + P_KNOWN] = seats
+        cells[piece + P_ARRIVED] = tick(cells)
+        cells[group] += 1
+        cells[group + cells[group]] = piece
+        if recording(log):
+            event = begin(log, Event.CREATED, pc)
+            write(log, zone)
+            write_piece_for(code, cells, log, piece, seats, False)
+            finish(log, event)
+    show_top(code, cells, log, zone)
+    put(code, cells, pc, made)
+    return pc + 6
+
+
+@helper
+def _depart(code: Cells, cells: Cells, log: Cells, pc: int, piece: int, zone: int, watchers: int) -> None:
+    """Settles who follows a piece as it leaves, while its zone still stands as it did."""
+    origin = cells[piece + P_ZONE]
+    face_down = (code[pc + 4] != 0 or cells[piece + P_FACE_DOWN] != 0) and _shows_faces(code, cells, zone)
+    if face_down:
+        watchers = 0
+    if visibility(code, cells, origin) == PRIVATE:
+        learn_from_private(code, cells, log, piece, watchers)
+        if cells[origin + Z_LEAVING] < cells[cells[origin + Z_GROUP]]:
+            lost = code[ALL_SEATS] & ~(viewers(code, cells, origin) | watchers | shown_to(cells, piece))
+            if lost != 0:
+                forget(code, cells, log, piece, lost)
+                cells[origin + Z_LOST] |= lost
+    else:
+        learn(cells, log, piece, watchers)
+    if recording(log):
+        event = begin(log, Event.MOVED, pc)
+        write(log, origin)
+        write(log, zone)
+        write(log, int(face_down))
+        write(log, code[pc + 3])
+        write_piece_for(code, cells, log, piece, cells[piece + P_KNOWN], visibility(code, cells, origin) == OTHERS)
+        write_zone(code, cells, log, zone)
+        finish(log, event)
+    cells[piece + P_FACE_DOWN] = int(face_down)
+
+
+@helper
+def _remove_marked(code: Cells, cells: Cells, log: Cells, zone: int) -> None:
+    group, lost = cells[zone + Z_GROUP], cells[zone + Z_LOST]
+    # Most pieces leave from the top, so look no further down than the last of them.
+    start, left = cells[group] + 1, cells[zone + Z_LEAVING]
+    while left > 0:
+        start -= 1
+        left -= cells[cells[group + start] + P_MARK]
+    kept = start - 1
+    for i in range(start, cells[group] + 1):
+        piece = cells[group + kept + 1] = cells[group + i]
+        kept += 1 - cells[piece + P_MARK]
+    cells[group] = kept
+    if lost != 0:
+        for i in range(1, kept + 1):
+            forget(code, cells, log, cells[group + i], lost)
+    cells[zone + Z_LEAVING] = cells[zone + Z_LOST] = 0
+    show_top(code, cells, log, zone)
+
+
+@helper
+def _arrive(code: Cells, cells: Cells, piece: int, zone: int, holder: int) -> None:
+    if cells[piece + P_ZONE] != zone:
+        for i in range(code[RESETS] + 1, code[RESETS] + 1 + code[code[RESETS]]):
+            cells[piece + code[i]] = code[code[PIECE_TEMPLATE] + code[i]]
+    if cells[piece + P_OWNER] == NOTHING:
+        cells[piece + P_OWNER] = holder
+    cells[piece + P_ZONE] = zone
+    cells[piece + P_ARRIVED] = tick(cells)
+    cells[piece + P_MARK] = cells[piece + P_SHOWN] = 0
+
+
+@helper
+def move(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
+    moving, zone, bottom = value(code, cells, pc + 1), value(code, cells, pc + 2), code[pc + 3] != 0
+    pieces = mark_pieces(cells, pc, moving) if log_room(code, cells, log, pc, cells[moving]) else STOP
+    if pieces == STOP:
+        return STOP
+    count = cells[pieces]
+    if count == 0:
+        return pc + 5
+    if zone == NOTHING:
+        return fail(cells, pc, Fault.NO_ZONE, 0)
+    outer, work = zone, 0
+    while outer >= code[PIECES]:
+        if cells[cells[outer + Z_KEY] + P_MARK] != 0:
+            return fail(cells, pc, Fault.INSIDE_ITSELF, 0)
+        outer = cells[cells[outer + Z_KEY] + P_ZONE]
+        work += 1
+    for i in range(1, count + 1):
+        cells[cells[cells[pieces + i] + P_ZONE] + Z_LEAVING] += 1
+    watchers, holder = viewers(code, cells, zone), holder_of(code, cells, zone)
+    lands_on_top = visibility(code, cells, zone) == TOP_ONLY and (not bottom or cells[cells[zone + Z_GROUP]] == 0)
+    for i in range(1, count + 1):
+        _depart(code, cells, log, pc, cells[pieces + i], zone, code[ALL_SEATS] if lands_on_top and i == count else watchers)
+    for i in range(1, count + 1):
+        origin = cells[cells[pieces + i] + P_ZONE]
+        if cells[origin + Z_LEAVING] > 0:
+            work += cells[cells[origin + Z_GROUP]] // 8
+            _remove_marked(code, cells, log, origin)
+    group = widen(cells, zone, count)
+    below = cells[group]
+    if bottom:
+        for i in range(below, 0, -1):
+            cells[group + i + count] = cells[group + i]
+        below = 0
+    cells[group] += count
+    carries = False
+    for i in range(1, count + 1):
+        piece = cells[group + below + i] = cells[pieces + i]
+        _arrive(code, cells, piece, zone, holder)
+        for offset in range(code[HOSTED], code[HOSTED_END], ZONE_SIZE):
+            carries = carries or cells[cells[piece + offset + Z_GROUP]] > 0
+    if carries:
+        show_attachments(code, cells, log)
+    return pc + 5 if spend(cells, pc, work) else STOP

@@ -1,0 +1,49 @@
+"""Changing a track or an owner."""
+
+from interpreter.machine.basics import not_on_the_table, value
+from interpreter.machine.codes import Event
+from interpreter.machine.events import begin, finish, log_room, recording, write, write_value
+from interpreter.machine.hooks import single_out
+from interpreter.machine.layout import ALL_SEATS, PER_PIECE, PER_PLAYER, PIECE, PLAIN, P_OWNER, P_ZONE, STOP, TP_PER, TP_PRIVATE, TP_SHAPE
+from interpreter.machine.marks import Cells, helper
+from interpreter.machine.zones import holder_of, seat_bit
+
+
+@helper
+def track_viewers(code: Cells, cells: Cells, plan: int, key: int) -> int:
+    if code[plan + TP_PRIVATE] == 0:
+        return code[ALL_SEATS]
+    if code[plan + TP_PER] == PER_PIECE:
+        return seat_bit(holder_of(code, cells, cells[key + P_ZONE]))
+    return seat_bit(key) if code[plan + TP_PER] == PER_PLAYER else 0
+
+
+@helper
+def store(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
+    plan, address, new = code[pc + 1], value(code, cells, pc + 2), value(code, cells, pc + 4)
+    shape = code[plan + TP_SHAPE]
+    # That a piece is the one already there might be news to someone, so it is logged even then.
+    if recording(log) and (cells[address] != new or shape != PLAIN):
+        if not log_room(code, cells, log, pc, 1):
+            return STOP
+        key = value(code, cells, pc + 3)
+        event = begin(log, Event.STORED, pc)
+        write(log, plan)
+        write(log, track_viewers(code, cells, plan, key))
+        write_value(code, cells, log, PIECE if code[plan + TP_PER] == PER_PIECE else PLAIN, key)
+        write_value(code, cells, log, shape, new)
+        finish(log, event)
+    if shape == PIECE and code[plan + TP_PRIVATE] == 0:
+        single_out(cells, cells[address], -1)
+        single_out(cells, new, 1)
+    cells[address] = new
+    return pc + 5
+
+
+@helper
+def set_owner(code: Cells, cells: Cells, pc: int) -> int:
+    piece = value(code, cells, pc + 1)
+    if piece < 0:
+        return not_on_the_table(cells, pc, piece)
+    cells[piece + P_OWNER] = value(code, cells, pc + 2)
+    return pc + 3
