@@ -93,13 +93,18 @@ def quoted(span: Span, hint: str = "") -> list[str]:
     return [f"{span.line:>5} | {line}", f"      | {marks} {hint}".rstrip()]
 
 
-def did_you_mean(word: str, known: Iterable[str]) -> str:
-    """A hint that names the closest known word, or "" if none is close."""
+def closest(word: str, known: Iterable[str], likeness: float = 0.6) -> str:
+    """The known word that is most like this one, or "" if none is close."""
     import difflib
 
     by_folded = {name.casefold(): name for name in known}
-    close = difflib.get_close_matches(word.casefold()[:100], by_folded, n=1, cutoff=0.6)
-    return f'did you mean "{by_folded[close[0]]}"?' if close else ""
+    close = difflib.get_close_matches(word.casefold()[:100], by_folded, n=1, cutoff=likeness)
+    return by_folded[close[0]] if close else ""
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    close = closest(word, known)
+    return f'did you mean "{close}"?' if close else ""
 
 
 def _width(text: str) -> int:

@@ -1,0 +1,1 @@
+"""Tree to typed model: names, types, purity, options and warnings."""

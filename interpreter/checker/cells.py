@@ -1,0 +1,111 @@
+"""Reads the value in a table's cell, or the several values that `each` asks for."""
+
+import re
+from typing import Any
+
+from interpreter import limits
+from interpreter.checker.constants import constant
+from interpreter.checker.context import Checker
+from interpreter.checker.model import Values
+from interpreter.checker.options import find_value
+from interpreter.checker.types import FLAG, NUMBER, TEXT, Type, group_of
+from interpreter.syntax import cell_values, tree
+from interpreter.syntax.parsing import parse_expression
+from interpreter.syntax.table import Cell
+
+_EACH = re.compile(r"each\s+", re.IGNORECASE)
+_ITEM = re.compile(r"[^,;\s](?:[^,;\n]*[^,;\s])?")
+_WORD = re.compile(r"[^\W\d]\w*")
+
+
+class BadCell(Exception):
+    """Its error has been reported."""
+
+
+def values_in(checker: Checker, cell: Cell, wanted: Type) -> list[Any]:
+    each = _EACH.match(cell.text)
+    if wanted.is_unknown:
+        raise BadCell
+    if wanted == TEXT or not each:
+        return [value_in(checker, cell, wanted)]
+    values: list[Any] = []
+    for item in _items(cell, each.end()):
+        values += _several(checker, item, wanted)
+        if len(values) > limits.PIECE_NAMES:
+            checker.error(cell.span, "limit", f"a game has at most {limits.PIECE_NAMES:,} different pieces")
+            raise BadCell
+    return values
+
+
+def value_in(checker: Checker, cell: Cell, wanted: Type) -> Any:
+    text = cell.text
+    if wanted == TEXT:
+        return text
+    if wanted.is_group:
+        inside = Cell(text[:-1], cell.span) if text.startswith("[") and text.endswith("]") else cell
+        return tuple(value_in(checker, item, wanted.member) for item in _items(inside, int(inside is not cell)))
+    if wanted.form == "value":
+        return _named_value(checker, cell, checker.model.values[wanted.name])
+    if text.lower() == "nothing":
+        return None
+    uses_names = any(word in checker.model.names or word in ("seats", "players") for word in _WORD.findall(text))
+    if wanted in (NUMBER, FLAG) and not uses_names:
+        try:
+            return cell_values.number(text) if wanted == NUMBER else int(cell_values.flag(text))
+        except ValueError as problem:
+            checker.error(cell.span, "bad-value", str(problem), checker.suggest(text, checker.model.names))
+            raise BadCell from None
+    return _constant(checker, _parsed(checker, cell), wanted)
+
+
+def _items(cell: Cell, start: int) -> list[Cell]:
+    one_line = cell.span.text.startswith(cell.text)
+    return [
+        Cell(item[0], cell.span._replace(start=cell.span.start + item.start(), length=len(item[0])) if one_line else cell.span)
+        for item in _ITEM.finditer(cell.text, start)
+    ]
+
+
+def _named_value(checker: Checker, cell: Cell, values: Values) -> int | None:
+    index = find_value(values.members, cell.text)
+    if index is None and cell.text.lower() != "nothing":
+        hint = checker.suggest(cell.text, values.members) or f"it can be {', '.join(values.members[:12])}"
+        checker.error(cell.span, "bad-value", f'"{cell.text}" is not one of the values of {values.name}', hint)
+        raise BadCell
+    return index
+
+
+def _several(checker: Checker, item: Cell, wanted: Type) -> list[Any]:
+    if wanted.form == "value":
+        values = checker.model.values[wanted.name]
+        if find_value(values.members, item.text) is None and cell_values.key(item.text) == cell_values.key(values.name):
+            return list(range(len(values.members)))
+        ends = re.split(r"\s+to\s+", item.text, maxsplit=1, flags=re.IGNORECASE)
+        if len(ends) == 1 or find_value(values.members, item.text) is not None:
+            return [_named_value(checker, item, values)]
+        low, high = (_named_value(checker, Cell(end, item.span), values) for end in ends)
+    elif wanted == NUMBER and isinstance(node := _parsed(checker, item), tree.Operation) and node.operator == "to":
+        low, high = (_constant(checker, end, NUMBER) for end in node.operands)
+    elif wanted.form == "player" and item.text in ("players", "seats"):
+        return list(_constant(checker, _parsed(checker, item), group_of(wanted)))
+    else:
+        return [value_in(checker, item, wanted)]
+    if low is None or high is None or low > high:
+        checker.error(item.span, "bad-value", f'"{item.text}" has no values in it', "the smaller comes first")
+        raise BadCell
+    return list(range(low, min(high, low + limits.PIECE_NAMES) + 1))
+
+
+def _parsed(checker: Checker, cell: Cell) -> tree.Expression:
+    node, problems = parse_expression(cell, checker.source.declared)
+    checker.diagnostics += problems
+    if node is None:
+        raise BadCell
+    return node
+
+
+def _constant(checker: Checker, node: tree.Expression, wanted: Type) -> Any:
+    value = constant(checker.constant_scope(), node, wanted)
+    if value.type.is_unknown:
+        raise BadCell
+    return value.value

@@ -1,0 +1,141 @@
+"""The checker's steps, in order."""
+
+from itertools import pairwise
+from typing import Any
+
+from interpreter.checker import cards, components, decks, hooks, naming, options, routines, scripts
+from interpreter.checker.code import Menu, walk
+from interpreter.checker.context import Checker, Scope
+from interpreter.checker.model import Deck, Kind, Routine, Settings, Variant
+from interpreter.diagnostics import Diagnostic, RulesError, Span
+from interpreter.syntax import tree
+from interpreter.syntax.loading import Source
+from interpreter.syntax.parsing import parse_expression
+from interpreter.syntax.table import Cell, Table
+
+Pairs = list[tuple[Any, Any]]
+
+
+def check(source: Source, settings: Settings) -> Checker:
+    """Raises UsageError if the settings do not fit. Errors in the rules are in the checker's `diagnostics`."""
+    checker = Checker(source)
+    model, nodes = checker.model, source.declarations
+    pairs = naming.declare_all(checker)
+    for node, deck in _of(pairs, tree.Deck):
+        deck.kind = checker.constant_scope().find(node.kind, Kind, "kind")
+    title = _latest(checker, [node for node in nodes if isinstance(node, tree.Title)], "game")
+    model.title, model.description = (title.text, title.description) if title else (source.path.stem, "")
+    options.settle_players(checker, _latest(checker, [n for n in nodes if isinstance(n, tree.Players)], "players"), settings)
+    deck_files = _settle_options(checker, pairs, settings)
+    for sort, step in (
+        (tree.Zone, components.check_zone),
+        (tree.Zone, components.check_refill),
+        (tree.Track, components.check_track),
+        (tree.Kind, components.check_kind),
+        (tree.Routine, scripts.define_routine),
+        (tree.Strategy, scripts.define_strategy),
+    ):
+        for node, declared in _of(pairs, sort):
+            step(checker, node, declared)
+    texts = decks.load(checker, _tables(checker, pairs, deck_files))
+    _define_unnamed(checker, pairs)
+    cards.define(checker, texts, [node for node in nodes if isinstance(node, tree.Card)])
+    routines.check_all(checker)
+    _link(checker)
+    checker.diagnostics = in_order([*source.diagnostics, *checker.diagnostics], source)
+    model.warnings = [each for each in checker.diagnostics if each.severity == "warning"]
+    return checker
+
+
+def check_question(checker: Checker, text: str, origin: str) -> Routine:
+    """A formula made from an expression that a run asks about."""
+    span = Span(origin, quote=text, length=len(text))
+    node, problems = parse_expression(Cell(text.strip(), span), checker.source.declared)
+    formula = Routine(text, span, "formula")
+    scope = Scope(checker, formula, diagnostics=list(problems))
+    if node:
+        routines.formula_body(scope, formula, node, None)
+    elif not problems:
+        scope.error(span, "syntax", "there is nothing here to work out")
+    if scope.diagnostics:
+        raise RulesError(scope.diagnostics)
+    return formula
+
+
+def in_order(diagnostics: list[Diagnostic], source: Source) -> list[Diagnostic]:
+    """Each once, the main file's first, by line."""
+    files = list(dict.fromkeys([str(source.path), *(each.file for each in diagnostics)]))
+    return sorted(dict.fromkeys(diagnostics), key=lambda each: (files.index(each.file), each.line, each.column))
+
+
+def _of(pairs: Pairs, sort: type) -> Pairs:
+    return [pair for pair in pairs if isinstance(pair[0], sort)]
+
+
+def _latest(checker: Checker, nodes: list[Any], word: str) -> Any:
+    """A file's own line wins over that of a file it uses."""
+    for earlier, node in pairwise(nodes):
+        if earlier.span.file == node.span.file:
+            checker.error(node.span, "duplicate-name", f'there is already a "{word}" line, at line {earlier.span.line}')
+    return nodes[-1] if nodes else None
+
+
+def _settle_options(checker: Checker, pairs: Pairs, settings: Settings) -> list[Deck]:
+    for node, option in _of(pairs, tree.Option):
+        options.check_option(checker, node, option)
+    changes: list[tuple[Variant | None, tree.Setting]] = [
+        (None, node) for node in checker.source.declarations if isinstance(node, tree.Setting)
+    ]
+    for node, variant in _of(pairs, tree.Variant):
+        changes += [(variant, change) for change in node.changes if isinstance(change, tree.Setting)]
+    return options.settle(checker, changes, settings)
+
+
+def _tables(checker: Checker, pairs: Pairs, deck_files: list[Deck]) -> dict[Deck, Table]:
+    tables = {deck: node.table for node, deck in _of(pairs, tree.Deck) if node.table}
+    broken = any(isinstance(node, tree.Broken) and "deck" in node.span.quote.lower() for node in checker.source.declarations)
+    checker.rows_complete = len(tables) == sum(isinstance(node, tree.Deck) for node in checker.source.declarations) and not broken
+    for deck in deck_files:
+        from interpreter.syntax.sheets import read_table
+
+        assert deck.file
+        try:
+            tables[deck] = read_table(deck.file, deck.name)
+        except RulesError as error:
+            checker.diagnostics += error.diagnostics
+    return tables
+
+
+def _define_unnamed(checker: Checker, pairs: Pairs) -> None:
+    for node in checker.source.declarations:
+        match node:
+            case tree.Routine(form="play" | "legal"):
+                scripts.define_script(checker, node)
+            case tree.Always():
+                scripts.define_always(checker, node)
+            case tree.Example():
+                scripts.define_example(checker, node)
+            case tree.Hook():
+                hooks.define(checker, node)
+    for variant_node, variant in _of(pairs, tree.Variant):
+        for change in variant_node.changes:
+            if isinstance(change, tree.Hook):
+                hooks.define(checker, change, variant=variant)
+
+
+def _link(checker: Checker) -> None:
+    model = checker.model
+    for hook in model.hooks:
+        if hook.variant is None or hook.variant.on:
+            hook.target.hooks.append(hook)
+        if hook.when == "offer" and not checker.has_errors() and not any(isinstance(n, Menu) for n in walk(hook.target.body)):
+            message = f'"{hook.target.name}" has no menu of its own to add this entry to'
+            checker.error(hook.routine.span, "no-menu", message, 'name the rule in which "p chooses:" is written')
+    if not checker.has_errors():
+        _require_lines(checker)
+
+
+def _require_lines(checker: Checker) -> None:
+    source = checker.source
+    if checker.model.play and not any(isinstance(node, tree.Players) for node in source.declarations):
+        checker.error(checker.model.play.span, "incomplete", "the file does not say how many play", 'add "players 2"')

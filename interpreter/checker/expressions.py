@@ -1,0 +1,78 @@
+"""Checks expressions."""
+
+from interpreter import limits
+from interpreter.checker import functions, names, operators
+from interpreter.checker.code import Expr, Local, Over, Text
+from interpreter.checker.context import Scope
+from interpreter.checker.conversions import convert, to_group
+from interpreter.checker.code import Const
+from interpreter.checker.types import FLAG, NOTHING, NUMBER, TEXT, Type
+from interpreter.syntax import tree
+
+_CONSTANT_TYPES = {int: NUMBER, bool: FLAG, str: TEXT, type(None): NOTHING}
+
+
+def check(scope: Scope, node: tree.Expression, alias: str = "") -> Expr:
+    """`alias` is the name that a choice or loop gives to the members of this group."""
+    checker = scope.checker
+    if checker.depth >= limits.FORMULA_NESTING:
+        message = f"formulas that use formulas go more than {limits.FORMULA_NESTING} levels deep here"
+        return scope.error(node.span, "too-deep", message)
+    checker.depth += 1
+    try:
+        return _check(scope, node, alias)
+    finally:
+        checker.depth -= 1
+
+
+def expect(scope: Scope, node: tree.Expression, wanted: Type) -> Expr:
+    return convert(scope, check(scope, node), wanted)
+
+
+def group(scope: Scope, node: tree.Expression, alias: str = "") -> Expr:
+    return to_group(scope, check(scope, node, alias))
+
+
+def for_each_member(
+    scope: Scope, members: Expr, written: tree.Expression, body: tree.Expression, alias: str = ""
+) -> tuple[Local, Expr]:
+    """An expression in which the member of a group is `it`, and whatever else it has been named."""
+    with scope.level():
+        member = scope.declare("it", members.type.member)
+        scope.levels[-1].update({name: member for name in (alias, *_given_names(written)) if name})
+        return member, check(scope, body)
+
+
+def text(scope: Scope, node: tree.Template | None) -> Text | None:
+    if node is None:
+        return None
+    return Text(node.span, tuple(part if isinstance(part, str) else check(scope, part) for part in node.parts))
+
+
+def _check(scope: Scope, node: tree.Expression, alias: str) -> Expr:
+    match node:
+        case tree.Constant(span, value):
+            return Const(span, _CONSTANT_TYPES[type(value)], int(value) if isinstance(value, bool) else value)
+        case tree.Name():
+            return names.value_of(scope, node)
+        case tree.Member():
+            return names.member_of(scope, node, check(scope, node.subject))
+        case tree.Operation():
+            return operators.check(scope, node)
+        case tree.Call():
+            return functions.check(scope, node)
+        case tree.Named():
+            return group(scope, node.group, alias)
+    assert isinstance(node, tree.Where)
+    members = group(scope, node.group, alias)
+    member, condition = for_each_member(scope, members, node.group, node.condition, alias)
+    return Over(node.span, members.type, "where", members, member, convert(scope, condition, FLAG))
+
+
+def _given_names(node: tree.Expression) -> list[str]:
+    given = []
+    while isinstance(node, tree.Named | tree.Where):
+        if isinstance(node, tree.Named):
+            given.append(node.name.text)
+        node = node.group
+    return given

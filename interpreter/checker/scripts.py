@@ -1,0 +1,81 @@
+"""Checks the declarations that hold code but have no name to call them by: play, legal, always, examples, strategies."""
+
+from typing import Any
+
+from interpreter.checker import components, options, routines, statements
+from interpreter.checker.code import Local
+from interpreter.checker.constants import constant
+from interpreter.checker.context import Checker, Scope, where_is
+from interpreter.checker.model import Example, Option, Routine, Settings, Strategy, Variant
+from interpreter.checker.types import NUMBER, PLAYER
+from interpreter.syntax import tree
+
+
+def define_routine(checker: Checker, node: tree.Routine, routine: Routine) -> Routine:
+    declared = components.parameters(checker.constant_scope(), node.parameters)
+    routine.parameters = tuple(Local(name, of) for name, of in declared)
+    if routine.form != "formula" or routine.name not in ("payoff", "standing"):
+        return routines.define(checker, routine, node.body)
+    checker.used.add(routine)
+    if [of for _, of in declared if not of.is_unknown] != [PLAYER] and not checker.has_errors():
+        checker.error(routine.span, "arguments", f'"{routine.name}" is special', f"write {routine.name}(p: player)")
+    return routines.define(checker, routine, node.body, lambda _: NUMBER)
+
+
+def define_script(checker: Checker, node: tree.Routine) -> None:
+    model = checker.model
+    routine = define_routine(checker, node, Routine(node.form, node.span, node.form, description=node.description))
+    if node.form == "legal":
+        model.legal.append(routine)
+    elif model.play:
+        message = f'there is already a "play:", at {where_is(model.play.span, node.span)}'
+        checker.error(node.span, "duplicate-name", message, 'house rules change a game with "instead of" and other hooks')
+    else:
+        model.play = routine
+
+
+def define_always(checker: Checker, node: tree.Always) -> None:
+    routine = Routine("always", node.span, "always", description=node.description)
+
+    def check(scope: Scope) -> None:
+        routine.body = tuple(statements.expectations(scope, node.check))
+
+    checker.bodies[routine] = check
+    checker.model.always.append(routine)
+
+
+def define_example(checker: Checker, node: tree.Example) -> None:
+    scope, model = checker.constant_scope(), checker.model
+    variants, chosen, numbers = [], {}, {}
+    for setting in node.settings:
+        name = setting.name
+        if not setting.values:
+            variants += [variant.name for variant in [scope.find(name, Variant, "variant")] if variant]
+        elif name.text in ("players", "seed") and not isinstance(model.names.get(name.text), Option):
+            numbers[name.text] = _number(scope, setting)
+        elif option := scope.find(name, Option, "option"):
+            values: list[Any] = [model.plain(each, option.type) for each in options.values_of(scope, option, setting.values)]
+            chosen[option.name] = values[0] if values else None
+    routine = routines.define(checker, Routine(node.title, node.span, "example"), node.body)
+    settings = Settings(numbers.get("players"), tuple(variants), chosen)
+    model.examples.append(Example(node.title, routine, settings, numbers.get("seed") or 0))
+
+
+def define_strategy(checker: Checker, node: tree.Strategy, strategy: Strategy) -> None:
+    for line in node.lines:
+        if isinstance(line, tree.Preference):
+            labels = tuple(str(label.value) for label in line.labels)
+            setattr(strategy, line.verb, getattr(strategy, line.verb) + labels)
+        elif line.name.text != "standing" or strategy.standing:
+            message = 'the one formula that a strategy may have is "standing(p: player)"'
+            checker.error(line.name.span, "misplaced", message, "declare others outside it")
+        else:
+            strategy.standing = define_routine(checker, line, Routine("standing", line.name.span, "formula"))
+
+
+def _number(scope: Scope, setting: tree.Setting) -> int | None:
+    value = constant(scope, setting.values[0], NUMBER)
+    if setting.name.text == "players" and value.value is not None and value.value not in scope.model.seat_range:
+        scope.error(value.span, "bad-value", f"this game is for {options.describe_seats(scope.model)}")
+    number: int | None = value.value
+    return number
