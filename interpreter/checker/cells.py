@@ -61,7 +61,10 @@ def value_in(checker: Checker, cell: Cell, wanted: Type) -> Any:
 def _items(cell: Cell, start: int) -> list[Cell]:
     one_line = cell.span.text.startswith(cell.text)
     return [
-        Cell(item[0], cell.span._replace(start=cell.span.start + item.start(), length=len(item[0])) if one_line else cell.span)
+        Cell(
+            item[0],
+            cell.span._replace(start=cell.span.start + item.start(), length=len(item[0])) if one_line else cell.span,
+        )
         for item in _ITEM.finditer(cell.text, start)
     ]
 

@@ -3,10 +3,22 @@
 from itertools import pairwise
 from typing import Any
 
-from interpreter.checker import cards, components, decks, hooks, naming, options, routines, scripts
+from interpreter.checker import (
+    cards,
+    components,
+    decks,
+    expressions,
+    hooks,
+    naming,
+    options,
+    routines,
+    scripts,
+    statements,
+)
 from interpreter.checker.code import Menu, walk
 from interpreter.checker.context import Checker, Scope
-from interpreter.checker.model import Deck, Kind, Routine, Settings, Variant
+from interpreter.checker.conversions import to_group
+from interpreter.checker.model import Deck, Kind, Model, Routine, Settings, Variant
 from interpreter.diagnostics import Diagnostic, RulesError, Span
 from interpreter.syntax import tree
 from interpreter.syntax.loading import Source
@@ -18,14 +30,16 @@ Pairs = list[tuple[Any, Any]]
 
 def check(source: Source, settings: Settings) -> Checker:
     """Raises UsageError if the settings do not fit. Errors in the rules are in the checker's `diagnostics`."""
-    checker = Checker(source)
+    checker = Checker(source, Model(Span(str(source.path))))
     model, nodes = checker.model, source.declarations
     pairs = naming.declare_all(checker)
     for node, deck in _of(pairs, tree.Deck):
         deck.kind = checker.constant_scope().find(node.kind, Kind, "kind")
     title = _latest(checker, [node for node in nodes if isinstance(node, tree.Title)], "game")
     model.title, model.description = (title.text, title.description) if title else (source.path.stem, "")
-    options.settle_players(checker, _latest(checker, [n for n in nodes if isinstance(n, tree.Players)], "players"), settings)
+    options.settle_players(
+        checker, _latest(checker, [n for n in nodes if isinstance(n, tree.Players)], "players"), settings
+    )
     deck_files = _settle_options(checker, pairs, settings)
     for sort, step in (
         (tree.Zone, components.check_zone),
@@ -54,7 +68,9 @@ def check_question(checker: Checker, text: str, origin: str) -> Routine:
     formula = Routine(text, span, "formula")
     scope = Scope(checker, formula, diagnostics=list(problems))
     if node:
-        routines.formula_body(scope, formula, node, None)
+        value = expressions.check(scope, node)
+        value = to_group(scope, value) if value.type.form == "zone" else value
+        formula.body, formula.result = (statements.give(scope, value, span),), value.type
     elif not problems:
         scope.error(span, "syntax", "there is nothing here to work out")
     if scope.diagnostics:
@@ -93,8 +109,13 @@ def _settle_options(checker: Checker, pairs: Pairs, settings: Settings) -> list[
 
 def _tables(checker: Checker, pairs: Pairs, deck_files: list[Deck]) -> dict[Deck, Table]:
     tables = {deck: node.table for node, deck in _of(pairs, tree.Deck) if node.table}
-    broken = any(isinstance(node, tree.Broken) and "deck" in node.span.quote.lower() for node in checker.source.declarations)
-    checker.rows_complete = len(tables) == sum(isinstance(node, tree.Deck) for node in checker.source.declarations) and not broken
+    broken = any(
+        isinstance(node, tree.Broken) and "deck" in node.span.quote.lower() for node in checker.source.declarations
+    )
+    broken = broken or any("{" in name for name in checker.excused)
+    checker.rows_complete = (
+        len(tables) == sum(isinstance(node, tree.Deck) for node in checker.source.declarations) and not broken
+    )
     for deck in deck_files:
         from interpreter.syntax.sheets import read_table
 
@@ -128,7 +149,11 @@ def _link(checker: Checker) -> None:
     for hook in model.hooks:
         if hook.variant is None or hook.variant.on:
             hook.target.hooks.append(hook)
-        if hook.when == "offer" and not checker.has_errors() and not any(isinstance(n, Menu) for n in walk(hook.target.body)):
+        if (
+            hook.when == "offer"
+            and not checker.has_errors()
+            and not any(isinstance(n, Menu) for n in walk(hook.target.body))
+        ):
             message = f'"{hook.target.name}" has no menu of its own to add this entry to'
             checker.error(hook.routine.span, "no-menu", message, 'name the rule in which "p chooses:" is written')
     if not checker.has_errors():

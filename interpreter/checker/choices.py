@@ -10,6 +10,8 @@ from interpreter.syntax import tree
 
 
 def check(scope: Scope, node: tree.Choose | tree.Menu | tree.Roll) -> Stmt:
+    if isinstance(node, tree.Roll) or node.chooser.player is None:
+        scope.model.chance_names.add("" if isinstance(node, tree.Menu) else node.name.text)
     if isinstance(node, tree.Menu):
         return Menu(node.span, _chooser(scope, node.chooser), tuple(_entry(scope, each) for each in node.entries))
     source = candidates(scope, node.source, node.name)

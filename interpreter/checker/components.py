@@ -11,7 +11,14 @@ from interpreter.syntax import tree
 from interpreter.syntax.cell_values import key
 
 _PLAIN_TYPES = {"number": NUMBER, "flag": FLAG, "text": TEXT, "player": PLAYER}
-_FOREIGN_TYPES = {"int": "number", "integer": "number", "bool": "flag", "boolean": "flag", "str": "text", "string": "text"}
+_FOREIGN_TYPES = {
+    "int": "number",
+    "integer": "number",
+    "bool": "flag",
+    "boolean": "flag",
+    "str": "text",
+    "string": "text",
+}
 
 
 def type_of(scope: Scope, node: tree.TypeName) -> Type:
@@ -34,7 +41,11 @@ def type_of(scope: Scope, node: tree.TypeName) -> Type:
         return Type("zone" if word == "zone" else "deck", kind.name) if kind else UNKNOWN
     if word == "group" or node.of:
         return scope.error(node.span, "wrong-type", 'this type is written "group of Card" or "zone of Card"').type
-    known = [*_PLAIN_TYPES, "deck", *(each.name for each in scope.model.names.values() if isinstance(each, Kind | Values))]
+    known = [
+        *_PLAIN_TYPES,
+        "deck",
+        *(each.name for each in scope.model.names.values() if isinstance(each, Kind | Values)),
+    ]
     hint = f'did you mean "{_FOREIGN_TYPES[word]}"?' if word in _FOREIGN_TYPES else ""
     return scope.missing(name, "type", [] if hint else known, hint).type
 
@@ -78,7 +89,9 @@ def check_refill(checker: Checker, node: tree.Zone, zone: Zone) -> None:
     if refill is zone:
         scope.error(node.refill.span, "bad-refill", "a zone cannot refill from itself")
     elif refill.type != zone.type:
-        scope.error(node.refill.span, "bad-refill", f'"{refill.name}" is {refill.type}, and "{zone.name}" is {zone.type}')
+        scope.error(
+            node.refill.span, "bad-refill", f'"{refill.name}" is {refill.type}, and "{zone.name}" is {zone.type}'
+        )
     elif refill.per and refill.per != zone.per:
         message = f'there is a "{refill.name}" for each {refill.per.key.spelling}, so which one refills "{zone.name}"?'
         scope.error(node.refill.span, "bad-refill", message, "move the pieces with a rule instead")
@@ -155,7 +168,9 @@ def _check_field(checker: Checker, node: tree.Field, kind: Kind) -> None:
         scope.error(name.span, "duplicate-name", f'every piece has "{name.text}" already', "take this line out")
         return
     field = kind.fields[name.text] = Field(name.text, name.span, "value", description=node.description)
-    is_text = word in ("rule", "formula", "ability") and not isinstance(scope.model.names.get(node.type.name.text), Kind | Values)
+    is_text = word in ("rule", "formula", "ability") and not isinstance(
+        scope.model.names.get(node.type.name.text), Kind | Values
+    )
     if is_text:
         field.form = "rule" if word == "rule" else "formula" if word == "formula" else "ability"
         field.type, field.parameters = NUMBER, parameters(scope, node.parameters)
@@ -165,7 +180,9 @@ def _check_field(checker: Checker, node: tree.Field, kind: Kind) -> None:
         _check_value_field(scope, node, field)
     elif node.default and field.form == "formula":
         this = routines.piece_parameters(kind, field.parameters)
-        field.defaults = (routines.define(checker, Routine(field.name, node.span, "formula", this, on_piece=True), node.default),)
+        field.defaults = (
+            routines.define(checker, Routine(field.name, node.span, "formula", this, on_piece=True), node.default),
+        )
     elif node.default:
         scope.error(node.default.span, "misplaced", f"an empty {field.form} does nothing, so it takes no default")
 

@@ -23,7 +23,7 @@ _MOST_SUGGESTIONS = 200  # each one compares with every name, so a file that is 
 @attrs.define(eq=False)
 class Checker:
     source: Source
-    model: Model = attrs.Factory(Model)
+    model: Model
     diagnostics: list[Diagnostic] = attrs.Factory(list)
     excused: set[str] = attrs.Factory(set)  # names that a broken line may declare
     rows_complete: bool = True
@@ -43,6 +43,10 @@ class Checker:
 
     def has_errors(self) -> bool:
         return any(each.severity == "error" for each in chain(self.source.diagnostics, self.diagnostics))
+
+    def would_know_piece(self, name: str) -> bool:
+        """False if the piece may be in a row or file that could not be read."""
+        return self.rows_complete and self.source.complete and name not in self.excused
 
     def closest(self, word: str, known: Iterable[str]) -> str:
         self.suggestions += 1

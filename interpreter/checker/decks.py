@@ -124,7 +124,9 @@ def _define_rows(checker: Checker, deck: Deck, table: Table, columns: _Columns, 
                 return
             row = Row(name, cells[columns.name].span, len(checker.model.rows), deck.kind)
             names = {index: field.name for field, index in columns.fields.items()}
-            row.texts = {names.get(i, key(table.header[i].text)): cell.text for i, cell in enumerate(cells) if cell.text}
+            row.texts = {
+                names.get(i, key(table.header[i].text)): cell.text for i, cell in enumerate(cells) if cell.text
+            }
             text = {field: cells[index] for field, index in columns.fields.items() if field.form != "value"}
             deck.rows.append((_register(checker, row, values, text, texts), copies))
 
@@ -137,7 +139,9 @@ def _give_default(field: Field) -> str:
     return f'fill it in, or give the field a default: "{field.name}: {field.type.spelling} = {example}"'
 
 
-def _expand(checker: Checker, kind: Kind, cells: Sequence[Cell], columns: _Columns) -> Iterator[tuple[str, dict[Field, Any]]]:
+def _expand(
+    checker: Checker, kind: Kind, cells: Sequence[Cell], columns: _Columns
+) -> Iterator[tuple[str, dict[Field, Any]]]:
     """The name and values of each row that one line of a table stands for."""
     name = cells[columns.name]
     choices: dict[Field, Sequence[Any]] = {}
@@ -157,7 +161,9 @@ def _expand(checker: Checker, kind: Kind, cells: Sequence[Cell], columns: _Colum
     strays = [blank for blank in _BLANK.findall(name.text) if key(blank) not in blanks]
     if strays or math.prod(map(len, choices.values())) > limits.PIECE_NAMES:
         message = f'there is no field "{strays[0]}" to fill into this name' if strays else _TOO_MANY
-        checker.error(name.span, "bad-value" if strays else "limit", message, checker.suggest(strays[0], blanks) if strays else "")
+        checker.error(
+            name.span, "bad-value" if strays else "limit", message, checker.suggest(strays[0], blanks) if strays else ""
+        )
         checker.rows_complete = False
         return
     for combination in itertools.product(*choices.values()):
@@ -186,7 +192,8 @@ def _register(checker: Checker, row: Row, values: dict[Field, Any], text: dict[F
     elif (
         first.kind is not row.kind
         or any(field.column.values[first.index] != value for field, value in values.items())
-        or {field: cell.text for field, cell in text.items()} != {field: cell.text for field, cell in texts[first].items()}
+        or {field: cell.text for field, cell in text.items()}
+        != {field: cell.text for field, cell in texts[first].items()}
     ) and (first.span != row.span or checker.rows_complete):
         message = f'there is already a different piece called "{row.name}", from {where_is(first.span, row.span)}'
         hint = 'put each field that says "each" into the name, as in {rank}' if first.span == row.span else ""
@@ -208,7 +215,7 @@ def _list_rows(checker: Checker, deck: Deck, table: Table, columns: _Columns, by
         name = cells[columns.name]
         row = find(name.text)
         if row is None:
-            if checker.rows_complete and checker.source.complete:
+            if checker.would_know_piece(name.text):
                 hint = checker.suggest(name.text, checker.model.rows)
                 checker.error(name.span, "unknown-piece", f'there is no piece called "{name.text}"', hint)
         elif row.kind is not deck.kind:

@@ -2,10 +2,9 @@
 
 from interpreter import limits
 from interpreter.checker import functions, names, operators
-from interpreter.checker.code import Expr, Local, Over, Text
+from interpreter.checker.code import Const, Expr, Local, Over, Text
 from interpreter.checker.context import Scope
 from interpreter.checker.conversions import convert, to_group
-from interpreter.checker.code import Const
 from interpreter.checker.types import FLAG, NOTHING, NUMBER, TEXT, Type
 from interpreter.syntax import tree
 

@@ -101,7 +101,9 @@ def _built_in(scope: Scope, span: Span, word: str, arguments: Sequence[tree.Expr
             number = Local("n", NUMBER)
             read = Read(span, NUMBER, number)
             negative = Apply(span, NUMBER, "-", (Const(span, NUMBER, 0), read))
-            return Having(span, NUMBER, number, expressions.expect(scope, first, NUMBER), _pick(span, ">", read, negative))
+            return Having(
+                span, NUMBER, number, expressions.expect(scope, first, NUMBER), _pick(span, ">", read, negative)
+            )
         case "sum" | "max" | "min" | "highest" | "lowest" | "sorted" | "distinct":
             return _over(scope, span, word, first, rest)
     group = expressions.group(scope, first)

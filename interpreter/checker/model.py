@@ -191,6 +191,7 @@ class Strategy(Declared):
 
 @attrs.define(eq=False, repr=False)
 class Model:
+    span: Span  # the top of the main file
     title: str = ""
     description: str = ""
     seats: int = 2
@@ -202,6 +203,7 @@ class Model:
     routines: list[Routine] = attrs.Factory(list)  # all that have a body, hooks and examples too
     hooks: list[Hook] = attrs.Factory(list)
     lastings: list[Lasting] = attrs.Factory(list)
+    chance_names: set[str] = attrs.Factory(set)  # each has a random stream of its own; a menu's is ""
     play: Routine | None = None
     legal: list[Routine] = attrs.Factory(list)
     always: list[Routine] = attrs.Factory(list)

@@ -114,7 +114,9 @@ def _declared_value(scope: Scope, name: tree.Name, declared: Declared) -> Expr:
 
 
 def not_constant(scope: Scope, span: Span) -> Const:
-    return scope.error(span, "not-constant", "this must be known before the game starts", "use a plain value or an option")
+    return scope.error(
+        span, "not-constant", "this must be known before the game starts", "use a plain value or an option"
+    )
 
 
 def _too_early(scope: Scope, span: Span) -> Const:
@@ -161,7 +163,9 @@ def _no_member(scope: Scope, node: tree.Member, subject: Expr, declared: Declare
     if isinstance(kind, Kind):
         parts |= dict.fromkeys([*kind.fields, *PIECE_PROPERTIES], "field")
     if isinstance(declared, Routine):
-        return scope.error(name.span, "wrong-name", f'{given} has no "{name.text}"', f"did you mean {name.text}({text})?")
+        return scope.error(
+            name.span, "wrong-name", f'{given} has no "{name.text}"', f"did you mean {name.text}({text})?"
+        )
     close = scope.checker.closest(name.text, parts)
     return scope.missing(name, parts.get(close, "field" if kind else "zone or track"), parts)
 

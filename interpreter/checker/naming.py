@@ -3,7 +3,19 @@
 from typing import Any
 
 from interpreter.checker.context import Checker, a, where_is
-from interpreter.checker.model import Deck, Declared, Kind, Option, Routine, Strategy, Track, Value, Values, Variant, Zone
+from interpreter.checker.model import (
+    Deck,
+    Declared,
+    Kind,
+    Option,
+    Routine,
+    Strategy,
+    Track,
+    Value,
+    Values,
+    Variant,
+    Zone,
+)
 from interpreter.syntax import tree
 
 
@@ -34,7 +46,13 @@ def _declared(node: tree.Declaration) -> Declared | None:
         case tree.Routine(name=name, form="rule" | "phase" | "formula"):
             return Routine(name.text, name.span, node.form)
         case tree.Values() | tree.Variant() | tree.Kind() | tree.Deck() | tree.Strategy():
-            sorts = {tree.Values: Values, tree.Variant: Variant, tree.Kind: Kind, tree.Deck: Deck, tree.Strategy: Strategy}
+            sorts = {
+                tree.Values: Values,
+                tree.Variant: Variant,
+                tree.Kind: Kind,
+                tree.Deck: Deck,
+                tree.Strategy: Strategy,
+            }
             declared: Declared = sorts[type(node)](node.name.text, node.name.span)
             return declared
     return None
@@ -68,6 +86,8 @@ def _declare_option_values(checker: Checker, options: list[tree.Option]) -> None
         sharing = [each for each in lists if each[1].keys() & words.keys()]
         merged = {word: name for _, earlier in sharing for word, name in earlier.items()}
         lists = [each for each in lists if each not in sharing]
-        lists.append((sharing[0][0] if sharing else option.name, merged | {w: n for w, n in words.items() if w not in merged}))
+        lists.append(
+            (sharing[0][0] if sharing else option.name, merged | {w: n for w, n in words.items() if w not in merged})
+        )
     for name, words in lists:
         _add_values(checker, Values(f"setting of {name.text}", name.span), list(words.values()))

@@ -73,14 +73,16 @@ def member_in(scope: Scope, member: Expr, group: Expr) -> tuple[Expr, Expr]:
     group = to_group(scope, group)
     if group.type.is_nested or member.type.is_group:
         return mismatch(scope, member, "a single value"), group
-    _check_piece_names(scope, member, *(group.operands if isinstance(group, Apply) and group.operator == "list" else ()))
+    _check_piece_names(
+        scope, member, *(group.operands if isinstance(group, Apply) and group.operator == "list" else ())
+    )
     return member if group.type.member == NOTHING else convert(scope, member, group.type.member), group
 
 
 def check_piece_name(scope: Scope, span: Span, name: str, kind: str = "") -> bool:
     row = scope.model.rows.get(name)
     if row is None:
-        if scope.checker.rows_complete and scope.checker.source.complete:
+        if scope.checker.would_know_piece(name):
             hint = scope.checker.suggest(name, scope.model.rows)
             scope.error(span, "unknown-piece", f'there is no piece called "{name}"', hint)
         return False
@@ -133,7 +135,9 @@ def _comparison(scope: Scope, span: Span, operator: str, left: Expr, right: Expr
                 break
     elif shared.is_group:
         if shared.is_nested or NOTHING in (left.type, right.type):
-            return scope.error(span, "wrong-type", "these cannot be compared", "empty(…) tests for a group with no members")
+            return scope.error(
+                span, "wrong-type", "these cannot be compared", "empty(…) tests for a group with no members"
+            )
         same = Apply(span, FLAG, "same", sides)
         return same if operator == "is" else negated(same)
     return Apply(span, FLAG, operator, sides)

@@ -38,7 +38,9 @@ def describe_allowed(model: Model, option: Option) -> str:
     if isinstance(option.allowed, range):
         return f"{option.allowed[0]} to {option.allowed[-1]}"
     if option.type.form == "deck":
-        decks = option.allowed or [deck for deck in model.every(Deck) if deck.kind and deck.kind.name == option.type.name]
+        decks = option.allowed or [
+            deck for deck in model.every(Deck) if deck.kind and deck.kind.name == option.type.name
+        ]
         return ", ".join(deck.name for deck in decks) + ", or the file of a deck list"
     if option.allowed:
         return ", ".join(spoken(model.plain(value, option.type)) for value in option.allowed)

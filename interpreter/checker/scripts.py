@@ -1,4 +1,4 @@
-"""Checks the declarations that hold code but have no name to call them by: play, legal, always, examples, strategies."""
+"""Checks the declarations that hold code: rules and formulas, play, legal, always, examples and strategies."""
 
 from typing import Any
 
@@ -29,7 +29,9 @@ def define_script(checker: Checker, node: tree.Routine) -> None:
         model.legal.append(routine)
     elif model.play:
         message = f'there is already a "play:", at {where_is(model.play.span, node.span)}'
-        checker.error(node.span, "duplicate-name", message, 'house rules change a game with "instead of" and other hooks')
+        checker.error(
+            node.span, "duplicate-name", message, 'house rules change a game with "instead of" and other hooks'
+        )
     else:
         model.play = routine
 
@@ -54,7 +56,9 @@ def define_example(checker: Checker, node: tree.Example) -> None:
         elif name.text in ("players", "seed") and not isinstance(model.names.get(name.text), Option):
             numbers[name.text] = _number(scope, setting)
         elif option := scope.find(name, Option, "option"):
-            values: list[Any] = [model.plain(each, option.type) for each in options.values_of(scope, option, setting.values)]
+            values: list[Any] = [
+                model.plain(each, option.type) for each in options.values_of(scope, option, setting.values)
+            ]
             chosen[option.name] = values[0] if values else None
     routine = routines.define(checker, Routine(node.title, node.span, "example"), node.body)
     settings = Settings(numbers.get("players"), tuple(variants), chosen)

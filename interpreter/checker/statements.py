@@ -1,7 +1,22 @@
 """Checks blocks, locals and the flow of control."""
 
 from interpreter.checker import actions, choices, expressions, functions, hooks, operators
-from interpreter.checker.code import Act, Apply, Bind, Block, Branch, Const, Expr, Gift, Give, Local, Loop, Part, Read, Stmt
+from interpreter.checker.code import (
+    Act,
+    Apply,
+    Bind,
+    Block,
+    Branch,
+    Const,
+    Expr,
+    Gift,
+    Give,
+    Local,
+    Loop,
+    Part,
+    Read,
+    Stmt,
+)
 from interpreter.checker.context import Scope
 from interpreter.checker.conversions import convert, converted, to_group
 from interpreter.checker.model import Option, Routine, Track, Zone
@@ -82,7 +97,9 @@ def _statement(scope: Scope, node: tree.Statement) -> list[Stmt]:
         case tree.Assign():
             return _assign(scope, node)
         case tree.If():
-            branches = tuple((expressions.expect(scope, test, FLAG), block(scope, body)) for test, body in node.branches)
+            branches = tuple(
+                (expressions.expect(scope, test, FLAG), block(scope, body)) for test, body in node.branches
+            )
             return [Branch(node.span, branches, block(scope, node.otherwise))]
         case tree.Loop():
             return [_loop(scope, node)]
@@ -151,7 +168,9 @@ def _loop(scope: Scope, node: tree.Loop) -> Stmt:
     elif node.operand:
         operand = expressions.expect(scope, node.operand, {"times": NUMBER, "turns": PLAYER}.get(node.form, FLAG))
     with scope.level():
-        local = scope.declare(node.name.text, operand.type.member if node.form == "each" else PLAYER) if node.name else None
+        local = (
+            scope.declare(node.name.text, operand.type.member if node.form == "each" else PLAYER) if node.name else None
+        )
         scope.loops += 1
         body = block(scope, node.body)
         scope.loops -= 1

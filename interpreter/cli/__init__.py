@@ -1,0 +1,81 @@
+"""The `run-ruleset` command. Each subcommand is imported only when it is asked for, so that `check` starts at once."""
+
+import importlib
+import io
+import os
+import sys
+from typing import Any
+
+import click
+
+from interpreter.cli.output import BAD_CALL, BAD_RULES, INTERRUPTED, complain, show_diagnostics
+from interpreter.diagnostics import RulesError, UsageError, closest
+from interpreter.game.records import RuleFailure
+
+# Each module has a click command named `command`.
+_COMMANDS = {
+    "run": "run",
+    "new": "new",
+    "list": "listing",
+    "check": "check",
+    "test": "examples",
+    "simulate": "simulate",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return importlib.import_module(f"{__name__}.{_COMMANDS[cmd_name]}").command if cmd_name in _COMMANDS else None
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(errors="replace")
+        if args and args[0] not in (*_COMMANDS, "--help", "-h", "--version"):
+            is_word = (
+                args[0].isalpha() and len(args) > 1 and not args[1].startswith("-") and not os.path.exists(args[0])
+            )
+            if is_word and (meant := closest(args[0], _COMMANDS)):
+                ctx.fail(f'there is no command called "{args[0]}"; did you mean "{meant}"?')
+            args = ["run", *args]
+        return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except RulesError as error:
+            show_diagnostics(error.diagnostics)
+            ctx.exit(BAD_RULES)
+        except RuleFailure as failure:
+            complain(str(failure))
+            ctx.exit(BAD_RULES)
+        except UsageError as error:
+            complain(f"error: {error}")
+            ctx.exit(BAD_CALL)
+        except KeyboardInterrupt:
+            ctx.exit(INTERRUPTED)
+        except BrokenPipeError:
+            raise  # click ends quietly on this
+        except OSError as error:
+            complain(f"error: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}")
+            ctx.exit(BAD_CALL)
+
+
+@click.group(
+    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]}, subcommand_metavar="FILE | COMMAND ..."
+)
+@click.version_option(package_name="run-ruleset")
+def main() -> None:
+    """Plays, tests and measures card games that are written as rule files.
+
+    \b
+    run-ruleset carrion.rules     plays one game between bots, and tells it
+    run-ruleset new mygame        starts a game of your own
+    run-ruleset COMMAND --help    explains a command
+
+    FILE is a path, or the name of a ruleset that comes with the program. The exit status is 0 if all is well, 1 if the
+    rules are at fault, and 2 if the call is.
+    """

@@ -1,0 +1,1 @@
+"""Model to program: bytecode, tables and a source map."""

@@ -1,0 +1,1 @@
+"""Games and states as users meet them: labels, views, observations, failures and examples."""

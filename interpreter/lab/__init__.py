@@ -1,0 +1,1 @@
+"""Many games at once: numbers in records, and no printing."""

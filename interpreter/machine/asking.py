@@ -4,8 +4,45 @@ from interpreter.machine.basics import row_of, stop, value
 from interpreter.machine.chance import below, game_stream, signed
 from interpreter.machine.codes import Event, Outcome, Status
 from interpreter.machine.endings import record_ending
-from interpreter.machine.events import begin, finish, identifiers, log_room, recording, write, write_piece_for, write_value
-from interpreter.machine.layout import ALL_SEATS, CHANCE, CHOICES, E_SHAPE, FIRST_PLAYER, FP, MANUAL, MAX_CHOICES, MOMENT, NOTHING, OFFERS, OFFER_SIZE, O_ENTRY, O_PLACE, O_SOURCE, O_VALUE, O_WEIGHT, PICK, PIECE, PLAYER, P_KNOWN, P_ROW, ROWS, SP, STEPS, STOP, WAITING
+from interpreter.machine.events import (
+    begin,
+    finish,
+    identifiers,
+    log_room,
+    recording,
+    write,
+    write_piece_for,
+    write_value,
+)
+from interpreter.machine.layout import (
+    ALL_SEATS,
+    CHANCE,
+    CHOICES,
+    E_SHAPE,
+    FIRST_PLAYER,
+    FP,
+    MANUAL,
+    MAX_CHOICES,
+    MOMENT,
+    NOTHING,
+    O_ENTRY,
+    O_PLACE,
+    O_SOURCE,
+    O_VALUE,
+    O_WEIGHT,
+    OFFER_SIZE,
+    OFFERS,
+    P_KNOWN,
+    P_ROW,
+    PICK,
+    PIECE,
+    PLAYER,
+    ROWS,
+    SP,
+    STEPS,
+    STOP,
+    WAITING,
+)
 from interpreter.machine.marks import Cells, helper
 from interpreter.machine.offers import chooser_knows, offer_at
 from interpreter.machine.zones import seat_bit

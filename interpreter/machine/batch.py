@@ -3,7 +3,28 @@
 from interpreter.machine.chance import below, signed, stream
 from interpreter.machine.codes import Status
 from interpreter.machine.dispatch import run
-from interpreter.machine.layout import ARGUMENT, CHOICES, ENDED_AT, FIRST_PLAYER, FP, F_SCRATCH, NOTHING, OFFERS, OUTCOME, PAYOFFS, PC, SEATS, SEED_HIGH, SEED_LOW, SP, STATUS, STEPS, UNSET, WAITING, WINNERS
+from interpreter.machine.layout import (
+    ARGUMENT,
+    CHOICES,
+    ENDED_AT,
+    F_SCRATCH,
+    FIRST_PLAYER,
+    FP,
+    NOTHING,
+    OFFERS,
+    OUTCOME,
+    PAYOFFS,
+    PC,
+    SEATS,
+    SEED_HIGH,
+    SEED_LOW,
+    SP,
+    STATUS,
+    STEPS,
+    UNSET,
+    WAITING,
+    WINNERS,
+)
 from interpreter.machine.marks import Cells, helper
 from interpreter.machine.memory import copy_state
 

@@ -4,7 +4,7 @@ There is no single stream. Each zone and each `chance` name has its own, counted
 shuffle or a roll leaves the others as they were, and two versions of a game can be compared on the same deals.
 """
 
-from interpreter.machine.layout import PIECES, P_SERIAL, SEED_HIGH, SEED_LOW, ZP_STREAM, Z_DRAWS, Z_KEY, Z_PLAN
+from interpreter.machine.layout import P_SERIAL, PIECES, SEED_HIGH, SEED_LOW, Z_DRAWS, Z_KEY, Z_PLAN, ZP_STREAM
 from interpreter.machine.marks import Cells, helper
 
 WORD = 0xFFFFFFFF

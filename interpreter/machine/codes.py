@@ -260,6 +260,6 @@ class Event(IntEnum):
     SHUFFLED = auto()  # <zone>
     REVEALED = auto()  # audience, field's note or 0, <piece>
     STORED = auto()  # track's plan, audience, key, value
-    SAT = auto()  # seats, and RETURNS, SITS_OUT or HAS_LOST
+    SAT = auto()  # seats; RETURNS, SITS_OUT or HAS_LOST; the note of its reason or 0
     ENDED = auto()  # outcome, winners, note
     KNEW = auto()  # row, zone, seats that learn it, seats that lose track of it

@@ -1,12 +1,25 @@
 """The loop that runs instructions until the machine stops."""
 
 from interpreter.machine import (
-    asking, endings, events, frames, groups, hooks, knowledge, offers, pieces, queries, scalars, seats, shuffling,
-    tracks, zones,
+    asking,
+    endings,
+    events,
+    frames,
+    groups,
+    hooks,
+    knowledge,
+    offers,
+    pieces,
+    queries,
+    scalars,
+    seats,
+    shuffling,
+    tracks,
+    zones,
 )
 from interpreter.machine.basics import fail, put, step, stop, value
 from interpreter.machine.codes import Op, Status
-from interpreter.machine.layout import FP, F_FLOOR, PC, PICK, SP, STATUS, STOP
+from interpreter.machine.layout import F_FLOOR, FP, PC, PICK, SP, STATUS, STOP
 from interpreter.machine.marks import Cells, helper
 
 

@@ -3,7 +3,24 @@
 from interpreter.machine.basics import stop, value
 from interpreter.machine.codes import Event, Outcome, Status, Verdict
 from interpreter.machine.events import begin, finish, log_room, recording, write
-from interpreter.machine.layout import ALL_SEATS, CHECKING, ENDED_AT, FINISH, FP, F_CALLER, F_DEPTH, F_RETURN, IN_EXAMPLE, LOST, OUTCOME, PAYOFFS, SEATS, SP, STOP, WINNERS
+from interpreter.machine.layout import (
+    ALL_SEATS,
+    CHECKING,
+    ENDED_AT,
+    F_CALLER,
+    F_DEPTH,
+    F_RETURN,
+    FINISH,
+    FP,
+    IN_EXAMPLE,
+    LOST,
+    OUTCOME,
+    PAYOFFS,
+    SEATS,
+    SP,
+    STOP,
+    WINNERS,
+)
 from interpreter.machine.marks import Cells, helper
 from interpreter.machine.seats import HAS_LOST, record_seating
 
@@ -34,7 +51,7 @@ def end_game(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
         seats &= left
         left &= ~seats
         cells[LOST] |= seats
-        record_seating(log, pc, seats, HAS_LOST)
+        record_seating(log, pc, seats, HAS_LOST, code[pc + 3])
         if seats == 0 or left & (left - 1) != 0:
             return pc + END_SIZE
         winners = left

@@ -90,13 +90,14 @@ def _wants_plain() -> bool:
 
 @functools.cache
 def _cache_folder() -> Path | None:
-    """Numba notices neither an edit to a helper in another file nor the bounds-check flag, so the folder's name does."""
-    sources = [*sorted(Path(__file__).parent.rglob("*.py")), Path(limits.__file__)]
+    """Numba notices neither an edit to a helper in another file nor the bounds-check flag; the folder's name does."""
+    sources = sorted(Path(__file__).parent.rglob("*.py"))
     numba = importlib.util.find_spec("numba")
     if numba and numba.origin:
         sources += Path(numba.origin).parent.glob("_version.py")
     setup = (sys.version, platform.machine(), bounds_checked(), os.environ.get("NUMBA_CACHE_DIR"))
-    digest = hashlib.sha256(repr(setup).encode())
+    numbers = (limits.GROUP_SIZE, limits.LARGEST_NUMBER, limits.PIECES, limits.SEATS)  # those that are compiled in
+    digest = hashlib.sha256(repr((setup, numbers)).encode())
     for source in sources:
         digest.update(source.read_bytes())
     return folders.cache(f"machine-{digest.hexdigest()[:16]}")

@@ -1,13 +1,39 @@
 """Writes what happens to the log, as integers that the game layer puts into words for one seat or another.
 
-A sighting of a piece is NOTHING, or its row, the seats that can tell which it is, its place, and a sighting of its zone.
+A sighting of a piece is NOTHING, or its row, the seats that can tell which it is, its place, and its zone's sighting.
 A sighting of a zone is NOTHING, or its plan and then its key, which for a piece's own zone is a sighting of that piece.
 """
 
 from interpreter.limits import LARGEST_NUMBER
 from interpreter.machine.basics import row_of, stop, value
 from interpreter.machine.codes import Event, Status
-from interpreter.machine.layout import ALL_SEATS, EV_DATA, EV_KIND, EV_LENGTH, EV_PC, GROUP_OF, HIDDEN, LAST_TOLD, LOG_END, LOG_SIZE, MOMENT, NOTHING, PIECE, PIECES, PRIVATE, P_KNOWN, P_ROW, P_SHOWN, P_SHOWN_AT, P_ZONE, SEATS, STOP, ZONE, Z_KEY, Z_PLAN
+from interpreter.machine.layout import (
+    ALL_SEATS,
+    EV_DATA,
+    EV_KIND,
+    EV_LENGTH,
+    EV_PC,
+    GROUP_OF,
+    HIDDEN,
+    LAST_TOLD,
+    LOG_END,
+    LOG_SIZE,
+    MOMENT,
+    NOTHING,
+    P_KNOWN,
+    P_ROW,
+    P_SHOWN,
+    P_SHOWN_AT,
+    P_ZONE,
+    PIECE,
+    PIECES,
+    PRIVATE,
+    SEATS,
+    STOP,
+    Z_KEY,
+    Z_PLAN,
+    ZONE,
+)
 from interpreter.machine.marks import Cells, helper
 from interpreter.machine.zones import piece_count, place_in_zone, viewers, visibility
 

@@ -3,7 +3,22 @@
 from interpreter.machine.basics import copy_cells, fail, room, step, value
 from interpreter.machine.codes import Fault
 from interpreter.machine.hooks import expire
-from interpreter.machine.layout import FP, F_CALLER, F_DEPTH, F_FLOOR, F_LOCALS, F_RETURN, F_ROUTINE, F_TURN, MAX_DEPTH, R_LANDING, R_SIZE, R_START, SP, STOP
+from interpreter.machine.layout import (
+    F_CALLER,
+    F_DEPTH,
+    F_FLOOR,
+    F_LOCALS,
+    F_RETURN,
+    F_ROUTINE,
+    F_TURN,
+    FP,
+    MAX_DEPTH,
+    R_LANDING,
+    R_SIZE,
+    R_START,
+    SP,
+    STOP,
+)
 from interpreter.machine.marks import Cells, helper
 
 

@@ -1,7 +1,38 @@
 """Finds the pieces and lasting effects whose hooks count, in the order in which they run."""
 
 from interpreter.machine.basics import copy_cells, cut, new_group, put, room, value
-from interpreter.machine.layout import ALL_SEATS, EMPTY, FP, FREE, F_CALLER, F_DEPTH, F_LOCALS, F_ROUTINE, F_TURN, LASTING, L_PIECES, L_UNTIL, NOTHING, PIECES, PIECES_END, PIECE_SIZE, P_ARRIVED, P_EXTRA, P_FACE_DOWN, P_KNOWN, P_OWNER, P_ROW, P_SINGLED_OUT, P_ZONE, ROWS, ROW_ACTIVE, SEATS, SP, STOP, Z_PLAN
+from interpreter.machine.layout import (
+    ALL_SEATS,
+    EMPTY,
+    F_CALLER,
+    F_DEPTH,
+    F_LOCALS,
+    F_ROUTINE,
+    F_TURN,
+    FP,
+    FREE,
+    L_PIECES,
+    L_UNTIL,
+    LASTING,
+    NOTHING,
+    P_ARRIVED,
+    P_EXTRA,
+    P_FACE_DOWN,
+    P_KNOWN,
+    P_OWNER,
+    P_ROW,
+    P_SINGLED_OUT,
+    P_ZONE,
+    PIECE_SIZE,
+    PIECES,
+    PIECES_END,
+    ROW_ACTIVE,
+    ROWS,
+    SEATS,
+    SP,
+    STOP,
+    Z_PLAN,
+)
 from interpreter.machine.marks import Cells, helper
 from interpreter.machine.pieces import piece_room
 from interpreter.machine.sorting import sort_by_keys

@@ -1,9 +1,32 @@
 """Who knows which piece is which."""
 
-from interpreter.machine.basics import copy_cells, not_on_the_table, put, room, value
+from interpreter.machine.basics import not_on_the_table, put, room, value
 from interpreter.machine.codes import Event
-from interpreter.machine.events import begin, finish, log_room, recording, shown_to, write, write_piece_for, identifiers
-from interpreter.machine.layout import ALL_SEATS, GLIMPSES, HIDDEN, HOSTED, MOMENT, NOTHING, PIECES, PIECES_END, PIECE_SIZE, PRIVATE, P_FACE_DOWN, P_KNOWN, P_MARK, P_ROW, P_SHOWN, P_SHOWN_AT, P_ZONE, ROWS, SP, STOP, TOP_ONLY, Z_GROUP
+from interpreter.machine.events import begin, finish, identifiers, log_room, recording, shown_to, write, write_piece_for
+from interpreter.machine.layout import (
+    ALL_SEATS,
+    GLIMPSES,
+    HIDDEN,
+    HOSTED,
+    MOMENT,
+    NOTHING,
+    P_FACE_DOWN,
+    P_KNOWN,
+    P_MARK,
+    P_ROW,
+    P_SHOWN,
+    P_SHOWN_AT,
+    P_ZONE,
+    PIECE_SIZE,
+    PIECES,
+    PIECES_END,
+    PRIVATE,
+    ROWS,
+    SP,
+    STOP,
+    TOP_ONLY,
+    Z_GROUP,
+)
 from interpreter.machine.marks import Cells, helper
 from interpreter.machine.zones import seat_bit, viewers, visibility
 
@@ -110,7 +133,7 @@ def reveal(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
             event = begin(log, Event.REVEALED, pc)
             write(log, seats)
             write(log, code[pc + 4])
-            write_piece_for(code, cells, log, piece, identifiers(code, cells, piece), glimpse == 0 and in_rows(code, cells, piece))
+            write_piece_for(code, cells, log, piece, identifiers(code, cells, piece), _has_a_place(code, cells, piece))
             finish(log, event)
     for i in range(1, cells[pieces] + 1):
         cells[cells[pieces + i] + P_MARK] = 0
@@ -118,7 +141,7 @@ def reveal(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
 
 
 @helper
-def in_rows(code: Cells, cells: Cells, piece: int) -> bool:
+def _has_a_place(code: Cells, cells: Cells, piece: int) -> bool:
     """Whether all can see its place among the pieces of its zone."""
     seen = visibility(code, cells, cells[piece + P_ZONE])
     return seen != PRIVATE and seen != HIDDEN

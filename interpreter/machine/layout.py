@@ -1,6 +1,6 @@
 """A name for every offset in the three arrays: the program (`code`), the state (`cells`) and the events (`log`).
 
-The state is a header, then tracks and zones, then pieces, then the pool that holds what is in each zone, then the stack.
+The state is a header, then tracks and zones, then pieces, then the pool of the zones' groups, then the stack.
 A piece or zone is the address of its record. A group is the address of its length, which its members follow. A player
 is a seat from 1, and a set of seats is a mask with bit `1 << seat`. A piece that is only listed in a deck is minus the
 address, in the program, of its listing.

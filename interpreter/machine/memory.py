@@ -6,7 +6,37 @@ from collections.abc import Iterator, Mapping, Sequence
 from interpreter import limits
 from interpreter.machine.basics import fail
 from interpreter.machine.codes import Fault, Status
-from interpreter.machine.layout import BLOCK_HEADER, B_ROOM, B_ZONE, DETAIL, EMPTY, FP, F_CALLER, F_DEPTH, F_FLOOR, F_LOCALS, F_RETURN, F_TURN, LOG_END, LOG_HEADER_SIZE, LOG_SIZE, NOTHING, PC, PICK, PIECES, PIECES_END, PIECE_SIZE, POOL, POOL_END, SIZE, SP, STACK, STATUS, WAITING, Z_GROUP
+from interpreter.machine.layout import (
+    B_ROOM,
+    B_ZONE,
+    BLOCK_HEADER,
+    DETAIL,
+    EMPTY,
+    F_CALLER,
+    F_DEPTH,
+    F_FLOOR,
+    F_LOCALS,
+    F_RETURN,
+    F_TURN,
+    FP,
+    LOG_END,
+    LOG_HEADER_SIZE,
+    LOG_SIZE,
+    NOTHING,
+    PC,
+    PICK,
+    PIECE_SIZE,
+    PIECES,
+    PIECES_END,
+    POOL,
+    POOL_END,
+    SIZE,
+    SP,
+    STACK,
+    STATUS,
+    WAITING,
+    Z_GROUP,
+)
 from interpreter.machine.marks import Cells, helper
 from interpreter.machine.zones import POOL_CELLS_PER_PIECE, POOL_SPARE_CELLS, piece_count
 

@@ -2,7 +2,40 @@
 
 from interpreter.machine.basics import copy_cells, fail, room, row_of, spend, value
 from interpreter.machine.codes import Fault, Offering
-from interpreter.machine.layout import CHANCE, E_SHAPE, GLIMPSES, HOSTED, HOSTED_END, NOTHING, OFFERS, OFFER_SIZE, O_ENTRY, O_PLACE, O_SOURCE, O_VALUE, O_WEIGHT, PIECE, PIECES, PLAYER, PRIVATE, PRIVATE_PIECE_TRACKS, P_ARRIVED, P_EXTRA, P_FACE_DOWN, P_KNOWN, P_OWNER, P_ROW, P_SINGLED_OUT, P_ZONE, ROWS, SP, STOP, ZONE_SIZE, Z_GROUP, Z_KEY
+from interpreter.machine.layout import (
+    CHANCE,
+    E_SHAPE,
+    GLIMPSES,
+    HOSTED,
+    HOSTED_END,
+    NOTHING,
+    O_ENTRY,
+    O_PLACE,
+    O_SOURCE,
+    O_VALUE,
+    O_WEIGHT,
+    OFFER_SIZE,
+    OFFERS,
+    P_ARRIVED,
+    P_EXTRA,
+    P_FACE_DOWN,
+    P_KNOWN,
+    P_OWNER,
+    P_ROW,
+    P_SINGLED_OUT,
+    P_ZONE,
+    PIECE,
+    PIECES,
+    PLAYER,
+    PRIVATE,
+    PRIVATE_PIECE_TRACKS,
+    ROWS,
+    SP,
+    STOP,
+    Z_GROUP,
+    Z_KEY,
+    ZONE_SIZE,
+)
 from interpreter.machine.marks import Cells, helper
 from interpreter.machine.sorting import sort_by_keys
 from interpreter.machine.zones import holder_of, place_in_zone, seat_bit, visibility
@@ -46,7 +79,7 @@ def _attachments(code: Cells, cells: Cells, piece: int) -> int:
 
 @helper
 def _interchangeable(code: Cells, cells: Cells, a: int, b: int) -> bool:
-    if a == b or a == NOTHING or b == NOTHING:
+    if a == b or min(a, b) == NOTHING:
         return a == b
     if a < 0 or b < 0:
         return a < 0 and b < 0 and row_of(code, cells, a) == row_of(code, cells, b)
@@ -70,7 +103,9 @@ def _merged(code: Cells, cells: Cells, entry: int, source: int, item: int) -> bo
     for index in range(cells[cells[OFFERS]] - 1, -1, -1):
         offer = offer_at(cells, index)
         other = cells[offer + O_VALUE]
-        if cells[offer + O_ENTRY] != entry or not (_interchangeable(code, cells, item, other) if pieces else item == other):
+        if cells[offer + O_ENTRY] != entry or not (
+            _interchangeable(code, cells, item, other) if pieces else item == other
+        ):
             continue
         # A piece that targets itself differs from one that targets its copy.
         alike_aim = not pieces or (item == source) == (other == cells[offer + O_SOURCE])

@@ -6,7 +6,41 @@ from interpreter.machine.chance import mix, zone_stream
 from interpreter.machine.codes import Event, Fault, Status
 from interpreter.machine.events import begin, finish, log_room, recording, shown_to, write, write_piece_for, write_zone
 from interpreter.machine.knowledge import forget, learn, learn_from_private, mark_pieces, show_attachments, show_top
-from interpreter.machine.layout import ALL_SEATS, HOSTED, HOSTED_END, LISTING_ROW, LISTING_SERIAL, NOTHING, OTHERS, PIECES, PIECES_END, PIECE_SIZE, PIECE_TEMPLATE, POOL, PRIVATE, PUBLIC, P_ARRIVED, P_FACE_DOWN, P_KNOWN, P_MARK, P_OWNER, P_ROW, P_SERIAL, P_SHOWN, P_ZONE, RESETS, ROW_KINDS, STOP, TOP_ONLY, ZONE_SIZE, ZP_KIND, Z_GROUP, Z_KEY, Z_LEAVING, Z_LOST, Z_PLAN
+from interpreter.machine.layout import (
+    ALL_SEATS,
+    HOSTED,
+    HOSTED_END,
+    LISTING_ROW,
+    LISTING_SERIAL,
+    NOTHING,
+    OTHERS,
+    P_ARRIVED,
+    P_FACE_DOWN,
+    P_KNOWN,
+    P_MARK,
+    P_OWNER,
+    P_ROW,
+    P_SERIAL,
+    P_SHOWN,
+    P_ZONE,
+    PIECE_SIZE,
+    PIECE_TEMPLATE,
+    PIECES,
+    PIECES_END,
+    POOL,
+    PRIVATE,
+    RESETS,
+    ROW_KINDS,
+    STOP,
+    TOP_ONLY,
+    Z_GROUP,
+    Z_KEY,
+    Z_LEAVING,
+    Z_LOST,
+    Z_PLAN,
+    ZONE_SIZE,
+    ZP_KIND,
+)
 from interpreter.machine.marks import Cells, helper
 from interpreter.machine.zones import holder_of, piece_count, tick, viewers, visibility, widen
 
@@ -26,7 +60,7 @@ def piece_room(code: Cells, cells: Cells, pc: int, count: int) -> bool:
 def _shows_faces(code: Cells, cells: Cells, zone: int) -> bool:
     """Only where a piece could be seen does it mean anything to lie face down."""
     seen = visibility(code, cells, zone)
-    return seen == PUBLIC or seen == TOP_ONLY
+    return seen != PRIVATE and seen != HIDDEN and seen != OTHERS
 
 
 @helper
@@ -164,7 +198,9 @@ def move(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     watchers, holder = viewers(code, cells, zone), holder_of(code, cells, zone)
     lands_on_top = visibility(code, cells, zone) == TOP_ONLY and (not bottom or cells[cells[zone + Z_GROUP]] == 0)
     for i in range(1, count + 1):
-        _depart(code, cells, log, pc, cells[pieces + i], zone, code[ALL_SEATS] if lands_on_top and i == count else watchers)
+        _depart(
+            code, cells, log, pc, cells[pieces + i], zone, code[ALL_SEATS] if lands_on_top and i == count else watchers
+        )
     for i in range(1, count + 1):
         origin = cells[cells[pieces + i] + P_ZONE]
         if cells[origin + Z_LEAVING] > 0:

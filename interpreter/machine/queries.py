@@ -2,7 +2,16 @@
 
 from interpreter.limits import LARGEST_NUMBER
 from interpreter.machine.basics import (
-    copy_cells, cut, fail, new_group, not_on_the_table, put, room, row_of, spend, value,
+    copy_cells,
+    cut,
+    fail,
+    new_group,
+    not_on_the_table,
+    put,
+    room,
+    row_of,
+    spend,
+    value,
 )
 from interpreter.machine.codes import Fault, Order
 from interpreter.machine.groups import position_in

@@ -62,11 +62,12 @@ def mask(code: Cells, cells: Cells, pc: int) -> int:
 
 
 @helper
-def record_seating(log: Cells, pc: int, seats: int, change: int) -> None:
+def record_seating(log: Cells, pc: int, seats: int, change: int, note: int) -> None:
     if recording(log) and seats != 0:
         event = begin(log, Event.SAT, pc)
         write(log, seats)
         write(log, change)
+        write(log, note)
         finish(log, event)
 
 
@@ -77,5 +78,5 @@ def sit(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     change = code[pc + 2]
     seats = value(code, cells, pc + 1) & (_playing(code, cells) if change == SITS_OUT else cells[SITTING_OUT])
     cells[SITTING_OUT] ^= seats
-    record_seating(log, pc, seats & ~cells[LOST], change)
+    record_seating(log, pc, seats & ~cells[LOST], change, 0)
     return pc + 3

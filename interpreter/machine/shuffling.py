@@ -6,7 +6,27 @@ from interpreter.machine.codes import Event, Fault, Status
 from interpreter.machine.events import begin, finish, log_room, recording, write_zone
 from interpreter.machine.groups import position_in
 from interpreter.machine.knowledge import forget, show_top
-from interpreter.machine.layout import ALL_SEATS, BY_SEED, CHANCE, MANUAL, NOTHING, OFFERS, OFFER_SIZE, O_VALUE, PICK, PLAYER, P_ARRIVED, P_FACE_DOWN, P_SERIAL, SHUFFLE_ENTRY, SP, STOP, UNSHUFFLED, WAITING, Z_GROUP
+from interpreter.machine.layout import (
+    ALL_SEATS,
+    BY_SEED,
+    CHANCE,
+    MANUAL,
+    NOTHING,
+    O_VALUE,
+    OFFER_SIZE,
+    OFFERS,
+    P_ARRIVED,
+    P_FACE_DOWN,
+    P_SERIAL,
+    PICK,
+    PLAYER,
+    SHUFFLE_ENTRY,
+    SP,
+    STOP,
+    UNSHUFFLED,
+    WAITING,
+    Z_GROUP,
+)
 from interpreter.machine.marks import Cells, helper
 from interpreter.machine.offers import add_offers, offer_at
 from interpreter.machine.sorting import insertion_sort

@@ -4,7 +4,19 @@ from interpreter.machine.basics import not_on_the_table, value
 from interpreter.machine.codes import Event
 from interpreter.machine.events import begin, finish, log_room, recording, write, write_value
 from interpreter.machine.hooks import single_out
-from interpreter.machine.layout import ALL_SEATS, PER_PIECE, PER_PLAYER, PIECE, PLAIN, P_OWNER, P_ZONE, STOP, TP_PER, TP_PRIVATE, TP_SHAPE
+from interpreter.machine.layout import (
+    ALL_SEATS,
+    P_OWNER,
+    P_ZONE,
+    PER_PIECE,
+    PER_PLAYER,
+    PIECE,
+    PLAIN,
+    STOP,
+    TP_PER,
+    TP_PRIVATE,
+    TP_SHAPE,
+)
 from interpreter.machine.marks import Cells, helper
 from interpreter.machine.zones import holder_of, seat_bit
 

@@ -2,7 +2,42 @@
 
 from interpreter.machine.basics import copy_cells, cut, fail, new_group, not_on_the_table, put, value
 from interpreter.machine.codes import Fault
-from interpreter.machine.layout import ALL_SEATS, BLOCK_HEADER, B_ROOM, B_ZONE, CLOCK, EMPTY, HOSTED, HOSTED_END, NOTHING, OTHERS, PER_PIECE, PER_PLAYER, PIECES, PIECES_END, PIECE_SIZE, POOL, POOL_END, PRIVATE, PUBLIC, P_ZONE, STACK, STOP, ZONES, ZONE_SIZE, ZP_COUNT, ZP_FIRST, ZP_KIND, ZP_PER, ZP_REFILL, ZP_REFILL_SHARED, ZP_VISIBILITY, Z_GROUP, Z_KEY, Z_PLAN
+from interpreter.machine.layout import (
+    ALL_SEATS,
+    B_ROOM,
+    B_ZONE,
+    BLOCK_HEADER,
+    CLOCK,
+    EMPTY,
+    HOSTED,
+    HOSTED_END,
+    NOTHING,
+    OTHERS,
+    P_ZONE,
+    PER_PIECE,
+    PER_PLAYER,
+    PIECE_SIZE,
+    PIECES,
+    PIECES_END,
+    POOL,
+    POOL_END,
+    PRIVATE,
+    PUBLIC,
+    STACK,
+    STOP,
+    Z_GROUP,
+    Z_KEY,
+    Z_PLAN,
+    ZONE_SIZE,
+    ZONES,
+    ZP_COUNT,
+    ZP_FIRST,
+    ZP_KIND,
+    ZP_PER,
+    ZP_REFILL,
+    ZP_REFILL_SHARED,
+    ZP_VISIBILITY,
+)
 from interpreter.machine.marks import Cells, helper
 
 _LEAST_ROOM = 4

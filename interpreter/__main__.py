@@ -1,0 +1,3 @@
+from interpreter.cli import main
+
+main(prog_name="run-ruleset")

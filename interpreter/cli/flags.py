@@ -1,0 +1,97 @@
+"""The flags that several commands share."""
+
+import functools
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import attrs
+import click
+
+from interpreter.diagnostics import UsageError
+from interpreter.game.game import Game, fresh_seed, load
+from interpreter.limits import LARGEST_NUMBER, Limits
+
+Command = Callable[..., None]
+
+_DEFAULTS = Limits()
+
+
+@attrs.frozen
+class Setup:
+    """How a command was told to load its rule files."""
+
+    players: int | None
+    variants: tuple[str, ...]
+    options: dict[str, str]
+    limits: Limits
+    allow: tuple[Path, ...]
+
+    def load(self, file: str) -> Game:
+        return load(file, **attrs.asdict(self, recurse=False))
+
+
+def _limit(name: str, default: int, help: str) -> Callable[[Command], Command]:
+    return click.option(
+        name, type=click.IntRange(1, LARGEST_NUMBER), default=default, metavar="N", help=f"{help} Default: {default:,}."
+    )
+
+
+def with_setup(command: Command) -> Command:
+    """Adds the flags that make up a `Setup`, and passes it as `setup`."""
+
+    @click.option("--players", type=int, metavar="N", help="How many play. Default: the fewest that the game allows.")
+    @click.option("--variant", "variants", multiple=True, metavar="NAME", help="Turn a variant on. May be repeated.")
+    @click.option(
+        "--set",
+        "options",
+        multiple=True,
+        metavar="OPTION=VALUE",
+        help='Set an option; "list FILE" shows them. For one value a seat, put commas between. May be repeated.',
+    )
+    @click.option(
+        "--allow",
+        multiple=True,
+        metavar="FOLDER",
+        type=click.Path(exists=True, file_okay=False, path_type=Path),
+        help="Let the rules read files in this folder too.",
+    )
+    @_limit("--max-choices", _DEFAULTS.choices, "Choices after which a game is unfinished.")
+    @_limit("--max-steps", _DEFAULTS.steps, "Steps allowed between two choices.")
+    @_limit("--max-depth", _DEFAULTS.depth, "How deep rules may run inside each other.")
+    @functools.wraps(command)
+    def wrapped(
+        players: int | None, variants: tuple[str, ...], options: tuple[str, ...], allow: tuple[Path, ...], **rest: Any
+    ) -> None:
+        limits = Limits(rest.pop("max_steps"), rest.pop("max_depth"), rest.pop("max_choices"))
+        command(setup=Setup(players, variants, dict(map(_assignment, options)), limits, allow), **rest)
+
+    return wrapped
+
+
+def _assignment(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise UsageError(f'--set takes OPTION=VALUE, with no spaces, as in --set hand_size=5; "{text}" has no "="')
+    return name.strip(), value
+
+
+def bot_names(text: str, game: Game) -> list[str]:
+    """One name for each seat."""
+    names = [name.strip() for name in text.split(",")]
+    if len(names) not in (1, game.players):
+        raise UsageError(f"--bots takes one name for all seats, or one for each of the {game.players}")
+    return names * (game.players // len(names))
+
+
+seed = click.option(
+    "--seed", type=int, default=fresh_seed, metavar="N", help="The same seed gives the same games. Default: a new one."
+)
+as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+workers = click.option("--workers", type=click.IntRange(1, 1024), metavar="N", help="Cores to use. Default: all.")
+
+
+def bots(default: str) -> Callable[[Command], Command]:
+    return click.option(
+        "--bots", default=default, metavar="NAME,…", help=f"One bot for all seats, or one a seat. Default: {default}."
+    )

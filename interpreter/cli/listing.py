@@ -1,0 +1,60 @@
+"""`run-ruleset list`"""
+
+import textwrap
+from typing import Any
+
+import click
+
+from interpreter import folders
+from interpreter.checker.model import Option, Strategy, Variant, spoken
+from interpreter.checker.options import describe_allowed, describe_seats
+from interpreter.cli import flags
+from interpreter.cli.output import say, say_json
+from interpreter.game.game import Game, load
+
+
+@click.command("list")
+@click.argument("file", required=False)
+@flags.with_setup
+@flags.as_json
+def command(file: str | None, setup: flags.Setup, as_json: bool) -> None:
+    """List the games that come with the program, or FILE's options and variants."""
+    if file:
+        _list_settings(setup.load(file), as_json)
+        return
+    games = {path.name: load(path) for path in sorted(folders.shipped("rulesets").glob("*.rules"))}
+    rows = [(name, game.title, describe_seats(game._model)) for name, game in games.items() if game._model.play]
+    if as_json:
+        say_json(
+            [{"file": name, "title": title, "players": list(games[name]._model.seat_range)} for name, title, _ in rows]
+        )
+    else:
+        widths = [max(len(row[column]) for row in rows) + 2 for column in (0, 1)]
+        say(*(f"{name:<{widths[0]}}{title:<{widths[1]}}{seats}" for name, title, seats in rows))
+
+
+def _list_settings(game: Game, as_json: bool) -> None:
+    model = game._model
+    listed: dict[str, list[dict[str, Any]]] = {
+        "options": [
+            {
+                "name": each.name,
+                "description": each.description,
+                "value": game.options[each.name],
+                "allowed": describe_allowed(model, each),
+            }
+            for each in model.every(Option)
+        ],
+        "variants": [{"name": each.name, "description": each.description} for each in model.every(Variant)],
+        "strategies": [{"name": each.name, "description": each.description} for each in model.every(Strategy)],
+    }
+    if as_json:
+        say_json({"title": game.title, "players": list(model.seat_range), **listed})
+        return
+    say(f"{game.title}, for {describe_seats(model)}")
+    for sort, flag in (("options", "--set NAME=VALUE"), ("variants", "--variant NAME"), ("strategies", "--bots NAME")):
+        if listed[sort]:
+            say(f"\n{sort.capitalize()} ({flag})")
+        for each in listed[sort]:
+            say(f"  {each['name']}" + (f" = {spoken(each['value'])}   ({each['allowed']})" if "value" in each else ""))
+            say(*textwrap.wrap(each["description"], 100, initial_indent=" " * 6, subsequent_indent=" " * 6))

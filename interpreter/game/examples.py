@@ -1,0 +1,141 @@
+"""Runs a file's examples."""
+
+from collections import deque
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import attrs
+
+from interpreter.checker.model import Example
+from interpreter.diagnostics import RulesError, Span, UsageError
+from interpreter.game.game import Game
+from interpreter.game.records import IllegalChoice, RuleFailure
+from interpreter.game.state import State
+from interpreter.machine.codes import Status
+from interpreter.machine.layout import (
+    BY_SEED,
+    CHANCE,
+    CHECKING,
+    DETAIL,
+    IN_EXAMPLE,
+    MANUAL,
+    PC,
+    STATUS,
+    UNSHUFFLED,
+    WAITING,
+)
+
+_CUE_SIZE = 2
+
+
+@attrs.frozen
+class Trial:
+    title: str
+    span: Span
+    failure: RuleFailure | None
+    state: State | None  # where it ended; None if its settings could not be loaded
+
+
+class _Cue(NamedTuple):
+    verb: str
+    label: str
+    span: Span
+
+
+def run_examples(game: Game) -> Iterator[Trial]:
+    loaded: dict[str, Game] = {}
+    for index in range(len(game._model.examples)):
+        yield run_example(game, index, loaded)
+
+
+def run_example(game: Game, index: int, loaded: dict[str, Game] | None = None) -> Trial:
+    """`loaded` keeps the game under each set of settings that examples have asked for."""
+    example, loaded = game._model.examples[index], {} if loaded is None else loaded
+    span, key = example.routine.span, repr(example.settings)
+    try:
+        if key not in loaded:
+            loaded[key] = game._with(example.settings)
+    except (RulesError, UsageError) as error:
+        reasons = (
+            [each.message for each in error.diagnostics if each.severity == "error"]
+            if isinstance(error, RulesError)
+            else [str(error)]
+        )
+        return Trial(
+            example.title, span, RuleFailure(span, "settings", f"its settings do not load: {reasons[0]}"), None
+        )
+    runner = _Runner(loaded[key], loaded[key]._model.examples[index])
+    try:
+        runner.run()
+    except RuleFailure as failure:
+        return Trial(example.title, span, failure, runner.state)
+    return Trial(example.title, span, None, runner.state)
+
+
+class _Runner:
+    def __init__(self, game: Game, example: Example) -> None:
+        self.state = game._table(example.seed, example.routine)
+        self._cells, self._program = self.state._cells, game._program
+        self._for_players: deque[_Cue] = deque()
+        self._for_chance: deque[_Cue] = deque()
+        self._last_offered: list[str] = []
+
+    def run(self) -> None:
+        cells, pick = self._cells, WAITING
+        cells[IN_EXAMPLE] = 1
+        while True:
+            cells[MANUAL] = bool(self._for_chance)
+            self.state._advance(pick)
+            if cells[STATUS] == Status.CUE:
+                verb, label = self._program.image.meanings[cells[DETAIL]].parts
+                queue = self._for_chance if verb == "answer chance" else self._for_players
+                queue.append(_Cue(verb, label, self._program.image.spans[cells[PC] - _CUE_SIZE]))
+                pick = WAITING
+            elif cells[STATUS] == Status.CHOOSING:
+                pick = self._chance_pick() if self.state.player == CHANCE else self._player_pick()
+            else:
+                break
+        if cells[STATUS] == Status.OVER:
+            raise self._failure(self._program.image.spans[cells[PC]], "the example passed the limit on choices")
+        self._check_offers()
+        for cue in (*self._for_players, *self._for_chance):
+            raise self._failure(cue.span, f'the answer "{cue.label}" is left over: no choice came for it')
+
+    def _failure(self, span: Span, message: str) -> RuleFailure:
+        return RuleFailure(span, "answer", message, state=self.state)
+
+    def _offered(self) -> str:
+        return ", ".join(f'"{label}"' for label in self._last_offered) or "none"
+
+    def _check_offers(self) -> None:
+        while self._for_players and self._for_players[0].verb != "answer":
+            cue = self._for_players.popleft()
+            if (cue.label in self._last_offered) != (cue.verb == "offered"):
+                problem = "is not offered" if cue.verb == "offered" else "is offered"
+                raise self._failure(cue.span, f'"{cue.label}" {problem}; the choices are {self._offered()}')
+
+    def _take(self, cue: _Cue) -> int:
+        try:
+            return self.state._index_of(cue.label)
+        except IllegalChoice as error:
+            raise self._failure(cue.span, str(error)) from None
+
+    def _player_pick(self) -> int:
+        self._last_offered = [choice.label for choice in self.state.choices]
+        self._check_offers()
+        if self._for_players:
+            return self._take(self._for_players.popleft())
+        if self._cells[CHECKING]:  # the example is running `play`, which stops where its answers do
+            self._cells[PC] = self._program.leaving
+            return WAITING
+        message = (
+            f"Player {self.state.player} must choose here, and no answer is left; the choices are {self._offered()}"
+        )
+        raise self._failure(self._program.image.spans[self._cells[PC]], message)
+
+    def _chance_pick(self) -> int:
+        if not self._for_chance:
+            return BY_SEED
+        if self._cells[UNSHUFFLED] and self._for_chance[0].label not in [choice.label for choice in self.state.choices]:
+            return BY_SEED
+        return self._take(self._for_chance.popleft())

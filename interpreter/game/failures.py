@@ -1,0 +1,91 @@
+"""Says why the machine failed, and through which rules and cards it got there."""
+
+from itertools import groupby
+
+from interpreter.checker.context import a, where_is
+from interpreter.checker.model import Routine
+from interpreter.compiler.program import Program
+from interpreter.diagnostics import Span
+from interpreter.game.records import RuleFailure
+from interpreter.game.sightings import Reader, Words
+from interpreter.machine import memory
+from interpreter.machine.basics import row_of
+from interpreter.machine.codes import Fault
+from interpreter.machine.layout import DETAIL, ENDED_AT, EV_DATA, F_LOCALS, F_ROUTINE, FAULT, LAST_TOLD, PC
+from interpreter.machine.marks import Cells
+
+_LONGEST_CHAIN = 12
+_MESSAGES = {
+    Fault.NO_RESULT: '"play" came to its end, and nobody has won, lost or tied',
+    Fault.NOTHING_HAS_NO_PARTS: "{text} asks about nothing: there is no such piece or player at this point",
+    Fault.NOTHING_IS_NO_NUMBER: "{text} needs a number, and was given nothing",
+    Fault.NO_ZONE: "a zone is needed here, and there is nothing",
+    Fault.NO_PLAYER: "a player is needed here, and there is nobody",
+    Fault.NO_DECK: "a deck is needed here, and there is nothing",
+    Fault.NO_SUCH_INDEX: "{text} asks for number {detail}, and there is none with that number",
+    Fault.ONLY_LISTED: 'this piece is only listed in a deck; "create" puts pieces on the table',
+    Fault.OVERFLOW: "{text} comes to more than {detail:,} either way",
+    Fault.DIVISION_BY_ZERO: "{text} divides by zero",
+    Fault.NO_MEMBERS: "{text} has no answer, since the group is empty",
+    Fault.TOO_FEW: "there are only {detail} to choose from",
+    Fault.INSIDE_ITSELF: "a piece cannot go into a zone that it carries",
+    Fault.TOO_MANY_STEPS: "the rules took more than {detail:,} steps with no choice by a player; is a loop endless?",
+    Fault.TOO_DEEP: "rules are running inside each other more than {detail:,} deep; does one set itself off?",
+    Fault.GROUP_TOO_BIG: "a group may have at most {detail:,} members",
+    Fault.TOO_MANY_PIECES: "a game may have at most {detail:,} pieces and lasting effects",
+    Fault.OUT_OF_MEMORY: "this game needs more memory than a game may have; is a loop endless?",
+}
+
+
+def last_told(program: Program, log: Cells, seat: int | None) -> str:
+    reader = Reader(program, log, log[LAST_TOLD] + EV_DATA)
+    return Words(program, seat).text(reader.meaning(), reader)
+
+
+def failure_of(program: Program, cells: Cells, log: Cells) -> RuleFailure:
+    fault, links = Fault(cells[FAULT]), _links(program, cells)
+    span = program.image.spans[cells[PC]]
+    if fault == Fault.TOO_DEEP:
+        # The call that crossed the limit is any one in the circle. A card's text or a hook is the likelier cause.
+        circle = links[:_LONGEST_CHAIN]
+        span = next((at for routine, _, at in circle if routine.on_piece or routine.hook), span)
+    chain = [f"in {name}, at {where_is(at, span)}" for _, name, at in links]
+    return RuleFailure(
+        span, fault.name.lower().replace("_", "-"), _message(program, cells, log, span, links), _shortened(chain)
+    )
+
+
+def _message(program: Program, cells: Cells, log: Cells, span: Span, links: list[tuple[Routine, str, Span]]) -> str:
+    fault, detail = Fault(cells[FAULT]), cells[DETAIL]
+    if fault == Fault.EXPECTATION:
+        return last_told(program, log, None)
+    if fault == Fault.NOT_RUNNING:
+        return f'"{program.image.meanings[detail].name}" cannot be ended, since it is not running'
+    if fault == Fault.WRONG_KIND:
+        return f'"{program.rows[detail].name}" is {a(program.rows[detail].kind.name)}, which this zone does not hold'
+    message = _MESSAGES[fault].format(text=f'"{span.text}"', detail=detail)
+    cause = next((name for routine, name, at in links if at == span and routine.on_piece), "")
+    return f"{message} It goes through {cause}" if cause and fault == Fault.TOO_DEEP else message
+
+
+def _links(program: Program, cells: Cells) -> list[tuple[Routine, str, Span]]:
+    image, links = program.image, []
+    for index, (frame, pc) in enumerate(memory.frames(cells)):
+        routine: Routine = image.meanings[cells[frame + F_ROUTINE]]
+        name = f"{routine.form} {routine.name}" if routine.form in ("rule", "phase", "formula") else routine.name
+        if routine.on_piece:
+            name = f'"{program.rows[row_of(program.code, cells, cells[frame + F_LOCALS])].name}" ({routine.name})'
+        elif routine.form == "example":
+            name = "the example"
+        span = (image.callers if index else image.spans)[pc]
+        links.append((routine, name, image.spans[cells[ENDED_AT]] if span is program.model.span else span))
+    return links
+
+
+def _shortened(chain: list[str]) -> tuple[str, ...]:
+    runs = [(link, len(list(run))) for link, run in groupby(chain)]
+    chain = [link if count == 1 else f"{link} ({count:,} times)" for link, count in runs]
+    if len(chain) > _LONGEST_CHAIN:
+        half = _LONGEST_CHAIN // 2
+        chain[half:-half] = [f"… and {len(chain) - 2 * half:,} more …"]
+    return tuple(chain)

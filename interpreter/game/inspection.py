@@ -1,0 +1,68 @@
+"""Reads a stopped state's cells. The machine's own helpers do the looking, so that Python and the log always agree."""
+
+from collections.abc import Callable
+from typing import Any
+
+from interpreter.checker.types import Type
+from interpreter.compiler.image import shape_of
+from interpreter.compiler.program import Program
+from interpreter.game.records import Choice
+from interpreter.game.sightings import A_PIECE, Offer, Reader, Words, plain
+from interpreter.machine import asking, events, offers
+from interpreter.machine.basics import row_of
+from interpreter.machine.layout import CHANCE, LOG_END, NOTHING, O_WEIGHT, OFFERS, PLAYER
+from interpreter.machine.marks import Cells
+
+
+def _written(program: Program, write: Callable[[Cells], None]) -> Reader:
+    log = [0] * (2 * events.SIGHTING_CELLS + 4)
+    log[LOG_END] = 1
+    write(log)
+    return Reader(program, log, 1)
+
+
+def sight(program: Program, cells: Cells, item: int, of: Type) -> Any:
+    """A single value, as `Words` takes it."""
+    return _written(program, lambda log: events.write_value(program.code, cells, log, shape_of(of), item)).value(of)
+
+
+def offer(program: Program, cells: Cells, index: int) -> Offer:
+    return _written(program, lambda log: asking.write_offer(program.code, cells, log, index)).offer()
+
+
+def choices(program: Program, cells: Cells) -> tuple[Choice, ...]:
+    by_chance, indices = cells[PLAYER] == CHANCE, range(cells[cells[OFFERS]])
+    words = Words(program, None if by_chance else cells[PLAYER])
+    labels = _made_unique([words.label(offer(program, cells, index), choosing=True) for index in indices])
+    if not by_chance:
+        return tuple(map(Choice, labels))
+    weights = [cells[offers.offer_at(cells, index) + O_WEIGHT] for index in indices]
+    total = sum(weights)
+    return tuple(Choice(label, weight / total) for label, weight in zip(labels, weights, strict=True))
+
+
+def _made_unique(labels: list[str]) -> list[str]:
+    taken, counts, unique = set(labels), dict.fromkeys(labels, 0), []
+    for label in labels:
+        counts[label] += 1
+        while counts[label] > 1 and f"{label} ({counts[label]})" in taken:
+            counts[label] += 1
+        unique.append(label if counts[label] == 1 else f"{label} ({counts[label]})")
+    return unique
+
+
+def members(cells: Cells, group: int) -> list[int]:
+    return list(cells[group + 1 : group + 1 + cells[group]])
+
+
+def exported(program: Program, cells: Cells, item: int, of: Type) -> Any:
+    """A value for a program that sees everything: pieces as names, players as seats, groups and zones as lists."""
+    if of.is_group:
+        return [exported(program, cells, member, of.member) for member in members(cells, item)]
+    if item == NOTHING:
+        return None
+    if of.form == "zone":
+        return [exported(program, cells, piece, A_PIECE) for piece in members(cells, cells[item])]
+    if of.form == "piece":
+        return program.rows[row_of(program.code, cells, item)].name
+    return item if of.form == "player" else plain(program, item, of)

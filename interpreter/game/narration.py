@@ -1,0 +1,156 @@
+"""Puts the log into words, for one seat or for someone who sees everything."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import Literal, NamedTuple
+
+from interpreter.checker.context import a
+from interpreter.checker.model import Zone
+from interpreter.compiler.program import Program
+from interpreter.diagnostics import Span
+from interpreter.game.sightings import A_PIECE, Reader, Sighting, Words, ZoneSighting, listed, seats_in
+from interpreter.machine.codes import Event, Outcome
+from interpreter.machine.layout import CHANCE, EV_DATA, EV_KIND, EV_LENGTH, EV_PC, LOG_END, LOG_HEADER_SIZE
+from interpreter.machine.seats import HAS_LOST, RETURNS, SITS_OUT
+
+
+class Line(NamedTuple):
+    kind: Literal["phase", "choice", "effect", "say", "end"]
+    text: str
+    span: Span  # the rule line that caused it
+
+
+def events(log: Sequence[int], start: int = LOG_HEADER_SIZE) -> Iterator[int]:
+    while start < log[LOG_END]:
+        yield start
+        start += log[start + EV_LENGTH]
+
+
+def narrate(program: Program, log: Sequence[int], seat: int | None, start: int = LOG_HEADER_SIZE) -> Iterator[Line]:
+    narrator = _Narrator(program, seat)
+    told = (event for event in events(log, start) if log[event + EV_KIND] != Event.KNEW)
+    for (kind, pc), run in groupby(told, lambda event: (log[event + EV_KIND], log[event + EV_PC])):
+        readers, span = [Reader(program, log, event + EV_DATA) for event in run], program.image.spans[pc]
+        if kind in (Event.CREATED, Event.MOVED):
+            yield from (Line("effect", text, span) for text in narrator.travels(readers, kind == Event.CREATED))
+        elif kind == Event.REVEALED:
+            yield from (Line("effect", text, span) for text in narrator.reveals(readers))
+        else:
+            yield from filter(None, (narrator.line(Event(kind), reader, span) for reader in readers))
+
+
+def verdict(outcome: str, winners: Sequence[int]) -> str:
+    named = f"{listed([f'Player {seat}' for seat in winners])} {'win' if len(winners) > 1 else 'wins'}"
+    return {"tie": "It is a tie", "loss": "The game is lost", "unfinished": "The game is unfinished"}.get(
+        outcome, named
+    )
+
+
+class _Narrator(Words):
+    _reason = ""  # a `because` is told just before what it explains
+
+    def line(self, kind: Event, reader: Reader, span: Span) -> Line | None:
+        if kind == Event.TOLD:
+            note = reader.meaning()
+            if note.role in ("phase", "say"):
+                return Line(note.role, self.text(note, reader), span)
+            self._reason = f": {self.text(note, reader)}" if note.role == "reason" else ""
+            return None
+        if kind == Event.CHOSE:
+            return Line("choice", self._choice(reader), span)
+        if kind == Event.ENDED:
+            text = verdict(Outcome(reader.number()).name.lower(), seats_in(reader.number()))
+            return Line("end", text + self._reason * (reader.number() != 0), span)
+        if kind == Event.SHUFFLED:
+            text = f"{self.value(reader.zone())} is shuffled"
+        else:
+            text = self._seating(reader) if kind == Event.SAT else self._stored(reader)
+        return Line("effect", text, span) if text else None
+
+    def travels(self, readers: list[Reader], created: bool) -> Iterator[str]:
+        """One line for each run of pieces that go the same way."""
+        steps = [self._creation(reader) if created else self._move(reader) for reader in readers]
+        for (origin, target, manner, in_order), run in groupby(steps, lambda step: step[1]):
+            names = self._counted([piece for piece, _ in run], in_order)
+            yield f"{names}: {origin} → {target}{manner}" if origin else f"{target} gets {names}{manner}"
+
+    def reveals(self, readers: list[Reader]) -> Iterator[str]:
+        lines = []
+        for reader in readers:
+            seats, field, piece = reader.number(), reader.meaning(), reader.piece()
+            assert piece
+            assert piece.zone
+            where = self.place(piece) or self.part(*piece.zone)
+            what = self.piece(piece) if self.among(piece.seats) else a(piece.row.kind.name.lower())
+            if field:
+                value = self.value(self.program.model.plain(field.column.values[piece.row.index], field.type))
+                what = f"{field.name} {value}" if self.among(seats | piece.seats) else f"its {field.name}"
+            everyone = len(seats_in(seats)) == self.program.model.seats
+            lines.append((piece, f"{where} shows {what}{'' if everyone else f' to {self.players(seats)}'}"))
+        hides_order = any(piece.zone and self._hides_order(piece.zone.zone) for piece, _ in lines)
+        yield from sorted(text for _, text in lines) if hides_order else (text for _, text in lines)
+
+    def _hides_order(self, zone: Zone) -> bool:
+        """The order of a private zone would tell when each piece arrived, so nobody is told it."""
+        return self.seat is not None and zone.visibility == "private"
+
+    def _creation(self, reader: Reader) -> tuple[Sighting, tuple[str, str, str, bool]]:
+        _, piece = reader.number(), reader.piece()
+        assert piece
+        return piece._replace(place=0), ("", self.value(piece.zone), "", True)
+
+    def _move(self, reader: Reader) -> tuple[Sighting, tuple[str, str, str, bool]]:
+        _, _, face_down, bottom = (reader.number() for _ in range(4))
+        piece, target = reader.piece(), reader.zone()
+        assert piece
+        assert piece.zone
+        assert target
+        manner = ", at the bottom" * bottom + ", face down" * face_down
+        in_order = not self._hides_order(piece.zone.zone) or (target.zone.visibility == "public" and not face_down)
+        origin = f"{self.part(*piece.zone)} #{piece.place}" if piece.zone.zone.visibility == "others" else ""
+        origin = origin or ("" if self.among(piece.seats) else self.place(piece)) or self.part(*piece.zone)
+        return piece._replace(place=0), (origin, self.part(*target), manner, in_order or self._holds(piece.zone))
+
+    def _holds(self, zone: ZoneSighting) -> bool:
+        return zone.zone.per is not None and zone.zone.per.key.form == "player" and zone.key == self.seat
+
+    def _counted(self, pieces: list[Sighting], in_order: bool) -> str:
+        names = [piece.row.name if self.among(piece.seats) else "" for piece in pieces]
+        kind, counted = pieces[0].row.kind.name.lower(), []
+        for name, run in groupby(names if in_order else sorted(names)):
+            count = len(list(run))
+            unknown = a(kind) if count == 1 else f"{count} {kind}{'es' if kind.endswith(('s', 'x', 'ch')) else 's'}"
+            counted.append(unknown if not name else name if count == 1 else f"{count} × {name}")
+        return listed(counted)
+
+    def _choice(self, reader: Reader) -> str:
+        chooser, audience, namesakes, offer = reader.number(), reader.number(), reader.number(), reader.offer()
+        who, name = "Chance" if chooser == CHANCE else f"Player {chooser}", offer.entry.name
+        if not self.among(audience):
+            return f"{who} chooses in secret"
+        is_own = chooser == self.seat
+        label = self.label(offer, is_own) + (
+            f" ({namesakes + 1})" if namesakes and (is_own or self.seat is None) else ""
+        )
+        says_little = offer.entry.type is not None and (chooser == CHANCE or offer.entry.type.form != "piece")
+        secretly = "" if len(seats_in(audience)) == self.program.model.seats else " secretly"
+        return f"{who}{secretly} chooses {f'{name}: ' if name and says_little else ''}{label}"
+
+    def _seating(self, reader: Reader) -> str:
+        seats, change = reader.number(), reader.number()
+        one, several = {
+            SITS_OUT: ("sits out", "sit out"),
+            RETURNS: ("returns", "return"),
+            HAS_LOST: ("is out", "are out"),
+        }[change]
+        reason = self._reason if change == HAS_LOST and reader.number() else ""
+        return f"{self.players(seats)} {several if len(seats_in(seats)) > 1 else one}{reason}"
+
+    def _stored(self, reader: Reader) -> str:
+        track, audience = reader.meaning(), reader.number()
+        key = reader.value(A_PIECE) if track.per and track.per.key.form == "piece" else reader.number()
+        if not self.among(audience) or (
+            isinstance(key, Sighting) and not self.among(key.seats) and not self.place(key)
+        ):
+            return ""
+        return f"{self.part(track, key)} is now {self.value(reader.value(track.type))}"

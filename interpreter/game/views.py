@@ -1,0 +1,103 @@
+"""What one seat knows now, as JSON-ready data. docs/python.md describes its shape."""
+
+import json
+from typing import Any
+
+from interpreter.checker.model import Kind, Track, Zone
+from interpreter.compiler.plan import keys_of, per_of
+from interpreter.compiler.program import Program
+from interpreter.game.inspection import members, sight
+from interpreter.game.sightings import Seat, Sighting, Words, ZoneSighting, plain, seats_in
+from interpreter.machine import memory, tracks, zones
+from interpreter.machine.layout import (
+    F_ROUTINE,
+    F_TURN,
+    FP,
+    LOST,
+    NOTHING,
+    P_FACE_DOWN,
+    P_KNOWN,
+    P_ROW,
+    PER_INDEX,
+    PER_PIECE,
+    PER_PLAYER,
+    SITTING_OUT,
+    Z_GROUP,
+)
+from interpreter.machine.marks import Cells
+
+Data = dict[str, Any]
+
+_DEEPEST_ATTACHMENT = 20
+
+
+def table(program: Program, cells: Cells, seat: int | None) -> Data:
+    viewer, model = _Viewer(program, cells, seat), program.model
+    running = [program.image.meanings[cells[frame + F_ROUTINE]] for frame, _ in memory.frames(cells)]
+    turn = cells[cells[FP] + F_TURN]
+    return {
+        "phases": [routine.name for routine in reversed(running) if routine.form == "phase"],
+        "turn": None if turn == NOTHING else turn,
+        "out": list(seats_in(cells[LOST])),
+        "sitting_out": list(seats_in(cells[SITTING_OUT] & ~cells[LOST])),
+        "zones": [viewer.zone(zone, key, 0) for zone in model.every(Zone) for key in keys_of(zone)],
+        "tracks": [
+            {**viewer.heading(track, key), "value": viewer.track(track, key)}
+            for track in model.every(Track)
+            for key in keys_of(track)
+            if viewer.sees(track, key)
+        ],
+    }
+
+
+class _Viewer(Words):
+    def __init__(self, program: Program, cells: Cells, seat: int | None) -> None:
+        super().__init__(program, seat)
+        self._cells, self._code, self._plan = cells, program.code, program.plan
+        hosted = [part for part in self._plan.plans if per_of(part) == PER_PIECE]
+        self._parts = {
+            kind: [p for p in hosted if p.per and p.per.key == kind.type] for kind in program.model.every(Kind)
+        }
+
+    def heading(self, part: Zone | Track, key: int) -> Data:
+        per = per_of(part)
+        return {
+            "name": part.name,
+            "label": part.name if per == PER_PIECE else self.part(part, key),
+            "seat": key if per == PER_PLAYER else None,
+            "key": plain(self.program, key, part.per.key) if part.per and per == PER_INDEX else None,
+        }
+
+    def sees(self, track: Track, key: int) -> bool:
+        return self.among(tracks.track_viewers(self._code, self._cells, self._plan.plans[track], key))
+
+    def track(self, track: Track, key: int) -> Any:
+        value = sight(self.program, self._cells, self._cells[self._plan.address(track, key)], track.type)
+        return self.value(value) if isinstance(value, Sighting | ZoneSighting | Seat) else value
+
+    def zone(self, zone: Zone, key: int, depth: int) -> Data:
+        address = self._plan.address(zone, key)
+        inside = members(self._cells, self._cells[address + Z_GROUP])
+        pieces = [self._piece(piece, zone, depth) for piece in inside] if depth < _DEEPEST_ATTACHMENT else []
+        if zone.visibility == "private" and not self.among(zones.viewers(self._code, self._cells, address)):
+            # Their real order would tell when each one arrived.
+            pieces.sort(key=lambda piece: (piece["name"] is None, piece["name"] or "", json.dumps(piece)))
+        return {**self.heading(zone, key), "visibility": zone.visibility, "size": len(inside), "pieces": pieces}
+
+    def _piece(self, piece: int, zone: Zone, depth: int) -> Data:
+        cells, row = self._cells, self.program.rows[self._cells[piece + P_ROW]]
+        known = self.among(cells[piece + P_KNOWN])
+        shown: Data = {"name": row.name if known else None}
+        if cells[piece + P_FACE_DOWN]:
+            shown["face_down"] = True
+        glimpsed = {
+            name: self.program.model.plain(field.column.values[row.index], field.type)
+            for name, field in row.kind.fields.items()
+            if field.glimpsed and not known and self.among(cells[piece + self._plan.places[field]])
+        }
+        # A counter on a card that lies in a row is there to see. In a hand or a deck it would give the card away.
+        parts = self._parts[row.kind] if known or zone.visibility not in ("private", "hidden") else []
+        marks = {p.name: self.track(p, piece) for p in parts if isinstance(p, Track) and self.sees(p, piece)}
+        attached = [self.zone(part, piece, depth + 1) for part in parts if isinstance(part, Zone)]
+        extras = {"fields": glimpsed, "tracks": marks, "zones": [each for each in attached if each["size"]]}
+        return shown | {name: value for name, value in extras.items() if value}
