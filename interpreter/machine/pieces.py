@@ -8,6 +8,7 @@ from interpreter.machine.events import begin, finish, log_room, recording, shown
 from interpreter.machine.knowledge import forget, learn, learn_from_private, mark_pieces, show_attachments, show_top
 from interpreter.machine.layout import (
     ALL_SEATS,
+    HIDDEN,
     HOSTED,
     HOSTED_END,
     LISTING_ROW,
