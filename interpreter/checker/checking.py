@@ -14,6 +14,7 @@ from interpreter.checker import (
     routines,
     scripts,
     statements,
+    warnings,
 )
 from interpreter.checker.code import Menu, walk
 from interpreter.checker.context import Checker, Scope
@@ -56,6 +57,7 @@ def check(source: Source, settings: Settings) -> Checker:
     cards.define(checker, texts, [node for node in nodes if isinstance(node, tree.Card)])
     routines.check_all(checker)
     _link(checker)
+    warnings.warn(checker)
     checker.diagnostics = in_order([*source.diagnostics, *checker.diagnostics], source)
     model.warnings = [each for each in checker.diagnostics if each.severity == "warning"]
     return checker

@@ -207,3 +207,17 @@ def walk(*roots: object) -> Iterator[Code]:
             yield item
             if not isinstance(item, Const):
                 waiting.extend(getattr(item, field.name) for field in reversed(attrs.fields(type(item))))
+
+
+def statements_in(block: Block) -> Iterator[Stmt]:
+    """The statements that `walk` finds, but far sooner."""
+    for statement in block:
+        yield statement
+        if isinstance(statement, Loop):
+            yield from statements_in(statement.body)
+        elif isinstance(statement, Branch):
+            for body in (*(body for _, body in statement.branches), statement.otherwise):
+                yield from statements_in(body)
+        elif isinstance(statement, Menu):
+            for entry in statement.entries:
+                yield from statements_in(entry.body)
