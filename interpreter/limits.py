@@ -12,6 +12,7 @@ SHEET_CELLS = 1_000_000  # rows times headed columns
 WORKSHEETS = 200
 DECK_LIST_LINE = 1_000  # characters
 FILES = 200
+REPLAY_BYTES = 20_000_000
 LINE_WORDS = 20_000  # words, numbers and signs in one line, with the lines that a bracket joins to it
 BLOCK_NESTING = 40
 EXPRESSION_NESTING = 150

@@ -123,7 +123,7 @@ def _tables(checker: Checker, pairs: Pairs, deck_files: list[Deck]) -> dict[Deck
 
         assert deck.file
         try:
-            tables[deck] = read_table(deck.file, deck.name)
+            tables[deck] = deck.table = deck.table or read_table(deck.file, deck.name)
         except RulesError as error:
             checker.diagnostics += error.diagnostics
     return tables

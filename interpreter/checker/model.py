@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
@@ -11,6 +11,7 @@ import attrs
 from interpreter.checker.code import Block, Column, Entry, Expr, Lasting, Local
 from interpreter.checker.types import UNKNOWN, Type
 from interpreter.diagnostics import Diagnostic, Span
+from interpreter.syntax.table import Cell, Table
 
 
 @attrs.frozen
@@ -20,6 +21,34 @@ class Settings:
     players: int | None = None
     variants: tuple[str, ...] = ()
     options: Mapping[str, Any] = attrs.Factory(dict)
+    reads_files: bool = attrs.field(default=True, eq=False)  # whether a deck option may name a file
+
+
+@attrs.frozen
+class DeckList:
+    """A value for a deck option that needs no file."""
+
+    name: str
+    rows: tuple[tuple[str, ...], ...]  # the header first
+
+    @classmethod
+    def counting(cls, name: str, copies: Iterable[tuple[str, int]]) -> DeckList:
+        return cls(name, (("name", "copies"), *((piece, str(count)) for piece, count in copies)))
+
+    @classmethod
+    def of(cls, deck: Deck) -> DeckList:
+        rows = (deck.table.header, *deck.table.rows) if deck.table else ()
+        spans = {cell.span for row in rows for cell in row}
+        if any(row.span in spans for row, _ in deck.rows):  # it has pieces of its own
+            return cls(deck.name, tuple(tuple(cell.text for cell in row) for row in rows))
+        return cls.counting(deck.name, ((row.name, copies) for row, copies in deck.rows))
+
+    def table(self) -> Table:
+        header, *rows = (
+            tuple(Cell(text, Span(self.name, line, column, text, 0, len(text))) for column, text in enumerate(row, 1))
+            for line, row in enumerate(self.rows, 1)
+        )
+        return Table(header, tuple(rows), from_sheet=True)
 
 
 @attrs.define(eq=False, repr=False)
@@ -116,6 +145,7 @@ class Deck(Declared):
     kind: Kind | None = None
     rows: list[tuple[Row, int]] = attrs.Factory(list)  # with their copies
     file: Path | None = None  # of a deck list that a run sets an option to
+    table: Table | None = None  # what that list holds
 
 
 @attrs.frozen

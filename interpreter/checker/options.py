@@ -9,7 +9,7 @@ from typing import Any
 from interpreter import limits
 from interpreter.checker.constants import constant
 from interpreter.checker.context import Checker, Scope, counted
-from interpreter.checker.model import Deck, Kind, Model, Option, Settings, Variant, spoken
+from interpreter.checker.model import Deck, DeckList, Kind, Model, Option, Settings, Variant, spoken
 from interpreter.checker.types import FLAG, NOTHING, NUMBER, UNKNOWN
 from interpreter.diagnostics import UsageError, did_you_mean
 from interpreter.syntax import cell_values, tree
@@ -106,7 +106,7 @@ def settle(checker: Checker, changes: Sequence[tuple[Variant | None, tree.Settin
     options = {option.name: option for option in model.every(Option)}
     for name, given in settings.options.items() if not checker.has_errors() else ():
         option = _named(options, name, "option")
-        chosen[option] = _asked(checker, option, given)
+        chosen[option] = _asked(checker, option, given, settings.reads_files)
     for option in options.values():
         option.value = chosen.get(option, option.default)
         option.type = option.type if option.value else UNKNOWN
@@ -125,27 +125,27 @@ def _round_the_table(model: Model, option: Option, values: list[Any]) -> tuple[A
     return tuple(values[seat % len(values)] for seat in range(model.seats if option.per_player else 1))
 
 
-def _asked(checker: Checker, option: Option, given: Any) -> tuple[Any, ...]:
+def _asked(checker: Checker, option: Option, given: Any, reads_files: bool) -> tuple[Any, ...]:
     model, items = checker.model, [given]
     if option.per_player and isinstance(given, list | tuple):
         items = list(given)
-    elif option.per_player and isinstance(given, str) and not os.path.isfile(given):
+    elif option.per_player and isinstance(given, str) and not (reads_files and os.path.isfile(given)):
         items = given.split(",")
     if len(items) not in (1, model.seats):
         raise UsageError(f'"{option.name}" takes one value for all seats, or one for each of the {model.seats}')
     values: dict[str, Any] = {}
     for item in items:
         if repr(item) not in values:
-            values[repr(item)] = _parsed(checker, option, item)
+            values[repr(item)] = _parsed(checker, option, item, reads_files)
     return _round_the_table(model, option, [values[repr(item)] for item in items])
 
 
-def _parsed(checker: Checker, option: Option, given: Any) -> Any:
+def _parsed(checker: Checker, option: Option, given: Any, reads_files: bool) -> Any:
     model, form = checker.model, option.type.form
-    text = spoken(given).strip()
+    text = given.name if isinstance(given, DeckList) else spoken(given).strip()
     value: Any = None
     if form == "deck":
-        return _deck(checker, option, text)
+        return _deck(checker, option, given if isinstance(given, DeckList) else text, reads_files)
     if option.type == NUMBER and re.fullmatch(r"[-+]?[0-9]{1,10}", text) and abs(int(text)) <= limits.LARGEST_NUMBER:
         value = int(text)
     elif option.type == FLAG:
@@ -167,13 +167,16 @@ def find_value(members: Sequence[str], text: str) -> int | None:
     return matches[0] if len(matches) == 1 else None
 
 
-def _deck(checker: Checker, option: Option, text: str) -> Deck:
+def _deck(checker: Checker, option: Option, text: str | DeckList, reads_files: bool) -> Deck:
     model = checker.model
-    deck, kind = model.names.get(text), model.names[option.type.name]
+    kind = model.names[option.type.name]
+    assert isinstance(kind, Kind)
+    if isinstance(text, DeckList):
+        return Deck(text.name, option.span, kind, file=Path(text.name), table=text.table())
+    deck = model.names.get(text)
     if isinstance(deck, Deck) and deck.kind is kind and (option.allowed is None or deck in option.allowed):
         return deck
-    assert isinstance(kind, Kind)
-    for path in (Path(text), checker.source.path.parent / text):
+    for path in (Path(text), checker.source.path.parent / text) if reads_files else ():
         if os.path.isfile(path):
             return Deck(text, option.span, kind, file=path)
     message = f'"{option.name}" cannot be "{text}", which is no such deck and no file'

@@ -1,14 +1,19 @@
 """Checks the declarations that hold code: rules and formulas, play, legal, always, examples and strategies."""
 
+import re
 from typing import Any
+
+import attrs
 
 from interpreter.checker import components, options, routines, statements
 from interpreter.checker.code import Local
 from interpreter.checker.constants import constant
 from interpreter.checker.context import Checker, Scope, where_is
-from interpreter.checker.model import Example, Option, Routine, Settings, Strategy, Variant
+from interpreter.checker.model import Deck, DeckList, Example, Option, Routine, Settings, Strategy, Variant
 from interpreter.checker.types import NUMBER, PLAYER
 from interpreter.syntax import tree
+
+_SEED = re.compile("-?[0-9]{1,100}")
 
 
 def define_routine(checker: Checker, node: tree.Routine, routine: Routine) -> Routine:
@@ -56,10 +61,7 @@ def define_example(checker: Checker, node: tree.Example) -> None:
         elif name.text in ("players", "seed") and not isinstance(model.names.get(name.text), Option):
             numbers[name.text] = _number(scope, setting)
         elif option := scope.find(name, Option, "option"):
-            values: list[Any] = [
-                model.plain(each, option.type) for each in options.values_of(scope, option, setting.values)
-            ]
-            chosen[option.name] = values[0] if values else None
+            chosen[option.name] = _option_value(scope, option, setting.values[0])
     routine = routines.define(checker, Routine(node.title, node.span, "example"), node.body)
     settings = Settings(numbers.get("players"), tuple(variants), chosen)
     model.examples.append(Example(node.title, routine, settings, numbers.get("seed") or 0))
@@ -77,7 +79,23 @@ def define_strategy(checker: Checker, node: tree.Strategy, strategy: Strategy) -
             strategy.standing = define_routine(checker, line, Routine("standing", line.name.span, "formula"))
 
 
+def _option_value(scope: Scope, option: Option, node: tree.Expression) -> Any:
+    """`[a, b]` gives one a seat. As a run may set a deck option to any list, an example may set it to any deck."""
+    by_seat = option.per_player and isinstance(node, tree.Operation) and node.operator == "list"
+    any_deck = attrs.evolve(option, allowed=None) if option.type.form == "deck" else option
+    values = []
+    for each in node.operands if by_seat and isinstance(node, tree.Operation) else [node]:
+        value = next(iter(options.values_of(scope, any_deck, [each])), None)
+        is_unlisted = isinstance(value, Deck) and option.allowed is not None and value not in option.allowed
+        values.append(DeckList.of(value) if value and is_unlisted else scope.model.plain(value, option.type))
+    return values if by_seat else values[0]
+
+
 def _number(scope: Scope, setting: tree.Setting) -> int | None:
+    written = setting.values[0]
+    # A seed may be larger than the language's numbers, and is then written in quotes.
+    if setting.name.text == "seed" and isinstance(written, tree.Constant) and _SEED.fullmatch(str(written.value)):
+        return int(str(written.value))
     value = constant(scope, setting.values[0], NUMBER)
     if setting.name.text == "players" and value.value is not None and value.value not in scope.model.seat_range:
         scope.error(value.span, "bad-value", f"this game is for {options.describe_seats(scope.model)}")

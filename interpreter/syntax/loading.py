@@ -10,6 +10,7 @@ from interpreter.diagnostics import Diagnostic, RulesError, Span
 from interpreter.syntax import tree
 from interpreter.syntax.decoding import decode
 from interpreter.syntax.finding import RULES_SUFFIX, Finder, Place, find_rules, resolved
+from interpreter.syntax.fingerprint import fingerprint
 from interpreter.syntax.lines import Line, file_lines
 from interpreter.syntax.parsing import parse_file
 from interpreter.syntax.table import Table
@@ -27,6 +28,7 @@ class Source:
     complete: bool  # False if a rule file could not be read, so that names may be missing
     paths: tuple[Path, ...]  # every file read or tried, resolved, the main one first
     declared: frozenset[str]
+    fingerprint: str = ""
 
 
 def read_source(
@@ -48,7 +50,8 @@ def read_source(
         if real in tested or not isinstance(declaration, tree.Example)
     ]
     diagnostics = tuple(dict.fromkeys(loader.diagnostics))
-    return Source(path, tuple(declarations), diagnostics, loader.complete, tuple(loader.finder.tried), declared)
+    digest = fingerprint((file.lines for file in loader.files.values()), declarations)
+    return Source(path, tuple(declarations), diagnostics, loader.complete, tuple(loader.finder.tried), declared, digest)
 
 
 class _File:

@@ -1,0 +1,195 @@
+"""A game written down, so that it can be played again."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import attrs
+
+from interpreter import folders
+from interpreter.checker.model import Deck, DeckList, Option, Settings
+from interpreter.diagnostics import UsageError
+from interpreter.game import replay_format
+from interpreter.game.game import Game, PathName
+from interpreter.game.records import RuleFailure
+from interpreter.game.state import State
+from interpreter.limits import Limits
+from interpreter.machine.layout import MANUAL
+from interpreter.syntax.finding import RULES_SUFFIX, resolved
+from interpreter.syntax.loading import find_rules, read_source
+
+_MOST_CACHED = 500
+
+
+@attrs.frozen
+class Misfit:
+    """The first choice of a replay that the rules do not offer."""
+
+    number: int  # from 1
+    label: str
+    offered: tuple[str, ...]  # none if the game had ended
+
+    def __str__(self) -> str:
+        offered = ", ".join(f'"{label}"' for label in self.offered[:30]) + ", …" * (len(self.offered) > 30)
+        cause = f"the choices there are {offered}" if offered else "the game ends before it"
+        return f'choice {self.number}, "{self.label}", no longer fits: {cause}'
+
+
+@attrs.frozen
+class Followed:
+    state: State  # as far as it got
+    misfit: Misfit | None
+    failure: RuleFailure | None
+
+
+def follow(game: Game, seed: int, labels: Iterable[str], *, manual: bool = False) -> Followed:
+    """Plays for as long as the labels fit and the rules hold."""
+    try:
+        state = game.start(seed, "manual" if manual else "seeded")
+        for number, label in enumerate(labels, 1):
+            offered = tuple(choice.label for choice in state.choices)
+            if label not in offered:
+                return Followed(state, Misfit(number, label, offered), None)
+            state.choose(offered.index(label))
+    except RuleFailure as failure:
+        assert failure.state
+        return Followed(failure.state, None, failure)
+    return Followed(state, None, None)
+
+
+def choices_made(state: State) -> list[tuple[int, str]]:
+    """Who chose, and the label, for each choice since `start`."""
+    made: list[tuple[int, str]] = []
+    with suppress(RuleFailure):
+        again = state.game.start(state.seed, "manual" if state._cells[MANUAL] else "seeded")
+        for pick in state._picks:
+            if again.player is None or pick >= len(again.choices):
+                break
+            made.append((again.player, again.choices[pick].label))
+            again.choose(pick)
+    if len(made) < len(state._picks):
+        raise UsageError("only a game that was played from its start can be written down")
+    return made
+
+
+@attrs.frozen(kw_only=True)
+class Replay:
+    rules: Path | None  # in full; None for rules that were loaded from text
+    fingerprint: str
+    players: int
+    variants: tuple[str, ...] = ()
+    options: Mapping[str, Any] = attrs.Factory(dict)  # those that the run set; a deck list is carried whole
+    limits: Limits = attrs.Factory(Limits)
+    seed: int
+    manual: bool = False  # whether chance's choices are among the labels
+    labels: tuple[str, ...] = ()
+    bots: tuple[str, ...] = ()  # who had each seat, in a game that is to be resumed
+    version: int = replay_format.VERSION
+    file: Path | None = attrs.field(default=None, eq=False)  # where it was read from
+
+    @classmethod
+    def of(cls, state: State, bots: Sequence[str] = ()) -> Replay:
+        game = state.game
+        return cls(
+            rules=resolved(game._source.path) if os.path.isfile(game._source.path) else None,
+            fingerprint=game._source.fingerprint,
+            players=game.players,
+            variants=game.variants,
+            options=portable_options(game),
+            limits=game._limits,
+            seed=int(state.seed),
+            manual=bool(state._cells[MANUAL]),
+            labels=tuple(label for _, label in choices_made(state)),
+            bots=tuple(bots),
+        )
+
+    @classmethod
+    def read(cls, path: PathName) -> Replay:
+        return cls(**replay_format.read(Path(path)), file=Path(path))
+
+    @property
+    def settings(self) -> Settings:
+        return Settings(self.players, self.variants, self.options, reads_files=False)
+
+    def save(self, path: PathName) -> None:
+        """Writes all of it, or nothing."""
+        replay_format.write(Path(path), attrs.asdict(self, recurse=False))
+        # Saving a stranger's replay again does not vouch for the rules that it names.
+        if self.rules and not self.file and (mark := _mark(self.rules)):
+            with suppress(OSError):
+                mark.touch()
+
+    def save_in_cache(self) -> Path | None:
+        """For a replay that nobody asked for; the oldest make way. None where no cache can be written."""
+        folder = folders.cache("replays")
+        if folder is None:
+            return None
+        digest = hashlib.sha256(repr(attrs.evolve(self, file=None)).encode()).hexdigest()[:8]
+        path = folder / f"{self.rules.stem[:40] if self.rules else 'game'}-{digest}.json"
+        try:
+            self.save(path)
+        except UsageError:
+            return None
+        with suppress(OSError):
+            for old in sorted(folder.glob("*.json"), key=os.path.getmtime)[:-_MOST_CACHED]:
+                old.unlink()
+        return path
+
+    def load(self, rules: PathName | None = None, allow: Sequence[Path] = ()) -> Game:
+        """Its game, under the rules as they are now, or under the rules given."""
+        source = read_source(self._own_rules(allow) if rules is None else find_rules(rules), allow=allow)
+        try:
+            return Game(source, self.settings, self.limits)
+        except UsageError as error:
+            raise UsageError(f"the replay's settings do not fit {source.path}: {error}") from None
+
+    def is_of(self, game: Game) -> bool:
+        """False once the rules have been edited."""
+        return self.fingerprint == game._source.fingerprint
+
+    def follow(self, game: Game) -> Followed:
+        return follow(game, self.seed, self.labels, manual=self.manual)
+
+    def _own_rules(self, allow: Sequence[Path]) -> Path:
+        hint = "name the rule file with --rules"
+        if self.rules is None:
+            raise UsageError(f"the replay does not say where its rules are; {hint}")
+        rules = resolved(self.rules)
+        if self.file and not _may_read(rules, [self.file.parent, folders.shipped("rulesets"), *allow]):
+            beside = self.file.parent / self.rules.name  # as when both files were sent together
+            rules = resolved(beside)
+            if not (_may_read(rules, [self.file.parent]) and os.path.isfile(rules)):
+                raise UsageError(f'the rules of this replay, "{self.rules}", are not a rule file in its folder; {hint}')
+        if not os.path.isfile(rules):
+            raise UsageError(f'the rules of this replay, "{self.rules}", are not there; {hint}')
+        return rules.relative_to(Path.cwd()) if rules.is_relative_to(Path.cwd()) else rules
+
+
+def portable_options(game: Game) -> dict[str, Any]:
+    """The options that the run set, with each deck list in place of its file."""
+
+    def portable(option: Option, value: Any) -> Any:
+        if isinstance(value, Deck) and value.file:
+            return DeckList.of(value)
+        return game._model.plain(value, option.type)
+
+    asked = [option for option in game._model.every(Option) if option.name in game._settings.options]
+    values = {option: [portable(option, value) for value in option.value] for option in asked}
+    return {option.name: value if option.per_player else value[0] for option, value in values.items()}
+
+
+def _may_read(rules: Path, roots: Iterable[Path]) -> bool:
+    """A replay may be a stranger's. It reaches what a rule file could, and rules that this user saved a replay of."""
+    if (mark := _mark(rules)) and mark.exists():
+        return True
+    return rules.suffix.lower() == RULES_SUFFIX and any(rules.is_relative_to(resolved(root)) for root in roots)
+
+
+def _mark(rules: Path) -> Path | None:
+    folder = folders.cache("own-rules")
+    return folder and folder / hashlib.sha256(os.fsencode(rules)).hexdigest()
