@@ -35,7 +35,7 @@ def say_json(data: Any) -> None:
 def complain(*lines: str) -> None:
     """Progress and problems, on standard error."""
     for line in lines:
-        print(printable(line), file=sys.stderr)
+        print(printable(line), file=sys.stderr, flush=True)
 
 
 def show_diagnostics(diagnostics: Sequence[Diagnostic]) -> None:
