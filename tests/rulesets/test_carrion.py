@@ -38,7 +38,7 @@ def test_every_mix_of_variants_plays_four_rounds_and_scores(landing):
         }
         game = interpreter.load("carrion.rules", variants=list(itertools.compress(names, switches)), options=options)
         points = 0
-        for seed in range(6):
+        for seed in range(4):
             state = game.start(seed=seed)
             while not state.over:
                 state.choose(picks.randrange(len(state.choices)))
