@@ -234,6 +234,7 @@ class Model:
     hooks: list[Hook] = attrs.Factory(list)
     lastings: list[Lasting] = attrs.Factory(list)
     chance_names: set[str] = attrs.Factory(set)  # each has a random stream of its own; a menu's is ""
+    uses_owners: bool = False
     play: Routine | None = None
     legal: list[Routine] = attrs.Factory(list)
     always: list[Routine] = attrs.Factory(list)

@@ -78,6 +78,7 @@ def member_of(scope: Scope, node: tree.Member, subject: Expr) -> Expr:
     if declared and key_type(declared) in (given, UNKNOWN):
         return keyed(scope, span, declared, subject)
     if given.form == "piece" and name.lower() in PIECE_PROPERTIES:
+        scope.model.uses_owners |= name.lower() == "owner"
         return _property(scope, span, subject, name.lower())
     return _no_member(scope, node, subject, declared)
 

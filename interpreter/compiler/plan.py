@@ -15,6 +15,7 @@ from interpreter.machine.layout import (
     HOSTED_END,
     NOTHING,
     OTHERS,
+    OWNERS_MATTER,
     P_EXTRA,
     PER_INDEX,
     PER_PIECE,
@@ -125,5 +126,6 @@ class Plan:
         header[PIECE_TEMPLATE] = image.place(self._piece)
         header[RESETS] = image.group(self.places[track] for track in tracks if track.resets)
         header[PRIVATE_PIECE_TRACKS] = int(any(track.private for track in tracks))
+        header[OWNERS_MATTER] = int(model.uses_owners or any(hook.row for hook in model.hooks))  # they order hooks
         header[ROW_KINDS] = image.table(Column({row.index: self.kinds[row.kind.name] for row in rows}))
         header[ROW_ACTIVE] = image.table(Column(active))

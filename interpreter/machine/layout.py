@@ -126,7 +126,8 @@ ROW_ACTIVE = 14  # for each row, a group of the zone plans where its hooks count
 PRIVATE_PIECE_TRACKS = 15
 FINISH = 16  # where a game that has a result goes on
 SHUFFLE_ENTRY = 17
-PROGRAM_HEADER_SIZE = 18
+OWNERS_MATTER = 18  # whether the rules can tell copies apart by their owners
+PROGRAM_HEADER_SIZE = 19
 
 # In the program: a zone's plan
 ZP_VISIBILITY = 0

@@ -16,6 +16,7 @@ from interpreter.machine.layout import (
     O_WEIGHT,
     OFFER_SIZE,
     OFFERS,
+    OWNERS_MATTER,
     P_ARRIVED,
     P_EXTRA,
     P_FACE_DOWN,
@@ -55,7 +56,8 @@ def chooser_knows(cells: Cells, piece: int) -> bool:
 def _look_alike(code: Cells, cells: Cells, a: int, b: int) -> bool:
     if cells[a + P_ROW] != cells[b + P_ROW] or not (chooser_knows(cells, a) and chooser_knows(cells, b)):
         return False
-    if cells[a + P_OWNER] != cells[b + P_OWNER] or cells[a + P_FACE_DOWN] != cells[b + P_FACE_DOWN]:
+    owners_differ = code[OWNERS_MATTER] != 0 and cells[a + P_OWNER] != cells[b + P_OWNER]
+    if owners_differ or cells[a + P_FACE_DOWN] != cells[b + P_FACE_DOWN]:
         return False
     if cells[a + P_SINGLED_OUT] + cells[b + P_SINGLED_OUT] > 0:
         return False
