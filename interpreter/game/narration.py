@@ -13,6 +13,8 @@ from interpreter.machine.codes import Event, Outcome
 from interpreter.machine.layout import CHANCE, EV_DATA, EV_KIND, EV_LENGTH, EV_PC, LOG_END, LOG_HEADER_SIZE
 from interpreter.machine.seats import HAS_LOST, RETURNS, SITS_OUT
 
+_LONGEST_STOCK_LIST = 20
+
 
 class Line(NamedTuple):
     kind: Literal["phase", "choice", "effect", "say", "end"]
@@ -46,18 +48,32 @@ def verdict(outcome: str, winners: Sequence[int]) -> str:
     )
 
 
+def _unnamed(pieces: Sequence[Sighting]) -> str:
+    kind = pieces[0].row.kind.name.lower()
+    return a(kind) if len(pieces) == 1 else f"{len(pieces)} {kind}{'es' if kind.endswith(('s', 'x', 'ch')) else 's'}"
+
+
+def _is_stock(pieces: Sequence[Sighting]) -> bool:
+    """A whole pack that no player sees arrive is not worth listing."""
+    return len(pieces) > _LONGEST_STOCK_LIST and not any(piece.seats for piece in pieces)
+
+
 class _Narrator(Words):
     _reason = ""  # a `because` is told just before what it explains
+    _question = ""  # and an `asking` just before its choice
 
     def line(self, kind: Event, reader: Reader, span: Span) -> Line | None:
         if kind == Event.TOLD:
             note = reader.meaning()
             if note.role in ("phase", "say"):
                 return Line(note.role, self.text(note, reader), span)
+            if note.role == "question" and self.seat is None:
+                self._question = f"{self.text(note, reader)} "
             self._reason = f": {self.text(note, reader)}" if note.role == "reason" else ""
             return None
         if kind == Event.CHOSE:
-            return Line("choice", self._choice(reader), span)
+            question, self._question = self._question, ""
+            return Line("choice", question + self._choice(reader, is_asked=bool(question)), span)
         if kind == Event.ENDED:
             text = verdict(Outcome(reader.number()).name.lower(), seats_in(reader.number()))
             return Line("end", text + self._reason * (reader.number() != 0), span)
@@ -71,24 +87,32 @@ class _Narrator(Words):
         """One line for each run of pieces that go the same way."""
         steps = [self._creation(reader) if created else self._move(reader) for reader in readers]
         for (origin, target, manner, in_order), run in groupby(steps, lambda step: step[1]):
-            names = self._counted([piece for piece, _ in run], in_order)
+            pieces = [piece for piece, _ in run]
+            names = _unnamed(pieces) if created and _is_stock(pieces) else self._counted(pieces, in_order)
             yield f"{names}: {origin} → {target}{manner}" if origin else f"{target} gets {names}{manner}"
 
     def reveals(self, readers: list[Reader]) -> Iterator[str]:
-        lines = []
+        """One line for the pieces that one zone shows, unless each has a place or shows only a field."""
+        lines: list[str] = []
+        together: dict[tuple[str, str], list[Sighting]] = {}
+        hides_order = False
         for reader in readers:
             seats, field, piece = reader.number(), reader.meaning(), reader.piece()
             assert piece
             assert piece.zone
             where = self.place(piece) or self.part(*piece.zone)
-            what = self.piece(piece) if self.among(piece.seats) else a(piece.row.kind.name.lower())
+            to = "" if len(seats_in(seats)) == self.program.model.seats else f" to {self.players(seats)}"
+            hides_order |= self._hides_order(piece.zone.zone)
             if field:
                 value = self.value(self.program.model.plain(field.column.values[piece.row.index], field.type))
                 what = f"{field.name} {value}" if self.among(seats | piece.seats) else f"its {field.name}"
-            everyone = len(seats_in(seats)) == self.program.model.seats
-            lines.append((piece, f"{where} shows {what}{'' if everyone else f' to {self.players(seats)}'}"))
-        hides_order = any(piece.zone and self._hides_order(piece.zone.zone) for piece, _ in lines)
-        yield from sorted(text for _, text in lines) if hides_order else (text for _, text in lines)
+                lines.append(f"{where} shows {what}{to}")
+            else:
+                together.setdefault((where, to), []).append(piece)
+        lines += [
+            f"{where} shows {self._counted(pieces, not hides_order)}{to}" for (where, to), pieces in together.items()
+        ]
+        yield from sorted(lines) if hides_order else lines
 
     def _hides_order(self, zone: Zone) -> bool:
         """The order of a private zone would tell when each piece arrived, so nobody is told it."""
@@ -116,16 +140,15 @@ class _Narrator(Words):
 
     def _counted(self, pieces: list[Sighting], in_order: bool) -> str:
         names = [piece.row.name if self.among(piece.seats) else "" for piece in pieces]
-        kind, counted = pieces[0].row.kind.name.lower(), []
+        counted = []
         for name, run in groupby(names if in_order else sorted(names)):
             count = len(list(run))
-            unknown = a(kind) if count == 1 else f"{count} {kind}{'es' if kind.endswith(('s', 'x', 'ch')) else 's'}"
-            counted.append(unknown if not name else name if count == 1 else f"{count} × {name}")
+            counted.append(_unnamed(pieces[:count]) if not name else name if count == 1 else f"{count} × {name}")
         return listed(counted)
 
-    def _choice(self, reader: Reader) -> str:
+    def _choice(self, reader: Reader, is_asked: bool) -> str:
         chooser, audience, namesakes, offer = reader.number(), reader.number(), reader.number(), reader.offer()
-        who, name = "Chance" if chooser == CHANCE else f"Player {chooser}", offer.entry.name
+        who, name = "Chance" if chooser == CHANCE else f"Player {chooser}", "" if is_asked else offer.entry.name
         if not self.among(audience):
             return f"{who} chooses in secret"
         is_own = chooser == self.seat
