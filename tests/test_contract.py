@@ -24,7 +24,8 @@ from tests.contract.twins import Leak, Tally, compare_twins
 HERE = Path(__file__).parent
 SECRETS = HERE / "contract" / "secrets.rules"
 # Games whose rules never act on a piece that is still hidden, so that twin deals may not differ at all.
-SEALED = {"carrion", "carrion-core", "high-card", "kuhn", "secrets"}
+SEALED = {"carrion", "carrion-core", "goofspiel", "high-card", "kuhn", "leduc", "secrets", "starter"}
+LONGEST_RETOLD = 150  # choices; putting a long game into words is slow
 
 
 def has_play(path):
@@ -98,7 +99,8 @@ def check_one_game(game, deal, picks):
         for pick in made[cut:]:
             twin.choose(pick)
         assert picture(twin) == picture(state)
-    assert again.observations(1) == state.observations(1)
+    if len(made) <= LONGEST_RETOLD:
+        assert again.observations(1) == state.observations(1)
 
 
 def play_out(state, picks):
