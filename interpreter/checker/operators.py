@@ -2,7 +2,7 @@
 
 from functools import reduce
 
-from interpreter.checker import expressions
+from interpreter.checker import expressions, names
 from interpreter.checker.code import Apply, Const, Expr, Lookup
 from interpreter.checker.context import Scope, unknown
 from interpreter.checker.conversions import convert, converted, mismatch, to_group, to_pieces
@@ -33,12 +33,26 @@ def check(scope: Scope, node: tree.Operation) -> Expr:
         case "list":
             return _list(scope, span, operands)
         case "knows":
-            return Apply(span, FLAG, "knows", (convert(scope, operands[0], PLAYER), to_pieces(scope, operands[1])))
+            return _knows(scope, node, convert(scope, operands[0], PLAYER), operands[1])
         case "in":
             return _membership(scope, span, *operands)
         case "not in":
             return negated(_membership(scope, span, *operands))
     return _comparison(scope, span, operator, *operands)
+
+
+def _knows(scope: Scope, node: tree.Operation, player: Expr, what: Expr) -> Expr:
+    """One field of a piece is known to whoever knows the piece, or has had that field revealed."""
+    span, written = node.span, node.operands[1]
+    if isinstance(what, Lookup) and isinstance(written, tree.Member):
+        field = names.field_of(scope, what.piece.type, written.name.text)
+        if field and field.type.form != "deck":
+            whole = Apply(span, FLAG, "knows", (player, to_pieces(scope, what.piece)))
+            hearers = convert(scope, player, group_of(PLAYER))
+            told = Apply(span, FLAG, "was told", (Const(span, UNKNOWN, field), hearers, what.piece))
+            is_someone = Apply(span, FLAG, "any", (hearers,))
+            return Apply(span, FLAG, "or", (whole, Apply(span, FLAG, "and", (is_someone, told))))
+    return Apply(span, FLAG, "knows", (player, to_pieces(scope, what)))
 
 
 def negated(condition: Expr) -> Expr:

@@ -200,6 +200,13 @@ def _from_declaration(out: Emitter, node: Apply, register: int) -> None:
     if node.operator == "every":
         zone = plan.plans[fixed.value] if isinstance(fixed.value, Zone) else NOTHING
         out.emit(span, Op.EVERY, register, zone, plan.kinds[node.type.member.name])
+    elif node.operator == "was told" and fixed.value not in plan.places:  # no line reveals that field alone
+        out.emit(span, Op.COPY, register, out.constant(0))
+    elif node.operator == "was told":
+        bit = out.result(span, Op.MASK, operand(out, node.operands[1]))
+        told = out.result(span, Op.PART_LOAD, operand(out, node.operands[2]), plan.places[fixed.value])
+        shifted = out.result(span, Op.DIVIDE, told, bit)
+        out.emit(span, Op.MODULO, register, shifted, out.constant(2))
     else:  # "seat" and "for seat" take one member of a constant group
         first = out.image.encode(fixed.value) + 1
         out.emit(span, Op.INDEX, register, operand(out, node.operands[1]), first, 1, 1, len(fixed.value))
