@@ -1,5 +1,6 @@
 """Plays card games from their rule files. docs/python.md describes these names."""
 
+from interpreter.balance import compare, simulate
 from interpreter.bots import Bot, bot
 from interpreter.diagnostics import Diagnostic, RulesError, UsageError
 from interpreter.game.game import Game, load, loads
@@ -22,6 +23,8 @@ __all__ = [
     "State",
     "UsageError",
     "bot",
+    "compare",
     "load",
     "loads",
+    "simulate",
 ]

@@ -20,6 +20,8 @@ _COMMANDS = {
     "check": "check",
     "test": "examples",
     "simulate": "simulate",
+    "compare": "compare",
+    "tune": "tune",
 }
 
 

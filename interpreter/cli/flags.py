@@ -64,12 +64,12 @@ def with_setup(command: Command) -> Command:
         players: int | None, variants: tuple[str, ...], options: tuple[str, ...], allow: tuple[Path, ...], **rest: Any
     ) -> None:
         limits = Limits(rest.pop("max_steps"), rest.pop("max_depth"), rest.pop("max_choices"))
-        command(setup=Setup(players, variants, dict(map(_assignment, options)), limits, allow), **rest)
+        command(setup=Setup(players, variants, dict(map(assignment, options)), limits, allow), **rest)
 
     return wrapped
 
 
-def _assignment(text: str) -> tuple[str, str]:
+def assignment(text: str) -> tuple[str, str]:
     name, equals, value = text.partition("=")
     if not equals:
         raise UsageError(f'--set takes OPTION=VALUE, with no spaces, as in --set hand_size=5; "{text}" has no "="')

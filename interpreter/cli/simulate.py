@@ -1,43 +1,33 @@
 """`run-ruleset simulate`"""
 
-import time
+from pathlib import Path
 
 import click
 
-from interpreter.bots import bot
-from interpreter.cli import flags
-from interpreter.cli.output import BAD_RULES, complain, say, say_json
-from interpreter.lab import batches, simulation
+from interpreter.cli import flags, lab
+from interpreter.cli.output import BAD_RULES, say_all, say_json
+from interpreter.lab.samples import samples
+from interpreter.lab.simulation import simulate
 from interpreter.reports import simulation as report
-from interpreter.reports.story import heading
 
 
 @click.command("simulate")
 @click.argument("file")
-@click.option("--games", type=click.IntRange(1, batches.MOST_GAMES), default=1000, metavar="N", help="Default: 1,000.")
-@flags.seed
-@flags.bots("random")
-@flags.workers
+@lab.with_plan(1000, "How many to play.")
+@lab.replays
 @flags.with_setup
 @flags.as_json
-def command(
-    file: str, games: int, seed: int, bots: str, workers: int | None, setup: flags.Setup, as_json: bool
-) -> None:
-    """Play many games, and say who wins and how long they last."""
-    game = setup.load(file)
-    for name in flags.bot_names(bots, game):
-        bot(name)
-    tallies = simulation.simulate(game, games, seed, workers or batches.cores())
-    tally, began = next(tallies), time.perf_counter()
-    for tally in tallies:  # noqa: B007
-        pass
-    seconds = time.perf_counter() - began
-    complain(f"{tally.games:,} games in {seconds:.2f} s ({tally.games / seconds:,.0f} a second)")
+def command(file: str, plan: lab.Plan, replays: Path | None, setup: flags.Setup, as_json: bool) -> None:
+    """Play many games, and say who wins, how, and how long they last."""
+    experiment = plan.experiment(setup.load(file))
+    with lab.working(plan, plan.games) as crew:
+        run = simulate(experiment, plan.games, plan.seed, crew)
+    odd = [] if crew.stopped else samples(run, replays)
     if as_json:
-        say_json({"seed": seed, **report.as_json(tally)})
+        say_json(report.as_json(run) | {"samples": report.samples_json(odd, bool(replays)), "stopped": crew.stopped})
     else:
-        say(f"{heading(game, seed)}, {tally.games:,} games", *report.as_lines(tally))
-    if tally.first_failure is not None:
-        complain(str(simulation.failure_in(game, tally.first_failure)))
-        complain(f"To see that game, run the file with --bots random --seed {tally.first_failure}")
+        say_all(report.as_lines(run))
+    lab.show_samples(odd)
+    lab.leave_if_stopped(crew)
+    if run.figures["failures"].amount:
         raise SystemExit(BAD_RULES)

@@ -1,28 +1,121 @@
 """The result of many games, for a terminal and as JSON."""
 
-from collections.abc import Iterator
+import textwrap
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from interpreter.lab.simulation import Tally
+import attrs
+
+from interpreter.lab.intervals import Estimate
+from interpreter.lab.metrics import Topic
+from interpreter.lab.samples import Sample
+from interpreter.lab.simulation import Figure, Simulation
+from interpreter.reports.findings import Finding, findings, has_fixed_opener
+from interpreter.reports.numbers import amount, columns, interval
+from interpreter.reports.story import heading
+
+Data = dict[str, Any]
+
+_WIDTH = 100
+_SECTIONS: dict[str, tuple[Topic, ...]] = {
+    "Who wins": ("seat", "first", "deck", "bot", "outcome"),
+    "How games end": ("ending",),
+    "How games go": ("length", "lead"),
+    "Payoffs": ("payoff",),
+    "Measures": ("measure",),
+}
 
 
-def as_json(tally: Tally) -> dict[str, Any]:
+def bounds(estimate: Estimate | None) -> Data:
+    return {name: getattr(estimate, name, None) for name in ("value", "low", "high")}
+
+
+def settings_json(run: Simulation) -> Data:
+    game = run.game
+    return {"title": game.title, "players": game.players, "variants": list(game.variants), "options": game.options}
+
+
+def as_json(run: Simulation) -> Data:
+    ends = {"shortest": 0, "p5": 0.05, "median": 0.5, "p95": 0.95, "longest": 1}
     return {
-        "games": tally.games,
-        "wins": list(tally.wins),
-        "ties": tally.ties,
-        "losses": tally.losses,
-        "unfinished": tally.unfinished,
-        "failures": tally.failures,
-        "mean_choices": tally.mean(tally.choices),
-        "mean_payoffs": [tally.mean(total) for total in tally.payoffs],
+        **settings_json(run),
+        "seed": run.seed,
+        "bots": list(run.experiment.sittings[0].bots),
+        "games": run.games,
+        "deals": run.tally.deals,
+        "wins": [figure.amount for figure in run.about("seat")],
+        **{figure.metric.name: figure.amount for figure in run.about("outcome")},
+        "mean_choices": run.value("choices"),
+        "mean_payoffs": [run.value(figure.metric.name) for figure in run.about("payoff")],
+        "length": {name: run.length_at(fraction) for name, fraction in ends.items()},
+        "endings": {figure.metric.subject: figure.amount for figure in run.about("ending")},
+        "measures": {figure.metric.name: run.value(figure.metric.name) for figure in run.about("measure")},
+        "metrics": {
+            name: {**bounds(figure.estimate), "total": figure.amount, "count": figure.count}
+            for name, figure in run.figures.items()
+        },
+        "findings": [attrs.asdict(finding) for finding in findings(run)],
     }
 
 
-def as_lines(tally: Tally) -> Iterator[str]:
-    counts = {f"Player {seat} wins": wins for seat, wins in enumerate(tally.wins, 1)} | {"Ties": tally.ties}
-    rare = {"Lost by all": tally.losses, "Unfinished": tally.unfinished, "Rule failures": tally.failures}
-    for name, count in (counts | {name: count for name, count in rare.items() if count}).items():
-        yield f"  {name:<16}{count:>12,}{count / max(1, tally.games):>8.1%}"
-    if (choices := tally.mean(tally.choices)) is not None:
-        yield f"  {'Choices a game':<16}{choices:>12.1f}"
+def samples_json(samples: Iterable[Sample], with_paths: bool) -> list[Data]:
+    """A path in the cache is left out: it would make one seed's result differ from one computer to the next."""
+    return [
+        {"kind": each.kind, "seed": each.seed, "bots": list(each.bots)}
+        | ({"line": each.failure.line, "message": each.failure.message} if each.failure else {})
+        | ({"replay": str(each.replay)} if with_paths else {})
+        for each in samples
+    ]
+
+
+def bots_in_words(run: Simulation) -> str:
+    sittings = run.experiment.sittings
+    bots = sittings[0].bots
+    words = f"{bots[0]} bots" if len(set(bots)) == 1 else f"bots {', '.join(bots)}"
+    moved = {"bots": {sitting.bots for sitting in sittings}, "decks": {sitting.decks for sitting in sittings}}
+    rotated = " and ".join(noun for noun, orders in moved.items() if len(orders) > 1)
+    return f"{words}; {rotated} rotated" if rotated else words
+
+
+def sections(run: Simulation) -> dict[str, list[Figure]]:
+    """The figures that are worth a line."""
+
+    def matters(figure: Figure) -> bool:
+        match figure.metric.topic:
+            case "outcome":
+                return figure.amount > 0 or (figure.metric.name == "ties" and run.game.players > 1)
+            case "first":
+                return not has_fixed_opener(run)
+            case "payoff":
+                return run.game._model.special("payoff") is not None
+        return True
+
+    found = {title: list(filter(matters, run.about(*topics))) for title, topics in _SECTIONS.items()}
+    return {title: figures for title, figures in found.items() if figures}
+
+
+def short_label(figure: Figure) -> str:
+    return figure.metric.subject if figure.metric.topic == "ending" else figure.metric.label
+
+
+def finding_lines(found: Sequence[Finding]) -> Iterator[str]:
+    for finding in found:
+        mark = "! " if finding.tone in ("fault", "warning") else "- "
+        yield from textwrap.wrap(
+            f"{mark}{finding.headline} {finding.detail}", _WIDTH, subsequent_indent="  ", break_on_hyphens=False
+        )
+
+
+def as_lines(run: Simulation) -> Iterator[str]:
+    yield f"{heading(run.game, run.seed)}, {run.games:,} game{'s' * (run.games != 1)}, {bots_in_words(run)}\n"
+    yield from finding_lines(list(findings(run)))
+    rows: list[Sequence[str]] = []
+    for title, figures in sections(run).items():
+        rows += [(), (title, "", "", "") if rows else (title, "games", "", "95% interval")]
+        for figure in figures:
+            is_share, value = figure.metric.is_share, run.value(figure.metric.name)
+            games = f"{figure.amount:,}" if is_share else ""
+            rows.append(
+                (f"  {short_label(figure)}", games, amount(value, is_share), interval(figure.estimate, is_share))
+            )
+    yield from columns(rows)

@@ -6,7 +6,6 @@ import pytest
 
 import interpreter
 from interpreter.game.examples import run_examples
-from interpreter.lab.simulation import simulate
 
 FOLDER = Path(__file__).parents[2] / "rulesets" / "titans"
 RULES = FOLDER.with_suffix(".rules")
@@ -92,6 +91,8 @@ def test_a_face_down_field_is_not_named_to_the_enemy(game):
     ],
 )
 def test_random_games_end_and_each_seat_wins_a_fair_share(variants, options):
-    *_, tally = simulate(interpreter.load(RULES, variants=variants, options=options), games=200, seed=1, workers=1)
-    assert (tally.failures, tally.unfinished) == (0, 0)
-    assert min(tally.wins) > 0.35 * sum(tally.wins) > 50
+    run = interpreter.simulate(
+        interpreter.load(RULES, variants=variants, options=options), games=200, seed=1, workers=1
+    )
+    assert (run["failures"], run["unfinished"]) == (0, 0)
+    assert min(run["wins"]) > 0.35 * sum(run["wins"]) > 50

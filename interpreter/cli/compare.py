@@ -1,0 +1,90 @@
+"""`run-ruleset compare`"""
+
+from pathlib import Path
+
+import attrs
+import click
+
+from interpreter.cli import flags, lab
+from interpreter.cli.output import BAD_RULES, complain, say_all, say_json
+from interpreter.diagnostics import UsageError
+from interpreter.game.game import Game
+from interpreter.lab.comparison import compare
+from interpreter.lab.revisions import Revision
+from interpreter.lab.samples import samples
+from interpreter.reports import comparison as report
+from interpreter.reports.spreadsheets import as_csv
+from interpreter.saving import write_whole
+from interpreter.syntax.loading import find_rules
+
+
+@click.command("compare")
+@click.argument("file")
+@click.argument("other", required=False)
+@click.option("--revision", metavar="REV", help="Set the file at this git revision, such as HEAD, against it as it is.")
+@click.option("--before-variant", multiple=True, metavar="NAME", help="Turn a variant on in the first version only.")
+@click.option("--before-set", multiple=True, metavar="OPTION=VALUE", help="Set an option in the first version only.")
+@lab.with_plan(2000, "How many to play of each version.")
+@lab.output("--csv", "csv", "Write the differences for a spreadsheet.", (".csv",))
+@lab.replays
+@flags.with_setup
+@flags.as_json
+def command(
+    file: str,
+    other: str | None,
+    revision: str | None,
+    before_variant: tuple[str, ...],
+    before_set: tuple[str, ...],
+    plan: lab.Plan,
+    csv: Path | None,
+    replays: Path | None,
+    setup: flags.Setup,
+    as_json: bool,
+) -> None:
+    """Play the same deals under two versions of the rules, and say what changed.
+
+    \b
+    compare game.rules --variant quick --set hand_size=5    as written, against that
+    compare old.rules new.rules                             one file against another
+    compare game.rules --revision HEAD                      the last commit against your edits
+
+    With two files or a revision, --variant and --set apply to both.
+    """
+    if other and revision:
+        raise UsageError("give a second file or --revision, not both")
+    shared = setup if other or revision else attrs.evolve(setup, variants=(), options={})
+    options = shared.options | dict(map(flags.assignment, before_set))
+    first = attrs.evolve(shared, variants=shared.variants + before_variant, options=options)
+    before, after = _at_revision(file, revision, first) if revision else first.load(file), setup.load(other or file)
+    if first == setup and not (other or revision):
+        complain("The two versions are the same; add --variant, --set, --revision or a second file.")
+    lab.keep_apart([csv], before, after)
+    experiments = plan.experiment(before), plan.experiment(after)
+    with lab.working(plan, 2 * plan.games) as crew:
+        comparison = compare(*experiments, plan.games, plan.seed, crew)
+    data, files = report.as_json(comparison), (f"{file} at {revision}" if revision else file, other or file)
+    if as_json:
+        say_json(data | {"stopped": crew.stopped})
+    else:
+        say_all(report.as_lines(comparison, files))
+    if csv:
+        write_whole(csv, as_csv(data["differences"], ("metric", "before", "after", "low", "high", "clear")))
+    runs = {"before": comparison.before, "after": comparison.after}
+    for side, run in {} if crew.stopped else runs.items():
+        odd = [sample for sample in samples(run, replays, f"{side}-") if replays or sample.kind != "tie"]
+        complain(*[f"{side.capitalize()}:"] * bool(odd))
+        lab.show_samples(odd)
+    lab.leave_if_stopped(crew)
+    if any(run.figures["failures"].amount for run in runs.values()):
+        raise SystemExit(BAD_RULES)
+
+
+def _at_revision(file: str, name: str, setup: flags.Setup) -> Game:
+    revision = Revision(find_rules(file), name)
+    allow = tuple(map(revision.place_of, setup.allow))
+    lists = [item.strip() for value in setup.options.values() for item in value.split(",")]
+    rules = revision.rules(allow, lists)
+    try:
+        return attrs.evolve(setup, allow=allow).load(str(rules))
+    except UsageError as error:
+        raise UsageError(f'at revision "{name}", {error}') from None

@@ -1,0 +1,60 @@
+"""`run-ruleset tune`"""
+
+import click
+
+from interpreter.cli import flags, lab
+from interpreter.cli.output import BAD_RULES, say, say_all, say_json
+from interpreter.lab.knobs import knobs
+from interpreter.lab.targets import Target
+from interpreter.lab.tuning import Tuner
+from interpreter.reports import tuning as report
+from interpreter.reports.story import heading
+
+
+@click.command("tune")
+@click.argument("file")
+@click.option(
+    "--target",
+    "targets",
+    multiple=True,
+    required=True,
+    metavar="FIGURE=NUMBER",
+    help="What to aim for, such as seat_1_wins=0.5, ties=0, choices=80, or a --measure by its text. May be repeated.",
+)
+@click.option(
+    "--vary",
+    multiple=True,
+    metavar="NAME[=VALUES]",
+    help="An option or variant to vary: hand_size, hand_size=3..6 or hand_size=3,5. May be repeated. "
+    "Default: every option that lists its values.",
+)
+@click.option("--trials", type=click.IntRange(1, 10_000), default=40, metavar="N", help="Settings to try. Default: 40.")
+@lab.with_plan(1000, "How many to play with each setting.")
+@flags.with_setup
+@flags.as_json
+def command(
+    file: str,
+    targets: tuple[str, ...],
+    vary: tuple[str, ...],
+    trials: int,
+    plan: lab.Plan,
+    setup: flags.Setup,
+    as_json: bool,
+) -> None:
+    """Search a game's options for the values that come closest to your targets.
+
+    The best setting is then played on fresh deals, four times as many, to confirm it.
+    """
+    game = setup.load(file)
+    metrics = plan.experiment(game).metrics
+    aims, varied = tuple(Target.read(text, metrics) for text in targets), knobs(game, vary)
+    with lab.working(plan, trials * plan.games) as crew:
+        tuning = Tuner(game, plan.experiment, aims, varied, plan.games, plan.seed, crew).tune(trials)
+    if as_json:
+        say_json(report.as_json(tuning, plan.seed) | {"stopped": crew.stopped})
+    else:
+        say(heading(game, plan.seed))
+        say_all(report.as_lines(tuning))
+    lab.leave_if_stopped(crew)
+    if tuning.confirmed is None or tuning.confirmed.figures["failures"].amount:
+        raise SystemExit(BAD_RULES)

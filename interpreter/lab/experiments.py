@@ -1,0 +1,94 @@
+"""What is to be played and counted, and the counts themselves."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import attrs
+import numpy as np
+
+from interpreter.bots import bot
+from interpreter.game.game import Game
+from interpreter.lab.intervals import Numbers, Sums
+from interpreter.lab.metrics import Columns, metrics
+from interpreter.lab.playing import Played
+from interpreter.lab.sittings import Sitting
+from interpreter.machine.batch import G_CHOICES, G_STOPPED_AT
+from interpreter.machine.codes import Outcome
+
+_BATCH_CELLS = 400_000
+_RECORD_CELLS = 20  # roughly
+
+
+class Spot(NamedTuple):
+    """Where one game of a run is."""
+
+    seed: int
+    sitting: int
+
+
+@attrs.frozen
+class Tally:
+    """What some deals came to. Its size does not grow with their number."""
+
+    deals: int
+    sums: dict[str, Sums]
+    lengths: Counter[int]
+    firsts: dict[tuple[str, str], Spot]  # the first tie, unfinished game, and failure at each line
+
+    def __add__(self, later: Tally) -> Tally:
+        sums = {name: mine + later.sums[name] for name, mine in self.sums.items()}
+        return Tally(self.deals + later.deals, sums, self.lengths + later.lengths, later.firsts | self.firsts)
+
+
+class Experiment:
+    def __init__(self, sittings: Sequence[Sitting], measures: Sequence[str] = ()) -> None:
+        self.sittings, self.measures = tuple(sittings), tuple(dict.fromkeys(measures))
+        self.game: Game = sittings[0].game
+        self.metrics = metrics(self.sittings, self.measures)
+        for player in sittings[0].players:
+            if isinstance(player, str):
+                bot(player)
+        self.games_a_deal = len(sittings)
+        self.largest_batch = max(1, _BATCH_CELLS // (len(sittings) * (_RECORD_CELLS + len(self.measures))))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Experiment, (self.sittings, self.measures)
+
+    def __call__(self, seeds: range) -> Tally:
+        played = self.play(seeds)
+        return self.tally(played, self.columns(played))
+
+    def play(self, seeds: range) -> Played:
+        return Played(self.sittings, seeds, self.measures)
+
+    def columns(self, played: Played) -> dict[str, Columns]:
+        """What each deal adds to each metric."""
+        return {name: tuple(map(by_deal, metric.count(played))) for name, metric in self.metrics.items()}
+
+    def tally(self, played: Played, columns: dict[str, Columns]) -> Tally:
+        lengths, games = np.unique(played.fields[G_CHOICES][played.sound], return_counts=True)
+        return Tally(
+            deals=len(played.seeds),
+            sums={name: Sums.of(each) for name, each in columns.items()},
+            lengths=Counter(dict(zip(lengths.tolist(), games.tolist(), strict=True))),
+            firsts=self._firsts(played),
+        )
+
+    def _firsts(self, played: Played) -> dict[tuple[str, str], Spot]:
+        kinds = {("tie", ""): played.ended(Outcome.TIE), ("unfinished", ""): played.ended(Outcome.UNFINISHED)}
+        stops = played.fields[G_STOPPED_AT]
+        for index, sitting in enumerate(self.sittings):
+            for at in np.unique(stops[index][~played.sound[index]]).tolist():
+                span = sitting.game._program.image.spans[at]
+                games = kinds.setdefault(("failure", f"{span.file}:{span.line}"), np.zeros_like(played.sound))
+                games[index] |= (stops[index] == at) & ~played.sound[index]
+        places = {kind: divmod(int(games.T.argmax()), len(games)) for kind, games in kinds.items() if games.any()}
+        return {kind: Spot(played.seeds[deal], sitting) for kind, (deal, sitting) in places.items()}
+
+
+def by_deal(by_game: Numbers) -> Numbers:
+    totals: Numbers = by_game[0] if len(by_game) == 1 else by_game.sum(axis=0, dtype=np.int64)
+    return totals
