@@ -1,0 +1,239 @@
+"""Any ruleset as an OpenSpiel game, with chance explicit."""
+
+from __future__ import annotations
+
+import functools
+import hashlib
+import json
+import re
+from collections.abc import Iterable
+from typing import Any
+
+import attrs
+import numpy as np
+
+from interpreter import extras
+from interpreter.adapters.actions import Actions, index_of
+from interpreter.adapters.features import PLACES, Features
+from interpreter.checker.model import Deck, Option
+from interpreter.diagnostics import UsageError
+from interpreter.game.game import Game
+from interpreter.game.state import State
+from interpreter.limits import LARGEST_NUMBER, SEATS
+from interpreter.machine.layout import CHANCE
+
+try:
+    import pyspiel
+except ImportError:
+    extras.require("openspiel", "an OpenSpiel game", "pyspiel")
+    raise
+
+__all__ = ["wrap"]
+
+_SHORT_NAME = "run_ruleset"
+
+
+def wrap(
+    game: Game,
+    *,
+    payoff_range: tuple[int, int] | None = None,
+    zero_sum: bool = False,
+    spare_actions: int | None = None,
+    places: int = PLACES,
+) -> Any:
+    """A `pyspiel.Game` for a game from `interpreter.load`. Player 0 has seat 1.
+
+    `payoff_range` and `zero_sum` are promises that some algorithms need. They are checked as each game ends.
+    """
+    if not isinstance(game, Game):
+        raise UsageError(f"wrap takes a game from interpreter.load, not {game!r}")
+    low, high = payoff_range or ((-LARGEST_NUMBER, LARGEST_NUMBER) if game._model.special("payoff") else (-1, 1))
+    if not low < high:
+        raise UsageError(f"payoff_range is the lowest payoff and then the highest, not {payoff_range!r}")
+    actions, outcomes = Actions(game, spare_actions), Actions(game, spare_actions, by_chance=True)
+    key = _key(game, low, high, zero_sum, spare_actions, places)
+    start = game.start(0, chance="manual")
+    _WRAPPED[key] = _Wrapped(key, start, actions, outcomes, Features(game, places), low, high, zero_sum)
+    return _Game({"rules": key})
+
+
+@attrs.frozen
+class _Wrapped:
+    key: str
+    start: State
+    actions: Actions
+    outcomes: Actions
+    features: Features
+    low: int
+    high: int
+    zero_sum: bool
+
+
+# OpenSpiel saves a game as its name and parameters, so the parameter has to lead back to the rules.
+_WRAPPED: dict[str, _Wrapped] = {}
+
+
+def _key(game: Game, *wrapping: object) -> str:
+    """The same in any process for the same rules and settings, and safe inside OpenSpiel's game strings."""
+    lists = [each.rows for option in game._model.every(Option) for each in option.value if isinstance(each, Deck)]
+    settings = (game._source.fingerprint, game.players, game.variants, game.options, lists, game._limits, wrapping)
+    digest = hashlib.sha256(ascii(settings).encode()).hexdigest()[:12]
+    return f"{re.sub('[^a-z]+', '_', game.title.lower()) or 'game'}_{digest}"
+
+
+def _wrapped(key: str) -> _Wrapped:
+    if key not in _WRAPPED:
+        raise UsageError(f'"{key}" is not known in this process: first call wrap, with the same rules and settings')
+    return _WRAPPED[key]
+
+
+def _game_type(title: str, zero_sum: bool) -> Any:
+    kinds = pyspiel.GameType
+    return kinds(
+        short_name=_SHORT_NAME,
+        long_name=title,
+        dynamics=kinds.Dynamics.SEQUENTIAL,
+        chance_mode=kinds.ChanceMode.EXPLICIT_STOCHASTIC,
+        information=kinds.Information.IMPERFECT_INFORMATION,
+        utility=kinds.Utility.ZERO_SUM if zero_sum else kinds.Utility.GENERAL_SUM,
+        reward_model=kinds.RewardModel.TERMINAL,
+        min_num_players=1,
+        max_num_players=SEATS,
+        provides_information_state_string=True,
+        provides_information_state_tensor=False,
+        provides_observation_string=True,
+        provides_observation_tensor=True,
+        parameter_specification={"rules": ""},
+        default_loadable=False,
+    )
+
+
+class _Game(pyspiel.Game):  # type: ignore[misc]
+    def __init__(self, parameters: dict[str, str]) -> None:
+        wrapped = _wrapped(parameters["rules"])
+        game = wrapped.start.game
+        sizes = pyspiel.GameInfo(
+            num_distinct_actions=wrapped.actions.size,
+            max_chance_outcomes=wrapped.outcomes.size,
+            num_players=game.players,
+            min_utility=wrapped.low,
+            max_utility=wrapped.high,
+            utility_sum=0.0 if wrapped.zero_sum else None,
+            max_game_length=game._limits.choices,
+        )
+        super().__init__(_game_type(game.title, wrapped.zero_sum), sizes, parameters)
+        self._first = _Position(wrapped, wrapped.start, ())
+        self.action_labels, self.observation_names = wrapped.actions.labels, wrapped.features.names
+
+    def new_initial_state(self) -> _State:
+        return _State(self, self._first)
+
+    def make_py_observer(self, kind: Any = None, parameters: object = None) -> _Observer:
+        if isinstance(kind, dict):  # OpenSpiel leaves the kind out when it wants the default
+            kind, parameters = None, kind
+        if parameters or (
+            kind and not (kind.public_info and kind.private_info == pyspiel.PrivateInfoType.SINGLE_PLAYER)
+        ):
+            raise UsageError("a ruleset can only be observed as one player sees it, and takes no parameters for that")
+        return _Observer(self._first.wrapped.features, bool(kind and kind.perfect_recall))
+
+
+class _Position:
+    """One moment of a game. It never changes, so clones share it."""
+
+    def __init__(self, wrapped: _Wrapped, state: State, path: tuple[str, ...]) -> None:
+        self.wrapped, self.state, self.path = wrapped, state, path
+
+    @functools.cached_property
+    def on_offer(self) -> dict[int, int]:
+        return (self.wrapped.outcomes if self.state.player == CHANCE else self.wrapped.actions).on_offer(self.state)
+
+    def after(self, action: int) -> _Position:
+        index, state = index_of(action, self.on_offer), self.state.copy()
+        state.choose(index)
+        return _Position(self.wrapped, state, (*self.path, self.state.choices[index].label))
+
+    def __deepcopy__(self, _: object) -> _Position:
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _replayed, (self.wrapped.key, self.state._picks, self.path)
+
+
+def _replayed(key: str, picks: Iterable[int], path: tuple[str, ...]) -> _Position:
+    wrapped = _wrapped(key)
+    state = wrapped.start.copy()
+    for pick in picks:
+        state.choose(pick)
+    return _Position(wrapped, state, path)
+
+
+class _State(pyspiel.State):  # type: ignore[misc]
+    def __init__(self, game: _Game, position: _Position) -> None:
+        super().__init__(game)
+        self._position = position
+
+    @property
+    def game_state(self) -> State:
+        """A copy, to look at or play on."""
+        return self._position.state.copy()
+
+    def current_player(self) -> Any:
+        seat = self._position.state.player
+        return pyspiel.PlayerId.TERMINAL if seat is None else pyspiel.PlayerId.CHANCE if seat == CHANCE else seat - 1
+
+    def is_terminal(self) -> bool:
+        return self._position.state.over
+
+    def chance_outcomes(self) -> list[tuple[int, float | None]]:
+        choices = self._position.state.choices
+        return [(action, choices[index].probability) for action, index in self._position.on_offer.items()]
+
+    def returns(self) -> list[float]:
+        wrapped, result = self._position.wrapped, self._position.state.result
+        if result is None:
+            return [0.0] * wrapped.start.game.players
+        payoffs = list(result.payoffs.values())
+        if wrapped.zero_sum and sum(payoffs) != 0:
+            raise UsageError(f"zero_sum was promised, but this game paid {payoffs}")
+        if min(payoffs) < wrapped.low or max(payoffs) > wrapped.high:
+            raise UsageError(f"payoff_range is {wrapped.low} to {wrapped.high}, but this game paid {payoffs}")
+        return list(map(float, payoffs))
+
+    def _legal_actions(self, _: int) -> list[int]:
+        return list(self._position.on_offer)
+
+    def _apply_action(self, action: int) -> None:
+        self._position = self._position.after(action)
+
+    def _action_to_string(self, player: int, action: int) -> str:
+        position = self._position
+        if player == self.current_player() and action in position.on_offer:
+            return position.state.choices[position.on_offer[action]].label
+        labels = (position.wrapped.outcomes if player == pyspiel.PlayerId.CHANCE else position.wrapped.actions).labels
+        return labels[action] if 0 <= action < len(labels) else f"Spare action {action}"
+
+    def __str__(self) -> str:
+        return "\n".join(self._position.path)
+
+
+class _Observer:
+    """With perfect recall, all that a player has seen, as text. Without it, the view, as text and as numbers."""
+
+    def __init__(self, features: Features, perfect_recall: bool) -> None:
+        self._features = features
+        self.tensor = None if perfect_recall else np.zeros(len(features.names), np.float32)
+        self.dict = {} if perfect_recall else {"observation": self.tensor}
+
+    def set_from(self, state: _State, player: int) -> None:
+        if self.tensor is not None:
+            self.tensor[:] = self._features.of(state._position.state.view(player + 1))
+
+    def string_from(self, state: _State, player: int) -> str:
+        ours = state._position.state
+        if self.tensor is None:
+            return "\n".join(ours.observations(player + 1))
+        return json.dumps(ours.view(player + 1), ensure_ascii=False)
+
+
+pyspiel.register_game(_game_type("A game from a rule file", zero_sum=False), _Game)
