@@ -1,14 +1,21 @@
-"""Compiles the machine with Numba. This is the only module that imports it."""
+"""Compiles the machine with Numba. This is the only module that imports it.
+
+Left to itself, Numba optimises and generates code for a function's callees again at each level of calls, which takes
+minutes. So the helpers are only translated, into one module, and each entry optimises that once.
+"""
 
 import functools
 import pickle
 import types as python_types
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
+import llvmlite.binding as llvm
 import numba
 from numba import types
+from numba.core import compiler
+from numba.core.registry import cpu_target
 from numba.extending import lower_builtin, type_callable
 
 from interpreter.machine.entries import ENTRIES
@@ -27,42 +34,61 @@ def _signature(function: Function, cells: Any) -> Any:
     return hints.pop("return")(*hints.values())
 
 
-def _teach(function: Function, checked: bool, on_compile: Callable[[], None]) -> None:
-    """Lets compiled code call a plain function, compiled once for the types of its annotations.
+class _Helpers:
+    """Lets compiled code call the plain functions, each translated once for the types of its annotations."""
 
-    Arrays become bare pointers, which drops reference counting and the test for negative indices.
-    """
+    def __init__(self, checked: bool, on_compile: Callable[[], None]) -> None:
+        # A bare pointer drops reference counting and the test for negative indices.
+        self._cells = _BUFFER if checked else types.CPointer(types.int32)
+        self._checked = checked
+        self._on_compile = on_compile
+        self._translated: dict[Function, Any] = {}
+        self._library = cpu_target.target_context.codegen().create_library("helpers")
+        for function in HELPERS:
+            type_callable(function)(functools.partial(self._typer, function))
+            lower_builtin(function, types.VarArg(types.Any))(functools.partial(self._call, function))
 
-    @functools.cache
-    def compiled() -> Any:
-        on_compile()
-        signature = _signature(function, _BUFFER if checked else types.CPointer(types.int32))
-        options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
-        dispatcher = numba.njit(signature, error_model="numpy", boundscheck=checked, **options)(function)
-        return dispatcher.overloads[signature.args]
+    def _typer(self, function: Function, _: Any) -> Function:
+        return functools.wraps(function)(lambda *_, **__: _signature(function, self._cells).return_type)
 
-    def typer(*_: Any, **__: Any) -> Any:
-        return compiled().signature.return_type
+    def _translate(self, function: Function) -> Any:
+        if function not in self._translated:
+            self._on_compile()
+            flags, signature = compiler.Flags(), _signature(function, self._cells)
+            flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = flags.no_rewrites = True
+            flags.nrt, flags.error_model, flags.boundscheck = False, "numpy", self._checked
+            contexts = (cpu_target.typing_context, cpu_target.target_context)
+            self._translated[function] = compiler.compile_extra(
+                *contexts, function, signature.args, signature.return_type, flags, {}, library=self._library
+            )
+        return self._translated[function]
 
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        callee = compiled()
+    def _call(self, function: Function, context: Any, builder: Any, signature: Any, arguments: Sequence[Any]) -> Any:
+        callee = self._translate(function)
+        if context.active_code_library is not self._library:
+            self._copy_into(context.active_code_library, callee.fndesc.llvm_func_name)
         converted = [
             context.make_array(given)(context, builder, argument).data
-            if given == _BUFFER and not checked
+            if given == _BUFFER and not self._checked
             else context.cast(builder, argument, given, wanted)
             for argument, given, wanted in zip(arguments, signature.args, callee.signature.args, strict=True)
         ]
-        context.add_linking_libs([callee.library])
         return context.call_internal(builder, callee.fndesc, callee.signature, converted)
 
-    type_callable(function)(lambda _: functools.wraps(function)(typer))
-    lower_builtin(function, types.VarArg(types.Any))(emit)
+    def _copy_into(self, entry: Any, called: str) -> None:
+        """All but the one helper that the entry calls become private to it, so that LLVM may inline or drop them."""
+        module = llvm.parse_assembly(self._library.get_llvm_str())
+        for function in module.functions:
+            if not function.is_declaration and function.name != called:
+                function.linkage = llvm.Linkage.internal
+        entry.add_llvm_module(module)
+        for needed in self._library._linking_libraries:
+            entry.add_linking_library(needed)
 
 
 def compile_entries(anchor: Path | None, checked: bool, on_compile: Callable[[], None]) -> dict[str, Function]:
     """Loads or compiles every entry. Numba files its cache by source file, so each is said to come from `anchor`."""
-    for function in HELPERS:
-        _teach(function, checked, on_compile)
+    _Helpers(checked, on_compile)
     compiled = {}
     for entry in ENTRIES:
         code = entry.__code__.replace(co_filename=str(anchor)) if anchor else entry.__code__
