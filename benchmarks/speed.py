@@ -21,7 +21,7 @@ ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT))
 
 import interpreter  # noqa: E402
-from interpreter.lab import batches  # noqa: E402
+from interpreter.bots.batch import play_games  # noqa: E402
 from interpreter.machine.batch import G_CHOICES, G_STATUS  # noqa: E402
 from interpreter.machine.codes import Status  # noqa: E402
 from interpreter.machine.engine import ENGINE  # noqa: E402
@@ -71,7 +71,7 @@ PLAIN_HEARTS = Match(
 
 
 def ours_in_the_engine(game: interpreter.Game) -> Player:
-    return lambda seeds: batches.play_randomly(game, seeds)
+    return lambda seeds: play_games(game, seeds, ["random"] * game.players)
 
 
 def ours_from_python(game: interpreter.Game) -> Player:
@@ -127,7 +127,9 @@ def theirs_from_python(match: Match, theirs: Any) -> Player:
 
 def mean_choices(match: Match, game: interpreter.Game, theirs: Any) -> tuple[float, float]:
     """Stops the benchmark unless both sides play games of the same length, within four standard errors."""
-    records = np.frombuffer(batches.play_randomly(game, range(COUNTED_GAMES)), np.int32).reshape(COUNTED_GAMES, -1)
+    records = np.frombuffer(play_games(game, range(COUNTED_GAMES), ["random"] * game.players), np.int32).reshape(
+        COUNTED_GAMES, -1
+    )
     if (records[:, G_STATUS] != Status.OVER).any():
         sys.exit(f"{match.name}: the rules failed")
     mine, other, bots = records[:, G_CHOICES], np.zeros(COUNTED_GAMES), random_bots(theirs)

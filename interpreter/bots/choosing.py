@@ -2,13 +2,14 @@
 
 from typing import Protocol
 
-from interpreter.diagnostics import UsageError, did_you_mean
-from interpreter.game.game import fresh_seed, seed_halves
+from interpreter.bots.naming import parse, seated
+from interpreter.game import jobs
 from interpreter.game.records import IllegalChoice
 from interpreter.game.state import State
-from interpreter.machine.batch import bot_stream
-from interpreter.machine.chance import below, bits
-from interpreter.machine.layout import CHANCE
+from interpreter.machine.batch import CHOOSE
+from interpreter.machine.chance import below, bits, fresh_seed, seed_halves
+from interpreter.machine.layout import CHANCE, CHOICES
+from interpreter.machine.thinking.deciding import bot_stream
 
 
 class Bot(Protocol):
@@ -17,19 +18,19 @@ class Bot(Protocol):
 
 
 class RandomBot:
-    """With a game's own seed, and in every seat, it plays the game that a batch does."""
+    """With a game's own seed, it makes the picks that it would in a batch. Used again, it makes others."""
 
     def __init__(self, seed: int) -> None:
         self._stream = bot_stream(*seed_halves(seed))
-        self._choices = 0
+        self._last = -1
 
     def choose(self, state: State) -> int:
         if state.over:
             raise IllegalChoice("the game is over")
-        self._choices += 1
+        self._last = max(self._last + 1, state._cells[CHOICES])
         if state.player != CHANCE:
-            return below(self._stream, self._choices - 1, len(state.choices))
-        left = bits(self._stream, self._choices - 1) / 2**32
+            return below(self._stream, self._last, len(state.choices))
+        left = bits(self._stream, self._last) / 2**32
         for index, choice in enumerate(state.choices):
             left -= choice.probability or 0
             if left < 0:
@@ -37,7 +38,22 @@ class RandomBot:
         return len(state.choices) - 1
 
 
+class ThinkingBot:
+    """Its pick depends on its seed and on what its seat knows, and on nothing else."""
+
+    def __init__(self, name: str, seed: int) -> None:
+        self._name, self._seed, self._fallback = name, seed, RandomBot(seed)
+
+    def choose(self, state: State) -> int:
+        bot = seated(state.game, self._name)
+        if not state.player or len(state.choices) == 1:
+            return self._fallback.choose(state)
+        pick, _ = jobs.think(state, CHOOSE, state.player, self._seed, bot)
+        return pick if pick >= 0 else self._fallback.choose(state)
+
+
 def bot(name: str, seed: int | None = None) -> Bot:
-    if name != "random":
-        raise UsageError(f'there is no bot called "{name}"; {did_you_mean(name, ["random"]) or "the bots are random"}')
-    return RandomBot(fresh_seed() if seed is None else seed)
+    """`random`, `greedy`, `search`, `search:N`; or a strategy of the rule file, alone or with `:N` to search."""
+    seed = fresh_seed() if seed is None else seed
+    seed_halves(seed)
+    return RandomBot(seed) if parse(name) == ("random", None) else ThinkingBot(name, seed)

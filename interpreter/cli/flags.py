@@ -9,8 +9,9 @@ import attrs
 import click
 
 from interpreter.diagnostics import UsageError
-from interpreter.game.game import Game, fresh_seed, load
+from interpreter.game.game import Game, load
 from interpreter.limits import LARGEST_NUMBER, Limits
+from interpreter.machine.chance import fresh_seed
 
 Command = Callable[..., None]
 
@@ -78,9 +79,13 @@ def assignment(text: str) -> tuple[str, str]:
 
 def bot_names(text: str, game: Game) -> list[str]:
     """One name for each seat."""
+    from interpreter.bots.naming import seated
+
     names = [name.strip() for name in text.split(",")]
     if len(names) not in (1, game.players):
         raise UsageError(f"--bots takes one name for all seats, or one for each of the {game.players}")
+    for name in names:
+        seated(game, name)
     return names * (game.players // len(names))
 
 

@@ -13,7 +13,7 @@ from interpreter.reports import story
 @click.command("run")
 @click.argument("file")
 @flags.seed
-@flags.bots("random")
+@flags.bots("greedy")
 @flags.with_setup
 @flags.as_json
 def command(file: str, seed: int, bots: str, setup: flags.Setup, as_json: bool) -> None:
@@ -24,11 +24,11 @@ def command(file: str, seed: int, bots: str, setup: flags.Setup, as_json: bool) 
     ENGINE.never_wait()
     game = setup.load(file)
     names = flags.bot_names(bots, game)
-    players = {name: bot(name, seed) for name in names}
+    players = [bot(name, seed) for name in names]
     try:
         state = game.start(seed)
         while state.player:
-            state.choose(players[names[state.player - 1]].choose(state))
+            state.choose(players[state.player - 1].choose(state))
     except RuleFailure as failure:
         if failure.state and not as_json:
             say(story.heading(game, seed), *story.story_lines(failure.state._lines(None)))

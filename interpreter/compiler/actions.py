@@ -4,14 +4,13 @@ from typing import Any
 
 from interpreter.checker.code import Act, Apply, Call, Const, Expr, Local, Part, Read, Text
 from interpreter.checker.model import Track, Zone
-from interpreter.checker.types import Type
+from interpreter.checker.types import NUMBER, Type, group_of
 from interpreter.compiler import expressions
 from interpreter.compiler.emitter import Emitter, Label
 from interpreter.compiler.expressions import compute
 from interpreter.compiler.image import Note, shape_of
-from interpreter.diagnostics import Span
 from interpreter.machine.codes import End, Fault, Op, Verdict
-from interpreter.machine.layout import CHECKING, EMPTY, F_SCRATCH, NOTHING
+from interpreter.machine.layout import CHECKING, EMPTY, F_SCRATCH, NOTHING, TP_ALTERNATIVES
 from interpreter.machine.seats import RETURNS, SITS_OUT
 
 _VERDICTS = {
@@ -27,7 +26,7 @@ def act(out: Emitter, node: Act) -> None:
             arguments = [expressions.snapshot(out, argument) for argument in call.arguments]
             out.call(span, compute(out, call.routine), arguments, F_SCRATCH)
         case "store", (Part(of=Track() as track) as place, value):
-            _store(out, span, track, place, value)
+            _store(out, node, track, place, value)
         case "set owner", (Apply(operands=(piece,)), owner):
             out.emit(span, Op.SET_OWNER, compute(out, piece), compute(out, owner))
         case "move", (pieces, zone):
@@ -48,7 +47,9 @@ def act(out: Emitter, node: Act) -> None:
             out.emit(span, Op.JUMP, out.loops[-1][node.verb == "stop"])
         case "end", (Const(value=routine),):
             out.emit(span, Op.UNWIND, image.routine(routine))
-        case "say", ():
+        case "say", () if node.text:
+            for part in node.text.parts:
+                _disclose(out, part)
             tell(out, "say", node.text)
         case "expect", (condition,):
             _expect(out, node, condition)
@@ -89,7 +90,20 @@ def tell(out: Emitter, role: Any, text: Text | None) -> int:
     return note
 
 
-def _store(out: Emitter, span: Span, track: Track, place: Part, value: Expr) -> None:
+def _disclose(out: Emitter, shown: str | Expr) -> None:
+    """Once everyone is told a value, it is no secret for a resampled state to draw afresh."""
+    if isinstance(shown, str) or shown.type.form == "piece":
+        return
+    if isinstance(shown, Read) and (out.secret_in(shown) or out.registers[shown.local] in out.arguments):
+        out.emit(shown.span, Op.DISCLOSE, out.registers[shown.local], False)
+    elif isinstance(shown, Part) and isinstance(shown.of, Track) and shown.of.private:
+        place, address = expressions.simplified(out, shown), out.register()
+        assert isinstance(place, Part)
+        expressions.locate(out, place, address, loading=False)
+        out.emit(shown.span, Op.DISCLOSE, address, True)
+
+
+def _store(out: Emitter, node: Act, track: Track, place: Part, value: Expr) -> None:
     key = expressions.simplified(out, place.key) if place.key else None
     key_operand = expressions.operand(out, key) if key else out.constant(0)
     if key and not isinstance(key, Const | Read):
@@ -97,7 +111,12 @@ def _store(out: Emitter, span: Span, track: Track, place: Part, value: Expr) -> 
         out.registers[held], key = key_operand, Read(key.span, key.type, held)
     address = out.register()
     expressions.locate(out, Part(place.span, place.type, track, key), address, loading=False)
-    out.emit(span, Op.STORE, out.unit.plan.plans[track], address, key_operand, compute(out, value))
+    plan, image = out.unit.plan.plans[track], out.image
+    if node in out.alternatives:
+        plan = image.place([*image.words[plan : plan + TP_ALTERNATIVES], image.group(out.alternatives[node])], track)
+    if isinstance(value, Part) and not track.private:
+        _disclose(out, value)
+    out.emit(node.span, Op.STORE, plan, address, key_operand, compute(out, value))
 
 
 def _draw(out: Emitter, node: Act, count: Expr, origin: Expr, zone: Expr) -> None:
@@ -107,6 +126,7 @@ def _draw(out: Emitter, node: Act, count: Expr, origin: Expr, zone: Expr) -> Non
     arrived = out.registers[node.result] if node.result else None
     if arrived:
         out.emit(span, Op.COPY, arrived, out.constant(EMPTY))
+        out.hold(arrived, group_of(NUMBER))
     out.place(top)
     drawn = out.result(span, Op.SLICE, out.result(span, Op.LOAD, source), left, End.TOP)
     out.emit(span, Op.MOVE, drawn, target, False, node.face_down)

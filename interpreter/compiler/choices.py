@@ -2,13 +2,26 @@
 
 from collections.abc import Sequence
 
-from interpreter.checker.code import Apply, Choose, Chooser, Const, Expr, Menu
+from interpreter.checker.code import Act, Apply, Choose, Chooser, Const, Expr, Local, Menu, Part
+from interpreter.checker.model import Track
 from interpreter.compiler import actions, expressions, hooks, statements
 from interpreter.compiler.emitter import Emitter, Label
 from interpreter.compiler.image import EntryNote, stream_key
 from interpreter.diagnostics import Span
 from interpreter.machine.codes import Fault, Offering, Op
-from interpreter.machine.layout import CHANCE, E_ROUTINE, EMPTY, F_SCRATCH, NOTHING, O_ENTRY, O_SOURCE, O_VALUE
+from interpreter.machine.layout import (
+    CHANCE,
+    E_ROUTINE,
+    EMPTY,
+    F_SCRATCH,
+    NOTHING,
+    O_ENTRY,
+    O_SOURCE,
+    O_VALUE,
+    ROLLED,
+    SEVERAL,
+    WHOLE,
+)
 
 Offer = tuple[int, Offering, int]
 
@@ -16,15 +29,36 @@ Offer = tuple[int, Offering, int]
 def choose(out: Emitter, node: Choose) -> None:
     span, local = node.span, out.registers[node.local]
     entry = out.image.entry(EntryNote("", node.source.type.member, node.local.name))
+    out.sites[node.local] = Label()
     if node.most is not None:
         _choose_several(out, node, entry, expressions.snapshot(out, node.most, out.register()))
         return
     restart, done = out.place(Label()), Label()
     offers = [_each(out, entry, node.source)] + [_plain(out, "Pass", out.constant(1))] * node.may
     out.emit(span, Op.COPY, local, out.constant(NOTHING))
-    picked = _ask(out, span, node.chooser, node.local.name, offers, restart, done)
+    picked = _ask(out, span, node.chooser, node.local, offers, restart, done)
     out.emit(span, Op.COPY, local, picked + O_VALUE)
     out.place(done)
+
+
+def follow(out: Emitter, node: Choose) -> None:
+    """Even an open choice of a piece is a secret from those who cannot see which it is."""
+    audience = node.chooser.audience
+    is_open = isinstance(audience, Const) and len(audience.value) == out.image.model.seats
+    if not is_open or node.source.type.member.form == "piece":
+        form = WHOLE if node.most is None else ROLLED if node.puts_back else SEVERAL
+        out.follow(node.local, out.sites[node.local], form)
+
+
+def _note_alternatives(out: Emitter, node: Menu) -> None:
+    """Where the entries of a secret menu set a private track to constants, it might hold any of them."""
+    stores: dict[Track, dict[Act, int]] = {}
+    for line in (line for entry in node.entries for line in entry.body):
+        match line:
+            case Act(verb="store", operands=(Part(of=Track(private=True) as track), Const(value=value))):
+                stores.setdefault(track, {})[line] = out.image.encode(value)
+    for values in stores.values():
+        out.alternatives.update(dict.fromkeys(values, tuple(values.values())))
 
 
 def menu(out: Emitter, node: Menu) -> None:
@@ -49,8 +83,10 @@ def menu(out: Emitter, node: Menu) -> None:
             offers.append(_each(out, address, entry.source))
     added = None if out.in_menu else hooks.offered(out, span)
     picked = _ask(
-        out, span, node.chooser, "", offers + ([(0, Offering.FROM_HOOKS, added)] if added else []), restart, done
+        out, span, node.chooser, None, offers + ([(0, Offering.FROM_HOOKS, added)] if added else []), restart, done
     )
+    if isinstance(node.chooser.audience, Const) and not node.chooser.audience.value:
+        _note_alternatives(out, node)
     was_in_menu, out.in_menu = out.in_menu, True
     for entry, (address, _, _) in zip(node.entries, offers, strict=True):
         other = Label()
@@ -81,7 +117,13 @@ def _each(out: Emitter, entry: int, source: Expr) -> Offer:
 
 
 def _ask(
-    out: Emitter, span: Span, chooser: Chooser, name: str, offers: Sequence[Offer], restart: Label, none: Label
+    out: Emitter,
+    span: Span,
+    chooser: Chooser,
+    local: Local | None,
+    offers: Sequence[Offer],
+    restart: Label,
+    none: Label,
 ) -> int:
     """Gives the first of the registers that the chosen entry, value and source arrive in."""
     player = expressions.compute(out, chooser.player) if chooser.player else out.constant(CHANCE)
@@ -90,8 +132,11 @@ def _ask(
     if chooser.player and out.unit.always:
         out.call(span, out.constant(out.image.routine(out.unit.always)), [], F_SCRATCH)
     actions.tell(out, "question", chooser.asking)
+    name = local.name if local else ""
     stream = (0, 0) if chooser.player else (stream_key(name), out.unit.plan.counters[name])
     picked = out.register(O_SOURCE + 1)
+    if local:
+        out.place(out.sites[local])
     out.emit(span, Op.ASK, picked, audience, restart, *stream)
     return picked
 
@@ -115,6 +160,7 @@ def _choose_several(out: Emitter, node: Choose, entry: int, most: int) -> None:
     out.emit(span, Op.COPY, chosen, out.constant(EMPTY))
     out.hold(chosen, node.local.type)
     out.release(span)
+    follow(out, node)
     restart = out.place(Label())
     count = out.result(span, Op.LOAD, chosen)
     out.emit(span, Op.JUMP_AT_LEAST, count, most, done)
@@ -126,7 +172,7 @@ def _choose_several(out: Emitter, node: Choose, entry: int, most: int) -> None:
         # "Pass" is for choosing none, where "Done" does not offer that already.
         passing = count if least is None else out.result(span, Op.ADD, count, offers[-1][2])
         offers.append(_plain(out, "Pass", _flag(out, span, Op.JUMP_UNEQUAL, passing, out.constant(0))))
-    picked = _ask(out, span, node.chooser, node.local.name, offers, restart, done)
+    picked = _ask(out, span, node.chooser, node.local, offers, restart, done)
     out.emit(span, Op.JUMP_EQUAL, picked + O_VALUE, out.constant(NOTHING), done)
     out.emit(span, Op.JOIN, chosen, chosen, out.result(span, Op.SINGLE, picked + O_VALUE))
     out.keep(span)

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import attrs
 
-from interpreter.checker.code import Local
+from interpreter.checker.code import Code, Local, Read
 from interpreter.checker.model import Routine
 from interpreter.checker.types import Type
 from interpreter.compiler.image import Image
@@ -19,13 +19,24 @@ _ALLOCATING = {
     Op.RESERVE, Op.LIST, Op.SINGLE, Op.CONSTANTS, Op.RANGE, Op.JOIN, Op.WITHOUT, Op.SLICE, Op.SUBSETS, Op.FILTER,
     Op.MAP, Op.BEST, Op.SORT, Op.DISTINCT, Op.EVERY, Op.SEATS, Op.ACTIVE, Op.HOOKS, Op.CREATE,
 }  # fmt: skip
-_MAY_GROW = {Op.CREATE, Op.BEGIN_LASTING}
+_MAY_GROW = {Op.CREATE, Op.BEGIN_LASTING, Op.ASK, Op.SHUFFLE, Op.GAME_OVER}
 
 
 @attrs.define(eq=False)
 class Label:
     at: int = -1
     littered: bool = False
+
+
+@attrs.define(eq=False)
+class Secret:
+    """A register that holds what a choice gave, which some seat may not have been shown."""
+
+    register: int
+    site: Label
+    form: int
+    start: int
+    end: int = 0
 
 
 @attrs.frozen
@@ -50,6 +61,10 @@ class Emitter:
         self.loops: list[tuple[Label, Label]] = []  # where `skip` and `stop` go
         self.answer: tuple[int, Label] | None = None  # where `give` goes if there are adjustments to add
         self.in_menu = False
+        self.sites: dict[Local, Label] = {}  # the instruction that asks for each chosen local
+        self.alternatives: dict[Code, tuple[int, ...]] = {}  # for a store in a secret menu, what other entries store
+        self.secrets: list[Secret] = []
+        self._open_secrets: list[Secret] = []
         self.is_pure = False  # so no zone changes while it runs, and a group may be the zone's own
         self.tidies = True  # a formula with no loop leaves its groups for its return to drop
         self.littered = False  # there may be groups above the floor
@@ -68,10 +83,12 @@ class Emitter:
 
     @contextmanager
     def scope(self) -> Iterator[None]:
-        free, roots = self._free, len(self._roots)
+        free, roots, secrets = self._free, len(self._roots), len(self._open_secrets)
         yield
         self._free = free
-        del self._roots[roots:]
+        for secret in self._open_secrets[secrets:]:
+            secret.end = len(self._words)
+        del self._roots[roots:], self._open_secrets[secrets:]
 
     def emit(self, span: Span, op: Op, *operands: Operand) -> None:
         self._spans[len(self._words)] = span
@@ -107,6 +124,16 @@ class Emitter:
         """From here to the end of the scope, this register's group must survive."""
         if of.is_group:
             self._roots.append((register, of.is_nested))
+
+    def follow(self, local: Local, site: Label, form: int) -> None:
+        """From here to the end of the scope, this local holds what that choice gave."""
+        if not local.changes:
+            self._open_secrets.append(Secret(self.registers[local], site, form, len(self._words)))
+            self.secrets.append(self._open_secrets[-1])
+
+    def secret_in(self, node: Code) -> Secret | None:
+        register = self.registers.get(node.local) if isinstance(node, Read) else None
+        return next((secret for secret in self._open_secrets if secret.register == register), None)
 
     def keep(self, span: Span) -> None:
         if self.tidies and self.littered:

@@ -8,6 +8,7 @@ from interpreter.compiler.image import EntryNote, Image, shape_of, stream_key, t
 from interpreter.machine.layout import (
     ALL_SEATS,
     EMPTY,
+    GLIMPSED_FIELDS,
     GLIMPSES,
     HEADER_SIZE,
     HIDDEN,
@@ -96,7 +97,7 @@ class Plan:
     def _add_track(self, track: Track) -> None:
         cells, keys = self._cells_for(track)
         cells += [self._image.encode(track.start)] * len(keys)
-        self.plans[track] = self._image.place([shape_of(track.type), per_of(track), int(track.private)], track)
+        self.plans[track] = self._image.place([shape_of(track.type), per_of(track), int(track.private), 0], track)
 
     def _add_zone(self, zone: Zone) -> None:
         cells, keys = self._cells_for(zone)
@@ -125,6 +126,9 @@ class Plan:
         header[PIECE_SIZE], header[ROWS] = len(self._piece), len(rows)
         header[PIECE_TEMPLATE] = image.place(self._piece)
         header[RESETS] = image.group(self.places[track] for track in tracks if track.resets)
+        header[GLIMPSED_FIELDS] = image.group(
+            image.table(part.column) for part in self.places if isinstance(part, Field)
+        )
         header[PRIVATE_PIECE_TRACKS] = int(any(track.private for track in tracks))
         header[OWNERS_MATTER] = int(model.uses_owners or any(hook.row for hook in model.hooks))  # they order hooks
         header[ROW_KINDS] = image.table(Column({row.index: self.kinds[row.kind.name] for row in rows}))

@@ -9,7 +9,7 @@ from interpreter.compiler.emitter import Emitter, Label, Unit
 from interpreter.compiler.image import Image
 from interpreter.compiler.plan import Plan
 from interpreter.compiler.simplifier import Simplifier
-from interpreter.machine.codes import Op
+from interpreter.machine.codes import Op, Verdict
 from interpreter.machine.layout import ARGUMENT, CHECKING, F_SCRATCH, FINISH, PAYOFFS
 
 
@@ -23,6 +23,7 @@ class Program:
         always = Routine("always", model.always[0].span, "always", body=checks) if checks else None
         self._unit = Unit(self.image, self.plan, Simplifier(), always)
         self._entrances: dict[Routine, int] = {}
+        self._has_rivals: bool | None = None
         self._lock = threading.Lock()
         self.leaving = 0  # where to go on in order to leave the game that an example is playing
         self.code = array("i", self.image.words)
@@ -46,6 +47,21 @@ class Program:
                 self.code = array("i", self.image.words)
                 self._entrances[routine] = start
             return self._entrances[routine]
+
+    def constants(self, words: list[int]) -> int:
+        """Adds a group to the program, and gives its address."""
+        with self._lock:
+            address = self.image.group(words)
+            self.code = array("i", self.image.words)
+            return address
+
+    def has_rivals(self) -> bool:
+        """Whether the game can end with some players winning and others not. It must have been compiled."""
+        if self._has_rivals is None:
+            with self._lock:
+                verdicts = {self.code[pc + 1] for pc in self.image.spans if self.code[pc] == Op.END}
+            self._has_rivals = self.model.seats > 1 and bool(verdicts & {Verdict.WINS, Verdict.LOSES})
+        return self._has_rivals
 
     def _write_finish(self) -> None:
         """What runs once there is a result: in whichever frame that was, so its only register is the scratch one."""

@@ -7,7 +7,19 @@ from interpreter.compiler import actions, expressions, hooks, statements
 from interpreter.compiler.emitter import Emitter, Label, Unit
 from interpreter.compiler.image import EntryNote
 from interpreter.machine.codes import Fault, Op
-from interpreter.machine.layout import CHECKING, EMPTY, F_SCRATCH, P_EXTRA, R_ENTRY, R_LANDING, R_SIZE, R_START, UNSET
+from interpreter.machine.layout import (
+    CHECKING,
+    EMPTY,
+    F_SCRATCH,
+    P_EXTRA,
+    R_ENTRY,
+    R_LANDING,
+    R_PARAMETERS,
+    R_SECRETS,
+    R_SIZE,
+    R_START,
+    UNSET,
+)
 
 _IF_NOT_APPLIED = {"instead": UNSET, "to": UNSET, "offer": EMPTY}
 
@@ -35,6 +47,9 @@ def write(unit: Unit, routine: Routine) -> None:
         words[record + R_ENTRY] = unit.image.entry(offered, hook.action)
     start = words[record + R_START] = out.finish()
     words[record + R_SIZE], words[record + R_LANDING] = out.size, start + landing.at
+    notes = [(start + s.start, start + s.end, s.register, start + s.site.at, s.form) for s in out.secrets]
+    words[record + R_PARAMETERS] = len(routine.parameters)
+    words[record + R_SECRETS] = unit.image.group(word for note in notes for word in note)
 
 
 def _formula(out: Emitter) -> None:
@@ -64,7 +79,7 @@ def _rule(out: Emitter, landing: Label) -> None:
         earlier = out.result(span, Op.COPY, out.constant(EMPTY))
         out.hold(earlier, group_of(NUMBER))
     if rule.form == "always":
-        out.emit(span, Op.JUMP_EQUAL, out.result(span, Op.LOAD, out.constant(CHECKING)), out.constant(0), leaving)
+        out.emit(span, Op.JUMP_UNEQUAL, out.result(span, Op.LOAD, out.constant(CHECKING)), out.constant(1), leaving)
     hooks.replace(out, "instead", F_SCRATCH, leaving)
     if after_is_due:
         out.emit(span, Op.COPY, after_is_due, out.constant(1))

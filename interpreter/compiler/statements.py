@@ -19,7 +19,7 @@ from interpreter.checker.types import NUMBER
 from interpreter.compiler import actions, choices, expressions
 from interpreter.compiler.emitter import Emitter, Label
 from interpreter.machine.codes import Op
-from interpreter.machine.layout import F_TURN, NOTHING
+from interpreter.machine.layout import F_TURN, MEMBER, NOTHING
 
 
 def block(out: Emitter, statements: Block) -> None:
@@ -34,6 +34,10 @@ def block(out: Emitter, statements: Block) -> None:
             if local and local.type.is_group:
                 out.hold(out.registers[local], local.type)
                 out.keep(statement.span)
+            if isinstance(statement, Choose):
+                choices.follow(out, statement)
+            elif local and isinstance(statement, Bind) and (secret := out.secret_in(statement.value)):
+                out.follow(local, secret.site, secret.form)
 
 
 def _new_local(statement: Stmt) -> Local | None:
@@ -113,6 +117,8 @@ def _body(out: Emitter, node: Loop, member: int | None, done: Label) -> None:
         if node.local and member is not None:
             out.registers[node.local] = out.result(node.span, Op.COPY, member) if node.local.changes else member
             out.hold(out.registers[node.local], node.local.type)
+            if node.form == "each" and (secret := out.secret_in(node.operand)):
+                out.follow(node.local, secret.site, MEMBER)
         out.loops.append((again, done))
         block(out, node.body)
         out.loops.pop()

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import os
 import sys
 import threading
@@ -19,10 +18,11 @@ from interpreter.checker.model import Option, Routine, Settings, Variant
 from interpreter.compiler.program import Program
 from interpreter.diagnostics import Diagnostic, RulesError, UsageError
 from interpreter.game import legality
+from interpreter.game.jobs import Seated
 from interpreter.game.state import State
 from interpreter.limits import LARGEST_NUMBER, Limits
 from interpreter.machine import memory
-from interpreter.machine.chance import signed
+from interpreter.machine.chance import fresh_seed, seed_halves
 from interpreter.machine.layout import (
     CHECKING,
     MANUAL,
@@ -61,6 +61,7 @@ class Game:
         self._empty[MAX_STEPS], self._empty[MAX_DEPTH], self._empty[MAX_CHOICES] = attrs.astuple(limits)
         self._empty_log = memory.new_log()
         self._questions: dict[str, Routine] = {}
+        self._seated: dict[str, Seated] = {}
         self._play_entrance = 0
         if errors := legality.errors(self):
             raise RulesError(in_order([*errors, *self._model.warnings], source))
@@ -139,7 +140,7 @@ class Game:
         """Later games start with the room that this one needed."""
         if len(cells) <= _LARGEST_REMEMBERED:
             empty = self._empty[:]
-            memory.grow_like(self._program.code, empty, cells)
+            memory.grow_like(self._program.code, empty, cells, {})
             self._empty = empty
         if len(self._empty_log) < len(log) <= _LARGEST_REMEMBERED:
             self._empty_log = memory.new_log(len(log))
@@ -183,21 +184,6 @@ def _load(
     settings = Settings(players, (variants,) if isinstance(variants, str) else tuple(variants), dict(options or {}))
     folders = [Path(allow)] if isinstance(allow, str | os.PathLike) else [Path(folder) for folder in allow]
     return Game(read_source(path, text=text, allow=folders), settings, limits)
-
-
-def fresh_seed() -> int:
-    """Short enough to type."""
-    return int.from_bytes(os.urandom(4)) % 1_000_000_000
-
-
-def seed_halves(seed: int) -> tuple[int, int]:
-    if type(seed) is not int:
-        if isinstance(seed, bool) or not hasattr(seed, "__index__"):
-            raise UsageError(f"a seed is a whole number, not {seed!r}")
-        seed = int(seed)
-    if not 0 <= seed < 1 << 64:
-        seed = int.from_bytes(hashlib.sha256(hex(seed).encode()).digest()[:8])
-    return signed(seed), signed(seed >> 32)
 
 
 @contextmanager

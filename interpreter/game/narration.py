@@ -30,7 +30,7 @@ def events(log: Sequence[int], start: int = LOG_HEADER_SIZE) -> Iterator[int]:
 
 def narrate(program: Program, log: Sequence[int], seat: int | None, start: int = LOG_HEADER_SIZE) -> Iterator[Line]:
     narrator = _Narrator(program, seat)
-    told = (event for event in events(log, start) if log[event + EV_KIND] != Event.KNEW)
+    told = (event for event in events(log, start) if log[event + EV_KIND] not in (Event.KNEW, Event.SECRET))
     for (kind, pc), run in groupby(told, lambda event: (log[event + EV_KIND], log[event + EV_PC])):
         readers, span = [Reader(program, log, event + EV_DATA) for event in run], program.image.spans[pc]
         if kind in (Event.CREATED, Event.MOVED):
@@ -119,7 +119,7 @@ class _Narrator(Words):
         return self.seat is not None and zone.visibility == "private"
 
     def _creation(self, reader: Reader) -> tuple[Sighting, tuple[str, str, str, bool]]:
-        _, piece = reader.number(), reader.piece()
+        _, _, piece = reader.number(), reader.number(), reader.piece()
         assert piece
         return piece._replace(place=0), ("", self.value(piece.zone), "", True)
 

@@ -10,7 +10,7 @@ from interpreter.checker.model import Row, Track, Zone, spoken
 from interpreter.checker.types import Type
 from interpreter.compiler.image import EntryNote, Note
 from interpreter.compiler.program import Program
-from interpreter.machine.layout import NOTHING
+from interpreter.machine.layout import ALL_SEATS, NOTHING
 
 A_PIECE = Type("piece")
 
@@ -90,6 +90,8 @@ class Words:
         self.program, self.seat = program, seat
 
     def among(self, seats: int) -> bool:
+        if self.seat == 0:
+            return seats == self.program.code[ALL_SEATS]
         return self.seat is None or bool(seats >> self.seat & 1)
 
     def players(self, seats: int) -> str:

@@ -11,10 +11,11 @@ from typing import TYPE_CHECKING, Any, overload
 import attrs
 
 from interpreter.diagnostics import UsageError
-from interpreter.game import failures, inspection, narration, views
+from interpreter.game import failures, inspection, narration, resampling, views
 from interpreter.game.records import Choice, IllegalChoice, Result, RuleFailure
 from interpreter.game.sightings import seats_in
 from interpreter.machine import memory
+from interpreter.machine.chance import fresh_seed
 from interpreter.machine.codes import Op, Outcome, Status
 from interpreter.machine.endings import END_SIZE
 from interpreter.machine.engine import ENGINE
@@ -91,7 +92,7 @@ class Choices(Sequence[Choice]):
 class State:
     """Made by `Game.start`. Attributes that start with `_` are shared with the rest of this package, and no further."""
 
-    __slots__ = ("_cells", "_labels", "_log", "_observed", "_picks", "_shown", "game", "seed")
+    __slots__ = ("_beliefs", "_cells", "_labels", "_log", "_observed", "_picks", "_shown", "_told", "game", "seed")
 
     def __init__(self, game: Game, seed: int, cells: array[int], log: array[int]) -> None:
         self.game = game
@@ -102,6 +103,8 @@ class State:
         self._shown: weakref.ref[Choices] | None = None
         self._labels: tuple[Choice, ...] | None = None
         self._observed: dict[int, tuple[int, tuple[str, ...]]] = {}
+        self._beliefs: dict[int, array[int]] = {}
+        self._told: str | None = None  # only once resampled: the question or reason that the real log held
 
     @property
     def over(self) -> bool:
@@ -126,6 +129,8 @@ class State:
         """What the rules ask the chooser, with `asking`; "" if they do not."""
         program, log = self.game._program, self._log
         told = log[LAST_TOLD]
+        if self._told is not None and not self._picks and not self.over:
+            return self._told
         if self.over or not told or told + log[told + EV_LENGTH] != log[LOG_END]:
             return ""
         is_question = program.image.meanings[log[told + EV_DATA]].role == "question"
@@ -147,6 +152,7 @@ class State:
     def copy(self) -> State:
         twin = State(self.game, self.seed, self._cells[:], self._log[:])
         twin._picks, twin._labels, twin._observed = self._picks[:], self._labels, dict(self._observed)
+        twin._beliefs, twin._told = {seat: belief[:] for seat, belief in self._beliefs.items()}, self._told
         return twin
 
     __copy__ = copy
@@ -160,10 +166,11 @@ class State:
 
     def observations(self, seat: int) -> tuple[str, ...]:
         """All that the seat has seen so far: its information state."""
-        start, lines = self._observed.get(self._seat(seat), (LOG_HEADER_SIZE, (f"You are Player {seat}",)))
-        lines += tuple(line.text for line in self._lines(seat, start))
-        self._observed[seat] = self._log[LOG_END], lines
-        return lines
+        return self._observe(self._seat(seat))
+
+    def resample(self, seat: int, seed: int | None = None) -> State:
+        """A state that this seat cannot tell from this one, with hidden things and future chance drawn afresh."""
+        return resampling.resampled(self, self._seat(seat), fresh_seed() if seed is None else seed)
 
     def evaluate(self, expression: str) -> Any:
         """Works out any expression, seeing everything."""
@@ -228,6 +235,12 @@ class State:
             raise UsageError(f"there is no seat {seat!r}; the seats are 1 to {self.game.players}")
         return int(seat)
 
+    def _observe(self, seat: int) -> tuple[str, ...]:
+        start, lines = self._observed.get(seat, (LOG_HEADER_SIZE, (f"You are Player {seat}",)))
+        lines += tuple(line.text for line in self._lines(seat, start))
+        self._observed[seat] = self._log[LOG_END], lines
+        return lines
+
     def _lines(self, seat: int | None, start: int = LOG_HEADER_SIZE) -> Iterator[narration.Line]:
         return narration.narrate(self.game._program, self._log, seat, start)
 
@@ -236,7 +249,9 @@ class State:
         if cells[STATUS] != Status.OVER:
             return None
         ended, reason = cells[ENDED_AT], f"it passed {cells[MAX_CHOICES]:,} choices"
-        if program.code[ended] == Op.END:
+        if self._told is not None and not self._picks:
+            reason = self._told
+        elif program.code[ended] == Op.END:
             has_reason = program.code[ended + END_SIZE - 1] != 0
             reason = failures.last_told(program, self._log, seat) if has_reason else program.image.spans[ended].text
         payoffs = {each: cells[PAYOFFS + each] for each in range(1, self.game.players + 1)}

@@ -2,20 +2,15 @@
 
 import os
 import time
-from array import array
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any, Protocol, Self, TypeVar
 
 from interpreter.diagnostics import UsageError
-from interpreter.game.game import Game, seed_halves
-from interpreter.machine import memory
-from interpreter.machine.batch import G_PAYOFFS, G_STATUS, J_DONE
-from interpreter.machine.chance import mix
+from interpreter.machine.chance import mix, seed_halves
 from interpreter.machine.engine import ENGINE, is_cached
-from interpreter.machine.layout import STATUS
 
 MOST_GAMES = 2**31 - 1
 
@@ -59,23 +54,6 @@ def deals(seed: int, games: int, games_a_deal: int, fresh: bool = False) -> rang
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def play_randomly(game: Game, seeds: range, measures: Sequence[int] = ()) -> "array[int]":
-    """The machine's record of each game. The seeds differ only in their low halves."""
-    program, start, log = game._program, game._table(0)._cells, memory.new_log(0)
-    low, high = seed_halves(seeds.start)
-    job = array("i", [high, low, len(seeds), 0, len(measures), *measures])
-    width = G_PAYOFFS + game.players + len(measures)
-    records, cells = memory.zeros(len(seeds) * width), start[:]
-    while not ENGINE.play_batch(program.code, start, cells, log, job, records):
-        if memory.make_room(program.code, cells, log, program.image.roots):
-            game._remember_size(cells, log)
-            memory.grow_like(program.code, start, cells)
-        else:
-            records[job[J_DONE] * width + G_STATUS] = cells[STATUS]
-            job[J_DONE] += 1
-    return records
 
 
 def timed(job: Job[_Result], seeds: range) -> tuple[_Result, float]:

@@ -45,6 +45,7 @@ from interpreter.machine.layout import (
 )
 from interpreter.machine.marks import Cells, helper
 from interpreter.machine.offers import chooser_knows, offer_at
+from interpreter.machine.secrets import record_choice
 from interpreter.machine.zones import seat_bit
 
 
@@ -109,7 +110,7 @@ def ask(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     chooser, pick = cells[PLAYER], cells[PICK]
     if pick == WAITING and (cells[MANUAL] != 0 if chooser == CHANCE else cells[CHOICES] < cells[MAX_CHOICES]):
         return stop(cells, pc, Status.CHOOSING, 0)
-    if not log_room(code, cells, log, pc, 1):
+    if not log_room(code, cells, log, pc, 3 + cells[cells[OFFERS]] // 32):
         return STOP
     if chooser != CHANCE:
         if pick == WAITING:
@@ -122,9 +123,11 @@ def ask(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     elif pick < 0:
         pick = _pick_by_seed(code, cells, pc)
     if recording(log):
+        audience = value(code, cells, pc + 2) | seat_bit(chooser)
+        record_choice(code, cells, log, pc, pick, audience)
         event = begin(log, Event.CHOSE, pc)
         write(log, chooser)
-        write(log, value(code, cells, pc + 2) | seat_bit(chooser))
+        write(log, audience)
         write(log, _namesakes_before(code, cells, pick))
         write_offer(code, cells, log, pick)
         finish(log, event)

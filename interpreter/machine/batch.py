@@ -1,39 +1,53 @@
-"""Plays many games between random bots without leaving compiled code."""
+"""The machine's long jobs, each done without leaving compiled code: many games, one bot's choice, or one resampling."""
 
-from interpreter.machine.chance import below, signed, stream
+from interpreter import limits
+from interpreter.machine.chance import signed
 from interpreter.machine.codes import Status
 from interpreter.machine.dispatch import run
 from interpreter.machine.layout import (
-    ARGUMENT,
     CHOICES,
     ENDED_AT,
-    F_SCRATCH,
     FIRST_PLAYER,
-    FP,
+    LAST_SECRET,
+    LAST_TOLD,
+    LOG_END,
+    LOG_HEADER_SIZE,
     NOTHING,
-    OFFERS,
     OUTCOME,
     PAYOFFS,
     PC,
+    PLAYER,
     SEATS,
     SEED_HIGH,
     SEED_LOW,
-    SP,
     STATUS,
-    STEPS,
     UNSET,
     WAITING,
     WINNERS,
 )
 from interpreter.machine.marks import Cells, helper
 from interpreter.machine.memory import copy_state
+from interpreter.machine.thinking.deciding import bot_stream, decide
+from interpreter.machine.thinking.judging import NEEDS_ROOM, evaluate
+from interpreter.machine.thinking.mind import BE_TOKENS, BOT_SIZE
+from interpreter.machine.thinking.worlds import deal, imagine
+
+PLAY, CHOOSE, RESAMPLE, ABANDONED = range(4)  # another thread may write the last at any time
+
+# What `work` gives, if it is not a pick or 0
+GAME_NEEDS_ROOM = -2
+TRIAL_NEEDS_ROOM = NEEDS_ROOM
 
 # A job
-J_SEED_HIGH = 0
-J_FIRST = 1  # the low half of the first game's seed; each game after it counts one up
-J_GAMES = 2
-J_DONE = 3
-J_MEASURES = 4  # how many; where each is entered follows
+J_TASK = 0
+J_SEED_HIGH = 1
+J_FIRST = 2  # the low half of the seed; each game after the first counts one up
+J_GAMES = 3
+J_DONE = 4
+J_SEAT = 5  # to resample for
+J_BELIEF_SIZE = 6
+J_BOTS = 7  # one a seat
+J_MEASURES = J_BOTS + limits.SEATS * BOT_SIZE  # how many; where each is entered follows
 
 # The record of one game
 G_STATUS = 0
@@ -44,41 +58,9 @@ G_STOPPED_AT = 4  # the instruction that ended it, or that failed
 G_FIRST_PLAYER = 5
 G_PAYOFFS = 6  # one a seat; then one for each measure, NOTHING where it could not be worked out
 
-_BOT_KEY = 0x5EED0B07
-
 
 @helper
-def bot_stream(low: int, high: int) -> int:
-    return stream(low, high, _BOT_KEY)
-
-
-@helper
-def random_pick(cells: Cells, source: int) -> int:
-    return below(source, cells[CHOICES], cells[cells[OFFERS]])
-
-
-@helper
-def play_out(code: Cells, cells: Cells, log: Cells, source: int) -> int:
-    status = cells[STATUS]
-    while status == Status.CHOOSING:
-        status = run(code, cells, log, random_pick(cells, source))
-    return status
-
-
-@helper
-def evaluate(code: Cells, cells: Cells, log: Cells, entrance: int, argument: int) -> int:
-    """Works out a formula on a state that has stopped, and leaves it so. Gives UNSET if the state needs room."""
-    pc, frame, top, status, steps = cells[PC], cells[FP], cells[SP], cells[STATUS], cells[STEPS]
-    cells[PC], cells[ARGUMENT], cells[STEPS] = entrance, argument, 0
-    stopped = run(code, cells, log, WAITING)
-    if stopped >= Status.NEEDS_STACK:
-        return UNSET
-    cells[PC], cells[FP], cells[SP], cells[STATUS], cells[STEPS] = pc, frame, top, status, steps
-    return cells[frame + F_SCRATCH] if stopped == Status.RETURNED else NOTHING
-
-
-@helper
-def record_game(code: Cells, cells: Cells, log: Cells, job: Cells, records: Cells) -> bool:
+def record_game(code: Cells, cells: Cells, quiet: Cells, job: Cells, records: Cells) -> bool:
     """Writes down a game that has stopped for good, as the job's next. False if the state needs room first."""
     record = job[J_DONE] * (G_PAYOFFS + code[SEATS] + job[J_MEASURES])
     over = cells[STATUS] == Status.OVER
@@ -91,7 +73,7 @@ def record_game(code: Cells, cells: Cells, log: Cells, job: Cells, records: Cell
     for i in range(code[SEATS]):
         records[record + G_PAYOFFS + i] = cells[PAYOFFS + 1 + i]
     for i in range(job[J_MEASURES]):
-        measured = evaluate(code, cells, log, job[J_MEASURES + 1 + i], 0) if over else NOTHING
+        measured = evaluate(code, cells, quiet, job[J_MEASURES + 1 + i], 0) if over else NOTHING
         if measured == UNSET:
             return False
         records[record + G_PAYOFFS + code[SEATS] + i] = measured
@@ -100,13 +82,39 @@ def record_game(code: Cells, cells: Cells, log: Cells, job: Cells, records: Cell
 
 
 @helper
-def play_batch(code: Cells, start: Cells, cells: Cells, log: Cells, job: Cells, records: Cells) -> bool:
-    """False if a game needs more room than `start` has; the job then goes on from that game."""
-    while job[J_DONE] < job[J_GAMES]:
-        copy_state(cells, start)
-        cells[SEED_LOW], cells[SEED_HIGH] = signed(job[J_FIRST] + job[J_DONE]), job[J_SEED_HIGH]
-        run(code, cells, log, WAITING)
-        status = play_out(code, cells, log, bot_stream(cells[SEED_LOW], cells[SEED_HIGH]))
-        if status >= Status.NEEDS_STACK or not record_game(code, cells, log, job, records):
-            return False
-    return True
+def work(
+    code: Cells, job: Cells, records: Cells, start: Cells, cells: Cells, log: Cells, quiet: Cells, beliefs: Cells,
+    mind: Cells, world: Cells, dealt: Cells, trial: Cells,
+) -> int:  # fmt: skip
+    """To PLAY, each game is a copy of `start` in `cells`; one that needs room is played again from its start.
+
+    To CHOOSE or RESAMPLE, `cells` is the state and stays as it is, and `beliefs` is that seat's alone.
+    """
+    source = bot_stream(job[J_FIRST], job[J_SEED_HIGH])
+    if job[J_TASK] == RESAMPLE:
+        if not imagine(code, cells, log, beliefs, 0, job[J_SEAT], mind, world):
+            copy_state(trial, world)
+            return TRIAL_NEEDS_ROOM
+        return 0 if deal(code, cells, log, quiet, mind, world, trial, source) else TRIAL_NEEDS_ROOM
+    playing = job[J_TASK] == PLAY
+    while not playing or job[J_DONE] < job[J_GAMES]:
+        if playing:
+            copy_state(cells, start)
+            cells[SEED_LOW], cells[SEED_HIGH] = signed(job[J_FIRST] + job[J_DONE]), job[J_SEED_HIGH]
+            log[LOG_END], log[LAST_TOLD], log[LAST_SECRET] = LOG_HEADER_SIZE, 0, 0
+            for belief in range(code[SEATS] if job[J_BELIEF_SIZE] > 0 else 0):
+                for cell in range(BE_TOKENS):
+                    beliefs[belief * job[J_BELIEF_SIZE] + cell] = 0
+            source = bot_stream(cells[SEED_LOW], cells[SEED_HIGH])
+            run(code, cells, log, WAITING)
+        while cells[STATUS] == Status.CHOOSING:
+            if job[J_TASK] == ABANDONED:
+                return 0
+            bot, belief = J_BOTS + (cells[PLAYER] - 1) * BOT_SIZE, (cells[PLAYER] - 1) * job[J_BELIEF_SIZE]
+            pick = decide(code, cells, log, quiet, job, bot, beliefs, belief, mind, world, dealt, trial, source)
+            if pick == NEEDS_ROOM or not playing:
+                return pick
+            run(code, cells, log, pick)
+        if cells[STATUS] >= Status.NEEDS_STACK or not record_game(code, cells, quiet, job, records):
+            return GAME_NEEDS_ROOM
+    return 0

@@ -30,6 +30,7 @@ class Op(IntEnum):
     HOST = auto()
     STORE = auto()
     SET_OWNER = auto()
+    DISCLOSE = auto()
     MARK = auto()
     RESTORE = auto()
     RELEASE = auto()
@@ -116,6 +117,7 @@ OPERANDS = {
     Op.HOST: "rv",
     Op.STORE: "nvvv",  # track's plan, address, key, value
     Op.SET_OWNER: "vv",
+    Op.DISCLOSE: "vn",  # a local or a track's address, and whether it is the latter
     Op.MARK: "r",
     Op.RESTORE: "r",
     Op.RELEASE: "",
@@ -255,11 +257,12 @@ class Event(IntEnum):
 
     TOLD = auto()  # note, values
     CHOSE = auto()  # seat, audience, earlier offers of the same name, entry, place, <source>, value
-    CREATED = auto()  # zone, <piece>
+    CREATED = auto()  # zone, holder, <piece>
     MOVED = auto()  # from, to, face down, bottom, <piece>, <zone>
     SHUFFLED = auto()  # <zone>
     REVEALED = auto()  # audience, field's note or 0, <piece>
     STORED = auto()  # track's plan, audience, key, value
     SAT = auto()  # seats; RETURNS, SITS_OUT or HAS_LOST; the note of its reason or 0
     ENDED = auto()  # outcome, winners, note
-    KNEW = auto()  # row, zone, seats that learn it, seats that lose track of it
+    KNEW = auto()  # row, zone, seats that learn it, seats that lose track of it, owner
+    SECRET = auto()  # see `secrets`

@@ -13,6 +13,7 @@ from interpreter.machine import (
     queries,
     scalars,
     seats,
+    secrets,
     shuffling,
     tracks,
     zones,
@@ -161,6 +162,8 @@ def run(code: Cells, cells: Cells, log: Cells, pick: int) -> int:
                 pc += 3
             case Op.SET_OWNER:
                 pc = tracks.set_owner(code, cells, pc)
+            case Op.DISCLOSE:
+                pc = secrets.disclose(code, cells, log, pc)
             case Op.MASK:
                 pc = seats.mask(code, cells, pc)
             case Op.KNOWS:

@@ -8,6 +8,7 @@ import platform
 import sys
 import threading
 import time
+from collections.abc import Callable
 from contextlib import nullcontext
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from interpreter.machine import entries
 from interpreter.machine.marks import Cells
 
 _PATIENCE_SECONDS = 5.0
+_COMPILE_SECONDS = 40.0
 
 
 class Engine:
@@ -23,14 +25,14 @@ class Engine:
 
     def __init__(self) -> None:
         self.compiled = False
-        self.run = self._run_undecided
-        self.play_batch = entries.play_batch
+        self.run: Callable[..., int] = functools.partial(self._undecided, entries.run)
+        self.work: Callable[..., int] = functools.partial(self._undecided, entries.work)
         self._patience = _PATIENCE_SECONDS
         self._lock = threading.Lock()
 
     def never_wait(self) -> None:
-        """For a small job: plain Python it is, however long it takes, unless the machine is compiled already."""
-        self._patience = float("inf")
+        """For a job that is nearly always small: it stays plain Python for as long as compiling would take."""
+        self._patience = _COMPILE_SECONDS
 
     def compile(self) -> None:
         """For a big job. The first time on a computer, this takes a while and says so."""
@@ -56,23 +58,19 @@ class Engine:
                     (folder / "ready").touch()
             self.compiled = True
 
-    def _run_undecided(self, code: Cells, cells: Cells, log: Cells, pick: int) -> int:
-        if _wants_plain():
-            self.run = entries.run
-        elif is_cached():
-            self.compile()
-        else:
-            self.run = self._run_patiently
-        return self.run(code, cells, log, pick)
-
-    def _run_patiently(self, code: Cells, cells: Cells, log: Cells, pick: int) -> int:
+    def _undecided(self, entry: Callable[..., int], *arguments: Cells | int) -> int:
         """Runs as plain Python until the job turns out to be big enough to repay compiling."""
-        began = time.perf_counter()
-        status = entries.run(code, cells, log, pick)
-        self._patience -= time.perf_counter() - began
-        if self._patience < 0:
+        if _wants_plain():
+            setattr(self, entry.__name__, entry)
+            return entry(*arguments)
+        # If the lock is held, another thread is compiling, and this one goes on meanwhile.
+        if (self._patience < 0 or is_cached()) and not self._lock.locked():
             self.compile()
-        return status
+            return int(getattr(self, entry.__name__)(*arguments))
+        began = time.perf_counter()
+        result = entry(*arguments)
+        self._patience -= time.perf_counter() - began
+        return result
 
 
 def bounds_checked() -> bool:

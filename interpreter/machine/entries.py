@@ -1,4 +1,4 @@
-"""The ways into the machine from Python. Each one costs compile time, so there are few."""
+"""The ways into the machine from Python. Each one costs compile time, so there are two, and each calls one helper."""
 
 from interpreter.machine import batch, dispatch
 from interpreter.machine.marks import Cells
@@ -8,8 +8,11 @@ def run(code: Cells, cells: Cells, log: Cells, pick: int) -> int:
     return dispatch.run(code, cells, log, pick)
 
 
-def play_batch(code: Cells, start: Cells, cells: Cells, log: Cells, job: Cells, records: Cells) -> bool:
-    return batch.play_batch(code, start, cells, log, job, records)
+def work(
+    code: Cells, job: Cells, records: Cells, start: Cells, cells: Cells, log: Cells, quiet: Cells, beliefs: Cells,
+    mind: Cells, world: Cells, dealt: Cells, trial: Cells,
+) -> int:  # fmt: skip
+    return batch.work(code, job, records, start, cells, log, quiet, beliefs, mind, world, dealt, trial)
 
 
-ENTRIES = (run, play_batch)
+ENTRIES = (run, work)

@@ -40,7 +40,7 @@ from interpreter.machine.zones import piece_count, place_in_zone, viewers, visib
 _DEEPEST_SIGHTING = 4
 SIGHTING_CELLS = 4 * _DEEPEST_SIGHTING + 4
 _EVENT_CELLS = 10 + 2 * SIGHTING_CELLS
-_KNEW_CELLS = EV_DATA + 4
+_KNEW_CELLS = EV_DATA + 5
 
 
 @helper

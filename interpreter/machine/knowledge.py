@@ -13,6 +13,7 @@ from interpreter.machine.layout import (
     P_FACE_DOWN,
     P_KNOWN,
     P_MARK,
+    P_OWNER,
     P_ROW,
     P_SHOWN,
     P_SHOWN_AT,
@@ -38,6 +39,7 @@ def _record(cells: Cells, log: Cells, piece: int, gained: int, lost: int) -> Non
     write(log, cells[piece + P_ZONE])
     write(log, gained)
     write(log, lost)
+    write(log, cells[piece + P_OWNER])
     finish(log, event)
 
 

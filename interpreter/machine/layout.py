@@ -30,7 +30,7 @@ SEED_LOW = 12
 SEED_HIGH = 13
 MANUAL = 14  # chance stops as a choice
 IN_EXAMPLE = 15
-CHECKING = 16  # `always` lines and payoffs count
+CHECKING = 16  # 1 if `always` lines and payoffs count, or PAYOFFS_ONLY
 STEPS = 17
 CHOICES = 18
 MAX_STEPS = 19
@@ -52,6 +52,8 @@ ARGUMENT = 34  # for a routine entered from outside
 FIRST_PLAYER = 35  # who made the first choice
 PAYOFFS = 35  # + seat
 HEADER_SIZE = PAYOFFS + limits.SEATS + 1
+
+PAYOFFS_ONLY = 2  # in a world that a bot imagines
 
 # What PICK holds when it is not the index of an offer
 WAITING = -1
@@ -115,7 +117,7 @@ ZONES = 3  # the address of the first zone that no piece hosts; they run up to P
 PIECES = 4
 PIECE_SIZE = 5
 PIECE_TEMPLATE = 6
-PIECE_TRACKS = 7  # how many, from P_EXTRA
+GLIMPSED_FIELDS = 7  # a group of the tables of the fields that may be revealed alone
 GLIMPSES = 8  # the offset of the masks of those who know one field of a piece; they run up to HOSTED
 HOSTED = 9  # the offset of a piece's own zones
 HOSTED_END = 10
@@ -146,13 +148,26 @@ SHARED, PER_PLAYER, PER_INDEX, PER_PIECE = range(4)
 TP_SHAPE = 0
 TP_PER = 1
 TP_PRIVATE = 2
+TP_ALTERNATIVES = 3  # in the copy for one entry of a secret menu: a group of what its entries store
 
 # In the program: a routine
 R_START = 0
 R_SIZE = 1
 R_LANDING = 2  # where `end` goes on
 R_ENTRY = 3  # the menu entry that it offers
-ROUTINE_SIZE = 4
+R_PARAMETERS = 4
+R_SECRETS = 5  # a group of the notes below, one after another
+ROUTINE_SIZE = 6
+
+# In the program: a stretch of a routine in which a register holds what a choice gave
+N_FROM = 0
+N_TO = 1
+N_REGISTER = 2
+N_SITE = 3
+N_FORM = 4
+SECRET_NOTE_SIZE = 5
+
+WHOLE, MEMBER, SEVERAL, ROLLED = range(4)  # a single choice; one member of a group; a group; a group with repeats
 
 # In the program: a menu entry
 E_SHAPE = 0
@@ -170,8 +185,19 @@ GROUP_OF = 4
 LOG_END = 0
 LOG_SIZE = 1  # 0 when nobody will read it
 LAST_TOLD = 2
-LOG_HEADER_SIZE = 3
+LAST_SECRET = 3
+LOG_HEADER_SIZE = 4
 EV_KIND = 0
 EV_LENGTH = 1
 EV_PC = 2
 EV_DATA = 3
+
+# A SECRET event
+S_PREVIOUS = EV_DATA
+S_SITE = EV_DATA + 1  # a choice's instruction, or minus a track's address
+S_KNOWERS = EV_DATA + 2
+S_ABOUT = EV_DATA + 3  # for a choice, the zone whose pieces are its candidates; for a track, the record of its choice
+S_CLOCK = EV_DATA + 4
+S_FORM = EV_DATA + 5
+S_SHAPE = EV_DATA + 6
+S_CANDIDATES = EV_DATA + 7

@@ -23,6 +23,7 @@ from interpreter.machine.layout import (
     LOG_HEADER_SIZE,
     LOG_SIZE,
     NOTHING,
+    OFFERS,
     PC,
     PICK,
     PIECE_SIZE,
@@ -40,8 +41,8 @@ from interpreter.machine.layout import (
 from interpreter.machine.marks import Cells, helper
 from interpreter.machine.zones import POOL_CELLS_PER_PIECE, POOL_SPARE_CELLS, piece_count
 
-# For each instruction that may need room for pieces, and each address that a call returns to: the registers that
-# hold groups there, and whether each holds groups of groups.
+# For each instruction at which a state may be given room for pieces, and each address that a call returns to: the
+# registers that hold groups there, and whether each holds groups of groups.
 Roots = Mapping[int, Sequence[tuple[int, bool]]]
 
 _FIRST_PIECES = 16
@@ -116,10 +117,10 @@ def make_room(code: Cells, cells: "array[int]", log: "array[int]", roots: Roots)
     return False
 
 
-def grow_like(code: Cells, empty: "array[int]", grown: Cells) -> None:
-    """Gives a table on which nothing runs yet as much room as another game turned out to need."""
-    grow_pieces(code, empty, (grown[POOL] - code[PIECES]) // code[PIECE_SIZE], {})
-    grow_stack(empty, grown[SIZE] - grown[STACK])
+def grow_like(code: Cells, cells: "array[int]", grown: Cells, roots: Roots) -> None:
+    """Gives a state as much room as another of the same game turned out to need."""
+    grow_pieces(code, cells, (grown[POOL] - code[PIECES]) // code[PIECE_SIZE], roots)
+    grow_stack(cells, grown[SIZE] - grown[STACK])
 
 
 def grow_stack(cells: "array[int]", size: int) -> None:
@@ -141,7 +142,7 @@ def grow_pieces(code: Cells, cells: "array[int]", pieces: int, roots: Roots) -> 
     for zone in zones:
         if cells[zone + Z_GROUP] != EMPTY:
             cells[zone + Z_GROUP] += pool_shift
-    pointers = {FP, SP, STACK, SIZE, stack + F_FLOOR}
+    pointers = {FP, SP, STACK, SIZE, OFFERS, stack + F_FLOOR}
     for frame, pc in frames(cells):
         pointers |= {frame + F_CALLER, frame + F_FLOOR}
         for register, nested in roots[pc]:

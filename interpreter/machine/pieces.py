@@ -110,6 +110,7 @@ def create(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
         if recording(log):
             event = begin(log, Event.CREATED, pc)
             write(log, zone)
+            write(log, holder)
             write_piece_for(code, cells, log, piece, seats, False)
             finish(log, event)
     show_top(code, cells, log, zone)
@@ -122,32 +123,38 @@ def _depart(code: Cells, cells: Cells, log: Cells, pc: int, piece: int, zone: in
     """Settles who follows a piece as it leaves, while its zone still stands as it did."""
     origin = cells[piece + P_ZONE]
     face_down = (code[pc + 4] != 0 or cells[piece + P_FACE_DOWN] != 0) and _shows_faces(code, cells, zone)
+    cells[piece + P_FACE_DOWN] = int(face_down)
     if face_down:
         watchers = 0
-    if visibility(code, cells, origin) == PRIVATE:
-        learn_from_private(code, cells, log, piece, watchers)
-        if cells[origin + Z_LEAVING] < cells[cells[origin + Z_GROUP]]:
-            lost = code[ALL_SEATS] & ~(viewers(code, cells, origin) | watchers | shown_to(cells, piece))
-            if lost != 0:
-                forget(code, cells, log, piece, lost)
-                cells[origin + Z_LOST] |= lost
-    else:
+    if visibility(code, cells, origin) != PRIVATE:
         learn(cells, log, piece, watchers)
-    if recording(log):
-        event = begin(log, Event.MOVED, pc)
-        write(log, origin)
-        write(log, zone)
-        write(log, int(face_down))
-        write(log, code[pc + 3])
-        write_piece_for(code, cells, log, piece, cells[piece + P_KNOWN], visibility(code, cells, origin) == OTHERS)
-        write_zone(code, cells, log, zone)
-        finish(log, event)
-    cells[piece + P_FACE_DOWN] = int(face_down)
+        return
+    learn_from_private(code, cells, log, piece, watchers)
+    group = cells[origin + Z_GROUP]
+    lost = code[ALL_SEATS] & ~(viewers(code, cells, origin) | watchers | shown_to(cells, piece))
+    if lost != 0 and cells[origin + Z_LEAVING] < cells[group]:
+        forget(code, cells, log, piece, lost)
+        for i in range(1, cells[group] + 1 if lost & ~cells[origin + Z_LOST] != 0 else 0):
+            if cells[cells[group + i] + P_MARK] == 0:
+                forget(code, cells, log, cells[group + i], lost)
+        cells[origin + Z_LOST] |= lost
+
+
+@helper
+def _record_move(code: Cells, cells: Cells, log: Cells, pc: int, piece: int, zone: int) -> None:
+    origin, event = cells[piece + P_ZONE], begin(log, Event.MOVED, pc)
+    write(log, origin)
+    write(log, zone)
+    write(log, cells[piece + P_FACE_DOWN])
+    write(log, code[pc + 3])
+    write_piece_for(code, cells, log, piece, cells[piece + P_KNOWN], visibility(code, cells, origin) == OTHERS)
+    write_zone(code, cells, log, zone)
+    finish(log, event)
 
 
 @helper
 def _remove_marked(code: Cells, cells: Cells, log: Cells, zone: int) -> None:
-    group, lost = cells[zone + Z_GROUP], cells[zone + Z_LOST]
+    group = cells[zone + Z_GROUP]
     # Most pieces leave from the top, so look no further down than the last of them.
     start, left = cells[group] + 1, cells[zone + Z_LEAVING]
     while left > 0:
@@ -158,9 +165,6 @@ def _remove_marked(code: Cells, cells: Cells, log: Cells, zone: int) -> None:
         piece = cells[group + kept + 1] = cells[group + i]
         kept += 1 - cells[piece + P_MARK]
     cells[group] = kept
-    if lost != 0:
-        for i in range(1, kept + 1):
-            forget(code, cells, log, cells[group + i], lost)
     cells[zone + Z_LEAVING] = cells[zone + Z_LOST] = 0
     show_top(code, cells, log, zone)
 
@@ -202,6 +206,8 @@ def move(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
         _depart(
             code, cells, log, pc, cells[pieces + i], zone, code[ALL_SEATS] if lands_on_top and i == count else watchers
         )
+    for i in range(1, count + 1 if recording(log) else 0):
+        _record_move(code, cells, log, pc, cells[pieces + i], zone)
     for i in range(1, count + 1):
         origin = cells[cells[pieces + i] + P_ZONE]
         if cells[origin + Z_LEAVING] > 0:

@@ -13,11 +13,13 @@ from interpreter.machine.layout import (
     PIECE,
     PLAIN,
     STOP,
+    TP_ALTERNATIVES,
     TP_PER,
     TP_PRIVATE,
     TP_SHAPE,
 )
 from interpreter.machine.marks import Cells, helper
+from interpreter.machine.secrets import record_store
 from interpreter.machine.zones import holder_of, seat_bit
 
 
@@ -34,17 +36,20 @@ def track_viewers(code: Cells, cells: Cells, plan: int, key: int) -> int:
 def store(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     plan, address, new = code[pc + 1], value(code, cells, pc + 2), value(code, cells, pc + 4)
     shape = code[plan + TP_SHAPE]
-    # That a piece is the one already there might be news to someone, so it is logged even then.
-    if recording(log) and (cells[address] != new or shape != PLAIN):
-        if not log_room(code, cells, log, pc, 1):
+    if recording(log):
+        if not log_room(code, cells, log, pc, 4 + code[code[plan + TP_ALTERNATIVES]] // 32):
             return STOP
         key = value(code, cells, pc + 3)
-        event = begin(log, Event.STORED, pc)
-        write(log, plan)
-        write(log, track_viewers(code, cells, plan, key))
-        write_value(code, cells, log, PIECE if code[plan + TP_PER] == PER_PIECE else PLAIN, key)
-        write_value(code, cells, log, shape, new)
-        finish(log, event)
+        viewers = track_viewers(code, cells, plan, key)
+        record_store(code, cells, log, pc, viewers)
+        # That a piece is the one already there might be news to someone, so it is logged even then.
+        if cells[address] != new or shape != PLAIN:
+            event = begin(log, Event.STORED, pc)
+            write(log, plan)
+            write(log, viewers)
+            write_value(code, cells, log, PIECE if code[plan + TP_PER] == PER_PIECE else PLAIN, key)
+            write_value(code, cells, log, shape, new)
+            finish(log, event)
     if shape == PIECE and code[plan + TP_PRIVATE] == 0:
         single_out(cells, cells[address], -1)
         single_out(cells, new, 1)

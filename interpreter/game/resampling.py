@@ -1,0 +1,61 @@
+"""Makes a state that one seat cannot tell from another. docs/bots.md says what it keeps to, and its limits."""
+
+from __future__ import annotations
+
+from array import array
+from typing import TYPE_CHECKING
+
+from interpreter.game import jobs
+from interpreter.game.failures import failure_of
+from interpreter.game.narration import events
+from interpreter.machine import memory
+from interpreter.machine.batch import RESAMPLE
+from interpreter.machine.codes import Event
+from interpreter.machine.layout import (
+    EV_KIND,
+    EV_LENGTH,
+    LAST_SECRET,
+    LOG_END,
+    LOG_HEADER_SIZE,
+    LOG_SIZE,
+    S_ABOUT,
+    S_PREVIOUS,
+    S_SITE,
+)
+from interpreter.machine.thinking.mind import BE_READ
+
+if TYPE_CHECKING:
+    from interpreter.game.state import State
+
+
+def resampled(state: State, seat: int, seed: int) -> State:
+    """Its log starts afresh, since the real one names hidden pieces; what the seats have seen is kept as text."""
+    done, cells = jobs.think(state, RESAMPLE, seat, seed)
+    if done < 0:
+        raise failure_of(state.game._program, cells, state._log)
+    twin = type(state)(state.game, seed, cells, _secret_records(state))
+    end, bystander = twin._log[LOG_END], state._observe(0)[1:]
+    for each in range(state.game.players + 1):
+        twin._observed[each] = end, state._observe(seat) if each == seat else (f"You are Player {each}", *bystander)
+    twin._beliefs[seat] = state._beliefs[seat][:]
+    twin._beliefs[seat][BE_READ] = end
+    result = state._result(seat)
+    twin._told = result.reason if result else state.question if state.player == seat else ""
+    return twin
+
+
+def _secret_records(state: State) -> array[int]:
+    """A log of just the records that say which cells hold secrets. They hold no values."""
+    old, log = state._log, state.game._empty_log[:LOG_HEADER_SIZE]
+    moved = {0: 0}
+    for event in events(old) if old[LAST_SECRET] else ():
+        if old[event + EV_KIND] == Event.SECRET:
+            record = moved[event] = len(log)
+            log += old[event : event + old[event + EV_LENGTH]]
+            log[record + S_PREVIOUS] = moved[old[event + S_PREVIOUS]]
+            if log[record + S_SITE] < 0:
+                log[record + S_ABOUT] = moved[old[event + S_ABOUT]]
+    log[LOG_END], log[LAST_SECRET] = len(log), moved[old[LAST_SECRET]]
+    log += memory.zeros(len(state.game._empty_log))
+    log[LOG_SIZE] = len(log)
+    return log

@@ -1,0 +1,37 @@
+"""Asks a bot for its pick."""
+
+from interpreter.machine.chance import below, stream
+from interpreter.machine.layout import CHECKING, CHOICES, IN_EXAMPLE, MANUAL, OFFERS, PAYOFFS_ONLY, PLAYER
+from interpreter.machine.marks import Cells, helper
+from interpreter.machine.memory import copy_state
+from interpreter.machine.thinking.greedy import greedy_pick
+from interpreter.machine.thinking.judging import NEEDS_ROOM
+from interpreter.machine.thinking.mind import BOT_EFFORT, BOT_KIND, BOT_LIKINGS, BOT_STANDING, GREEDY, RANDOM
+from interpreter.machine.thinking.search import search_pick
+from interpreter.machine.thinking.worlds import imagine, substream
+
+_BOT_KEY = 0x5EED0B07
+
+
+@helper
+def bot_stream(low: int, high: int) -> int:
+    return stream(low, high, _BOT_KEY)
+
+
+@helper
+def decide(
+    code: Cells, cells: Cells, log: Cells, quiet: Cells, job: Cells, bot: int, beliefs: Cells, belief: int, mind: Cells,
+    world: Cells, dealt: Cells, trial: Cells, source: int,
+) -> int:  # fmt: skip
+    """`bot` is the address of a bot in the job. With NEEDS_ROOM, the trial says what it needs."""
+    offers = cells[cells[OFFERS]]
+    if job[bot + BOT_KIND] == RANDOM or offers == 1:
+        return below(source, cells[CHOICES], offers)
+    if not imagine(code, cells, log, beliefs, belief, cells[PLAYER], mind, world):
+        copy_state(trial, world)
+        return NEEDS_ROOM
+    world[CHECKING], world[MANUAL], world[IN_EXAMPLE] = PAYOFFS_ONLY, 0, 0
+    standing, likings, source = job[bot + BOT_STANDING], job[bot + BOT_LIKINGS], substream(source, cells[CHOICES])
+    if job[bot + BOT_KIND] == GREEDY:
+        return greedy_pick(code, cells, log, quiet, mind, world, dealt, trial, standing, likings, source)
+    return search_pick(code, cells, log, quiet, mind, world, trial, standing, likings, job[bot + BOT_EFFORT], source)
