@@ -65,8 +65,10 @@ def rate_standings(code: Cells, trial: Cells, quiet: Cells, mind: Cells, entranc
     total, seats = 0, code[SEATS]
     for seat in range(1, seats + 1):
         standing = evaluate(code, trial, quiet, entrance, seat)
-        if standing == UNSET or standing == NOTHING:  # noqa: SIM109
-            return trial[STATUS] if standing == UNSET else int(Status.FAILED)
+        if standing == UNSET:
+            return trial[STATUS]
+        if standing == NOTHING:
+            return Status.FAILED
         mind[M_VALUES + seat] = max(-(1 << 25), min(standing, 1 << 25))
         total += mind[M_VALUES + seat]
     for seat in range(1, seats + 1 if mind[M_RIVALS] != 0 else 0):
