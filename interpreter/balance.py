@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from interpreter.bots import Bot
-from interpreter.game.game import Game, fresh_seed
+from interpreter.game.game import Game
+from interpreter.machine.chance import fresh_seed
 
 if TYPE_CHECKING:
     from interpreter.lab.batches import Crew

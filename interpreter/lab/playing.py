@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from interpreter.bots import bot
+from interpreter.bots.batch import play_games
 from interpreter.game.records import RuleFailure
 from interpreter.game.state import State
-from interpreter.lab.batches import play_randomly
 from interpreter.lab.intervals import Numbers
 from interpreter.lab.sittings import Sitting
 from interpreter.machine.batch import G_OUTCOME, G_PAYOFFS, G_STATUS, G_WINNERS
@@ -39,7 +39,7 @@ class Played:
 def _records(sitting: Sitting, seeds: range, measures: Sequence[str]) -> Numbers:
     game = sitting.game
     entrances = [game._entrance(game._question(text)) for text in measures]
-    return np.frombuffer(play_randomly(game, seeds, entrances), np.int32).reshape(
+    return np.frombuffer(play_games(game, seeds, sitting.bots, entrances), np.int32).reshape(
         -1, G_PAYOFFS + game.players + len(measures)
     )
 
