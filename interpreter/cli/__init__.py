@@ -19,6 +19,8 @@ _COMMANDS = {
     "list": "listing",
     "check": "check",
     "test": "examples",
+    "fuzz": "fuzz",
+    "replay": "replay",
     "simulate": "simulate",
     "compare": "compare",
     "tune": "tune",

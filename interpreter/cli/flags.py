@@ -50,13 +50,7 @@ def with_setup(command: Command) -> Command:
         metavar="OPTION=VALUE",
         help='Set an option; "list FILE" shows them. For one value a seat, put commas between. May be repeated.',
     )
-    @click.option(
-        "--allow",
-        multiple=True,
-        metavar="FOLDER",
-        type=click.Path(exists=True, file_okay=False, path_type=Path),
-        help="Let the rules read files in this folder too.",
-    )
+    @allow
     @_limit("--max-choices", _DEFAULTS.choices, "Choices after which a game is unfinished.")
     @_limit("--max-steps", _DEFAULTS.steps, "Steps allowed between two choices.")
     @_limit("--max-depth", _DEFAULTS.depth, "How deep rules may run inside each other.")
@@ -91,6 +85,13 @@ def bot_names(text: str, game: Game) -> list[str]:
 
 seed = click.option(
     "--seed", type=int, default=fresh_seed, metavar="N", help="The same seed gives the same games. Default: a new one."
+)
+allow = click.option(
+    "--allow",
+    multiple=True,
+    metavar="FOLDER",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="Let the rules read files in this folder too.",
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 workers = click.option("--workers", type=click.IntRange(1, 1024), metavar="N", help="Cores to use. Default: all.")

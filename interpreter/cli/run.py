@@ -1,11 +1,15 @@
 """`run-ruleset FILE`"""
 
+from pathlib import Path
+
 import click
 
 from interpreter.bots import bot
 from interpreter.cli import flags
-from interpreter.cli.output import say, say_all, say_json
+from interpreter.cli.output import BAD_RULES, complain, say, say_all, say_json
+from interpreter.cli.replay import how_to_replay, save_flag
 from interpreter.game.records import RuleFailure
+from interpreter.game.replays import Replay
 from interpreter.machine.engine import ENGINE
 from interpreter.reports import story
 
@@ -14,9 +18,10 @@ from interpreter.reports import story
 @click.argument("file")
 @flags.seed
 @flags.bots("greedy")
+@save_flag("Save the game as a replay. Without this, only a game in which the rules break is saved.")
 @flags.with_setup
 @flags.as_json
-def command(file: str, seed: int, bots: str, setup: flags.Setup, as_json: bool) -> None:
+def command(file: str, seed: int, bots: str, save: Path | None, setup: flags.Setup, as_json: bool) -> None:
     """Play one game between bots, and tell it.
 
     The word "run" may be left out, as in: run-ruleset carrion.rules
@@ -32,7 +37,17 @@ def command(file: str, seed: int, bots: str, setup: flags.Setup, as_json: bool) 
     except RuleFailure as failure:
         if failure.state and not as_json:
             say(story.heading(game, seed), *story.story_lines(failure.state._lines(None)))
-        raise
+        complain(str(failure))
+        if failure.state:
+            replay = Replay.of(failure.state)
+            if save:
+                replay.save(save)
+            if path := save or replay.save_in_cache():
+                complain(how_to_replay(path, setup.allow))
+        raise SystemExit(BAD_RULES) from None
+    if save:
+        Replay.of(state).save(save)
+        complain(how_to_replay(save, setup.allow))
     if as_json:
         view = state._view(None)
         log = [line.text for line in state._lines(None)]

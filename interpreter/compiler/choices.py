@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from interpreter.checker.code import Act, Apply, Choose, Chooser, Const, Expr, Local, Menu, Part
 from interpreter.checker.model import Track
-from interpreter.compiler import actions, expressions, hooks, statements
+from interpreter.compiler import actions, expressions, hooks, marking, statements
 from interpreter.compiler.emitter import Emitter, Label
 from interpreter.compiler.image import EntryNote, stream_key
 from interpreter.diagnostics import Span
@@ -38,6 +38,7 @@ def choose(out: Emitter, node: Choose) -> None:
     out.emit(span, Op.COPY, local, out.constant(NOTHING))
     picked = _ask(out, span, node.chooser, node.local, offers, restart, done)
     out.emit(span, Op.COPY, local, picked + O_VALUE)
+    marking.chosen(out, node.local if node.chooser.player else None, local)
     out.place(done)
 
 
@@ -81,6 +82,8 @@ def menu(out: Emitter, node: Menu) -> None:
             offers.append(_each(out, address, Apply(span, none.type, "if", (entry.condition, entry.source, none))))
         else:
             offers.append(_each(out, address, entry.source))
+    for entry, (_, offering, operand) in zip(node.entries, offers, strict=True):
+        marking.offer(out, entry, operand, is_group=offering != Offering.IF_TRUE)
     added = None if out.in_menu else hooks.offered(out, span)
     picked = _ask(
         out, span, node.chooser, None, offers + ([(0, Offering.FROM_HOOKS, added)] if added else []), restart, done
@@ -93,6 +96,7 @@ def menu(out: Emitter, node: Menu) -> None:
         out.emit(entry.span, Op.JUMP_UNEQUAL, picked + O_ENTRY, out.constant(address), other)
         if entry.local:
             out.registers[entry.local] = picked + O_VALUE
+        marking.chosen(out, entry.local if node.chooser.player else None, picked + O_VALUE)
         statements.block(out, entry.body)
         out.emit(entry.span, Op.JUMP, done)
         out.place(other)
@@ -174,6 +178,7 @@ def _choose_several(out: Emitter, node: Choose, entry: int, most: int) -> None:
         offers.append(_plain(out, "Pass", _flag(out, span, Op.JUMP_UNEQUAL, passing, out.constant(0))))
     picked = _ask(out, span, node.chooser, node.local, offers, restart, done)
     out.emit(span, Op.JUMP_EQUAL, picked + O_VALUE, out.constant(NOTHING), done)
+    marking.chosen(out, node.local if node.chooser.player else None, picked + O_VALUE)
     out.emit(span, Op.JOIN, chosen, chosen, out.result(span, Op.SINGLE, picked + O_VALUE))
     out.keep(span)
     out.emit(span, Op.LOOP, restart)

@@ -1,10 +1,13 @@
 """Decides where each track and zone lives in the state, and what an empty table and a new piece hold."""
 
+from collections.abc import Sequence
+
 from interpreter import limits
 from interpreter.checker.code import Column
 from interpreter.checker.model import Field, Kind, Track, Zone
 from interpreter.checker.types import Type
 from interpreter.compiler.image import EntryNote, Image, shape_of, stream_key, too_big
+from interpreter.compiler.sites import Site
 from interpreter.machine.layout import (
     ALL_SEATS,
     EMPTY,
@@ -54,7 +57,7 @@ def keys_of(part: Zone | Track) -> range:
 
 
 class Plan:
-    def __init__(self, image: Image) -> None:
+    def __init__(self, image: Image, sites: Sequence[Site] = ()) -> None:
         model = image.model
         self._image = image
         self.kinds = {kind.name: index for index, kind in enumerate(model.every(Kind))}
@@ -65,6 +68,8 @@ class Plan:
         self.plans: dict[Zone | Track, int] = {}
         self.counters = {name: HEADER_SIZE + index for index, name in enumerate(sorted(model.chance_names))}
         self.fixed += [0] * len(self.counters)
+        self.marks = {site: len(self.fixed) + index for index, site in enumerate(sites)}
+        self.fixed += [0] * len(self.marks)
         self.lasting_rows = {lasting: len(model.rows) + index for index, lasting in enumerate(model.lastings)}
         header = image.words
         for track in model.every(Track):

@@ -9,16 +9,17 @@ from interpreter.compiler.emitter import Emitter, Label, Unit
 from interpreter.compiler.image import Image
 from interpreter.compiler.plan import Plan
 from interpreter.compiler.simplifier import Simplifier
+from interpreter.compiler.sites import all_sites
 from interpreter.machine.codes import Op, Verdict
 from interpreter.machine.layout import ARGUMENT, CHECKING, F_SCRATCH, FINISH, PAYOFFS
 
 
 class Program:
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, covered: bool = False) -> None:
         self.model = model
         self.rows = list(model.rows.values())
         self.image = Image(model)
-        self.plan = Plan(self.image)
+        self.plan = Plan(self.image, all_sites(model) if covered else ())
         checks = tuple(check for routine in model.always for check in routine.body)
         always = Routine("always", model.always[0].span, "always", body=checks) if checks else None
         self._unit = Unit(self.image, self.plan, Simplifier(), always)

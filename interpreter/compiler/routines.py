@@ -3,7 +3,7 @@
 from interpreter.checker.code import Call, Loop, Read, Text, walk
 from interpreter.checker.model import Hook, Routine
 from interpreter.checker.types import NUMBER, group_of
-from interpreter.compiler import actions, expressions, hooks, statements
+from interpreter.compiler import actions, expressions, hooks, marking, statements
 from interpreter.compiler.emitter import Emitter, Label, Unit
 from interpreter.compiler.image import EntryNote
 from interpreter.machine.codes import Fault, Op
@@ -89,6 +89,7 @@ def _rule(out: Emitter, landing: Label) -> None:
     if earlier:
         hooks.active_now(out, earlier)
         out.keep(span)
+    marking.body(out)
     statements.block(out, rule.body)
     if rule.form == "play":
         out.emit(span, Op.FAIL, Fault.NO_RESULT, out.constant(0))
@@ -122,6 +123,7 @@ def _hook(out: Emitter, hook: Hook) -> None:
         out.registers[local] = out.result(span, Op.PART_LOAD, this, P_EXTRA + index)
     if is_test and hook.condition:
         expressions.branch(out, hook.condition, False, skipped)
+    marking.body(out)
     statements.block(out, routine.body)
     out.emit(span, Op.RETURN, out.constant(0))
     out.place(skipped)

@@ -16,7 +16,7 @@ from interpreter.checker.code import (
     Stmt,
 )
 from interpreter.checker.types import NUMBER
-from interpreter.compiler import actions, choices, expressions
+from interpreter.compiler import actions, choices, expressions, marking
 from interpreter.compiler.emitter import Emitter, Label
 from interpreter.machine.codes import Op
 from interpreter.machine.layout import F_TURN, MEMBER, NOTHING
@@ -26,6 +26,7 @@ def block(out: Emitter, statements: Block) -> None:
     with out.scope():
         for statement in statements:
             out.release(statement.span)
+            marking.statement(out, statement)
             local = _new_local(statement)
             if local:
                 out.registers[local] = out.register()
@@ -86,7 +87,10 @@ def _give(out: Emitter, node: Give) -> None:
         expressions.snapshot(out, value, out.answer[0])
         out.emit(node.span, Op.JUMP, out.answer[1])
     elif value.type.is_group:
-        out.emit(node.span, Op.RETURN_GROUP, expressions.compute(out, value), value.type.is_nested)
+        group, hook = expressions.compute(out, value), out.routine.hook
+        if hook and hook.entry:
+            marking.offer(out, hook.entry, group, is_group=True)
+        out.emit(node.span, Op.RETURN_GROUP, group, value.type.is_nested)
     else:
         out.emit(node.span, Op.RETURN, expressions.compute(out, value))
 

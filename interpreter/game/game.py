@@ -46,7 +46,10 @@ _DEFAULT_LIMITS = Limits()
 class Game:
     """Made by `load` or `loads`. Attributes that start with `_` are shared with the rest of this package."""
 
-    def __init__(self, source: Source, settings: Settings, limits: Limits = _DEFAULT_LIMITS) -> None:
+    def __init__(
+        self, source: Source, settings: Settings, limits: Limits = _DEFAULT_LIMITS, *, covered: bool = False
+    ) -> None:
+        """A covered game marks the sites that it reaches. It plays the same, but cannot be narrated."""
         for name, limit in attrs.asdict(limits).items():
             if type(limit) is not int or not 1 <= limit <= LARGEST_NUMBER:
                 raise UsageError(f"the limit on {name} must be from 1 to {LARGEST_NUMBER:,}")
@@ -56,7 +59,7 @@ class Game:
             if self._checker.has_errors():
                 raise RulesError(self._checker.diagnostics)
             self._model = self._checker.model
-            self._program = Program(self._model)
+            self._program = Program(self._model, covered)
         self._empty = memory.new_state(self._program.code, self._program.plan.fixed)
         self._empty[MAX_STEPS], self._empty[MAX_DEPTH], self._empty[MAX_CHOICES] = attrs.astuple(limits)
         self._empty_log = memory.new_log()

@@ -95,17 +95,25 @@ class Replay:
     @classmethod
     def of(cls, state: State, bots: Sequence[str] = ()) -> Replay:
         game = state.game
-        return cls(
-            rules=resolved(game._source.path) if os.path.isfile(game._source.path) else None,
-            fingerprint=game._source.fingerprint,
-            players=game.players,
-            variants=game.variants,
-            options=portable_options(game),
-            limits=game._limits,
+        return attrs.evolve(
+            cls.before_start(game, Settings(game.players, game.variants, portable_options(game))),
             seed=int(state.seed),
             manual=bool(state._cells[MANUAL]),
             labels=tuple(label for _, label in choices_made(state)),
             bots=tuple(bots),
+        )
+
+    @classmethod
+    def before_start(cls, game: Game, settings: Settings) -> Replay:
+        """Of the game's rules under these settings, which need not even load."""
+        return cls(
+            rules=resolved(game._source.path) if os.path.isfile(game._source.path) else None,
+            fingerprint=game._source.fingerprint,
+            players=settings.players or game.players,
+            variants=settings.variants,
+            options=settings.options,
+            limits=game._limits,
+            seed=0,
         )
 
     @classmethod

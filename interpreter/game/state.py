@@ -206,6 +206,14 @@ class State:
         failure.state = self
         return failure
 
+    def _fault(self) -> RuleFailure | None:
+        """What went wrong in this game, if anything did; being cut off unfinished counts."""
+        cells = self._cells
+        if cells[STATUS] == Status.OVER and cells[OUTCOME] == Outcome.UNFINISHED:
+            message = f"the game does not end: it is still going after {cells[MAX_CHOICES]:,} choices"
+            return RuleFailure(self.game._program.image.spans[cells[ENDED_AT]], "unfinished", message, state=self)
+        return self._failure() if cells[STATUS] == _FAILED else None
+
     def _labelled(self) -> tuple[Choice, ...]:
         if self._labels is None:
             self._labels = () if self.over else inspection.choices(self.game._program, self._cells)

@@ -12,6 +12,8 @@ from interpreter.game.replays import Replay, follow
 
 SAMPLES = Path(__file__).parent / "replay_samples"
 
+pytestmark = pytest.mark.usefixtures("own_cache")
+
 
 @pytest.fixture
 def rules(tmp_path):

@@ -1,0 +1,106 @@
+"""`run-ruleset fuzz`"""
+
+import math
+import sys
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import attrs
+import click
+
+from interpreter import folders
+from interpreter.cli import flags
+from interpreter.cli.output import BAD_RULES, INTERRUPTED, complain, say, say_all, say_json
+from interpreter.cli.replay import how_to_replay, save_flag
+
+_SECONDS = 30
+
+
+@click.command("fuzz")
+@click.argument("file")
+@click.option(
+    "--seconds",
+    type=click.FloatRange(0, 1e9, min_open=True),
+    metavar="N",
+    help=f"How long to take. Default: {_SECONDS}.",
+)
+@click.option(
+    "--games", type=click.IntRange(1), metavar="N", help="Stop after about so many games, however fast the computer is."
+)
+@save_flag("Save the replay of the first fault here.")
+@click.option("--example", is_flag=True, help="Print each fault as an example to paste into the rules.")
+@flags.seed
+@flags.workers
+@flags.with_setup
+@flags.as_json
+def command(
+    file: str,
+    seconds: float | None,
+    games: int | None,
+    save: Path | None,
+    example: bool,
+    seed: int,
+    workers: int | None,
+    setup: flags.Setup,
+    as_json: bool,
+) -> None:
+    """Search settings, deals and choices for the shortest game that breaks the rules.
+
+    Whatever --players, --variant and --set name is held fixed. Ctrl-C stops early, and prints what has been found.
+    """
+    if seconds is not None and math.isnan(seconds):
+        raise click.BadParameter("it is not a number", param_hint="--seconds")
+    game = setup.load(file)
+    _keep_hypothesis_out_of_this_folder()
+    from interpreter.lab.batches import cores
+    from interpreter.lab.fuzzing.search import Fuzzer
+    from interpreter.reports import fuzzing as report
+
+    fuzzer = Fuzzer(game, seed)
+    finished = _watch(fuzzer.run(seconds or (math.inf if games else _SECONDS), games or math.inf, workers or cores()))
+    findings = fuzzer.findings()
+    if save and findings.faults:
+        first, *others = findings.faults
+        first.replay.save(save)
+        findings = attrs.evolve(findings, faults=(attrs.evolve(first, saved_as=save), *others))
+    if as_json:
+        say_json({"seed": seed, **report.as_json(findings)})
+    else:
+        say(f"{game.title}: fuzzing with seed {seed}")
+        for number, fault in enumerate(findings.faults, 1):
+            say_all(report.fault_lines(fault, number))
+            if fault.saved_as:
+                say("", how_to_replay(fault.saved_as, setup.allow))
+            if text := report.example_of(fault):
+                say(f"Paste this at the end of {game._source.path}:\n\n{text}" if example else _ASK_FOR_EXAMPLE)
+        say(*report.coverage_lines(findings), "", report.summary(findings))
+    if findings.faults or not finished:
+        raise SystemExit(BAD_RULES if findings.faults else INTERRUPTED)
+
+
+_ASK_FOR_EXAMPLE = "To get it as an example to paste in, add --example to either command."
+
+
+def _keep_hypothesis_out_of_this_folder() -> None:
+    import os
+
+    from hypothesis.configuration import set_hypothesis_home_dir
+
+    set_hypothesis_home_dir(folders.cache("hypothesis") or os.devnull)
+
+
+def _watch(progress: Iterator[tuple[int, int]]) -> bool:
+    """False if it was interrupted."""
+    shown, on_screen = time.monotonic(), sys.stderr.isatty()
+    try:
+        for games, faults in progress:
+            if on_screen and time.monotonic() - shown > 0.2:
+                shown = time.monotonic()
+                print(f"\rGames: {games:,}   Faults: {faults}", end="", file=sys.stderr, flush=True)
+    except KeyboardInterrupt:
+        return False
+    finally:
+        if on_screen:
+            complain("")
+    return True

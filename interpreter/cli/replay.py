@@ -1,0 +1,105 @@
+"""`run-ruleset replay`"""
+
+import os
+import shlex
+import subprocess
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import click
+
+from interpreter.cli import flags
+from interpreter.cli.output import BAD_RULES, complain, say, say_all, say_json
+from interpreter.diagnostics import UsageError
+from interpreter.game.pasting import as_example
+from interpreter.game.replays import Followed, Replay
+from interpreter.machine.engine import ENGINE
+from interpreter.reports import story
+from interpreter.reports.table import table_lines
+
+
+@click.command("replay")
+@click.argument("file", metavar="REPLAY", type=click.Path(path_type=Path))
+@click.option("--seat", type=int, metavar="N", help="Show only what this seat saw.")
+@click.option("--rules", metavar="FILE", help="Play it under these rules, in place of its own.")
+@click.option("--example", is_flag=True, help="Print it as an example to paste into the rules.")
+@flags.allow
+@flags.as_json
+def command(
+    file: Path, seat: int | None, rules: str | None, example: bool, allow: tuple[Path, ...], as_json: bool
+) -> None:
+    """Play a saved game again, whole or as one seat saw it."""
+    if example and (as_json or seat is not None):
+        raise click.UsageError("--example goes with neither --seat nor --json")
+    ENGINE.never_wait()
+    replay = Replay.read(file)
+    game = replay.load(rules, allow)
+    followed = replay.follow(game)
+    state = followed.state
+    seat = None if seat is None else state._seat(seat)
+    if not replay.is_of(game):
+        complain(
+            f"The rules have changed since this game was saved; it is played under {game._source.path} as it is now."
+        )
+    problem = _problem(followed, seat)
+    if example:
+        say(as_example(state, file.stem))
+    elif as_json:
+        view, log = state._view(seat), [line.text for line in state._lines(seat)]
+        say_json(
+            {
+                "title": game.title,
+                "edited": not replay.is_of(game),
+                "first_misfit": followed.misfit and followed.misfit.number,
+                "problem": problem,
+                "result": view.pop("result"),
+                "log": log,
+                "table": view,
+            }
+        )
+    else:
+        # The seed would give away every deal.
+        say(story.heading(game, replay.seed) if seat is None else f"{game.title}, as Player {seat} saw it")
+        say_all(story.story_lines(state._lines(seat)))
+        if state.result:
+            say_all(story.ending_lines(state, seat))
+        else:
+            say("\nThe table where the replay stops", *(f"  {line}" for line in table_lines(state._view(seat))))
+    if problem:
+        complain(problem)
+        raise SystemExit(BAD_RULES)
+
+
+def _problem(followed: Followed, seat: int | None) -> str | None:
+    """A failure's message, and another player's choices, may tell what a seat does not know."""
+    failure, misfit = followed.state._fault(), followed.misfit
+    if failure:
+        hidden = (
+            f"{failure.file}:{failure.line}: failure[{failure.id}]: the rules broke here; leave out --seat to see how"
+        )
+        return str(failure) if seat is None else hidden
+    if misfit and seat not in (None, followed.state.player):
+        return f"The replay stops: choice {misfit.number} no longer fits; leave out --seat to see why"
+    return f"The replay stops: {misfit}" if misfit else None
+
+
+def save_flag(help: str) -> Callable[[flags.Command], flags.Command]:
+    """Refuses at once a place where a replay would be lost, or would cost the user another file."""
+
+    def check(_: click.Context, __: click.Parameter, path: Path | None) -> Path | None:
+        if path and not path.parent.is_dir():
+            raise click.BadParameter(f'there is no folder called "{path.parent}"')
+        if path and path.is_file() and path.stat().st_size and path.suffix.lower() != ".json":
+            try:
+                Replay.read(path)
+            except UsageError:
+                raise click.BadParameter(f'"{path}" is not a replay, and would be overwritten') from None
+        return path
+
+    kind = click.Path(dir_okay=False, writable=True, path_type=Path)
+    return click.option("--save", type=kind, metavar="FILE", callback=check, help=help)
+
+
+def how_to_replay(path: Path, allow: Sequence[Path] = ()) -> str:
+    words = ["run-ruleset", "replay", str(path), *(word for folder in allow for word in ("--allow", str(folder)))]
+    return f"To play it again: {subprocess.list2cmdline(words) if os.name == 'nt' else shlex.join(words)}"

@@ -1,0 +1,1 @@
+"""Searches settings, deals and choices for games that break the rules."""

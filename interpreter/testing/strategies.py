@@ -1,0 +1,106 @@
+"""Each takes a rule file, or a loaded game. Whatever a game was loaded with stays as it is."""
+
+import functools
+from random import Random
+from typing import Any
+
+import attrs
+import hypothesis
+from hypothesis import strategies as st
+
+from interpreter.diagnostics import RulesError
+from interpreter.game.game import Game, PathName, load
+from interpreter.game.pasting import as_example
+from interpreter.game.records import RuleFailure
+from interpreter.game.replays import portable_options
+from interpreter.game.state import State
+from interpreter.lab.fuzzing.deck_lists import new_list
+from interpreter.lab.fuzzing.faults import fault_in_loading
+from interpreter.lab.fuzzing.knobs import Knob, Space
+from interpreter.machine.engine import ENGINE
+
+_SEEDS = st.integers(0, 999_999_999)
+# Hypothesis has no room for a whole game, so it makes the first choices and a seeded bot makes the rest.
+_OPENINGS = st.lists(st.integers(0, 255), max_size=30)
+
+
+def games(rules: Game | PathName) -> st.SearchStrategy[Game]:
+    """The game under settings that its `legal:` accepts. Shrinks towards the file as written."""
+    space = Space(rules if isinstance(rules, Game) else load(rules))
+    loaded = functools.lru_cache(64)(space.load)
+
+    def legal(values: tuple[Any, ...]) -> Game:
+        changes = space.changes(dict(zip(space.knobs, values, strict=True)))
+        # Giving up on the whole draw would starve a game that refuses most settings.
+        while changes:
+            try:
+                return loaded(changes)
+            except RulesError as error:
+                if fault_in_loading(error):
+                    raise
+                changes = changes[:-1]
+        return space.game
+
+    return st.tuples(*(_values(space.game, knob) for knob in space.knobs)).map(legal)
+
+
+def settings(rules: Game | PathName) -> st.SearchStrategy[dict[str, Any]]:
+    """The `players`, `variants` and `options` of one of `games`, as `load` takes them."""
+    return games(rules).map(
+        lambda game: {"players": game.players, "variants": game.variants, "options": portable_options(game)}
+    )
+
+
+def states(rules: Game | PathName) -> st.SearchStrategy[State]:
+    """Any moment of a game, from its first choice to its end."""
+    ENGINE.compile()  # so that no example takes the blame for the wait
+    return st.builds(_played, games(rules), _SEEDS, _OPENINGS, st.integers(0, 100))
+
+
+def finished_games(rules: Game | PathName) -> st.SearchStrategy[State]:
+    ENGINE.compile()
+    return st.builds(_played, games(rules), _SEEDS, _OPENINGS, st.none())
+
+
+def _values(game: Game, knob: Knob) -> st.SearchStrategy[Any]:
+    named = st.sampled_from([knob.usual, *knob.values])
+    return named | _SEEDS.map(lambda seed: new_list(game._model, knob, Random(seed))) if knob.sort == "deck" else named
+
+
+def _played(game: Game, seed: int, opening: list[int], percent: int | None) -> State:
+    """The opening, and then that much of the rest of the game."""
+    bot = Random(seed)
+    try:
+        state = game.start(seed)
+        for pick in opening:
+            if not state.over:
+                state.choose(pick % len(state.choices))
+        ahead = state.copy() if percent is not None else state
+        while percent != 0 and not ahead.over:
+            ahead.choose(bot.randrange(len(ahead.choices)))
+    except RuleFailure as failure:
+        _note(failure.state)
+        raise
+    rest = ahead._picks[len(state._picks) :]
+    for pick in rest[: len(rest) * (percent or 0) // 100]:
+        state.choose(pick)
+    _note(state.copy())
+    return state
+
+
+@attrs.frozen(repr=False)
+class _Pasted:
+    """Put into words only if the test fails."""
+
+    state: State
+
+    def __repr__(self) -> str:
+        return as_example(self.state, "The game that was drawn")
+
+    def _repr_pretty_(self, printer: Any, _: bool) -> None:
+        printer.text(repr(self))
+
+
+def _note(state: State | None) -> None:
+    if state and hypothesis.currently_in_test_context():
+        hypothesis.note(_Pasted(state))
