@@ -15,6 +15,8 @@ from interpreter.machine.batch import (
     J_BELIEF_SIZE,
     J_DONE,
     J_GAMES,
+    J_MARKS,
+    J_MARKS_END,
     J_MEASURES,
     J_SEAT,
     J_TASK,
@@ -46,7 +48,9 @@ class Seated(NamedTuple):
 def _job(task: int, seed: int, bots: Sequence[Seated], measures: Sequence[int] = ()) -> array[int]:
     low, high = seed_halves(seed)
     seats = [*bots, *[Seated()] * (limits.SEATS - len(bots))]
-    return array("i", [task, high, low, 0, 0, 0, 0, *(word for bot in seats for word in bot), len(measures), *measures])
+    return array(
+        "i", [task, high, low, 0, 0, 0, 0, 0, 0, *(word for bot in seats for word in bot), len(measures), *measures]
+    )
 
 
 def _scratch(game: Game, cells: array[int], playouts: int) -> list[array[int]]:
@@ -83,14 +87,20 @@ def think(state: State, task: int, seat: int, seed: int, bot: Seated = Seated())
             return pick, scratch[-1]
 
 
-def play(game: Game, seeds: range, bots: Sequence[Seated], measures: Sequence[int]) -> array[int]:
-    """The machine's record of each game. The seeds differ only in their low halves."""
-    start, quiet, job = game._table(0)._cells, memory.new_log(0), _job(PLAY, seeds.start, bots, measures)
+def play(
+    game: Game, seeds: range, bots: Sequence[Seated], measures: Sequence[int], start: array[int] | None = None
+) -> array[int]:
+    """The machine's record of each game. The seeds differ only in their low halves.
+
+    `start` is the empty table to play from. It gathers the marks of a covered game.
+    """
+    start, quiet, job = start or game._table(0)._cells, memory.new_log(0), _job(PLAY, seeds.start, bots, measures)
     thinks = any(bot.kind in (GREEDY, SEARCH) for bot in bots)
     playouts = max(bot.effort if bot.kind == SEARCH else 0 for bot in bots)
     width = G_PAYOFFS + game.players + job[J_MEASURES]
     records, log = memory.zeros(len(seeds) * width), game._empty_log[:] if thinks else quiet
-    job[J_GAMES] = len(seeds)
+    job[J_GAMES], marks = len(seeds), game._program.plan.marks.values()
+    job[J_MARKS], job[J_MARKS_END] = min(marks, default=0), max(marks, default=-1) + 1
     while True:
         code, cells = game._program.code, start[:]
         job[J_BELIEF_SIZE] = belief_size(code, cells) if thinks else 0

@@ -46,7 +46,9 @@ J_GAMES = 3
 J_DONE = 4
 J_SEAT = 5  # to resample for
 J_BELIEF_SIZE = 6
-J_BOTS = 7  # one a seat
+J_MARKS = 7  # the cells, up to J_MARKS_END, that each game hands on to the next through `start`
+J_MARKS_END = 8
+J_BOTS = 9  # one a seat
 J_MEASURES = J_BOTS + limits.SEATS * BOT_SIZE  # how many; where each is entered follows
 
 # The record of one game
@@ -117,4 +119,6 @@ def work(
             run(code, cells, log, pick)
         if cells[STATUS] >= Status.NEEDS_STACK or not record_game(code, cells, quiet, job, records):
             return GAME_NEEDS_ROOM
+        for mark in range(job[J_MARKS], job[J_MARKS_END]):
+            start[mark] = cells[mark]
     return 0

@@ -8,26 +8,20 @@ from typing import NamedTuple
 import numpy as np
 
 from interpreter.diagnostics import Span
-from interpreter.game.game import Game, seed_halves
+from interpreter.game import jobs
+from interpreter.game.game import Game
 from interpreter.game.state import State
 from interpreter.lab.fuzzing.faults import play
-from interpreter.lab.fuzzing.habits import Habit, habit_pick
-from interpreter.machine import memory
-from interpreter.machine.batch import G_CHOICES, G_OUTCOME, G_STATUS, G_STOPPED_AT, bot_stream
+from interpreter.machine.batch import G_CHOICES, G_OUTCOME, G_STATUS, G_STOPPED_AT
+from interpreter.machine.chance import seed_halves
 from interpreter.machine.codes import Outcome, Status
-from interpreter.machine.engine import ENGINE
+from interpreter.machine.habits import Habit, habit_pick
 from interpreter.machine.layout import (
     CHOICES,
-    ENDED_AT,
     MAX_CHOICES,
-    OUTCOME,
-    PC,
-    PICK,
-    SEED_HIGH,
-    SEED_LOW,
-    STATUS,
-    WAITING,
 )
+from interpreter.machine.thinking.deciding import bot_stream
+from interpreter.machine.thinking.mind import HABIT
 
 # Even-handed play is best at finding a few particular choices, so it has the largest share.
 HABITS = (*Habit, Habit.NONE, Habit.NONE, Habit.NONE)
@@ -81,37 +75,14 @@ def _in_parts(
     game: Game, habit: Habit, start: "array[int]", seeds: range, deadline: float
 ) -> Iterator[tuple[range, np.ndarray]]:
     """Parts that are short enough for the clock, and Ctrl-C, to be heeded."""
-    size = 16
+    size, bots = 16, [jobs.Seated(HABIT, habit)] * game.players
     while seeds:
         began, batch = time.monotonic(), seeds[:size]
-        yield batch, np.frombuffer(_play_by_habit(game, batch, habit, start), np.int32).reshape(len(batch), -1)
+        yield batch, np.frombuffer(jobs.play(game, batch, bots, (), start), np.int32).reshape(len(batch), -1)
         now, seeds = time.monotonic(), seeds[size:]
         if now > deadline:
             return
         size = max(1, min(16 * size, int(_BATCH_SECONDS * size / max(now - began, 1e-6))))
-
-
-def _play_by_habit(game: Game, seeds: range, habit: Habit, start: "array[int]") -> "array[int]":
-    """The machine's record of each game. The marks that the games leave are carried over into `start`."""
-    program, log, records = game._program, memory.new_log(0), array("i")
-    marks = list(program.plan.marks.values())
-    marked = slice(marks[0], marks[-1] + 1) if marks else slice(0)
-    for seed in seeds:
-        cells, source = start[:], bot_stream(*seed_halves(seed))
-        cells[SEED_LOW], cells[SEED_HIGH] = seed_halves(seed)
-        status = ENGINE.run(program.code, cells, log, WAITING)
-        while True:
-            if status == Status.CHOOSING:
-                status = ENGINE.run(program.code, cells, log, habit_pick(program.code, cells, habit, source))
-            elif status >= Status.NEEDS_STACK and memory.make_room(program.code, cells, log, program.image.roots):
-                memory.grow_like(program.code, start, cells)
-                status = ENGINE.run(program.code, cells, log, cells[PICK])
-            else:
-                break
-        start[marked] = cells[marked]
-        stopped_at = cells[ENDED_AT if cells[STATUS] == Status.OVER else PC]
-        records.extend((cells[STATUS], cells[OUTCOME], 0, cells[CHOICES], stopped_at))
-    return records
 
 
 def follow_up(game: Game, lead: Lead) -> State | None:

@@ -9,7 +9,8 @@ from contextlib import suppress
 
 from interpreter.compiler.sites import Site
 from interpreter.diagnostics import RulesError, Span, UsageError
-from interpreter.game.game import Game, seed_halves
+from interpreter.game import jobs
+from interpreter.game.game import Game
 from interpreter.game.replays import choices_made, follow
 from interpreter.game.state import State
 from interpreter.lab.fuzzing import hunting, saved
@@ -18,7 +19,7 @@ from interpreter.lab.fuzzing.findings import Findings, explained
 from interpreter.lab.fuzzing.knobs import Changes, Space
 from interpreter.lab.fuzzing.shrinking import Shrinker
 from interpreter.lab.fuzzing.wandering import Wanderer
-from interpreter.machine.chance import mix
+from interpreter.machine.chance import mix, seed_halves
 from interpreter.machine.engine import ENGINE
 
 _SHARE_FOR_SHRINKING = 0.4  # of the time, once there is a fault
@@ -109,7 +110,12 @@ class Fuzzer:
             seeds = range(first + index * size, first + (index + 1) * size)
             return hunting.hunt(game, hunting.HABITS[index], seeds, self._effort, deadline)
 
-        hunts = list(pool.map(hunt, range(len(hunting.HABITS))))
+        try:
+            hunts = list(pool.map(hunt, range(len(hunting.HABITS))))
+        except KeyboardInterrupt:
+            deadline = 0
+            jobs.abandon_all()
+            raise
         self._games += sum(each.games for each in hunts)
         self._stall_allowance += sum(each.effort for each in hunts)
         reached_more = False

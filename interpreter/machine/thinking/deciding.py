@@ -1,12 +1,13 @@
 """Asks a bot for its pick."""
 
 from interpreter.machine.chance import below, stream
+from interpreter.machine.habits import habit_pick
 from interpreter.machine.layout import CHECKING, CHOICES, IN_EXAMPLE, MANUAL, OFFERS, PAYOFFS_ONLY, PLAYER
 from interpreter.machine.marks import Cells, helper
 from interpreter.machine.memory import copy_state
 from interpreter.machine.thinking.greedy import greedy_pick
 from interpreter.machine.thinking.judging import NEEDS_ROOM
-from interpreter.machine.thinking.mind import BOT_EFFORT, BOT_KIND, BOT_LIKINGS, BOT_STANDING, GREEDY, RANDOM
+from interpreter.machine.thinking.mind import BOT_EFFORT, BOT_KIND, BOT_LIKINGS, BOT_STANDING, GREEDY, HABIT, RANDOM
 from interpreter.machine.thinking.search import search_pick
 from interpreter.machine.thinking.worlds import imagine, substream
 
@@ -27,6 +28,8 @@ def decide(
     offers = cells[cells[OFFERS]]
     if job[bot + BOT_KIND] == RANDOM or offers == 1:
         return below(source, cells[CHOICES], offers)
+    if job[bot + BOT_KIND] == HABIT:
+        return habit_pick(code, cells, job[bot + BOT_EFFORT], source)
     if not imagine(code, cells, log, beliefs, belief, cells[PLAYER], mind, world):
         copy_state(trial, world)
         return NEEDS_ROOM

@@ -13,7 +13,7 @@ BOT_STANDING = 2  # the entrance of its `standing`, or 0
 BOT_LIKINGS = 3  # a group in the program: entry or NOTHING, value or row or NOTHING, and how much it is liked
 BOT_SIZE = 4
 
-RANDOM, GREEDY, SEARCH = range(3)
+RANDOM, GREEDY, SEARCH, HABIT = range(4)
 
 # The header
 M_SEAT = 0

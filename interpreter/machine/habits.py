@@ -5,7 +5,7 @@ from enum import IntEnum
 from interpreter.machine.basics import row_of
 from interpreter.machine.chance import below, bits, stream
 from interpreter.machine.layout import CHOICES, E_SHAPE, NO_VALUE, NOTHING, O_ENTRY, O_VALUE, OFFERS, PIECE, PLAYER
-from interpreter.machine.marks import Cells
+from interpreter.machine.marks import Cells, helper
 from interpreter.machine.offers import offer_at
 
 
@@ -23,6 +23,7 @@ class Habit(IntEnum):
 _WHIM_BITS = 24
 
 
+@helper
 def _liking(code: Cells, cells: Cells, habit: int, taste: int, offer: int) -> int:
     """On a scale where a whim has _WHIM_BITS bits."""
     entry, item = cells[offer + O_ENTRY], cells[offer + O_VALUE]
@@ -37,6 +38,7 @@ def _liking(code: Cells, cells: Cells, habit: int, taste: int, offer: int) -> in
     return bits(taste, bits(taste, entry) + item) << _WHIM_BITS
 
 
+@helper
 def habit_pick(code: Cells, cells: Cells, habit: int, source: int) -> int:
     """`source` is the game's own, and settles which entries are the favourites, and how often the habit is broken."""
     count, mixed = cells[cells[OFFERS]], habit == Habit.MIXED
