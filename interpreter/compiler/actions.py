@@ -9,6 +9,7 @@ from interpreter.compiler import expressions
 from interpreter.compiler.emitter import Emitter, Label
 from interpreter.compiler.expressions import compute
 from interpreter.compiler.image import Note, shape_of
+from interpreter.compiler.inference import possible_rows
 from interpreter.machine.codes import End, Fault, Op, Verdict
 from interpreter.machine.layout import CHECKING, EMPTY, F_SCRATCH, NOTHING, TP_ALTERNATIVES
 from interpreter.machine.seats import RETURNS, SITS_OUT
@@ -30,7 +31,8 @@ def act(out: Emitter, node: Act) -> None:
         case "set owner", (Apply(operands=(piece,)), owner):
             out.emit(span, Op.SET_OWNER, compute(out, piece), compute(out, owner))
         case "move", (pieces, zone):
-            out.emit(span, Op.MOVE, compute(out, pieces), compute(out, zone), node.bottom, node.face_down)
+            rows = possible_rows(out, pieces)
+            out.emit(span, Op.MOVE, compute(out, pieces), compute(out, zone), node.bottom, node.face_down, rows)
         case "create", (deck, times, zone):
             made = out.registers[node.result] if node.result else F_SCRATCH
             out.emit(span, Op.CREATE, made, compute(out, deck), compute(out, times), compute(out, zone), node.face_down)
@@ -129,7 +131,7 @@ def _draw(out: Emitter, node: Act, count: Expr, origin: Expr, zone: Expr) -> Non
         out.hold(arrived, group_of(NUMBER))
     out.place(top)
     drawn = out.result(span, Op.SLICE, out.result(span, Op.LOAD, source), left, End.TOP)
-    out.emit(span, Op.MOVE, drawn, target, False, node.face_down)
+    out.emit(span, Op.MOVE, drawn, target, False, node.face_down, 0)
     if arrived:
         out.emit(span, Op.JOIN, arrived, arrived, drawn)
     if any(each.refill for each in possible):
@@ -139,7 +141,7 @@ def _draw(out: Emitter, node: Act, count: Expr, origin: Expr, zone: Expr) -> Non
         out.emit(span, Op.JUMP_EQUAL, refill, out.constant(NOTHING), done)
         pile = out.result(span, Op.LOAD, refill)
         out.emit(span, Op.JUMP_EQUAL, out.result(span, Op.LOAD, pile), out.constant(0), done)
-        out.emit(span, Op.MOVE, pile, source, False, False)
+        out.emit(span, Op.MOVE, pile, source, False, False, 0)
         out.emit(span, Op.SHUFFLE, source)
         out.emit(span, Op.LOOP, top)
     out.place(done)

@@ -29,7 +29,7 @@ Offer = tuple[int, Offering, int]
 def choose(out: Emitter, node: Choose) -> None:
     span, local = node.span, out.registers[node.local]
     entry = out.image.entry(EntryNote("", node.source.type.member, node.local.name))
-    out.sites[node.local] = Label()
+    out.sites[node.local], out.sources[node.local] = Label(), node.source
     if node.most is not None:
         _choose_several(out, node, entry, expressions.snapshot(out, node.most, out.register()))
         return
@@ -94,8 +94,8 @@ def menu(out: Emitter, node: Menu) -> None:
     for entry, (address, _, _) in zip(node.entries, offers, strict=True):
         other = Label()
         out.emit(entry.span, Op.JUMP_UNEQUAL, picked + O_ENTRY, out.constant(address), other)
-        if entry.local:
-            out.registers[entry.local] = picked + O_VALUE
+        if entry.local and entry.source:
+            out.registers[entry.local], out.sources[entry.local] = picked + O_VALUE, entry.source
         marking.chosen(out, entry.local if node.chooser.player else None, picked + O_VALUE)
         statements.block(out, entry.body)
         out.emit(entry.span, Op.JUMP, done)

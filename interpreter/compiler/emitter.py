@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import attrs
 
-from interpreter.checker.code import Code, Local, Read
+from interpreter.checker.code import Code, Expr, Local, Read
 from interpreter.checker.model import Routine
 from interpreter.checker.types import Type
 from interpreter.compiler.image import Image
@@ -61,6 +61,7 @@ class Emitter:
         self.loops: list[tuple[Label, Label]] = []  # where `skip` and `stop` go
         self.answer: tuple[int, Label] | None = None  # where `give` goes if there are adjustments to add
         self.in_menu = False
+        self.sources: dict[Local, Expr] = {}  # what each local is, or is one of
         self.sites: dict[Local, Label] = {}  # the instruction that asks for each chosen local
         self.alternatives: dict[Code, tuple[int, ...]] = {}  # for a store in a secret menu, what other entries store
         self.secrets: list[Secret] = []

@@ -72,6 +72,7 @@ def _statement(out: Emitter, node: Stmt) -> None:
 
 def _bind(out: Emitter, node: Bind) -> None:
     register = out.registers[node.local]
+    out.sources[node.local] = node.value
     # Anything but one last instruction might write to the local while the new value still needs the old.
     if node.is_new or (isinstance(node.value, Apply) and node.value.operator in ("+", "-", "join", "without")):
         expressions.snapshot(out, node.value, register)
@@ -121,6 +122,7 @@ def _body(out: Emitter, node: Loop, member: int | None, done: Label) -> None:
         if node.local and member is not None:
             out.registers[node.local] = out.result(node.span, Op.COPY, member) if node.local.changes else member
             out.hold(out.registers[node.local], node.local.type)
+            out.sources[node.local] = node.operand
             if node.form == "each" and (secret := out.secret_in(node.operand)):
                 out.follow(node.local, secret.site, MEMBER)
         out.loops.append((again, done))

@@ -26,12 +26,24 @@ from interpreter.machine.batch import (
 from interpreter.machine.chance import seed_halves
 from interpreter.machine.codes import Status
 from interpreter.machine.engine import ENGINE
-from interpreter.machine.thinking.mind import GREEDY, M_BY_PAYOFF, M_RIVALS, RANDOM, SEARCH, belief_size, new_mind
+from interpreter.machine.thinking.mind import (
+    GREEDY,
+    M_BY_PAYOFF,
+    M_EXPLORATION,
+    M_HORIZON,
+    M_RIVALS,
+    RANDOM,
+    SEARCH,
+    belief_size,
+    new_mind,
+)
 
 if TYPE_CHECKING:
     from interpreter.game.game import Game
     from interpreter.game.state import State
 
+_HORIZON = 12
+_EXPLORATION = 100
 _NO_CELLS = memory.zeros(1)
 _UNDER_WAY: dict[int, array[int]] = {}
 
@@ -57,6 +69,7 @@ def _scratch(game: Game, cells: array[int], playouts: int) -> list[array[int]]:
     """The mind, the world, and two trials."""
     mind = new_mind(game._program.code, cells, playouts)
     mind[M_BY_PAYOFF], mind[M_RIVALS] = game._model.special("payoff") is not None, game._program.has_rivals()
+    mind[M_HORIZON], mind[M_EXPLORATION] = _HORIZON, _EXPLORATION
     return [mind, cells[:], cells[:], cells[:]]
 
 

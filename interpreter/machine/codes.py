@@ -161,7 +161,7 @@ OPERANDS = {
     Op.BEGIN_LASTING: "nnn(v)",  # row, until which routine ends, how many of the locals are pieces
     Op.EXPIRE: "",
     Op.CREATE: "rvvvn",  # deck, times, zone, face down
-    Op.MOVE: "vvnn",  # pieces, zone, to the bottom, face down
+    Op.MOVE: "vvnnn",  # pieces, zone, to the bottom, face down, a table of the rows that they can have or 0
     Op.REFILL_OF: "rv",
     Op.SHUFFLE: "v",
     Op.REVEAL: "vvnn",  # pieces, seats, the offset of one field's mask or 0, that field's note

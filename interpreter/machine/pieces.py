@@ -189,7 +189,7 @@ def move(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
         return STOP
     count = cells[pieces]
     if count == 0:
-        return pc + 5
+        return pc + 6
     if zone == NOTHING:
         return fail(cells, pc, Fault.NO_ZONE, 0)
     outer, work = zone, 0
@@ -228,4 +228,4 @@ def move(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
             carries = carries or cells[cells[piece + offset + Z_GROUP]] > 0
     if carries:
         show_attachments(code, cells, log)
-    return pc + 5 if spend(cells, pc, work) else STOP
+    return pc + 6 if spend(cells, pc, work) else STOP

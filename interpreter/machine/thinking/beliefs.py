@@ -6,7 +6,7 @@ to; a zone with no unknown pieces left is struck from all. Tokens are not tied t
 
 from interpreter.machine.basics import copy_cells
 from interpreter.machine.codes import Event
-from interpreter.machine.layout import EV_DATA, EV_KIND, EV_LENGTH, LOG_END, LOG_HEADER_SIZE
+from interpreter.machine.layout import EV_DATA, EV_KIND, EV_LENGTH, EV_PC, LOG_END, LOG_HEADER_SIZE
 from interpreter.machine.marks import Cells, helper
 from interpreter.machine.thinking.mind import (
     BE_COUNT,
@@ -80,16 +80,17 @@ def _find(beliefs: Cells, belief: int, row: int, zone: int) -> None:
 
 
 @helper
-def _follow(beliefs: Cells, belief: int, origin: int, target: int) -> None:
+def _follow(code: Cells, beliefs: Cells, belief: int, origin: int, target: int, possible: int) -> None:
     left, entered = slot_of(beliefs, belief, origin, False), slot_of(beliefs, belief, target, True)
     for token in range(belief + BE_TOKENS, _tokens_end(beliefs, belief), TOKEN_SIZE):
-        beliefs[token + T_ZONES] |= ((beliefs[token + T_ZONES] >> left) & 1) << entered
+        if possible == 0 or code[possible + beliefs[token + T_ROW]] != 0:
+            beliefs[token + T_ZONES] |= ((beliefs[token + T_ZONES] >> left) & 1) << entered
     beliefs[belief + BE_UNKNOWN + entered] += 1
     _one_fewer(beliefs, belief, left)
 
 
 @helper
-def catch_up(log: Cells, beliefs: Cells, belief: int, seat: int) -> None:
+def catch_up(code: Cells, log: Cells, beliefs: Cells, belief: int, seat: int) -> None:
     event = max(beliefs[belief + BE_READ], LOG_HEADER_SIZE)
     while event < log[LOG_END]:
         kind, data = log[event + EV_KIND], event + EV_DATA
@@ -101,6 +102,6 @@ def catch_up(log: Cells, beliefs: Cells, belief: int, seat: int) -> None:
         elif kind == Event.CREATED and (log[data + 3] >> seat) & 1 == 0:
             _lose(beliefs, belief, log[data + 2], log[data], log[data + 1])
         elif kind == Event.MOVED and (log[data + 5] >> seat) & 1 == 0:
-            _follow(beliefs, belief, log[data], log[data + 1])
+            _follow(code, beliefs, belief, log[data], log[data + 1], code[log[event + EV_PC] + 5])
         event += log[event + EV_LENGTH]
     beliefs[belief + BE_READ] = event

@@ -36,6 +36,8 @@ from interpreter.machine.offers import chooser_knows, offer_at
 from interpreter.machine.thinking.judging import NEEDS_ROOM, best_liking, liking, play_out, rate_standings, verdict_for
 from interpreter.machine.thinking.mind import (
     M_BY_PAYOFF,
+    M_EXPLORATION,
+    M_HORIZON,
     M_RIVALS,
     M_SCRATCH,
     M_SEAT,
@@ -59,8 +61,6 @@ _UNIT = 1 << 12  # a win, or one point of payoff
 _PILOTS = 6
 _SHORT_GAME = 64  # choices left, within which a game's own payoffs are a better guide than `standing`
 _LONGEST_PLAYOUT = 1000
-_HORIZON = 12  # choices from the root at which a playout is cut short
-_EXPLORATION = 1.0  # in standard deviations of the playouts' worth
 
 
 @helper
@@ -167,19 +167,19 @@ def search_pick(
     code: Cells, cells: Cells, log: Cells, quiet: Cells, mind: Cells, world: Cells, trial: Cells,
     standing: int, likings: int, playouts: int, source: int,
 ) -> int:  # fmt: skip
-    seat, root = mind[M_SEAT], mind[M_TREE]
+    seat, root, horizon, exploration = mind[M_SEAT], mind[M_TREE], mind[M_HORIZON], mind[M_EXPLORATION] / 100
     # A few playouts first, to learn how big this game's standings are, and whether it is nearly over.
     total = size = finished = 0
     for pilot in range(_PILOTS if standing != 0 else 0):
         if not deal(code, cells, log, quiet, mind, world, trial, source):
             return NEEDS_ROOM
-        status = play_out(code, trial, quiet, substream(source, -1 - pilot), _HORIZON)
+        status = play_out(code, trial, quiet, substream(source, -1 - pilot), horizon)
         if status <= Status.OVER:
             status = rate_standings(code, trial, quiet, mind, standing)
         if status <= Status.OVER:
             total += mind[M_VALUES + seat]
             size += abs(mind[M_VALUES + seat] - (0 if mind[M_RIVALS] != 0 else total // (pilot + 1)))
-            status = play_out(code, trial, quiet, source, (_SHORT_GAME - _HORIZON) * mind[M_BY_PAYOFF])
+            status = play_out(code, trial, quiet, source, (_SHORT_GAME - horizon) * mind[M_BY_PAYOFF])
         if status >= Status.NEEDS_STACK:
             return NEEDS_ROOM
         finished += int(status == Status.OVER)
@@ -190,7 +190,10 @@ def search_pick(
     for playout in range(playouts):
         if not deal(code, cells, log, quiet, mind, world, trial, source):
             return NEEDS_ROOM
-        drawn, spread = substream(source, -100 - playout), _EXPLORATION * sqrt((squares + _UNIT) / (judged + 1)) + 1.0
+        drawn, spread = (
+            substream(source, -100 - playout),
+            exploration * sqrt((squares + _UNIT) / (judged + 1)) + 1.0,
+        )
         node, depth, status, is_new = root, 0, trial[STATUS], False
         while status == Status.CHOOSING and not is_new:
             pick = 0
@@ -205,7 +208,7 @@ def search_pick(
             depth += 1
             is_new = is_new or depth >= _LONGEST_PLAYOUT
             status = run(code, trial, quiet, pick)
-        status = play_out(code, trial, quiet, drawn, max(0, _HORIZON - depth) if standing != 0 else _LONGEST_PLAYOUT)
+        status = play_out(code, trial, quiet, drawn, max(0, horizon - depth) if standing != 0 else _LONGEST_PLAYOUT)
         if status <= Status.OVER:
             status = _judge(code, trial, quiet, mind, standing, centre, scale)
         if status >= Status.NEEDS_STACK:

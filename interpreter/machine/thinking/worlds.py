@@ -131,7 +131,7 @@ def imagine(
             count += 1
             world[pieces + count] = piece
     world[pieces] = count
-    catch_up(log, beliefs, belief, seat)
+    catch_up(code, log, beliefs, belief, seat)
     match(code, world, pieces, beliefs, belief, mind)
     _lift_marks(code, world, pieces, mind)
     find_secrets(code, world, log, mind)
