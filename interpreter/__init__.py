@@ -7,6 +7,7 @@ from interpreter.game.game import Game, load, loads
 from interpreter.game.records import Choice, IllegalChoice, Result, RuleFailure
 from interpreter.game.state import State
 from interpreter.limits import Limits
+from interpreter.machine.layout import CHANCE
 
 __all__ = [
     "CHANCE",
