@@ -58,7 +58,7 @@ def _check_fit(scope: Scope, arriving: Type, zone: Expr) -> None:
 
 
 def _arrivals(scope: Scope, name: tree.Name | None, zone: Expr) -> Local | None:
-    return scope.declare(name.text, as_group(zone.type) or UNKNOWN) if name else None
+    return scope.bind(name, as_group(zone.type) or UNKNOWN) if name else None
 
 
 def _create(scope: Scope, node: tree.Create) -> Act:
@@ -82,7 +82,7 @@ def _reveal(scope: Scope, node: tree.Reveal) -> Act:
         # `reveal G.colour` shows that field of each piece in a group.
         subject = expressions.check(scope, node.what.subject)
         members = as_group(subject.type)
-        field = names.field_of(scope, members.member if members else subject.type, node.what.name.text)
+        field = names.field_of(scope, members.member if members else subject.type, node.what.name)
         if field and field.form == "value":
             field.glimpsed = True
             return Act(node.span, "reveal", (to_pieces(scope, subject), seats), field=field)

@@ -69,6 +69,7 @@ def _add_lines(checker: Checker, row: Row, lines: Sequence[tree.Hook | tree.Acti
 
 def _add_field(checker: Checker, row: Row, line: tree.CardField) -> None:
     name, field = line.name, row.kind.fields.get(line.name.text)
+    checker.constant_scope().note(name, field)
     if field is None:
         checker.constant_scope().missing(name, "field", row.kind.fields)
     elif field.form not in ("rule", "formula"):

@@ -59,14 +59,7 @@ def value_in(checker: Checker, cell: Cell, wanted: Type) -> Any:
 
 
 def _items(cell: Cell, start: int) -> list[Cell]:
-    one_line = cell.span.text.startswith(cell.text)
-    return [
-        Cell(
-            item[0],
-            cell.span._replace(start=cell.span.start + item.start(), length=len(item[0])) if one_line else cell.span,
-        )
-        for item in _ITEM.finditer(cell.text, start)
-    ]
+    return [cell.part(*item.span()) for item in _ITEM.finditer(cell.text, start)]
 
 
 def _named_value(checker: Checker, cell: Cell, values: Values) -> int | None:
@@ -75,6 +68,8 @@ def _named_value(checker: Checker, cell: Cell, values: Values) -> int | None:
         hint = checker.suggest(cell.text, values.members) or f"it can be {', '.join(values.members[:12])}"
         checker.error(cell.span, "bad-value", f'"{cell.text}" is not one of the values of {values.name}', hint)
         raise BadCell
+    if index is not None:
+        checker.listener.meant(cell.span, checker.model.names[values.members[index]])
     return index
 
 
@@ -82,11 +77,13 @@ def _several(checker: Checker, item: Cell, wanted: Type) -> list[Any]:
     if wanted.form == "value":
         values = checker.model.values[wanted.name]
         if find_value(values.members, item.text) is None and cell_values.key(item.text) == cell_values.key(values.name):
+            checker.listener.meant(item.span, values)
             return list(range(len(values.members)))
         ends = re.split(r"\s+to\s+", item.text, maxsplit=1, flags=re.IGNORECASE)
         if len(ends) == 1 or find_value(values.members, item.text) is not None:
             return [_named_value(checker, item, values)]
-        low, high = (_named_value(checker, Cell(end, item.span), values) for end in ends)
+        cells = item.part(0, len(ends[0])), item.part(len(item.text) - len(ends[1]), len(item.text))
+        low, high = (_named_value(checker, end, values) for end in cells)
     elif wanted == NUMBER and isinstance(node := _parsed(checker, item), tree.Operation) and node.operator == "to":
         low, high = (_constant(checker, end, NUMBER) for end in node.operands)
     elif wanted.form == "player" and item.text in ("players", "seats"):

@@ -19,6 +19,7 @@ from interpreter.checker import (
 from interpreter.checker.code import Menu, walk
 from interpreter.checker.context import Checker, Scope
 from interpreter.checker.conversions import to_group
+from interpreter.checker.listening import Listener
 from interpreter.checker.model import Deck, Kind, Model, Routine, Settings, Variant
 from interpreter.diagnostics import Diagnostic, RulesError, Span
 from interpreter.syntax import tree
@@ -29,9 +30,9 @@ from interpreter.syntax.table import Cell, Table
 Pairs = list[tuple[Any, Any]]
 
 
-def check(source: Source, settings: Settings) -> Checker:
+def check(source: Source, settings: Settings, listener: Listener | None = None) -> Checker:
     """Raises UsageError if the settings do not fit. Errors in the rules are in the checker's `diagnostics`."""
-    checker = Checker(source, Model(Span(str(source.path))))
+    checker = Checker(source, Model(Span(str(source.path))), listener or Listener())
     model, nodes = checker.model, source.declarations
     pairs = naming.declare_all(checker)
     for node, deck in _of(pairs, tree.Deck):

@@ -18,20 +18,20 @@ def check(scope: Scope, node: tree.Choose | tree.Menu | tree.Roll) -> Stmt:
     if isinstance(node, tree.Roll):
         chooser = Chooser(node.span, None, actions.audience(scope, node, node.audience), None)
         count = _number(scope, node.count)
-        local = scope.declare(node.name.text, source.type if count else source.type.member)
+        local = scope.bind(node.name, source.type if count else source.type.member)
         return Choose(node.span, chooser, local, source, most=count, puts_back=True)
     chooser, amount = _chooser(scope, node.chooser), node.amount
     if amount is None:
-        return Choose(node.span, chooser, scope.declare(node.name.text, source.type.member), source, node.may)
+        return Choose(node.span, chooser, scope.bind(node.name, source.type.member), source, node.may)
     least, most = _number(scope, amount.least), _number(scope, amount.most)
     if most is None:
         least, most = Const(amount.span, NUMBER, 0), Const(amount.span, NUMBER, limits.LARGEST_NUMBER)
-    local = scope.declare(node.name.text, source.type)
+    local = scope.bind(node.name, source.type)
     return Choose(node.span, chooser, local, source, node.may, least, most, amount.exactly)
 
 
 def candidates(scope: Scope, node: tree.Expression, name: tree.Name) -> Expr:
-    source = expressions.group(scope, node, name.text)
+    source = expressions.group(scope, node, name)
     if source.type.is_nested:
         return mismatch(scope, source, "a group of single values", "let them choose the members, one at a time")
     return source
@@ -50,7 +50,7 @@ def _chooser(scope: Scope, node: tree.Chooser) -> Chooser:
 def _entry(scope: Scope, node: tree.Entry) -> Entry:
     source, condition = entry_header(scope, node)
     with scope.level():
-        local = scope.declare(node.name.text, source.type.member) if node.name and source else None
+        local = scope.bind(node.name, source.type.member) if node.name and source else None
         return Entry(node.span, node.label, local, source, condition, statements.block(scope, node.body))
 
 

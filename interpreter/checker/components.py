@@ -25,6 +25,7 @@ def type_of(scope: Scope, node: tree.TypeName) -> Type:
     name, word, declared = node.name, node.name.text.lower(), scope.model.names.get(node.name.text)
     if node.of is None and isinstance(declared, Kind | Values):
         scope.checker.used.add(declared)
+        scope.note(name, declared)
         return Type("piece" if isinstance(declared, Kind) else "value", declared.name)
     if node.of is None and word in _PLAIN_TYPES:
         return _PLAIN_TYPES[word]
@@ -143,6 +144,7 @@ def _per(scope: Scope, node: tree.Expression | None, name: tree.Name) -> Per | N
         return Per(UNKNOWN)
     assert isinstance(node, tree.Name)
     declared = scope.declared(node.text)
+    scope.note(node, declared if isinstance(declared, Kind | Values) else None)
     if isinstance(declared, Kind):
         if name.text in PIECE_PROPERTIES:
             scope.error(name.span, "duplicate-name", f'every piece has a "{name.text}" already')

@@ -10,6 +10,7 @@ from typing import TypeVar
 import attrs
 
 from interpreter.checker.code import Const, Gift, Lasting, Local
+from interpreter.checker.listening import Listener
 from interpreter.checker.model import Declared, Model, Routine
 from interpreter.checker.types import UNKNOWN, Type
 from interpreter.diagnostics import Diagnostic, Span, closest, did_you_mean
@@ -24,6 +25,7 @@ _MOST_SUGGESTIONS = 200  # each one compares with every name, so a file that is 
 class Checker:
     source: Source
     model: Model
+    listener: Listener
     diagnostics: list[Diagnostic] = attrs.Factory(list)
     excused: set[str] = attrs.Factory(set)  # names that a broken line may declare
     rows_complete: bool = True
@@ -113,6 +115,15 @@ class Scope:
         local = self.levels[-1][name] = Local(name, of)
         return local
 
+    def bind(self, name: tree.Name, of: Type) -> Local:
+        local = self.declare(name.text, of)
+        self.note(name, local)
+        return local
+
+    def note(self, name: tree.Name, meaning: Declared | Local | None) -> None:
+        if meaning:
+            self.checker.listener.meant(name.span, meaning)
+
     def local(self, name: str) -> Local | None:
         for level in reversed(self.levels):
             if name in level:
@@ -133,6 +144,7 @@ class Scope:
 
     def missing(self, name: tree.Name, noun: str, known: Iterable[str], hint: str = "") -> Const:
         """Reports an unknown name, unless a line or file that could not be read may declare it."""
+        self.checker.listener.missed(name.span, self, noun, known)
         if name.text in self.checker.excused or not self.checker.source.complete:
             return unknown(name.span)
         hint = self.checker.suggest(name.text, known) or hint
@@ -145,6 +157,7 @@ class Scope:
             return isinstance(declared, sort) and (not forms or declared.noun in forms)
 
         found = self.declared(name.text)
+        self.note(name, found)
         if isinstance(found, sort) and fits(found):
             return found
         if found:

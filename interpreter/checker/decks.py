@@ -81,6 +81,8 @@ def _columns(checker: Checker, table: Table, kind: Kind) -> _Columns | None:
     if "name" not in places and len(checker.diagnostics) == errors:
         checker.error(table.header[0].span, "bad-column", 'a table needs a "name" column')
     fields = {field: places[name] for name, field in kind.fields.items() if name in places}
+    for field, index in fields.items():
+        checker.listener.meant(table.header[index].span, field)
     return _Columns(places["name"], places.get("copies"), fields) if is_sound else None
 
 
@@ -166,6 +168,8 @@ def _expand(
         )
         checker.rows_complete = False
         return
+    for blank in _BLANK.finditer(name.text):
+        checker.listener.meant(name.part(*blank.span(1)).span, blanks[key(blank[1])])
     for combination in itertools.product(*choices.values()):
         values = dict(zip(choices, combination, strict=True))
         yield _filled(checker, name.text, blanks, values), values
@@ -221,5 +225,6 @@ def _list_rows(checker: Checker, deck: Deck, table: Table, columns: _Columns, by
         elif row.kind is not deck.kind:
             checker.error(name.span, "wrong-type", f'"{row.name}" is {row.kind.type}, which "{deck.name}" cannot hold')
         else:
+            checker.listener.meant(name.span, row)
             with suppress(BadCell):
                 deck.rows.append((row, _copies(checker, cells, columns)))

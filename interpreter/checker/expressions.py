@@ -11,7 +11,7 @@ from interpreter.syntax import tree
 _CONSTANT_TYPES = {int: NUMBER, bool: FLAG, str: TEXT, type(None): NOTHING}
 
 
-def check(scope: Scope, node: tree.Expression, alias: str = "") -> Expr:
+def check(scope: Scope, node: tree.Expression, alias: tree.Name | None = None) -> Expr:
     """`alias` is the name that a choice or loop gives to the members of this group."""
     checker = scope.checker
     if checker.depth >= limits.FORMULA_NESTING:
@@ -28,17 +28,19 @@ def expect(scope: Scope, node: tree.Expression, wanted: Type) -> Expr:
     return convert(scope, check(scope, node), wanted)
 
 
-def group(scope: Scope, node: tree.Expression, alias: str = "") -> Expr:
+def group(scope: Scope, node: tree.Expression, alias: tree.Name | None = None) -> Expr:
     return to_group(scope, check(scope, node, alias))
 
 
 def for_each_member(
-    scope: Scope, members: Expr, written: tree.Expression, body: tree.Expression, alias: str = ""
+    scope: Scope, members: Expr, written: tree.Expression, body: tree.Expression, alias: tree.Name | None = None
 ) -> tuple[Local, Expr]:
     """An expression in which the member of a group is `it`, and whatever else it has been named."""
     with scope.level():
         member = scope.declare("it", members.type.member)
-        scope.levels[-1].update({name: member for name in (alias, *_given_names(written)) if name})
+        for name in filter(None, (alias, *_given_names(written))):
+            scope.levels[-1][name.text] = member
+            scope.note(name, member)
         return member, check(scope, body)
 
 
@@ -48,7 +50,7 @@ def text(scope: Scope, node: tree.Template | None) -> Text | None:
     return Text(node.span, tuple(part if isinstance(part, str) else check(scope, part) for part in node.parts))
 
 
-def _check(scope: Scope, node: tree.Expression, alias: str) -> Expr:
+def _check(scope: Scope, node: tree.Expression, alias: tree.Name | None) -> Expr:
     match node:
         case tree.Constant(span, value):
             return Const(span, _CONSTANT_TYPES[type(value)], int(value) if isinstance(value, bool) else value)
@@ -68,10 +70,10 @@ def _check(scope: Scope, node: tree.Expression, alias: str) -> Expr:
     return Over(node.span, members.type, "where", members, member, convert(scope, condition, FLAG))
 
 
-def _given_names(node: tree.Expression) -> list[str]:
+def _given_names(node: tree.Expression) -> list[tree.Name]:
     given = []
     while isinstance(node, tree.Named | tree.Where):
         if isinstance(node, tree.Named):
-            given.append(node.name.text)
+            given.append(node.name)
         node = node.group
     return given

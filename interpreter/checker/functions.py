@@ -28,6 +28,7 @@ def check(scope: Scope, node: tree.Call) -> Expr:
         return call(scope, node.span, callee, node.arguments, "formula")
     declared, word = scope.declared(callee.text), callee.text.lower()
     if declared and names.key_type(declared) and scope.routine and len(node.arguments) == 1:
+        scope.note(callee, declared)
         key = expressions.check(scope, node.arguments[0])
         return names.keyed(scope, node.span, declared, key)
     # A zone called `top` or a value called `first` cannot be called, so they do not hide the function.
@@ -66,7 +67,7 @@ _FOREIGN = {"len": 'did you mean "count"?', "size": 'did you mean "count"?', "ra
 
 def _call_field(scope: Scope, span: Span, callee: tree.Member, given: list[Expr], form: str) -> Expr:
     piece = expressions.check(scope, callee.subject)
-    field = names.field_of(scope, piece.type, callee.name.text)
+    field = names.field_of(scope, piece.type, callee.name)
     if field is None or field.form != form:
         if field or not names.member_of(scope, callee, piece).type.is_unknown:
             scope.error(callee.name.span, "wrong-name", f'"{callee.name.text}" is not {a(form)}')

@@ -80,7 +80,9 @@ def _hook(scope: Scope, node: tree.Hook, row: Row | None) -> Hook:
 
     def routine() -> Routine:
         this = Local("this", row.kind.type) if row else Local("", NOTHING)
-        others = (Local(name, each.type) for name, each in zip(given, target.parameters, strict=True))
+        others = [Local(name, each.type) for name, each in zip(given, target.parameters, strict=True)]
+        for written, local in zip(node.parameters, others, strict=False):
+            scope.note(written, local)
         name = f"{_WORDS.get(node.when, node.when)} {target.name}"
         return Routine(name, node.span, "hook", (this, *others), on_piece=bool(row), description=node.description)
 
@@ -127,6 +129,8 @@ def _check_adjustment(scope: Scope, hook: Hook, node: tree.Hook) -> None:
 def _check_offer(scope: Scope, hook: Hook, node: tree.Entry) -> None:
     source, hook.condition = choices.entry_header(scope, node)
     local = Local(node.name.text, source.type.member) if node.name and source else None
+    if node.name:
+        scope.note(node.name, local)
     hook.entry = Entry(node.span, node.label, local, source, hook.condition, ())
     offered: Expr = source or Apply(node.span, group_of(NUMBER), "list", (Const(node.span, NUMBER, 0),))
     hook.routine.result = offered.type

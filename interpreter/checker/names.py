@@ -16,6 +16,7 @@ def value_of(scope: Scope, name: tree.Name) -> Expr:
     span, word = name.span, name.text.lower()
     local = scope.local(name.text)
     declared = None if local else scope.declared(name.text)
+    scope.note(name, local or declared)
     if declared:
         return _declared_value(scope, name, declared)
     local = local or (scope.local(word) if word in ("it", "this") else None)
@@ -55,9 +56,10 @@ def keyed(scope: Scope, span: Span, declared: Declared, key: Expr) -> Expr:
     return Part(span, declared.type, declared, key)
 
 
-def field_of(scope: Scope, piece: Type, name: str) -> Field | None:
+def field_of(scope: Scope, piece: Type, name: tree.Name) -> Field | None:
     kind = scope.model.names.get(piece.name) if piece.form == "piece" else None
-    field = kind.fields.get(name) if isinstance(kind, Kind) else None
+    field = kind.fields.get(name.text) if isinstance(kind, Kind) else None
+    scope.note(name, field)
     if field:
         scope.checker.used.add(field)
     return field
@@ -70,12 +72,13 @@ def field_result(scope: Scope, field: Field) -> Type:
 
 def member_of(scope: Scope, node: tree.Member, subject: Expr) -> Expr:
     span, name, given = node.span, node.name.text, subject.type
-    field, declared = field_of(scope, given, name), scope.declared(name)
+    field, declared = field_of(scope, given, node.name), scope.declared(name)
     if given.is_unknown:
         return unknown(span)
     if field:
         return _field_value(scope, node, subject, field)
     if declared and key_type(declared) in (given, UNKNOWN):
+        scope.note(node.name, declared)
         return keyed(scope, span, declared, subject)
     if given.form == "piece" and name.lower() in PIECE_PROPERTIES:
         scope.model.uses_owners |= name.lower() == "owner"

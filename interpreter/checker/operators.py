@@ -45,7 +45,7 @@ def _knows(scope: Scope, node: tree.Operation, player: Expr, what: Expr) -> Expr
     """One field of a piece is known to whoever knows the piece, or has had that field revealed."""
     span, written = node.span, node.operands[1]
     if isinstance(what, Lookup) and isinstance(written, tree.Member):
-        field = names.field_of(scope, what.piece.type, written.name.text)
+        field = names.field_of(scope, what.piece.type, written.name)
         if field and field.type.form != "deck":
             whole = Apply(span, FLAG, "knows", (player, to_pieces(scope, what.piece)))
             hearers = convert(scope, player, group_of(PLAYER))
@@ -100,6 +100,7 @@ def check_piece_name(scope: Scope, span: Span, name: str, kind: str = "") -> boo
             hint = scope.checker.suggest(name, scope.model.rows)
             scope.error(span, "unknown-piece", f'there is no piece called "{name}"', hint)
         return False
+    scope.checker.listener.meant(span, row)
     if kind and row.kind.name != kind:
         scope.error(span, "wrong-type", f'"{name}" is {row.kind.type}, and {Type("piece", kind)} is needed here')
         return False

@@ -19,6 +19,8 @@ _SEED = re.compile("-?[0-9]{1,100}")
 def define_routine(checker: Checker, node: tree.Routine, routine: Routine) -> Routine:
     declared = components.parameters(checker.constant_scope(), node.parameters)
     routine.parameters = tuple(Local(name, of) for name, of in declared)
+    for written, local in zip(node.parameters, routine.parameters, strict=True):
+        checker.listener.meant(written.name.span, local)
     if routine.form != "formula" or routine.name not in ("payoff", "standing"):
         return routines.define(checker, routine, node.body)
     checker.used.add(routine)

@@ -120,7 +120,7 @@ def _let(scope: Scope, node: tree.Let) -> Stmt:
         value = to_group(scope, value)
     if value.type in _UNSETTLED:
         value = convert(scope, value, scope.settled.get(node.name.span, value.type))
-    local = scope.declare(node.name.text, value.type)
+    local = scope.bind(node.name, value.type)
     scope.origins[local] = node.name.span
     return Bind(node.span, local, value, is_new=True)
 
@@ -164,13 +164,11 @@ def _assign_local(scope: Scope, node: tree.Assign, local: Local, value: Expr) ->
 def _loop(scope: Scope, node: tree.Loop) -> Stmt:
     operand: Expr = Const(node.span, FLAG, 1)
     if node.operand and node.form == "each" and node.name:
-        operand = expressions.group(scope, node.operand, node.name.text)
+        operand = expressions.group(scope, node.operand, node.name)
     elif node.operand:
         operand = expressions.expect(scope, node.operand, {"times": NUMBER, "turns": PLAYER}.get(node.form, FLAG))
     with scope.level():
-        local = (
-            scope.declare(node.name.text, operand.type.member if node.form == "each" else PLAYER) if node.name else None
-        )
+        local = scope.bind(node.name, operand.type.member if node.form == "each" else PLAYER) if node.name else None
         scope.loops += 1
         body = block(scope, node.body)
         scope.loops -= 1

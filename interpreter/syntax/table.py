@@ -10,6 +10,13 @@ class Cell:
     text: str  # without the spaces round it; lines end in "\n"
     span: Span
 
+    def part(self, start: int, end: int) -> "Cell":
+        """A stretch of the text. It has a span of its own if the cell is written on one line, just as it reads."""
+        span = self.span
+        if span.text.startswith(self.text):
+            span = span._replace(start=span.start + start, length=end - start)
+        return Cell(self.text[start:end], span)
+
 
 @attrs.frozen
 class Table:
