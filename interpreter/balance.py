@@ -24,15 +24,17 @@ def simulate(
     seed: int | None = None,
     rotate: bool = False,
     measures: Sequence[str] = (),
+    cards: bool = False,
     workers: int | None = None,
 ) -> dict[str, Any]:
     """Plays many games, and gives what `simulate --json` prints. Give one bot, or one a seat: a name or an object."""
     from interpreter.lab import simulation
+    from interpreter.lab.studies import Study
     from interpreter.reports.simulation import as_json
 
-    experiment = _experiment(game, bots, rotate, measures)
+    experiment = _experiment(game, bots, rotate, measures, cards)
     seed = fresh_seed() if seed is None else seed
-    return as_json(simulation.simulate(experiment, games, seed, _crew(experiment, games, workers)))
+    return as_json(Study(simulation.simulate(experiment, games, seed, _crew(experiment, games, workers))))
 
 
 def compare(
@@ -55,12 +57,12 @@ def compare(
     return as_json(comparison.compare(first, second, games, seed, _crew(first, games, workers)))
 
 
-def _experiment(game: Game, bots: Bots, rotate: bool, measures: Sequence[str]) -> Experiment:
+def _experiment(game: Game, bots: Bots, rotate: bool, measures: Sequence[str], cards: bool = False) -> Experiment:
     from interpreter.lab.experiments import Experiment
     from interpreter.lab.sittings import sittings
 
     players = bots if isinstance(bots, Sequence) and not isinstance(bots, str) else [bots]
-    return Experiment(sittings(game, players, rotate), [measures] if isinstance(measures, str) else measures)
+    return Experiment(sittings(game, players, rotate), [measures] if isinstance(measures, str) else measures, cards)
 
 
 def _crew(experiment: Experiment, games: int, workers: int | None) -> Crew:

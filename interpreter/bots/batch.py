@@ -8,6 +8,8 @@ from interpreter.game import jobs
 from interpreter.game.game import Game
 
 
-def play_games(game: Game, seeds: range, bots: Sequence[str], measures: Sequence[int] = ()) -> "array[int]":
+def play_games(
+    game: Game, seeds: range, bots: Sequence[str], measures: Sequence[int] = (), watches: bool = False
+) -> "array[int]":
     """The machine's record of each game: the one that `game.start(seed)` and `bot(name, seed)` for each seat play."""
-    return jobs.play(game, seeds, [seated(game, name) for name in bots], measures)
+    return jobs.play(game, seeds, [seated(game, name) for name in bots], measures, watches=watches)

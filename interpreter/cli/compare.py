@@ -5,15 +5,16 @@ from pathlib import Path
 import attrs
 import click
 
-from interpreter.cli import flags, lab
+from interpreter.cli import flags, lab, lab_files
 from interpreter.cli.output import BAD_RULES, complain, say_all, say_json
 from interpreter.diagnostics import UsageError
 from interpreter.game.game import Game
 from interpreter.lab.comparison import compare
 from interpreter.lab.revisions import Revision
 from interpreter.lab.samples import samples
-from interpreter.reports import comparison as report
-from interpreter.reports.spreadsheets import as_csv
+from interpreter.reports import comparison as results
+from interpreter.reports import spreadsheets
+from interpreter.reports.pages import comparison_page
 from interpreter.saving import write_whole
 from interpreter.syntax.loading import find_rules
 
@@ -25,8 +26,10 @@ from interpreter.syntax.loading import find_rules
 @click.option("--before-variant", multiple=True, metavar="NAME", help="Turn a variant on in the first version only.")
 @click.option("--before-set", multiple=True, metavar="OPTION=VALUE", help="Set an option in the first version only.")
 @lab.with_plan(2000, "How many to play of each version.")
-@lab.output("--csv", "csv", "Write the differences for a spreadsheet.", (".csv",))
-@lab.replays
+@click.option("--lead", is_flag=True, help="Also compare lead changes and comebacks.")
+@lab_files.report()
+@lab_files.output("--csv", "Write the differences for a spreadsheet.", ".csv")
+@lab_files.replays
 @flags.with_setup
 @flags.as_json
 def command(
@@ -36,6 +39,8 @@ def command(
     before_variant: tuple[str, ...],
     before_set: tuple[str, ...],
     plan: lab.Plan,
+    lead: bool,
+    report: Path | None,
     csv: Path | None,
     replays: Path | None,
     setup: flags.Setup,
@@ -58,22 +63,26 @@ def command(
     before, after = _at_revision(file, revision, first) if revision else first.load(file), setup.load(other or file)
     if first == setup and not (other or revision):
         complain("The two versions are the same; add --variant, --set, --revision or a second file.")
-    lab.keep_apart([csv], before, after)
-    experiments = plan.experiment(before), plan.experiment(after)
-    with lab.working(plan, 2 * plan.games) as crew:
+    lab_files.keep_apart([report, csv], before, after)
+    experiments = plan.experiment(before, lead), plan.experiment(after, lead)
+    with lab.working(plan) as crew:
         comparison = compare(*experiments, plan.games, plan.seed, crew)
-    data, files = report.as_json(comparison), (f"{file} at {revision}" if revision else file, other or file)
+    files = (f"{file} at {revision}" if revision else file, other or file)
     if as_json:
-        say_json(data | {"stopped": crew.stopped})
+        say_json(results.as_json(comparison) | {"stopped": crew.stopped})
     else:
-        say_all(report.as_lines(comparison, files))
+        say_all(results.as_lines(comparison, files))
     if csv:
-        write_whole(csv, as_csv(data["differences"], ("metric", "before", "after", "low", "high", "clear")))
+        write_whole(csv, spreadsheets.differences(comparison))
+    if report and comparison.after.games:
+        lab_files.save_report(
+            report, comparison_page(comparison, files, lab_files.command_again(comparison.after.games), crew.stopped)
+        )
     runs = {"before": comparison.before, "after": comparison.after}
     for side, run in {} if crew.stopped else runs.items():
         odd = [sample for sample in samples(run, replays, f"{side}-") if replays or sample.kind != "tie"]
         complain(*[f"{side.capitalize()}:"] * bool(odd))
-        lab.show_samples(odd)
+        lab_files.show_samples(odd)
     lab.leave_if_stopped(crew)
     if any(run.figures["failures"].amount for run in runs.values()):
         raise SystemExit(BAD_RULES)

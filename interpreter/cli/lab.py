@@ -2,13 +2,11 @@
 
 import functools
 import os
-import shlex
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from pathlib import Path
 from typing import Any
 
 import attrs
@@ -17,14 +15,11 @@ import click
 from interpreter.cli import flags
 from interpreter.cli.flags import Command
 from interpreter.cli.output import INTERRUPTED, complain
-from interpreter.diagnostics import UsageError, printable
+from interpreter.diagnostics import printable
 from interpreter.game.game import Game
 from interpreter.lab.batches import MOST_GAMES, Crew
 from interpreter.lab.experiments import Experiment
-from interpreter.lab.samples import Sample
 from interpreter.lab.sittings import sittings
-
-_KINDS = {"tie": "a tie", "unfinished": "an unfinished game", "failure": "that game"}
 
 
 @attrs.frozen
@@ -40,22 +35,21 @@ class Plan:
     workers: int | None
     cluster: str | None
 
-    def experiment(self, game: Game) -> Experiment:
+    def experiment(self, game: Game, watches: bool = False) -> Experiment:
         seating = sittings(game, flags.bot_names(self.bots, game), self.rotate, self.rotate_decks)
-        return Experiment(seating, self.measures)
+        return Experiment(seating, self.measures, watches)
+
+
+def games_flag(flag: str, default: int, help: str) -> Callable[[Command], Command]:
+    kind = click.IntRange(1, MOST_GAMES)
+    return click.option(flag, type=kind, default=default, metavar="N", help=f"{help} Default: {default:,}.")
 
 
 def with_plan(games: int, help: str) -> Callable[[Command], Command]:
     """Adds the flags that make up a `Plan`, and passes it as `plan`."""
 
     def decorate(command: Command) -> Command:
-        @click.option(
-            "--games",
-            type=click.IntRange(1, MOST_GAMES),
-            default=games,
-            metavar="N",
-            help=f"{help} Default: {games:,}.",
-        )
+        @games_flag("--games", games, help)
         @flags.seed
         @flags.bots("random")
         @click.option("--rotate", is_flag=True, help="Move the bots round the seats, on the same deals.")
@@ -79,40 +73,8 @@ def with_plan(games: int, help: str) -> Callable[[Command], Command]:
     return decorate
 
 
-def output(flag: str, name: str, help: str, suffixes: tuple[str, ...]) -> Callable[[Command], Command]:
-    """A file to write. It is checked before the games are played, so that a slip costs neither them nor a rule file."""
-
-    def checked(context: click.Context, parameter: click.Parameter, path: Path | None) -> Path | None:
-        if path and path.suffix.lower() not in suffixes:
-            raise UsageError(f'{flag} takes a file whose name ends in {suffixes[0]}, not "{path}"')
-        if path and not (path.parent.is_dir() and os.access(path.parent, os.W_OK)):
-            raise UsageError(f'"{path}" cannot be written: "{path.parent}" is not a folder that you can write in')
-        return path
-
-    kind = click.Path(dir_okay=False, writable=True, readable=False, path_type=Path)
-    return click.option(flag, name, type=kind, metavar=f"FILE{suffixes[0]}", callback=checked, help=help)
-
-
-def keep_apart(outputs: Sequence[Path | None], *games: Game) -> None:
-    lists = [value for game in games for option in game._model.names.values() for value in getattr(option, "value", ())]
-    read = [*(path for game in games for path in game._source.paths), *(getattr(each, "file", None) for each in lists)]
-    taken = {os.path.realpath(path): "the game reads it" for path in read if path}
-    for path in filter(None, outputs):
-        if os.path.realpath(path) in taken:
-            raise UsageError(f'"{path}" will not be written over, since {taken[os.path.realpath(path)]}')
-        taken[os.path.realpath(path)] = "it is named twice"
-
-
-replays = click.option(
-    "--replays",
-    type=click.Path(file_okay=False, writable=True, path_type=Path),
-    metavar="FOLDER",
-    help="Where to save a replay of a tie, an unfinished game and each failure. Default: your cache.",
-)
-
-
 @contextmanager
-def working(plan: Plan, games: int) -> Iterator[Crew]:
+def working(plan: Plan, is_small: bool = True) -> Iterator[Crew]:
     """Shows progress on a terminal. Ctrl-C stops the crew, which then gives what it has."""
     if plan.cluster:
         from interpreter.lab.cluster import Cluster
@@ -120,23 +82,11 @@ def working(plan: Plan, games: int) -> Iterator[Crew]:
         crew: Crew = Cluster(plan.cluster)
     else:
         crew = Crew(plan.workers)
-        crew.prepare(games)
+        crew.prepare(plan.games if is_small and plan.bots == "random" else MOST_GAMES)
     with closing(crew), _stopping(crew), _progress(crew):
         yield crew
     rate = f"{crew.games / crew.seconds if crew.seconds else 0:,.0f} a second"
     complain(f"{'Stopped after ' * crew.stopped}{crew.games:,} games in {crew.seconds:.2f} s ({rate})")
-
-
-def show_samples(samples: Sequence[Sample]) -> None:
-    for sample in samples:
-        if sample.failure:
-            complain(str(sample.failure))
-        if sample.replay:
-            complain(f"To see {_KINDS[sample.kind]}: run-ruleset replay {shlex.quote(str(sample.replay))}")
-        else:
-            complain(
-                f"To see {_KINDS[sample.kind]}, run the file with --bots {','.join(sample.bots)} --seed {sample.seed}"
-            )
 
 
 def leave_if_stopped(crew: Crew) -> None:

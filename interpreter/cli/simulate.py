@@ -4,30 +4,68 @@ from pathlib import Path
 
 import click
 
-from interpreter.cli import flags, lab
+from interpreter.cli import flags, lab, lab_files
 from interpreter.cli.output import BAD_RULES, say_all, say_json
 from interpreter.lab.samples import samples
-from interpreter.lab.simulation import simulate
-from interpreter.reports import simulation as report
+from interpreter.lab.studies import Agenda
+from interpreter.reports import simulation as results
+from interpreter.reports import spreadsheets
+from interpreter.reports.pages import study_page
+from interpreter.saving import write_whole
 
 
 @click.command("simulate")
 @click.argument("file")
 @lab.with_plan(1000, "How many to play.")
-@lab.replays
+@click.option("--cards", is_flag=True, help="Also follow each card, and who leads.")
+@click.option(
+    "--skill", is_flag=True, help="Also play other bots: how far skill beats luck, and what depends on the bot."
+)
+@click.option("--skill-bots", metavar="NAME,…", help="Which other bots. It implies --skill. Default: greedy.")
+@lab.games_flag("--skill-games", 400, "The most games for each of those runs.")
+@lab_files.report("It implies --cards and --skill.")
+@lab_files.output("--csv", "Write the figures for a spreadsheet.", ".csv")
+@lab_files.output("--cards-csv", "Write the card table for a spreadsheet.", ".csv")
+@lab_files.replays
 @flags.with_setup
 @flags.as_json
-def command(file: str, plan: lab.Plan, replays: Path | None, setup: flags.Setup, as_json: bool) -> None:
-    """Play many games, and say who wins, how, and how long they last."""
-    experiment = plan.experiment(setup.load(file))
-    with lab.working(plan, plan.games) as crew:
-        run = simulate(experiment, plan.games, plan.seed, crew)
-    odd = [] if crew.stopped else samples(run, replays)
+def command(
+    file: str,
+    plan: lab.Plan,
+    cards: bool,
+    skill: bool,
+    skill_bots: str | None,
+    skill_games: int,
+    report: Path | None,
+    csv: Path | None,
+    cards_csv: Path | None,
+    replays: Path | None,
+    setup: flags.Setup,
+    as_json: bool,
+) -> None:
+    """Play many games, and say who wins, how, how long they last, and which cards matter."""
+    game = setup.load(file)
+    lab_files.keep_apart([report, csv, cards_csv], game)
+    others = [name.strip() for name in (skill_bots or "greedy").split(",")] if skill or skill_bots or report else []
+    agenda = Agenda(plan.experiment(game, bool(cards or report or cards_csv)), others, plan.rotate_decks)
+    with lab.working(plan, is_small=not others) as crew:
+        study = agenda.carry_out(plan.games, min(plan.games, skill_games), plan.seed, crew)
+    runs = [study.run, *study.others.values()]
+    broken = next((run for run in runs if run.value("failures")), None)
+    odd = [] if crew.stopped else samples(broken or study.run, replays)
     if as_json:
-        say_json(report.as_json(run) | {"samples": report.samples_json(odd, bool(replays)), "stopped": crew.stopped})
+        say_json(
+            results.as_json(study) | {"samples": results.samples_json(odd, bool(replays)), "stopped": crew.stopped}
+        )
     else:
-        say_all(report.as_lines(run))
-    lab.show_samples(odd)
+        say_all(results.as_lines(study))
+    lab_files.show_samples(odd)
+    if csv:
+        write_whole(csv, spreadsheets.figures(study.run))
+    if cards_csv:
+        write_whole(cards_csv, spreadsheets.cards(study.run))
+    if report and study.run.games:
+        lab_files.save_report(report, study_page(study, lab_files.command_again(study.run.games), crew.stopped))
     lab.leave_if_stopped(crew)
-    if run.figures["failures"].amount:
+    if broken:
         raise SystemExit(BAD_RULES)

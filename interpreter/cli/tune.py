@@ -48,7 +48,7 @@ def command(
     game = setup.load(file)
     metrics = plan.experiment(game).metrics
     aims, varied = tuple(Target.read(text, metrics) for text in targets), knobs(game, vary)
-    with lab.working(plan, trials * plan.games) as crew:
+    with lab.working(plan, is_small=False) as crew:
         tuning = Tuner(game, plan.experiment, aims, varied, plan.games, plan.seed, crew).tune(trials)
     if as_json:
         say_json(report.as_json(tuning, plan.seed) | {"stopped": crew.stopped})

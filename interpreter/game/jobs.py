@@ -13,12 +13,15 @@ from interpreter.machine.batch import (
     G_PAYOFFS,
     G_STATUS,
     J_BELIEF_SIZE,
+    J_BOTS,
     J_DONE,
     J_GAMES,
     J_MARKS,
     J_MARKS_END,
     J_MEASURES,
+    J_NOTES,
     J_SEAT,
+    J_STANDING,
     J_TASK,
     PLAY,
     TRIAL_NEEDS_ROOM,
@@ -37,6 +40,7 @@ from interpreter.machine.thinking.mind import (
     belief_size,
     new_mind,
 )
+from interpreter.machine.watching import notes_size
 
 if TYPE_CHECKING:
     from interpreter.game.game import Game
@@ -60,9 +64,8 @@ class Seated(NamedTuple):
 def _job(task: int, seed: int, bots: Sequence[Seated], measures: Sequence[int] = ()) -> array[int]:
     low, high = seed_halves(seed)
     seats = [*bots, *[Seated()] * (limits.SEATS - len(bots))]
-    return array(
-        "i", [task, high, low, 0, 0, 0, 0, 0, 0, *(word for bot in seats for word in bot), len(measures), *measures]
-    )
+    header = [task, high, low, *[0] * (J_BOTS - J_GAMES)]
+    return array("i", [*header, *(word for bot in seats for word in bot), len(measures), *measures])
 
 
 def _scratch(game: Game, cells: array[int], playouts: int) -> list[array[int]]:
@@ -101,16 +104,25 @@ def think(state: State, task: int, seat: int, seed: int, bot: Seated = Seated())
 
 
 def play(
-    game: Game, seeds: range, bots: Sequence[Seated], measures: Sequence[int], start: array[int] | None = None
+    game: Game,
+    seeds: range,
+    bots: Sequence[Seated],
+    measures: Sequence[int],
+    start: array[int] | None = None,
+    watches: bool = False,
 ) -> array[int]:
     """The machine's record of each game. The seeds differ only in their low halves.
 
-    `start` is the empty table to play from. It gathers the marks of a covered game.
+    `start` is the empty table to play from. It gathers the marks of a covered game. With `watches`, notes on the
+    cards and the lead follow each record.
     """
     start, quiet, job = start or game._table(0)._cells, memory.new_log(0), _job(PLAY, seeds.start, bots, measures)
     thinks = any(bot.kind in (GREEDY, SEARCH) for bot in bots)
     playouts = max(bot.effort if bot.kind == SEARCH else 0 for bot in bots)
-    width = G_PAYOFFS + game.players + job[J_MEASURES]
+    if watches:
+        standing = game._model.special("standing")
+        job[J_NOTES], job[J_STANDING] = notes_size(game._program.code), game._entrance(standing) if standing else 0
+    width = G_PAYOFFS + game.players + job[J_MEASURES] + job[J_NOTES]
     records, log = memory.zeros(len(seeds) * width), game._empty_log[:] if thinks else quiet
     job[J_GAMES], marks = len(seeds), game._program.plan.marks.values()
     job[J_MARKS], job[J_MARKS_END] = min(marks, default=0), max(marks, default=-1) + 1

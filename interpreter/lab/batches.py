@@ -90,7 +90,8 @@ class Crew:
         with self._hands(job) as submit:
             while done < wanted and not self.stopped:
                 self.on_progress(task, done * job.games_a_deal, wanted * job.games_a_deal)
-                while seeds and len(under_way) < 4 * self.workers:
+                # Nothing is queued until it is known how long a game takes.
+                while seeds and len(under_way) < self.workers * (4 if busy > self.batch_seconds else 1):
                     # Batches last a moment, so that memory stays level, and shrink so that all end together.
                     brief = int(self.batch_seconds * done / max(busy, 1e-9))
                     size = max(1, min(brief, 16 * done, job.largest_batch, max(len(seeds) // self.workers, brief // 8)))

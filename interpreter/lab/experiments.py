@@ -9,17 +9,18 @@ from typing import Any, NamedTuple
 import attrs
 import numpy as np
 
-from interpreter.bots import bot
+from interpreter.bots.naming import seated
+from interpreter.diagnostics import UsageError
 from interpreter.game.game import Game
+from interpreter.lab.cards import CardTally
 from interpreter.lab.intervals import Numbers, Sums
 from interpreter.lab.metrics import Columns, metrics
-from interpreter.lab.playing import Played
+from interpreter.lab.playing import Played, record_size
 from interpreter.lab.sittings import Sitting
 from interpreter.machine.batch import G_CHOICES, G_STOPPED_AT
 from interpreter.machine.codes import Outcome
 
-_BATCH_CELLS = 400_000
-_RECORD_CELLS = 20  # roughly
+_BATCH_CELLS = 200_000
 
 
 class Spot(NamedTuple):
@@ -37,32 +38,38 @@ class Tally:
     sums: dict[str, Sums]
     lengths: Counter[int]
     firsts: dict[tuple[str, str], Spot]  # the first tie, unfinished game, and failure at each line
+    cards: CardTally | None
 
     def __add__(self, later: Tally) -> Tally:
         sums = {name: mine + later.sums[name] for name, mine in self.sums.items()}
-        return Tally(self.deals + later.deals, sums, self.lengths + later.lengths, later.firsts | self.firsts)
+        cards = self.cards and later.cards and self.cards + later.cards
+        return Tally(self.deals + later.deals, sums, self.lengths + later.lengths, later.firsts | self.firsts, cards)
 
 
 class Experiment:
-    def __init__(self, sittings: Sequence[Sitting], measures: Sequence[str] = ()) -> None:
+    def __init__(self, sittings: Sequence[Sitting], measures: Sequence[str] = (), watches: bool = False) -> None:
         self.sittings, self.measures = tuple(sittings), tuple(dict.fromkeys(measures))
         self.game: Game = sittings[0].game
-        self.metrics = metrics(self.sittings, self.measures)
-        for player in sittings[0].players:
-            if isinstance(player, str):
-                bot(player)
+        if watches and not sittings[0].is_compiled:
+            raise UsageError("cards and the lead are followed only among named bots")
+        self.watches = watches  # the cards and the lead
+        self.metrics = metrics(self.sittings, self.measures, watches)
+        for sitting in sittings:
+            for player in sitting.players:
+                if isinstance(player, str):
+                    seated(sitting.game, player)
         self.games_a_deal = len(sittings)
-        self.largest_batch = max(1, _BATCH_CELLS // (len(sittings) * (_RECORD_CELLS + len(self.measures))))
+        self.largest_batch = max(1, _BATCH_CELLS // (len(sittings) * record_size(self.game, self.measures, watches)))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Experiment, (self.sittings, self.measures)
+        return Experiment, (self.sittings, self.measures, self.watches)
 
     def __call__(self, seeds: range) -> Tally:
         played = self.play(seeds)
         return self.tally(played, self.columns(played))
 
     def play(self, seeds: range) -> Played:
-        return Played(self.sittings, seeds, self.measures)
+        return Played(self.sittings, seeds, self.measures, self.watches)
 
     def columns(self, played: Played) -> dict[str, Columns]:
         """What each deal adds to each metric."""
@@ -75,6 +82,7 @@ class Experiment:
             sums={name: Sums.of(each) for name, each in columns.items()},
             lengths=Counter(dict(zip(lengths.tolist(), games.tolist(), strict=True))),
             firsts=self._firsts(played),
+            cards=CardTally.of(played, self.sittings) if self.watches else None,
         )
 
     def _firsts(self, played: Played) -> dict[tuple[str, str], Spot]:
@@ -82,7 +90,7 @@ class Experiment:
         stops = played.fields[G_STOPPED_AT]
         for index, sitting in enumerate(self.sittings):
             for at in np.unique(stops[index][~played.sound[index]]).tolist():
-                span = sitting.game._program.image.spans[at]
+                span = sitting.game._program.image.spans.get(at, sitting.game._model.span)
                 games = kinds.setdefault(("failure", f"{span.file}:{span.line}"), np.zeros_like(played.sound))
                 games[index] |= (stops[index] == at) & ~played.sound[index]
         places = {kind: divmod(int(games.T.argmax()), len(games)) for kind, games in kinds.items() if games.any()}

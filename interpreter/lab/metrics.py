@@ -12,9 +12,10 @@ from interpreter.lab.endings import endings
 from interpreter.lab.intervals import Numbers
 from interpreter.lab.playing import Played
 from interpreter.lab.sittings import Sitting
-from interpreter.machine.batch import G_CHOICES, G_FIRST_PLAYER, G_PAYOFFS, G_STOPPED_AT
+from interpreter.machine.batch import G_CHOICES, G_FIRST_PLAYER, G_OFFERED, G_PAYOFFS, G_STOPPED_AT, G_TURNS, G_WINNERS
 from interpreter.machine.codes import Outcome
 from interpreter.machine.layout import NOTHING
+from interpreter.machine.watching import W_HALVINGS, W_LEAD_CHANGES, W_TRACE, W_TURNS
 
 Topic = Literal["seat", "first", "deck", "bot", "outcome", "ending", "length", "payoff", "lead", "race", "measure"]
 Columns = tuple[Numbers, ...]
@@ -32,8 +33,10 @@ class Metric:
     subject: str = ""  # the seat, deck, bot or ending that it is about
 
 
-def metrics(sittings: Sequence[Sitting], measures: Sequence[str]) -> dict[str, Metric]:
+def metrics(sittings: Sequence[Sitting], measures: Sequence[str], watches: bool) -> dict[str, Metric]:
     found = [*_wins(sittings), *_outcomes(), *_endings(sittings), *_lengths(), *_payoffs(sittings[0].game.players)]
+    if watches and sittings[0].game.players > 1 and sittings[0].game._model.special("standing"):
+        found += _leads()
     named = {metric.name: metric for metric in found}
     for index, text in enumerate(measures):
         for metric in _measure(sittings, index, text, f"({text})" if text in named else text):
@@ -100,7 +103,29 @@ def _field(field: int, played: Played) -> Columns:
 
 
 def _lengths() -> Iterator[Metric]:
+    def per(field: int, other: int, played: Played) -> Columns:
+        return played.fields[field] * played.sound, played.fields[other] * played.sound
+
     yield Metric("choices", "length", "Choices a game", partial(_field, G_CHOICES), False)
+    yield Metric("turns", "length", "Turns a game", partial(_field, G_TURNS), False)
+    yield Metric("choices_per_turn", "length", "Choices a turn", partial(per, G_CHOICES, G_TURNS), False)
+    yield Metric("offers_per_choice", "length", "Ways to answer a choice", partial(per, G_OFFERED, G_CHOICES), False)
+
+
+def _leads() -> Iterator[Metric]:
+    def leader(wins: bool, tenths: int, played: Played) -> Columns:
+        last = np.maximum(played.notes[W_TURNS] - 1, 0) >> played.notes[W_HALVINGS]
+        leaders = np.take_along_axis(played.notes, (W_TRACE + (last * tenths + 5) // 10)[None], axis=0)[0]
+        return among(played.ended(Outcome.WIN) & (leaders != 0), (leaders & played.fields[G_WINNERS] != 0) == wins)
+
+    def changes(played: Played) -> Columns:
+        return among(played.sound, played.notes[W_LEAD_CHANGES])
+
+    yield Metric("lead_changes", "lead", "Lead changes a game", changes, False)
+    yield Metric("comebacks", "lead", "Won from behind at half way", partial(leader, False, 5))
+    for tenths in range(1, 10):
+        label = f"The leader {tenths}0% of the way through wins"
+        yield Metric(f"leader_at_{tenths}0_wins", "race", label, partial(leader, True, tenths))
 
 
 def _payoffs(seats: int) -> Iterator[Metric]:

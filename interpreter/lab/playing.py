@@ -1,27 +1,34 @@
 """Plays the games of a batch, and holds the machine's records of them as arrays."""
 
-from collections.abc import Sequence
+from array import array
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from interpreter.bots import bot
 from interpreter.bots.batch import play_games
+from interpreter.game.game import Game
 from interpreter.game.records import RuleFailure
 from interpreter.game.state import State
 from interpreter.lab.intervals import Numbers
 from interpreter.lab.sittings import Sitting
+from interpreter.machine import batch, memory
 from interpreter.machine.batch import G_OUTCOME, G_PAYOFFS, G_STATUS, G_WINNERS
 from interpreter.machine.codes import Outcome, Status
+from interpreter.machine.layout import NOTHING
+from interpreter.machine.watching import notes_size
 
 
 class Played:
-    """Each array is by sitting and then by deal; those of seats have the seat before these."""
+    """Each array is by sitting and then by deal. `fields`, `notes` and those of seats have one more axis in front."""
 
-    def __init__(self, sittings: Sequence[Sitting], seeds: range, measures: Sequence[str]) -> None:
+    def __init__(self, sittings: Sequence[Sitting], seeds: range, measures: Sequence[str], watches: bool) -> None:
         self.seeds, self.seats = seeds, sittings[0].game.players
-        by_game = np.stack([_records(sitting, seeds, measures) for sitting in sittings])
-        self.fields = np.ascontiguousarray(by_game.transpose(2, 0, 1))
-        self.sound = self.fields[G_STATUS] == Status.OVER
+        width = record_size(sittings[0].game, measures, watches)
+        by_game = [np.frombuffer(_records(each, seeds, measures, watches), np.int32) for each in sittings]
+        self.fields = np.ascontiguousarray(np.reshape(by_game, (len(sittings), len(seeds), width)).transpose(2, 0, 1))
+        self.notes = self.fields[G_PAYOFFS + self.seats + len(measures) :]
+        self.sound = self.fields[G_STATUS] == int(Status.OVER)
         self.won = self.by_seat(self.fields[G_WINNERS]) & self.sound
 
     def by_seat(self, masks: Numbers) -> Numbers:
@@ -36,23 +43,56 @@ class Played:
         return found
 
 
-def _records(sitting: Sitting, seeds: range, measures: Sequence[str]) -> Numbers:
-    game = sitting.game
-    entrances = [game._entrance(game._question(text)) for text in measures]
-    return np.frombuffer(play_games(game, seeds, sitting.bots, entrances), np.int32).reshape(
-        -1, G_PAYOFFS + game.players + len(measures)
-    )
+def record_size(game: Game, measures: Sequence[str], watches: bool) -> int:
+    return G_PAYOFFS + game.players + len(measures) + watches * notes_size(game._program.code)
 
 
-def play_again(sitting: Sitting, seed: int) -> tuple[State, RuleFailure | None]:
-    """One game of a batch, this time with a log to tell it by."""
-    named = {player: bot(player, seed) for player in sitting.players if isinstance(player, str)}
-    players = [named[player] if isinstance(player, str) else player for player in sitting.players]
+def play_one(
+    sitting: Sitting, seed: int, on_choice: Callable[[State], object] = lambda _: None
+) -> tuple[State, RuleFailure | None]:
+    """The same game as in a batch, played from Python, and with a log to tell it by."""
+    players = [bot(player, seed) if isinstance(player, str) else player for player in sitting.players]
     try:
         state = sitting.game.start(seed)
-        while state.player:
-            state.choose(players[state.player - 1].choose(state))
     except RuleFailure as failure:
         assert failure.state
         return failure.state, failure
+    while state.player:
+        # An object gets a copy, so that nothing it tries out can change the game.
+        pick = players[state.player - 1].choose(state if sitting.is_compiled else state.copy())
+        on_choice(state)
+        try:
+            state.choose(pick)
+        except RuleFailure as failure:
+            return state, failure
     return state, None
+
+
+def _records(sitting: Sitting, seeds: range, measures: Sequence[str], watches: bool) -> "array[int]":
+    game = sitting.game
+    if sitting.is_compiled:
+        return play_games(
+            game, seeds, sitting.bots, [game._entrance(game._question(each)) for each in measures], watches
+        )
+    records = array("i")
+    for seed in seeds:
+        records += _record(sitting, seed, measures)
+    return records
+
+
+def _record(sitting: Sitting, seed: int, measures: Sequence[str]) -> "array[int]":
+    record = memory.zeros(G_PAYOFFS + sitting.game.players)
+    state, failure = play_one(sitting, seed, lambda state: batch.record_choice(state._cells, record, 0))
+    batch.record_result(sitting.game._program.code, state._cells, record, 0)
+    return record + array("i", [NOTHING if failure else _measured(state, text) for text in measures])
+
+
+def _measured(state: State, text: str) -> int:
+    formula = state.game._question(text)
+    try:
+        value = state.evaluate(text)
+    except RuleFailure:
+        return NOTHING
+    if formula.result and formula.result.form == "value" and value is not None:
+        return state.game._model.values[formula.result.name].members.index(value)
+    return NOTHING if value is None else int(value)

@@ -7,7 +7,7 @@ import attrs
 
 from interpreter.game.records import RuleFailure
 from interpreter.game.replays import Replay
-from interpreter.lab.playing import play_again
+from interpreter.lab.playing import play_one
 from interpreter.lab.simulation import Simulation
 
 _KINDS = ("failure", "unfinished", "tie")
@@ -33,7 +33,7 @@ def samples(simulation: Simulation, folder: Path | None = None, prefix: str = ""
         if counts[kind] > _MOST_OF_A_KIND:
             continue
         sitting = simulation.experiment.sittings[spot.sitting]
-        state, failure = play_again(sitting, spot.seed)
+        state, failure = play_one(sitting, spot.seed)
         replay, path = Replay.of(state), None
         if folder:
             folder.mkdir(parents=True, exist_ok=True)

@@ -31,6 +31,7 @@ class Simulation:
         self.experiment, self.game, self.seed, self.tally = experiment, experiment.game, seed, tally
         self.games = tally.deals * experiment.games_a_deal
         self.figures = {name: self._figure(metric) for name, metric in experiment.metrics.items()}
+        self.cards = tally.cards.cards(self.game._program.rows, tally.deals) if tally.cards else []
         for topic in _SIDES:
             edges = {each.metric.name: each.edge for each in self.about(topic) if each.edge}
             # Two sides make one test, since each one's edge is the other's turned round.

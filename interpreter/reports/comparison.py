@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from interpreter.lab.comparison import Change, Comparison
+from interpreter.lab.studies import Study
 from interpreter.reports import simulation
-from interpreter.reports.findings import Finding, has_fixed_opener, is_cooperative
+from interpreter.reports.findings import Finding, is_telling
 from interpreter.reports.numbers import amount, columns, gap, interval
 from interpreter.reports.simulation import Data, bots_in_words, finding_lines
 from interpreter.reports.story import changed_settings
@@ -17,17 +18,10 @@ def shown_changes(comparison: Comparison) -> list[Change]:
     runs = comparison.before, comparison.after
 
     def matters(change: Change) -> bool:
-        match change.metric.topic:
-            case "outcome" | "ending":
-                is_news = change.metric.topic == "outcome" or not change.before == change.after == 1
-                return bool(change.before or change.after) and is_news
-            case "seat":
-                return change.metric.name == "seat_1_wins" or not all(map(is_cooperative, runs))
-            case "first":
-                return not all(map(has_fixed_opener, runs))
-            case "payoff":
-                return any(run.game._model.special("payoff") for run in runs)
-        return change.metric.topic != "race"
+        name = change.metric.name
+        if change.metric.topic == "ending" and {change.before, change.after} in ({0}, {1}):
+            return False
+        return any(name in run.figures and is_telling(run, run.figures[name]) for run in runs)
 
     return list(filter(matters, comparison.changes))
 
@@ -86,8 +80,8 @@ def as_json(comparison: Comparison) -> Data:
         "differing_deals": comparison.differing,
         "summary": " ".join(finding.headline for finding in findings(comparison)),
         "differences": differences,
-        "before": simulation.as_json(comparison.before),
-        "after": simulation.as_json(comparison.after),
+        "before": simulation.as_json(Study(comparison.before)),
+        "after": simulation.as_json(Study(comparison.after)),
     }
 
 

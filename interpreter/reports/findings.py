@@ -8,7 +8,7 @@ import attrs
 from interpreter.checker.context import counted
 from interpreter.lab.metrics import Topic
 from interpreter.lab.simulation import Figure, Simulation
-from interpreter.reports.numbers import amount, gap, interval, listed, percent
+from interpreter.reports.numbers import amount, gap, interval, listed, percent, quoted
 
 Tone = Literal["fault", "warning", "good", "note"]
 
@@ -53,6 +53,20 @@ def has_fixed_opener(run: Simulation) -> bool:
             for seat in run.about("seat")
         )
     )
+
+
+def is_telling(run: Simulation, figure: Figure) -> bool:
+    """Whether a figure is worth a line."""
+    match figure.metric.topic:
+        case "outcome":
+            return figure.amount > 0 or (figure.metric.name == "ties" and not is_cooperative(run))
+        case "seat":
+            return figure.metric.name == "seat_1_wins" or not is_cooperative(run)
+        case "first":
+            return not (has_fixed_opener(run) or is_cooperative(run))
+        case "payoff":
+            return run.game._model.special("payoff") is not None
+    return figure.metric.topic != "race"
 
 
 def _odd_games(run: Simulation) -> Iterator[Finding]:
@@ -128,9 +142,9 @@ def _widest_edge(figure: Figure) -> float:
 
 def _endings(run: Simulation) -> Iterator[Finding]:
     endings = run.about("ending")
-    if never := [f"“{figure.metric.subject}”" for figure in endings if not figure.amount]:
+    if never := [figure.metric.subject for figure in endings if not figure.amount]:
         headline = f"{len(never)} of the {len(endings)} endings never came up." if endings[1:] else "No game ended."
-        yield Finding("note", headline, f"No game ended by {listed(never)}.")
+        yield Finding("note", headline, f"No game ended by {quoted(never)}.")
     elif len(endings) > 1:
         most = max(endings, key=lambda figure: figure.amount)
         detail = f"The commonest is “{most.metric.subject}”, in {percent(most.amount / most.count)} of games."

@@ -40,6 +40,10 @@ def listed(names: Sequence[str], most: int = 5) -> str:
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 
 
+def quoted(names: Sequence[str], most: int = 5) -> str:
+    return listed([f"“{name}”" for name in names], most)
+
+
 def columns(rows: Sequence[Sequence[str]]) -> Iterator[str]:
     """The first column to the left and the others to the right. An empty row is an empty line."""
     rows = [[" ".join(cell.splitlines()) for cell in row] for row in rows]

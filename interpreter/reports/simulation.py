@@ -6,13 +6,16 @@ from typing import Any
 
 import attrs
 
+from interpreter.lab.cards import Card
 from interpreter.lab.intervals import Estimate
 from interpreter.lab.metrics import Topic
 from interpreter.lab.samples import Sample
 from interpreter.lab.simulation import Figure, Simulation
-from interpreter.reports.findings import Finding, findings, has_fixed_opener
-from interpreter.reports.numbers import amount, columns, interval
+from interpreter.lab.studies import Study
+from interpreter.reports.findings import Finding, is_telling
+from interpreter.reports.numbers import amount, columns, interval, percent
 from interpreter.reports.story import heading
+from interpreter.reports.studies import by_edge, findings
 
 Data = dict[str, Any]
 
@@ -35,7 +38,8 @@ def settings_json(run: Simulation) -> Data:
     return {"title": game.title, "players": game.players, "variants": list(game.variants), "options": game.options}
 
 
-def as_json(run: Simulation) -> Data:
+def as_json(study: Study) -> Data:
+    run = study.run
     ends = {"shortest": 0, "p5": 0.05, "median": 0.5, "p95": 0.95, "longest": 1}
     return {
         **settings_json(run),
@@ -54,8 +58,26 @@ def as_json(run: Simulation) -> Data:
             name: {**bounds(figure.estimate), "total": figure.amount, "count": figure.count}
             for name, figure in run.figures.items()
         },
-        "findings": [attrs.asdict(finding) for finding in findings(run)],
+        "findings": [attrs.asdict(finding) for finding in findings(study)],
+        **({"cards": list(map(card_json, run.cards))} if run.experiment.watches else {}),
+        **(_others_json(study) if study.others or study.skills else {}),
     }
+
+
+def _others_json(study: Study) -> Data:
+    skills = [
+        {"bot": each.bot, "games": each.games, "wins": bounds(each.wins), "luck": each.luck, "skill": each.share}
+        for each in study.skills
+    ]
+    return {"skill": skills, "other_bots": {bot: as_json(Study(run)) for bot, run in study.others.items()}}
+
+
+def card_json(card: Card) -> Data:
+    edge = bounds(card.edge)
+    counts = {
+        name: getattr(card, name) for name in ("name", "seen", "offered", "chosen", "had", "wins_with", "wins_without")
+    }
+    return counts | {"edge": edge.pop("value"), **edge, "flagged": card.is_flagged}
 
 
 def samples_json(samples: Iterable[Sample], with_paths: bool) -> list[Data]:
@@ -80,17 +102,9 @@ def bots_in_words(run: Simulation) -> str:
 def sections(run: Simulation) -> dict[str, list[Figure]]:
     """The figures that are worth a line."""
 
-    def matters(figure: Figure) -> bool:
-        match figure.metric.topic:
-            case "outcome":
-                return figure.amount > 0 or (figure.metric.name == "ties" and run.game.players > 1)
-            case "first":
-                return not has_fixed_opener(run)
-            case "payoff":
-                return run.game._model.special("payoff") is not None
-        return True
-
-    found = {title: list(filter(matters, run.about(*topics))) for title, topics in _SECTIONS.items()}
+    found = {
+        title: [each for each in run.about(*topics) if is_telling(run, each)] for title, topics in _SECTIONS.items()
+    }
     return {title: figures for title, figures in found.items() if figures}
 
 
@@ -106,9 +120,10 @@ def finding_lines(found: Sequence[Finding]) -> Iterator[str]:
         )
 
 
-def as_lines(run: Simulation) -> Iterator[str]:
+def as_lines(study: Study) -> Iterator[str]:
+    run = study.run
     yield f"{heading(run.game, run.seed)}, {run.games:,} game{'s' * (run.games != 1)}, {bots_in_words(run)}\n"
-    yield from finding_lines(list(findings(run)))
+    yield from finding_lines(findings(study))
     rows: list[Sequence[str]] = []
     for title, figures in sections(run).items():
         rows += [(), (title, "", "", "") if rows else (title, "games", "", "95% interval")]
@@ -119,3 +134,15 @@ def as_lines(run: Simulation) -> Iterator[str]:
                 (f"  {short_label(figure)}", games, amount(value, is_share), interval(figure.estimate, is_share))
             )
     yield from columns(rows)
+    if cards := by_edge(run):
+        yield from _card_lines(cards, run.figures["choices"].count)
+
+
+def _card_lines(cards: Sequence[Card], games: int) -> Iterator[str]:
+    rows = [(), ("Cards", "seen", "offered", "chosen", "wins with", "without", "edge", "95% interval", "")]
+    for card in cards:
+        shares = card.seen / games, card.offered / games, card.chosen / games, card.wins_with, card.wins_without
+        edge = amount(bounds(card.edge)["value"], True, "+"), interval(card.edge, True, "+"), "*" * card.is_flagged
+        rows.append((f"  {card.name}", *map(percent, shares), *edge))
+    yield from columns(rows)
+    yield "\nAn edge is a correlation. * marks those beyond luck, with the number of cards allowed for."

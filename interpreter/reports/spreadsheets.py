@@ -7,9 +7,27 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from interpreter.diagnostics import printable
+from interpreter.lab.cards import Card
+from interpreter.lab.comparison import Comparison
+from interpreter.lab.simulation import Simulation
+from interpreter.lab.studies import Study
+from interpreter.reports import comparison, simulation
 
 
-def as_csv(rows: Iterable[Mapping[str, Any]], header: Iterable[str]) -> bytes:
+def figures(run: Simulation) -> bytes:
+    rows = ({"metric": name, **figure} for name, figure in simulation.as_json(Study(run))["metrics"].items())
+    return _table(rows, ("metric", "value", "low", "high", "total", "count"))
+
+
+def cards(run: Simulation) -> bytes:
+    return _table(map(simulation.card_json, run.cards), simulation.card_json(Card("", 0, 0, 0, 0)))
+
+
+def differences(compared: Comparison) -> bytes:
+    return _table(comparison.as_json(compared)["differences"], ("metric", "before", "after", "low", "high", "clear"))
+
+
+def _table(rows: Iterable[Mapping[str, Any]], header: Iterable[str]) -> bytes:
     """With a byte order mark, without which Excel misreads accents."""
     names, text = list(header), io.StringIO()
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)

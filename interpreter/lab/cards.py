@@ -1,0 +1,86 @@
+"""How often each card is seen, offered and chosen, and how those who had it fared."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+
+import attrs
+import numpy as np
+
+from interpreter.checker.model import Row
+from interpreter.lab import intervals
+from interpreter.lab.intervals import Difference, Numbers, Sums
+from interpreter.lab.playing import Played
+from interpreter.lab.sittings import Sitting
+from interpreter.machine.watching import C_CHOSEN, C_HAD, C_OFFERED, C_SEEN, CARD_SIZE, W_CARDS
+
+FEWEST_CASES = 30  # with a card, and without, for the two to be tested
+
+
+@attrs.frozen
+class Card:
+    """Seen, offered and chosen count games. The rest count players, one for each seat of each game."""
+
+    name: str
+    seen: int
+    offered: int
+    chosen: int
+    had: int
+    wins_with: float | None = None
+    wins_without: float | None = None
+    edge: Difference | None = None
+    is_flagged: bool = False  # the edge is beyond luck, with the number of cards allowed for
+
+
+@attrs.frozen(eq=False)
+class CardTally:
+    """By row. The columns, for each side, are wins and players without the card, and then with it."""
+
+    games: Numbers
+    totals: Numbers
+    products: Numbers
+
+    @classmethod
+    def of(cls, played: Played, sittings: Sequence[Sitting]) -> CardTally:
+        """A side is a deck and a bot. Players are set only against others of their side, to keep those out of it."""
+        notes = played.notes[W_CARDS:]
+        seats = notes.reshape(len(notes) // CARD_SIZE, CARD_SIZE, *played.sound.shape) * played.sound
+        had = played.by_seat(seats[:, C_HAD]).swapaxes(0, 1)
+        sides = [list(zip(each.decks, each.bots, strict=True)) for each in sittings]
+        columns = []
+        for side in dict.fromkeys(side for seating in sides for side in seating):
+            on_side = np.array([[each == side for each in seating] for seating in sides]).T[:, :, None] & played.sound
+            for players in (on_side & ~had, on_side & had):
+                columns += [(players & played.won).sum(axis=(1, 2)), players.sum(axis=(1, 2))]
+        by_deal = np.stack(columns, axis=1)
+        return cls(
+            np.count_nonzero(seats, axis=(2, 3)), by_deal.sum(axis=2), np.einsum("cid,cjd->cij", by_deal, by_deal)
+        )
+
+    def __add__(self, later: CardTally) -> CardTally:
+        return CardTally(self.games + later.games, self.totals + later.totals, self.products + later.products)
+
+    def cards(self, rows: Sequence[Row], deals: int) -> list[Card]:
+        found = [self._card(row, deals) for row in rows]
+        flagged = intervals.surviving({card.name: card.edge for card in found if card.edge})
+        return [attrs.evolve(card, is_flagged=card.name in flagged) for card in found]
+
+    def _card(self, row: Row, deals: int) -> Card:
+        sums = Sums(deals, self.totals[row.index].astype(object), self.products[row.index].astype(object))
+        games, sides = self.games[row.index].tolist(), sums.totals.reshape(-1, 4).tolist()
+        card = Card(row.name, games[C_SEEN], games[C_OFFERED], games[C_CHOSEN], sum(side[3] for side in sides))
+        # Cochran, Mantel and Haenszel's weights, and their variance for a card that makes no difference.
+        sizes = {at: Fraction(n * m, n + m) for at, (_, n, _, m) in enumerate(sides) if n and m}
+        if not sizes:
+            return card
+        weights = {at: size / sum(sizes.values()) for at, size in sizes.items()}
+        without, having = ({2 * at + had: weight for at, weight in weights.items()} for had in (0, 1))
+        card = attrs.evolve(card, wins_with=sums.weighed(having)[0], wins_without=sums.weighed(without)[0])
+        if min(sum(sides[at][column] for at in sizes) for column in (1, 3)) < FEWEST_CASES:
+            return card
+        edge, variance = sums.weighed(having | {pair: -weight for pair, weight in without.items()})
+        rates = {at: (sides[at][0] + sides[at][2] + 1) / (sides[at][1] + sides[at][3] + 2) for at in sizes}
+        by_luck = sum(weights[at] ** 2 * rates[at] * (1 - rates[at]) / sizes[at] for at in sizes)
+        return attrs.evolve(card, edge=intervals.normal_difference(edge, math.sqrt(max(variance, by_luck))))
