@@ -3,7 +3,8 @@
 import attrs
 
 # Files
-RULE_FILE_BYTES = 2_000_000
+RULE_FILE_BYTES = 1_000_000  # in all the rule files of a game
+RULE_WORDS = 100_000  # words, numbers and signs in all of them, outside tables
 SHEET_BYTES = 20_000_000
 UNPACKED_SHEET_BYTES = 100_000_000
 SHEET_ROWS = 20_000
@@ -16,22 +17,31 @@ REPLAY_BYTES = 20_000_000
 LINE_WORDS = 20_000  # words, numbers and signs in one line, with the lines that a bracket joins to it
 BLOCK_NESTING = 40
 EXPRESSION_NESTING = 150
-SYNTAX_ERRORS = 500  # in one file, after which the rest is not read
+SYNTAX_ERRORS = 500  # in one file, after which the rest is not read; the checker stops at as many
 
 # Declarations
 LARGEST_NUMBER = 2_000_000_000
 SEATS = 20
+NAMES = 5_000
+FIELDS = 200  # of one kind
+LOCALS = 200  # in reach at one line
 PIECE_NAMES = 20_000
+NAME_LENGTH = 200  # characters
+TEXT_LENGTH = 5_000  # characters, in a value, a label or a line of the log
+CELL_RULE_TEXT = 1_000_000  # characters, in all the cells of a game
+ZONES_AND_TRACKS = 20_000  # with all their copies, but for those on pieces
+CHECKING_WORK = 2_000_000  # see Checker.spend
 INDEXED_COPIES = 1_000  # of one zone or track, as in `per 1 to 7`
-FORMULA_NESTING = 400  # levels of expression, counted through formulas that use formulas
+FORMULA_NESTING = 400  # levels of block and expression, counted through formulas that use formulas
 
 # A running game
 PIECES = 50_000
 GROUP_SIZE = 200_000
 ATTACHMENT_NESTING = 20
-PROGRAM_CELLS = 16_000_000
-STATE_CELLS = 32_000_000
-LOG_CELLS = 64_000_000
+PROGRAM_CELLS = 4_000_000
+STATE_CELLS = 16_000_000
+LOG_CELLS = 16_000_000
+STORY_LINES = 200_000  # told at one go; a line counts once more for every 100 characters
 
 
 @attrs.frozen

@@ -1,7 +1,7 @@
 """Checks the statements that move pieces, speak, or end the game."""
 
 from interpreter.checker import expressions, names, operators
-from interpreter.checker.code import Act, Const, Expr, Local, Lookup
+from interpreter.checker.code import Act, Apply, Const, Expr, Local, Lookup
 from interpreter.checker.context import Scope, unknown
 from interpreter.checker.conversions import mismatch, to_pieces, to_zone
 from interpreter.checker.model import Deck
@@ -19,6 +19,9 @@ def check(scope: Scope, node: tree.Statement) -> Act:
         case tree.Move():
             pieces, zone = to_pieces(scope, expressions.check(scope, node.what)), _zone(scope, node.zone)
             _check_fit(scope, pieces.type.member, zone)
+            if isinstance(pieces, Apply) and pieces.operator == "listing":
+                message = f'"{pieces.span.text}" is a deck, which only lists pieces, so it cannot be moved'
+                scope.error(pieces.span, "wrong-type", message, '"create" puts its pieces in a zone')
             return Act(span, "move", (pieces, zone), bottom=node.bottom, face_down=node.face_down)
         case tree.Draw():
             count = expressions.expect(scope, node.count, NUMBER)

@@ -2,28 +2,32 @@
 
 from collections.abc import Sequence
 
+from interpreter import limits
 from interpreter.checker import hooks, names, operators, routines
-from interpreter.checker.context import Checker, a
+from interpreter.checker.context import Checker, a, past_limit
 from interpreter.checker.decks import TextCells
 from interpreter.checker.model import Field, Routine, Row
 from interpreter.diagnostics import Span
 from interpreter.syntax import parsing, tree
 from interpreter.syntax.table import Cell
 
+_WORK_OF_A_CELL = 10
+
 
 def define(checker: Checker, texts: TextCells, cards: Sequence[tree.Card]) -> None:
+    _check_size(checker, texts)
     shared: dict[Cell, Routine] = {}  # the rows of one `each` line share their text
     for row, cells in texts.items():
         for field, cell in cells.items():
             if field.form == "ability":
                 lines, problems = parsing.parse_abilities(cell, checker.source.declared)
-                checker.diagnostics += problems
+                checker.report(problems)
                 _add_lines(checker, row, lines)
                 continue
             if cell not in shared:
                 parse = parsing.parse_statements if field.form == "rule" else parsing.parse_formula
                 body, problems = parse(cell, checker.source.declared)
-                checker.diagnostics += problems
+                checker.report(problems)
                 shared[cell] = _routine(
                     checker, row, field, cell.span, (tree.Broken(cell.span, ()),) if problems else body
                 )
@@ -39,6 +43,20 @@ def define(checker: Checker, texts: TextCells, cards: Sequence[tree.Card]) -> No
         for field in row.kind.fields.values():
             if field.form == "formula" and row.index not in field.column.values:
                 _take_default(checker, row, field)
+
+
+def _check_size(checker: Checker, texts: TextCells) -> None:
+    """Before any is parsed. The rows of an `each` line have hooks of their own, but share all other text."""
+    size, seen = 0, set()
+    for cells in texts.values():
+        for field, cell in cells.items():
+            if field.form == "ability" or cell not in seen:
+                seen.add(cell)
+                size += len(cell.text)
+                checker.spend(cell.span, _WORK_OF_A_CELL + len(checker.source.declared) // 200)
+            if size > limits.CELL_RULE_TEXT:
+                message = f"the cells of a game may hold at most {limits.CELL_RULE_TEXT:,} characters of rule text"
+                raise past_limit(cell.span, message, "move what many cards share to a rule")
 
 
 def _routine(checker: Checker, row: Row, field: Field, span: Span, body: routines.Body) -> Routine:

@@ -6,7 +6,7 @@ from typing import Any
 from interpreter import limits
 from interpreter.checker.constants import constant
 from interpreter.checker.context import Checker
-from interpreter.checker.model import Values
+from interpreter.checker.model import Option, Values, Variant
 from interpreter.checker.options import find_value
 from interpreter.checker.types import FLAG, NUMBER, TEXT, Type, group_of
 from interpreter.syntax import cell_values, tree
@@ -16,6 +16,7 @@ from interpreter.syntax.table import Cell
 _EACH = re.compile(r"each\s+", re.IGNORECASE)
 _ITEM = re.compile(r"[^,;\s](?:[^,;\n]*[^,;\s])?")
 _WORD = re.compile(r"[^\W\d]\w*")
+_WORK_OF_A_LETTER = 3  # that the parser reads
 
 
 class BadCell(Exception):
@@ -26,29 +27,42 @@ def values_in(checker: Checker, cell: Cell, wanted: Type) -> list[Any]:
     each = _EACH.match(cell.text)
     if wanted.is_unknown:
         raise BadCell
-    if wanted == TEXT or not each:
+    if wanted == TEXT or not each or _is_one_value(checker, cell, wanted):
         return [value_in(checker, cell, wanted)]
+    checker.check_text(cell.span, cell.text)
     values: list[Any] = []
     for item in _items(cell, each.end()):
-        values += _several(checker, item, wanted)
+        several = _several(checker, item, wanted)
+        checker.spend(cell.span, len(several))
+        values += several
         if len(values) > limits.PIECE_NAMES:
             checker.error(cell.span, "limit", f"a game has at most {limits.PIECE_NAMES:,} different pieces")
             raise BadCell
     return values
 
 
+def _is_one_value(checker: Checker, cell: Cell, wanted: Type) -> bool:
+    """As "each turn" is, where there is a value called each_turn."""
+    members = checker.model.values[wanted.name].members if wanted.form == "value" else []
+    checker.spend(cell.span, len(members))
+    return find_value(members, cell.text) is not None
+
+
 def value_in(checker: Checker, cell: Cell, wanted: Type) -> Any:
     text = cell.text
+    checker.check_text(cell.span, text)
+    checker.spend(cell.span, 1)
     if wanted == TEXT:
         return text
     if wanted.is_group:
         inside = Cell(text[:-1], cell.span) if text.startswith("[") and text.endswith("]") else cell
-        return tuple(value_in(checker, item, wanted.member) for item in _items(inside, int(inside is not cell)))
+        members = (value_in(checker, item, wanted.member) for item in _items(inside, int(inside is not cell)))
+        return tuple(member for member in members if member is not None)
     if wanted.form == "value":
         return _named_value(checker, cell, checker.model.values[wanted.name])
     if text.lower() == "nothing":
         return None
-    uses_names = any(word in checker.model.names or word in ("seats", "players") for word in _WORD.findall(text))
+    uses_names = any(_is_setting(checker, word) for word in _WORD.findall(text))
     if wanted in (NUMBER, FLAG) and not uses_names:
         try:
             return cell_values.number(text) if wanted == NUMBER else int(cell_values.flag(text))
@@ -58,11 +72,17 @@ def value_in(checker: Checker, cell: Cell, wanted: Type) -> Any:
     return _constant(checker, _parsed(checker, cell), wanted)
 
 
+def _is_setting(checker: Checker, word: str) -> bool:
+    """Other names cannot be meant, so "Yes" is yes even where it is a named value too."""
+    return isinstance(checker.model.names.get(word), Option | Variant | Values) or word in ("seats", "players")
+
+
 def _items(cell: Cell, start: int) -> list[Cell]:
     return [cell.part(*item.span()) for item in _ITEM.finditer(cell.text, start)]
 
 
 def _named_value(checker: Checker, cell: Cell, values: Values) -> int | None:
+    checker.spend(cell.span, len(values.members) // (100 if cell.text in values.members else 1))
     index = find_value(values.members, cell.text)
     if index is None and cell.text.lower() != "nothing":
         hint = checker.suggest(cell.text, values.members) or f"it can be {', '.join(values.members[:12])}"
@@ -76,6 +96,7 @@ def _named_value(checker: Checker, cell: Cell, values: Values) -> int | None:
 def _several(checker: Checker, item: Cell, wanted: Type) -> list[Any]:
     if wanted.form == "value":
         values = checker.model.values[wanted.name]
+        checker.spend(item.span, len(values.members))
         if find_value(values.members, item.text) is None and cell_values.key(item.text) == cell_values.key(values.name):
             checker.listener.meant(item.span, values)
             return list(range(len(values.members)))
@@ -97,8 +118,9 @@ def _several(checker: Checker, item: Cell, wanted: Type) -> list[Any]:
 
 
 def _parsed(checker: Checker, cell: Cell) -> tree.Expression:
+    checker.spend(cell.span, _WORK_OF_A_LETTER * len(cell.text))
     node, problems = parse_expression(cell, checker.source.declared)
-    checker.diagnostics += problems
+    checker.report(problems)
     if node is None:
         raise BadCell
     return node

@@ -16,7 +16,7 @@ from interpreter.checker import (
     statements,
     warnings,
 )
-from interpreter.checker.code import Menu, walk
+from interpreter.checker.code import Menu, statements_in
 from interpreter.checker.context import Checker, Scope
 from interpreter.checker.conversions import to_group
 from interpreter.checker.listening import Listener
@@ -33,6 +33,18 @@ Pairs = list[tuple[Any, Any]]
 def check(source: Source, settings: Settings, listener: Listener | None = None) -> Checker:
     """Raises UsageError if the settings do not fit. Errors in the rules are in the checker's `diagnostics`."""
     checker = Checker(source, Model(Span(str(source.path))), listener or Listener())
+    try:
+        _check(checker, settings)
+    except RulesError as last_straw:
+        checker.diagnostics += [each for scope in checker.scopes.values() for each in scope.diagnostics]
+        checker.diagnostics += last_straw.diagnostics
+    checker.diagnostics = in_order([*source.diagnostics, *checker.diagnostics, *checker.warnings], source)
+    checker.model.warnings = [each for each in checker.diagnostics if each.severity == "warning"]
+    return checker
+
+
+def _check(checker: Checker, settings: Settings) -> None:
+    source = checker.source
     model, nodes = checker.model, source.declarations
     pairs = naming.declare_all(checker)
     for node, deck in _of(pairs, tree.Deck):
@@ -53,15 +65,13 @@ def check(source: Source, settings: Settings, listener: Listener | None = None) 
     ):
         for node, declared in _of(pairs, sort):
             step(checker, node, declared)
+    components.check_count(checker)
     texts = decks.load(checker, _tables(checker, pairs, deck_files))
     _define_unnamed(checker, pairs)
     cards.define(checker, texts, [node for node in nodes if isinstance(node, tree.Card)])
     routines.check_all(checker)
     _link(checker)
     warnings.warn(checker)
-    checker.diagnostics = in_order([*source.diagnostics, *checker.diagnostics], source)
-    model.warnings = [each for each in checker.diagnostics if each.severity == "warning"]
-    return checker
 
 
 def check_question(checker: Checker, text: str, origin: str) -> Routine:
@@ -69,6 +79,7 @@ def check_question(checker: Checker, text: str, origin: str) -> Routine:
     span = Span(origin, quote=text, length=len(text))
     node, problems = parse_expression(Cell(text.strip(), span), checker.source.declared)
     formula = Routine(text, span, "formula")
+    checker.start_afresh()
     scope = Scope(checker, formula, diagnostics=list(problems))
     if node:
         value = expressions.check(scope, node)
@@ -84,7 +95,10 @@ def check_question(checker: Checker, text: str, origin: str) -> Routine:
 def in_order(diagnostics: list[Diagnostic], source: Source) -> list[Diagnostic]:
     """Each once, the main file's first, by line."""
     files = list(dict.fromkeys([str(source.path), *(each.file for each in diagnostics)]))
-    return sorted(dict.fromkeys(diagnostics), key=lambda each: (files.index(each.file), each.line, each.column))
+    once: dict[tuple[Span, str], Diagnostic] = {}
+    for each in diagnostics:
+        once.setdefault((each.span, each.message), each)
+    return sorted(once.values(), key=lambda each: (files.index(each.file), each.line, each.column))
 
 
 def _of(pairs: Pairs, sort: type) -> Pairs:
@@ -119,6 +133,8 @@ def _tables(checker: Checker, pairs: Pairs, deck_files: list[Deck]) -> dict[Deck
     checker.rows_complete = (
         len(tables) == sum(isinstance(node, tree.Deck) for node in checker.source.declarations) and not broken
     )
+    from_files = [deck for deck, table in tables.items() if table.header[0].span.file != deck.span.file]
+    from_files += [deck for deck in deck_files if deck.table is None]
     for deck in deck_files:
         from interpreter.syntax.sheets import read_table
 
@@ -127,6 +143,12 @@ def _tables(checker: Checker, pairs: Pairs, deck_files: list[Deck]) -> dict[Deck
             tables[deck] = deck.table = deck.table or read_table(deck.file, deck.name)
         except RulesError as error:
             checker.diagnostics += error.diagnostics
+    for deck in from_files:
+        if deck in tables and not tables[deck].rows:
+            checker.error(
+                tables[deck].header[0].span, "empty-deck", "this file lists no pieces", "was all of it saved?"
+            )
+            checker.rows_complete = False
     return tables
 
 
@@ -149,14 +171,12 @@ def _define_unnamed(checker: Checker, pairs: Pairs) -> None:
 
 def _link(checker: Checker) -> None:
     model = checker.model
+    offered_in = {hook.target for hook in model.hooks if hook.when == "offer" and not checker.has_errors()}
+    menuless = {rule for rule in offered_in if not any(isinstance(line, Menu) for line in statements_in(rule.body))}
     for hook in model.hooks:
         if hook.variant is None or hook.variant.on:
             hook.target.hooks.append(hook)
-        if (
-            hook.when == "offer"
-            and not checker.has_errors()
-            and not any(isinstance(n, Menu) for n in walk(hook.target.body))
-        ):
+        if hook.when == "offer" and hook.target in menuless:
             message = f'"{hook.target.name}" has no menu of its own to add this entry to'
             checker.error(hook.routine.span, "no-menu", message, 'name the rule in which "p chooses:" is written')
     if not checker.has_errors():

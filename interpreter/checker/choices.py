@@ -56,6 +56,7 @@ def _entry(scope: Scope, node: tree.Entry) -> Entry:
 
 def entry_header(scope: Scope, node: tree.Entry) -> tuple[Expr | None, Expr | None]:
     """An entry's candidates and its condition."""
+    scope.checker.check_text(node.span, node.label)
     if not node.label.strip():
         scope.error(node.span, "no-label", "an entry needs a label that players can read")
     source = candidates(scope, node.source, node.name) if node.source and node.name else None

@@ -1,9 +1,11 @@
 """Checks what a game is made of: kinds, zones and tracks, and the types that they spell out."""
 
+from collections.abc import Sequence
+
 from interpreter import limits
 from interpreter.checker import hooks, routines
 from interpreter.checker.constants import constant
-from interpreter.checker.context import Checker, Scope, where_is
+from interpreter.checker.context import Checker, Scope, past_limit, where_is
 from interpreter.checker.model import Deck, Field, Kind, Per, Routine, Track, Values, Zone
 from interpreter.checker.names import PIECE_PROPERTIES
 from interpreter.checker.types import FLAG, NOTHING, NUMBER, PLAYER, TEXT, UNKNOWN, Type, group_of
@@ -35,6 +37,7 @@ def type_of(scope: Scope, node: tree.TypeName) -> Type:
             return scope.error(node.span, "wrong-type", "a group may hold groups, but those may not hold groups").type
         return group_of(member)
     if word == "deck" and node.of is None:
+        scope.checker.spend(node.span, len(scope.model.every(Deck)) // 10)
         kinds = {deck.kind.name for deck in scope.model.every(Deck) if deck.kind}
         return Type("deck", kinds.pop() if len(kinds) == 1 else "")
     if word in ("zone", "deck"):
@@ -51,16 +54,24 @@ def type_of(scope: Scope, node: tree.TypeName) -> Type:
     return scope.missing(name, "type", [] if hint else known, hint).type
 
 
-def parameters(scope: Scope, nodes: tuple[tree.Parameter, ...]) -> tuple[tuple[str, Type], ...]:
+def check_parameter_names(scope: Scope, names: Sequence[tree.Name]) -> None:
+    if len(names) > limits.LOCALS:
+        raise past_limit(names[-1].span, f"there may be at most {limits.LOCALS} parameters")
     seen = set()
-    for node in nodes:
-        if node.name.text in seen:
-            scope.error(node.name.span, "duplicate-name", f'"{node.name.text}" is here twice')
-        seen.add(node.name.text)
+    for name in names:
+        if name.text in seen:
+            scope.error(name.span, "duplicate-name", f'"{name.text}" is here twice')
+        seen.add(name.text)
+
+
+def parameters(scope: Scope, nodes: tuple[tree.Parameter, ...]) -> tuple[tuple[str, Type], ...]:
+    check_parameter_names(scope, [node.name for node in nodes])
     return tuple((node.name.text, type_of(scope, node.type)) for node in nodes)
 
 
 def check_kind(checker: Checker, node: tree.Kind, kind: Kind) -> None:
+    if sum(isinstance(line, tree.Field) for line in node.lines) > limits.FIELDS:
+        raise past_limit(kind.span, f"a kind may have at most {limits.FIELDS} fields")
     for line in node.lines:
         if isinstance(line, tree.Broken):
             checker.excused.update(line.names)
@@ -118,6 +129,18 @@ def check_track(checker: Checker, node: tree.Track, track: Track) -> None:
         scope.error(node.name.span, "misplaced", "only a track that each piece has can reset on moving")
 
 
+def check_count(checker: Checker) -> None:
+    parts: list[Zone | Track] = [*checker.model.every(Zone), *checker.model.every(Track)]
+    on_table = on_pieces = 0
+    for part in parts:
+        on_table += len(part.per.keys) if part.per else 1
+        on_pieces += part.per is not None and part.per.key.form == "piece"
+        if on_table > limits.ZONES_AND_TRACKS:
+            raise past_limit(part.span, f"a game may have at most {limits.ZONES_AND_TRACKS:,} zones and tracks")
+        if on_pieces > limits.FIELDS:
+            raise past_limit(part.span, f"at most {limits.FIELDS} zones and tracks may be declared for pieces")
+
+
 def _kind(scope: Scope, name: tree.Name | None, node: tree.Node, example: str) -> Kind | None:
     if name:
         return scope.find(name, Kind, "kind")
@@ -160,6 +183,8 @@ def _per(scope: Scope, node: tree.Expression | None, name: tree.Name) -> Per | N
 def _check_field(checker: Checker, node: tree.Field, kind: Kind) -> None:
     scope, name, word = checker.constant_scope(), node.name, node.type.name.text.lower()
     part = checker.model.names.get(name.text)
+    checker.check_name(name.span, name.text)
+    checker.spend(name.span, len(kind.fields))
     twins = [field for field in kind.fields.values() if key(field.name) == key(name.text)]
     if twins or (isinstance(part, Zone | Track) and part.per and part.per.key == kind.type):
         first = twins[0] if twins else checker.model.names[name.text]

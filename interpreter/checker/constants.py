@@ -60,7 +60,7 @@ def constant(scope: Scope, node: tree.Expression, wanted: Type | None = None) ->
     if len(scope.diagnostics) > errors:
         return unknown(node.span)
     try:
-        return Const(node.span, checked.type, _value(checked, {}))
+        return Const(node.span, checked.type, _value(scope, checked, {}))
     except _Excused:
         return unknown(node.span)
     except NotConstant:
@@ -71,7 +71,7 @@ class _Excused(Exception):
     """Part of it has an error that has been reported."""
 
 
-def _value(node: Expr, held: dict[Local, Any]) -> Any:
+def _value(scope: Scope, node: Expr, held: dict[Local, Any]) -> Any:
     if node.type.is_unknown:
         raise _Excused
     match node:
@@ -80,7 +80,9 @@ def _value(node: Expr, held: dict[Local, Any]) -> Any:
         case Read() if node.local in held:
             return held[node.local]
         case Having():
-            return _value(node.body, held | {node.local: _value(node.value, held)})
+            return _value(scope, node.body, held | {node.local: _value(scope, node.value, held)})
         case Apply():
-            return apply(node.operator, [_value(operand, held) for operand in node.operands])
+            result = apply(node.operator, [_value(scope, operand, held) for operand in node.operands])
+            scope.checker.spend(node.span, len(result) if isinstance(result, tuple) else 0)
+            return result
     raise NotConstant

@@ -9,16 +9,20 @@ from typing import TypeVar
 
 import attrs
 
+from interpreter import limits
+from interpreter.checker import hints
 from interpreter.checker.code import Const, Gift, Lasting, Local
 from interpreter.checker.listening import Listener
 from interpreter.checker.model import Declared, Model, Routine
 from interpreter.checker.types import UNKNOWN, Type
-from interpreter.diagnostics import Diagnostic, Span, closest, did_you_mean
+from interpreter.diagnostics import Diagnostic, RulesError, Span, closest, did_you_mean
 from interpreter.syntax import tree
 from interpreter.syntax.loading import Source
 
 _Sort = TypeVar("_Sort", bound=Declared)
-_MOST_SUGGESTIONS = 200  # each one compares with every name, so a file that is all errors gets no more
+_SUGGESTION_LETTERS = 500_000  # each suggestion compares with every name, so a file that is all errors gets no more
+_WORK_OF_AN_ERROR = 50
+_MOST_PASSES = 10
 
 
 @attrs.define(eq=False)
@@ -27,6 +31,7 @@ class Checker:
     model: Model
     listener: Listener
     diagnostics: list[Diagnostic] = attrs.Factory(list)
+    warnings: list[Diagnostic] = attrs.Factory(list)  # apart until the end, so that `has_errors` is quick
     excused: set[str] = attrs.Factory(set)  # names that a broken line may declare
     rows_complete: bool = True
     used: set[Declared] = attrs.Factory(set)
@@ -35,13 +40,50 @@ class Checker:
     scopes: dict[Routine, Scope] = attrs.Factory(dict)  # from the latest check of each
     recursive: bool = False
     depth: int = 0
-    suggestions: int = 0
+    work: int = 0
+    _compared: int = 0  # letters, for suggestions
+    _faults: set[tuple[Span, str]] = attrs.Factory(set)
+
+    def spend(self, span: Span, work: int) -> None:
+        """A unit is about one word of a rule or one cell of a row. `each` and reuse can multiply a small file's."""
+        self.work += work
+        if self.work > limits.CHECKING_WORK:
+            message = (
+                f"with all that is repeated, this game has more than {limits.CHECKING_WORK:,} words, cells and pieces"
+            )
+            raise past_limit(span, message)
 
     def error(self, span: Span, id: str, message: str, hint: str = "") -> None:
-        self.diagnostics.append(Diagnostic(span, id, message, hint))
+        self.diagnostics.append(self.counted_error(span, id, message, hint))
+
+    def report(self, problems: Iterable[Diagnostic]) -> None:
+        """Takes in the parser's errors."""
+        for each in problems:
+            self.error(each.span, each.id, each.message, each.hint)
+
+    def counted_error(self, span: Span, id: str, message: str, hint: str) -> Diagnostic:
+        self.spend(span, _WORK_OF_AN_ERROR)
+        self._faults.add((span, message))
+        if len(self._faults) > limits.SYNTAX_ERRORS:
+            message = f"there are more than {limits.SYNTAX_ERRORS} errors, so the rest was not checked"
+            raise RulesError([Diagnostic(span, "too-many-errors", message)])
+        return Diagnostic(span, id, message, hint)
+
+    def check_name(self, span: Span, name: str) -> None:
+        if len(name) > limits.NAME_LENGTH:
+            raise past_limit(span, f"a name may have at most {limits.NAME_LENGTH} characters")
+
+    def check_text(self, span: Span, text: str) -> None:
+        if len(text) > limits.TEXT_LENGTH:
+            raise past_limit(span, f"a text may have at most {limits.TEXT_LENGTH:,} characters")
+
+    def start_afresh(self) -> None:
+        """Each question that a run asks has the limits to itself."""
+        self.work = self._compared = 0
+        self._faults.clear()
 
     def warn(self, span: Span, id: str, message: str, hint: str = "") -> None:
-        self.diagnostics.append(Diagnostic(span, id, message, hint, "warning"))
+        self.warnings.append(Diagnostic(span, id, message, hint, "warning"))
 
     def has_errors(self) -> bool:
         return any(each.severity == "error" for each in chain(self.source.diagnostics, self.diagnostics))
@@ -50,9 +92,12 @@ class Checker:
         """False if the piece may be in a row or file that could not be read."""
         return self.rows_complete and self.source.complete and name not in self.excused
 
-    def closest(self, word: str, known: Iterable[str]) -> str:
-        self.suggestions += 1
-        return closest(word, known) if self.suggestions <= _MOST_SUGGESTIONS else ""
+    def closest(self, word: str, known: Iterable[str], likeness: float = 0.6) -> str:
+        if self._compared > _SUGGESTION_LETTERS:
+            return ""
+        names = [name for name in known if len(name) <= 3 * len(word)]  # a longer one is never close
+        self._compared += sum(map(len, names))
+        return closest(word, names, likeness) if self._compared <= _SUGGESTION_LETTERS else ""
 
     def suggest(self, word: str, known: Iterable[str]) -> str:
         close = self.closest(word, known)
@@ -63,13 +108,15 @@ class Checker:
 
     def check_body(self, routine: Routine, outer: Scope | None = None) -> Scope:
         """A local that starts as `nothing` or `[]` takes its type from a later line, so this may take several goes."""
-        settled: dict[Span, Type] = {}
-        while True:
+        settled = outer.settled if outer else {}
+        for _ in range(_MOST_PASSES):
             scope = self.scopes[routine] = Scope(self, routine, outer=outer, settled=settled)
             before = dict(settled)
             self.bodies[routine](scope)
+            self.spend(routine.span, 1 + len(before) // 100)
             if settled == before:
                 return scope
+        raise past_limit(routine.span, "too many locals here start as nothing and take their types from each other")
 
     def result_of(self, formula: Routine) -> Type:
         if formula not in self.scopes:
@@ -93,25 +140,33 @@ class Scope:
     kept: list[Local] = attrs.Factory(list)  # the outer locals that it uses
     gifts: list[Gift] = attrs.Factory(list)
     lastings: list[Lasting] = attrs.Factory(list)
+    ended: set[str] = attrs.Factory(set)  # the locals of blocks that are over
+    excused: set[str] = attrs.Factory(set)  # unknown names that have had their one error
     loops: int = 0
+    locals: int = 0  # in this block and those round it, hidden ones too
 
     @property
     def model(self) -> Model:
         return self.checker.model
 
     def error(self, span: Span, id: str, message: str, hint: str = "") -> Const:
-        self.diagnostics.append(Diagnostic(span, id, message, hint))
+        self.diagnostics.append(self.checker.counted_error(span, id, message, hint))
         return unknown(span)
 
     @contextmanager
     def level(self) -> Iterator[None]:
         self.levels.append({})
+        self.checker.depth += 1
+        locals_before = self.locals
         try:
             yield
         finally:
-            self.levels.pop()
+            self.checker.depth -= 1
+            self.locals = locals_before
+            self.ended.update(self.levels.pop())
 
     def declare(self, name: str, of: Type) -> Local:
+        self.locals += 1
         local = self.levels[-1][name] = Local(name, of)
         return local
 
@@ -142,12 +197,16 @@ class Scope:
             self.checker.used.add(found)
         return found
 
+    def would_know(self, name: str) -> bool:
+        return name not in self.excused and name not in self.checker.excused and self.checker.source.complete
+
     def missing(self, name: tree.Name, noun: str, known: Iterable[str], hint: str = "") -> Const:
         """Reports an unknown name, unless a line or file that could not be read may declare it."""
         self.checker.listener.missed(name.span, self, noun, known)
-        if name.text in self.checker.excused or not self.checker.source.complete:
+        self.checker.spend(name.span, len(self.model.names) // 20)
+        if not self.would_know(name.text):
             return unknown(name.span)
-        hint = self.checker.suggest(name.text, known) or hint
+        hint = hint or self.checker.suggest(name.text, known)
         return self.error(name.span, "unknown-name", f'there is no {noun} called "{name.text}"', hint)
 
     def find(self, name: tree.Name, sort: type[_Sort], noun: str, *forms: str) -> _Sort | None:
@@ -161,10 +220,19 @@ class Scope:
         if isinstance(found, sort) and fits(found):
             return found
         if found:
-            self.error(name.span, "wrong-name", f'"{name.text}" is {a(found.noun)}, and {a(noun)} is needed here')
+            message = f'"{name.text}" is {a(found.noun)}, and {a(noun)} is needed here'
+            self.error(name.span, "wrong-name", message, hints.for_wrong_name(found, noun))
+        elif noun == "rule" and name.text.lower() == "skip":
+            self.error(name.span, "wrong-name", 'a local called "skip" hides this statement', "give it another name")
         else:
-            self.missing(name, noun, (each.name for each in self.model.names.values() if fits(each)))
+            known = (each.name for each in self.model.names.values() if fits(each))
+            self.missing(name, noun, known, hints.for_unknown_call(name.text) if noun == "rule" else "")
         return None
+
+
+def past_limit(span: Span, message: str, hint: str = "") -> RulesError:
+    """Raising this ends the check."""
+    return RulesError([Diagnostic(span, "limit", message, hint)])
 
 
 def unknown(span: Span) -> Const:

@@ -2,9 +2,10 @@
 
 import attrs
 
-from interpreter.checker.code import Apply, Const, Expr, Read
+from interpreter.checker import hints
+from interpreter.checker.code import Apply, Const, Expr
 from interpreter.checker.context import Scope, unknown
-from interpreter.checker.types import FLAG, NOTHING, PLAYER, Type, as_group, group_of
+from interpreter.checker.types import NOTHING, Type, as_group, group_of
 
 
 def converted(value: Expr, wanted: Type) -> Expr | None:
@@ -28,7 +29,7 @@ def converted(value: Expr, wanted: Type) -> Expr | None:
 
 def convert(scope: Scope, value: Expr, wanted: Type) -> Expr:
     result = converted(value, wanted)
-    return mismatch(scope, value, str(wanted), _hint(value, wanted)) if result is None else result
+    return mismatch(scope, value, str(wanted), hints.for_type(value, wanted)) if result is None else result
 
 
 def to_group(scope: Scope, value: Expr) -> Expr:
@@ -45,14 +46,14 @@ def to_pieces(scope: Scope, value: Expr) -> Expr:
     """A piece or a group of them, as a group."""
     wanted = group_of(value.type) if value.type.form == "piece" else as_group(value.type)
     if wanted is None or wanted.member.form not in ("piece", "nothing", "unknown"):
-        return mismatch(scope, value, "a piece or a group of pieces")
+        return mismatch(scope, value, "a piece or a group of pieces", hints.for_type(value, Type("piece")))
     return convert(scope, value, wanted)
 
 
 def to_zone(scope: Scope, value: Expr) -> Expr:
     if value.type.form in ("zone", "unknown"):
         return value
-    return mismatch(scope, value, "a zone", _hint(value, Type("zone")))
+    return mismatch(scope, value, "a zone", hints.for_zone(scope.model, value))
 
 
 def mismatch(scope: Scope, value: Expr, wanted: str, hint: str = "") -> Const:
@@ -61,23 +62,3 @@ def mismatch(scope: Scope, value: Expr, wanted: str, hint: str = "") -> Const:
     subject = value.span.text or "this"
     subject = subject if subject.startswith('"') else f'"{subject}"'
     return scope.error(value.span, "wrong-type", f"{subject} is {value.type}, and {wanted} is needed here", hint)
-
-
-def _hint(value: Expr, wanted: Type) -> str:
-    given, text = value.type, value.span.text
-    members = as_group(given)
-    if wanted.form == "zone" and given.is_group and isinstance(value, Read):
-        return 'a local keeps the pieces, not the zone: name the zone here, or use a "zone of" parameter'
-    if members and members.member == wanted:
-        return f"first({text}) is one of them"
-    if members and wanted.form in ("number", "flag"):
-        return f"did you mean {'any' if wanted == FLAG else 'count'}({text})?"
-    if wanted == FLAG:
-        return f"compare it with something, as in {text} {'> 0' if given.form == 'number' else 'is not nothing'}"
-    if wanted == PLAYER and given.form == "number":
-        return f"did you mean seat({text})?"
-    if wanted.form == "value" and given.form == "text":
-        return "a named value is written without quotes"
-    if wanted.form == "piece" and given.form == "text":
-        return f"to test a piece's name, write it.name is {text}"
-    return ""

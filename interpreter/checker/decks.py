@@ -11,16 +11,16 @@ import attrs
 
 from interpreter import limits
 from interpreter.checker.cells import BadCell, value_in, values_in
-from interpreter.checker.context import Checker, where_is
+from interpreter.checker.context import Checker, past_limit, where_is
 from interpreter.checker.model import Deck, Field, Kind, Row, spoken
 from interpreter.checker.types import NUMBER
-from interpreter.diagnostics import closest
 from interpreter.syntax.cell_values import key
 from interpreter.syntax.deck_lists import reread
 from interpreter.syntax.table import Cell, Table
 
 _BLANK = re.compile(r"\{\s*([^{}]*?)\s*\}")
 _NEAR_MISS = 0.75
+_WORK_OF_A_ROW = 5
 
 TextCells = dict[Row, dict[Field, Cell]]
 
@@ -52,12 +52,15 @@ def load(checker: Checker, tables: Mapping[Deck, Table]) -> TextCells:
     for deck in lists:
         _list_rows(checker, deck, tables[deck], usable[deck], by_key)
     for deck, table in tables.items():
-        if sum(copies for _, copies in deck.rows) > limits.PIECES:
-            checker.error(table.header[0].span, "limit", f'"{deck.name}" has more than {limits.PIECES:,} pieces')
+        pieces = sum(copies for _, copies in deck.rows)
+        if pieces > limits.PIECES:
+            raise past_limit(table.header[0].span, f'"{deck.name}" has more than {limits.PIECES:,} pieces')
+        checker.spend(table.header[0].span, pieces)
     return texts
 
 
 def _columns(checker: Checker, table: Table, kind: Kind) -> _Columns | None:
+    checker.spend(table.header[0].span, len(table.header) + len(kind.fields) + len(table.rows))
     known = {"name": "name", "copies": "copies"} | {key(name): name for name in kind.fields}
     places: dict[str, int] = {}
     strays, errors = [], len(checker.diagnostics)
@@ -72,11 +75,14 @@ def _columns(checker: Checker, table: Table, kind: Kind) -> _Columns | None:
     for cell in strays:
         if cell.text in checker.excused:
             continue
-        if not table.from_sheet:
-            hint = checker.suggest(cell.text, absent) or f'add it to "kind {kind.name}:"'
+        if not table.from_sheet and not cell.text:
+            checker.error(cell.span, "bad-column", "this column has no heading")
+        elif not table.from_sheet:
+            meant = checker.suggest(cell.text, absent)
+            hint = meant or f'add it to "kind {kind.name}:"'
             checker.error(cell.span, "bad-column", f'{kind.type} has no field called "{cell.text}"', hint)
-            is_sound = is_sound and not closest(cell.text, absent)
-        elif meant := _near_miss(cell.text, absent):
+            is_sound = is_sound and not meant
+        elif meant := _near_miss(checker, cell.text, absent):
             checker.warn(cell.span, "stray-column", f'the column "{cell.text}" is not read', f'did you mean "{meant}"?')
     if "name" not in places and len(checker.diagnostics) == errors:
         checker.error(table.header[0].span, "bad-column", 'a table needs a "name" column')
@@ -86,11 +92,13 @@ def _columns(checker: Checker, table: Table, kind: Kind) -> _Columns | None:
     return _Columns(places["name"], places.get("copies"), fields) if is_sound else None
 
 
-def _near_miss(header: str, absent: Sequence[str]) -> str:
+def _near_miss(checker: Checker, header: str, absent: Sequence[str]) -> str:
     if "copies" in absent and key(header) in ("count", "quantity", "qty", "amount", "copy"):
         return "copies"
     words = re.findall(r"\w+", header.casefold())
-    return next((name for name in absent if name.casefold() in words), "") or closest(header, absent, _NEAR_MISS)
+    return next((name for name in absent if name.casefold() in words), "") or checker.closest(
+        header, absent, _NEAR_MISS
+    )
 
 
 def _copies(checker: Checker, cells: Sequence[Cell], columns: _Columns) -> int:
@@ -111,6 +119,8 @@ def _define_rows(checker: Checker, deck: Deck, table: Table, columns: _Columns, 
         if field not in columns.fields and not field.type.is_unknown:
             message = f'this table has no column for "{field.name}"'
             checker.error(table.header[0].span, "bad-column", message, _give_default(field))
+    names = {index: field.name for field, index in columns.fields.items()}
+    headings = [names.get(index, key(cell.text)) for index, cell in enumerate(table.header)]
     for cells in table.rows:
         if not cells[columns.name].text:
             checker.error(cells[columns.name].span, "bad-value", "this row has no name")
@@ -119,17 +129,15 @@ def _define_rows(checker: Checker, deck: Deck, table: Table, columns: _Columns, 
             copies = _copies(checker, cells, columns)
         except BadCell:
             copies = 1
+        span = cells[columns.name].span
+        written = {heading: cell.text for heading, cell in zip(headings, cells, strict=True) if cell.text}
+        text = {field: cells[index] for field, index in columns.fields.items() if field.form != "value"}
+        checker.spend(span, len(cells) // 10)
         for name, values in _expand(checker, deck.kind, cells, columns):
+            checker.check_name(span, name)
             if len(checker.model.rows) >= limits.PIECE_NAMES and name not in checker.model.rows:
-                checker.error(cells[columns.name].span, "limit", _TOO_MANY)
-                checker.rows_complete = False
-                return
-            row = Row(name, cells[columns.name].span, len(checker.model.rows), deck.kind)
-            names = {index: field.name for field, index in columns.fields.items()}
-            row.texts = {
-                names.get(i, key(table.header[i].text)): cell.text for i, cell in enumerate(cells) if cell.text
-            }
-            text = {field: cells[index] for field, index in columns.fields.items() if field.form != "value"}
+                raise past_limit(span, _TOO_MANY)
+            row = Row(name, span, len(checker.model.rows), deck.kind, texts=written)
             deck.rows.append((_register(checker, row, values, text, texts), copies))
 
 
@@ -146,6 +154,7 @@ def _expand(
 ) -> Iterator[tuple[str, dict[Field, Any]]]:
     """The name and values of each row that one line of a table stands for."""
     name = cells[columns.name]
+    checker.check_name(name.span, name.text)
     choices: dict[Field, Sequence[Any]] = {}
     for field in (*columns.fields, *kind.fields.values()):
         cell = cells[columns.fields[field]] if field in columns.fields else None
@@ -159,17 +168,20 @@ def _expand(
                 checker.rows_complete &= not _BLANK.search(name.text)
         elif cell and not field.defaults and not field.type.is_unknown:
             checker.error(cell.span, "bad-value", f'"{name.text}" has no "{field.name}"', _give_default(field))
-    blanks = {key(field.name): field for field in choices}
+    blanks = {key(field.name): field for field in choices} if "{" in name.text else {}
     strays = [blank for blank in _BLANK.findall(name.text) if key(blank) not in blanks]
-    if strays or math.prod(map(len, choices.values())) > limits.PIECE_NAMES:
-        message = f'there is no field "{strays[0]}" to fill into this name' if strays else _TOO_MANY
-        checker.error(
-            name.span, "bad-value" if strays else "limit", message, checker.suggest(strays[0], blanks) if strays else ""
-        )
+    if strays:
+        message = f'there is no field "{strays[0]}" to fill into this name'
+        checker.error(name.span, "bad-value", message, checker.suggest(strays[0], blanks))
         checker.rows_complete = False
         return
     for blank in _BLANK.finditer(name.text):
         checker.listener.meant(name.part(*blank.span(1)).span, blanks[key(blank[1])])
+    count = math.prod(map(len, choices.values()))
+    if count > limits.PIECE_NAMES:
+        raise past_limit(name.span, _TOO_MANY)
+    members = sum(len(each[0]) for each in choices.values() if each and isinstance(each[0], tuple))
+    checker.spend(name.span, count * (_WORK_OF_A_ROW + len(kind.fields) + members))
     for combination in itertools.product(*choices.values()):
         values = dict(zip(choices, combination, strict=True))
         yield _filled(checker, name.text, blanks, values), values

@@ -3,7 +3,7 @@
 from interpreter import limits
 from interpreter.checker import functions, names, operators
 from interpreter.checker.code import Const, Expr, Local, Over, Text
-from interpreter.checker.context import Scope
+from interpreter.checker.context import Scope, past_limit
 from interpreter.checker.conversions import convert, to_group
 from interpreter.checker.types import FLAG, NOTHING, NUMBER, TEXT, Type
 from interpreter.syntax import tree
@@ -14,9 +14,10 @@ _CONSTANT_TYPES = {int: NUMBER, bool: FLAG, str: TEXT, type(None): NOTHING}
 def check(scope: Scope, node: tree.Expression, alias: tree.Name | None = None) -> Expr:
     """`alias` is the name that a choice or loop gives to the members of this group."""
     checker = scope.checker
+    checker.spend(node.span, 1)
     if checker.depth >= limits.FORMULA_NESTING:
         message = f"formulas that use formulas go more than {limits.FORMULA_NESTING} levels deep here"
-        return scope.error(node.span, "too-deep", message)
+        raise past_limit(node.span, message)
     checker.depth += 1
     try:
         return _check(scope, node, alias)
@@ -47,12 +48,14 @@ def for_each_member(
 def text(scope: Scope, node: tree.Template | None) -> Text | None:
     if node is None:
         return None
+    scope.checker.check_text(node.span, "".join(part for part in node.parts if isinstance(part, str)))
     return Text(node.span, tuple(part if isinstance(part, str) else check(scope, part) for part in node.parts))
 
 
 def _check(scope: Scope, node: tree.Expression, alias: tree.Name | None) -> Expr:
     match node:
         case tree.Constant(span, value):
+            scope.checker.check_text(span, value if isinstance(value, str) else "")
             return Const(span, _CONSTANT_TYPES[type(value)], int(value) if isinstance(value, bool) else value)
         case tree.Name():
             return names.value_of(scope, node)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from interpreter.checker import expressions, names, operators
+from interpreter.checker import expressions, hints, names, operators
 from interpreter.checker.code import Apply, Call, Const, Expr, Having, Local, Lookup, Over, Read
 from interpreter.checker.context import Scope, a, counted, unknown
 from interpreter.checker.conversions import convert, mismatch, to_group
@@ -42,7 +42,10 @@ def check(scope: Scope, node: tree.Call) -> Expr:
 
 def call(scope: Scope, span: Span, callee: tree.Expression, arguments: Sequence[tree.Expression], form: str) -> Expr:
     """A call of a "formula", or of a "rule", which may be a phase."""
-    given = [expressions.check(scope, argument) for argument in arguments]
+    with scope.level():
+        if isinstance(callee, tree.Name) and callee.text not in scope.model.names and not scope.local("it"):
+            scope.declare("it", UNKNOWN)  # it may be a misspelt function that has a member
+        given = [expressions.check(scope, argument) for argument in arguments]
     if scope.routine is None:
         return names.not_constant(scope, span)
     if isinstance(callee, tree.Member):
@@ -53,16 +56,13 @@ def call(scope: Scope, span: Span, callee: tree.Expression, arguments: Sequence[
     routine = scope.model.names.get(callee.text)
     if routine is None and form == "formula":
         known = [each.name for each in scope.model.every(Routine) if each.form == "formula"]
-        return scope.missing(callee, "formula", [*known, *BUILT_IN], _FOREIGN.get(callee.text, ""))
+        return scope.missing(callee, "formula", [*known, *BUILT_IN], hints.for_unknown_call(callee.text))
     routine = scope.find(callee, Routine, form, *forms)
     if routine is None:
         return unknown(span)
     passed = _arguments(scope, span, routine.name, [(each.name, each.type) for each in routine.parameters], given)
     result = scope.checker.result_of(routine) if form == "formula" else UNKNOWN
     return Call(span, result, Const(callee.span, UNKNOWN, routine), passed)
-
-
-_FOREIGN = {"len": 'did you mean "count"?', "size": 'did you mean "count"?', "random": 'use "chance chooses" or "roll"'}
 
 
 def _call_field(scope: Scope, span: Span, callee: tree.Member, given: list[Expr], form: str) -> Expr:
@@ -149,7 +149,6 @@ def _over(scope: Scope, span: Span, word: str, first: tree.Expression, rest: lis
         return Having(span, result, left, sides[0], Having(span, result, right, sides[1], picked))
     source = to_group(scope, source)
     member, key = expressions.for_each_member(scope, source, first, rest[0] if rest else tree.Name(first.span, "it"))
-    hint = "" if rest else f"say what to go by, as in {word}({first.span.text}, it.FIELD)"
     if word == "distinct":
         fits, result = not key.type.is_group, group_of(key.type)
     elif word == "sum":
@@ -157,5 +156,8 @@ def _over(scope: Scope, span: Span, word: str, first: tree.Expression, rest: lis
     else:
         fits, result = key.type.is_ordered or key.type == FLAG, key.type if word in ("max", "min") else source.type
     if not fits and not (source.type.member.form == "nothing" and not rest):
-        return mismatch(scope, key, "a single value" if word == "distinct" else "a number", hint)
+        if rest or key.type.is_unknown:
+            return mismatch(scope, key, "a single value" if word == "distinct" else "a number")
+        message = f'"{word}" needs something to go by, since each member is {key.type}'
+        return scope.error(span, "wrong-type", message, f"write {word}({first.span.text}, it.…)")
     return Over(span, result, word, source, member, key)

@@ -1,12 +1,13 @@
 """Checks hooks: the file's, a variant's, a piece's, and those of a lasting effect."""
 
-from interpreter.checker import choices, expressions, routines, statements
+from interpreter.checker import choices, components, expressions, routines, statements
 from interpreter.checker.code import Apply, Const, Entry, Expr, Lasting, Local, Stmt
 from interpreter.checker.context import Checker, Scope, counted
 from interpreter.checker.model import Active, Hook, Kind, Routine, Row, Variant, Zone
 from interpreter.checker.types import FLAG, NOTHING, NUMBER, UNKNOWN, group_of
 from interpreter.syntax import tree
 
+_WORK_OF_A_HOOK = 10
 _WORDS = {"instead": "instead of", "by": "adjust", "to": "adjust", "offer": "offer in"}
 
 
@@ -67,15 +68,14 @@ def _target(scope: Scope, node: tree.Hook) -> Routine:
         message = f'"{target.name}" takes {counted(len(target.parameters), "value")}, not {len(node.parameters)}'
         scope.error(node.target.span, "arguments", message, f"write {written}")
         target = None
-    for index, name in enumerate(node.parameters):
-        if name.text in [earlier.text for earlier in node.parameters[:index]]:
-            scope.error(name.span, "duplicate-name", f'"{name.text}" is here twice')
+    components.check_parameter_names(scope, node.parameters)
     stand_ins = tuple(Local("", UNKNOWN) for _ in node.parameters)
     return target or Routine("", node.span, "rule", stand_ins, result=UNKNOWN)
 
 
 def _hook(scope: Scope, node: tree.Hook, row: Row | None) -> Hook:
     checker, target = scope.checker, _target(scope, node)
+    checker.spend(node.span, _WORK_OF_A_HOOK + len(target.parameters))
     given = [name.text for name in node.parameters] or [""] * len(target.parameters)
 
     def routine() -> Routine:

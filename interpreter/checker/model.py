@@ -240,9 +240,13 @@ class Model:
     always: list[Routine] = attrs.Factory(list)
     examples: list[Example] = attrs.Factory(list)
     warnings: list[Diagnostic] = attrs.Factory(list)
+    _by_sort: dict[type, list[Any]] = attrs.Factory(dict)
 
     def every(self, sort: type[_Sort]) -> list[_Sort]:
-        return [declared for declared in self.names.values() if isinstance(declared, sort)]
+        """Ask only once all names are declared."""
+        if sort not in self._by_sort:
+            self._by_sort[sort] = [declared for declared in self.names.values() if isinstance(declared, sort)]
+        return list(self._by_sort[sort])
 
     def special(self, name: Literal["payoff", "standing"]) -> Routine | None:
         found = self.names.get(name)

@@ -1,5 +1,6 @@
 """What a name, or a name after a dot, stands for."""
 
+from interpreter.checker import hints
 from interpreter.checker.code import Apply, Call, Const, Expr, Lookup, Part, Read
 from interpreter.checker.context import Scope, a, unknown
 from interpreter.checker.conversions import convert
@@ -30,10 +31,24 @@ def value_of(scope: Scope, name: tree.Name) -> Expr:
         return scope.error(span, "unknown-name", '"it" means a member only after "where", or in sum, max and the like')
     if word == "this":
         return scope.error(span, "unknown-name", '"this" means a piece only in that piece\'s own text')
-    hint = _hint_for(scope, name.text)
+    if name.text in scope.ended and scope.would_know(name.text):
+        scope.excused.add(name.text)
+        hint = f'to keep a value, put "let {name.text} = nothing" above that block, and "set" it inside'
+        return scope.error(span, "unknown-name", f'"{name.text}" is known only inside the block that names it', hint)
+    hint = hints.for_unknown_value(scope.model, name.text)
     known = [] if hint else [*scope.local_names(), *scope.model.names, *_SEAT_GROUPS]
     close = scope.model.names.get(scope.checker.closest(name.text, known))
     return scope.missing(name, close.noun if isinstance(close, Zone | Track | Deck | Option) else "name", known, hint)
+
+
+def expect_place(scope: Scope, name: tree.Name) -> None:
+    """`set x = 1` where `let` was meant is one mistake, however often x is used."""
+    is_known = scope.local(name.text) or name.text in scope.model.names or name.text in scope.ended
+    if not is_known and name.text.lower() not in ("it", "this", *_SEAT_GROUPS) and scope.would_know(name.text):
+        places = [*scope.local_names(), *(track.name for track in scope.model.every(Track))]
+        hint = scope.checker.suggest(name.text, places) or f'start it with "let {name.text} = …", or declare a track'
+        scope.missing(name, "local or track", places, hint)
+        scope.excused.add(name.text)
 
 
 def all_seats(scope: Scope, span: Span) -> Const:
@@ -91,6 +106,7 @@ def _declared_value(scope: Scope, name: tree.Name, declared: Declared) -> Expr:
     if isinstance(declared, Value):
         return Const(span, Type("value", declared.of.name), declared.index)
     if isinstance(declared, Values):
+        scope.checker.spend(span, len(declared.members))
         return Const(span, group_of(Type("value", declared.name)), tuple(range(len(declared.members))))
     if isinstance(declared, Deck):
         return Const(span, Type("deck", declared.kind.name), declared) if declared.kind else unknown(span)
@@ -145,6 +161,7 @@ def _property(scope: Scope, span: Span, piece: Expr, name: str) -> Expr:
     if name != "host":
         types = {"zone": Type("zone", piece.type.name), "face_down": FLAG}
         return Apply(span, types.get(name, PLAYER), name, (piece,))
+    scope.checker.spend(span, len(scope.model.every(Zone)) // 10)
     holding = [zone for zone in scope.model.every(Zone) if zone.per and zone.type.name == piece.type.name]
     hosts = {zone.per.key for zone in holding if zone.per and zone.per.key.form == "piece"}
     if len(hosts) > 1:
@@ -156,12 +173,14 @@ def _property(scope: Scope, span: Span, piece: Expr, name: str) -> Expr:
 def _no_member(scope: Scope, node: tree.Member, subject: Expr, declared: Declared | None) -> Const:
     name, given, text = node.name, subject.type, node.subject.span.text
     if (members := as_group(given)) and given.form != "nothing":
-        hint = f"first({text}).{name.text} is that of one member" if members.member.form != "number" else ""
+        hint = hints.for_member_of_group(scope.model, text, members.member, name.text)
         return scope.error(name.span, "wrong-type", f'"{text}" is {given}, which has no "{name.text}" of its own', hint)
     if isinstance(declared, Zone | Track | Option):
         key = key_type(declared)
         truth = f"there is one for each {key.spelling}" if key else f'there is only one: write just "{name.text}"'
         return scope.error(name.span, "whose", f'{given} has no "{name.text}" of its own', truth)
+    if given == PLAYER and any(name.text in kind.fields for kind in scope.model.every(Kind)):
+        return scope.error(name.span, "wrong-type", f'"{text}" is a player, and only a piece has "{name.text}"')
     parts = {each.name: each.noun for each in scope.model.names.values() if key_type(each) == given}
     kind = scope.model.names.get(given.name)
     if isinstance(kind, Kind):
@@ -172,11 +191,3 @@ def _no_member(scope: Scope, node: tree.Member, subject: Expr, declared: Declare
         )
     close = scope.checker.closest(name.text, parts)
     return scope.missing(name, parts.get(close, "field" if kind else "zone or track"), parts)
-
-
-def _hint_for(scope: Scope, name: str) -> str:
-    if name in scope.model.rows:
-        return f'a piece\'s name goes in quotes: "{name}"'
-    if any(name in kind.fields for kind in scope.model.every(Kind)) or name == "name":
-        return f"it is a field of a piece: write it.{name}, or the like"
-    return {"true": 'write "yes"', "false": 'write "no"', "none": 'write "nothing"'}.get(name.lower(), "")

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from interpreter.checker.context import Checker, a, where_is
+from interpreter import limits
+from interpreter.checker.context import Checker, a, past_limit, where_is
 from interpreter.checker.model import (
     Deck,
     Declared,
@@ -60,6 +61,9 @@ def _declared(node: tree.Declaration) -> Declared | None:
 
 def _enter(checker: Checker, declared: Declared) -> bool:
     first = checker.model.names.setdefault(declared.name, declared)
+    if len(checker.model.names) > limits.NAMES:
+        raise past_limit(declared.span, f"a game may declare at most {limits.NAMES:,} names")
+    checker.check_name(declared.span, declared.name)
     if first is not declared:
         message = f'"{declared.name}" is already {a(first.noun)}, from {where_is(first.span, declared.span)}'
         is_routine = isinstance(first, Routine) and first.span.file != declared.span.file
@@ -80,6 +84,7 @@ def _declare_option_values(checker: Checker, options: list[tree.Option]) -> None
     lists: list[tuple[tree.Name, dict[str, tree.Name]]] = []
     for option in options:
         words = {each.text: each for each in option.allowed if isinstance(each, tree.Name)}
+        checker.spend(option.span, len(lists) + len(words) + sum(len(each) for _, each in lists) // 10)
         declared = [checker.model.names.get(word) for word in words]
         if not words or len(words) < len(option.allowed) or any(isinstance(each, Value | Deck) for each in declared):
             continue

@@ -6,7 +6,7 @@ from interpreter.checker import expressions, names
 from interpreter.checker.code import Apply, Const, Expr, Lookup
 from interpreter.checker.context import Scope, unknown
 from interpreter.checker.conversions import convert, converted, mismatch, to_group, to_pieces
-from interpreter.checker.types import FLAG, NOTHING, NUMBER, PLAYER, UNKNOWN, Type, as_group, common, group_of
+from interpreter.checker.types import FLAG, NOTHING, NUMBER, PLAYER, TEXT, UNKNOWN, Type, as_group, common, group_of
 from interpreter.diagnostics import Span
 from interpreter.syntax import tree
 
@@ -71,6 +71,8 @@ def add(scope: Scope, span: Span, operator: str, left: Expr, right: Expr) -> Exp
     if not known:
         if left.type.form == right.type.form == "piece":
             return scope.error(span, "wrong-type", "two pieces cannot be added", "a group of them is written [a, b]")
+        if left.type == right.type == TEXT:
+            return scope.error(span, "wrong-type", "texts cannot be joined", 'in "say", write "{a} {b}"')
         is_number = NUMBER in (left.type, right.type) or UNKNOWN not in (left.type, right.type)
         return Apply(span, NUMBER, operator, _numbers(scope, [left, right])) if is_number else unknown(span)
     other = right.type if as_group(left.type) else left.type
@@ -137,7 +139,9 @@ def _comparison(scope: Scope, span: Span, operator: str, left: Expr, right: Expr
     _check_piece_names(scope, right, left)
     shared = common(left.type, right.type)
     if shared is None:
-        if converted(right, left.type) is None:
+        if as_group(left.type) and right.type == NUMBER and left.type != group_of(NUMBER):
+            convert(scope, left, NUMBER)
+        elif converted(right, left.type) is None:
             convert(scope, right, left.type)
         else:
             mismatch(scope, left, str(right.type), f"first({left.span.text}) is one of them")

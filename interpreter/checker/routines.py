@@ -38,7 +38,8 @@ def piece_parameters(kind: Kind, others: Sequence[tuple[str, Type]] = ()) -> tup
 def formula_body(scope: Scope, formula: Routine, body: Body, result: Type | None) -> None:
     if isinstance(body, tuple):
         formula.body = statements.block(scope, body)
-        if not statements.gives_always(body):
+        is_really_a_rule = any(each.id == "side-effect" for each in scope.diagnostics)
+        if not statements.gives_always(body) and not is_really_a_rule:
             message = f'there is a way through "{formula.name}" that gives no answer'
             scope.error(formula.span, "no-answer", message, 'end it with a "give" line')
     else:

@@ -1,6 +1,7 @@
 """Checks blocks, locals and the flow of control."""
 
-from interpreter.checker import actions, choices, expressions, functions, hooks, operators
+from interpreter import limits
+from interpreter.checker import actions, choices, expressions, functions, hooks, names, operators
 from interpreter.checker.code import (
     Act,
     Apply,
@@ -17,7 +18,7 @@ from interpreter.checker.code import (
     Read,
     Stmt,
 )
-from interpreter.checker.context import Scope
+from interpreter.checker.context import Scope, past_limit
 from interpreter.checker.conversions import convert, converted, to_group
 from interpreter.checker.model import Option, Routine, Track, Zone
 from interpreter.checker.types import FLAG, NOTHING, NUMBER, PLAYER, UNKNOWN, as_group, common, group_of
@@ -82,6 +83,9 @@ def _no_effects(scope: Scope, span: Span) -> None:
 
 
 def _statement(scope: Scope, node: tree.Statement) -> list[Stmt]:
+    scope.checker.spend(node.span, 1)
+    if scope.locals > limits.LOCALS:
+        raise past_limit(node.span, f"there are more than {limits.LOCALS} locals here", "split this into several rules")
     flows = isinstance(node, tree.Command) and node.verb in ("give", "stop", "skip")
     takes_turns = isinstance(node, tree.Loop) and node.form == "turns"
     if _is_pure(scope) and (takes_turns or not (flows or isinstance(node, _WITHOUT_EFFECTS))):
@@ -126,6 +130,8 @@ def _let(scope: Scope, node: tree.Let) -> Stmt:
 
 
 def _assign(scope: Scope, node: tree.Assign) -> list[Stmt]:
+    if isinstance(node.place, tree.Name) and node.verb == "set":
+        names.expect_place(scope, node.place)
     place, value = expressions.check(scope, node.place), expressions.check(scope, node.value)
     if place.type.is_unknown:
         return []

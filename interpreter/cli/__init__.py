@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from interpreter.cli.output import BAD_CALL, BAD_RULES, INTERRUPTED, complain, show_diagnostics
-from interpreter.diagnostics import RulesError, UsageError, closest
+from interpreter.diagnostics import RulesError, UsageError, closest, printable
 from interpreter.game.records import RuleFailure
 
 # Each module has a click command named `command`.
@@ -59,6 +59,8 @@ class _Commands(click.Group):
         except UsageError as error:
             complain(f"error: {error}")
             ctx.exit(BAD_CALL)
+        except click.UsageError as error:  # it may quote a file's name
+            raise click.UsageError(printable(error.format_message()), error.ctx) from None
         except KeyboardInterrupt:
             ctx.exit(INTERRUPTED)
         except BrokenPipeError:

@@ -5,10 +5,11 @@ from contextlib import contextmanager
 
 import attrs
 
+from interpreter import limits
 from interpreter.checker.code import Code, Expr, Local, Read
 from interpreter.checker.model import Routine
 from interpreter.checker.types import Type
-from interpreter.compiler.image import Image
+from interpreter.compiler.image import Image, too_big
 from interpreter.compiler.plan import Plan
 from interpreter.compiler.simplifier import Simplifier
 from interpreter.diagnostics import Span
@@ -19,6 +20,7 @@ _ALLOCATING = {
     Op.RESERVE, Op.LIST, Op.SINGLE, Op.CONSTANTS, Op.RANGE, Op.JOIN, Op.WITHOUT, Op.SLICE, Op.SUBSETS, Op.FILTER,
     Op.MAP, Op.BEST, Op.SORT, Op.DISTINCT, Op.EVERY, Op.SEATS, Op.ACTIVE, Op.HOOKS, Op.CREATE,
 }  # fmt: skip
+_LONGEST_STEP = 100  # instructions
 _MAY_GROW = {Op.CREATE, Op.BEGIN_LASTING, Op.ASK, Op.SHUFFLE, Op.GAME_OVER}
 
 
@@ -92,10 +94,17 @@ class Emitter:
         del self._roots[roots:], self._open_secrets[secrets:]
 
     def emit(self, span: Span, op: Op, *operands: Operand) -> None:
+        if len(self._spans) % _LONGEST_STEP == _LONGEST_STEP - 1:
+            # Only loops and calls count as steps, so a long routine is given loops that go nowhere.
+            self._spans[len(self._words)], onward = span, Label()
+            self._words += (int(Op.LOOP), onward)
+            self.place(onward)
         self._spans[len(self._words)] = span
         if op in _MAY_GROW:
             self._root_maps[len(self._words)] = tuple(self._roots)
         self._words += (int(op), *operands)
+        if len(self._words) > limits.PROGRAM_CELLS:
+            raise too_big(self.image.model)
         if op in _ALLOCATING:
             self.allocated()
         for operand in operands:

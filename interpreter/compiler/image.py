@@ -60,7 +60,7 @@ class Image:
         address = len(self.words)
         self.words += words
         if len(self.words) > limits.PROGRAM_CELLS:
-            raise too_big(self.model, "this game's tables and rules are too big to run")
+            raise too_big(self.model)
         if meaning:
             self.meanings[address] = meaning
         return address
@@ -130,5 +130,8 @@ def shape_of(of: Type) -> int:
     return GROUP_OF + shape_of(of.member) if of.is_group else {"piece": PIECE, "zone": ZONE}.get(of.form, PLAIN)
 
 
-def too_big(model: Model, message: str) -> RulesError:
+def too_big(model: Model) -> RulesError:
+    message = (
+        f"this game's tables and rules come to more than {limits.PROGRAM_CELLS:,} numbers, which is too big to run"
+    )
     return RulesError([Diagnostic(model.span, "limit", message)])

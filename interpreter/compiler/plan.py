@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
-from interpreter import limits
 from interpreter.checker.code import Column
 from interpreter.checker.model import Field, Kind, Track, Zone
 from interpreter.checker.types import Type
-from interpreter.compiler.image import EntryNote, Image, shape_of, stream_key, too_big
+from interpreter.compiler.image import EntryNote, Image, shape_of, stream_key
 from interpreter.compiler.sites import Site
 from interpreter.machine.layout import (
     ALL_SEATS,
@@ -94,8 +93,6 @@ class Plan:
 
     def _cells_for(self, part: Zone | Track) -> tuple[list[int], range]:
         cells, keys = (self._piece, range(1)) if per_of(part) == PER_PIECE else (self.fixed, keys_of(part))
-        if len(self.fixed) > limits.STATE_CELLS // 8:
-            raise too_big(self._image.model, "this game has too many zones and tracks to run")
         self.places[part] = len(cells)
         return cells, keys
 

@@ -26,6 +26,7 @@ from interpreter.machine.layout import (
 )
 
 _CUE_SIZE = 2
+_MOST_LOADED = 8
 
 
 @attrs.frozen
@@ -54,6 +55,8 @@ def run_example(game: Game, index: int, loaded: dict[str, Game] | None = None) -
     span, key = example.routine.span, repr(example.settings)
     try:
         if key not in loaded:
+            if len(loaded) >= _MOST_LOADED:
+                del loaded[next(iter(loaded))]
             loaded[key] = game._with(example.settings)
     except (RulesError, UsageError) as error:
         reasons = (
@@ -110,6 +113,8 @@ class _Runner:
     def _check_offers(self) -> None:
         while self._for_players and self._for_players[0].verb != "answer":
             cue = self._for_players.popleft()
+            if not self._last_offered:
+                raise self._failure(cue.span, f'no choice came in which "{cue.label}" could be offered')
             if (cue.label in self._last_offered) != (cue.verb == "offered"):
                 problem = "is not offered" if cue.verb == "offered" else "is offered"
                 raise self._failure(cue.span, f'"{cue.label}" {problem}; the choices are {self._offered()}')

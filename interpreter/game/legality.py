@@ -8,7 +8,7 @@ from interpreter.diagnostics import Diagnostic
 from interpreter.game.failures import failure_of
 from interpreter.machine import entries, memory
 from interpreter.machine.codes import Fault, Status
-from interpreter.machine.layout import FAULT, PC, STATUS, WAITING
+from interpreter.machine.layout import FAULT, PC, STATUS, STEPS, WAITING
 
 if TYPE_CHECKING:
     from interpreter.game.game import Game
@@ -20,9 +20,11 @@ _MOST_ERRORS = 50
 def errors(game: Game) -> list[Diagnostic]:
     """One for each `expect` that is false."""
     found: list[Diagnostic] = []
+    steps = 0  # all the blocks share one limit
     for routine in game._model.legal:
         state, program = game._table(0, routine), game._program
         cells, log = state._cells, state._log
+        cells[STEPS] = steps
         while len(found) < _MOST_ERRORS:
             status = entries.run(program.code, cells, log, WAITING)
             if status >= Status.NEEDS_STACK and memory.make_room(program.code, cells, log, program.image.roots):
@@ -34,4 +36,7 @@ def errors(game: Game) -> list[Diagnostic]:
             if cells[FAULT] != Fault.EXPECTATION:
                 break
             cells[PC] += _FAIL_SIZE
+        if cells[FAULT] not in (0, Fault.EXPECTATION):
+            break
+        steps = cells[STEPS]
     return found

@@ -1,9 +1,10 @@
 """Puts the log into words, for one seat or for someone who sees everything."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import Literal, NamedTuple
 
+from interpreter import limits
 from interpreter.checker.context import a
 from interpreter.checker.model import Zone
 from interpreter.compiler.program import Program
@@ -29,10 +30,20 @@ def events(log: Sequence[int], start: int = LOG_HEADER_SIZE) -> Iterator[int]:
 
 
 def narrate(program: Program, log: Sequence[int], seat: int | None, start: int = LOG_HEADER_SIZE) -> Iterator[Line]:
+    told = 0
+    for line in _lines(program, log, seat, start):
+        told += 1 + len(line.text) // 100
+        if told > limits.STORY_LINES:
+            yield Line("say", "… and more, which is too long to tell", line.span)
+            return
+        yield line
+
+
+def _lines(program: Program, log: Sequence[int], seat: int | None, start: int) -> Iterator[Line]:
     narrator = _Narrator(program, seat)
     told = (event for event in events(log, start) if log[event + EV_KIND] not in (Event.KNEW, Event.SECRET))
     for (kind, pc), run in groupby(told, lambda event: (log[event + EV_KIND], log[event + EV_PC])):
-        readers, span = [Reader(program, log, event + EV_DATA) for event in run], program.image.spans[pc]
+        readers, span = (Reader(program, log, event + EV_DATA) for event in run), program.image.spans[pc]
         if kind in (Event.CREATED, Event.MOVED):
             yield from (Line("effect", text, span) for text in narrator.travels(readers, kind == Event.CREATED))
         elif kind == Event.REVEALED:
@@ -83,7 +94,7 @@ class _Narrator(Words):
             text = self._seating(reader) if kind == Event.SAT else self._stored(reader)
         return Line("effect", text, span) if text else None
 
-    def travels(self, readers: list[Reader], created: bool) -> Iterator[str]:
+    def travels(self, readers: Iterable[Reader], created: bool) -> Iterator[str]:
         """One line for each run of pieces that go the same way."""
         steps = [self._creation(reader) if created else self._move(reader) for reader in readers]
         for (origin, target, manner, in_order), run in groupby(steps, lambda step: step[1]):
@@ -91,7 +102,7 @@ class _Narrator(Words):
             names = _unnamed(pieces) if created and _is_stock(pieces) else self._counted(pieces, in_order)
             yield f"{names}: {origin} → {target}{manner}" if origin else f"{target} gets {names}{manner}"
 
-    def reveals(self, readers: list[Reader]) -> Iterator[str]:
+    def reveals(self, readers: Iterable[Reader]) -> Iterator[str]:
         """One line for the pieces that one zone shows, unless each has a place or shows only a field."""
         lines: list[str] = []
         together: dict[tuple[str, str], list[Sighting]] = {}

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
+from interpreter import limits
 from interpreter.checker.context import a
 from interpreter.checker.model import Row, Track, Zone, spoken
 from interpreter.checker.types import Type
@@ -103,8 +104,8 @@ class Words:
         if isinstance(value, ZoneSighting):
             return self.part(*value)
         if isinstance(value, list):
-            members = [f"[{self.value(each)}]" if isinstance(each, list) else self.value(each) for each in value]
-            return ", ".join(members) or "none"
+            members = (f"[{self.value(each)}]" if isinstance(each, list) else self.value(each) for each in value)
+            return _clipped(members, ", ") or "none"
         return f"Player {value}" if isinstance(value, Seat) else spoken(value)
 
     def piece(self, piece: Sighting) -> str:
@@ -125,7 +126,7 @@ class Words:
         return f"{named}'s {part.name}" if part.per.key.form == "player" else f"{part.name} {named}"
 
     def text(self, note: Note, reader: Reader) -> str:
-        return "".join(part if isinstance(part, str) else self.value(reader.value(part)) for part in note.parts)
+        return _clipped((part if isinstance(part, str) else self.value(reader.value(part)) for part in note.parts), "")
 
     def label(self, offer: Offer, choosing: bool) -> str:
         """Whoever chooses among pieces that it does not know can still point at one."""
@@ -135,6 +136,15 @@ class Words:
             named = f"{self.part(*value.zone)} #{offer.place or value.place}"
         source = f"{self.piece(offer.source)}:" if offer.source else ""
         return " ".join(filter(None, [source, offer.entry.label, named]))
+
+
+def _clipped(parts: Iterable[str], separator: str) -> str:
+    text = ""
+    for index, part in enumerate(parts):
+        text += separator + part if index else part
+        if len(text) > limits.TEXT_LENGTH:
+            return text[: limits.TEXT_LENGTH] + "…"
+    return text
 
 
 def seats_in(mask: int) -> tuple[int, ...]:

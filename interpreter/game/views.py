@@ -28,8 +28,6 @@ from interpreter.machine.marks import Cells
 
 Data = dict[str, Any]
 
-_DEEPEST_ATTACHMENT = 20
-
 
 def table(program: Program, cells: Cells, seat: int | None) -> Data:
     viewer, model = _Viewer(program, cells, seat), program.model
@@ -40,7 +38,7 @@ def table(program: Program, cells: Cells, seat: int | None) -> Data:
         "turn": None if turn == NOTHING else turn,
         "out": list(seats_in(cells[LOST])),
         "sitting_out": list(seats_in(cells[SITTING_OUT] & ~cells[LOST])),
-        "zones": [viewer.zone(zone, key, 0) for zone in model.every(Zone) for key in keys_of(zone)],
+        "zones": [viewer.zone(zone, key) for zone in model.every(Zone) for key in keys_of(zone)],
         "tracks": [
             {**viewer.heading(track, key), "value": viewer.track(track, key)}
             for track in model.every(Track)
@@ -75,16 +73,16 @@ class _Viewer(Words):
         value = sight(self.program, self._cells, self._cells[self._plan.address(track, key)], track.type)
         return self.value(value) if isinstance(value, Sighting | ZoneSighting | Seat) else value
 
-    def zone(self, zone: Zone, key: int, depth: int) -> Data:
+    def zone(self, zone: Zone, key: int) -> Data:
         address = self._plan.address(zone, key)
         inside = members(self._cells, self._cells[address + Z_GROUP])
-        pieces = [self._piece(piece, zone, depth) for piece in inside] if depth < _DEEPEST_ATTACHMENT else []
+        pieces = [self._piece(piece, zone) for piece in inside]
         if zone.visibility == "private" and not self.among(zones.viewers(self._code, self._cells, address)):
             # Their real order would tell when each one arrived.
             pieces.sort(key=lambda piece: (piece["name"] is None, piece["name"] or "", json.dumps(piece)))
         return {**self.heading(zone, key), "visibility": zone.visibility, "size": len(inside), "pieces": pieces}
 
-    def _piece(self, piece: int, zone: Zone, depth: int) -> Data:
+    def _piece(self, piece: int, zone: Zone) -> Data:
         cells, row = self._cells, self.program.rows[self._cells[piece + P_ROW]]
         known = self.among(cells[piece + P_KNOWN])
         shown: Data = {"name": row.name if known else None}
@@ -98,6 +96,6 @@ class _Viewer(Words):
         # A counter on a card that lies in a row is there to see. In a hand or a deck it would give the card away.
         parts = self._parts[row.kind] if known or zone.visibility not in ("private", "hidden") else []
         marks = {p.name: self.track(p, piece) for p in parts if isinstance(p, Track) and self.sees(p, piece)}
-        attached = [self.zone(part, piece, depth + 1) for part in parts if isinstance(part, Zone)]
+        attached = [self.zone(part, piece) for part in parts if isinstance(part, Zone)]
         extras = {"fields": glimpsed, "tracks": marks, "zones": [each for each in attached if each["size"]]}
         return shown | {name: value for name, value in extras.items() if value}

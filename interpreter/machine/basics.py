@@ -9,7 +9,7 @@ from interpreter.machine.codes import Fault, Status
 from interpreter.machine.layout import DETAIL, FAULT, FP, MAX_STEPS, NOTHING, PC, SIZE, SP, STATUS, STEPS, STOP
 from interpreter.machine.marks import Cells, helper
 
-_CELLS_PER_STEP = 64
+CELLS_PER_STEP = 64
 
 
 @helper
@@ -48,8 +48,8 @@ def step(cells: Cells, pc: int, target: int) -> int:
 @helper
 def spend(cells: Cells, pc: int, work: int) -> bool:
     """Counts work on big groups as steps, so that an endless loop over them is caught as soon as any other."""
-    if work >= _CELLS_PER_STEP:
-        steps = cells[STEPS] + work // _CELLS_PER_STEP
+    if work >= CELLS_PER_STEP:
+        steps = cells[STEPS] + work // CELLS_PER_STEP
         if steps > cells[MAX_STEPS]:
             fail(cells, pc, Fault.TOO_MANY_STEPS, cells[MAX_STEPS])
             return False

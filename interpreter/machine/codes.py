@@ -250,6 +250,7 @@ class Fault(IntEnum):
     GROUP_TOO_BIG = auto()
     TOO_MANY_PIECES = auto()
     OUT_OF_MEMORY = auto()
+    CARRIED_TOO_DEEP = auto()
 
 
 class Event(IntEnum):

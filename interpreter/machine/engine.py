@@ -94,7 +94,8 @@ def _cache_folder() -> Path | None:
     if numba and numba.origin:
         sources += Path(numba.origin).parent.glob("_version.py")
     setup = (sys.version, platform.machine(), bounds_checked(), os.environ.get("NUMBA_CACHE_DIR"))
-    numbers = (limits.GROUP_SIZE, limits.LARGEST_NUMBER, limits.PIECES, limits.SEATS)  # those that are compiled in
+    # Those that are compiled in
+    numbers = (limits.GROUP_SIZE, limits.LARGEST_NUMBER, limits.PIECES, limits.SEATS, limits.ATTACHMENT_NESTING)
     digest = hashlib.sha256(repr((setup, numbers)).encode())
     for source in sources:
         digest.update(source.read_bytes())

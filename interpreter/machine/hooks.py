@@ -1,6 +1,7 @@
 """Finds the pieces and lasting effects whose hooks count, in the order in which they run."""
 
-from interpreter.machine.basics import copy_cells, cut, new_group, put, room, value
+from interpreter.limits import LARGEST_NUMBER
+from interpreter.machine.basics import CELLS_PER_STEP, copy_cells, cut, new_group, put, room, spend, value
 from interpreter.machine.layout import (
     ALL_SEATS,
     EMPTY,
@@ -30,6 +31,7 @@ from interpreter.machine.layout import (
     ROWS,
     SEATS,
     SP,
+    STEPS,
     STOP,
     Z_PLAN,
 )
@@ -160,7 +162,7 @@ def begin_lasting(code: Cells, cells: Cells, pc: int) -> int:
         if i < code[pc + 3]:
             single_out(cells, cells[effect + P_EXTRA + i], 1)
     cells[LASTING] += 1
-    return pc + 5 + code[pc + 4]
+    return pc + 5 + code[pc + 4] if spend(cells, pc, piece_count(code, cells)) else STOP
 
 
 @helper
@@ -168,6 +170,8 @@ def expire(code: Cells, cells: Cells) -> None:
     """Ends the effects that last until the running routine ends."""
     if cells[LASTING] == 0:
         return
+    # The next step sees whether this has passed the limit.
+    cells[STEPS] = min(cells[STEPS] + piece_count(code, cells) // CELLS_PER_STEP, LARGEST_NUMBER)
     for effect in range(code[PIECES], cells[PIECES_END], code[PIECE_SIZE]):
         if cells[effect + P_ROW] >= code[ROWS] and cells[effect + L_UNTIL] == cells[cells[FP] + F_ROUTINE]:
             cells[effect + P_ROW] = FREE

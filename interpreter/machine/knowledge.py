@@ -1,6 +1,6 @@
 """Who knows which piece is which."""
 
-from interpreter.machine.basics import not_on_the_table, put, room, value
+from interpreter.machine.basics import not_on_the_table, put, room, spend, value
 from interpreter.machine.codes import Event
 from interpreter.machine.events import begin, finish, identifiers, log_room, recording, shown_to, write, write_piece_for
 from interpreter.machine.layout import (
@@ -114,10 +114,21 @@ def mark_pieces(cells: Cells, pc: int, group: int) -> int:
 
 
 @helper
+def spend_on_searches(code: Cells, cells: Cells, pc: int, pieces: int) -> bool:
+    """Each of these pieces may be looked for in its zone, unless that is hidden."""
+    work = 0
+    for i in range(1, cells[pieces] + 1):
+        zone = cells[cells[pieces + i] + P_ZONE]
+        if visibility(code, cells, zone) != HIDDEN:
+            work += cells[cells[zone + Z_GROUP]] // 16
+    return spend(cells, pc, work)
+
+
+@helper
 def reveal(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     group, seats, glimpse = value(code, cells, pc + 1), value(code, cells, pc + 2), code[pc + 3]
     pieces = mark_pieces(cells, pc, group) if log_room(code, cells, log, pc, cells[group]) else STOP
-    if pieces == STOP:
+    if pieces == STOP or not spend_on_searches(code, cells, pc, pieces):
         return STOP
     for i in range(1, cells[pieces] + 1):
         piece = cells[pieces + i]
@@ -157,4 +168,4 @@ def knows(code: Cells, cells: Cells, pc: int) -> int:
         if cells[group + i] >= 0:
             known &= cells[cells[group + i] + P_KNOWN]
     put(code, cells, pc, 1 if known != 0 and cells[group] > 0 else 0)
-    return pc + 4
+    return pc + 4 if spend(cells, pc, cells[group]) else STOP

@@ -1,11 +1,20 @@
 """Creating pieces and moving them."""
 
+from interpreter.limits import ATTACHMENT_NESTING
 from interpreter.limits import PIECES as MOST_PIECES
 from interpreter.machine.basics import fail, new_group, put, spend, stop, value
 from interpreter.machine.chance import mix, zone_stream
 from interpreter.machine.codes import Event, Fault, Status
 from interpreter.machine.events import begin, finish, log_room, recording, shown_to, write, write_piece_for, write_zone
-from interpreter.machine.knowledge import forget, learn, learn_from_private, mark_pieces, show_attachments, show_top
+from interpreter.machine.knowledge import (
+    forget,
+    learn,
+    learn_from_private,
+    mark_pieces,
+    show_attachments,
+    show_top,
+    spend_on_searches,
+)
 from interpreter.machine.layout import (
     ALL_SEATS,
     HIDDEN,
@@ -32,6 +41,7 @@ from interpreter.machine.layout import (
     PRIVATE,
     RESETS,
     ROW_KINDS,
+    ROWS,
     STOP,
     TOP_ONLY,
     Z_GROUP,
@@ -43,7 +53,7 @@ from interpreter.machine.layout import (
     ZP_KIND,
 )
 from interpreter.machine.marks import Cells, helper
-from interpreter.machine.zones import holder_of, piece_count, tick, viewers, visibility, widen
+from interpreter.machine.zones import carriers, holder_of, piece_count, tick, viewers, visibility, widen
 
 
 @helper
@@ -84,6 +94,8 @@ def create(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     if times == NOTHING:
         return fail(cells, pc, Fault.NOTHING_IS_NO_NUMBER, 0)
     count = max(0, times) * code[deck]
+    if count > 0 and carriers(code, cells, zone) > ATTACHMENT_NESTING:
+        return fail(cells, pc, Fault.CARRIED_TOO_DEEP, ATTACHMENT_NESTING)
     if not piece_room(code, cells, pc, count) or not log_room(code, cells, log, pc, count):
         return STOP
     made = new_group(cells, pc, count)
@@ -198,6 +210,10 @@ def move(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
             return fail(cells, pc, Fault.INSIDE_ITSELF, 0)
         outer = cells[cells[outer + Z_KEY] + P_ZONE]
         work += 1
+    if work > ATTACHMENT_NESTING:
+        return fail(cells, pc, Fault.CARRIED_TOO_DEEP, ATTACHMENT_NESTING)
+    if not spend_on_searches(code, cells, pc, pieces):
+        return STOP
     for i in range(1, count + 1):
         cells[cells[cells[pieces + i] + P_ZONE] + Z_LEAVING] += 1
     watchers, holder = viewers(code, cells, zone), holder_of(code, cells, zone)
@@ -216,6 +232,7 @@ def move(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     group = widen(cells, zone, count)
     below = cells[group]
     if bottom:
+        work += below
         for i in range(below, 0, -1):
             cells[group + i + count] = cells[group + i]
         below = 0
@@ -227,5 +244,10 @@ def move(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
         for offset in range(code[HOSTED], code[HOSTED_END], ZONE_SIZE):
             carries = carries or cells[cells[piece + offset + Z_GROUP]] > 0
     if carries:
+        work += piece_count(code, cells)
+        for piece in range(code[PIECES], cells[PIECES_END], code[PIECE_SIZE]):
+            is_piece = 0 <= cells[piece + P_ROW] < code[ROWS]
+            if is_piece and carriers(code, cells, cells[piece + P_ZONE]) > ATTACHMENT_NESTING:
+                return fail(cells, pc, Fault.CARRIED_TOO_DEEP, ATTACHMENT_NESTING)
         show_attachments(code, cells, log)
     return pc + 6 if spend(cells, pc, work) else STOP

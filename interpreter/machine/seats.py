@@ -1,6 +1,6 @@
 """Who is in the game, and in what order."""
 
-from interpreter.machine.basics import cut, fail, new_group, put, value
+from interpreter.machine.basics import cut, fail, new_group, put, spend, value
 from interpreter.machine.codes import Event, Fault, Who
 from interpreter.machine.events import begin, finish, log_room, recording, write
 from interpreter.machine.layout import ALL_SEATS, LOST, NOTHING, SEATS, SITTING_OUT, STOP, WINNERS
@@ -58,7 +58,7 @@ def mask(code: Cells, cells: Cells, pc: int) -> int:
     for i in range(1, cells[group] + 1):
         seats |= seat_bit(cells[group + i])
     put(code, cells, pc, seats)
-    return pc + 3
+    return pc + 3 if spend(cells, pc, cells[group]) else STOP
 
 
 @helper

@@ -1,6 +1,6 @@
 """Zones: whose they are, who sees into them, and the pool that holds their groups."""
 
-from interpreter.machine.basics import copy_cells, cut, fail, new_group, not_on_the_table, put, value
+from interpreter.machine.basics import copy_cells, cut, fail, new_group, not_on_the_table, put, spend, value
 from interpreter.machine.codes import Fault
 from interpreter.machine.layout import (
     ALL_SEATS,
@@ -40,6 +40,7 @@ from interpreter.machine.layout import (
 )
 from interpreter.machine.marks import Cells, helper
 
+PIECE_CELLS_PER_WORK = 64  # for an instruction that looks at every zone or piece
 _LEAST_ROOM = 4
 POOL_CELLS_PER_PIECE = 6  # packed, a piece takes up to 4 with its zone's header; a new block takes up to 2 more
 POOL_SPARE_CELLS = 16
@@ -61,6 +62,16 @@ def holder_of(code: Cells, cells: Cells, zone: int) -> int:
     while zone >= code[PIECES]:
         zone = cells[cells[zone + Z_KEY] + P_ZONE]
     return cells[zone + Z_KEY] if code[cells[zone + Z_PLAN] + ZP_PER] == PER_PLAYER else NOTHING
+
+
+@helper
+def carriers(code: Cells, cells: Cells, zone: int) -> int:
+    """How many pieces, one on another, this zone is on."""
+    count = 0
+    while zone >= code[PIECES]:
+        zone = cells[cells[zone + Z_KEY] + P_ZONE]
+        count += 1
+    return count
 
 
 @helper
@@ -179,7 +190,7 @@ def every(code: Cells, cells: Cells, pc: int) -> int:
                 kept += 1
                 cells[group + kept] = cells[group + i]
     cut(code, cells, pc, group, kept)
-    return pc + 4
+    return pc + 4 if spend(cells, pc, cells[PIECES_END] // PIECE_CELLS_PER_WORK) else STOP
 
 
 @helper

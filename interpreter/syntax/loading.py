@@ -75,6 +75,7 @@ class _Loader:
         self.diagnostics: list[Diagnostic] = []
         self.complete = True
         self._unsaved = unsaved
+        self._bytes_left, self._words_left = limits.RULE_FILE_BYTES, limits.RULE_WORDS
         self._opening: list[Place] = []
         self._opened: set[object] = set()  # rule files and worksheets
         self._tables: dict[tuple[Path, str | None], Table | None] = {}
@@ -84,6 +85,7 @@ class _Loader:
         try:
             self._count(place.real, span)
             file = _File(place, file_lines(decode(self._bytes(place, span), str(place.shown)), str(place.shown)))
+            self._count_words(file.lines)
         except (LineError, RulesError) as error:
             self._report(error)
             self.complete = False
@@ -157,6 +159,13 @@ class _Loader:
             raise LineError(span, "too-many-files", f"a game may read at most {limits.FILES} files")
         self._opened.add(opened)
 
+    def _count_words(self, lines: list[Line]) -> None:
+        for line in lines:
+            self._words_left -= len(line.tokens)
+            if self._words_left < 0:
+                message = f"a game's rule files may have at most {limits.RULE_WORDS:,} words, numbers and signs"
+                raise LineError(line.span, "file-too-large", message)
+
     def _hopeless(self) -> bool:
         """Whether there are so many errors already that no more files are looked for."""
         hopeless = len(self.diagnostics) > limits.SYNTAX_ERRORS
@@ -173,9 +182,10 @@ class _Loader:
                     data = file.read(limits.RULE_FILE_BYTES + 1)
             except OSError as error:
                 raise LineError(span, "unreadable-file", f'"{place.shown}" cannot be read: {error.strerror}') from None
-        if len(data) > limits.RULE_FILE_BYTES:
-            message = f'"{place.shown}" is larger than {limits.RULE_FILE_BYTES:,} bytes'
+        if len(data) > self._bytes_left:
+            message = f'with "{place.shown}", the rule files come to more than {limits.RULE_FILE_BYTES:,} bytes'
             raise LineError(span, "file-too-large", message, "move long tables to sheets")
+        self._bytes_left -= len(data)
         return data
 
     def _report(self, error: LineError | RulesError) -> None:
