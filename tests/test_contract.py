@@ -21,6 +21,8 @@ from interpreter.syntax.loading import read_source
 from tests.contract.settings import settings_of
 from tests.contract.twins import Leak, Tally, compare_twins
 
+pytestmark = pytest.mark.bounds
+
 HERE = Path(__file__).parent
 SECRETS = HERE / "contract" / "secrets.rules"
 # Games whose rules never act on a piece that is still hidden, so that twin deals may not differ at all.

@@ -1,0 +1,94 @@
+"""Plays a game in every way that a user can, on either machine, and writes down all that it shows."""
+
+import json
+import random
+from contextlib import contextmanager
+from unittest import mock
+
+from interpreter import RuleFailure
+from interpreter.bots import bot
+from interpreter.game.examples import run_examples
+from interpreter.limits import Limits
+from interpreter.machine import entries
+from interpreter.machine.engine import ENGINE
+from interpreter.reports.table import table_lines
+from interpreter.reports.trials import failure_lines
+
+SMALL = Limits(steps=3_000, depth=12, choices=12)
+
+
+class Strict:
+    """An array that refuses the negative indices which Python and Numba would count from the end."""
+
+    def __init__(self, cells, read):
+        self.cells, self.note = cells, read.add
+
+    def __getitem__(self, index):
+        if index < 0:
+            raise IndexError(index)
+        self.note(index)
+        return self.cells[index]
+
+    def __len__(self):
+        return len(self.cells)
+
+    def __setitem__(self, index, value):
+        if index < 0:
+            raise IndexError(index)
+        self.cells[index] = value
+
+
+@contextmanager
+def plain_machine():
+    """Gives the addresses in the program that have been read."""
+    read = set()
+
+    def run(code, cells, log, pick):
+        return entries.run(Strict(code, read), Strict(cells, set()), Strict(log, set()), pick)
+
+    def work(*arrays):
+        return entries.work(*(Strict(each, set()) for each in arrays))
+
+    with mock.patch.object(ENGINE, "run", run), mock.patch.object(ENGINE, "work", work):
+        yield read
+
+
+def transcript(game, seed, questions=(), chance="seeded"):
+    picks, told, state = random.Random(seed), [], None
+    try:
+        state = game.start(seed, chance)
+        for _ in range(40):
+            if state.over:
+                break
+            told += [state.choices[:], json.dumps(state.view(picks.randint(1, game.players)))]
+            if state.player and picks.random() < 0.15:
+                told.append(played_out(state.resample(picks.randint(1, game.players), seed), picks))
+            thinks = state.player and picks.random() < 0.15
+            thinker = bot(picks.choice(["greedy", "search:4"]), seed)
+            state.choose(thinker.choose(state) if thinks else picks.randrange(len(state.choices)))
+    except RuleFailure as failure:
+        told.append(str(failure))
+        state = failure.state
+    told += [state.result, *table_lines(state._view(None)), *(line.text for line in state._lines(None))]
+    told += [state.observations(1), json.dumps(state.view(1))]
+    for question in questions:
+        try:
+            told.append(state.evaluate(question))
+        except RuleFailure as failure:
+            told.append(str(failure))
+    return told
+
+
+def played_out(state, picks):
+    try:
+        for _ in range(10):
+            if not state.over:
+                json.dumps(state.view(1))
+                state.choose(picks.randrange(len(state.choices)))
+    except RuleFailure as failure:
+        return failure.id
+    return state.observations(1)
+
+
+def trials(game):
+    return [line for trial in run_examples(game) for line in failure_lines(trial)]

@@ -1,0 +1,128 @@
+"""Any rule file gives a game, diagnostics or a rule failure; and never takes the machine out of bounds."""
+
+import os
+import random
+import re
+from array import array
+from itertools import pairwise
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, given, note, settings
+from hypothesis import strategies as st
+
+from interpreter import RulesError, loads
+from interpreter.machine import memory
+from interpreter.machine.codes import Op
+from interpreter.machine.engine import ENGINE, bounds_checked
+from interpreter.machine.layout import PC, WAITING
+from tests.safety import programs
+from tests.safety.harness import SMALL, Strict, plain_machine, transcript, trials
+
+pytestmark = pytest.mark.bounds
+
+# FUZZ_ROUNDS=100 runs a hundred times as many cases, and new ones each time.
+ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "1"))
+LANGUAGE = Path(__file__).parents[1] / "language"
+SAMPLES = [path.read_text("utf-8") for path in [*sorted(LANGUAGE.glob("examples/*")), LANGUAGE / "cases/slips.rules"]]
+WORD = re.compile(r'"[^"\n]*"|\w+|\S')
+ODD_WORDS = ["nothing", "[]", "0", "-1", "2000000000", "it", "this", "players", "seat(1)", "yes", '""', "each", "\x1b"]
+
+
+def fuzz(cases):
+    quiet = list(HealthCheck)
+    return settings(
+        max_examples=cases * ROUNDS, derandomize=ROUNDS == 1, database=None, deadline=None, suppress_health_check=quiet
+    )
+
+
+@pytest.fixture(autouse=True, scope="module")
+def compiled():
+    ENGINE.compile()
+
+
+def play_both_ways(game, seed, questions=()):
+    """Gives the instructions that ran. The first game has to grow, and the second starts with room."""
+    chance = "manual" if seed % 4 == 0 else "seeded"
+    with plain_machine() as read:
+        plain = transcript(game, seed, questions, chance) + trials(game)
+    assert transcript(game, seed, questions, chance) + trials(game) == plain
+    assert programs.DAMAGED not in str(plain)
+    return {Op(game._program.code[pc]) for pc in read & game._program.image.spans.keys()}
+
+
+def play_a_program(seed):
+    source = random.Random(seed)
+    text = programs.program(source)
+    game = loads(text, limits=SMALL, variants=["spicy"] * (seed % 2))
+    return play_both_ways(game, seed, [programs.question(source) for _ in range(2)])
+
+
+@fuzz(12)
+@given(st.integers(0, 2**32))
+def test_well_typed_programs(seed):
+    note(programs.program(random.Random(seed)))
+    play_a_program(seed)
+
+
+def test_well_typed_programs_reach_every_instruction():
+    unreached = set(Op)
+    for seed in range(300):
+        unreached -= play_a_program(seed)
+        if not unreached:
+            break
+    assert unreached == set()
+
+
+def mutated(text, source):
+    words, lines = list(WORD.finditer(text)), text.splitlines(keepends=True)
+    word, line = source.choice(words), source.randrange(len(lines))
+    how = source.random()
+    if how < 0.3:
+        lines[line : line + 1] = source.choice([[], [lines[line]] * 2, [source.choice(lines)], [f"  {lines[line]}"]])
+        return "".join(lines)
+    # A word that follows the same word elsewhere is likely to get past the parser.
+    before = words[words.index(word) - 1][0]
+    alike = [after[0] for each, after in pairwise(words) if each[0] == before]
+    other = source.choice(ODD_WORDS if how < 0.5 or not alike else ["", source.choice(words)[0], *alike * 4])
+    return text[: word.start()] + other + text[word.end() :]
+
+
+@fuzz(100)
+@given(st.integers(0, 2**32))
+def test_mutated_rule_files(seed):
+    source = random.Random(seed)
+    text = programs.program(source) if source.random() < 0.1 else source.choice(SAMPLES)
+    for _ in range(source.randint(1, 3)):
+        text = mutated(text, source)
+    note(text)
+    try:
+        game = loads(text, limits=SMALL)
+        game._table(0)
+    except RulesError as error:
+        assert "error[" in str(error)
+        return
+    with plain_machine():
+        plain = transcript(game, seed) + trials(game)
+    assert transcript(game, seed) + trials(game) == plain
+
+
+@pytest.mark.skipif(not bounds_checked(), reason="needs NUMBA_BOUNDSCHECK=1")
+def test_the_compiled_machine_checks_its_bounds():
+    assert ENGINE.compiled
+    cells = array("i", [0] * 64)
+    cells[PC] = 1
+    # The cell just past the end is spare room of the array's own, so this is harmless even with no checks.
+    cells.append(0)
+    with pytest.raises(IndexError):
+        ENGINE.run(array("i", [0, Op.POKE, len(cells), 0, Op.HALT]), cells, memory.new_log(), WAITING)
+
+
+@pytest.mark.parametrize("index", [-1, 64])
+def test_the_plain_machine_is_held_to_its_bounds(index):
+    cells = array("i", [0] * 64)
+    cells[PC] = 1
+    with plain_machine(), pytest.raises(IndexError):
+        ENGINE.run(array("i", [0, Op.POKE, index, 0, Op.HALT]), cells, memory.new_log(), WAITING)
+    with pytest.raises(IndexError):
+        Strict(cells, set())[index]
