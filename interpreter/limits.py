@@ -43,6 +43,11 @@ STATE_CELLS = 16_000_000
 LOG_CELLS = 16_000_000
 STORY_LINES = 200_000  # told at one go; a line counts once more for every 100 characters
 
+# Printing
+PRINTED_CARDS = 5_000
+PRINTED_SPARES = 10  # of a piece that is created during play, unless a deck of it for each player is more
+IMAGE_BYTES = 50_000_000
+
 
 @attrs.frozen
 class Limits:

@@ -24,6 +24,7 @@ _COMMANDS = {
     "simulate": "simulate",
     "compare": "compare",
     "tune": "tune",
+    "print": "printing",
 }
 
 

@@ -1,4 +1,4 @@
-"""The files that `simulate` and `compare` write: reports, spreadsheets and replays."""
+"""The files that commands write: reports, spreadsheets, PDFs and replays."""
 
 import os
 import shlex
@@ -61,11 +61,12 @@ def command_again(games: int) -> str:
     return shlex.join(words)
 
 
-def keep_apart(outputs: Sequence[Path | None], *games: Game) -> None:
+def keep_apart(outputs: Sequence[Path | None], *games: Game, also_read: Sequence[Path] = ()) -> None:
     values = [value for game in games for option in game._model.every(Option) for value in option.value]
     read = [
         *(path for game in games for path in game._source.paths),
         *(each.file for each in values if isinstance(each, Deck)),
+        *also_read,
     ]
     taken = {os.path.realpath(path): "the game reads it" for path in read if path}
     for path in filter(None, outputs):
