@@ -25,6 +25,8 @@ _COMMANDS = {
     "compare": "compare",
     "tune": "tune",
     "print": "printing",
+    "play": "play",
+    "serve": "serve",
 }
 
 

@@ -71,15 +71,16 @@ def assignment(text: str) -> tuple[str, str]:
     return name.strip(), value
 
 
-def bot_names(text: str, game: Game) -> list[str]:
-    """One name for each seat."""
+def bot_names(text: str, game: Game, person: str | None = None) -> list[str]:
+    """One name for each seat. `person` is a name that needs no bot."""
     from interpreter.bots.naming import seated
 
     names = [name.strip() for name in text.split(",")]
     if len(names) not in (1, game.players):
         raise UsageError(f"--bots takes one name for all seats, or one for each of the {game.players}")
     for name in names:
-        seated(game, name)
+        if name != person:
+            seated(game, name)
     return names * (game.players // len(names))
 
 

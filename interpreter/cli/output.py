@@ -1,8 +1,10 @@
 """All that the commands print goes through here, so that no rule file's text can drive the terminal."""
 
+import os
 import sys
 from collections.abc import Iterable, Sequence
-from typing import Any
+from contextlib import suppress
+from typing import Any, Literal
 
 from interpreter.diagnostics import Diagnostic, printable
 
@@ -11,6 +13,7 @@ BAD_CALL = 2
 INTERRUPTED = 130
 
 _MOST_DIAGNOSTICS = 100
+_STYLES = {"title": "\x1b[1m", "question": "\x1b[1;33m"}
 _PLAIN_SIGNS = str.maketrans({"→": "->", "×": "x", "…": "...", "–": "-", "±": "+/-"})
 
 
@@ -24,6 +27,39 @@ def say_all(lines: Iterable[str]) -> None:
     for line in lines:
         print(printable(line if is_unicode else line.translate(_PLAIN_SIGNS)))
     sys.stdout.flush()
+
+
+def stress(line: str, style: Literal["title", "question"]) -> None:
+    """A result that stands out, on a terminal that wants colour."""
+    is_styled = _is_screen() and not os.environ.get("NO_COLOR")
+    print(_STYLES[style] * is_styled, end="")
+    say(line)
+    print("\x1b[0m" * is_styled, end="")
+
+
+def clear_screen() -> None:
+    """With what has scrolled off it, so that the next person cannot look back."""
+    print("\x1b[H\x1b[2J\x1b[3J" * _is_screen(), end="", flush=True)
+
+
+def ask(prompt: str) -> str:
+    """One line from standard input, shown if nobody typed it. Raises EOFError at its end."""
+    if sys.stdin is None:
+        raise EOFError
+    if sys.stdin.isatty():
+        with suppress(ImportError):
+            import readline  # noqa: F401  (gives `input` the arrow keys)
+        return input(printable(prompt))
+    print(printable(prompt), end="", flush=True)
+    line = sys.stdin.buffer.readline().decode(sys.stdin.encoding or "utf-8", "replace")
+    say(line.rstrip())
+    if not line:
+        raise EOFError
+    return line.lstrip("\ufeff")
+
+
+def _is_screen() -> bool:
+    return sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
 
 
 def say_json(data: Any) -> None:

@@ -10,7 +10,7 @@ from interpreter.game.records import Choice
 from interpreter.game.sightings import A_PIECE, Offer, Reader, Words, plain
 from interpreter.machine import asking, events, offers
 from interpreter.machine.basics import row_of
-from interpreter.machine.layout import CHANCE, LOG_END, NOTHING, O_WEIGHT, OFFERS, PLAYER
+from interpreter.machine.layout import CHANCE, LOG_END, NOTHING, O_PLACE, O_SOURCE, O_VALUE, O_WEIGHT, OFFERS, PLAYER
 from interpreter.machine.marks import Cells
 
 
@@ -39,6 +39,20 @@ def choices(program: Program, cells: Cells) -> tuple[Choice, ...]:
     weights = [cells[offers.offer_at(cells, index) + O_WEIGHT] for index in indices]
     total = sum(weights)
     return tuple(Choice(label, weight / total) for label, weight in zip(labels, weights, strict=True))
+
+
+def choices_by_piece(program: Program, cells: Cells) -> dict[int, list[int]]:
+    """The choices that name each piece, as what is chosen or as what offers it."""
+    found: dict[int, list[int]] = {}
+    for index in range(cells[cells[OFFERS]]):
+        at, of = offers.offer_at(cells, index), offer(program, cells, index).entry.type
+        named = {cells[at + O_SOURCE]}
+        # Pointing at an unknown piece in another's hand would tell the order of that hand.
+        if of and of.form == "piece" and (not cells[at + O_PLACE] or offers.chooser_knows(cells, cells[at + O_VALUE])):
+            named.add(cells[at + O_VALUE])
+        for piece in named - {NOTHING}:
+            found.setdefault(piece, []).append(index)
+    return found
 
 
 def _made_unique(labels: list[str]) -> list[str]:

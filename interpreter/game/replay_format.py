@@ -48,20 +48,24 @@ _NEEDED = ("rules", "fingerprint", "players", "seed", "labels")
 
 
 def write(path: Path, fields: Mapping[str, Any]) -> None:
-    data = {"format": _FORMAT, "version": VERSION, **{name: fields[name] for name in _FIELDS}}
-    data["rules"] = fields["rules"] and _seen_from(resolved(path).parent, fields["rules"])
-    lines = (f'  "{name}": {as_json(value)}' for name, value in data.items())
     # Half a character, as in a badly encoded file name, is written as JSON's own escape.
-    write_whole(path, ("{\n" + ",\n".join(lines) + "\n}\n").encode(errors="backslashreplace"))
+    write_whole(path, as_text(resolved(path).parent, fields).encode(errors="backslashreplace"))
+
+
+def as_text(folder: Path, fields: Mapping[str, Any]) -> str:
+    data = {"format": _FORMAT, "version": VERSION, **{name: fields[name] for name in _FIELDS}}
+    data["rules"] = fields["rules"] and _seen_from(folder, fields["rules"])
+    lines = (f'  "{name}": {as_json(value)}' for name, value in data.items())
+    return "{\n" + ",\n".join(lines) + "\n}\n"
 
 
 def as_json(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False, default=attrs.asdict)
 
 
-def read(path: Path) -> dict[str, Any]:
-    """The fields of a `Replay`."""
-    data = _json_in(path)
+def read(path: Path, content: bytes | None = None) -> dict[str, Any]:
+    """The fields of a `Replay`. `content` stands in for the file."""
+    data = _json_in(path, content)
     if not isinstance(data, dict) or data.pop("format", None) != _FORMAT:
         raise UsageError(f'{path}: this is not a replay: it does not say "format": "{_FORMAT}"')
     version = data.pop("version", None)
@@ -89,12 +93,13 @@ def read(path: Path) -> dict[str, Any]:
     }
 
 
-def _json_in(path: Path) -> Any:
-    if not os.path.isfile(path):
+def _json_in(path: Path, data: bytes | None) -> Any:
+    if data is None and not os.path.isfile(path):
         raise UsageError(f'there is no replay file called "{path}"')
     try:
-        with path.open("rb") as file:
-            data = file.read(limits.REPLAY_BYTES + 1)
+        if data is None:
+            with path.open("rb") as file:
+                data = file.read(limits.REPLAY_BYTES + 1)
         if len(data) > limits.REPLAY_BYTES:
             raise UsageError(f"{path}: a replay may have at most {limits.REPLAY_BYTES:,} bytes")
         return json.loads(data)

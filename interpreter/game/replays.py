@@ -117,8 +117,8 @@ class Replay:
         )
 
     @classmethod
-    def read(cls, path: PathName) -> Replay:
-        return cls(**replay_format.read(Path(path)), file=Path(path))
+    def read(cls, path: PathName, content: bytes | None = None) -> Replay:
+        return cls(**replay_format.read(Path(path), content), file=Path(path))
 
     @property
     def settings(self) -> Settings:
@@ -131,6 +131,10 @@ class Replay:
         if self.rules and not self.file and (mark := _mark(self.rules)):
             with suppress(OSError):
                 mark.touch()
+
+    def as_text(self, folder: Path) -> str:
+        """As it would be saved in that folder."""
+        return replay_format.as_text(resolved(folder), attrs.asdict(self, recurse=False))
 
     def save_in_cache(self) -> Path | None:
         """For a replay that nobody asked for; the oldest make way. None where no cache can be written."""

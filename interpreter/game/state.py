@@ -265,7 +265,7 @@ class State:
         payoffs = {each: cells[PAYOFFS + each] for each in range(1, self.game.players + 1)}
         return Result(_OUTCOMES[cells[OUTCOME]], seats_in(cells[WINNERS]), payoffs, reason)
 
-    def _view(self, seat: int | None) -> dict[str, Any]:
+    def _view(self, seat: int | None, pointing: bool = False) -> dict[str, Any]:
         """With no seat, the designer's view of everything."""
         result, is_asked = self._result(seat), seat is None or seat == self.player
         ending = result and attrs.asdict(result) | {
@@ -275,7 +275,7 @@ class State:
         return {
             "seat": seat,
             "player": self.player,
-            **views.table(self.game._program, self._cells, seat),
+            **views.table(self.game._program, self._cells, seat, pointing and is_asked and not self.over),
             "question": self.question if is_asked else "",
             "choices": [choice.label for choice in self.choices] if is_asked else [],
             "result": ending,

@@ -6,7 +6,7 @@ from typing import Any
 from interpreter.checker.model import Kind, Track, Zone
 from interpreter.compiler.plan import keys_of, per_of
 from interpreter.compiler.program import Program
-from interpreter.game.inspection import members, sight
+from interpreter.game.inspection import choices_by_piece, members, sight
 from interpreter.game.sightings import Seat, Sighting, Words, ZoneSighting, plain, seats_in
 from interpreter.machine import memory, tracks, zones
 from interpreter.machine.layout import (
@@ -29,8 +29,10 @@ from interpreter.machine.marks import Cells
 Data = dict[str, Any]
 
 
-def table(program: Program, cells: Cells, seat: int | None) -> Data:
-    viewer, model = _Viewer(program, cells, seat), program.model
+def table(program: Program, cells: Cells, seat: int | None, pointing: bool = False) -> Data:
+    """With `pointing`, a piece that is on offer lists the `choices` that name it."""
+    viewer = _Viewer(program, cells, seat, choices_by_piece(program, cells) if pointing else {})
+    model = program.model
     running = [program.image.meanings[cells[frame + F_ROUTINE]] for frame, _ in memory.frames(cells)]
     turn = cells[cells[FP] + F_TURN]
     return {
@@ -49,8 +51,9 @@ def table(program: Program, cells: Cells, seat: int | None) -> Data:
 
 
 class _Viewer(Words):
-    def __init__(self, program: Program, cells: Cells, seat: int | None) -> None:
+    def __init__(self, program: Program, cells: Cells, seat: int | None, offered: dict[int, list[int]]) -> None:
         super().__init__(program, seat)
+        self._offered = offered
         self._cells, self._code, self._plan = cells, program.code, program.plan
         hosted = [part for part in self._plan.plans if per_of(part) == PER_PIECE]
         self._parts = {
@@ -77,10 +80,22 @@ class _Viewer(Words):
         address = self._plan.address(zone, key)
         inside = members(self._cells, self._cells[address + Z_GROUP])
         pieces = [self._piece(piece, zone) for piece in inside]
+        if self._offered:
+            self._point(inside, pieces)
         if zone.visibility == "private" and not self.among(zones.viewers(self._code, self._cells, address)):
             # Their real order would tell when each one arrived.
             pieces.sort(key=lambda piece: (piece["name"] is None, piece["name"] or "", json.dumps(piece)))
         return {**self.heading(zone, key), "visibility": zone.visibility, "size": len(inside), "pieces": pieces}
+
+    def _point(self, inside: list[int], pieces: list[Data]) -> None:
+        """Copies are offered once, so a known piece stands for the first that looks the same and is on offer."""
+        looks = [json.dumps(shown) if shown["name"] else piece for piece, shown in zip(inside, pieces, strict=True)]
+        firsts: dict[str | int, list[int] | None] = {}
+        for piece, look in zip(inside, looks, strict=True):
+            firsts[look] = firsts.get(look) or self._offered.get(piece)
+        for piece, look, shown in zip(inside, looks, pieces, strict=True):
+            if choices := self._offered.get(piece) or firsts[look]:
+                shown["choices"] = choices
 
     def _piece(self, piece: int, zone: Zone) -> Data:
         cells, row = self._cells, self.program.rows[self._cells[piece + P_ROW]]

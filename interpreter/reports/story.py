@@ -17,9 +17,9 @@ def changed_settings(game: Game) -> list[str]:
     return [*game.variants, *(f"{name} = {spoken(game.options[name])}" for name in changed)]
 
 
-def heading(game: Game, seed: int) -> str:
+def heading(game: Game, seed: int | None = None) -> str:
     players = f"{game.players} player{'s' * (game.players > 1)}"
-    return ", ".join([f"{game.title}: {players}", *changed_settings(game), f"seed {seed}"])
+    return ", ".join([f"{game.title}: {players}", *changed_settings(game), *[f"seed {seed}"] * (seed is not None)])
 
 
 def story_lines(lines: Iterable[Line]) -> Iterator[str]:

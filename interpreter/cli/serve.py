@@ -1,0 +1,36 @@
+"""`run-ruleset serve`"""
+
+from pathlib import Path
+
+import click
+
+from interpreter.cli.output import say
+from interpreter.cli.seating import with_sitting
+from interpreter.extras import require
+from interpreter.sitting.sitting import Sitting
+
+_USUAL_PORT = 8765
+
+
+@click.command("serve")
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    metavar="N",
+    help=f"Default: {_USUAL_PORT}, or a free one if that is taken.",
+)
+@with_sitting
+def command(sitting: Sitting, allow: tuple[Path, ...], port: int | None) -> None:
+    """Play in the browser while you edit the rules.
+
+    Each time you save the rule file or a sheet, the game is played again under the new rules, as far as it fits. Only
+    this computer can reach the table.
+    """
+    require("serve", "serve", "starlette", "uvicorn", "watchfiles")
+    from interpreter.web.desk import Desk
+    from interpreter.web.server import Server, listen
+
+    with listen(_USUAL_PORT if port is None else port, or_any=port is None) as listener:
+        server = Server(Desk(sitting, allow), listener)
+        say(f"{sitting.game.title} is at {server.address}", "Press Ctrl-C to stop.")
+        server.serve_forever()

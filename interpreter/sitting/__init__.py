@@ -1,0 +1,1 @@
+"""A game that people are playing, whether in the terminal or in the browser."""

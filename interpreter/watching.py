@@ -1,0 +1,55 @@
+"""Notices when a game's files are saved."""
+
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+from interpreter.checker.model import Deck, Option
+from interpreter.game.game import Game
+
+_QUIET_MS = 50  # a save is often several writes
+_LONGEST_BURST_MS = 300
+_LOOK_ANYWAY_MS = 400
+
+_Stamp = tuple[int, int, int] | None
+
+
+def files_of(game: Game) -> list[Path]:
+    """Its rule files and sheets, and the deck lists that its options are set to."""
+    values = (value for option in game._model.every(Option) for value in option.value)
+    return [*game._source.paths, *(deck.file.resolve() for deck in values if isinstance(deck, Deck) and deck.file)]
+
+
+def saves(files: Callable[[], Iterable[Path]], stop: threading.Event | None = None) -> Iterator[None]:
+    """Yields whenever any of the files has changed, appeared or gone. `files` is asked again each time."""
+    import watchfiles
+
+    stamps: dict[Path, _Stamp] = {}
+    while not (stop and stop.is_set()):
+        stamps = {path: stamps[path] if path in stamps else _stamp(path) for path in files()}
+        # Editors save by renaming a new file over the old, so it is the folders that are watched. The stamps decide,
+        # which also covers shared drives that send no events, and a save made while the caller was busy.
+        for _ in watchfiles.watch(
+            *{next(folder for folder in path.absolute().parents if folder.is_dir()) for path in stamps},
+            watch_filter=None,
+            recursive=False,
+            step=_QUIET_MS,
+            debounce=_LONGEST_BURST_MS,
+            rust_timeout=_LOOK_ANYWAY_MS,
+            yield_on_timeout=True,
+            ignore_permission_denied=True,
+            stop_event=stop,
+        ):
+            latest = {path: _stamp(path) for path in stamps}
+            if latest != stamps:
+                stamps = latest
+                yield
+                break
+
+
+def _stamp(path: Path) -> _Stamp:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino

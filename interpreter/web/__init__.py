@@ -1,0 +1,1 @@
+"""The table in the browser. The page itself is in page/."""

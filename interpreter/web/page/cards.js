@@ -1,0 +1,97 @@
+// Draws one piece: a token, a card of the ordinary pack, any other card, or a back.
+
+import { make, spoken, worded } from "./dom.js";
+
+const SUITS = { clubs: "♣", diamonds: "♦", hearts: "♥", spades: "♠" };
+const COURT = { 1: "A", 11: "J", 12: "Q", 13: "K", 14: "A" };
+const RANKS = "ace two three four five six seven eight nine ten jack queen king".split(" ");
+const AS_TEXT = "\ufe0e"; // or phones draw the suits as emoji
+const COLOURS = {
+  red: "#b23a35", blue: "#2b62ad", green: "#2c7a4b", yellow: "#a37c00", white: "#76797e", black: "#24272c",
+  purple: "#71489e", orange: "#b85c14", pink: "#b8457d", brown: "#7a5334", grey: "#5b6270", gold: "#97690f",
+  crimson: "#a5243d", amber: "#b06f0a", jade: "#1f8060", violet: "#6f45b0", azure: "#2374b5", silver: "#76797e",
+};
+const TONES = ["#2f6690", "#a4472f", "#6b4c9a", "#3a7553", "#97690f", "#a03b69", "#1f7680", "#5b6270"];
+const FACE_DOWN = "face down";
+const SHORT_NAME = 3;
+const ROOMY_TEXT = 52; // characters that fit at full size
+
+/** The corner of a card that has only a suit and a rank; otherwise null. */
+export function pipOf(face) {
+  if (!face || face.text || face.rules || !Object.hasOwn(SUITS, face.fields.suit)) return null;
+  const rank = RANKS.indexOf(face.fields.rank) + 1 || Number(face.fields.rank);
+  if (!(rank >= 1 && rank <= 14)) return null;
+  const { suit } = face.fields;
+  const order = ["clubs", "diamonds", "spades", "hearts"].indexOf(suit) * 20 + rank; // the colours alternate
+  return { suit, sign: SUITS[suit] + AS_TEXT, rank: COURT[rank] ?? `${rank}`, order };
+}
+
+export function card(piece, face, { token = false, tag = "div" } = {}) {
+  const pip = pipOf(face);
+  const marks = Object.entries(piece.tracks ?? {}).filter(([, value]) => value);
+  // A token with no number of its own, such as a die, shows that of its track.
+  const number = token && face && (numbersOf(face)[0] ?? (typeof marks[0]?.[1] === "number" && marks.shift()))[1];
+  const element = !face ? back(piece, tag) : token ? chip(face, number, tag) : pip ? pipCard(pip, tag) : textCard(face, tag);
+  element.classList.toggle("token", token);
+  element.classList.toggle("face-down", Boolean(face && piece.face_down));
+  const colour = Object.values(face?.fields ?? piece.fields ?? {}).find((value) => Object.hasOwn(COLOURS, value));
+  if (face || colour) element.style.setProperty("--tone", colour ? COLOURS[colour] : TONES[face.tone % TONES.length]);
+  const notes = marks.map(([name, value]) => (value === true ? worded(name) : `${worded(name)} ${value}`));
+  if (face && piece.face_down) notes.push(FACE_DOWN);
+  const badge = (note) => make(note === FACE_DOWN ? "span.quiet" : "span", note);
+  if (notes.length) element.append(make("span.marks", notes.map(badge)));
+  element.ariaLabel = [piece.name ?? "Unseen", number, ...notes].filter(Boolean).join(", ");
+  if (tag === "div") element.role = "img";
+  if (piece.name) element.dataset.name = piece.name;
+  return element;
+}
+
+function back(piece, tag) {
+  const glimpsed = Object.entries(piece.fields ?? {}).map(([name, value]) => `${worded(name)} ${spoken(value)}`);
+  return make(`${tag}.card.back`, glimpsed.map((text) => make("span.glimpse", text)));
+}
+
+function chip(face, number, tag) {
+  return make(`${tag}.card`, number && make("b", number), make("span", face.name));
+}
+
+function pipCard({ suit, sign, rank }, tag) {
+  const corner = (place) => make(`span.corner.${place}`, make("b", rank), sign);
+  const middle = "JQK".includes(rank) ? make("span.court", rank) : make("span.pip", sign);
+  return make(`${tag}.card.pips.${suit}`, corner("upper"), middle, corner("lower"));
+}
+
+function textCard(face, tag) {
+  const words = Object.entries(face.fields).filter(([, value]) => !isNumber(value));
+  const numbers = numbersOf(face);
+  const isBare = !face.text && !face.rules;
+  const lone = isBare && numbers.length === 1 && face.name.length > SHORT_NAME && numbers.pop();
+  const emblem = lone ? [lone[1], make("small", worded(lone[0]))] : face.name.length <= SHORT_NAME ? face.name : initial(face.name);
+  return make(
+    `${tag}.card.written`,
+    make("span.name", face.name),
+    words.length > 0 && make("span.words", words.map(wordOf)),
+    isBare ? make("span.emblem", emblem) : writing(face),
+    numbers.length > 0 &&
+      make("span.numbers", numbers.map(([name, value]) => make("span", make("b", value), make("small", worded(name))))),
+  );
+}
+
+/** The designer's words if there are any, or else the rule itself, with each plain call set like a keyword. */
+function writing({ text, rules }) {
+  const calls = rules.split(/[;\n]/).map((statement) => statement.trim().match(/^([\p{L}\d_]+)\(([^()]*)\)$/u));
+  const element =
+    !text && calls.every(Boolean)
+      ? make("span.text.calls", calls.map(([, name, given]) => make("span", make("b", worded(name)), worded(given))))
+      : make(text ? "span.text" : "code.text", text || rules);
+  element.style.setProperty("--squeeze", Math.max(0.6, Math.min(1, Math.sqrt(ROOMY_TEXT / (text || rules).length))));
+  return element;
+}
+
+function wordOf([name, value]) {
+  return value === "yes" ? make("span", worded(name)) : make("span", make("small", `${worded(name)} `), worded(value));
+}
+
+export const numbersOf = (face) => Object.entries(face?.fields ?? {}).filter(([, value]) => isNumber(value));
+const isNumber = (value) => /^-?\d+$/.test(value);
+const initial = (name) => [...name][0];

@@ -1,0 +1,87 @@
+// All that opens over the table.
+
+import { card } from "./cards.js";
+import { byId, fill, make, worded } from "./dom.js";
+
+const dialog = byId("dialog");
+dialog.addEventListener("click", (event) => event.target === dialog && dialog.close());
+
+/** Resolves to the form's data if it is submitted with the `action` button, and otherwise to null. */
+export function open(title, body, action) {
+  const close = make("button", { type: "button", onclick: () => dialog.close() }, action ? "Cancel" : "Close");
+  const buttons = make(".buttons", close, action && make("button.primary", { value: "yes", autofocus: true }, action));
+  const form = make("form", { method: "dialog" }, make("h2", { id: "dialog-title" }, title), body, buttons);
+  fill(dialog, form);
+  fill(byId("zoom"));
+  dialog.returnValue = "";
+  if (!dialog.open) dialog.showModal();
+  return new Promise((resolve) => {
+    dialog.onclose = () => {
+      if (dialog.open) return; // another has taken its place
+      resolve(dialog.returnValue ? new FormData(form) : null);
+      fill(dialog);
+    };
+  });
+}
+
+export function showPiece(piece, face) {
+  const fields = Object.entries(face.fields).map(([name, value]) => [make("dt", worded(name)), make("dd", value)]);
+  const facts = make("div", make("dl.facts", fields), face.text && make("p", face.text), face.rules && make("pre", face.rules));
+  open(face.name, make(".inspected", make(".large", card(piece, face)), facts));
+}
+
+export function showZone(zone, scene) {
+  const { description, token } = scene.layout[zone.name];
+  const pieces = zone.pieces.map((piece) => card(piece, scene.faces.get(piece.name), { token }));
+  open(worded(zone.label), [description && make("p", description), make(".spread", pieces)]);
+}
+
+export function showSource({ place, line, lines }) {
+  const row = ([number, text]) => make(number === line ? "mark" : "span", make("small", number), `${text}\n`);
+  open(place, make("pre.source", lines.map(row)));
+}
+
+export async function showExample(text) {
+  const area = make("textarea", { value: text, readOnly: true, rows: 14, ariaLabel: "Example" });
+  const note = make("p", "Paste it into the rule file, and add your own expect lines.");
+  open("This moment as an example", [area, note]);
+  area.select();
+  await navigator.clipboard?.writeText(text).then(() => note.prepend("Copied. "), () => {});
+}
+
+/** Resolves to a request for a new game, or to null. */
+export async function askForNewGame({ seats, setup }) {
+  const labelled = (text, control) => make("label", text, control);
+  const select = (name, values, chosen) =>
+    make("select", { name }, values.map((value) => make("option", { value, selected: value === chosen }, value)));
+  const chairs = make(".fields");
+  const seat = (_, index) =>
+    labelled(`Player ${index + 1}`, select("seats", [...new Set([...setup.bots, ...seats])], seats[index] ?? setup.bots[1]));
+  const count = select("players", setup.players, seats.length);
+  count.onchange = () => fill(chairs, Array.from({ length: Number(count.value) }, seat));
+  count.onchange();
+  const variant = ({ name, on, description }) =>
+    make("label.tick", { title: description }, make("input", { type: "checkbox", name: "variants", value: name, checked: on }), worded(name));
+  const seed = make("input", { name: "seed", inputMode: "numeric", pattern: "[0-9]{1,15}", placeholder: "a new deal" });
+  const body = [
+    make(".fields", setup.players.length > 1 && labelled("Players", count), labelled("Seed", seed)),
+    chairs,
+    setup.variants.length > 0 && make("fieldset", make("legend", "Variants"), setup.variants.map(variant)),
+  ];
+  const data = await open("New game", body, "Start");
+  return data && { seats: data.getAll("seats"), variants: data.getAll("variants"), seed: seed.value ? Number(seed.value) : null };
+}
+
+/** Shows a large copy of a card beside it while the mouse is over it. */
+export function zoomOn(element, piece, face) {
+  const zoom = byId("zoom");
+  element.onpointerleave = () => fill(zoom);
+  element.onpointerenter = (event) => {
+    if (event.pointerType !== "mouse") return;
+    fill(zoom, make(".large", card(piece, face)));
+    const box = element.getBoundingClientRect();
+    const left = box.right + 12 + zoom.offsetWidth < innerWidth ? box.right + 12 : box.left - 12 - zoom.offsetWidth;
+    const top = Math.min(box.bottom, innerHeight - 8) - zoom.offsetHeight;
+    Object.assign(zoom.style, { left: `${Math.max(8, left)}px`, top: `${Math.max(8, top)}px` });
+  };
+}

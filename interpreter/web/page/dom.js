@@ -1,0 +1,22 @@
+// Every element is made here. A string is only ever appended as a text node, so no name can become markup.
+
+export const byId = (id) => document.getElementById(id);
+
+/** `make("button.primary", {onclick}, "Text", child, [more])`. Children that are false or missing are left out. */
+export function make(selector, ...parts) {
+  const [tag, ...classes] = selector.split(".");
+  const element = document.createElement(tag || "div");
+  element.classList.add(...classes.filter(Boolean));
+  if (parts[0]?.constructor === Object) Object.assign(element, parts.shift());
+  return fill(element, parts);
+}
+
+export function fill(element, ...children) {
+  element.replaceChildren(...children.flat(Infinity).filter((child) => child || child === 0));
+  return element;
+}
+
+/** A name from the rule file, as a heading: `action_row` is "action row". */
+export const worded = (name) => name.replaceAll("_", " ");
+
+export const spoken = (value) => (value === null ? "–" : value === true ? "yes" : value === false ? "no" : `${value}`);
