@@ -24,6 +24,7 @@ rule wait:
 
 @pytest.fixture(autouse=True)
 def few_games(monkeypatch):
+    monkeypatch.setattr(counting, "_GAMES", 20)
     monkeypatch.setattr(counting, "_CHOICES", 600)
 
 
