@@ -19,6 +19,7 @@ OPPONENT = "greedy"
 
 _ADVISER = "search"
 _QUICK_ADVISER = "search:20"  # while the machine runs as plain Python
+_HEAD_START_SECONDS = 1.0  # for the compiler to say what it is doing, before the first prompt
 _SEEDS_A_GAME = 1 << 31
 
 
@@ -26,7 +27,9 @@ def warm_up() -> None:
     """Lets play begin at once, as plain Python, while the machine is compiled in the background."""
     if not is_cached():
         ENGINE.never_wait()
-        threading.Thread(target=ENGINE.compile, daemon=True).start()
+        compiling = threading.Thread(target=ENGINE.compile, daemon=True)
+        compiling.start()
+        compiling.join(_HEAD_START_SECONDS)
 
 
 class Sitting:
