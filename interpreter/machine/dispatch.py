@@ -120,8 +120,12 @@ def run(code: Cells, cells: Cells, log: Cells, pick: int) -> int:
                 pc = frames.leave_with_group(code, cells, pc)
             case Op.PART:
                 pc = scalars.part(code, cells, pc, False)
-            case Op.MULTIPLY | Op.DIVIDE | Op.MODULO:
-                pc = scalars.scale(code, cells, pc)
+            case Op.MULTIPLY:
+                pc = scalars.multiply(code, cells, pc)
+            case Op.DIVIDE:
+                pc = scalars.divide(code, cells, pc, False)
+            case Op.MODULO:
+                pc = scalars.divide(code, cells, pc, True)
             case Op.HOLDER:
                 pc = zones.keeper(code, cells, pc, True)
             case Op.HOST:

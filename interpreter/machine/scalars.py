@@ -1,7 +1,7 @@
 """Instructions on single values: arithmetic, jumps, and reading parts of the state."""
 
 from interpreter.machine.basics import fail, not_on_the_table, put, put_number, row_of, step, value
-from interpreter.machine.codes import Fault, Op
+from interpreter.machine.codes import Fault
 from interpreter.machine.layout import FP, NOTHING
 from interpreter.machine.marks import Cells, helper
 
@@ -41,13 +41,17 @@ def add(code: Cells, cells: Cells, pc: int, sign: int) -> int:
 
 
 @helper
-def scale(code: Cells, cells: Cells, pc: int) -> int:
+def multiply(code: Cells, cells: Cells, pc: int) -> int:
     a, b = value(code, cells, pc + 2), value(code, cells, pc + 3)
-    if code[pc] == Op.MULTIPLY:
-        return put_number(code, cells, pc, a, b, a * b)
+    return put_number(code, cells, pc, a, b, a * b)
+
+
+@helper
+def divide(code: Cells, cells: Cells, pc: int, remainder: bool) -> int:
+    a, b = value(code, cells, pc + 2), value(code, cells, pc + 3)
     if b == 0:
         return fail(cells, pc, Fault.DIVISION_BY_ZERO, 0)
-    return put_number(code, cells, pc, a, b, a // b if code[pc] == Op.DIVIDE else a % b)
+    return put_number(code, cells, pc, a, b, a % b if remainder else a // b)
 
 
 @helper
