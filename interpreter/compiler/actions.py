@@ -32,7 +32,10 @@ def act(out: Emitter, node: Act) -> None:
             out.emit(span, Op.SET_OWNER, compute(out, piece), compute(out, owner))
         case "move", (pieces, zone):
             rows = possible_rows(out, pieces)
-            out.emit(span, Op.MOVE, compute(out, pieces), compute(out, zone), node.bottom, node.face_down, rows)
+            op, moving = Op.MOVE, pieces
+            if isinstance(pieces, Apply) and pieces.operator == "single":
+                op, moving = Op.MOVE_ONE, pieces.operands[0]
+            out.emit(span, op, compute(out, moving), compute(out, zone), node.bottom, node.face_down, rows)
         case "create", (deck, times, zone):
             made = out.registers[node.result] if node.result else F_SCRATCH
             out.emit(span, Op.CREATE, made, compute(out, deck), compute(out, times), compute(out, zone), node.face_down)

@@ -6,7 +6,7 @@ from interpreter.compiler import groups
 from interpreter.compiler.emitter import Emitter, Label
 from interpreter.compiler.plan import keys_of, per_of
 from interpreter.diagnostics import Span
-from interpreter.machine.codes import End, Op, Who
+from interpreter.machine.codes import End, Op, Order, Who
 from interpreter.machine.layout import EMPTY, NOTHING, P_FACE_DOWN, P_OWNER, P_ZONE, PER_PIECE, ZONE_SIZE
 
 # The instruction for an operator, and what follows its operands.
@@ -29,6 +29,7 @@ _COMPARISONS = {
     ">": (Op.JUMP_LESS, Op.JUMP_AT_LEAST, True),
     "<=": (Op.JUMP_AT_LEAST, Op.JUMP_LESS, True),
 }
+_ANY_ORDER = Order.LESS | Order.EQUAL | Order.GREATER
 _TESTS = {*_COMPARISONS, "and", "or", "not", "any", "in"}
 _FRESH = {
     "range",
@@ -143,16 +144,28 @@ def jump(out: Emitter, node: Expr, when: bool, target: Label) -> None:
             jump(out, operands[0], decisive, target if decisive == when else settled)
             jump(out, operands[1], when, target)
             out.place(settled)
+        elif counting := _count_test(operator, operands):
+            group, orders, count = counting
+            out.emit(span, Op.JUMP_COUNT, operand(out, group), orders if when else _ANY_ORDER - orders, count, target)
         elif operator in _COMPARISONS:
             holds, fails, swapped = _COMPARISONS[operator]
             sides = [operand(out, side) for side in operands]
             out.emit(span, holds if when else fails, *(reversed(sides) if swapped else sides), target)
-        elif operator in ("any", "in"):
-            values = [operand(out, each) for each in operands]
-            found = out.result(span, Op.LOAD if operator == "any" else Op.POSITION, *reversed(values))
+        elif operator == "in":
+            found = out.result(span, Op.POSITION, *reversed([operand(out, each) for each in operands]))
             out.emit(span, Op.JUMP_UNEQUAL if when else Op.JUMP_EQUAL, found, out.constant(0), target)
         else:
             out.emit(span, Op.JUMP_EQUAL if when else Op.JUMP_UNEQUAL, operand(out, node), out.constant(1), target)
+
+
+def _count_test(operator: str, operands: tuple[Expr, ...]) -> tuple[Expr, int, int] | None:
+    """A group, the orders that pass, and a number to compare its count with, if the condition comes to that."""
+    match operands:
+        case (group,) if operator == "any":
+            return group, Order.GREATER, 0
+        case (Apply(operator="count", operands=(group,)), Const(value=int() as count)) if operator in groups.ORDERS:
+            return group, groups.ORDERS[operator], count
+    return None
 
 
 def _fixed_address(out: Emitter, node: Part) -> int:

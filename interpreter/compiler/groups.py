@@ -10,7 +10,7 @@ from interpreter.diagnostics import Span
 from interpreter.machine.codes import Op, Order
 from interpreter.machine.layout import EMPTY
 
-_ORDERS = {
+ORDERS = {
     "is": Order.EQUAL, "is not": Order.LESS | Order.GREATER, "<": Order.LESS, "<=": Order.LESS | Order.EQUAL,
     ">": Order.GREATER, ">=": Order.GREATER | Order.EQUAL,
 }  # fmt: skip
@@ -81,12 +81,12 @@ def _as_filter(condition: Expr, member: Local) -> tuple[Column, int, Expr] | Non
     """A table, the orders that pass, and what to compare with, if the condition comes to that."""
     if column := _column_of(condition, member):
         return column, Order.EQUAL, Const(condition.span, condition.type, 1)
-    if isinstance(condition, Apply) and condition.operator in _ORDERS:
+    if isinstance(condition, Apply) and condition.operator in ORDERS:
         operator, (left, right) = condition.operator, condition.operands
         for mine, other, order in ((left, right, operator), (right, left, _MIRRORED.get(operator, operator))):
             column = _column_of(mine, member)
             if column and not _uses(other, member) and (order not in _MIRRORED or None not in column.values.values()):
-                return column, _ORDERS[order], other
+                return column, ORDERS[order], other
     return None
 
 
@@ -128,4 +128,4 @@ def _has_shortcut(condition: Expr, member: Local) -> bool:
 def _unless_empty(out: Emitter, span: Span, source: int, register: int, done: Label) -> None:
     """What is hoisted out of a filter must not be worked out, and perhaps fail, when there are no members."""
     out.emit(span, Op.COPY, register, source)
-    out.emit(span, Op.JUMP_EQUAL, out.result(span, Op.LOAD, source), out.constant(0), done)
+    out.emit(span, Op.JUMP_COUNT, source, Order.EQUAL, 0, done)

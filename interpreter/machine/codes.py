@@ -10,6 +10,7 @@ class Op(IntEnum):
     JUMP_UNEQUAL = auto()
     JUMP_LESS = auto()
     JUMP_AT_LEAST = auto()
+    JUMP_COUNT = auto()
     LOOP = auto()
     NEXT = auto()
     COUNT_UP = auto()
@@ -75,6 +76,7 @@ class Op(IntEnum):
     EXPIRE = auto()
     CREATE = auto()
     MOVE = auto()
+    MOVE_ONE = auto()
     REFILL_OF = auto()
     SHUFFLE = auto()
     REVEAL = auto()
@@ -97,6 +99,7 @@ OPERANDS = {
     Op.JUMP_UNEQUAL: "vvj",
     Op.JUMP_LESS: "vvj",
     Op.JUMP_AT_LEAST: "vvj",
+    Op.JUMP_COUNT: "vnnj",  # group, Order mask, what to compare its count with
     Op.LOOP: "j",
     Op.NEXT: "rvrj",  # member, group, index
     Op.COUNT_UP: "rvj",  # counter, last
@@ -162,6 +165,7 @@ OPERANDS = {
     Op.EXPIRE: "",
     Op.CREATE: "rvvvn",  # deck, times, zone, face down
     Op.MOVE: "vvnnn",  # pieces, zone, to the bottom, face down, a table of the rows that they can have or 0
+    Op.MOVE_ONE: "vvnnn",  # the same, for a piece or `nothing`
     Op.REFILL_OF: "rv",
     Op.SHUFFLE: "v",
     Op.REVEAL: "vvnn",  # pieces, seats, the offset of one field's mask or 0, that field's note

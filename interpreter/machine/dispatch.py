@@ -36,6 +36,8 @@ def run(code: Cells, cells: Cells, log: Cells, pick: int) -> int:
                 pc = code[pc + 3] if value(code, cells, pc + 1) != value(code, cells, pc + 2) else pc + 4
             case Op.JUMP_EQUAL:
                 pc = code[pc + 3] if value(code, cells, pc + 1) == value(code, cells, pc + 2) else pc + 4
+            case Op.JUMP_COUNT:
+                pc = scalars.jump_by_count(code, cells, pc)
             case Op.COPY:
                 put(code, cells, pc, value(code, cells, pc + 2))
                 pc += 3
@@ -80,6 +82,8 @@ def run(code: Cells, cells: Cells, log: Cells, pick: int) -> int:
                 pc = queries.end_member(code, cells, pc, False)
             case Op.SINGLE:
                 pc = groups.single(code, cells, pc)
+            case Op.MOVE_ONE:
+                pc = pieces.move_one(code, cells, log, pc)
             case Op.MOVE:
                 pc = pieces.move(code, cells, log, pc)
             case Op.OFFER:

@@ -7,7 +7,8 @@ minutes. So the helpers are only translated, into one module, and each entry opt
 import functools
 import pickle
 import types as python_types
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +20,7 @@ from numba.core.registry import cpu_target
 from numba.extending import lower_builtin, type_callable
 
 from interpreter.machine.entries import ENTRIES
-from interpreter.machine.marks import HELPERS, Cells
+from interpreter.machine.marks import HELPERS, INLINED, Cells
 
 Function = Callable[..., Any]
 
@@ -57,6 +58,9 @@ class _Helpers:
             flags, signature = compiler.Flags(), _signature(function, self._cells)
             flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = flags.no_rewrites = True
             flags.nrt, flags.error_model, flags.boundscheck = False, "numpy", self._checked
+            flags.forceinline = function in INLINED
+            # No two arrays that a helper writes are the same one. But another thread may write to a job.
+            flags.noalias = not self._checked and "job" not in function.__annotations__
             contexts = (cpu_target.typing_context, cpu_target.target_context)
             self._translated[function] = compiler.compile_extra(
                 *contexts, function, signature.args, signature.return_type, flags, {}, library=self._library
@@ -86,6 +90,16 @@ class _Helpers:
             entry.add_linking_library(needed)
 
 
+@contextmanager
+def _without_vectors() -> Iterator[None]:
+    """Groups are too short to gain by vector instructions, which only add to the compile time."""
+    before, numba.config.LOOP_VECTORIZE = numba.config.LOOP_VECTORIZE, 0
+    try:
+        yield
+    finally:
+        numba.config.LOOP_VECTORIZE = before
+
+
 def compile_entries(anchor: Path | None, checked: bool, on_compile: Callable[[], None]) -> dict[str, Function]:
     """Loads or compiles every entry. Numba files its cache by source file, so each is said to come from `anchor`."""
     _Helpers(checked, on_compile)
@@ -94,7 +108,8 @@ def compile_entries(anchor: Path | None, checked: bool, on_compile: Callable[[],
         code = entry.__code__.replace(co_filename=str(anchor)) if anchor else entry.__code__
         twin = python_types.FunctionType(code, entry.__globals__)
         signature = _signature(entry, _BUFFER)
-        dispatcher = numba.njit(signature, cache=anchor is not None, nogil=True, error_model="numpy")(twin)
+        with _without_vectors():
+            dispatcher = numba.njit(signature, cache=anchor is not None, nogil=True, error_model="numpy")(twin)
         # Past the dispatcher, which would take longer to look at the arguments than most calls take to run.
         compiled[entry.__name__] = dispatcher.overloads[signature.args].entry_point
     return compiled

@@ -2,7 +2,7 @@
 
 from interpreter.limits import ATTACHMENT_NESTING
 from interpreter.limits import PIECES as MOST_PIECES
-from interpreter.machine.basics import fail, new_group, put, spend, stop, value
+from interpreter.machine.basics import fail, new_group, not_on_the_table, put, room, spend, stop, value
 from interpreter.machine.chance import mix, zone_stream
 from interpreter.machine.codes import Event, Fault, Status
 from interpreter.machine.events import begin, finish, log_room, recording, shown_to, write, write_piece_for, write_zone
@@ -42,6 +42,7 @@ from interpreter.machine.layout import (
     RESETS,
     ROW_KINDS,
     ROWS,
+    SP,
     STOP,
     TOP_ONLY,
     Z_GROUP,
@@ -52,7 +53,7 @@ from interpreter.machine.layout import (
     ZONE_SIZE,
     ZP_KIND,
 )
-from interpreter.machine.marks import Cells, helper
+from interpreter.machine.marks import Cells, helper, inlined
 from interpreter.machine.zones import carriers, holder_of, piece_count, tick, viewers, visibility, widen
 
 
@@ -131,6 +132,7 @@ def create(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
 
 
 @helper
+@inlined
 def _depart(code: Cells, cells: Cells, log: Cells, pc: int, piece: int, zone: int, watchers: int) -> None:
     """Settles who follows a piece as it leaves, while its zone still stands as it did."""
     origin = cells[piece + P_ZONE]
@@ -165,6 +167,7 @@ def _record_move(code: Cells, cells: Cells, log: Cells, pc: int, piece: int, zon
 
 
 @helper
+@inlined
 def _remove_marked(code: Cells, cells: Cells, log: Cells, zone: int) -> None:
     group = cells[zone + Z_GROUP]
     # Most pieces leave from the top, so look no further down than the last of them.
@@ -182,6 +185,7 @@ def _remove_marked(code: Cells, cells: Cells, log: Cells, zone: int) -> None:
 
 
 @helper
+@inlined
 def _arrive(code: Cells, cells: Cells, piece: int, zone: int, holder: int) -> None:
     if cells[piece + P_ZONE] != zone:
         for i in range(code[RESETS] + 1, code[RESETS] + 1 + code[code[RESETS]]):
@@ -195,11 +199,26 @@ def _arrive(code: Cells, cells: Cells, piece: int, zone: int, holder: int) -> No
 
 @helper
 def move(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
-    moving, zone, bottom = value(code, cells, pc + 1), value(code, cells, pc + 2), code[pc + 3] != 0
+    moving = value(code, cells, pc + 1)
     pieces = mark_pieces(cells, pc, moving) if log_room(code, cells, log, pc, cells[moving]) else STOP
-    if pieces == STOP:
+    return STOP if pieces == STOP else _move_marked(code, cells, log, pc, pieces, cells[pieces])
+
+
+@helper
+def move_one(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
+    piece = value(code, cells, pc + 1)
+    if piece < 0:
+        return pc + 6 if piece == NOTHING else not_on_the_table(cells, pc, piece)
+    if not log_room(code, cells, log, pc, 1) or not room(cells, pc, 2):
         return STOP
-    count = cells[pieces]
+    cells[cells[SP]], cells[cells[SP] + 1], cells[piece + P_MARK] = 1, piece, 1
+    return _move_marked(code, cells, log, pc, cells[SP], 1)
+
+
+@helper
+@inlined
+def _move_marked(code: Cells, cells: Cells, log: Cells, pc: int, pieces: int, count: int) -> int:
+    zone, bottom = value(code, cells, pc + 2), code[pc + 3] != 0
     if count == 0:
         return pc + 6
     if zone == NOTHING:
@@ -212,7 +231,7 @@ def move(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
         work += 1
     if work > ATTACHMENT_NESTING:
         return fail(cells, pc, Fault.CARRIED_TOO_DEEP, ATTACHMENT_NESTING)
-    if not spend_on_searches(code, cells, pc, pieces):
+    if count > 1 and not spend_on_searches(code, cells, pc, pieces):
         return STOP
     for i in range(1, count + 1):
         cells[cells[cells[pieces + i] + P_ZONE] + Z_LEAVING] += 1

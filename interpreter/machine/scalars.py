@@ -15,6 +15,12 @@ def jump_by_order(code: Cells, cells: Cells, pc: int, if_less: bool) -> int:
 
 
 @helper
+def jump_by_count(code: Cells, cells: Cells, pc: int) -> int:
+    count, wanted = cells[value(code, cells, pc + 1)], code[pc + 3]
+    return code[pc + 4] if (code[pc + 2] >> (int(count >= wanted) + int(count > wanted))) & 1 else pc + 5
+
+
+@helper
 def next_member(code: Cells, cells: Cells, pc: int) -> int:
     group, counter = value(code, cells, pc + 2), cells[FP] + code[pc + 3]
     index = cells[counter] + 1
