@@ -7,7 +7,7 @@ import click
 
 from interpreter.cli import flags, lab, lab_files
 from interpreter.cli.output import BAD_RULES, complain, say_all, say_json
-from interpreter.diagnostics import UsageError
+from interpreter.diagnostics import RulesError, UsageError
 from interpreter.game.game import Game
 from interpreter.lab.comparison import compare
 from interpreter.lab.revisions import Revision
@@ -95,5 +95,8 @@ def _at_revision(file: str, name: str, setup: flags.Setup) -> Game:
     rules = revision.rules(allow, lists)
     try:
         return attrs.evolve(setup, allow=allow).load(str(rules))
+    except RulesError:
+        complain(f'The rules at revision "{name}" have errors. They are in a copy of it:')
+        raise
     except UsageError as error:
         raise UsageError(f'at revision "{name}", {error}') from None

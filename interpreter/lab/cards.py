@@ -21,13 +21,14 @@ FEWEST_CASES = 30  # with a card, and without, for the two to be tested
 
 @attrs.frozen
 class Card:
-    """Seen, offered and chosen count games. The rest count players, one for each seat of each game."""
+    """Seen, offered and chosen count games. Had and wins count players, one for each seat of each game."""
 
     name: str
     seen: int
     offered: int
     chosen: int
     had: int
+    pick_rate: float | None = None  # of the choices at which it was on offer
     wins_with: float | None = None
     wins_without: float | None = None
     edge: Difference | None = None
@@ -39,6 +40,7 @@ class CardTally:
     """By row. The columns, for each side, are wins and players without the card, and then with it."""
 
     games: Numbers
+    picks: Numbers  # times offered, and chosen
     totals: Numbers
     products: Numbers
 
@@ -46,8 +48,8 @@ class CardTally:
     def of(cls, played: Played, sittings: Sequence[Sitting]) -> CardTally:
         """A side is a deck and a bot. Players are set only against others of their side, to keep those out of it."""
         notes = played.notes[W_CARDS:]
-        seats = notes.reshape(len(notes) // CARD_SIZE, CARD_SIZE, *played.sound.shape) * played.sound
-        had = played.by_seat(seats[:, C_HAD]).swapaxes(0, 1)
+        cards = notes.reshape(len(notes) // CARD_SIZE, CARD_SIZE, *played.sound.shape) * played.sound
+        had = played.by_seat(cards[:, C_HAD]).swapaxes(0, 1)
         sides = [list(zip(each.decks, each.bots, strict=True)) for each in sittings]
         columns = []
         for side in dict.fromkeys(side for seating in sides for side in seating):
@@ -55,12 +57,11 @@ class CardTally:
             for players in (on_side & ~had, on_side & had):
                 columns += [(players & played.won).sum(axis=(1, 2)), players.sum(axis=(1, 2))]
         by_deal = np.stack(columns, axis=1)
-        return cls(
-            np.count_nonzero(seats, axis=(2, 3)), by_deal.sum(axis=2), np.einsum("cid,cjd->cij", by_deal, by_deal)
-        )
+        games, picks = np.count_nonzero(cards, axis=(2, 3)), cards[:, [C_OFFERED, C_CHOSEN]].sum(axis=(2, 3))
+        return cls(games, picks, by_deal.sum(axis=2), np.einsum("cid,cjd->cij", by_deal, by_deal))
 
     def __add__(self, later: CardTally) -> CardTally:
-        return CardTally(self.games + later.games, self.totals + later.totals, self.products + later.products)
+        return CardTally(*map(np.add, attrs.astuple(self), attrs.astuple(later)))
 
     def cards(self, rows: Sequence[Row], deals: int) -> list[Card]:
         found = [self._card(row, deals) for row in rows]
@@ -70,7 +71,9 @@ class CardTally:
     def _card(self, row: Row, deals: int) -> Card:
         sums = Sums(deals, self.totals[row.index].astype(object), self.products[row.index].astype(object))
         games, sides = self.games[row.index].tolist(), sums.totals.reshape(-1, 4).tolist()
-        card = Card(row.name, games[C_SEEN], games[C_OFFERED], games[C_CHOSEN], sum(side[3] for side in sides))
+        offers, picks = self.picks[row.index].tolist()
+        had, pick_rate = sum(side[3] for side in sides), picks / offers if offers else None
+        card = Card(row.name, games[C_SEEN], games[C_OFFERED], games[C_CHOSEN], had, pick_rate)
         # Cochran, Mantel and Haenszel's weights, and their variance for a card that makes no difference.
         sizes = {at: Fraction(n * m, n + m) for at, (_, n, _, m) in enumerate(sides) if n and m}
         if not sizes:

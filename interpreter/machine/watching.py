@@ -3,6 +3,7 @@
 from interpreter.machine.basics import row_of
 from interpreter.machine.layout import (
     ALL_SEATS,
+    CHOICES,
     E_SHAPE,
     NOTHING,
     O_ENTRY,
@@ -10,6 +11,7 @@ from interpreter.machine.layout import (
     O_VALUE,
     OFFERS,
     P_KNOWN,
+    P_OWNER,
     P_ROW,
     P_ZONE,
     PIECE,
@@ -17,6 +19,7 @@ from interpreter.machine.layout import (
     PIECES,
     PIECES_END,
     PLAYER,
+    PRIVATE,
     ROWS,
     SEATS,
     UNSET,
@@ -24,7 +27,7 @@ from interpreter.machine.layout import (
 from interpreter.machine.marks import Cells, helper
 from interpreter.machine.offers import chooser_knows, offer_at
 from interpreter.machine.thinking.judging import evaluate
-from interpreter.machine.zones import holder_of, seat_bit
+from interpreter.machine.zones import holder_of, seat_bit, visibility
 
 # What is noted of one game. Leaders are sets of seats, and none while all are level.
 W_LEADERS = 0  # the latest that there were
@@ -35,8 +38,8 @@ W_TRACE = 4
 TRACE_SIZE = 64
 W_CARDS = W_TRACE + TRACE_SIZE  # for each row
 
-# Of one row: the seats that saw it, that had it, that it was offered to, and that chose it
-C_SEEN, C_HAD, C_OFFERED, C_CHOSEN, CARD_SIZE = range(5)
+# Of one row: the seats that saw it and had it; at how many choices it was offered and chosen, and the last of each
+C_SEEN, C_HAD, C_OFFERED, C_CHOSEN, C_LAST_OFFERED, C_LAST_CHOSEN, CARD_SIZE = range(7)
 
 
 def notes_size(code: Cells) -> int:
@@ -44,22 +47,32 @@ def notes_size(code: Cells) -> int:
 
 
 @helper
-def _watch_cards(code: Cells, cells: Cells, notes: Cells, start: int, pick: int) -> None:
+def _watch_table(code: Cells, cells: Cells, notes: Cells, start: int) -> None:
     for piece in range(code[PIECES], cells[PIECES_END], code[PIECE_SIZE]):
         if 0 <= cells[piece + P_ROW] < code[ROWS]:
-            card, known = start + W_CARDS + CARD_SIZE * cells[piece + P_ROW], cells[piece + P_KNOWN]
-            notes[card + C_SEEN] |= known
-            notes[card + C_HAD] |= seat_bit(holder_of(code, cells, cells[piece + P_ZONE])) & known
-    for index in range(cells[cells[OFFERS]] if pick >= 0 else 0):
-        offer, seat = offer_at(cells, index), seat_bit(cells[PLAYER])
+            card, zone = start + W_CARDS + CARD_SIZE * cells[piece + P_ROW], cells[piece + P_ZONE]
+            holder = holder_of(code, cells, zone)
+            notes[card + C_SEEN] |= cells[piece + P_KNOWN]
+            # A card that was captured from another player is a result of play, and no help in it.
+            if holder == cells[piece + P_OWNER] or visibility(code, cells, zone) == PRIVATE:
+                notes[card + C_HAD] |= seat_bit(holder) & cells[piece + P_KNOWN]
+
+
+@helper
+def _watch_offers(code: Cells, cells: Cells, notes: Cells, start: int, pick: int) -> None:
+    seat, now = seat_bit(cells[PLAYER]), cells[CHOICES] + 1
+    for index in range(cells[cells[OFFERS]]):
+        offer = offer_at(cells, index)
         for part in range(O_VALUE if code[cells[offer + O_ENTRY] + E_SHAPE] == PIECE else O_SOURCE, O_SOURCE + 1):
             piece = cells[offer + part]
             if piece != NOTHING and row_of(code, cells, piece) < code[ROWS] and chooser_knows(cells, piece):
                 card = start + W_CARDS + CARD_SIZE * row_of(code, cells, piece)
                 notes[card + C_SEEN] |= seat
-                notes[card + C_OFFERED] |= seat
+                notes[card + C_OFFERED] += int(notes[card + C_LAST_OFFERED] != now)
+                notes[card + C_LAST_OFFERED] = now
                 if index == pick:
-                    notes[card + C_CHOSEN] |= seat
+                    notes[card + C_CHOSEN] += int(notes[card + C_LAST_CHOSEN] != now)
+                    notes[card + C_LAST_CHOSEN] = now
                     if piece < 0 or holder_of(code, cells, cells[piece + P_ZONE]) == NOTHING:
                         notes[card + C_HAD] |= seat
 
@@ -94,5 +107,7 @@ def watch(code: Cells, cells: Cells, quiet: Cells, notes: Cells, start: int, sta
 
     False if the state needs room first.
     """
-    _watch_cards(code, cells, notes, start, pick)
+    _watch_table(code, cells, notes, start)
+    if pick >= 0:
+        _watch_offers(code, cells, notes, start, pick)
     return standing == 0 or _watch_lead(code, cells, quiet, notes, start, standing)

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
+from interpreter.checker.context import counted
 from interpreter.lab.comparison import Change, Comparison
 from interpreter.lab.studies import Study
 from interpreter.reports import simulation
 from interpreter.reports.findings import Finding, is_telling
-from interpreter.reports.numbers import amount, columns, gap, interval
+from interpreter.reports.numbers import amount, columns, gap, interval, quoted
 from interpreter.reports.simulation import Data, bots_in_words, finding_lines
 from interpreter.reports.story import changed_settings
 
@@ -35,21 +36,24 @@ def findings(comparison: Comparison) -> Iterator[Finding]:
         yield Finding("note", f"Nothing changed: every figure was the same on all {deals:,} deals.", detail)
         return
     clear = sorted((each for each in changes if each.is_clear), key=lambda each: each.metric.name != "failures")
-    for change in clear[:_MOST_FINDINGS]:
+    # The figures of length move together, so the first speaks for them.
+    pace = [change for change in clear if change.metric.topic == "length"]
+    told = [change for change in clear if change not in pace[1:]][:_MOST_FINDINGS]
+    for change in told:
         is_share, difference = change.metric.is_share, change.difference
         moved = f"{'up' if difference.value > 0 else 'down'} {gap(difference.value, is_share)}"
         ends = f"from {amount(change.before, is_share)} to {amount(change.after, is_share)}"
         detail = f"The 95% interval is {interval(difference, is_share, '+')}."
         is_fault = change.metric.name == "failures" and difference.value > 0
-        yield Finding("fault" if is_fault else "warning", f"{change.metric.label}: {moved}, {ends}.", detail)
-    if clear[_MOST_FINDINGS:]:
-        yield Finding("note", f"{len(clear) - _MOST_FINDINGS} more changed.", "The table has them.")
+        yield Finding("fault" if is_fault else "note", f"{change.metric.label}: {moved}, {ends}.", detail)
     seats = [change for change in changes if change.metric.topic == "seat"]
     if seats and not any(change.is_clear for change in seats):
         widest = max(abs(end or 0) for change in seats for end in (change.difference.low, change.difference.high))
         headline = f"These games cannot tell whether {'who wins' if clear else 'anything'} changed."
         detail = f"Any change in a seat's wins is likely under {gap(widest)}; four times the games would halve that."
         yield Finding("note", headline, detail)
+    if untold := [change.metric.label for change in clear if change not in told]:
+        yield Finding("note", f"{counted(len(untold), 'more figure')} changed.", f"See {quoted(untold)} below.")
 
 
 def verdict(change: Change) -> str:

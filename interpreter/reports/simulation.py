@@ -75,7 +75,8 @@ def _others_json(study: Study) -> Data:
 def card_json(card: Card) -> Data:
     edge = bounds(card.edge)
     counts = {
-        name: getattr(card, name) for name in ("name", "seen", "offered", "chosen", "had", "wins_with", "wins_without")
+        name: getattr(card, name)
+        for name in ("name", "seen", "offered", "chosen", "had", "pick_rate", "wins_with", "wins_without")
     }
     return counts | {"edge": edge.pop("value"), **edge, "flagged": card.is_flagged}
 
@@ -139,10 +140,10 @@ def as_lines(study: Study) -> Iterator[str]:
 
 
 def _card_lines(cards: Sequence[Card], games: int) -> Iterator[str]:
-    rows = [(), ("Cards", "seen", "offered", "chosen", "wins with", "without", "edge", "95% interval", "")]
+    rows = [(), ("Cards", "seen", "offered", "chosen", "pick rate", "wins with", "without", "edge", "95% interval", "")]
     for card in cards:
-        shares = card.seen / games, card.offered / games, card.chosen / games, card.wins_with, card.wins_without
+        shares = card.seen / games, card.offered / games, card.chosen / games, card.pick_rate
         edge = amount(bounds(card.edge)["value"], True, "+"), interval(card.edge, True, "+"), "*" * card.is_flagged
-        rows.append((f"  {card.name}", *map(percent, shares), *edge))
+        rows.append((f"  {card.name}", *map(percent, (*shares, card.wins_with, card.wins_without)), *edge))
     yield from columns(rows)
     yield "\nAn edge is a correlation. * marks those beyond luck, with the number of cards allowed for."

@@ -43,6 +43,7 @@ def test_each_card_has_its_known_figures():
     # It is kept 6 times in 11, being certain beside the Curse.
     assert crown["wins_with"] == pytest.approx(6 / 11 + 5 / 22, abs=0.008)
     assert crown["flagged"]
+    assert crown["pick_rate"] == crown["chosen"] / crown["offered"]
     assert crown["edge"] == pytest.approx((17 / 22 - 0.5) * 6 / 5, abs=0.01)
     assert (curse["offered"], curse["chosen"], cards["Ghost"]["seen"], cards["Ghost"]["edge"]) == (0, 0, 0, None)
     said = " ".join(f"{finding['headline']} {finding['detail']}" for finding in run["findings"])
@@ -65,3 +66,18 @@ def test_a_card_takes_no_credit_for_its_deck():
     run = simulate(experiment, 400, 1, Crew(1))
     assert (run.value("deck_strong_wins"), run.value("seat_1_wins")) == (1, 0.5)
     assert [(card.edge.value, card.is_flagged) for card in run.cards] == [(0, False)] * 4
+
+
+def test_a_captured_card_is_not_one_that_the_captor_had():
+    ending = """    for each p in players: move p.hand to next(p).spoils
+    repeat 2 times:
+        seat(1) chooses:
+            "Show" card from seat(1).spoils: say "shown"
+            "Wave" card from seat(1).spoils: say "waved"
+    seat(1) wins
+zone spoils per player: public
+"""
+    text = DECKS[: DECKS.index("    highest")].replace("p.hand\n", "p.hand\n        p chooses n from 1 to 2\n") + ending
+    sword, axe, spoon, fork = interpreter.simulate(interpreter.loads(text), 50, seed=1, cards=True)["cards"]
+    assert sword["had"] + axe["had"] == spoon["had"] + fork["had"] == 50
+    assert (sword["pick_rate"], spoon["pick_rate"]) == (None, 1)

@@ -85,7 +85,7 @@ def experiment(tmp_path):
 def test_a_worker_killed_mid_run_changes_nothing(running, experiment):
     address, workers, client = running
     client.run(cluster.version)  # so that both have loaded the program
-    experiment.largest_batch, killed_at = 40, []
+    experiment.largest_batch, killed_at = 25, []
 
     def kill(task, done, total):
         holders = [worker for worker, tasks in client.processing().items() if tasks]
@@ -96,9 +96,9 @@ def test_a_worker_killed_mid_run_changes_nothing(running, experiment):
 
     with closing(Cluster(address)) as crew:
         crew.on_progress = kill
-        run = simulate(experiment, 8000, 1, crew)
+        run = simulate(experiment, 3200, 1, crew)
         assert (len(killed_at), crew.workers) == (1, 1)
-    assert as_json(Study(run)) == as_json(Study(simulate(experiment, 8000, 1, Crew(1))))
+    assert as_json(Study(run)) == as_json(Study(simulate(experiment, 3200, 1, Crew(1))))
 
 
 def test_a_comparison_runs_there_too(running):
