@@ -121,7 +121,7 @@ def check_pieces(state):
     """Every piece that was ever created lies in exactly one zone."""
     log, rows = state._log, state.game._program.rows
     creations = (event for event in narration.events(log) if log[event + EV_KIND] == Event.CREATED)
-    created = Counter(rows[log[event + EV_DATA + 1]].name for event in creations)
+    created = Counter(rows[log[event + EV_DATA + 2]].name for event in creations)
     on_table = Counter()
     for kind in state.game._model.every(Kind):
         on_table.update(state.evaluate(f"every({kind.name})"))
