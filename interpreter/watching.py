@@ -22,29 +22,43 @@ def files_of(game: Game) -> list[Path]:
 
 def saves(files: Callable[[], Iterable[Path]], stop: threading.Event | None = None) -> Iterator[None]:
     """Yields whenever any of the files has changed, appeared or gone. `files` is asked again each time."""
-    import watchfiles
-
     stamps: dict[Path, _Stamp] = {}
     while not (stop and stop.is_set()):
         stamps = {path: stamps[path] if path in stamps else _stamp(path) for path in files()}
-        # Editors save by renaming a new file over the old, so it is the folders that are watched. The stamps decide,
-        # which also covers shared drives that send no events, and a save made while the caller was busy.
-        for _ in watchfiles.watch(
-            *{next(folder for folder in path.absolute().parents if folder.is_dir()) for path in stamps},
-            watch_filter=None,
-            recursive=False,
-            step=_QUIET_MS,
-            debounce=_LONGEST_BURST_MS,
-            rust_timeout=_LOOK_ANYWAY_MS,
-            yield_on_timeout=True,
-            ignore_permission_denied=True,
-            stop_event=stop,
-        ):
-            latest = {path: _stamp(path) for path in stamps}
-            if latest != stamps:
-                stamps = latest
-                yield
-                break
+        if latest := _wait(stamps, stop):
+            stamps = latest
+            yield
+
+
+def now_and_on_saves(files: Callable[[], Iterable[Path]], stop: threading.Event | None = None) -> Iterator[None]:
+    """For a caller that can tell its files before it reads them, and so misses no save even of a new one."""
+    while not (stop and stop.is_set()):
+        stamps = {path: _stamp(path) for path in files()}
+        yield
+        _wait(stamps, stop)
+
+
+def _wait(stamps: dict[Path, _Stamp], stop: threading.Event | None) -> dict[Path, _Stamp] | None:
+    """The new stamps, once they differ; None if it is stopped first."""
+    import watchfiles
+
+    # Editors save by renaming a new file over the old, so it is the folders that are watched. The stamps decide,
+    # which also covers shared drives that send no events, and a save made while the caller was busy.
+    for _ in watchfiles.watch(
+        *{next(folder for folder in path.absolute().parents if folder.is_dir()) for path in stamps},
+        watch_filter=None,
+        recursive=False,
+        step=_QUIET_MS,
+        debounce=_LONGEST_BURST_MS,
+        rust_timeout=_LOOK_ANYWAY_MS,
+        yield_on_timeout=True,
+        ignore_permission_denied=True,
+        stop_event=stop,
+    ):
+        latest = {path: _stamp(path) for path in stamps}
+        if latest != stamps:
+            return latest
+    return None
 
 
 def _stamp(path: Path) -> _Stamp:

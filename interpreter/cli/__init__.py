@@ -8,9 +8,8 @@ from typing import Any
 
 import click
 
-from interpreter.cli.output import BAD_CALL, BAD_RULES, INTERRUPTED, complain, show_diagnostics
-from interpreter.diagnostics import RulesError, UsageError, closest, printable
-from interpreter.game.records import RuleFailure
+from interpreter.cli.output import errors_shown
+from interpreter.diagnostics import closest, printable
 
 # Each module has a click command named `command`.
 _COMMANDS = {
@@ -27,6 +26,8 @@ _COMMANDS = {
     "print": "printing",
     "play": "play",
     "serve": "serve",
+    "format": "formatting",
+    "lsp": "lsp",
 }
 
 
@@ -52,25 +53,10 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
-        except RulesError as error:
-            show_diagnostics(error.diagnostics)
-            ctx.exit(BAD_RULES)
-        except RuleFailure as failure:
-            complain(str(failure))
-            ctx.exit(BAD_RULES)
-        except UsageError as error:
-            complain(f"error: {error}")
-            ctx.exit(BAD_CALL)
+            with errors_shown():
+                return super().invoke(ctx)
         except click.UsageError as error:  # it may quote a file's name
             raise click.UsageError(printable(error.format_message()), error.ctx) from None
-        except KeyboardInterrupt:
-            ctx.exit(INTERRUPTED)
-        except BrokenPipeError:
-            raise  # click ends quietly on this
-        except OSError as error:
-            complain(f"error: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}")
-            ctx.exit(BAD_CALL)
 
 
 @click.group(

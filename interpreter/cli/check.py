@@ -7,12 +7,14 @@ import click
 from interpreter.checker.context import counted
 from interpreter.cli import flags
 from interpreter.cli.output import BAD_RULES, say, say_json, show_diagnostics
+from interpreter.cli.watch import watchable
 from interpreter.diagnostics import Diagnostic, RulesError
 
 
 @click.command("check")
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
 @flags.with_setup
+@watchable
 @flags.as_json
 def command(files: tuple[str, ...], setup: flags.Setup, as_json: bool) -> None:
     """Report every error and warning in rule files."""

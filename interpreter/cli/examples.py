@@ -7,6 +7,7 @@ import click
 from interpreter.checker.context import counted
 from interpreter.cli import flags
 from interpreter.cli.output import BAD_RULES, complain, say, say_json, show_diagnostics
+from interpreter.cli.watch import watchable
 from interpreter.diagnostics import RulesError
 from interpreter.game.examples import Trial, run_examples
 from interpreter.machine.engine import ENGINE
@@ -16,6 +17,7 @@ from interpreter.reports.trials import failure_lines
 @click.command("test")
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
 @flags.with_setup
+@watchable
 @flags.as_json
 def command(files: tuple[str, ...], setup: flags.Setup, as_json: bool) -> None:
     """Run the examples in rule files."""

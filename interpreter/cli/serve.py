@@ -26,7 +26,7 @@ def command(sitting: Sitting, allow: tuple[Path, ...], port: int | None) -> None
     Each time you save the rule file or a sheet, the game is played again under the new rules, as far as it fits. Only
     this computer can reach the table.
     """
-    require("serve", "serve", "starlette", "uvicorn", "watchfiles")
+    require("serve", "serve", "starlette", "uvicorn")
     from interpreter.web.desk import Desk
     from interpreter.web.server import Server, listen
 

@@ -6,6 +6,7 @@ import click
 
 from interpreter.cli import flags, lab, lab_files
 from interpreter.cli.output import BAD_RULES, say_all, say_json
+from interpreter.cli.watch import watchable
 from interpreter.lab.samples import samples
 from interpreter.lab.studies import Agenda
 from interpreter.reports import simulation as results
@@ -28,6 +29,7 @@ from interpreter.saving import write_whole
 @lab_files.output("--cards-csv", "Write the card table for a spreadsheet.", ".csv")
 @lab_files.replays
 @flags.with_setup
+@watchable
 @flags.as_json
 def command(
     file: str,

@@ -43,6 +43,12 @@ def read(data: bytes) -> str | None:
     return _best_guess(data, sample, tuple(plausible.values())) if plausible else None
 
 
+def name_of(data: bytes) -> str | None:
+    """An encoding in which the data says what `read` takes it to say."""
+    text, names = read(data), ("cp1252", *_LATIN, *_OTHER_SCRIPTS, *_EAST_ASIAN)
+    return next((name for name in names if text and _decoded(data, name) == text), None)
+
+
 def _sample(data: bytes) -> bytes:
     """The lines that tell encodings apart."""
     lines = re.finditer(rb"(?<![^\r\n])[^\r\n\x80-\xff]*+[^\r\n]+", data)

@@ -3,6 +3,7 @@
 import codecs
 import re
 import unicodedata
+from contextlib import suppress
 
 from interpreter.diagnostics import Diagnostic, RulesError, Span
 
@@ -32,7 +33,7 @@ def decode(data: bytes, file: str) -> str:
     for start, kind in _OTHER_FORMATS.items():
         if data.startswith(start):
             raise _refusal(file, "", "not-text", f"this is {kind}, not plain text", "save it as plain text")
-    text = _characters(data, file).removesuffix("\x1a\r\n").removesuffix("\x1a\n").rstrip("\x1a")
+    text = characters_of(data, file).removesuffix("\x1a\r\n").removesuffix("\x1a\n").rstrip("\x1a")
     if "\0" in text:
         message = "this file holds a zero byte, so it is not plain text or it mixes two encodings"
         raise _refusal(file, text[: text.index("\0")], "not-text", message, _SAVE_AS_UTF8)
@@ -46,9 +47,36 @@ def tidy(text: str, file: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
-def _characters(data: bytes, file: str) -> str:
+def line_end_of(text: str) -> str:
+    """The one that most of its lines have."""
+    both = text.count("\r\n")
+    counts = {"\n": text.count("\n") - both, "\r\n": both, "\r": text.count("\r") - both}
+    return max(counts, key=counts.__getitem__)
+
+
+def encode_like(text: str, original: bytes) -> bytes:
+    """Clean text with the line ends, encoding and mark of the original; in UTF-8 if it would then read differently."""
+    from interpreter.syntax import code_pages
+
+    characters = characters_of(original, "")
+    encoding = _declared_encoding(original) or "utf-8"
+    if encoding == "utf-8" and not original.startswith(characters.encode()):
+        encoding = code_pages.name_of(original) or encoding
+    written = "\ufeff" * characters.startswith("\ufeff") + text.replace("\n", line_end_of(characters))
+    with suppress(UnicodeEncodeError, RulesError):
+        if decode(written.encode(encoding), "") == text:
+            return written.encode(encoding)
+    return written.encode()
+
+
+def _declared_encoding(data: bytes) -> str | None:
     marked = next((encoding for mark, encoding in _MARKS.items() if data.startswith(mark)), None)
-    declared = marked or _wide_encoding(data[:_SAMPLE_BYTES])
+    return marked or _wide_encoding(data[:_SAMPLE_BYTES])
+
+
+def characters_of(data: bytes, file: str) -> str:
+    """The text as it is written, with its mark and its own line ends."""
+    declared = _declared_encoding(data)
     encoding = declared or "utf-8"
     try:
         return data.removesuffix(b"\x1a" if len(data) % 2 else b"").decode(encoding)

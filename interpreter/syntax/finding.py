@@ -29,7 +29,7 @@ def find_rules(name: str | os.PathLike[str]) -> Path:
                 raise UsageError(printable(f'"{candidate}" cannot be read: you do not have permission'))
             return candidate
     if os.path.isdir(path):
-        inside = _files_in(path, [RULES_SUFFIX])
+        inside = files_in(path, [RULES_SUFFIX])
         problem, hint = (
             f'"{path}" is a folder, not a rule file',
             f'did you mean "{path / inside[0]}"?' if inside else "",
@@ -38,7 +38,7 @@ def find_rules(name: str | os.PathLike[str]) -> Path:
         problem, hint = f'"{path}" is not an ordinary file', ""
     else:
         problem = f'there is no rule file called "{path}"'
-        known = [Path(file).stem for folder in (shipped, path.parent) for file in _files_in(folder, [RULES_SUFFIX])]
+        known = [Path(file).stem for folder in (shipped, path.parent) for file in files_in(folder, [RULES_SUFFIX])]
         hint = did_you_mean(path.stem, known) or '"run-ruleset list" shows the rulesets that come with the program'
     raise UsageError(printable(f"{problem}; {hint}" if hint else problem))
 
@@ -81,7 +81,7 @@ class Finder:
             if real.suffix.lower() not in suffixes or not (real in self._unsaved or os.path.isfile(real)):
                 raise LineError(span, "wrong-file-type", f'"{written}" is not an ordinary file of that type')
             return Place(shown, real)
-        known = [file for folder in (near.parent, self._shipped) for file in _files_in(folder, suffixes)]
+        known = [file for folder in (near.parent, self._shipped) for file in files_in(folder, suffixes)]
         hint = did_you_mean(relative.name, known) or f"it was looked for beside {beside.name}"
         raise LineError(span, "missing-file", f'there is no file called "{written}"', hint)
 
@@ -93,7 +93,7 @@ class Finder:
         return shipped != real and os.path.isfile(shipped)
 
 
-def _files_in(folder: Path, suffixes: Collection[str]) -> list[str]:
+def files_in(folder: Path, suffixes: Collection[str]) -> list[str]:
     try:
         return sorted(name for name in os.listdir(folder) if Path(name).suffix.lower() in suffixes)
     except (OSError, ValueError):

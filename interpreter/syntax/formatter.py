@@ -1,6 +1,7 @@
 """Tidies the layout of a rule file: indentation, tables, blank lines. What stands within a line is left as written."""
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from rich.cells import cell_len
 
@@ -8,23 +9,34 @@ from interpreter.diagnostics import RulesError, Span
 from interpreter.syntax import rows
 from interpreter.syntax.indentation import outline
 from interpreter.syntax.lines import Line, file_lines
+from interpreter.syntax.loading import read_source
 from interpreter.syntax.parsing import parse_file
 from interpreter.syntax.tokens import plain_spaces
+from interpreter.syntax.users import Neighbourhood
 from interpreter.syntax.words import declared_names
 
 _INDENT = "    "
 _WIDEST_COLUMN = 120  # a longer cell sticks out, rather than padding every row
 
 
-def format_text(text: str, file: str) -> str:
-    """Raises RulesError if the text does not parse."""
+def format_text(text: str, file: str, declared: frozenset[str] = frozenset()) -> str:
+    """Raises RulesError if the text does not parse. `declared` has the names from the other files of its game."""
     text = plain_spaces(text).replace("\r\n", "\n").replace("\r", "\n")
     lines = file_lines(text, file)
-    if diagnostics := parse_file(lines, declared_names(lines)).diagnostics:
+    if diagnostics := parse_file(lines, declared | declared_names(lines)).diagnostics:
         raise RulesError(diagnostics)
     written = text.split("\n")
     placed = dict(_placed(outline(file_lines(text, file)), written, 0))
     return "".join(f"{line}\n" for line in _spaced(list(_with_comments(written, placed))))
+
+
+def format_in_game(text: str, file: str, path: Path, files: Neighbourhood) -> str:
+    """A line may parse only because another file declares a name that is spelt like a keyword."""
+    try:
+        return format_text(text, file)
+    except RulesError:
+        game = read_source(files.game_of(path), allow=files.allow, files=files.unsaved)
+    return format_text(text, file, game.declared)
 
 
 def _placed(lines: Sequence[Line], written: list[str], depth: int) -> Iterator[tuple[int, str]]:
