@@ -244,7 +244,7 @@ def a(noun: str) -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def where_is(span: Span, seen_from: Span) -> str:

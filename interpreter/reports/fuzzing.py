@@ -71,8 +71,7 @@ def coverage_lines(findings: Findings) -> Iterator[str]:
 
 def summary(findings: Findings) -> str:
     faults = counted(len(findings.faults), "fault") if findings.faults else "No faults"
-    games = f"{findings.games:,} game{'s' * (findings.games != 1)}"
-    settings = f"{findings.settings:,} combination{'s' * (findings.settings != 1)} of settings"
+    games, settings = counted(findings.games, "game"), f"{counted(findings.settings, 'combination')} of settings"
     return f"{faults} in {games}, under {settings}" + f"; the rules refused {findings.refused:,} more" * bool(
         findings.refused
     )

@@ -46,7 +46,7 @@ def turns(entries, rest="", players=2):
 
 
 def test_a_fault_that_needs_three_settings_and_three_choices():
-    [fault] = fuzz(NEEDLE, games=600_000).faults
+    [fault] = fuzz(NEEDLE, games=200_000).faults
     replay = fault.replay
     assert (replay.players, replay.variants, replay.options) == (3, ("night",), {"size": 4})
     assert (fault.failure.line, replay.labels) == (11, ("4", "2", "5"))
@@ -55,7 +55,7 @@ def test_a_fault_that_needs_three_settings_and_three_choices():
 def test_what_is_pinned_stays():
     knobs = Space(interpreter.loads(NEEDLE, players=2, options={"size": 3}, variants=["night"])).knobs
     assert [knob.name for knob in knobs] == ["fog"]
-    [fault] = fuzz(NEEDLE, games=5_000, players=3, options={"size": 4}, variants=["night", "fog"]).faults
+    [fault] = fuzz(NEEDLE, games=3_000, players=3, options={"size": 4}, variants=["night", "fog"]).faults
     assert fault.replay.variants == ("night", "fog")
 
 
@@ -93,6 +93,8 @@ def test_different_faults_are_listed_apart():
         "expectation": ("Doubt",),
     }
     assert len(faults) == 4
+    pasted = interpreter.loads(turns(entries, spin) + "".join(map(example_of, faults)), limits=SHORT)
+    assert [trial.failure.id for trial in run_examples(pasted)] == [fault.failure.id for fault in faults]
 
 
 def test_a_game_that_cannot_end(own_cache):
@@ -117,7 +119,7 @@ def test_a_game_that_all_must_agree_to_draw_out_is_only_noted(players):
 
 def test_settings_that_legal_refuses_are_no_fault_but_other_errors_are():
     rules = "players 1\noption size = 1 from -1 to 2\nkind Card: n: number\nplay: tie\nlegal: expect size < 2\n"
-    findings = fuzz(rules + "deck pack of Card:\n    | name | copies | n |\n    | A | size | 1 |\n", games=100_000)
+    findings = fuzz(rules + "deck pack of Card:\n    | name | copies | n |\n    | A | size | 1 |\n", games=1_500)
     [fault] = findings.faults
     assert (fault.failure.id, fault.failure.line, fault.replay.options) == ("bad-value", 8, {"size": -1})
     assert (findings.settings, findings.refused) == (2, 2)
@@ -126,7 +128,7 @@ def test_settings_that_legal_refuses_are_no_fault_but_other_errors_are():
 def test_a_fault_that_needs_a_deck_list_carries_a_legal_one():
     legal = "legal:\n    for each p in players: expect count(p.list) is 5 and sum(p.list, it.weight) <= 11\n"
     rules = TOWER + legal
-    [fault] = fuzz(rules, games=10_000, players=2, options={"height": 12}).faults
+    [fault] = fuzz(rules, games=6_000, players=2, options={"height": 12}).faults
     game = interpreter.loads(rules, options=fault.replay.options)
     assert "Stone" in game.start(0).evaluate("seat(1).list + seat(2).list")
     assert fault.replay.follow(game).failure.line == 32
@@ -138,7 +140,7 @@ def test_saved_faults_are_tried_first(tmp_path, own_cache):
     path = tmp_path / "needle.rules"
     path.write_text(NEEDLE)
     assert not fuzz(path, games=1).faults
-    [fault] = fuzz(path, games=5_000, players=3, options={"size": 4}, variants=["night"]).faults
+    [fault] = fuzz(path, games=3_000, players=3, options={"size": 4}, variants=["night"]).faults
     path.write_text("# An edit moves the line.\n" + NEEDLE)
     [again] = fuzz(path, games=1).faults
     assert (again.replay.labels, again.failure.line, again.saved_as) == (fault.replay.labels, 12, fault.saved_as)
@@ -184,7 +186,7 @@ example "E": only_for_examples
 
 
 def test_coverage_names_what_was_never_reached():
-    findings = fuzz(COVERED, games=20_000)
+    findings = fuzz(COVERED, games=3_000)
     missed = {sort: findings.missed(sort) for sort in ("line", "entry", "card", "hook", "ending")}
     assert [site.span.text for site in missed["line"]] == [
         'say "tapped"',
@@ -211,5 +213,5 @@ def test_a_covered_game_plays_as_the_plain_one_and_a_batch_as_a_single_game(name
 
 
 def test_a_seed_gives_the_same_search_on_any_number_of_cores():
-    one, two = (fuzz(TOWER, games=2_000, seed=5, workers=workers) for workers in (1, 2))
+    one, two = (fuzz(TOWER, games=600, seed=5, workers=workers) for workers in (1, 2))
     assert (one.games, one.reached, one.faults[0].replay) == (two.games, two.reached, two.faults[0].replay)

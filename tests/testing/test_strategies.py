@@ -8,7 +8,9 @@ import interpreter
 from interpreter import testing
 
 TOWER = (Path(__file__).parents[1] / "game/replay_samples/tower.rules").read_text()
-QUICK = hypothesis.settings(max_examples=25, deadline=None, derandomize=True, report_multiple_bugs=False)
+QUICK = hypothesis.settings(
+    max_examples=25, deadline=None, derandomize=True, phases=["generate", "shrink"], report_multiple_bugs=False
+)
 
 
 def test_settings_are_legal_and_varied():

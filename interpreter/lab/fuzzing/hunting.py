@@ -29,7 +29,8 @@ HABITS = (*Habit, Habit.NONE, Habit.NONE, Habit.NONE)
 # Effort is counted in choices, and not in seconds, so that a seed gives the same search on any computer.
 _EFFORT_OF_A_DEAL = 2
 _EFFORT_OF_A_FAILURE = 50
-_BATCH_SECONDS = 0.2
+_GROWTH = 20  # of one batch over all those before it
+_PART_SECONDS = 0.2
 
 
 class Lead(NamedTuple):
@@ -55,9 +56,10 @@ def hunt(game: Game, habit: Habit, seeds: range, effort: int, deadline: float, l
     start[MAX_CHOICES] = start[MAX_CHOICES] if longest is None else longest
     leads: dict[tuple[Span, bool], Lead] = {}
     games = spent = 0
+    parts = _Parts(game, habit, start, deadline)
     while games < len(seeds) and spent < effort and (not games or time.monotonic() < deadline):
-        size = min(4 * games, (effort - spent) * games // spent) + 1 if games else 1
-        for batch, records in _in_parts(game, habit, start, seeds[games : games + size], deadline):
+        size = min(_GROWTH * games, (effort - spent) * games // spent) + 1 if games else 1
+        for batch, records in parts.play(seeds[games : games + size]):
             failed = records[:, G_STATUS] != Status.OVER
             cut_off = ~failed & (records[:, G_OUTCOME] == Outcome.UNFINISHED) & (longest is None)
             games += len(batch)
@@ -71,18 +73,23 @@ def hunt(game: Game, habit: Habit, seeds: range, effort: int, deadline: float, l
     return Hunt(games, spent, list(leads.values()), [start[mark] for mark in game._program.plan.marks.values()])
 
 
-def _in_parts(
-    game: Game, habit: Habit, start: "array[int]", seeds: range, deadline: float
-) -> Iterator[tuple[range, np.ndarray]]:
-    """Parts that are short enough for the clock, and Ctrl-C, to be heeded."""
-    size, bots = 16, [jobs.Seated(HABIT, habit)] * game.players
-    while seeds:
-        began, batch = time.monotonic(), seeds[:size]
-        yield batch, np.frombuffer(jobs.play(game, batch, bots, (), start), np.int32).reshape(len(batch), -1)
-        now, seeds = time.monotonic(), seeds[size:]
-        if now > deadline:
-            return
-        size = max(1, min(16 * size, int(_BATCH_SECONDS * size / max(now - began, 1e-6))))
+class _Parts:
+    """Plays a batch in parts that are short enough for the clock, and Ctrl-C, to be heeded."""
+
+    def __init__(self, game: Game, habit: Habit, start: "array[int]", deadline: float) -> None:
+        self._game, self._start, self._deadline = game, start, deadline
+        self._bots = [jobs.Seated(HABIT, habit)] * game.players
+        self._size = 1
+
+    def play(self, seeds: range) -> Iterator[tuple[range, np.ndarray]]:
+        while seeds:
+            began, part, seeds = time.monotonic(), seeds[: self._size], seeds[self._size :]
+            records = jobs.play(self._game, part, self._bots, (), self._start)
+            now = time.monotonic()
+            self._size = max(1, int(_PART_SECONDS * len(part) / max(now - began, 1e-6)))
+            yield part, np.frombuffer(records, np.int32).reshape(len(part), -1)
+            if now > self._deadline:
+                return
 
 
 def follow_up(game: Game, lead: Lead) -> State | None:

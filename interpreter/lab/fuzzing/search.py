@@ -26,6 +26,8 @@ _SHARE_FOR_SHRINKING = 0.4  # of the time, once there is a fault
 _LEAST_SHRINKING_SECONDS = 1.0  # for each of the first few faults, however late they were found
 _MOST_SHRINKING_SECONDS = 30.0
 _FEWEST_VISITS = 200  # so that a limit on games is spread over many settings
+_FEWEST_GAMES_A_VISIT = 55  # but not so thinly that loading them takes all the time
+_WARMING_VISITS = 200
 _GAMES_KEPT_LOADED = 32
 _SEEDS = 1_000_000_000  # so that they are short enough to type
 _EFFORT_BETWEEN_STALLS = 5_000_000  # telling a stall from a fault takes a whole game at Python's speed
@@ -46,7 +48,7 @@ class Fuzzer:
         self._followed: dict[tuple[Span, bool], tuple[int, int]] = {}
         self._reached: dict[Site, bool] = {}
         self._stalls: dict[Span, None] = {}
-        self._games = 0
+        self._games = self._visits = 0
         self._stall_allowance = 2 * _EFFORT_BETWEEN_STALLS
         self._tried: dict[int, bool] = {}  # whether each of the settings was legal
 
@@ -60,7 +62,12 @@ class Fuzzer:
                 deadline = began + seconds * (1 - _SHARE_FOR_SHRINKING * bool(self._cases))
                 if self._tried and (time.monotonic() >= deadline or self._games >= games):
                     break
-                self._visit(changes, pool, deadline, min(games - self._games, games / _FEWEST_VISITS))
+                self._visit(
+                    changes,
+                    pool,
+                    deadline,
+                    min(games - self._games, max(games / _FEWEST_VISITS, _FEWEST_GAMES_A_VISIT)),
+                )
                 yield self._games, len(self._cases)
         for done, case in enumerate(list(self._cases.values())):
             share = min((began + seconds - time.monotonic()) / (len(self._cases) - done), _MOST_SHRINKING_SECONDS)
@@ -103,12 +110,15 @@ class Fuzzer:
         self._tried[hash(changes)] = game is not None
         if game is None:
             return
-        size, first = min(self._effort, math.ceil(min(games, _SEEDS) / len(hunting.HABITS))), self._next_seed
+        # The first visits are brief, so that even a short run sees every variant.
+        self._visits += 1
+        effort = self._effort * min(self._visits + _WARMING_VISITS // 10, _WARMING_VISITS) // _WARMING_VISITS
+        size, first = min(effort, math.ceil(min(games, _SEEDS) / len(hunting.HABITS))), self._next_seed
         self._next_seed = (first + size * len(hunting.HABITS)) % _SEEDS
 
         def hunt(index: int) -> hunting.Hunt:
             seeds = range(first + index * size, first + (index + 1) * size)
-            return hunting.hunt(game, hunting.HABITS[index], seeds, self._effort, deadline)
+            return hunting.hunt(game, hunting.HABITS[index], seeds, effort, deadline)
 
         try:
             hunts = list(pool.map(hunt, range(len(hunting.HABITS))))
@@ -124,7 +134,8 @@ class Fuzzer:
                 self._reached[site] = reached_more = True
         self._wanderer.learn(changes, reached_more)
         for lead in sorted(lead for each in hunts for lead in each.leads):
-            self._follow_up(game, changes, lead)
+            if not (lead.unfinished and lead.habit and time.monotonic() > deadline):
+                self._follow_up(game, changes, lead)
 
     def _follow_up(self, game: Game, changes: Changes, lead: hunting.Lead) -> None:
         place, size = (
