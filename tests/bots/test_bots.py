@@ -39,9 +39,9 @@ def test_search_sees_a_gain_that_takes_two_choices():
         '"Now": add 1 to seat(1).score',
         '"Later":\n            seat(1) chooses n from 1 to 9\n            add n - 6 to seat(1).score',
     )
-    rules = f"{SCORES}play:\n{script}    if seat(1).score > 2: seat(1) wins\n    seat(2) wins"
+    rules = f"{SCORES}play:\n{script}    repeat 20 times: seat(2) chooses x from 1 to 2\n    tie"
     assert picks(rules, "greedy") == {"Now"}
-    assert picks(rules, "search:200") == {"Later"}
+    assert picks(rules, "search") == {"Later"}
 
 
 def test_search_trusts_a_partner_and_not_a_rival():

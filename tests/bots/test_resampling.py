@@ -136,7 +136,8 @@ def test_a_track_in_a_deck_goes_with_the_name():
         "seat(2) secretly chooses n from 1 to 3\n set seat(2).bid = n\n wait",
         "seat(2) secretly chooses n from 1 to 3\n wait\n set seat(2).bid = n",
         "seat(2) secretly chooses n from 1 to 3\n place(n)",
-        'seat(2) secretly chooses:\n  "A": set seat(2).bid = 1\n  "B": set seat(2).bid = 2\n  "C": set seat(2).bid = 3\n wait',
+        'seat(2) secretly chooses:\n  "A": set seat(2).bid = 1\n  "B": set seat(2).bid = 2\n'
+        '  "C": set seat(2).bid = 3\n wait',
         "seat(2) secretly chooses 2 ns from 1 to 3\n wait\n set seat(2).bid = last(ns)",
         "roll 2 dice from 1 to 3 seen by seat(2)\n for each n in dice: set seat(2).bid = n\n wait",
     ],

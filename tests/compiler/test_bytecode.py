@@ -7,7 +7,8 @@ from interpreter import folders
 from interpreter.compiler.disassembler import disassemble, operands
 from interpreter.machine.codes import OPERANDS, Op
 
-CARDS = "players 2\noption big = no\nkind Card:\n rank: number\ndeck pack of Card:\n | name | rank |\n | {rank} | each 1 to 5 |\n"
+CARDS = "players 2\noption big = no\nkind Card:\n rank: number\n"
+CARDS += "deck pack of Card:\n | name | rank |\n | {rank} | each 1 to 5 |\n"
 CARDS += "zone stock: public\ntrack total = 0\n"
 
 

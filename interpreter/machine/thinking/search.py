@@ -61,6 +61,7 @@ _UNIT = 1 << 12  # a win, or one point of payoff
 _PILOTS = 6
 _SHORT_GAME = 64  # choices left, within which a game's own payoffs are a better guide than `standing`
 _LONGEST_PLAYOUT = 1000
+_OVERDUE = 1e12
 
 
 @helper
@@ -110,6 +111,9 @@ def _select(code: Cells, trial: Cells, mind: Cells, node: int, likings: int, spr
         mind[child + NO_AVAILABLE] += 1
         nearly_log = 16.0 * (sqrt(sqrt(sqrt(sqrt(mind[child + NO_AVAILABLE])))) - 1.0)
         worth = _mean(mind, child) + spread * sqrt(nearly_log / (mind[child + NO_VISITS] + 1e-6))
+        # Half the playouts are shared evenly at the root, where a poor try spoils no other node's mean.
+        if at_root and 2 * count * mind[child + NO_VISITS] < mind[child + NO_AVAILABLE]:
+            worth += _OVERDUE
         if best < 0 or worth > most:
             best, most = index, worth
             mind[mind[M_SCRATCH]] = child
@@ -187,13 +191,13 @@ def search_pick(
     centre, scale = 0.0 if mind[M_RIVALS] != 0 else total / _PILOTS, 1.0 + 2.0 * size / _PILOTS
     _new_node(mind, root, 0, 0, 0)
     free, judged, mean, squares = root + NODE_SIZE, 0, 0.0, 0.0
+    lowest = highest = 0
     for playout in range(playouts):
         if not deal(code, cells, log, quiet, mind, world, trial, source):
             return NEEDS_ROOM
-        drawn, spread = (
-            substream(source, -100 - playout),
-            exploration * sqrt((squares + _UNIT) / (judged + 1)) + 1.0,
-        )
+        # The range keeps the spread up where one dull offer has had nearly all the playouts.
+        spread = exploration * max(sqrt(squares / (judged + 1)), (highest - lowest) / 4) + 1.0
+        drawn = substream(source, -100 - playout)
         node, depth, status, is_new = root, 0, trial[STATUS], False
         while status == Status.CHOOSING and not is_new:
             pick = 0
@@ -215,6 +219,8 @@ def search_pick(
             return NEEDS_ROOM
         if status <= Status.OVER:  # a playout that fails in an imagined world counts for nothing
             _back_up(mind, node)
+            lowest = min(lowest, mind[M_VALUES + seat]) if judged > 0 else mind[M_VALUES + seat]
+            highest = max(highest, mind[M_VALUES + seat]) if judged > 0 else mind[M_VALUES + seat]
             judged += 1
             change = mind[M_VALUES + seat] - mean
             mean += change / judged
