@@ -4,16 +4,19 @@ Every card has rule text and a hook, and both games play with the same 40. The s
 """
 
 import statistics
+import sys
 import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
 
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+
 from interpreter import Game, load
 from interpreter.machine.engine import ENGINE
 
 SIZES = (300, 3_000)
-ROUNDS = 7
+ROUNDS = 3
 GAMES = 300
 
 RULES = """players 2

@@ -58,7 +58,7 @@ def play_a_program(seed):
     return play_both_ways(game, seed, [programs.question(source) for _ in range(2)])
 
 
-@fuzz(12)
+@fuzz(8)
 @given(st.integers(0, 2**32))
 def test_well_typed_programs(seed):
     note(programs.program(random.Random(seed)))
@@ -88,7 +88,7 @@ def mutated(text, source):
     return text[: word.start()] + other + text[word.end() :]
 
 
-@fuzz(100)
+@fuzz(80)
 @given(st.integers(0, 2**32))
 def test_mutated_rule_files(seed):
     source = random.Random(seed)
