@@ -4,9 +4,11 @@ python scripts/pictures.py
 """
 
 import io
+import os
 import shutil
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 from PIL import Image
@@ -36,6 +38,15 @@ def table(page: Page) -> None:
             server.terminate()
 
 
+def report(page: Page) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        line = "simulate carrion.rules --bots greedy --games 2000 --seed 1 --report report.html"
+        environment = os.environ | {"PYTHONPATH": str(IMAGES.parents[1])}
+        subprocess.run([*COMMAND, *line.split()], cwd=folder, env=environment, check=True, stdout=subprocess.DEVNULL)
+        page.goto((Path(folder) / "report.html").as_uri())
+        save(page, "report.png")
+
+
 def save(page: Page, name: str) -> None:
     """With 256 colours, which makes the file a third of the size."""
     picture = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
@@ -47,7 +58,7 @@ def main() -> None:
     IMAGES.mkdir(exist_ok=True)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        for picture in (table,):
+        for picture in (table, report):
             picture(browser.new_page(viewport={"width": WIDTH, "height": HEIGHT}, reduced_motion="reduce"))
 
 
