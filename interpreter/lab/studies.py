@@ -42,7 +42,11 @@ class Study:
 
     def changed_cards(self, bot: str) -> Iterator[tuple[Card, Card]]:
         for mine, theirs in zip(self.run.cards, self.others[bot].cards, strict=True):
-            if (mine.is_flagged or theirs.is_flagged) and _are_apart(mine.edge, theirs.edge):
+            if (
+                (mine.is_flagged or theirs.is_flagged)
+                and mine.by_opening == theirs.by_opening
+                and _are_apart(mine.edge, theirs.edge)
+            ):
                 yield mine, theirs
 
 

@@ -34,12 +34,14 @@ W_LEADERS = 0  # the latest that there were
 W_LEAD_CHANGES = 1
 W_TURNS = 2
 W_HALVINGS = 3  # the trace has every turn, then every second one, every fourth…
-W_TRACE = 4
+W_STARTED = 4  # the seats that have made a choice
+W_TRACE = 5
 TRACE_SIZE = 64
 W_CARDS = W_TRACE + TRACE_SIZE  # for each row
 
-# Of one row: the seats that saw it and had it; at how many choices it was offered and chosen, and the last of each
-C_SEEN, C_HAD, C_OFFERED, C_CHOSEN, C_LAST_OFFERED, C_LAST_CHOSEN, CARD_SIZE = range(7)
+# Of one row: the seats that saw it, that had it, and that had it by their first choice; at how many choices it was
+# offered and chosen, and the last of each
+C_SEEN, C_HAD, C_OPENED, C_OFFERED, C_CHOSEN, C_LAST_OFFERED, C_LAST_CHOSEN, CARD_SIZE = range(8)
 
 
 def notes_size(code: Cells) -> int:
@@ -56,11 +58,13 @@ def _watch_table(code: Cells, cells: Cells, notes: Cells, start: int) -> None:
             # A card that was captured from another player is a result of play, and no help in it.
             if holder == cells[piece + P_OWNER] or visibility(code, cells, zone) == PRIVATE:
                 notes[card + C_HAD] |= seat_bit(holder) & cells[piece + P_KNOWN]
+                notes[card + C_OPENED] |= notes[card + C_HAD] & ~notes[start + W_STARTED]
 
 
 @helper
 def _watch_offers(code: Cells, cells: Cells, notes: Cells, start: int, pick: int) -> None:
     seat, now = seat_bit(cells[PLAYER]), cells[CHOICES] + 1
+    notes[start + W_STARTED] |= seat
     for index in range(cells[cells[OFFERS]]):
         offer = offer_at(cells, index)
         for part in range(O_VALUE if code[cells[offer + O_ENTRY] + E_SHAPE] == PIECE else O_SOURCE, O_SOURCE + 1):

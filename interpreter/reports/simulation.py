@@ -78,7 +78,7 @@ def card_json(card: Card) -> Data:
         name: getattr(card, name)
         for name in ("name", "seen", "offered", "chosen", "had", "pick_rate", "wins_with", "wins_without")
     }
-    return counts | {"edge": edge.pop("value"), **edge, "flagged": card.is_flagged}
+    return counts | {"edge": edge.pop("value"), **edge, "by_opening": card.by_opening, "flagged": card.is_flagged}
 
 
 def samples_json(samples: Iterable[Sample], with_paths: bool) -> list[Data]:
@@ -144,6 +144,14 @@ def _card_lines(cards: Sequence[Card], games: int) -> Iterator[str]:
     for card in cards:
         shares = card.seen / games, card.offered / games, card.chosen / games, card.pick_rate
         edge = amount(bounds(card.edge)["value"], True, "+"), interval(card.edge, True, "+"), "*" * card.is_flagged
-        rows.append((f"  {card.name}", *map(percent, (*shares, card.wins_with, card.wins_without)), *edge))
+        rows.append(
+            (
+                f"  {card.name}{' (opening)' * card.by_opening}",
+                *map(percent, (*shares, card.wins_with, card.wins_without)),
+                *edge,
+            )
+        )
     yield from columns(rows)
     yield "\nAn edge is a correlation. * marks those beyond luck, with the number of cards allowed for."
+    if any(card.by_opening for card in cards):
+        yield '(opening): nearly all had the card in the end, so "with" means by their first choice.'

@@ -65,7 +65,9 @@ def _cards(run: Simulation) -> Iterator[Finding]:
     for group, outcome in ((strong, "winning"), (weak, "losing")):
         if group:
             card, names = group[0], quoted([card.name for card in group], 3)
-            rates = f"Players who had “{card.name}” won {percent(card.wins_with)}"
+            rates = (
+                f"Players who {'began with' if card.by_opening else 'had'} “{card.name}” won {percent(card.wins_with)}"
+            )
             headline = f"{names} {'go' if group[1:] else 'goes'} with {outcome}."
             yield Finding("note", headline, f"{rates}, and the rest {percent(card.wins_without)}. {_CAUTION}")
     if tested and not strong and not weak:

@@ -81,3 +81,15 @@ zone spoils per player: public
     sword, axe, spoon, fork = interpreter.simulate(interpreter.loads(text), 50, seed=1, cards=True)["cards"]
     assert sword["had"] + axe["had"] == spoon["had"] + fork["had"] == 50
     assert (sword["pick_rate"], spoon["pick_rate"]) == (None, 1)
+
+
+def test_a_card_that_all_get_in_the_end_is_judged_by_the_opening_hand():
+    ending = """    for each p in players: p chooses n from 1 to 2
+    let armed = any(seat(1).hand where it.name is "Sword")
+    for each p in players: draw 1 from p.stock to p.hand
+    (if armed then seat(1) else seat(2)) wins
+"""
+    game = interpreter.loads(DECKS[: DECKS.index("    highest")] + ending)
+    cards = interpreter.simulate(game, 200, seed=1, cards=True)["cards"]
+    assert [(card["had"], card["by_opening"]) for card in cards] == [(200, True)] * 4
+    assert [card["edge"] for card in cards if card["flagged"]] == [1, -1]
