@@ -3,10 +3,11 @@
 import functools
 import hashlib
 import io
+import logging
 import pickle
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +32,9 @@ class Cluster(Crew):
         extras.require("cluster", "--cluster", "distributed")
         import distributed
 
+        # Dask logs a traceback for each error that it also raises.
+        for name in ("distributed", "distributed.client"):
+            logging.getLogger(name).setLevel(logging.CRITICAL)
         self._address = address
         dask: Any = distributed
         try:
@@ -40,7 +44,10 @@ class Cluster(Crew):
         self._count_workers()
 
     def close(self) -> None:
-        self._client.close(timeout=1)
+        # After Ctrl-C there is no time for goodbyes. The scheduler drops a client's batches when it goes.
+        if not self.stopped:
+            with suppress(OSError):
+                self._client.close(timeout=1)
 
     def _count_workers(self) -> None:
         """They come and go."""
@@ -48,20 +55,22 @@ class Cluster(Crew):
         self.workers, self.waiting = max(1, threads), "" if threads else f"Waiting for a worker to join {self._address}"
 
     def _awaited(self, pending: Pending) -> Any:
-        try:
-            self._count_workers()
-            return super()._awaited(pending)
-        except UsageError:
-            raise
-        except Exception as error:  # whatever went wrong on another computer
-            hint = "the scheduler and every worker need this program installed"
-            raise UsageError(f'the cluster at "{self._address}" failed ({error!r}); {hint}') from None
+        self._count_workers()
+        return super()._awaited(pending)
 
     @contextmanager
     def _hands(self, job: Job[Any]) -> Iterator[Callable[[range], Pending]]:
-        # A task, and not scattered data, so that the scheduler can make it again if the worker that holds it dies.
-        parcel = self._client.submit(bytes, packed(job), pure=False)
-        yield lambda seeds: self._client.submit(play, version(), parcel, seeds.start, seeds.stop, pure=False)
+        rules = packed(job)
+        try:
+            # A task, and not scattered data, so that the scheduler can make it again if the worker that holds it dies.
+            parcel = self._client.submit(bytes, rules, pure=False)
+            yield lambda seeds: self._client.submit(play, version(), parcel, seeds.start, seeds.stop, pure=False)
+        except UsageError:
+            raise
+        except Exception as error:  # whatever went wrong on another computer
+            is_lost = isinstance(error, OSError) or self._client.status != "running"
+            hint = "is its scheduler still running?" if is_lost else "is this program installed on all its computers?"
+            raise UsageError(f'the cluster at "{self._address}" failed ({error!r}); {hint}') from None
 
 
 class _Packer(pickle.Pickler):

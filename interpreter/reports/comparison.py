@@ -102,6 +102,8 @@ def as_lines(comparison: Comparison, files: tuple[str, str]) -> Iterator[str]:
     games = f"{run.games:,} games of each version on the same deals"
     yield f"{run.game.title}: {games}, seed {run.seed}, {bots_in_words(run)}"
     yield from (f"  {side + ':':<8}{version}" for side, version in versions(comparison, files).items())
+    if not run.games:
+        return
     yield ""
     yield from finding_lines(list(findings(comparison)))
     rows = [(), ("", "before", "after", "change", "95% interval", "")]

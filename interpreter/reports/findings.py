@@ -13,7 +13,7 @@ from interpreter.reports.numbers import amount, gap, interval, listed, percent, 
 Tone = Literal["fault", "warning", "good", "note"]
 
 _SLIGHT = 0.04  # between two sides' shares of the wins: 52% to 48%
-_TOO_VAGUE = 0.2
+_TOO_VAGUE = 0.15
 _MANY_TIES = 0.1
 
 

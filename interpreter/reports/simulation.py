@@ -124,6 +124,8 @@ def finding_lines(found: Sequence[Finding]) -> Iterator[str]:
 def as_lines(study: Study) -> Iterator[str]:
     run = study.run
     yield f"{heading(run.game, run.seed)}, {run.games:,} game{'s' * (run.games != 1)}, {bots_in_words(run)}\n"
+    if not run.games:
+        return
     yield from finding_lines(findings(study))
     rows: list[Sequence[str]] = []
     for title, figures in sections(run).items():

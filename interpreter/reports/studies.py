@@ -10,7 +10,7 @@ from interpreter.lab.simulation import Figure, Simulation
 from interpreter.lab.studies import Skill, Study
 from interpreter.reports import findings as basic
 from interpreter.reports.findings import Finding
-from interpreter.reports.numbers import amount, percent, quoted
+from interpreter.reports.numbers import amount, gap, percent, quoted
 
 _RUNAWAY = 0.1  # of comebacks
 _MOSTLY_LUCK = 0.2
@@ -59,6 +59,8 @@ def by_edge(run: Simulation) -> list[Card]:
 
 def _cards(run: Simulation) -> Iterator[Finding]:
     cards = by_edge(run)
+    if not cards:
+        return
     tested = [card for card in cards if card.edge]
     strong = [card for card in tested if card.is_flagged and card.edge and card.edge.value > 0]
     weak = [card for card in reversed(tested) if card.is_flagged and card not in strong]
@@ -72,7 +74,8 @@ def _cards(run: Simulation) -> Iterator[Finding]:
             yield Finding("note", headline, f"{rates}, and the rest {percent(card.wins_without)}. {_CAUTION}")
     if tested and not strong and not weak:
         detail = f"Of {counted(len(tested), 'card')} tested, none goes with winning or losing beyond luck."
-        yield Finding("good", "No card stands out.", detail)
+        widest = max(abs(end or 0) for card in tested if card.edge for end in (card.edge.low, card.edge.high))
+        yield Finding("note", "No card stands out.", f"{detail} Any edge is likely under {gap(widest)}.")
     if ignored := [card.name for card in cards if card.offered >= FEWEST_CASES and not card.chosen]:
         yield Finding(
             "warning", f"{counted(len(ignored), 'card')} on offer went unchosen.", f"No bot chose {quoted(ignored)}."
