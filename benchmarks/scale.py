@@ -21,6 +21,12 @@ import interpreter  # noqa: E402
 ROUND_SECONDS = 2.0
 LEAST_SPEED_UP = 1.7
 MOST_GROWTH = 1.1
+# A process inherits its parent's peak, so it is started by a small one.
+GO_BETWEEN = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], capture_output=True, check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 def seconds(game: interpreter.Game, bots: str, games: int, workers: int) -> float:
@@ -39,12 +45,9 @@ def games_a_round(game: interpreter.Game, bots: str) -> int:
 
 def peak_megabytes(file: str, bots: str, games: int, *flags: str) -> float:
     command = [sys.executable, "-m", "interpreter", "simulate", file, "--bots", bots, "--games", str(games), *flags]
-    quiet = subprocess.DEVNULL
-    process = subprocess.Popen(command, stdout=quiet, stderr=quiet, env=os.environ | {"PYTHONPATH": str(ROOT)})
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{' '.join(command)} failed")
-    return usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    environment = os.environ | {"PYTHONPATH": str(ROOT)}
+    peak = subprocess.check_output([sys.executable, "-c", GO_BETWEEN, *command], env=environment)
+    return int(peak) / (2**20 if sys.platform == "darwin" else 2**10)
 
 
 def main() -> None:
