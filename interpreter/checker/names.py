@@ -17,7 +17,8 @@ def value_of(scope: Scope, name: tree.Name) -> Expr:
     span, word = name.span, name.text.lower()
     local = scope.local(name.text)
     declared = None if local else scope.declared(name.text)
-    scope.note(name, local or declared)
+    if word != "it" or span.text == name.text:  # the `it` that sum(G) implies is written nowhere
+        scope.note(name, local or declared)
     if declared:
         return _declared_value(scope, name, declared)
     local = local or (scope.local(word) if word in ("it", "this") else None)

@@ -26,6 +26,8 @@ from interpreter.syntax.users import Neighbourhood
 Offers = Mapping[str, Declared | Local | Icon]  # each word with its meaning, if it has one in the game
 
 _CELL_FORMS: dict[str, list[Form]] = {"rule": ["statement"], "formula": ["source", "statement"], "ability": ["ability"]}
+# Where two sorts of name fit, the checker takes an unknown one for the first.
+_ALSO_FITS = {"variant": "option", "zone or kind": "kind"}
 _ICONS = {
     "field": Icon.Field, "value": Icon.EnumMember, "list of values": Icon.Enum, "kind": Icon.Struct,
     "option": Icon.Constant, "variant": Icon.Constant, "zone": Icon.Property, "track": Icon.Property,
@@ -90,7 +92,9 @@ def _in_table(project: Project, path: Path, cursor: Cursor) -> Offers:
         return _in_code(project, path, cursor, _CELL_FORMS[field.form])
     wanted = (field.type.of or field.type) if field else NUMBER
     if wanted.form == "value":
-        return {name: model.names[name] for name in model.values[wanted.name].members}
+        values = model.values[wanted.name]
+        whole = {values.name: values} if cursor.before.lower().split() == ["each"] else {}
+        return {**whole, **{name: model.names[name] for name in values.members}}
     options = {option.name: option for option in model.every(Option) if option.type == wanted}
     return {**dict.fromkeys(("yes", "no") if wanted == FLAG else (), Icon.Keyword), **options}
 
@@ -113,7 +117,9 @@ def _in_code(project: Project, path: Path, cursor: Cursor, forms: Sequence[Form]
         return {name: meanings.get(name) or Icon.Field for name in probe.known}
     if "INTEGER" in following and probe.noun != "zone or kind":  # any value fits where a number does
         return _first_wins(probe.in_reach, names, dict.fromkeys(describing.ABOUT_BUILT_INS, Icon.Function), keywords)
-    return _first_wins({name: names.get(name, Icon.Keyword) for name in probe.known}, keywords)
+    others = [name for name, each in names.items() if each.noun == _ALSO_FITS.get(probe.noun)]
+    fitting = {name: names.get(name, Icon.Keyword) for name in probe.known + others}
+    return fitting if probe.noun == "zone or kind" else _first_wins(fitting, keywords)
 
 
 def _first_wins(*groups: Offers) -> Offers:

@@ -73,7 +73,8 @@ class Cursor:
 
     def _as_row(self, text: str) -> str:
         later = [cell.span.text for cell in _split(self._row)][self.column + 1 :]
-        cells = [*self._earlier_cells, text + " stop" * text.endswith(":"), *later, *[""] * len(self.header)]
+        body = " after x: stop" if text.endswith("ends :") else " stop" if text.endswith(":") else ""
+        cells = [*self._earlier_cells, text + body, *later, *[""] * len(self.header)]
         return f"    | {' | '.join(cells[: len(self.header)])} |"
 
     def _with_block(self, text: str) -> str:

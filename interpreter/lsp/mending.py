@@ -24,10 +24,12 @@ def tokens_of(text: str) -> list[Token]:
 
 def expected(text: str, form: Form, declared: frozenset[str]) -> set[str]:
     """What could follow; nothing if the text is already wrong."""
-    tokens = tokens_of(text)
+    count = len(tokens_of(text))
+    # With a name after it, a last word that could itself be a name, as `roll` could, is read as the keyword.
+    tokens = tokens_of(f"{text} x")
     outcome = grammar().parse(tokens, form, declared)
     taken = outcome.taken if isinstance(outcome, Failure) else [token.type for token in tokens]
-    return grammar().expected(taken, form) if len(taken) == len(tokens) else set()
+    return grammar().expected(taken[:count], form) if len(taken) >= count else set()
 
 
 def finished(text: str, forms: Sequence[Form], declared: frozenset[str]) -> str:

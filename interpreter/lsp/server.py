@@ -1,6 +1,7 @@
 """The protocol: which request does what, and when the open files are checked again."""
 
 import asyncio
+import logging
 import threading
 import zlib
 from collections.abc import Callable, Sequence
@@ -91,6 +92,7 @@ class _Server(LanguageServer):
 
 def serve(allow: Sequence[Path]) -> None:
     server = _Server(allow)
+    logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_fault)
 
     def on(method: str, answer: Callable[[Path, Any], Any], options: object = None) -> None:
         def handle(params: Any) -> Any:
@@ -133,6 +135,12 @@ def serve(allow: Sequence[Path]) -> None:
         server.start_io()
     finally:
         server.stop_watching()
+
+
+def _is_fault(record: logging.LogRecord) -> bool:
+    """A refused rename has had its answer, and needs no traceback in the editor's log."""
+    error = record.exc_info[1] if record.exc_info else None
+    return not (error and isinstance(error.__context__, renaming.Refusal))
 
 
 def _formatted(project: Project, path: Path) -> list[types.TextEdit]:

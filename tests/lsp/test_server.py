@@ -87,17 +87,21 @@ async def test_completion_offers_just_what_fits(editor):
         (LINE, 'say "Now {card.holder.‸}"', ["hand", "score"]),
         (LINE, 'p chooses:\n        "Keep" k from p.hand where k.‸\n', CARD),
         (LINE, 'create "Jo‸" in stock', ["red 1", "green 1", "deep_blue 1", "Joker"]),
-        (LINE, "end ‸\n", None),
+        (LINE, "end ‸\n", ["turn"]),
+        (LINE, "reveal every(‸\n", ["stock", "hand", "Card"]),
         (LINE, "# p.‸", []),
         (LINE, 'say "So p.‸"', []),
         ("add bonus to who.score", "add bonus to who.‸ ", ["hand", "score"]),
         ("| green    ", "| gr‸ ", ["red", "green", "deep_blue"]),
+        ("| green    ", "| each ‸ ", ["Suit", "red", "green", "deep_blue"]),
+        ("add bonus to who.score", "until ‸ ", ["turn"]),
+        ("# One card each.", 'example "x" with ‸\n', ["hand_size"]),
         ("| Rank |", "| Ra‸ |", ["name", "copies", "suit", "rank", "effect"]),
         ("# One card each.", "before t‸\n", ["turn"]),
         ("parts/more.rules", "parts/‸", ["parts/more.rules"]),
     ]:
         labels, _ = await offered(editor, old, typed)
-        assert labels == wanted if wanted is not None else "turn" in labels, typed
+        assert labels == wanted, typed
 
 
 async def test_completion_puts_the_locals_in_reach_first(editor):
@@ -190,7 +194,13 @@ async def test_rename_keeps_to_the_scope_of_a_local(editor):
     assert await renamed(editor, MAIN, "where ‸card", "pick") == {MAIN: wanted}
 
 
-async def test_rename_refuses_and_says_why(editor):
+async def test_a_group_is_not_taken_for_its_implied_member(editor):
+    editor.type("sum.rules", "formula f(g: group of number) = sum(g)\n")
+    wanted = {"sum.rules": "formula f(all: group of number) = sum(all)\n"}
+    assert await renamed(editor, "sum.rules", "sum(‸g", "all") == wanted
+
+
+async def test_rename_refuses_and_says_why(editor, capfd):
     editor.save("extra.csv", "name,suit,rank\nOwl,red,3\n")
     editor.type(MAIN, editor.text(MAIN) + SHEET_DECK + 'example "x":\n    answer "green 1"\n    play\n')
     editor.type(
@@ -216,6 +226,7 @@ async def test_rename_refuses_and_says_why(editor):
     change(editor, MAIN, "shuffle stock", "shuffle stock stock")
     with pytest.raises(JsonRpcException, match="mend the errors first"):
         await renamed(editor, MAIN, "zone ‸stock", "pile")
+    assert "Traceback" not in capfd.readouterr().err
 
 
 async def test_positions_count_utf16_and_decomposed_accents(editor):
