@@ -1,3 +1,3 @@
-from interpreter.cli import main
+from interpreter.cli import start
 
-main(prog_name="run-ruleset")
+start()

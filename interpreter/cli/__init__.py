@@ -1,5 +1,7 @@
 """The `run-ruleset` command. Each subcommand is imported only when it is asked for, so that `check` starts at once."""
 
+import atexit
+import gc
 import importlib
 import io
 import os
@@ -74,3 +76,11 @@ def main() -> None:
     FILE is a path, or the name of a ruleset that comes with the program. The exit status is 0 if all is well, 1 if the
     rules are at fault, and 2 if the call is.
     """
+
+
+def start() -> None:
+    """The program itself. Loading rules makes many objects and little garbage, so the collector is told to wait."""
+    gc.freeze()
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
+    main(prog_name="run-ruleset")
