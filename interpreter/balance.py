@@ -59,16 +59,16 @@ def compare(
 
 def _experiment(game: Game, bots: Bots, rotate: bool, measures: Sequence[str], cards: bool = False) -> Experiment:
     from interpreter.lab.experiments import Experiment
-    from interpreter.lab.sittings import sittings
+    from interpreter.lab.lineups import lineups
 
     players = bots if isinstance(bots, Sequence) and not isinstance(bots, str) else [bots]
-    return Experiment(sittings(game, players, rotate), [measures] if isinstance(measures, str) else measures, cards)
+    return Experiment(lineups(game, players, rotate), [measures] if isinstance(measures, str) else measures, cards)
 
 
 def _crew(experiment: Experiment, games: int, workers: int | None) -> Crew:
     from interpreter.lab.batches import Crew
 
     # An object may remember things, so it is asked by one thread, in the order of the games.
-    crew = Crew(workers if experiment.sittings[0].is_compiled else 1)
+    crew = Crew(workers if experiment.lineups[0].is_compiled else 1)
     crew.prepare(games)
     return crew

@@ -19,7 +19,7 @@ from interpreter.diagnostics import printable
 from interpreter.game.game import Game
 from interpreter.lab.batches import MOST_GAMES, Crew
 from interpreter.lab.experiments import Experiment
-from interpreter.lab.sittings import sittings
+from interpreter.lab.lineups import lineups
 
 
 @attrs.frozen
@@ -36,7 +36,7 @@ class Plan:
     cluster: str | None
 
     def experiment(self, game: Game, watches: bool = False) -> Experiment:
-        seating = sittings(game, flags.bot_names(self.bots, game), self.rotate, self.rotate_decks)
+        seating = lineups(game, flags.bot_names(self.bots, game), self.rotate, self.rotate_decks)
         return Experiment(seating, self.measures, watches)
 
 

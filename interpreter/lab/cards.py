@@ -12,8 +12,8 @@ import numpy as np
 from interpreter.checker.model import Row
 from interpreter.lab import intervals
 from interpreter.lab.intervals import Difference, Numbers, Sums
+from interpreter.lab.lineups import Lineup
 from interpreter.lab.playing import Played
-from interpreter.lab.sittings import Sitting
 from interpreter.machine.watching import C_CHOSEN, C_HAD, C_OFFERED, C_OPENED, C_SEEN, CARD_SIZE, W_CARDS
 
 FEWEST_CASES = 30  # with a card, and without, for the two to be tested
@@ -49,12 +49,12 @@ class CardTally:
     products: Numbers
 
     @classmethod
-    def of(cls, played: Played, sittings: Sequence[Sitting]) -> CardTally:
+    def of(cls, played: Played, lineups: Sequence[Lineup]) -> CardTally:
         """A side is a deck and a bot. Players are set only against others of their side, to keep those out of it."""
         notes = played.notes[W_CARDS:]
         cards = notes.reshape(len(notes) // CARD_SIZE, CARD_SIZE, *played.sound.shape) * played.sound
         had = np.moveaxis(played.by_seat(cards[:, [C_HAD, C_OPENED]]), 0, 2)
-        sides = [list(zip(each.decks, each.bots, strict=True)) for each in sittings]
+        sides = [list(zip(each.decks, each.bots, strict=True)) for each in lineups]
         columns = []
         for side in dict.fromkeys(side for seating in sides for side in seating):
             on_side = np.array([[each == side for each in seating] for seating in sides]).T[:, :, None] & played.sound

@@ -14,9 +14,9 @@ from interpreter.diagnostics import UsageError
 from interpreter.game.game import Game
 from interpreter.lab.cards import CardTally
 from interpreter.lab.intervals import Numbers, Sums
+from interpreter.lab.lineups import Lineup
 from interpreter.lab.metrics import Columns, metrics
 from interpreter.lab.playing import Played, record_size
-from interpreter.lab.sittings import Sitting
 from interpreter.machine.batch import G_CHOICES, G_STOPPED_AT
 from interpreter.machine.codes import Outcome
 
@@ -27,7 +27,7 @@ class Spot(NamedTuple):
     """Where one game of a run is."""
 
     seed: int
-    sitting: int
+    lineup: int
 
 
 @attrs.frozen
@@ -47,29 +47,29 @@ class Tally:
 
 
 class Experiment:
-    def __init__(self, sittings: Sequence[Sitting], measures: Sequence[str] = (), watches: bool = False) -> None:
-        self.sittings, self.measures = tuple(sittings), tuple(dict.fromkeys(measures))
-        self.game: Game = sittings[0].game
-        if watches and not sittings[0].is_compiled:
+    def __init__(self, lineups: Sequence[Lineup], measures: Sequence[str] = (), watches: bool = False) -> None:
+        self.lineups, self.measures = tuple(lineups), tuple(dict.fromkeys(measures))
+        self.game: Game = lineups[0].game
+        if watches and not lineups[0].is_compiled:
             raise UsageError("cards and the lead are followed only among named bots")
         self.watches = watches  # the cards and the lead
-        self.metrics = metrics(self.sittings, self.measures, watches)
-        for sitting in sittings:
-            for player in sitting.players:
+        self.metrics = metrics(self.lineups, self.measures, watches)
+        for lineup in lineups:
+            for player in lineup.players:
                 if isinstance(player, str):
-                    seated(sitting.game, player)
-        self.games_a_deal = len(sittings)
-        self.largest_batch = max(1, _BATCH_CELLS // (len(sittings) * record_size(self.game, self.measures, watches)))
+                    seated(lineup.game, player)
+        self.games_a_deal = len(lineups)
+        self.largest_batch = max(1, _BATCH_CELLS // (len(lineups) * record_size(self.game, self.measures, watches)))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Experiment, (self.sittings, self.measures, self.watches)
+        return Experiment, (self.lineups, self.measures, self.watches)
 
     def __call__(self, seeds: range) -> Tally:
         played = self.play(seeds)
         return self.tally(played, self.columns(played))
 
     def play(self, seeds: range) -> Played:
-        return Played(self.sittings, seeds, self.measures, self.watches)
+        return Played(self.lineups, seeds, self.measures, self.watches)
 
     def columns(self, played: Played) -> dict[str, Columns]:
         """What each deal adds to each metric."""
@@ -82,19 +82,19 @@ class Experiment:
             sums={name: Sums.of(each) for name, each in columns.items()},
             lengths=Counter(dict(zip(lengths.tolist(), games.tolist(), strict=True))),
             firsts=self._firsts(played),
-            cards=CardTally.of(played, self.sittings) if self.watches else None,
+            cards=CardTally.of(played, self.lineups) if self.watches else None,
         )
 
     def _firsts(self, played: Played) -> dict[tuple[str, str], Spot]:
         kinds = {("tie", ""): played.ended(Outcome.TIE), ("unfinished", ""): played.ended(Outcome.UNFINISHED)}
         stops = played.fields[G_STOPPED_AT]
-        for index, sitting in enumerate(self.sittings):
+        for index, lineup in enumerate(self.lineups):
             for at in np.unique(stops[index][~played.sound[index]]).tolist():
-                span = sitting.game._program.image.spans.get(at, sitting.game._model.span)
+                span = lineup.game._program.image.spans.get(at, lineup.game._model.span)
                 games = kinds.setdefault(("failure", f"{span.file}:{span.line}"), np.zeros_like(played.sound))
                 games[index] |= (stops[index] == at) & ~played.sound[index]
         places = {kind: divmod(int(games.T.argmax()), len(games)) for kind, games in kinds.items() if games.any()}
-        return {kind: Spot(played.seeds[deal], sitting) for kind, (deal, sitting) in places.items()}
+        return {kind: Spot(played.seeds[deal], lineup) for kind, (deal, lineup) in places.items()}
 
 
 def by_deal(by_game: Numbers) -> Numbers:

@@ -10,8 +10,8 @@ import numpy as np
 from interpreter.diagnostics import RulesError, UsageError
 from interpreter.lab.endings import endings
 from interpreter.lab.intervals import Numbers
+from interpreter.lab.lineups import Lineup
 from interpreter.lab.playing import Played
-from interpreter.lab.sittings import Sitting
 from interpreter.machine.batch import G_CHOICES, G_FIRST_PLAYER, G_OFFERED, G_PAYOFFS, G_STOPPED_AT, G_TURNS, G_WINNERS
 from interpreter.machine.codes import Outcome
 from interpreter.machine.layout import NOTHING
@@ -33,13 +33,13 @@ class Metric:
     subject: str = ""  # the seat, deck, bot or ending that it is about
 
 
-def metrics(sittings: Sequence[Sitting], measures: Sequence[str], watches: bool) -> dict[str, Metric]:
-    found = [*_wins(sittings), *_outcomes(), *_endings(sittings), *_lengths(), *_payoffs(sittings[0].game.players)]
-    if watches and sittings[0].game.players > 1 and sittings[0].game._model.special("standing"):
+def metrics(lineups: Sequence[Lineup], measures: Sequence[str], watches: bool) -> dict[str, Metric]:
+    found = [*_wins(lineups), *_outcomes(), *_endings(lineups), *_lengths(), *_payoffs(lineups[0].game.players)]
+    if watches and lineups[0].game.players > 1 and lineups[0].game._model.special("standing"):
         found += _leads()
     named = {metric.name: metric for metric in found}
     for index, text in enumerate(measures):
-        for metric in _measure(sittings, index, text, f"({text})" if text in named else text):
+        for metric in _measure(lineups, index, text, f"({text})" if text in named else text):
             named[metric.name] = metric
     return named
 
@@ -57,19 +57,19 @@ def _first_player_wins(played: Played) -> Columns:
     return _wins_of(np.arange(1, played.seats + 1)[:, None, None] == played.fields[G_FIRST_PLAYER], played)
 
 
-def _wins(sittings: Sequence[Sitting]) -> Iterator[Metric]:
+def _wins(lineups: Sequence[Lineup]) -> Iterator[Metric]:
     def wins(topic: Topic, key: str, subject: str, seats: Numbers) -> Metric:
         count = partial(_wins_of, seats.T[:, :, None])
         return Metric(f"{topic}_{key}_wins", topic, f"{subject} wins", count, subject=subject)
 
-    numbers = np.arange(1, sittings[0].game.players + 1)[None, :]
+    numbers = np.arange(1, lineups[0].game.players + 1)[None, :]
     yield from (wins("seat", str(seat), f"Player {seat}", numbers == seat) for seat in numbers[0])
     if numbers.size > 1:
         subject = "Whoever chooses first"
         yield Metric("first_player_wins", "first", f"{subject} wins", _first_player_wins, subject=subject)
     sides: dict[Topic, list[tuple[str, ...]]] = {
-        "deck": [sitting.decks for sitting in sittings],
-        "bot": [sitting.bots for sitting in sittings],
+        "deck": [lineup.decks for lineup in lineups],
+        "bot": [lineup.bots for lineup in lineups],
     }
     for topic, seating in sides.items():
         names = dict.fromkeys(seating[0])
@@ -87,8 +87,8 @@ def _outcomes() -> Iterator[Metric]:
     yield Metric("failures", "outcome", "Rule failures", lambda played: (~played.sound, np.ones_like(played.sound)))
 
 
-def _endings(sittings: Sequence[Sitting]) -> Iterator[Metric]:
-    places = [endings(sitting.game) for sitting in sittings]
+def _endings(lineups: Sequence[Lineup]) -> Iterator[Metric]:
+    places = [endings(lineup.game) for lineup in lineups]
 
     def count(reason: str, played: Played) -> Columns:
         stops = zip(played.fields[G_STOPPED_AT], places, strict=True)
@@ -134,20 +134,20 @@ def _payoffs(seats: int) -> Iterator[Metric]:
         yield Metric(f"seat_{seat}_payoff", "payoff", f"Player {seat}'s payoff", count, False)
 
 
-def _measure(sittings: Sequence[Sitting], index: int, text: str, name: str) -> Iterator[Metric]:
+def _measure(lineups: Sequence[Lineup], index: int, text: str, name: str) -> Iterator[Metric]:
     def count(wanted: int | None, played: Played) -> Columns:
         values = played.measured(index)
         return among(played.sound & (values != NOTHING), values if wanted is None else values == wanted)
 
     try:
-        result = [sitting.game._question(text, "measure") for sitting in sittings][0].result  # noqa: RUF015
+        result = [lineup.game._question(text, "measure") for lineup in lineups][0].result  # noqa: RUF015
     except RulesError as error:
-        raise UsageError(f'"{text}" cannot be measured in {sittings[0].game._source.path}\n{error}') from None
+        raise UsageError(f'"{text}" cannot be measured in {lineups[0].game._source.path}\n{error}') from None
     assert result
     if result.form in ("number", "flag"):
         yield Metric(name, "measure", text, partial(count, None), result.form == "flag")
         return
-    game = sittings[0].game
+    game = lineups[0].game
     if result.form == "player":
         members = {seat: f"seat({seat})" for seat in range(1, game.players + 1)}
     elif result.form == "value":

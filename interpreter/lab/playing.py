@@ -11,7 +11,7 @@ from interpreter.game.game import Game
 from interpreter.game.records import RuleFailure
 from interpreter.game.state import State
 from interpreter.lab.intervals import Numbers
-from interpreter.lab.sittings import Sitting
+from interpreter.lab.lineups import Lineup
 from interpreter.machine import batch, memory
 from interpreter.machine.batch import G_OUTCOME, G_PAYOFFS, G_STATUS, G_WINNERS
 from interpreter.machine.codes import Outcome, Status
@@ -20,13 +20,13 @@ from interpreter.machine.watching import notes_size
 
 
 class Played:
-    """Each array is by sitting and then by deal. `fields`, `notes` and those of seats have one more axis in front."""
+    """Each array is by lineup and then by deal. `fields`, `notes` and those of seats have one more axis in front."""
 
-    def __init__(self, sittings: Sequence[Sitting], seeds: range, measures: Sequence[str], watches: bool) -> None:
-        self.seeds, self.seats = seeds, sittings[0].game.players
-        width = record_size(sittings[0].game, measures, watches)
-        by_game = [np.frombuffer(_records(each, seeds, measures, watches), np.int32) for each in sittings]
-        self.fields = np.ascontiguousarray(np.reshape(by_game, (len(sittings), len(seeds), width)).transpose(2, 0, 1))
+    def __init__(self, lineups: Sequence[Lineup], seeds: range, measures: Sequence[str], watches: bool) -> None:
+        self.seeds, self.seats = seeds, lineups[0].game.players
+        width = record_size(lineups[0].game, measures, watches)
+        by_game = [np.frombuffer(_records(each, seeds, measures, watches), np.int32) for each in lineups]
+        self.fields = np.ascontiguousarray(np.reshape(by_game, (len(lineups), len(seeds), width)).transpose(2, 0, 1))
         self.notes = self.fields[G_PAYOFFS + self.seats + len(measures) :]
         self.sound = self.fields[G_STATUS] == int(Status.OVER)
         self.won = self.by_seat(self.fields[G_WINNERS]) & self.sound
@@ -48,18 +48,18 @@ def record_size(game: Game, measures: Sequence[str], watches: bool) -> int:
 
 
 def play_one(
-    sitting: Sitting, seed: int, on_choice: Callable[[State], object] = lambda _: None
+    lineup: Lineup, seed: int, on_choice: Callable[[State], object] = lambda _: None
 ) -> tuple[State, RuleFailure | None]:
     """The same game as in a batch, played from Python, and with a log to tell it by."""
-    players = [bot(player, seed) if isinstance(player, str) else player for player in sitting.players]
+    players = [bot(player, seed) if isinstance(player, str) else player for player in lineup.players]
     try:
-        state = sitting.game.start(seed)
+        state = lineup.game.start(seed)
     except RuleFailure as failure:
         assert failure.state
         return failure.state, failure
     while state.player:
         # An object gets a copy, so that nothing it tries out can change the game.
-        pick = players[state.player - 1].choose(state if sitting.is_compiled else state.copy())
+        pick = players[state.player - 1].choose(state if lineup.is_compiled else state.copy())
         on_choice(state)
         try:
             state.choose(pick)
@@ -68,22 +68,22 @@ def play_one(
     return state, None
 
 
-def _records(sitting: Sitting, seeds: range, measures: Sequence[str], watches: bool) -> "array[int]":
-    game = sitting.game
-    if sitting.is_compiled:
+def _records(lineup: Lineup, seeds: range, measures: Sequence[str], watches: bool) -> "array[int]":
+    game = lineup.game
+    if lineup.is_compiled:
         return play_games(
-            game, seeds, sitting.bots, [game._entrance(game._question(each)) for each in measures], watches
+            game, seeds, lineup.bots, [game._entrance(game._question(each)) for each in measures], watches
         )
     records = array("i")
     for seed in seeds:
-        records += _record(sitting, seed, measures)
+        records += _record(lineup, seed, measures)
     return records
 
 
-def _record(sitting: Sitting, seed: int, measures: Sequence[str]) -> "array[int]":
-    record = memory.zeros(G_PAYOFFS + sitting.game.players)
-    state, failure = play_one(sitting, seed, lambda state: batch.record_choice(state._cells, record, 0))
-    batch.record_result(sitting.game._program.code, state._cells, record, 0)
+def _record(lineup: Lineup, seed: int, measures: Sequence[str]) -> "array[int]":
+    record = memory.zeros(G_PAYOFFS + lineup.game.players)
+    state, failure = play_one(lineup, seed, lambda state: batch.record_choice(state._cells, record, 0))
+    batch.record_result(lineup.game._program.code, state._cells, record, 0)
     return record + array("i", [NOTHING if failure else _measured(state, text) for text in measures])
 
 

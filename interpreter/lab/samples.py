@@ -32,12 +32,12 @@ def samples(simulation: Simulation, folder: Path | None = None, prefix: str = ""
         counts[kind] += 1
         if counts[kind] > _MOST_OF_A_KIND:
             continue
-        sitting = simulation.experiment.sittings[spot.sitting]
-        state, failure = play_one(sitting, spot.seed)
+        lineup = simulation.experiment.lineups[spot.lineup]
+        state, failure = play_one(lineup, spot.seed)
         replay, path = Replay.of(state), None
         if folder:
             folder.mkdir(parents=True, exist_ok=True)
-            path = folder / f"{prefix}{kind}-{spot.seed}{f'-{spot.sitting + 1}' * (spot.sitting > 0)}.json"
+            path = folder / f"{prefix}{kind}-{spot.seed}{f'-{spot.lineup + 1}' * (spot.lineup > 0)}.json"
             replay.save(path)
-        found.append(Sample(kind, spot.seed, sitting.bots, failure, path or replay.save_in_cache()))
+        found.append(Sample(kind, spot.seed, lineup.bots, failure, path or replay.save_in_cache()))
     return found

@@ -10,8 +10,8 @@ from interpreter.lab.batches import Crew
 from interpreter.lab.cards import Card
 from interpreter.lab.experiments import Experiment
 from interpreter.lab.intervals import Estimate
+from interpreter.lab.lineups import Lineup, lineups
 from interpreter.lab.simulation import Figure, Simulation, simulate
-from interpreter.lab.sittings import Sitting, sittings
 
 _LUCK = "random"
 
@@ -54,10 +54,10 @@ class Agenda:
     """Made before any game is played, so that a wrong name is found at once."""
 
     def __init__(self, experiment: Experiment, bots: Sequence[str], rotate_decks: bool) -> None:
-        def seated(players: Sequence[str], rotate: bool = False) -> list[Sitting]:
-            return sittings(experiment.game, players, rotate, rotate_decks)
+        def seated(players: Sequence[str], rotate: bool = False) -> list[Lineup]:
+            return lineups(experiment.game, players, rotate, rotate_decks)
 
-        own, seats = experiment.sittings[0].bots, experiment.game.players
+        own, seats = experiment.lineups[0].bots, experiment.game.players
         names = list(dict.fromkeys([_LUCK, *own, *bots])) if bots else []
         self._experiment = experiment
         self._alike = {

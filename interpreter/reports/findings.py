@@ -88,10 +88,10 @@ def _fairness(run: Simulation) -> Iterator[Finding]:
         headline = f"The game is won {percent(run.value('seat_1_wins'))} of the time."
         yield Finding("note", headline, f"The 95% interval is {interval(wins, True)}.")
         return
-    sittings = run.experiment.sittings
+    lineups = run.experiment.lineups
     seated: dict[Topic, set[tuple[str, ...]]] = {
-        "deck": {sitting.decks for sitting in sittings},
-        "bot": {sitting.bots for sitting in sittings},
+        "deck": {lineup.decks for lineup in lineups},
+        "bot": {lineup.bots for lineup in lineups},
     }
     stuck = [topic for topic, orders in seated.items() if run.about(topic) and len(orders) == 1]
     if stuck:

@@ -44,7 +44,7 @@ def as_json(study: Study) -> Data:
     return {
         **settings_json(run),
         "seed": run.seed,
-        "bots": list(run.experiment.sittings[0].bots),
+        "bots": list(run.experiment.lineups[0].bots),
         "games": run.games,
         "deals": run.tally.deals,
         "wins": [figure.amount for figure in run.about("seat")],
@@ -92,10 +92,10 @@ def samples_json(samples: Iterable[Sample], with_paths: bool) -> list[Data]:
 
 
 def bots_in_words(run: Simulation) -> str:
-    sittings = run.experiment.sittings
-    bots = sittings[0].bots
+    lineups = run.experiment.lineups
+    bots = lineups[0].bots
     words = f"{bots[0]} bots" if len(set(bots)) == 1 else f"bots {', '.join(bots)}"
-    moved = {"bots": {sitting.bots for sitting in sittings}, "decks": {sitting.decks for sitting in sittings}}
+    moved = {"bots": {lineup.bots for lineup in lineups}, "decks": {lineup.decks for lineup in lineups}}
     rotated = " and ".join(noun for noun, orders in moved.items() if len(orders) > 1)
     return f"{words}; {rotated} rotated" if rotated else words
 

@@ -5,8 +5,8 @@ import pytest
 import interpreter
 from interpreter.lab.batches import Crew
 from interpreter.lab.experiments import Experiment
+from interpreter.lab.lineups import lineups
 from interpreter.lab.simulation import simulate
-from interpreter.lab.sittings import sittings
 
 GIFTS = Path(__file__).with_name("gifts.rules")
 DECKS = """
@@ -53,7 +53,7 @@ def test_each_card_has_its_known_figures():
 
 
 def test_cards_that_do_nothing_are_seldom_flagged_and_their_intervals_cover_nought():
-    experiment = Experiment(sittings(interpreter.load(GIFTS, options={"crowns": 0}), ["random"]), watches=True)
+    experiment = Experiment(lineups(interpreter.load(GIFTS, options={"crowns": 0}), ["random"]), watches=True)
     runs = [simulate(experiment, 400, seed, Crew(1)).cards for seed in range(80)]
     edges = [card.edge for cards in runs for card in cards if card.edge]
     assert len(edges) == 80 * 11
@@ -62,7 +62,7 @@ def test_cards_that_do_nothing_are_seldom_flagged_and_their_intervals_cover_noug
 
 
 def test_a_card_takes_no_credit_for_its_deck():
-    experiment = Experiment(sittings(interpreter.loads(DECKS), ["random"], rotate_decks=True), watches=True)
+    experiment = Experiment(lineups(interpreter.loads(DECKS), ["random"], rotate_decks=True), watches=True)
     run = simulate(experiment, 400, 1, Crew(1))
     assert (run.value("deck_strong_wins"), run.value("seat_1_wins")) == (1, 0.5)
     assert [(card.edge.value, card.is_flagged) for card in run.cards] == [(0, False)] * 4

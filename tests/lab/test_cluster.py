@@ -16,8 +16,8 @@ from interpreter.lab.batches import Crew
 from interpreter.lab.cluster import Cluster
 from interpreter.lab.comparison import compare
 from interpreter.lab.experiments import Experiment
+from interpreter.lab.lineups import lineups
 from interpreter.lab.simulation import simulate
-from interpreter.lab.sittings import sittings
 from interpreter.lab.studies import Study
 from interpreter.reports.simulation import as_json
 
@@ -76,7 +76,7 @@ def experiment(tmp_path):
     for name, text in files.items():
         (tmp_path / name).write_text(text)
     game = interpreter.load(tmp_path / "lists.rules", options={"list": [str(tmp_path / "mine.txt"), "pack"]})
-    made = Experiment(sittings(game, ["greedy", "random"], rotate=True, rotate_decks=True), ["seat(1).score"], True)
+    made = Experiment(lineups(game, ["greedy", "random"], rotate=True, rotate_decks=True), ["seat(1).score"], True)
     for name in files:
         (tmp_path / name).unlink()
     return made
@@ -102,7 +102,7 @@ def test_a_worker_killed_mid_run_changes_nothing(running, experiment):
 
 
 def test_a_comparison_runs_there_too(running):
-    versions = [Experiment(sittings(interpreter.load("starter", variants=on), ["random"])) for on in ([], ["lowball"])]
+    versions = [Experiment(lineups(interpreter.load("starter", variants=on), ["random"])) for on in ([], ["lowball"])]
     with closing(Cluster(running[0])) as crew:
         assert compare(*versions, 200, 1, crew).changes == compare(*versions, 200, 1, Crew(1)).changes
 

@@ -5,7 +5,7 @@ import interpreter
 from interpreter.lab.batches import Crew
 from interpreter.lab.comparison import compare
 from interpreter.lab.experiments import Experiment
-from interpreter.lab.sittings import sittings
+from interpreter.lab.lineups import lineups
 
 DICE = Path(__file__).with_name("dice.rules")
 
@@ -16,7 +16,7 @@ def differences(result):
 
 def test_intervals_cover_known_differences_about_95_times_in_100():
     versions = [
-        Experiment(sittings(interpreter.load(DICE, options=options), ["random"]), ["min(die, mark)"])
+        Experiment(lineups(interpreter.load(DICE, options=options), ["random"]), ["min(die, mark)"])
         for options in ({}, {"mark": 7, "tie_on": 1})
     ]
     runs = [compare(*versions, 150, seed, Crew(1)).changes for seed in range(150)]

@@ -6,8 +6,8 @@ import interpreter
 from interpreter.lab import batches
 from interpreter.lab.batches import Crew
 from interpreter.lab.experiments import Experiment
+from interpreter.lab.lineups import lineups
 from interpreter.lab.simulation import simulate
-from interpreter.lab.sittings import sittings
 
 DICE = Path(__file__).with_name("dice.rules")
 RACE = """
@@ -77,7 +77,7 @@ def test_the_result_does_not_depend_on_workers_or_batches(monkeypatch):
 
 
 def test_intervals_cover_known_answers_about_95_times_in_100():
-    experiment, crew = Experiment(sittings(interpreter.load(DICE, options={"mark": 2}), ["random"]), ["die"]), Crew(1)
+    experiment, crew = Experiment(lineups(interpreter.load(DICE, options={"mark": 2}), ["random"]), ["die"]), Crew(1)
     runs = [simulate(experiment, 120, seed, crew) for seed in range(200)]
     for name, truth in {"seat_1_wins": 0.2, "die": 5.5}.items():
         assert (
@@ -89,7 +89,7 @@ def test_intervals_cover_known_answers_about_95_times_in_100():
 
 def test_a_fair_game_is_seldom_called_unfair_and_an_unfair_one_is():
     def unfair(mark):
-        experiment = Experiment(sittings(interpreter.load(DICE, options={"mark": mark}), ["random"]))
+        experiment = Experiment(lineups(interpreter.load(DICE, options={"mark": mark}), ["random"]))
         return sum(simulate(experiment, 600, seed, Crew(1)).figures["seat_1_wins"].is_uneven for seed in range(40))
 
     assert unfair(5) <= 2
@@ -202,7 +202,7 @@ def test_a_bad_call_is_refused(call, message):
 
 
 def test_a_stopped_run_gives_what_a_shorter_one_would():
-    experiment, crew = Experiment(sittings(interpreter.load(DICE), ["random"])), Crew(2)
+    experiment, crew = Experiment(lineups(interpreter.load(DICE), ["random"])), Crew(2)
     crew.on_progress = lambda task, done, total: setattr(crew, "stopped", done > 100)
     stopped = simulate(experiment, 10**9, 1, crew)
     assert 100 < stopped.games < 10**6

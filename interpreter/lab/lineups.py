@@ -1,4 +1,4 @@
-"""Who sits where, with which deck. Every deal is played once in each sitting."""
+"""Who sits where, with which deck. Every deal is played once in each lineup."""
 
 from collections.abc import Sequence
 from typing import TypeVar
@@ -16,7 +16,7 @@ _Item = TypeVar("_Item")
 
 
 @attrs.frozen
-class Sitting:
+class Lineup:
     game: Game
     players: tuple[Player, ...]
     bots: tuple[str, ...]  # what each player is called
@@ -28,7 +28,7 @@ class Sitting:
         return all(isinstance(player, str) for player in self.players)
 
 
-def sittings(game: Game, players: Sequence[Player], rotate: bool = False, rotate_decks: bool = False) -> list[Sitting]:
+def lineups(game: Game, players: Sequence[Player], rotate: bool = False, rotate_decks: bool = False) -> list[Lineup]:
     if len(players) not in (1, game.players):
         raise UsageError(f"give one bot for all seats, or one for each of the {game.players}")
     players = list(players) * (game.players // len(players))
@@ -40,7 +40,7 @@ def sittings(game: Game, players: Sequence[Player], rotate: bool = False, rotate
         moved = {name: _turned(game.options[name], deck_turn) for name in _deck_options(game) if deck_turn}
         table = game._with(Settings(options=moved))
         found += [
-            Sitting(table, _turned(players, turn), _turned(bots, turn), _turned(decks, deck_turn))
+            Lineup(table, _turned(players, turn), _turned(bots, turn), _turned(decks, deck_turn))
             for turn in range(_period(bots) if rotate else 1)
         ]
     return found
