@@ -40,25 +40,32 @@ def now_and_on_saves(files: Callable[[], Iterable[Path]], stop: threading.Event 
 
 def _wait(stamps: dict[Path, _Stamp], stop: threading.Event | None) -> dict[Path, _Stamp] | None:
     """The new stamps, once they differ; None if it is stopped first."""
-    import watchfiles
-
-    # Editors save by renaming a new file over the old, so it is the folders that are watched. The stamps decide,
-    # which also covers shared drives that send no events, and a save made while the caller was busy.
-    for _ in watchfiles.watch(
-        *{next(folder for folder in path.absolute().parents if folder.is_dir()) for path in stamps},
-        watch_filter=None,
-        recursive=False,
-        step=_QUIET_MS,
-        debounce=_LONGEST_BURST_MS,
-        rust_timeout=_LOOK_ANYWAY_MS,
-        yield_on_timeout=True,
-        ignore_permission_denied=True,
-        stop_event=stop,
-    ):
+    # The stamps decide, which covers shared drives that send no events, and a save while the caller was busy.
+    for _ in _nudges(stamps, stop or threading.Event()):
         latest = {path: _stamp(path) for path in stamps}
         if latest != stamps:
             return latest
     return None
+
+
+def _nudges(files: Iterable[Path], stop: threading.Event) -> Iterator[object]:
+    """Editors save by renaming a new file over the old, so it is the folders that are watched."""
+    import watchfiles
+
+    try:
+        yield from watchfiles.watch(
+            *{next(folder for folder in path.absolute().parents if folder.is_dir()) for path in files},
+            watch_filter=None,
+            recursive=False,
+            step=_QUIET_MS,
+            debounce=_LONGEST_BURST_MS,
+            rust_timeout=_LOOK_ANYWAY_MS,
+            yield_on_timeout=True,
+            stop_event=stop,
+        )
+    except (OSError, RuntimeError):  # a folder has just gone, or the system has no watches left
+        while not stop.wait(_LOOK_ANYWAY_MS / 1000):
+            yield None
 
 
 def _stamp(path: Path) -> _Stamp:

@@ -32,6 +32,17 @@ def test_each_way_of_saving_is_noticed_once(tmp_path):
     guard.cancel()
 
 
+def test_saves_are_still_noticed_where_the_system_cannot_watch(tmp_path, monkeypatch):
+    rules, stop = tmp_path / "a.rules", threading.Event()
+
+    def refuse(*_, **__):
+        rules.write_text("saved")
+        raise OSError("OS file watch limit reached")
+
+    monkeypatch.setattr("watchfiles.watch", refuse)
+    assert next(watching.saves(lambda: [rules], stop), "missed") is None
+
+
 def test_a_deck_list_that_an_option_names_is_among_the_files(tmp_path):
     shipped = interpreter.load("titans")
     mine = tmp_path / "mine.txt"

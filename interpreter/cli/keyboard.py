@@ -5,11 +5,11 @@ import shlex
 from collections.abc import Callable
 from pathlib import Path
 
-from interpreter.cli.output import ask, clear_screen, say, say_all, stress
+from interpreter.cli.output import ask, clear_screen, say, say_wrapped, stress
 from interpreter.diagnostics import UsageError, did_you_mean
-from interpreter.game.faces import face_of, names_in
 from interpreter.game.replays import Replay
 from interpreter.reports import menu, story
+from interpreter.reports.faces import face_of, names_in
 from interpreter.reports.table import table_lines
 from interpreter.sitting.sitting import Sitting, hint
 
@@ -33,7 +33,7 @@ class Keyboard:
         self._commands: dict[str, Callable[[str], None]] = {
             "card": self._card,
             "table": lambda _: self._show(),
-            "log": lambda _: say_all(story.story_lines(sitting.state._lines(self._seat))),
+            "log": lambda _: say_wrapped(story.story_lines(sitting.state._lines(self._seat))),
             "hint": self._hint,
             "undo": self._undo,
             "save": self._save,
@@ -55,11 +55,11 @@ class Keyboard:
             self._leave()
             raise
         self._catch_up()
+        say_wrapped(story.ending_lines(sitting.state, self._seat))
+        say(f"To play this deal again, add --seed {sitting.seed}")
         if sitting.failure:
             self._leave()
             raise sitting.failure
-        say(*story.ending_lines(sitting.state, self._seat))
-        say(f"To play this deal again, add --seed {sitting.seed}")
 
     def _take_turn(self) -> None:
         sitting = self._sitting
@@ -88,15 +88,15 @@ class Keyboard:
 
     def _catch_up(self) -> None:
         lines = list(self._sitting.state._lines(self._seat))
-        say_all(story.story_lines(lines[self._told.get(self._seat, 0) :]))
+        say_wrapped(story.story_lines(lines[self._told.get(self._seat, 0) :]))
         self._told[self._seat] = len(lines)
 
     def _show(self) -> None:
         view = self._sitting.state._view(self._seat)
         stress(f"\nThe table{': ' * bool(view['phases'])}{', '.join(view['phases'])}", "title")
-        say_all(f"  {line}" for line in table_lines(view))
+        say_wrapped(f"  {line}" for line in table_lines(view))
         stress(f"\nPlayer {self._seat}: {view['question'] or 'your choice'}", "question")
-        say_all(menu.menu_lines(view["choices"]))
+        say_wrapped(menu.menu_lines(view["choices"]))
 
     def _obey(self, typed: str) -> None:
         labels = [choice.label for choice in self._sitting.state.choices]
@@ -108,7 +108,7 @@ class Keyboard:
         else:
             slip = f'"{typed}" is not on offer; {did_you_mean(typed, [*labels, *self._commands])}'.rstrip("; ")
             advice = f'Type {menu.letter_range(len(labels))}, or "help".'
-            say(f"{slip}{'.' * (not slip.endswith('?'))} {advice}" if typed else advice)
+            say_wrapped([f"{slip}{'.' * (not slip.endswith('?'))} {advice}" if typed else advice])
 
     def _card(self, name: str) -> None:
         model = self._sitting.game._model
@@ -118,7 +118,7 @@ class Keyboard:
             names = [each for each in model.rows if each.casefold() == name.casefold()]
             names = names or [each for each in model.rows if name.casefold() in each.casefold()]
         for each in names:
-            say(*menu.face_lines(face_of(model, model.rows[each])))
+            say_wrapped(menu.face_lines(face_of(model, model.rows[each])))
         if not names:
             missing = f'There is no card called "{name}"; {did_you_mean(name, model.rows) or "try part of its name."}'
             say(missing if name else "No card is in sight.")
@@ -166,7 +166,6 @@ class Keyboard:
         is_saved = self._saved and self._saved[1] == sitting.labels
         if sitting.can_undo and not is_saved and (path := sitting.replay().save_in_cache()):
             say(f"\nThe game is kept. To go on: {self._resuming(path)}")
-        say(f"To play this deal again, add --seed {sitting.seed}")
 
 
 def _quit(_: str) -> None:

@@ -14,6 +14,7 @@ BAD_CALL = 2
 INTERRUPTED = 130
 
 _MOST_DIAGNOSTICS = 100
+_NARROWEST_SCREEN = 20
 _STYLES = {"title": "\x1b[1m", "question": "\x1b[1;33m"}
 _PLAIN_SIGNS = str.maketrans({"→": "->", "×": "x", "…": "...", "–": "-", "±": "+/-"})
 
@@ -28,6 +29,18 @@ def say_all(lines: Iterable[str]) -> None:
     for line in lines:
         print(printable(line if is_unicode else line.translate(_PLAIN_SIGNS)))
     sys.stdout.flush()
+
+
+def say_wrapped(lines: Iterable[str]) -> None:
+    """On a terminal, a long line is broken between words and goes on indented."""
+    import shutil
+    import textwrap
+
+    width = max(shutil.get_terminal_size().columns, _NARROWEST_SCREEN)
+    for line in lines:
+        indent = " " * min(len(line) - len(line.lstrip(" ")) + 2, _NARROWEST_SCREEN // 2)
+        is_long = len(line) > width and _is_screen() and "\n" not in line
+        say(textwrap.fill(line, width, subsequent_indent=indent) if is_long else line)
 
 
 def stress(line: str, style: Literal["title", "question"]) -> None:

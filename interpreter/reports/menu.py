@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from string import ascii_lowercase
 
-from interpreter.game.faces import Face
+from interpreter.reports.faces import Face
 
 _WIDTH = 80
 _LONGEST_COLUMN = 8

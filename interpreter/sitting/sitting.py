@@ -101,7 +101,12 @@ class Sitting:
         self._follow(self.labels[:step])
 
     def state_at(self, step: int) -> State:
-        return self.state if step >= len(self.labels) else follow(self.game, self.seed, self.labels[:step]).state
+        if step >= len(self.labels):
+            return self.state
+        state = self.game.start(self.seed)
+        for pick in self.state._picks[:step]:
+            state.choose(pick)
+        return state
 
     def replay(self) -> Replay:
         return Replay.of(self.state, self.seats)

@@ -151,6 +151,8 @@ def new(desk: Desk, request: Request) -> None:
         )
         game = game if settings == game._settings else Game(game._source, settings, game._limits)
         desk.changed(Sitting(game, seats or desk.sitting.seats, fresh_seed() if seed is None else seed))
+        if desk.errors:  # the edit may have taken away only a variant, a seat or a bot of the game before
+            desk.reload()
 
 
 def open_replay(desk: Desk, request: Request) -> None:

@@ -8,11 +8,12 @@ import attrs
 from interpreter.bots.naming import BUILT_IN
 from interpreter.checker.model import Kind, Model, Row, Strategy, Track, Variant, Zone
 from interpreter.diagnostics import RulesError, Span
-from interpreter.game.faces import face_of, names_in
 from interpreter.game.game import Game
 from interpreter.game.narration import verdict
 from interpreter.game.state import State
 from interpreter.machine.engine import ENGINE
+from interpreter.reports.colours import COLOURS, colour_of
+from interpreter.reports.faces import face_of, names_in
 from interpreter.reports.story import heading
 from interpreter.sitting.sitting import HUMAN, OPPONENT
 from interpreter.syntax.decoding import decode
@@ -58,6 +59,7 @@ def scene(desk: Desk, seat: int | None, step: int) -> Data:
     shown = lobby(desk, step) | {
         "view": view,
         "faces": [_face(model, model.rows[name]) for name in names_in(view)],
+        "colours": COLOURS,
         "layout": _layout(model),
         "log": [{"kind": line.kind, "text": line.text} for line in lines[skipped:]],
         "skipped": skipped,
@@ -101,12 +103,7 @@ def _setup(model: Model) -> Data:
 
 
 def _face(model: Model, row: Row) -> Data:
-    """Its `tone` picks a colour: by its first named value, or else by its kind."""
-    fields = (each for each in row.kind.fields.values() if "value" in (each.type.form, each.type.member.form))
-    named = (each.column.values[row.index] for each in fields if each.form == "value")
-    firsts = (value[0] if value and isinstance(value, tuple) else value for value in named)
-    tone = next((value for value in firsts if type(value) is int), model.every(Kind).index(row.kind))
-    return attrs.asdict(face_of(model, row)) | {"tone": tone}
+    return attrs.asdict(face_of(model, row)) | {"colour": colour_of(model, row)}
 
 
 def _layout(model: Model) -> Data:

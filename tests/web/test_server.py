@@ -132,6 +132,22 @@ def test_the_last_good_game_stays_whatever_is_wrong(rules):
     assert (desk.errors, desk.failed_start, desk.sitting.labels) == ([], None, sitting.labels)
 
 
+def test_a_new_game_gets_past_a_variant_that_an_edit_took_away(rules):
+    desk = desk_of(rules)
+    act(desk, "new", variants=["lowball"])
+    duel.edit(rules, "lowball", "misere")
+    desk.reload()
+    assert "lowball" in desk.errors[0]
+    act(desk, "new", variants=[])
+    assert (desk.errors, act(desk, "scene")["setup"]["variants"][0]["name"]) == ([], "misere")
+
+
+def test_a_missing_extra_is_named(rules, monkeypatch):
+    monkeypatch.setitem(sys.modules, "watchfiles", None)
+    result = CliRunner().invoke(main, ["serve", str(rules), "--port", "0"])
+    assert (result.exit_code, "[serve]" in result.stderr) == (2, True)
+
+
 def test_a_copied_moment_is_an_example_that_passes(rules):
     desk = desk_of(rules)
     act(desk, "new", seats=["human", "random", "random"], variants=["lowball"], seed=3)

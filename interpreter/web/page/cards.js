@@ -6,12 +6,6 @@ const SUITS = { clubs: "♣", diamonds: "♦", hearts: "♥", spades: "♠" };
 const COURT = { 1: "A", 11: "J", 12: "Q", 13: "K", 14: "A" };
 const RANKS = "ace two three four five six seven eight nine ten jack queen king".split(" ");
 const AS_TEXT = "\ufe0e"; // or phones draw the suits as emoji
-const COLOURS = {
-  red: "#b23a35", blue: "#2b62ad", green: "#2c7a4b", yellow: "#a37c00", white: "#76797e", black: "#24272c",
-  purple: "#71489e", orange: "#b85c14", pink: "#b8457d", brown: "#7a5334", grey: "#5b6270", gold: "#97690f",
-  crimson: "#a5243d", amber: "#b06f0a", jade: "#1f8060", violet: "#6f45b0", azure: "#2374b5", silver: "#76797e",
-};
-const TONES = ["#2f6690", "#a4472f", "#6b4c9a", "#3a7553", "#97690f", "#a03b69", "#1f7680", "#5b6270"];
 const FACE_DOWN = "face down";
 const SHORT_NAME = 3;
 const ROOMY_TEXT = 52; // characters that fit at full size
@@ -26,7 +20,7 @@ export function pipOf(face) {
   return { suit, sign: SUITS[suit] + AS_TEXT, rank: COURT[rank] ?? `${rank}`, order };
 }
 
-export function card(piece, face, { token = false, tag = "div" } = {}) {
+export function card(piece, face, { token = false, tag = "div", colours = {} } = {}) {
   const pip = pipOf(face);
   const marks = Object.entries(piece.tracks ?? {}).filter(([, value]) => value);
   // A token with no number of its own, such as a die, shows that of its track.
@@ -34,8 +28,8 @@ export function card(piece, face, { token = false, tag = "div" } = {}) {
   const element = !face ? back(piece, tag) : token ? chip(face, number, tag) : pip ? pipCard(pip, tag) : textCard(face, tag);
   element.classList.toggle("token", token);
   element.classList.toggle("face-down", Boolean(face && piece.face_down));
-  const colour = Object.values(face?.fields ?? piece.fields ?? {}).find((value) => Object.hasOwn(COLOURS, value));
-  if (face || colour) element.style.setProperty("--tone", colour ? COLOURS[colour] : TONES[face.tone % TONES.length]);
+  const glimpsed = Object.values(piece.fields ?? {}).find((value) => Object.hasOwn(colours, value));
+  if (face || glimpsed) element.style.setProperty("--tone", face?.colour ?? colours[glimpsed]);
   const notes = marks.map(([name, value]) => (value === true ? worded(name) : `${worded(name)} ${value}`));
   if (face && piece.face_down) notes.push(FACE_DOWN);
   const badge = (note) => make(note === FACE_DOWN ? "span.quiet" : "span", note);

@@ -72,7 +72,7 @@ export async function askForNewGame({ seats, setup }) {
   return data && { seats: data.getAll("seats"), variants: data.getAll("variants"), seed: seed.value ? Number(seed.value) : null };
 }
 
-/** Shows a large copy of a card beside it while the mouse is over it. */
+/** Shows a large copy of a card while the mouse is over it. */
 export function zoomOn(element, piece, face) {
   const zoom = byId("zoom");
   element.onpointerleave = () => fill(zoom);
@@ -80,8 +80,10 @@ export function zoomOn(element, piece, face) {
     if (event.pointerType !== "mouse") return;
     fill(zoom, make(".large", card(piece, face)));
     const box = element.getBoundingClientRect();
-    const left = box.right + 12 + zoom.offsetWidth < innerWidth ? box.right + 12 : box.left - 12 - zoom.offsetWidth;
-    const top = Math.min(box.bottom, innerHeight - 8) - zoom.offsetHeight;
+    const { offsetWidth: width, offsetHeight: height } = zoom;
+    // Above or below it, so that its neighbours stay in sight.
+    const top = box.top > height + 24 ? box.top - height - 16 : Math.min(box.bottom + 8, innerHeight - height - 8);
+    const left = Math.min(box.left + (box.width - width) / 2, innerWidth - width - 8);
     Object.assign(zoom.style, { left: `${Math.max(8, left)}px`, top: `${Math.max(8, top)}px` });
   };
 }

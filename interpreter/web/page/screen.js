@@ -30,7 +30,7 @@ export async function refresh() {
   const ticket = ++latest;
   const scene = await ask("scene", { view: viewer(), step: screen.step });
   if (ticket !== latest) return;
-  if (scene.notice && scene.revision !== screen.scene?.revision) notify(scene.notice);
+  if ((scene.notice || scene.errors.length) && scene.revision !== screen.scene?.revision) notify(scene.notice);
   if (scene.step === scene.steps) screen.step = null;
   if (screen.view > scene.seats.length) screen.view = WHOEVER_PLAYS;
   screen.scene = { ...scene, faces: new Map(scene.faces?.map((face) => [face.name, face])) };
@@ -67,7 +67,8 @@ function draw(scene, acts) {
   clearTimeout(timer);
   if (heir) {
     for (const id of ["log", "choices", "question"]) fill(byId(id));
-    byId("dialog").close();
+    if (screen.seated) byId("dialog").close();
+    notify(scene.notice); // and not the last person's hint
     screen.seated = null;
     showCurtain(heir, guarded(() => ((screen.seated = heir), refresh())));
   } else {
@@ -104,6 +105,7 @@ function showHeader(scene, isCurtained) {
   const menu = byId("view");
   if (menu.length !== views.length) fill(menu, views.map(([value, text]) => make("option", { value }, text)));
   menu.value = screen.view;
+  for (const id of ["save", "example"]) byId(id).disabled = Boolean(isCurtained);
   byId("undo").disabled = !scene.can_undo;
   byId("hint").disabled = !scene.choosing;
 }

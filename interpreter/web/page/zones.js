@@ -81,7 +81,7 @@ function bySuit(pieces, scene) {
 function slot(piece, count, token, scene, acts) {
   const face = scene.faces.get(piece.name);
   const choices = scene.choosing && piece.choices;
-  const element = card(piece, face, { token, tag: choices ? "button" : "div" });
+  const element = card(piece, face, { token, tag: choices ? "button" : "div", colours: scene.colours });
   if (choices) {
     element.classList.add("offered");
     element.dataset.choices = choices.join(" ");
