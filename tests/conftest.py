@@ -1,3 +1,6 @@
+import os
+import shutil
+
 import pytest
 
 from interpreter import folders
@@ -15,3 +18,15 @@ def own_cache(tmp_path_factory, monkeypatch):
         return root / name
 
     monkeypatch.setattr(folders, "cache", cache)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Module-wide, since Playwright keeps an event loop running that other tests would trip over."""
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("there is no Chromium: apt-get install chromium")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])

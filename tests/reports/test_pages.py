@@ -1,15 +1,12 @@
 """The report, in a real browser."""
 
 import json
-import os
 import shlex
-import shutil
 from collections import Counter
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
-from playwright.sync_api import sync_playwright
 
 from interpreter.cli import main
 from interpreter.reports.pages import Bar, length_bars
@@ -20,15 +17,6 @@ GIFTS = Path(__file__).parents[1] / "lab" / "gifts.rules"
 
 def run(*words):
     return json.loads(CliRunner().invoke(main, [*map(str, words), "--json"], catch_exceptions=False).stdout)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium")
-    if chromium is None and not os.environ.get("CI"):
-        pytest.skip("Chromium is not installed")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture

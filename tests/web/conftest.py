@@ -1,5 +1,3 @@
-import os
-import shutil
 import threading
 
 import pytest
@@ -32,18 +30,6 @@ def serve():
     for server, thread in running:
         server.should_exit = True
         thread.join()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    """Module-wide, since Playwright keeps an event loop running that other tests would trip over."""
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("there is no Chromium: apt-get install chromium")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
 
 
 @pytest.fixture
