@@ -143,7 +143,8 @@ def test_a_new_game_gets_past_a_variant_that_an_edit_took_away(rules):
 
 
 def test_a_missing_extra_is_named(rules, monkeypatch):
-    monkeypatch.setitem(sys.modules, "watchfiles", None)
+    monkeypatch.setitem(sys.modules, "uvicorn", None)
+    monkeypatch.setattr("interpreter.web.server.Server.serve_forever", lambda _: pytest.fail("it went on to serve"))
     result = CliRunner().invoke(main, ["serve", str(rules), "--port", "0"])
     assert (result.exit_code, "[serve]" in result.stderr) == (2, True)
 
