@@ -71,7 +71,8 @@ P_ARRIVED = 7
 P_SERIAL = 8  # the same for the same card under edited rules, so that shuffles stay alike
 P_SINGLED_OUT = 9  # how many tracks and lasting effects name it
 P_MARK = 10  # scratch; 0 between instructions
-P_EXTRA = 11
+P_SEEMING_OWNER = 11  # as players can tell: its first holder since it was last shuffled
+P_EXTRA = 12
 
 # A lasting effect lives in a piece's record, with a row past the last card's. The locals it keeps start at P_EXTRA.
 L_UNTIL = P_ZONE

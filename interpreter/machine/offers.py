@@ -23,6 +23,7 @@ from interpreter.machine.layout import (
     P_KNOWN,
     P_OWNER,
     P_ROW,
+    P_SEEMING_OWNER,
     P_SINGLED_OUT,
     P_ZONE,
     PIECE,
@@ -30,6 +31,7 @@ from interpreter.machine.layout import (
     PLAYER,
     PRIVATE,
     PRIVATE_PIECE_TRACKS,
+    PUBLIC,
     ROWS,
     SP,
     STOP,
@@ -53,11 +55,20 @@ def chooser_knows(cells: Cells, piece: int) -> bool:
 
 
 @helper
+def _owners_differ(code: Cells, cells: Cells, a: int, b: int) -> bool:
+    """As far as the chooser can tell. If the rules never ask, owners count only in a public zone."""
+    if code[OWNERS_MATTER] != 0 and cells[PLAYER] == CHANCE:
+        return cells[a + P_OWNER] != cells[b + P_OWNER]
+    if cells[a + P_SEEMING_OWNER] == cells[b + P_SEEMING_OWNER]:
+        return False
+    return code[OWNERS_MATTER] != 0 or visibility(code, cells, cells[a + P_ZONE]) == PUBLIC
+
+
+@helper
 def _look_alike(code: Cells, cells: Cells, a: int, b: int) -> bool:
     if cells[a + P_ROW] != cells[b + P_ROW] or not (chooser_knows(cells, a) and chooser_knows(cells, b)):
         return False
-    owners_differ = code[OWNERS_MATTER] != 0 and cells[a + P_OWNER] != cells[b + P_OWNER]
-    if owners_differ or cells[a + P_FACE_DOWN] != cells[b + P_FACE_DOWN]:
+    if _owners_differ(code, cells, a, b) or cells[a + P_FACE_DOWN] != cells[b + P_FACE_DOWN]:
         return False
     if cells[a + P_SINGLED_OUT] + cells[b + P_SINGLED_OUT] > 0:
         return False

@@ -30,6 +30,7 @@ from interpreter.machine.layout import (
     P_MARK,
     P_OWNER,
     P_ROW,
+    P_SEEMING_OWNER,
     P_SERIAL,
     P_SHOWN,
     P_ZONE,
@@ -114,7 +115,7 @@ def create(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
         piece = cells[made + 1 + i] = _new_piece(code, cells, row)
         cells[piece + P_SERIAL] = mix(code[listing + LISTING_SERIAL] + batch + i // code[deck]) >> 1
         cells[piece + P_ZONE] = zone
-        cells[piece + P_OWNER] = holder
+        cells[piece + P_OWNER] = cells[piece + P_SEEMING_OWNER] = holder
         cells[piece + P_FACE_DOWN] = int(face_down)
         cells[piece + P_KNOWN] = seats
         cells[piece + P_ARRIVED] = tick(cells)
@@ -192,6 +193,8 @@ def _arrive(code: Cells, cells: Cells, piece: int, zone: int, holder: int) -> No
             cells[piece + code[i]] = code[code[PIECE_TEMPLATE] + code[i]]
     if cells[piece + P_OWNER] == NOTHING:
         cells[piece + P_OWNER] = holder
+    if cells[piece + P_SEEMING_OWNER] == NOTHING:
+        cells[piece + P_SEEMING_OWNER] = holder
     cells[piece + P_ZONE] = zone
     cells[piece + P_ARRIVED] = tick(cells)
     cells[piece + P_MARK] = cells[piece + P_SHOWN] = 0

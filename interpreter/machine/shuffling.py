@@ -17,6 +17,7 @@ from interpreter.machine.layout import (
     OFFERS,
     P_ARRIVED,
     P_FACE_DOWN,
+    P_SEEMING_OWNER,
     P_SERIAL,
     PICK,
     PLAYER,
@@ -30,7 +31,7 @@ from interpreter.machine.layout import (
 from interpreter.machine.marks import Cells, helper
 from interpreter.machine.offers import add_offers, offer_at
 from interpreter.machine.sorting import insertion_sort
-from interpreter.machine.zones import tick, viewers
+from interpreter.machine.zones import holder_of, tick, viewers
 
 
 @helper
@@ -58,9 +59,11 @@ def _scramble(cells: Cells, group: int, count: int, source: int) -> None:
 @helper
 def _begin_shuffle(code: Cells, cells: Cells, log: Cells, pc: int, zone: int) -> None:
     group, blind = cells[zone + Z_GROUP], code[ALL_SEATS] & ~viewers(code, cells, zone)
+    holder = holder_of(code, cells, zone)
     for i in range(1, cells[group] + 1):
         piece = cells[group + i]
         forget(code, cells, log, piece, code[ALL_SEATS] if cells[piece + P_FACE_DOWN] != 0 else blind)
+        cells[piece + P_SEEMING_OWNER] = holder
     if recording(log):
         event = begin(log, Event.SHUFFLED, pc)
         write_zone(code, cells, log, zone)

@@ -7,6 +7,7 @@ from interpreter.machine.hooks import single_out
 from interpreter.machine.layout import (
     ALL_SEATS,
     P_OWNER,
+    P_SEEMING_OWNER,
     P_ZONE,
     PER_PIECE,
     PER_PLAYER,
@@ -62,5 +63,5 @@ def set_owner(code: Cells, cells: Cells, pc: int) -> int:
     piece = value(code, cells, pc + 1)
     if piece < 0:
         return not_on_the_table(cells, pc, piece)
-    cells[piece + P_OWNER] = value(code, cells, pc + 2)
+    cells[piece + P_OWNER] = cells[piece + P_SEEMING_OWNER] = value(code, cells, pc + 2)
     return pc + 3

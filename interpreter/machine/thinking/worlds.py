@@ -23,6 +23,7 @@ from interpreter.machine.layout import (
     P_KNOWN,
     P_OWNER,
     P_ROW,
+    P_SEEMING_OWNER,
     P_SERIAL,
     P_ZONE,
     PC,
@@ -148,10 +149,11 @@ def _place_tokens(code: Cells, cells: Cells, mind: Cells, trial: Cells) -> None:
         place = place_at(mind, i)
         piece, token = mind[place + PL_PIECE], mind[place + PL_TOKEN]
         trial[piece + P_ROW] = mind[token + T_ROW]
-        owner = mind[token + T_OWNER]
-        owner = owner if owner != NOTHING else holder_of(code, trial, trial[piece + P_ZONE])
-        if owner != NOTHING and _lies_unseen(code, trial, piece):
-            trial[piece + P_OWNER] = owner
+        if _lies_unseen(code, trial, piece):
+            holder = trial[piece + P_SEEMING_OWNER] = holder_of(code, trial, trial[piece + P_ZONE])
+            owner = mind[token + T_OWNER] if mind[token + T_OWNER] != NOTHING else holder
+            if owner != NOTHING:
+                trial[piece + P_OWNER] = owner
     marked, taken = mind[M_MARKED], mind[M_SCRATCH]
     for i in range(mind[M_UNKNOWN] if mind[marked] > 0 else 0):
         mind[taken + i] = 0
