@@ -86,7 +86,11 @@ def _declare_option_values(checker: Checker, options: list[tree.Option]) -> None
         words = {each.text: each for each in option.allowed if isinstance(each, tree.Name)}
         checker.spend(option.span, len(lists) + len(words) + sum(len(each) for _, each in lists) // 10)
         declared = [checker.model.names.get(word) for word in words]
-        if not words or len(words) < len(option.allowed) or any(isinstance(each, Value | Deck) for each in declared):
+        if (
+            not words
+            or len(words) < len(option.allowed)
+            or any(isinstance(each, Value | Values | Deck) for each in declared)
+        ):
             continue
         sharing = [each for each in lists if each[1].keys() & words.keys()]
         merged = {word: name for _, earlier in sharing for word, name in earlier.items()}

@@ -9,8 +9,8 @@ from typing import Any
 from interpreter import limits
 from interpreter.checker.constants import constant
 from interpreter.checker.context import Checker, Scope, counted
-from interpreter.checker.model import Deck, DeckList, Kind, Model, Option, Settings, Variant, spoken
-from interpreter.checker.types import FLAG, NOTHING, NUMBER, UNKNOWN
+from interpreter.checker.model import Deck, DeckList, Kind, Model, Option, Settings, Values, Variant, spoken
+from interpreter.checker.types import FLAG, NOTHING, NUMBER, UNKNOWN, Type
 from interpreter.diagnostics import UsageError, did_you_mean
 from interpreter.syntax import cell_values, tree
 
@@ -66,6 +66,9 @@ def check_option(checker: Checker, node: tree.Option, option: Option) -> None:
                 scope.error(span.span, "bad-value", "the smaller number comes first")
             elif None not in ends:
                 option.allowed = range(ends[0], ends[1] + 1)
+        case (tree.Name() as name,) if isinstance(values := scope.declared(name.text), Values):
+            scope.note(name, values)
+            constant(scope, node.defaults[0], Type("value", values.name))
         case (_, *_):
             listed = [constant(scope, each, option.type).value for each in node.allowed]
             option.allowed = None if None in listed else tuple(dict.fromkeys(listed))

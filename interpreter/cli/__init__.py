@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from interpreter.cli.output import errors_shown
+from interpreter.cli.output import complain, errors_shown
 from interpreter.diagnostics import closest, printable
 
 # Each module has a click command named `command`.
@@ -31,6 +31,15 @@ _COMMANDS = {
     "format": "formatting",
     "lsp": "lsp",
 }
+_SHARED_FLAGS = {"--seed": click.INT, "--bots": click.STRING, "--workers": click.IntRange(1)}
+
+
+def _idle(flag: str, of: Any) -> click.Option:
+    def note(ctx: click.Context, _: click.Parameter, given: object) -> None:
+        if given is not None:
+            complain(f'note: {flag} makes no difference to "{ctx.command.name}"')
+
+    return click.Option([flag], type=of, hidden=True, expose_value=False, callback=note)
 
 
 class _Commands(click.Group):
@@ -38,7 +47,13 @@ class _Commands(click.Group):
         return list(_COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return importlib.import_module(f"{__name__}.{_COMMANDS[cmd_name]}").command if cmd_name in _COMMANDS else None
+        if cmd_name not in _COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(f"{__name__}.{_COMMANDS[cmd_name]}").command
+        taken = {flag for parameter in command.params for flag in parameter.opts}
+        if "--variant" in taken:  # so that one line of shared flags serves every command that loads rules
+            command.params += [_idle(flag, of) for flag, of in _SHARED_FLAGS.items() if flag not in taken]
+        return command
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         for stream in (sys.stdout, sys.stderr):

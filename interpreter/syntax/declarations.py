@@ -43,9 +43,7 @@ class Reader(StatementReader):
                 values = self._several(defaults), self._several(allowed) if allowed else ()
                 return tree.Option(span, new_name(called), self.clause(per), *values, description=about)
             case "variant":
-                return tree.Variant(
-                    span, new_name(parts[1]), self.sound(parts[2], parts[3], "change"), description=about
-                )
+                return tree.Variant(span, new_name(parts[1]), self._changes(parts), description=about)
             case "values":
                 members = tuple(map(new_name, parts[3].children[::2]))
                 return tree.Values(span, new_name(parts[1]), members, description=about)
@@ -123,6 +121,18 @@ class Reader(StatementReader):
 
     def _setting(self, parts: list[Any]) -> tree.Setting:
         return tree.Setting(span_of(parts), name(parts[0]), self.expressions(filter(None, parts[2:])))
+
+    def _changes(self, parts: list[Any]) -> tuple[Any, ...]:
+        """A variant that is only a flag has no colon. With one, its lines may just have lost their indent."""
+        line = self.owner
+        if not parts[2]:
+            if line.children:
+                raise missing_colon(parts[1])
+            return ()
+        if not (parts[3] or line.children or line.rows):
+            hint = 'indent the lines that belong to it; or, if it is only a flag, leave out the ":"'
+            raise LineError(parts[2].span, "missing-block", "nothing is indented under this line", hint)
+        return self.sound(parts[2], parts[3], "change")
 
     def _fields(self, parts: list[Any]) -> tuple[Any, ...]:
         """A kind needs no fields, so both its colon and its block may be left out."""

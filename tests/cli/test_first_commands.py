@@ -97,3 +97,10 @@ def test_every_command_and_flag_is_explained():
         command = main.get_command(None, name)
         assert command.help
         assert all(flag.help for flag in command.params if isinstance(flag, click.Option) and not flag.hidden), name
+
+
+@pytest.mark.parametrize(("line", "idle"), [("kuhn", "--workers"), ("check kuhn", "--seed"), ("test kuhn", "--bots")])
+def test_a_shared_flag_that_has_no_bearing_is_noted_and_let_be(line, idle):
+    result = run(f"{line} --seed 1 --bots random --workers 2 --players 2 --json")
+    assert f"{idle} makes no difference" in result.stderr
+    assert json.loads(result.stdout)

@@ -76,6 +76,7 @@ DECLARATIONS = [
     ("def a():", "foreign-word", "def", '"rule"'),
     ("x = 3", "missing-word", "=", '"track"'),
     ("move a to b", "misplaced-line", "move a to b", '"play:"'),
+    ("variant v:\nset a = 1", "missing-block", ":", "only a flag"),
     ("variant v: move a to b", "misplaced-line", "move a to b", "hooks"),
     ("zone a: secret", "unexpected-word", "secret", '"hidden"'),
     ("zone draw-pile: hidden", "bad-name", "draw-pile", "draw_pile"),
