@@ -61,7 +61,13 @@ def verdict(outcome: str, winners: Sequence[int]) -> str:
 
 def _unnamed(pieces: Sequence[Sighting]) -> str:
     kind = pieces[0].row.kind.name.lower()
-    return a(kind) if len(pieces) == 1 else f"{len(pieces)} {kind}{'es' if kind.endswith(('s', 'x', 'ch')) else 's'}"
+    return a(kind) if len(pieces) == 1 else f"{len(pieces)} {_plural(kind)}"
+
+
+def _plural(noun: str) -> str:
+    if noun.endswith("y") and noun[-2:-1] not in "aeiou":
+        return f"{noun[:-1]}ies"
+    return "dice" if noun == "die" else f"{noun}{'es' if noun.endswith(('s', 'x', 'ch', 'sh')) else 's'}"
 
 
 def _is_stock(pieces: Sequence[Sighting]) -> bool:
