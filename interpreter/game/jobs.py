@@ -32,6 +32,7 @@ from interpreter.machine.engine import ENGINE
 from interpreter.machine.thinking.mind import (
     GREEDY,
     M_BY_PAYOFF,
+    M_DOUBT,
     M_EXPLORATION,
     M_HORIZON,
     M_RIVALS,
@@ -48,6 +49,7 @@ if TYPE_CHECKING:
 
 _HORIZON = 12
 _EXPLORATION = 100
+_DOUBT = 25
 _NO_CELLS = memory.zeros(1)
 _UNDER_WAY: dict[int, array[int]] = {}
 
@@ -72,7 +74,7 @@ def _scratch(game: Game, cells: array[int], playouts: int) -> list[array[int]]:
     """The mind, the world, and two trials."""
     mind = new_mind(game._program.code, cells, playouts)
     mind[M_BY_PAYOFF], mind[M_RIVALS] = game._model.special("payoff") is not None, game._program.has_rivals()
-    mind[M_HORIZON], mind[M_EXPLORATION] = _HORIZON, _EXPLORATION
+    mind[M_HORIZON], mind[M_EXPLORATION], mind[M_DOUBT] = _HORIZON, _EXPLORATION, _DOUBT
     return [mind, cells[:], cells[:], cells[:]]
 
 

@@ -44,6 +44,13 @@ def test_search_sees_a_gain_that_takes_two_choices():
     assert picks(rules, "search") == {"Later"}
 
 
+def test_search_keeps_a_small_sure_gain_that_luck_would_drown():
+    script = menu('"Nothing": say "no"', '"Crumb": add 1 to seat(1).score', '"Nought": say "no"')
+    luck = "    repeat 30 times:\n        seat(2) chooses x from 1 to 2\n        roll die from 1 to 100\n"
+    rules = f"{SCORES}play:\n{script}{luck}        add die to seat(1).score\n    tie"
+    assert picks(rules, "search:200") == {"Crumb"}
+
+
 def test_search_trusts_a_partner_and_not_a_rival():
     rules = """players 4
 option helper = 3 from 2 to 3

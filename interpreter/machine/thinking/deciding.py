@@ -35,6 +35,9 @@ def decide(
         return NEEDS_ROOM
     world[CHECKING], world[MANUAL], world[IN_EXAMPLE] = PAYOFFS_ONLY, 0, 0
     standing, likings, source = job[bot + BOT_STANDING], job[bot + BOT_LIKINGS], substream(source, cells[CHOICES])
-    if job[bot + BOT_KIND] == GREEDY:
-        return greedy_pick(code, cells, log, quiet, mind, world, dealt, trial, standing, likings, source)
-    return search_pick(code, cells, log, quiet, mind, world, trial, standing, likings, job[bot + BOT_EFFORT], source)
+    hunch, playouts = 0, job[bot + BOT_EFFORT]
+    if job[bot + BOT_KIND] == GREEDY or standing != 0:
+        hunch = greedy_pick(code, cells, log, quiet, mind, world, dealt, trial, standing, likings, source)
+    if job[bot + BOT_KIND] == GREEDY or hunch == NEEDS_ROOM:
+        return hunch
+    return search_pick(code, cells, log, quiet, mind, world, trial, standing, likings, playouts, hunch, source)

@@ -31,7 +31,8 @@ M_BY_PAYOFF = 11  # whether the rules have a `payoff` of their own
 M_RIVALS = 12  # whether one player's gain can be another's loss
 M_HORIZON = 13  # choices from the root at which the search cuts a playout short
 M_EXPLORATION = 14  # in hundredths of the standard deviation of the playouts' worth
-M_VALUES = 14  # + seat: what a playout was worth
+M_DOUBT = 15  # tenths of a standard error by which the search's pick must beat the greedy bot's
+M_VALUES = 15  # + seat: what a playout was worth
 M_CLOSURES = M_VALUES + 32
 _HEADER_SIZE = M_CLOSURES + 32
 

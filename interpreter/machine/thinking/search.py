@@ -36,6 +36,7 @@ from interpreter.machine.offers import chooser_knows, offer_at
 from interpreter.machine.thinking.judging import NEEDS_ROOM, best_liking, liking, play_out, rate_standings, verdict_for
 from interpreter.machine.thinking.mind import (
     M_BY_PAYOFF,
+    M_DOUBT,
     M_EXPLORATION,
     M_HORIZON,
     M_RIVALS,
@@ -163,14 +164,27 @@ def _most_visited(mind: Cells) -> int:
         if lead > 0 or (lead == 0 and _mean(mind, child) > _mean(mind, best)):
             best = child
         child = mind[child + NO_SIBLING]
-    return mind[best + NO_KEY]
+    return best
+
+
+@helper
+def _unless_in_doubt(mind: Cells, best: int, hunch: int, variance: float) -> int:
+    """The hunch stands unless the playouts clearly refute it: their noise drowns the small gains that it sees."""
+    rival = mind[mind[M_TREE] + NO_CHILD]
+    while rival != 0 and mind[rival + NO_KEY] != hunch:
+        rival = mind[rival + NO_SIBLING]
+    if rival == 0 or mind[rival + NO_VISITS] == 0:
+        return hunch
+    error = sqrt(variance / mind[rival + NO_VISITS] + variance / mind[best + NO_VISITS])
+    return mind[best + NO_KEY] if _mean(mind, best) - _mean(mind, rival) > error * mind[M_DOUBT] / 10 else hunch
 
 
 @helper
 def search_pick(
     code: Cells, cells: Cells, log: Cells, quiet: Cells, mind: Cells, world: Cells, trial: Cells,
-    standing: int, likings: int, playouts: int, source: int,
+    standing: int, likings: int, playouts: int, hunch: int, source: int,
 ) -> int:  # fmt: skip
+    """`hunch` is the greedy bot's pick. It counts only where playouts are judged by `standing`."""
     seat, root, horizon, exploration = mind[M_SEAT], mind[M_TREE], mind[M_HORIZON], mind[M_EXPLORATION] / 100
     # A few playouts first, to learn how big this game's standings are, and whether it is nearly over.
     total = size = finished = 0
@@ -225,4 +239,5 @@ def search_pick(
             change = mind[M_VALUES + seat] - mean
             mean += change / judged
             squares += change * (mind[M_VALUES + seat] - mean)
-    return _most_visited(mind)
+    best = _most_visited(mind)
+    return _unless_in_doubt(mind, best, hunch, squares / (judged + 1)) if standing != 0 else mind[best + NO_KEY]
