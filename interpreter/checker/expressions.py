@@ -2,9 +2,10 @@
 
 from interpreter import limits
 from interpreter.checker import functions, names, operators
-from interpreter.checker.code import Const, Expr, Local, Over, Text
+from interpreter.checker.code import Const, Expr, Local, Over, Part, Text
 from interpreter.checker.context import Scope, past_limit
 from interpreter.checker.conversions import convert, to_group
+from interpreter.checker.model import Zone
 from interpreter.checker.types import FLAG, NOTHING, NUMBER, TEXT, Type
 from interpreter.syntax import tree
 
@@ -49,7 +50,13 @@ def text(scope: Scope, node: tree.Template | None) -> Text | None:
     if node is None:
         return None
     scope.checker.check_text(node.span, "".join(part for part in node.parts if isinstance(part, str)))
-    return Text(node.span, tuple(part if isinstance(part, str) else check(scope, part) for part in node.parts))
+    return Text(node.span, tuple(part if isinstance(part, str) else _shown(scope, part) for part in node.parts))
+
+
+def _shown(scope: Scope, node: tree.Expression) -> Expr:
+    """A zone that is written out stands for its pieces. One that is worked out, such as `c.zone`, is named."""
+    value = check(scope, node)
+    return to_group(scope, value) if isinstance(value, Part) and isinstance(value.of, Zone) else value
 
 
 def _check(scope: Scope, node: tree.Expression, alias: tree.Name | None) -> Expr:

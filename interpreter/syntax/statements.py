@@ -2,6 +2,8 @@
 
 from typing import Any, NamedTuple
 
+import attrs
+
 from interpreter.diagnostics import Span
 from interpreter.syntax import tree
 from interpreter.syntax.blocks import BlockReader, misplaced_else
@@ -90,8 +92,10 @@ class StatementReader(BlockReader):
             case "reveal":
                 return tree.Reveal(span, value(parts[1]), self.optional(parts[3]))
             case "choose" | "may_choose":
-                who, *_, amount, chosen, _, source, asking = parts
+                who, *words, amount, chosen, _, source, asking = parts
                 chooser, may = self._chooser(who, asking), rule == "may_choose"
+                if may and words[1]:
+                    chooser = attrs.evolve(chooser, secretly=True)
                 return tree.Choose(span, chooser, may, self._amount(amount), new_name(chosen), value(source))
             case "roll":
                 _, many, rolled, _, source, _, _, audience = parts

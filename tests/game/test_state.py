@@ -131,3 +131,14 @@ def test_any_whole_number_is_a_seed():
     seeds = [0, 1, -1, 2**32, 2**64, 10**30]
     deals = [tuple(game.start(seed).evaluate("every(hand)")) for seed in seeds * 2]
     assert len(set(deals)) == len(seeds)
+
+
+def test_a_zone_in_text_lists_what_each_seat_sees_and_may_secretly_is_secret():
+    state = interpreter.loads(
+        "players 2\nkind Card\ndeck pack of Card:\n | name |\n | Ace |\n | Two |\nzone hand per player: private\nplay:\n"
+        ' create pack in seat(1).hand\n say "{seat(1).hand} in {top(seat(1).hand).zone}"\n'
+        " seat(1) may secretly choose n from 1 to 2\n tie"
+    ).start(0)
+    state.choose("Pass")
+    assert state.observations(1)[-3:-1] == ("Ace, Two in Player 1's hand", "Player 1 secretly chooses Pass")
+    assert state.observations(2)[-3:-1] == ("a card, a card in Player 1's hand", "Player 1 chooses in secret")
