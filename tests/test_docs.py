@@ -167,7 +167,7 @@ every_page = pytest.mark.parametrize("path", PAGES, ids=lambda path: path.relati
 
 
 @every_page
-def test_code_blocks(path, tmp_path, monkeypatch):
+def test_code_blocks(path, tmp_path, monkeypatch, own_cache):
     monkeypatch.chdir(tmp_path)
     Page(str(path)).run(path.read_text(encoding="utf-8"))
 
