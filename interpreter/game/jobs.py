@@ -49,7 +49,7 @@ if TYPE_CHECKING:
 
 _HORIZON = 12
 _EXPLORATION = 100
-_DOUBT = 25
+_DOUBT = 20
 _NO_CELLS = memory.zeros(1)
 _UNDER_WAY: dict[int, array[int]] = {}
 
