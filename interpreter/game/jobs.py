@@ -47,7 +47,7 @@ if TYPE_CHECKING:
     from interpreter.game.game import Game
     from interpreter.game.state import State
 
-_HORIZON = 12
+_HORIZON = 20
 _EXPLORATION = 100
 _DOUBT = 20
 _NO_CELLS = memory.zeros(1)
