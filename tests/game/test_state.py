@@ -135,7 +135,8 @@ def test_any_whole_number_is_a_seed():
 
 def test_a_zone_in_text_lists_what_each_seat_sees_and_may_secretly_is_secret():
     state = interpreter.loads(
-        "players 2\nkind Card\ndeck pack of Card:\n | name |\n | Ace |\n | Two |\nzone hand per player: private\nplay:\n"
+        "players 2\nkind Card\ndeck pack of Card:\n | name |\n | Ace |\n | Two |\n"
+        "zone hand per player: private\nplay:\n"
         ' create pack in seat(1).hand\n say "{seat(1).hand} in {top(seat(1).hand).zone}"\n'
         " seat(1) may secretly choose n from 1 to 2\n tie"
     ).start(0)
