@@ -91,6 +91,9 @@ class Image:
     def entry(self, note: EntryNote, action: Routine | None = None) -> int:
         return self.place([shape_of(note.type) if note.type else NO_VALUE, self.routine(action) if action else 0], note)
 
+    def track_plan(self, shape: int, per: int, private: bool, track: Track | None = None) -> int:
+        return self.place([shape, per, int(private), 0], track)
+
     def encode(self, value: Any) -> int:
         """The number for the value of a `Const`. For a group, that is its address in the program."""
         if isinstance(value, int):

@@ -99,7 +99,7 @@ class Plan:
     def _add_track(self, track: Track) -> None:
         cells, keys = self._cells_for(track)
         cells += [self._image.encode(track.start)] * len(keys)
-        self.plans[track] = self._image.place([shape_of(track.type), per_of(track), int(track.private), 0], track)
+        self.plans[track] = self._image.track_plan(shape_of(track.type), per_of(track), track.private, track)
 
     def _add_zone(self, zone: Zone) -> None:
         cells, keys = self._cells_for(zone)

@@ -10,6 +10,8 @@ from interpreter.lab.fuzzing import hunting
 from interpreter.lab.fuzzing.knobs import Space
 from interpreter.lab.fuzzing.search import Fuzzer
 from interpreter.lab.fuzzing.shrinking import shrink_numbers
+from interpreter.machine.codes import Op
+from interpreter.machine.layout import TP_ALTERNATIVES
 from interpreter.reports.fuzzing import example_of
 
 CASES = Path(__file__).parents[1] / "language/cases"
@@ -212,6 +214,13 @@ def test_a_covered_game_plays_as_the_plain_one_and_a_batch_as_a_single_game(name
         assert played.marks == [state._cells[mark] for mark in covered._program.plan.marks.values()]
 
 
+@pytest.mark.bounds
 def test_a_seed_gives_the_same_search_on_any_number_of_cores():
     one, two = (fuzz(TOWER, games=600, seed=5, workers=workers) for workers in (1, 2))
     assert (one.games, one.reached, one.faults[0].replay) == (two.games, two.reached, two.faults[0].replay)
+
+
+def test_marking_a_card_reads_nothing_past_its_plan():
+    program = Fuzzer(interpreter.loads(TOWER), 0)._loaded(())._program
+    plans = [program.code[pc + 1] for pc in program.image.spans if program.code[pc] == Op.STORE]
+    assert {program.code[plan + TP_ALTERNATIVES] for plan in plans} == {0}
