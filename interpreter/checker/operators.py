@@ -10,8 +10,6 @@ from interpreter.checker.types import FLAG, NOTHING, NUMBER, PLAYER, TEXT, UNKNO
 from interpreter.diagnostics import Span
 from interpreter.syntax import tree
 
-COMPARISONS = ("is", "is not", "<", "<=", ">", ">=")
-
 
 def check(scope: Scope, node: tree.Operation) -> Expr:
     span, operator = node.span, node.operator
