@@ -13,9 +13,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 import interpreter
-from interpreter.checker.model import Settings
+from interpreter.analysis.fuzzing.fuzzer import Fuzzer
 from interpreter.game.examples import run_example
-from interpreter.lab.fuzzing.search import Fuzzer
+from interpreter.language.model.declarations import Settings
 
 RULESETS = Path(__file__).parents[1] / "rulesets"
 

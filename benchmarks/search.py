@@ -16,7 +16,7 @@ ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT))
 
 import interpreter  # noqa: E402
-from interpreter.machine.engine import ENGINE  # noqa: E402
+from interpreter.engine.machine.runtime import ENGINE  # noqa: E402
 
 SUITS = ["clubs", "diamonds", "hearts", "spades"]
 NO_PASSING = 0

@@ -13,7 +13,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from interpreter import Game, load
-from interpreter.machine.engine import ENGINE
+from interpreter.engine.machine.runtime import ENGINE
 
 SIZES = (300, 3_000)
 ROUNDS = 3

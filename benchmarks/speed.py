@@ -22,9 +22,9 @@ sys.path.insert(0, str(ROOT))
 
 import interpreter  # noqa: E402
 from interpreter.bots.batch import play_games  # noqa: E402
-from interpreter.machine.batch import G_CHOICES, G_STATUS  # noqa: E402
-from interpreter.machine.codes import Status  # noqa: E402
-from interpreter.machine.engine import ENGINE  # noqa: E402
+from interpreter.engine.machine.batch import G_CHOICES, G_STATUS  # noqa: E402
+from interpreter.engine.machine.codes import Status  # noqa: E402
+from interpreter.engine.machine.runtime import ENGINE  # noqa: E402
 
 Player = Callable[[range], object]  # plays one game for each seed
 

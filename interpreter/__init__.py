@@ -1,13 +1,13 @@
 """Plays card games from their rule files. docs/python.md describes these names."""
 
-from interpreter.balance import compare, simulate
+from interpreter.api import compare, simulate
 from interpreter.bots import Bot, bot
 from interpreter.diagnostics import Diagnostic, RulesError, UsageError
+from interpreter.engine.machine.layout import CHANCE
 from interpreter.game.game import Game, load, loads
-from interpreter.game.records import Choice, IllegalChoice, Result, RuleFailure
+from interpreter.game.results import Choice, IllegalChoice, Result, RuleFailure
 from interpreter.game.state import State
 from interpreter.limits import Limits
-from interpreter.machine.layout import CHANCE
 
 __all__ = [
     "CHANCE",

@@ -9,15 +9,15 @@ from typing import Any
 
 import pytest
 
-from interpreter.checker.model import Settings
 from interpreter.diagnostics import RulesError
+from interpreter.display.example_failures import failure_lines
+from interpreter.engine.machine.runtime import ENGINE
 from interpreter.game.examples import run_example
 from interpreter.game.game import Game
-from interpreter.machine.engine import ENGINE
-from interpreter.reports.trials import failure_lines
-from interpreter.syntax import tree
-from interpreter.syntax.finding import RULES_SUFFIX
-from interpreter.syntax.loading import read_source
+from interpreter.language.model.declarations import Settings
+from interpreter.language.project.loader import read_source
+from interpreter.language.project.paths import RULES_SUFFIX
+from interpreter.language.syntax import tree
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:

@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from interpreter import folders
+from interpreter.support import folders
 
 
 @pytest.fixture

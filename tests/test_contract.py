@@ -10,14 +10,14 @@ from hypothesis import HealthCheck, Phase, given, reject, seed, settings
 from hypothesis import strategies as st
 
 import interpreter
-from interpreter.checker.model import Kind
-from interpreter.folders import shipped
-from interpreter.game import narration, sightings, views
+from interpreter.engine.machine.codes import Event
+from interpreter.engine.machine.layout import EV_DATA, EV_KIND
+from interpreter.game import log_reader, narration, views
 from interpreter.game.examples import run_examples
-from interpreter.machine.codes import Event
-from interpreter.machine.layout import EV_DATA, EV_KIND
-from interpreter.syntax import tree
-from interpreter.syntax.loading import read_source
+from interpreter.language.model.declarations import Kind
+from interpreter.language.project.loader import read_source
+from interpreter.language.syntax import tree
+from interpreter.support.folders import shipped
 from tests.contract.settings import settings_of
 from tests.contract.twins import Leak, Tally, compare_twins
 
@@ -158,16 +158,16 @@ def show_faces_in_a_row(self, piece, zone, honest=views._Viewer._piece):
     return honest(views._Viewer(self.program, self._cells, None, {}) if zone.name == "row" else self, piece, zone)
 
 
-def name_candidates(self, offer, choosing, honest=sightings.Words.label):
-    return honest(sightings.Words(self.program, None) if choosing else self, offer, choosing)
+def name_candidates(self, offer, choosing, honest=log_reader.Words.label):
+    return honest(log_reader.Words(self.program, None) if choosing else self, offer, choosing)
 
 
 @pytest.mark.parametrize(
     ("owner", "name", "leaky", "what"),
     [
-        (sightings.Words, "piece", name_every_piece, "observations"),
+        (log_reader.Words, "piece", name_every_piece, "observations"),
         (views._Viewer, "_piece", show_faces_in_a_row, "view"),
-        (sightings.Words, "label", name_candidates, "choices"),
+        (log_reader.Words, "label", name_candidates, "choices"),
     ],
 )
 def test_a_leak_in_the_interpreter_is_caught(monkeypatch, owner, name, leaky, what):

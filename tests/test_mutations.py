@@ -1,9 +1,10 @@
 import runpy
-from pathlib import Path
 
 import pytest
 
-MUTATIONS = runpy.run_path(str(Path(__file__).parents[1] / "benchmarks/mutations.py"))
+from tests.paths import ROOT
+
+MUTATIONS = runpy.run_path(str(ROOT / "benchmarks/mutations.py"))
 
 
 @pytest.mark.parametrize("slip", MUTATIONS["slips"](), ids=lambda slip: f"{slip.game}: {slip.name}")

@@ -2,9 +2,8 @@ import os
 import subprocess
 import sys
 import tomllib
-from pathlib import Path
 
-ROOT = Path(__file__).parents[1]
+from tests.paths import ROOT
 
 
 def test_examples_are_collected_when_asked_for(tmp_path):

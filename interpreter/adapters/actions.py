@@ -3,7 +3,7 @@
 from interpreter.adapters.labels import Labels
 from interpreter.diagnostics import UsageError
 from interpreter.game.game import Game
-from interpreter.game.records import IllegalChoice
+from interpreter.game.results import IllegalChoice
 from interpreter.game.state import State
 
 SPARE_ACTIONS = 64

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from interpreter.checker.model import Kind, Routine, Track, Zone
-from interpreter.checker.types import Type
-from interpreter.compiler.plan import keys_of
 from interpreter.diagnostics import UsageError
+from interpreter.engine.compiler.state_plan import keys_of
 from interpreter.game.game import Game
-from interpreter.game.sightings import Words
+from interpreter.game.log_reader import Words
+from interpreter.language.model.declarations import Kind, Routine, Track, Zone
+from interpreter.language.model.types import Type
 
 PLACES = 20
 

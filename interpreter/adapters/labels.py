@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from interpreter.checker.code import Apply, Choose, Const, Entry, Expr, Menu, Over, statements_in
-from interpreter.checker.model import Deck, Model, Row, spoken
-from interpreter.compiler.simplifier import Simplifier
+from interpreter.engine.compiler.optimizer import Simplifier
+from interpreter.language.model.declarations import Deck, Model, Row, spoken
+from interpreter.language.model.nodes import Apply, Choose, Const, Entry, Expr, Menu, Over, statements_in
 
 _USUAL_NUMBERS = range(51)  # for a choice among numbers that are only known in play
 _MOST_CANDIDATES = 1_000  # of one range

@@ -12,15 +12,15 @@ from typing import Any
 import attrs
 import numpy as np
 
-from interpreter import extras
 from interpreter.adapters.actions import Actions, index_of
 from interpreter.adapters.features import PLACES, Features
-from interpreter.checker.model import Deck, Option
 from interpreter.diagnostics import UsageError
+from interpreter.engine.machine.layout import CHANCE
 from interpreter.game.game import Game
 from interpreter.game.state import State
+from interpreter.language.model.declarations import Deck, Option
 from interpreter.limits import LARGEST_NUMBER, SEATS
-from interpreter.machine.layout import CHANCE
+from interpreter.support import extras
 
 try:
     import pyspiel

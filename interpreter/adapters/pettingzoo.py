@@ -5,12 +5,12 @@ from typing import Any, Literal
 
 import numpy as np
 
-from interpreter import extras
 from interpreter.adapters.actions import Actions, index_of
 from interpreter.adapters.features import PLACES, Features
 from interpreter.diagnostics import UsageError
 from interpreter.game.game import Game
 from interpreter.limits import LARGEST_NUMBER
+from interpreter.support import extras
 
 try:
     from gymnasium import spaces

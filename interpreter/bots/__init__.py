@@ -1,5 +1,5 @@
 """Players that work on every game, and see only what their seat does."""
 
-from interpreter.bots.choosing import Bot, bot
+from interpreter.bots.players import Bot, bot
 
 __all__ = ["Bot", "bot"]

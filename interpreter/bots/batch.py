@@ -3,7 +3,7 @@
 from array import array
 from collections.abc import Sequence
 
-from interpreter.bots.naming import seated
+from interpreter.bots.names import seated
 from interpreter.game import jobs
 from interpreter.game.game import Game
 

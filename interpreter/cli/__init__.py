@@ -10,8 +10,8 @@ from typing import Any
 
 import click
 
-from interpreter.cli.output import complain, errors_shown
 from interpreter.diagnostics import closest, printable
+from interpreter.display.console import complain, errors_shown
 
 # Each module has a click command named `command`.
 _COMMANDS = {

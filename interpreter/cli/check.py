@@ -4,11 +4,11 @@ from typing import Any
 
 import click
 
-from interpreter.checker.context import counted
 from interpreter.cli import flags
-from interpreter.cli.output import BAD_RULES, say, say_json, show_diagnostics
 from interpreter.cli.watch import watchable
 from interpreter.diagnostics import Diagnostic, RulesError
+from interpreter.display.console import BAD_RULES, say, say_json, show_diagnostics
+from interpreter.language.checker.context import counted
 
 
 @click.command("check")

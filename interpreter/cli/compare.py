@@ -5,18 +5,18 @@ from pathlib import Path
 import attrs
 import click
 
-from interpreter.cli import flags, lab, lab_files
-from interpreter.cli.output import BAD_RULES, complain, say_all, say_json
+from interpreter.analysis.balance.comparison import compare
+from interpreter.analysis.balance.revisions import Revision
+from interpreter.analysis.balance.samples import samples
+from interpreter.analysis.reports import comparison as results
+from interpreter.analysis.reports import spreadsheets
+from interpreter.analysis.reports.pages import comparison_page
+from interpreter.cli import experiment_flags, flags, output_files
 from interpreter.diagnostics import RulesError, UsageError
+from interpreter.display.console import BAD_RULES, complain, say_all, say_json
 from interpreter.game.game import Game
-from interpreter.lab.comparison import compare
-from interpreter.lab.revisions import Revision
-from interpreter.lab.samples import samples
-from interpreter.reports import comparison as results
-from interpreter.reports import spreadsheets
-from interpreter.reports.pages import comparison_page
-from interpreter.saving import write_whole
-from interpreter.syntax.loading import find_rules
+from interpreter.language.project.loader import find_rules
+from interpreter.support.atomic_writes import write_whole
 
 
 @click.command("compare")
@@ -25,11 +25,11 @@ from interpreter.syntax.loading import find_rules
 @click.option("--revision", metavar="REV", help="Set the file at this git revision, such as HEAD, against it as it is.")
 @click.option("--before-variant", multiple=True, metavar="NAME", help="Turn a variant on in the first version only.")
 @click.option("--before-set", multiple=True, metavar="OPTION=VALUE", help="Set an option in the first version only.")
-@lab.with_plan(2000, "How many to play of each version.")
+@experiment_flags.with_plan(2000, "How many to play of each version.")
 @click.option("--lead", is_flag=True, help="Also compare lead changes and comebacks.")
-@lab_files.report()
-@lab_files.output("--csv", "Write the differences for a spreadsheet.", ".csv")
-@lab_files.replays
+@output_files.report()
+@output_files.output("--csv", "Write the differences for a spreadsheet.", ".csv")
+@output_files.replays
 @flags.with_setup
 @flags.as_json
 def command(
@@ -38,7 +38,7 @@ def command(
     revision: str | None,
     before_variant: tuple[str, ...],
     before_set: tuple[str, ...],
-    plan: lab.Plan,
+    plan: experiment_flags.Plan,
     lead: bool,
     report: Path | None,
     csv: Path | None,
@@ -63,9 +63,9 @@ def command(
     before, after = _at_revision(file, revision, first) if revision else first.load(file), setup.load(other or file)
     if first == setup and not (other or revision):
         complain("The two versions are the same; add --variant, --set, --revision or a second file.")
-    lab_files.keep_apart([report, csv], before, after)
+    output_files.keep_apart([report, csv], before, after)
     experiments = plan.experiment(before, lead), plan.experiment(after, lead)
-    with lab.working(plan) as crew:
+    with experiment_flags.working(plan) as crew:
         comparison = compare(*experiments, plan.games, plan.seed, crew)
     files = (f"{file} at {revision}" if revision else file, other or file)
     if as_json:
@@ -75,15 +75,15 @@ def command(
     if csv:
         write_whole(csv, spreadsheets.differences(comparison))
     if report and comparison.after.games:
-        lab_files.save_report(
-            report, comparison_page(comparison, files, lab_files.command_again(comparison.after.games), crew.stopped)
+        output_files.save_report(
+            report, comparison_page(comparison, files, output_files.command_again(comparison.after.games), crew.stopped)
         )
     runs = {"before": comparison.before, "after": comparison.after}
     for side, run in {} if crew.stopped else runs.items():
         odd = [sample for sample in samples(run, replays, f"{side}-") if replays or sample.kind != "tie"]
         complain(*[f"{side.capitalize()}:"] * bool(odd))
-        lab_files.show_samples(odd)
-    lab.leave_if_stopped(crew)
+        output_files.show_samples(odd)
+    experiment_flags.leave_if_stopped(crew)
     if any(run.figures["failures"].amount for run in runs.values()):
         raise SystemExit(BAD_RULES)
 

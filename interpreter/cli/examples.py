@@ -4,14 +4,14 @@ from typing import Any
 
 import click
 
-from interpreter.checker.context import counted
 from interpreter.cli import flags
-from interpreter.cli.output import BAD_RULES, complain, say, say_json, show_diagnostics
 from interpreter.cli.watch import watchable
 from interpreter.diagnostics import RulesError
+from interpreter.display.console import BAD_RULES, complain, say, say_json, show_diagnostics
+from interpreter.display.example_failures import failure_lines
+from interpreter.engine.machine.runtime import ENGINE
 from interpreter.game.examples import Trial, run_examples
-from interpreter.machine.engine import ENGINE
-from interpreter.reports.trials import failure_lines
+from interpreter.language.checker.context import counted
 
 
 @click.command("test")

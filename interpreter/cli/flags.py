@@ -9,9 +9,9 @@ import attrs
 import click
 
 from interpreter.diagnostics import UsageError
+from interpreter.engine.machine.chance import fresh_seed
 from interpreter.game.game import Game, load
 from interpreter.limits import LARGEST_NUMBER, Limits
-from interpreter.machine.chance import fresh_seed
 
 Command = Callable[..., None]
 
@@ -73,7 +73,7 @@ def assignment(text: str) -> tuple[str, str]:
 
 def bot_names(text: str, game: Game, person: str | None = None) -> list[str]:
     """One name for each seat. `person` is a name that needs no bot."""
-    from interpreter.bots.naming import seated
+    from interpreter.bots.names import seated
 
     names = [name.strip() for name in text.split(",")]
     if len(names) not in (1, game.players):

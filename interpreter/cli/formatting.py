@@ -6,13 +6,13 @@ from pathlib import Path
 import click
 
 from interpreter import limits
-from interpreter.cli.output import BAD_CALL, BAD_RULES, complain, say, show_diagnostics
 from interpreter.diagnostics import RulesError, UsageError
-from interpreter.saving import write_whole
-from interpreter.syntax.decoding import decode, encode_like
-from interpreter.syntax.finding import find_rules, resolved
-from interpreter.syntax.formatter import format_in_game
-from interpreter.syntax.users import Neighbourhood
+from interpreter.display.console import BAD_CALL, BAD_RULES, complain, say, show_diagnostics
+from interpreter.language.project.dependents import Neighbourhood
+from interpreter.language.project.formatter import format_in_game
+from interpreter.language.project.paths import find_rules, resolved
+from interpreter.support.atomic_writes import write_whole
+from interpreter.support.text_encodings import decode, encode_like
 
 
 @click.command("format")

@@ -9,10 +9,10 @@ from pathlib import Path
 import attrs
 import click
 
-from interpreter import folders
 from interpreter.cli import flags
-from interpreter.cli.output import BAD_RULES, INTERRUPTED, complain, say, say_all, say_json
 from interpreter.cli.replay import how_to_replay, save_flag
+from interpreter.display.console import BAD_RULES, INTERRUPTED, complain, say, say_all, say_json
+from interpreter.support import folders
 
 _SECONDS = 30
 
@@ -53,9 +53,9 @@ def command(
         raise click.BadParameter("it is not a number", param_hint="--seconds")
     game = setup.load(file)
     _keep_hypothesis_out_of_this_folder()
-    from interpreter.lab.batches import cores
-    from interpreter.lab.fuzzing.search import Fuzzer
-    from interpreter.reports import fuzzing as report
+    from interpreter.analysis.fuzzing.fuzzer import Fuzzer
+    from interpreter.analysis.reports import fuzzing as report
+    from interpreter.analysis.worker_pool import cores
 
     fuzzer = Fuzzer(game, seed)
     finished = _watch(fuzzer.run(seconds or (math.inf if games else _SECONDS), games or math.inf, workers or cores()))

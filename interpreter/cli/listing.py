@@ -5,12 +5,12 @@ from typing import Any
 
 import click
 
-from interpreter import folders
-from interpreter.checker.model import Option, Strategy, Variant, spoken
-from interpreter.checker.options import describe_allowed, describe_seats
 from interpreter.cli import flags
-from interpreter.cli.output import say, say_json
+from interpreter.display.console import say, say_json
 from interpreter.game.game import Game, load
+from interpreter.language.checker.options import describe_allowed, describe_seats
+from interpreter.language.model.declarations import Option, Strategy, Variant, spoken
+from interpreter.support import folders
 
 
 @click.command("list")

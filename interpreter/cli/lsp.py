@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from interpreter import extras
 from interpreter.cli import flags
+from interpreter.support import extras
 
 
 @click.command("lsp")

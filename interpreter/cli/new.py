@@ -6,11 +6,11 @@ from pathlib import Path
 
 import click
 
-from interpreter import folders
-from interpreter.cli.output import say
 from interpreter.diagnostics import UsageError
-from interpreter.syntax.decoding import decode
-from interpreter.syntax.finding import RULES_SUFFIX, find_rules
+from interpreter.display.console import say
+from interpreter.language.project.paths import RULES_SUFFIX, find_rules
+from interpreter.support import folders
+from interpreter.support.text_encodings import decode
 
 _TEMPLATE = "starter"
 

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from interpreter.cli.keyboard import Keyboard
-from interpreter.cli.seating import with_sitting
-from interpreter.sitting.sitting import Sitting
+from interpreter.cli.session_flags import with_sitting
+from interpreter.tabletop.session import Sitting
+from interpreter.tabletop.terminal import Keyboard
 
 
 @click.command("play")

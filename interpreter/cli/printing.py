@@ -6,23 +6,24 @@ from pathlib import Path
 
 import click
 
-from interpreter import extras, limits
-from interpreter.checker.context import counted
-from interpreter.checker.model import Row
-from interpreter.cli import flags, lab_files
-from interpreter.cli.output import complain, say, show_diagnostics
+from interpreter import limits
+from interpreter.analysis.reports.numbers import listed
+from interpreter.cli import flags, output_files
 from interpreter.diagnostics import UsageError, did_you_mean
+from interpreter.display.console import complain, say, show_diagnostics
+from interpreter.engine.machine.runtime import ENGINE
 from interpreter.game.game import Game
-from interpreter.lab.census import Census, census
-from interpreter.machine.engine import ENGINE
-from interpreter.reports.numbers import listed
-from interpreter.reports.printing.images import find_images
-from interpreter.saving import write_whole
+from interpreter.language.checker.context import counted
+from interpreter.language.model.declarations import Row
+from interpreter.support import extras
+from interpreter.support.atomic_writes import write_whole
+from interpreter.tabletop.printing.images import find_images
+from interpreter.tabletop.printing.piece_counts import Census, census
 
 
 @click.command("print")
 @click.argument("file")
-@lab_files.output("--output", "Where to write. Default: the rule file's name, in this folder.", ".pdf")
+@output_files.output("--output", "Where to write. Default: the rule file's name, in this folder.", ".pdf")
 @click.option(
     "--paper", type=click.Choice(["a4", "letter"], case_sensitive=False), default="a4", help="Its size. Default: a4."
 )
@@ -34,7 +35,7 @@ def command(file: str, output: Path | None, paper: str, copies: tuple[str, ...],
     It holds the pieces that the game uses with these players, variants and options.
     """
     extras.require("print", "printing", "typst")
-    from interpreter.reports.printing.document import typeset
+    from interpreter.tabletop.printing.document import typeset
 
     ENGINE.never_wait()
     game = setup.load(file)
@@ -43,7 +44,7 @@ def command(file: str, output: Path | None, paper: str, copies: tuple[str, ...],
     found = census(game)
     wanted = +Counter({**found.copies, **asked})
     images = find_images(game, wanted, setup.allow)
-    lab_files.keep_apart([output], game, also_read=list(images.values()))
+    output_files.keep_apart([output], game, also_read=list(images.values()))
     document = typeset(game, wanted, images, paper)
     write_whole(output, document.pdf)
     show_diagnostics(document.warnings)

@@ -9,13 +9,13 @@ from pathlib import Path
 import click
 
 from interpreter.cli import flags
-from interpreter.cli.output import BAD_RULES, complain, say, say_all, say_json
 from interpreter.diagnostics import UsageError
-from interpreter.game.pasting import as_example
+from interpreter.display import story
+from interpreter.display.console import BAD_RULES, complain, say, say_all, say_json
+from interpreter.display.table import table_lines
+from interpreter.engine.machine.runtime import ENGINE
+from interpreter.game.example_export import as_example
 from interpreter.game.replays import Followed, Replay
-from interpreter.machine.engine import ENGINE
-from interpreter.reports import story
-from interpreter.reports.table import table_lines
 
 
 @click.command("replay")

@@ -6,12 +6,12 @@ import click
 
 from interpreter.bots import bot
 from interpreter.cli import flags
-from interpreter.cli.output import BAD_RULES, complain, say, say_all, say_json
 from interpreter.cli.replay import how_to_replay, save_flag
-from interpreter.game.records import RuleFailure
+from interpreter.display import story
+from interpreter.display.console import BAD_RULES, complain, say, say_all, say_json
+from interpreter.engine.machine.runtime import ENGINE
 from interpreter.game.replays import Replay
-from interpreter.machine.engine import ENGINE
-from interpreter.reports import story
+from interpreter.game.results import RuleFailure
 
 
 @click.command("run")

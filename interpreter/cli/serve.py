@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
-from interpreter.cli.output import say
-from interpreter.cli.seating import with_sitting
-from interpreter.extras import require
-from interpreter.sitting.sitting import Sitting
+from interpreter.cli.session_flags import with_sitting
+from interpreter.display.console import say
+from interpreter.support.extras import require
+from interpreter.tabletop.session import Sitting
 
 _USUAL_PORT = 8765
 
@@ -27,8 +27,8 @@ def command(sitting: Sitting, allow: tuple[Path, ...], port: int | None) -> None
     this computer can reach the table.
     """
     require("serve", "serve", "starlette", "uvicorn")
-    from interpreter.web.desk import Desk
-    from interpreter.web.server import Server, listen
+    from interpreter.tabletop.web.server import Server, listen
+    from interpreter.tabletop.web.shared_session import Desk
 
     with listen(_USUAL_PORT if port is None else port, or_any=port is None) as listener:
         server = Server(Desk(sitting, allow), listener)

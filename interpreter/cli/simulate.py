@@ -4,36 +4,36 @@ from pathlib import Path
 
 import click
 
-from interpreter.cli import flags, lab, lab_files
-from interpreter.cli.output import BAD_RULES, say_all, say_json
+from interpreter.analysis.balance.samples import samples
+from interpreter.analysis.balance.studies import Agenda
+from interpreter.analysis.reports import simulation as results
+from interpreter.analysis.reports import spreadsheets
+from interpreter.analysis.reports.pages import study_page
+from interpreter.cli import experiment_flags, flags, output_files
 from interpreter.cli.watch import watchable
-from interpreter.lab.samples import samples
-from interpreter.lab.studies import Agenda
-from interpreter.reports import simulation as results
-from interpreter.reports import spreadsheets
-from interpreter.reports.pages import study_page
-from interpreter.saving import write_whole
+from interpreter.display.console import BAD_RULES, say_all, say_json
+from interpreter.support.atomic_writes import write_whole
 
 
 @click.command("simulate")
 @click.argument("file")
-@lab.with_plan(1000, "How many to play.")
+@experiment_flags.with_plan(1000, "How many to play.")
 @click.option("--cards", is_flag=True, help="Also follow each card, and who leads.")
 @click.option(
     "--skill", is_flag=True, help="Also play other bots: how far skill beats luck, and what depends on the bot."
 )
 @click.option("--skill-bots", metavar="NAME,…", help="Which other bots. It implies --skill. Default: greedy.")
-@lab.games_flag("--skill-games", 400, "The most games for each of those runs.")
-@lab_files.report("It implies --cards and --skill.")
-@lab_files.output("--csv", "Write the figures for a spreadsheet.", ".csv")
-@lab_files.output("--cards-csv", "Write the card table for a spreadsheet.", ".csv")
-@lab_files.replays
+@experiment_flags.games_flag("--skill-games", 400, "The most games for each of those runs.")
+@output_files.report("It implies --cards and --skill.")
+@output_files.output("--csv", "Write the figures for a spreadsheet.", ".csv")
+@output_files.output("--cards-csv", "Write the card table for a spreadsheet.", ".csv")
+@output_files.replays
 @flags.with_setup
 @watchable
 @flags.as_json
 def command(
     file: str,
-    plan: lab.Plan,
+    plan: experiment_flags.Plan,
     cards: bool,
     skill: bool,
     skill_bots: str | None,
@@ -47,10 +47,10 @@ def command(
 ) -> None:
     """Play many games, and say who wins, how, how long they last, and which cards matter."""
     game = setup.load(file)
-    lab_files.keep_apart([report, csv, cards_csv], game)
+    output_files.keep_apart([report, csv, cards_csv], game)
     others = [name.strip() for name in (skill_bots or "greedy").split(",")] if skill or skill_bots or report else []
     agenda = Agenda(plan.experiment(game, bool(cards or report or cards_csv)), others, plan.rotate_decks)
-    with lab.working(plan, is_small=not others) as crew:
+    with experiment_flags.working(plan, is_small=not others) as crew:
         study = agenda.carry_out(plan.games, min(plan.games, skill_games), plan.seed, crew)
     runs = [study.run, *study.others.values()]
     broken = next((run for run in runs if run.value("failures")), None)
@@ -61,13 +61,13 @@ def command(
         )
     else:
         say_all(results.as_lines(study))
-    lab_files.show_samples(odd)
+    output_files.show_samples(odd)
     if csv:
         write_whole(csv, spreadsheets.figures(study.run))
     if cards_csv:
         write_whole(cards_csv, spreadsheets.cards(study.run))
     if report and study.run.games:
-        lab_files.save_report(report, study_page(study, lab_files.command_again(study.run.games), crew.stopped))
-    lab.leave_if_stopped(crew)
+        output_files.save_report(report, study_page(study, output_files.command_again(study.run.games), crew.stopped))
+    experiment_flags.leave_if_stopped(crew)
     if broken:
         raise SystemExit(BAD_RULES)

@@ -2,13 +2,13 @@
 
 import click
 
-from interpreter.cli import flags, lab
-from interpreter.cli.output import BAD_RULES, say, say_all, say_json
-from interpreter.lab.knobs import knobs
-from interpreter.lab.targets import Target
-from interpreter.lab.tuning import Tuner
-from interpreter.reports import tuning as report
-from interpreter.reports.story import heading
+from interpreter.analysis.balance.targets import Target
+from interpreter.analysis.balance.tuning import Tuner
+from interpreter.analysis.parameters import knobs
+from interpreter.analysis.reports import tuning as report
+from interpreter.cli import experiment_flags, flags
+from interpreter.display.console import BAD_RULES, say, say_all, say_json
+from interpreter.display.story import heading
 
 
 @click.command("tune")
@@ -29,7 +29,7 @@ from interpreter.reports.story import heading
     "Default: every option that lists its values.",
 )
 @click.option("--trials", type=click.IntRange(1, 10_000), default=40, metavar="N", help="Settings to try. Default: 40.")
-@lab.with_plan(1000, "How many to play with each setting.")
+@experiment_flags.with_plan(1000, "How many to play with each setting.")
 @flags.with_setup
 @flags.as_json
 def command(
@@ -37,7 +37,7 @@ def command(
     targets: tuple[str, ...],
     vary: tuple[str, ...],
     trials: int,
-    plan: lab.Plan,
+    plan: experiment_flags.Plan,
     setup: flags.Setup,
     as_json: bool,
 ) -> None:
@@ -48,13 +48,13 @@ def command(
     game = setup.load(file)
     metrics = plan.experiment(game).metrics
     aims, varied = tuple(Target.read(text, metrics) for text in targets), knobs(game, vary)
-    with lab.working(plan, is_small=False) as crew:
+    with experiment_flags.working(plan, is_small=False) as crew:
         tuning = Tuner(game, plan.experiment, aims, varied, plan.games, plan.seed, crew).tune(trials)
     if as_json:
         say_json(report.as_json(tuning, plan.seed) | {"stopped": crew.stopped})
     else:
         say(heading(game, plan.seed))
         say_all(report.as_lines(tuning))
-    lab.leave_if_stopped(crew)
+    experiment_flags.leave_if_stopped(crew)
     if tuning.confirmed is None or tuning.confirmed.figures["failures"].amount:
         raise SystemExit(BAD_RULES)

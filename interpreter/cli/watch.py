@@ -9,11 +9,11 @@ from typing import Any
 
 import click
 
-from interpreter import watching
 from interpreter.cli import flags
-from interpreter.cli.output import INTERRUPTED, complain, errors_shown
-from interpreter.syntax.finding import find_rules, resolved
-from interpreter.syntax.loading import read_source
+from interpreter.display.console import INTERRUPTED, complain, errors_shown
+from interpreter.language.project.loader import read_source
+from interpreter.language.project.paths import find_rules, resolved
+from interpreter.support import file_watch
 
 
 def watchable(command: flags.Command) -> flags.Command:
@@ -25,7 +25,7 @@ def watchable(command: flags.Command) -> flags.Command:
         if not watch:
             return command(**arguments)
         mains = [find_rules(name) for name in arguments.get("files") or [arguments["file"]]]
-        for _ in watching.now_and_on_saves(lambda: _files(mains, arguments["setup"])):
+        for _ in file_watch.now_and_on_saves(lambda: _files(mains, arguments["setup"])):
             try:
                 with errors_shown():
                     command(**arguments)
@@ -41,7 +41,7 @@ def watchable(command: flags.Command) -> flags.Command:
 
 def _files(mains: Sequence[Path], setup: flags.Setup) -> Iterator[Path]:
     """Found without loading the game, since it may have errors, and those may be in any of them."""
-    from interpreter.syntax.sheets import SUFFIXES
+    from interpreter.language.sheets.sheet_reader import SUFFIXES
 
     values = [item for value in setup.options.values() for item in (value, *value.split(","))]
     lists = [Path(value.strip()) for value in values if Path(value.strip()).suffix.lower() in SUFFIXES]

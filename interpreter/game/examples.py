@@ -6,13 +6,9 @@ from typing import NamedTuple
 
 import attrs
 
-from interpreter.checker.model import Example
 from interpreter.diagnostics import RulesError, Span, UsageError
-from interpreter.game.game import Game
-from interpreter.game.records import IllegalChoice, RuleFailure
-from interpreter.game.state import State
-from interpreter.machine.codes import Status
-from interpreter.machine.layout import (
+from interpreter.engine.machine.codes import Status
+from interpreter.engine.machine.layout import (
     BY_SEED,
     CHANCE,
     CHECKING,
@@ -24,6 +20,10 @@ from interpreter.machine.layout import (
     UNSHUFFLED,
     WAITING,
 )
+from interpreter.game.game import Game
+from interpreter.game.results import IllegalChoice, RuleFailure
+from interpreter.game.state import State
+from interpreter.language.model.declarations import Example
 
 _CUE_SIZE = 2
 _MOST_LOADED = 8

@@ -2,17 +2,17 @@
 
 from itertools import groupby
 
-from interpreter.checker.context import a, where_is
-from interpreter.checker.model import Routine
-from interpreter.compiler.program import Program
 from interpreter.diagnostics import Span
-from interpreter.game.records import RuleFailure
-from interpreter.game.sightings import Reader, Words
-from interpreter.machine import memory
-from interpreter.machine.basics import row_of
-from interpreter.machine.codes import Fault
-from interpreter.machine.layout import DETAIL, ENDED_AT, EV_DATA, F_LOCALS, F_ROUTINE, FAULT, LAST_TOLD, PC
-from interpreter.machine.marks import Cells
+from interpreter.engine.compiler.program import Program
+from interpreter.engine.machine import memory
+from interpreter.engine.machine.basics import row_of
+from interpreter.engine.machine.codes import Fault
+from interpreter.engine.machine.layout import DETAIL, ENDED_AT, EV_DATA, F_LOCALS, F_ROUTINE, FAULT, LAST_TOLD, PC
+from interpreter.engine.machine.subset import Cells
+from interpreter.game.log_reader import Reader, Words
+from interpreter.game.results import RuleFailure
+from interpreter.language.checker.context import a, where_is
+from interpreter.language.model.declarations import Routine
 
 _LONGEST_CHAIN = 12
 _MESSAGES = {

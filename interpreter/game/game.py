@@ -13,17 +13,11 @@ from typing import Any, Literal
 
 import attrs
 
-from interpreter.checker.checking import check, check_question, in_order
-from interpreter.checker.model import Option, Routine, Settings, Variant
-from interpreter.compiler.program import Program
 from interpreter.diagnostics import Diagnostic, RulesError, UsageError
-from interpreter.game import legality
-from interpreter.game.jobs import Seated
-from interpreter.game.state import State
-from interpreter.limits import LARGEST_NUMBER, Limits
-from interpreter.machine import memory
-from interpreter.machine.chance import fresh_seed, seed_halves
-from interpreter.machine.layout import (
+from interpreter.engine.compiler.program import Program
+from interpreter.engine.machine import memory
+from interpreter.engine.machine.chance import fresh_seed, seed_halves
+from interpreter.engine.machine.layout import (
     CHECKING,
     MANUAL,
     MAX_CHOICES,
@@ -34,7 +28,13 @@ from interpreter.machine.layout import (
     SEED_LOW,
     WAITING,
 )
-from interpreter.syntax.loading import Source, find_rules, read_source
+from interpreter.game import legality
+from interpreter.game.jobs import Seated
+from interpreter.game.state import State
+from interpreter.language.checker.pipeline import check, check_question, in_order
+from interpreter.language.model.declarations import Option, Routine, Settings, Variant
+from interpreter.language.project.loader import Source, find_rules, read_source
+from interpreter.limits import LARGEST_NUMBER, Limits
 
 PathName = str | os.PathLike[str]
 

@@ -3,15 +3,26 @@
 from collections.abc import Callable
 from typing import Any
 
-from interpreter.checker.types import Type
-from interpreter.compiler.image import shape_of
-from interpreter.compiler.program import Program
-from interpreter.game.records import Choice
-from interpreter.game.sightings import A_PIECE, Offer, Reader, Words, plain
-from interpreter.machine import asking, events, offers
-from interpreter.machine.basics import row_of
-from interpreter.machine.layout import CHANCE, LOG_END, NOTHING, O_PLACE, O_SOURCE, O_VALUE, O_WEIGHT, OFFERS, PLAYER
-from interpreter.machine.marks import Cells
+from interpreter.engine.compiler.image import shape_of
+from interpreter.engine.compiler.program import Program
+from interpreter.engine.machine import events, offers
+from interpreter.engine.machine.basics import row_of
+from interpreter.engine.machine.choices import write_offer
+from interpreter.engine.machine.layout import (
+    CHANCE,
+    LOG_END,
+    NOTHING,
+    O_PLACE,
+    O_SOURCE,
+    O_VALUE,
+    O_WEIGHT,
+    OFFERS,
+    PLAYER,
+)
+from interpreter.engine.machine.subset import Cells
+from interpreter.game.log_reader import A_PIECE, Offer, Reader, Words, plain
+from interpreter.game.results import Choice
+from interpreter.language.model.types import Type
 
 
 def _written(program: Program, write: Callable[[Cells], None]) -> Reader:
@@ -27,7 +38,7 @@ def sight(program: Program, cells: Cells, item: int, of: Type) -> Any:
 
 
 def offer(program: Program, cells: Cells, index: int) -> Offer:
-    return _written(program, lambda log: asking.write_offer(program.code, cells, log, index)).offer()
+    return _written(program, lambda log: write_offer(program.code, cells, log, index)).offer()
 
 
 def choices(program: Program, cells: Cells) -> tuple[Choice, ...]:

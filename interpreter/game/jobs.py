@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from interpreter import limits
-from interpreter.machine import memory
-from interpreter.machine.batch import (
+from interpreter.engine.machine import memory
+from interpreter.engine.machine.batch import (
     ABANDONED,
     G_PAYOFFS,
     G_STATUS,
@@ -26,10 +26,7 @@ from interpreter.machine.batch import (
     PLAY,
     TRIAL_NEEDS_ROOM,
 )
-from interpreter.machine.chance import seed_halves
-from interpreter.machine.codes import Status
-from interpreter.machine.engine import ENGINE
-from interpreter.machine.thinking.mind import (
+from interpreter.engine.machine.bots.workspace import (
     GREEDY,
     M_BY_PAYOFF,
     M_DOUBT,
@@ -41,7 +38,10 @@ from interpreter.machine.thinking.mind import (
     belief_size,
     new_mind,
 )
-from interpreter.machine.watching import notes_size
+from interpreter.engine.machine.card_stats import notes_size
+from interpreter.engine.machine.chance import seed_halves
+from interpreter.engine.machine.codes import Status
+from interpreter.engine.machine.runtime import ENGINE
 
 if TYPE_CHECKING:
     from interpreter.game.game import Game

@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from interpreter.diagnostics import Diagnostic
+from interpreter.engine.machine import entry_points, memory
+from interpreter.engine.machine.codes import Fault, Status
+from interpreter.engine.machine.layout import FAULT, PC, STATUS, STEPS, WAITING
 from interpreter.game.failures import failure_of
-from interpreter.machine import entries, memory
-from interpreter.machine.codes import Fault, Status
-from interpreter.machine.layout import FAULT, PC, STATUS, STEPS, WAITING
 
 if TYPE_CHECKING:
     from interpreter.game.game import Game
@@ -26,7 +26,7 @@ def errors(game: Game) -> list[Diagnostic]:
         cells, log = state._cells, state._log
         cells[STEPS] = steps
         while len(found) < _MOST_ERRORS:
-            status = entries.run(program.code, cells, log, WAITING)
+            status = entry_points.run(program.code, cells, log, WAITING)
             if status >= Status.NEEDS_STACK and memory.make_room(program.code, cells, log, program.image.roots):
                 continue
             if cells[STATUS] != Status.FAILED:

@@ -5,14 +5,14 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 from interpreter import limits
-from interpreter.checker.context import a
-from interpreter.checker.model import Zone
-from interpreter.compiler.program import Program
 from interpreter.diagnostics import Span
-from interpreter.game.sightings import A_PIECE, Reader, Sighting, Words, ZoneSighting, listed, seats_in
-from interpreter.machine.codes import Event, Outcome
-from interpreter.machine.layout import CHANCE, EV_DATA, EV_KIND, EV_LENGTH, EV_PC, LOG_END, LOG_HEADER_SIZE
-from interpreter.machine.seats import HAS_LOST, RETURNS, SITS_OUT
+from interpreter.engine.compiler.program import Program
+from interpreter.engine.machine.codes import Event, Outcome
+from interpreter.engine.machine.layout import CHANCE, EV_DATA, EV_KIND, EV_LENGTH, EV_PC, LOG_END, LOG_HEADER_SIZE
+from interpreter.engine.machine.seats import HAS_LOST, RETURNS, SITS_OUT
+from interpreter.game.log_reader import A_PIECE, Reader, Sighting, Words, ZoneSighting, listed, seats_in
+from interpreter.language.checker.context import a
+from interpreter.language.model.declarations import Zone
 
 _LONGEST_STOCK_LIST = 20
 

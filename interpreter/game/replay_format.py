@@ -8,12 +8,13 @@ from typing import Any
 
 import attrs
 
-from interpreter import folders, limits
-from interpreter.checker.model import DeckList
+from interpreter import limits
 from interpreter.diagnostics import UsageError, did_you_mean
+from interpreter.language.model.declarations import DeckList
+from interpreter.language.project.paths import resolved
 from interpreter.limits import Limits
-from interpreter.saving import write_whole
-from interpreter.syntax.finding import resolved
+from interpreter.support import folders
+from interpreter.support.atomic_writes import write_whole
 
 VERSION = 1
 

@@ -11,17 +11,17 @@ from typing import Any
 
 import attrs
 
-from interpreter import folders
-from interpreter.checker.model import Deck, DeckList, Option, Settings
 from interpreter.diagnostics import UsageError
+from interpreter.engine.machine.layout import MANUAL
 from interpreter.game import replay_format
 from interpreter.game.game import Game, PathName
-from interpreter.game.records import RuleFailure
+from interpreter.game.results import RuleFailure
 from interpreter.game.state import State
+from interpreter.language.model.declarations import Deck, DeckList, Option, Settings
+from interpreter.language.project.loader import find_rules, read_source
+from interpreter.language.project.paths import RULES_SUFFIX, resolved
 from interpreter.limits import Limits
-from interpreter.machine.layout import MANUAL
-from interpreter.syntax.finding import RULES_SUFFIX, resolved
-from interpreter.syntax.loading import find_rules, read_source
+from interpreter.support import folders
 
 _MOST_CACHED = 500
 

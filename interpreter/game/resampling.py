@@ -5,13 +5,11 @@ from __future__ import annotations
 from array import array
 from typing import TYPE_CHECKING
 
-from interpreter.game import jobs
-from interpreter.game.failures import failure_of
-from interpreter.game.narration import events
-from interpreter.machine import memory
-from interpreter.machine.batch import RESAMPLE
-from interpreter.machine.codes import Event
-from interpreter.machine.layout import (
+from interpreter.engine.machine import memory
+from interpreter.engine.machine.batch import RESAMPLE
+from interpreter.engine.machine.bots.workspace import BE_READ
+from interpreter.engine.machine.codes import Event
+from interpreter.engine.machine.layout import (
     EV_KIND,
     EV_LENGTH,
     LAST_SECRET,
@@ -22,7 +20,9 @@ from interpreter.machine.layout import (
     S_PREVIOUS,
     S_SITE,
 )
-from interpreter.machine.thinking.mind import BE_READ
+from interpreter.game import jobs
+from interpreter.game.failures import failure_of
+from interpreter.game.narration import events
 
 if TYPE_CHECKING:
     from interpreter.game.state import State

@@ -11,15 +11,11 @@ from typing import TYPE_CHECKING, Any, overload
 import attrs
 
 from interpreter.diagnostics import UsageError
-from interpreter.game import failures, inspection, narration, resampling, views
-from interpreter.game.records import Choice, IllegalChoice, Result, RuleFailure
-from interpreter.game.sightings import seats_in
-from interpreter.machine import memory
-from interpreter.machine.chance import fresh_seed
-from interpreter.machine.codes import Op, Outcome, Status
-from interpreter.machine.endings import END_SIZE
-from interpreter.machine.engine import ENGINE
-from interpreter.machine.layout import (
+from interpreter.engine.machine import memory
+from interpreter.engine.machine.chance import fresh_seed
+from interpreter.engine.machine.codes import Op, Outcome, Status
+from interpreter.engine.machine.endings import END_SIZE
+from interpreter.engine.machine.layout import (
     ENDED_AT,
     EV_DATA,
     EV_LENGTH,
@@ -42,6 +38,10 @@ from interpreter.machine.layout import (
     WAITING,
     WINNERS,
 )
+from interpreter.engine.machine.runtime import ENGINE
+from interpreter.game import failures, inspection, narration, resampling, views
+from interpreter.game.log_reader import seats_in
+from interpreter.game.results import Choice, IllegalChoice, Result, RuleFailure
 
 if TYPE_CHECKING:
     from interpreter.game.game import Game

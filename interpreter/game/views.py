@@ -3,13 +3,10 @@
 import json
 from typing import Any
 
-from interpreter.checker.model import Kind, Track, Zone
-from interpreter.compiler.plan import keys_of, per_of
-from interpreter.compiler.program import Program
-from interpreter.game.inspection import choices_by_piece, members, sight
-from interpreter.game.sightings import Seat, Sighting, Words, ZoneSighting, plain, seats_in
-from interpreter.machine import memory, tracks, zones
-from interpreter.machine.layout import (
+from interpreter.engine.compiler.program import Program
+from interpreter.engine.compiler.state_plan import keys_of, per_of
+from interpreter.engine.machine import memory, tracks, zones
+from interpreter.engine.machine.layout import (
     F_ROUTINE,
     F_TURN,
     FP,
@@ -24,7 +21,10 @@ from interpreter.machine.layout import (
     SITTING_OUT,
     Z_GROUP,
 )
-from interpreter.machine.marks import Cells
+from interpreter.engine.machine.subset import Cells
+from interpreter.game.inspection import choices_by_piece, members, sight
+from interpreter.game.log_reader import Seat, Sighting, Words, ZoneSighting, plain, seats_in
+from interpreter.language.model.declarations import Kind, Track, Zone
 
 Data = dict[str, Any]
 

@@ -5,16 +5,16 @@ from collections.abc import Hashable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from interpreter.checker.checking import check
-from interpreter.checker.code import Local
-from interpreter.checker.listening import Listener
-from interpreter.checker.model import Declared, Kind, Settings
 from interpreter.diagnostics import Diagnostic, RulesError, Span
 from interpreter.game.game import Game, _deep_recursion
-from interpreter.syntax import tree
-from interpreter.syntax.finding import resolved
-from interpreter.syntax.loading import read_source
-from interpreter.syntax.users import Neighbourhood
+from interpreter.language.checker.editor_listener import Listener
+from interpreter.language.checker.pipeline import check
+from interpreter.language.model.declarations import Declared, Kind, Settings
+from interpreter.language.model.nodes import Local
+from interpreter.language.project.dependents import Neighbourhood
+from interpreter.language.project.loader import read_source
+from interpreter.language.project.paths import resolved
+from interpreter.language.syntax import tree
 
 
 class Mention(NamedTuple):

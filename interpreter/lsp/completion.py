@@ -6,22 +6,22 @@ from pathlib import Path
 from lsprotocol import types
 from lsprotocol.types import CompletionItemKind as Icon
 
-from interpreter import folders
-from interpreter.checker.code import Local
-from interpreter.checker.context import Scope
-from interpreter.checker.model import Declared, Kind, Model, Option
-from interpreter.checker.names import PIECE_PROPERTIES
-from interpreter.checker.types import FLAG, NUMBER
 from interpreter.diagnostics import Span
-from interpreter.lsp import describing, mending
+from interpreter.language.checker.context import Scope
+from interpreter.language.checker.names import PIECE_PROPERTIES
+from interpreter.language.model.declarations import Declared, Kind, Model, Option
+from interpreter.language.model.nodes import Local
+from interpreter.language.model.types import FLAG, NUMBER
+from interpreter.language.project.dependents import Neighbourhood
+from interpreter.language.project.paths import RULES_SUFFIX, files_in
+from interpreter.language.sheets import sheet_reader
+from interpreter.language.sheets.cell_values import key
+from interpreter.language.syntax.grammar import Form
+from interpreter.lsp import descriptions, line_repair
 from interpreter.lsp.analysis import Analysis
 from interpreter.lsp.cursor import BLANK, Cursor
 from interpreter.lsp.project import Project
-from interpreter.syntax import sheets
-from interpreter.syntax.cell_values import key
-from interpreter.syntax.finding import RULES_SUFFIX, files_in
-from interpreter.syntax.grammar import Form
-from interpreter.syntax.users import Neighbourhood
+from interpreter.support import folders
 
 Offers = Mapping[str, Declared | Local | Icon]  # each word with its meaning, if it has one in the game
 
@@ -67,7 +67,7 @@ def complete(project: Project, path: Path, position: types.Position) -> list[typ
 def _in_quotes(model: Model, path: Path, cursor: Cursor) -> Offers:
     words = cursor.before[:-1].lower().split()
     if words == ["use"] or (words[:1] == ["deck"] and words[-1] == "from"):
-        suffixes = [RULES_SUFFIX] if words == ["use"] else sheets.SUFFIXES
+        suffixes = [RULES_SUFFIX] if words == ["use"] else sheet_reader.SUFFIXES
         inside = cursor.typed[: cursor.typed.rfind("/") + 1]
         near = [name for name in files_in(path.parent / inside, suffixes) if inside + name != path.name]
         return {inside + name: Icon.File for name in near + files_in(folders.shipped("rulesets") / inside, suffixes)}
@@ -78,7 +78,7 @@ def _in_quotes(model: Model, path: Path, cursor: Cursor) -> Offers:
 
 def _in_table(project: Project, path: Path, cursor: Cursor) -> Offers:
     model, header = project.game_of(path).model, cursor.header
-    kind = next((model.names.get(token.text) for token in mending.tokens_of(cursor.deck_line)[3:4]), None)
+    kind = next((model.names.get(token.text) for token in line_repair.tokens_of(cursor.deck_line)[3:4]), None)
     if not isinstance(kind, Kind) or (header and cursor.column >= len(header)):
         return {}
     if not header:
@@ -104,7 +104,7 @@ def _in_code(project: Project, path: Path, cursor: Cursor, forms: Sequence[Form]
     declared = game.source.declared
     before = cursor.before.rpartition("{")[2] if cursor.in_template else cursor.before
     here: Sequence[Form] = ["source"] if cursor.in_template else forms
-    following = {word for form in here for word in mending.expected(before, form, declared)}
+    following = {word for form in here for word in line_repair.expected(before, form, declared)}
     keywords = dict.fromkeys(sorted(word for word in following if word.islower()), Icon.Keyword)
     if "NAME" not in following:
         return keywords
@@ -116,7 +116,7 @@ def _in_code(project: Project, path: Path, cursor: Cursor, forms: Sequence[Form]
         meanings = {**names, **dict.fromkeys(PIECE_PROPERTIES if kinds else ()), **fields}
         return {name: meanings.get(name) or Icon.Field for name in probe.known}
     if "INTEGER" in following and probe.noun != "zone or kind":  # any value fits where a number does
-        return _first_wins(probe.in_reach, names, dict.fromkeys(describing.ABOUT_BUILT_INS, Icon.Function), keywords)
+        return _first_wins(probe.in_reach, names, dict.fromkeys(descriptions.ABOUT_BUILT_INS, Icon.Function), keywords)
     others = [name for name, each in names.items() if each.noun == _ALSO_FITS.get(probe.noun)]
     fitting = {name: names.get(name, Icon.Keyword) for name in probe.known + others}
     return fitting if probe.noun == "zone or kind" else _first_wins(fitting, keywords)
@@ -135,11 +135,11 @@ def _item(
     item = types.CompletionItem(word, text_edit=types.TextEdit(replaced, word), sort_text=f"{order:05}")
     if not isinstance(meaning, Icon):
         item.kind = Icon.Variable if isinstance(meaning, Local) else _ICONS.get(meaning.noun, Icon.Function)
-        item.detail = describing.signature(model, meaning, word)
+        item.detail = descriptions.signature(model, meaning, word)
         item.documentation = meaning.description or None if isinstance(meaning, Declared) else None
     elif meaning is Icon.Function:
-        item.kind, item.detail = meaning, describing.built_in_signature(word)
-        item.documentation = describing.ABOUT_BUILT_INS[word]
+        item.kind, item.detail = meaning, descriptions.built_in_signature(word)
+        item.documentation = descriptions.ABOUT_BUILT_INS[word]
     else:
         item.kind = meaning
     return item

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from interpreter.diagnostics import Span
-from interpreter.lsp import mending
-from interpreter.syntax import rows
-from interpreter.syntax.grammar import Form
-from interpreter.syntax.table import Cell
-from interpreter.syntax.tokens import OPENING_QUOTES
+from interpreter.language.sheets.table import Cell
+from interpreter.language.syntax import table_rows
+from interpreter.language.syntax.grammar import Form
+from interpreter.language.syntax.lexer import OPENING_QUOTES
+from interpreter.lsp import line_repair
 
 BLANK = "qqblankqq"  # a name that no game has
 
@@ -23,7 +23,7 @@ class Cursor:
     def __init__(self, lines: Sequence[str], number: int, index: int) -> None:
         line, self.below = lines[number - 1], lines[number:]
         self.in_table = _is_row(line[:index])
-        first = number - 1 if self.in_table else mending.open_statement(lines[:number])
+        first = number - 1 if self.in_table else line_repair.open_statement(lines[:number])
         self.above = lines[:first]
         self._earlier_cells = (
             [cell.span.text for cell in _split(f"{line[:index]}{BLANK}")][:-1] if self.in_table else []
@@ -32,10 +32,10 @@ class Cursor:
         if self.in_table:
             so_far = _split(f"{line[:index]}{BLANK}")[-1].span.text.removesuffix(BLANK)
         else:
-            so_far = " ".join([*map(mending.without_comment, lines[first : number - 1]), line[:index]])
-        code = mending.without_comment(so_far)
+            so_far = " ".join([*map(line_repair.without_comment, lines[first : number - 1]), line[:index]])
+        code = line_repair.without_comment(so_far)
         self.in_comment = "#" in so_far[len(code) :]
-        opened = [t for t in mending.tokens_of(so_far)[-1:] if t.kind == "BAD" and t.text[0] in OPENING_QUOTES]
+        opened = [t for t in line_repair.tokens_of(so_far)[-1:] if t.kind == "BAD" and t.text[0] in OPENING_QUOTES]
         self.in_template = bool(opened and _BEFORE_TEMPLATE.search(so_far[: opened[0].start]))
         self.in_quotes = bool(opened) and not self.in_template
         word = _LAST_WORD.search(so_far)
@@ -60,15 +60,15 @@ class Cursor:
         return len(self._earlier_cells)
 
     def form(self) -> Form:
-        return mending.form_of([*self.above, f"{self.before}{BLANK}"])
+        return line_repair.form_of([*self.above, f"{self.before}{BLANK}"])
 
     def file_with_blank(self, forms: Sequence[Form], declared: frozenset[str]) -> str:
         """The whole file, with BLANK at the cursor, and the statement finished so that it parses."""
         text = f"{self.before}{BLANK}"
         if self.in_template:
             start, _, inside = text.rpartition("{")
-            text = f'{start}{{{mending.finished(inside, ["source"], declared)}}}"'
-        text = mending.finished(text, forms, declared)
+            text = f'{start}{{{line_repair.finished(inside, ["source"], declared)}}}"'
+        text = line_repair.finished(text, forms, declared)
         return "\n".join([*self.above, self._as_row(text) if self.in_table else self._with_block(text), *self.below])
 
     def _as_row(self, text: str) -> str:
@@ -78,7 +78,7 @@ class Cursor:
         return f"    | {' | '.join(cells[: len(self.header)])} |"
 
     def _with_block(self, text: str) -> str:
-        under = next(filter(mending.without_comment, self.below), "")
+        under = next(filter(line_repair.without_comment, self.below), "")
         is_bare = text.endswith(":") and len(_margin(under)) <= len(_margin(text))
         return f"{text}\n{_margin(text)}    ?" if is_bare else text
 
@@ -91,7 +91,7 @@ def _is_row(line: str) -> bool:
 
 
 def _split(row: str) -> list[Cell]:
-    return rows.split_row(Span("", quote=row))
+    return table_rows.split_row(Span("", quote=row))
 
 
 def _margin(line: str) -> str:

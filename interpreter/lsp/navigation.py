@@ -7,15 +7,16 @@ from pathlib import Path
 from lsprotocol import types
 from lsprotocol.types import SymbolKind
 
-from interpreter.checker.functions import BUILT_IN
-from interpreter.checker.model import Declared
 from interpreter.diagnostics import Span
-from interpreter.lsp import describing
+from interpreter.language.checker.functions import BUILT_IN
+from interpreter.language.model.declarations import Declared
+from interpreter.language.project.paths import RULES_SUFFIX, Finder
+from interpreter.language.sheets import sheet_reader
+from interpreter.language.syntax import tree
+from interpreter.language.syntax.lexer import LineError, Token, tokenize
+from interpreter.lsp import descriptions
 from interpreter.lsp.positions import Text
 from interpreter.lsp.project import Project
-from interpreter.syntax import sheets, tree
-from interpreter.syntax.finding import RULES_SUFFIX, Finder
-from interpreter.syntax.tokens import LineError, Token, tokenize
 
 _KINDS = {
     tree.Option: SymbolKind.Constant,
@@ -35,17 +36,20 @@ def hover(project: Project, path: Path, position: types.Position) -> types.Hover
     text, game = project.text(path), project.game_of(path)
     if mention := game.at(path, *text.place(position)):
         meaning = mention.meaning
-        code = [describing.signature(game.model, meaning, mention.span.text), *describing.details(game.model, meaning)]
+        code = [
+            descriptions.signature(game.model, meaning, mention.span.text),
+            *descriptions.details(game.model, meaning),
+        ]
         about = meaning.description if isinstance(meaning, Declared) else ""
-        return types.Hover(describing.markdown(code, about), text.range(mention.span))
+        return types.Hover(descriptions.markdown(code, about), text.range(mention.span))
     token = _token_at(text, path, position)
-    if token is None or token.word not in describing.ABOUT_BUILT_INS:
+    if token is None or token.word not in descriptions.ABOUT_BUILT_INS:
         return None
     is_called = token.origin.quote[token.end :].lstrip().startswith("(")
     if is_called != (token.word in BUILT_IN) or (token.start == 0 and not is_called):
         return None
-    code = [describing.built_in_signature(token.word)]
-    return types.Hover(describing.markdown(code, describing.ABOUT_BUILT_INS[token.word]), text.range(token.span))
+    code = [descriptions.built_in_signature(token.word)]
+    return types.Hover(descriptions.markdown(code, descriptions.ABOUT_BUILT_INS[token.word]), text.range(token.span))
 
 
 def definition(project: Project, path: Path, position: types.Position) -> types.Location | None:
@@ -58,7 +62,7 @@ def definition(project: Project, path: Path, position: types.Position) -> types.
         return None
     finder = Finder(game.main, project.files.allow, project.opened)
     try:
-        named = finder.find(token.content, token.span, path, [RULES_SUFFIX, *sheets.SUFFIXES]).real
+        named = finder.find(token.content, token.span, path, [RULES_SUFFIX, *sheet_reader.SUFFIXES]).real
     except LineError:
         return None
     start = types.Position(0, 0)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from lsprotocol.types import Position, Range
 
 from interpreter.diagnostics import Span
-from interpreter.syntax.tokens import plain_spaces
+from interpreter.language.syntax.lexer import plain_spaces
 
 Units = Callable[[str], int]  # the length of a text, in the encoding that was agreed with the editor
 

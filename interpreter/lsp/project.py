@@ -6,11 +6,11 @@ from pathlib import Path
 from lsprotocol.types import Location, Position, Range
 
 from interpreter.diagnostics import RulesError, Span
+from interpreter.language.project.dependents import Neighbourhood, contents
+from interpreter.language.project.paths import RULES_SUFFIX, resolved
 from interpreter.lsp.analysis import Analysis
 from interpreter.lsp.positions import Text, Units
-from interpreter.syntax.decoding import characters_of
-from interpreter.syntax.finding import RULES_SUFFIX, resolved
-from interpreter.syntax.users import Neighbourhood, contents
+from interpreter.support.text_encodings import characters_of
 
 
 class Project:

@@ -9,16 +9,16 @@ from typing import NamedTuple
 
 from lsprotocol import types
 
-from interpreter import folders
-from interpreter.checker.code import Act, Const, Local, Menu, statements_in
-from interpreter.checker.context import a
-from interpreter.checker.model import Declared, Routine, Row, Strategy, Value, Zone
 from interpreter.diagnostics import Span
+from interpreter.language.checker.context import a
+from interpreter.language.model.declarations import Declared, Routine, Row, Strategy, Value, Zone
+from interpreter.language.model.nodes import Act, Const, Local, Menu, statements_in
+from interpreter.language.project.paths import resolved
+from interpreter.language.sheets.cell_values import key
 from interpreter.lsp.analysis import Analysis, Mention
-from interpreter.lsp.mending import tokens_of
+from interpreter.lsp.line_repair import tokens_of
 from interpreter.lsp.project import Project
-from interpreter.syntax.cell_values import key
-from interpreter.syntax.finding import resolved
+from interpreter.support import folders
 
 _SPECIAL = ("payoff", "standing")
 

@@ -14,14 +14,14 @@ from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
-from interpreter import watching
 from interpreter.diagnostics import RulesError
+from interpreter.language.project.formatter import format_in_game
+from interpreter.language.project.paths import RULES_SUFFIX, resolved
 from interpreter.lsp import completion, navigation, renaming
-from interpreter.lsp.problems import problems
+from interpreter.lsp.diagnostics import problems
 from interpreter.lsp.project import Project
-from interpreter.syntax.decoding import line_end_of, tidy
-from interpreter.syntax.finding import RULES_SUFFIX, resolved
-from interpreter.syntax.formatter import format_in_game
+from interpreter.support import file_watch
+from interpreter.support.text_encodings import line_end_of, tidy
 
 _PAUSE = 0.15  # seconds without typing before a check
 
@@ -79,7 +79,7 @@ class _Server(LanguageServer):
         loop, stop, started = asyncio.get_running_loop(), threading.Event(), threading.Event()
 
         def watch() -> None:
-            for _ in watching.now_and_on_saves(lambda: paths, stop):
+            for _ in file_watch.now_and_on_saves(lambda: paths, stop):
                 if started.is_set() and not loop.is_closed():
                     loop.call_soon_threadsafe(self.changed)
                 started.set()

@@ -8,16 +8,16 @@ import attrs
 import hypothesis
 from hypothesis import strategies as st
 
+from interpreter.analysis.fuzzing.deck_lists import new_list
+from interpreter.analysis.fuzzing.faults import fault_in_loading
+from interpreter.analysis.fuzzing.settings_space import Knob, Space
 from interpreter.diagnostics import RulesError
+from interpreter.engine.machine.runtime import ENGINE
+from interpreter.game.example_export import as_example
 from interpreter.game.game import Game, PathName, load
-from interpreter.game.pasting import as_example
-from interpreter.game.records import RuleFailure
 from interpreter.game.replays import portable_options
+from interpreter.game.results import RuleFailure
 from interpreter.game.state import State
-from interpreter.lab.fuzzing.deck_lists import new_list
-from interpreter.lab.fuzzing.faults import fault_in_loading
-from interpreter.lab.fuzzing.knobs import Knob, Space
-from interpreter.machine.engine import ENGINE
 
 _SEEDS = st.integers(0, 999_999_999)
 # Hypothesis has no room for a whole game, so it makes the first choices and a seeded bot makes the rest.

@@ -3,7 +3,7 @@ import functools
 import pytest
 
 import interpreter
-from interpreter import folders
+from interpreter.support import folders
 
 FILES = [path for path in sorted(folders.shipped("rulesets").glob("*.rules")) if "\nplay:" in path.read_text("utf-8")]
 LONGEST = 120  # choices; both libraries' own tests look at everything at every step

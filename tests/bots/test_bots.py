@@ -3,7 +3,7 @@ import pytest
 
 import interpreter
 from interpreter.bots.batch import play_games
-from interpreter.machine.batch import G_CHOICES, G_WINNERS
+from interpreter.engine.machine.batch import G_CHOICES, G_WINNERS
 
 pytestmark = pytest.mark.bounds
 

@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 import interpreter
-from interpreter import folders
+from interpreter.support import folders
 
 pytestmark = pytest.mark.bounds
 

@@ -3,8 +3,8 @@ import os
 import pytest
 from click.testing import CliRunner
 
-from interpreter import folders
 from interpreter.cli import main
+from interpreter.support import folders
 
 UNTIDY = '# Café “crème”, déjà vu\nplay:\n  say "x"\n\n\n'
 TIDY = '# Café “crème”, déjà vu\nplay:\n    say "x"\n'

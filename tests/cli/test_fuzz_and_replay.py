@@ -6,8 +6,9 @@ import pytest
 from click.testing import CliRunner
 
 from interpreter.cli import main
+from tests.paths import TESTS
 
-TOWER = Path(__file__).parents[1] / "game/replay_samples/tower.rules"
+TOWER = TESTS / "game/replay_samples/tower.rules"
 FUZZ = ("fuzz", "tower.rules", "--players", "2", "--set", "list=light", "--set", "height=5", "--games", "100")
 FAILURE = "tower.rules:32:8: failure[expectation]: the tower is too heavy"
 

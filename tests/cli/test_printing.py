@@ -9,7 +9,7 @@ from pypdf import PdfReader
 
 from interpreter import limits
 from interpreter.cli import main
-from interpreter.lab import census
+from interpreter.tabletop.printing import piece_counts
 
 RULES = """# Outbid your rival.
 game "Auction"
@@ -48,7 +48,7 @@ MILLIMETRE = 72 / 25.4
 def folder(tmp_path, monkeypatch):
     (tmp_path / "game").mkdir()
     monkeypatch.chdir(tmp_path / "game")
-    monkeypatch.setattr(census, "_GAMES", 3)
+    monkeypatch.setattr(piece_counts, "_GAMES", 3)
 
 
 def run(*cards, flags=(), more=""):

@@ -3,11 +3,11 @@ import signal
 import subprocess
 import sys
 import threading
-from pathlib import Path
 
 import pytest
 
-from interpreter.saving import write_whole
+from interpreter.support.atomic_writes import write_whole
+from tests.paths import ROOT
 
 GAME = """\
 players 2
@@ -36,7 +36,7 @@ def watch(tmp_path):
         process = subprocess.Popen(
             [sys.executable, "-m", "interpreter", *arguments, "a.rules", "--watch"],
             cwd=tmp_path,
-            env={**os.environ, "PYTHONPATH": str(Path(__file__).parents[2])},
+            env={**os.environ, "PYTHONPATH": str(ROOT)},
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,

@@ -2,7 +2,7 @@
 
 from hypothesis import strategies as st
 
-from interpreter.checker.model import Deck, Option, Variant
+from interpreter.language.model.declarations import Deck, Option, Variant
 
 
 def settings_of(game):

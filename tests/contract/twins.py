@@ -12,10 +12,10 @@ import random
 from dataclasses import dataclass
 
 import interpreter
+from interpreter.engine.machine import layout, offers, zones
+from interpreter.engine.machine.codes import Event
 from interpreter.game import inspection, narration, views
-from interpreter.game.sightings import Reader, Words, seats_in
-from interpreter.machine import layout, offers, zones
-from interpreter.machine.codes import Event
+from interpreter.game.log_reader import Reader, Words, seats_in
 
 CHOICES_COMPARED = 12
 CHOICES_BEFORE = 60

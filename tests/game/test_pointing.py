@@ -1,7 +1,7 @@
 import pytest
 
 import interpreter
-from interpreter.reports.faces import Face, face_of
+from interpreter.display.faces import Face, face_of
 
 TABLE = """
 game "Pointing"

@@ -6,8 +6,8 @@ import pytest
 
 import interpreter
 from interpreter import RuleFailure, UsageError, limits
+from interpreter.game.example_export import as_example
 from interpreter.game.examples import run_examples
-from interpreter.game.pasting import as_example
 from interpreter.game.replays import Replay, follow
 
 SAMPLES = Path(__file__).parent / "replay_samples"

@@ -3,8 +3,8 @@
 import pytest
 
 from interpreter import loads
+from interpreter.display.example_failures import failure_lines
 from interpreter.game.examples import run_examples
-from interpreter.reports.trials import failure_lines
 
 GAME = """players 2
 kind Card:

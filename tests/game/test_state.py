@@ -2,14 +2,14 @@
 
 import copy
 import json
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 import interpreter
+from tests.paths import TESTS
 
-EXAMPLES = Path(__file__).parents[1] / "language" / "examples"
+EXAMPLES = TESTS / "language" / "examples"
 
 
 def labels(state):

@@ -8,7 +8,8 @@ import pytest_lsp
 from lsprotocol import types
 from pygls.uris import to_fs_path
 
-ROOT = Path(__file__).parents[2]
+from tests.paths import ROOT
+
 # With this in its place, any import of Numba fails.
 SERVER = "import sys; sys.modules['numba'] = None; from interpreter.cli import main; main(['lsp'])"
 

@@ -1,10 +1,10 @@
 import pytest
 
-from interpreter import folders
+from interpreter.language.project.dependents import Neighbourhood
+from interpreter.language.syntax.grammar import grammar
 from interpreter.lsp.analysis import Analysis
-from interpreter.lsp.mending import tokens_of
-from interpreter.syntax.grammar import grammar
-from interpreter.syntax.users import Neighbourhood
+from interpreter.lsp.line_repair import tokens_of
+from interpreter.support import folders
 
 
 @pytest.mark.parametrize("name", ["carrion", "titans", "tollbridge", "wardens"])

@@ -4,7 +4,7 @@ import pytest
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from interpreter import folders
+from interpreter.support import folders
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 

@@ -1,12 +1,12 @@
 import itertools
 import random
-from pathlib import Path
 
 import pytest
 
 import interpreter
+from tests.paths import TESTS
 
-CORE = Path(__file__).parents[1] / "language" / "examples" / "carrion-core.rules"
+CORE = TESTS / "language" / "examples" / "carrion-core.rules"
 TABLE = "[every(front), every(path)]", "[every(hand), every(deck), every(played), box]", "opener"
 
 

@@ -1,13 +1,13 @@
 import csv
 import random
-from pathlib import Path
 
 import pytest
 
 import interpreter
 from interpreter.game.examples import run_examples
+from tests.paths import ROOT
 
-FOLDER = Path(__file__).parents[2] / "rulesets" / "titans"
+FOLDER = ROOT / "rulesets" / "titans"
 RULES = FOLDER.with_suffix(".rules")
 DAWN_WATCH = (FOLDER / "dawn-watch.txt").read_text()
 

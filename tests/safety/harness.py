@@ -7,12 +7,12 @@ from unittest import mock
 
 from interpreter import RuleFailure
 from interpreter.bots import bot
+from interpreter.display.example_failures import failure_lines
+from interpreter.display.table import table_lines
+from interpreter.engine.machine import entry_points
+from interpreter.engine.machine.runtime import ENGINE
 from interpreter.game.examples import run_examples
 from interpreter.limits import Limits
-from interpreter.machine import entries
-from interpreter.machine.engine import ENGINE
-from interpreter.reports.table import table_lines
-from interpreter.reports.trials import failure_lines
 
 SMALL = Limits(steps=3_000, depth=12, choices=12)
 
@@ -44,10 +44,10 @@ def plain_machine():
     read = set()
 
     def run(code, cells, log, pick):
-        return entries.run(Strict(code, read), Strict(cells, set()), Strict(log, set()), pick)
+        return entry_points.run(Strict(code, read), Strict(cells, set()), Strict(log, set()), pick)
 
     def work(*arrays):
-        return entries.work(*(Strict(each, set()) for each in arrays))
+        return entry_points.work(*(Strict(each, set()) for each in arrays))
 
     with mock.patch.object(ENGINE, "run", run), mock.patch.object(ENGINE, "work", work):
         yield read

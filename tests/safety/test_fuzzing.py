@@ -5,17 +5,17 @@ import random
 import re
 from array import array
 from itertools import pairwise
-from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, given, note, settings
 from hypothesis import strategies as st
 
 from interpreter import RulesError, loads
-from interpreter.machine import memory
-from interpreter.machine.codes import Op
-from interpreter.machine.engine import ENGINE, bounds_checked
-from interpreter.machine.layout import PC, WAITING
+from interpreter.engine.machine import memory
+from interpreter.engine.machine.codes import Op
+from interpreter.engine.machine.layout import PC, WAITING
+from interpreter.engine.machine.runtime import ENGINE, bounds_checked
+from tests.paths import TESTS
 from tests.safety import programs
 from tests.safety.harness import SMALL, Strict, plain_machine, transcript, trials
 
@@ -23,7 +23,7 @@ pytestmark = pytest.mark.bounds
 
 # FUZZ_ROUNDS=100 runs a hundred times as many cases, and new ones each time.
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "1"))
-LANGUAGE = Path(__file__).parents[1] / "language"
+LANGUAGE = TESTS / "language"
 SAMPLES = [path.read_text("utf-8") for path in [*sorted(LANGUAGE.glob("examples/*")), LANGUAGE / "cases/slips.rules"]]
 WORD = re.compile(r'"[^"\n]*"|\w+|\S')
 ODD_WORDS = ["nothing", "[]", "0", "-1", "2000000000", "it", "this", "players", "seat(1)", "yes", '""', "each", "\x1b"]

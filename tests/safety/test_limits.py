@@ -1,7 +1,6 @@
 """Each limit from both sides. Those on reading files are in tests/syntax."""
 
 import re
-from pathlib import Path
 
 import attrs
 import pytest
@@ -9,8 +8,9 @@ from click.testing import CliRunner
 
 from interpreter import RuleFailure, RulesError, limits, load, loads
 from interpreter.cli import main
+from interpreter.engine.machine.runtime import ENGINE
 from interpreter.limits import Limits
-from interpreter.machine.engine import ENGINE
+from tests.paths import ROOT
 
 TABLE = """players 2
 kind Card:
@@ -211,7 +211,7 @@ def test_allow_opens_one_more_folder(tmp_path):
 
 
 def test_the_page_states_every_limit():
-    page = (Path(__file__).parents[2] / "docs/limits.md").read_text("utf-8")
+    page = (ROOT / "docs/limits.md").read_text("utf-8")
     stated = {name: number for number, name in re.findall(r"\| ([\d,]+) \| `(\S+)` \|", page)}
     actual = {name: value for name, value in vars(limits).items() if name.isupper()}
     actual |= {f"--max-{name}": value for name, value in attrs.asdict(Limits()).items()}

@@ -1,13 +1,12 @@
-from pathlib import Path
-
 import hypothesis
 import pytest
 from hypothesis import given
 
 import interpreter
 from interpreter import testing
+from tests.paths import TESTS
 
-TOWER = (Path(__file__).parents[1] / "game/replay_samples/tower.rules").read_text()
+TOWER = (TESTS / "game/replay_samples/tower.rules").read_text()
 QUICK = hypothesis.settings(
     max_examples=25, deadline=None, derandomize=True, phases=["generate", "shrink"], report_multiple_bugs=False
 )

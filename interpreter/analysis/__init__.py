@@ -1,0 +1,1 @@
+"""Many games at once: what they show, and what breaks."""

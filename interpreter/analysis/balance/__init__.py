@@ -1,0 +1,1 @@
+"""Simulating, comparing and tuning. The results are records; `reports` puts them into words."""

@@ -1,0 +1,86 @@
+"""Plays the same deals under two versions of a game, and says what differs."""
+
+from __future__ import annotations
+
+import attrs
+import numpy as np
+
+from interpreter.analysis.balance import intervals
+from interpreter.analysis.balance.experiments import Experiment, Tally, by_deal
+from interpreter.analysis.balance.intervals import Difference, Sums
+from interpreter.analysis.balance.metrics import Metric
+from interpreter.analysis.balance.simulation import Simulation
+from interpreter.analysis.worker_pool import Crew, deals
+
+
+@attrs.frozen
+class Change:
+    metric: Metric
+    before: float
+    after: float
+    difference: Difference
+    is_clear: bool  # beyond luck, with the number of figures allowed for
+
+
+@attrs.frozen
+class Comparison:
+    before: Simulation
+    after: Simulation
+    changes: tuple[Change, ...]
+    differing: int  # deals on which any figure differs
+
+
+@attrs.frozen
+class _Tallies:
+    before: Tally
+    after: Tally
+    paired: dict[str, Sums]
+    differing: int
+
+    def __add__(self, later: _Tallies) -> _Tallies:
+        paired = {name: mine + later.paired[name] for name, mine in self.paired.items()}
+        return _Tallies(self.before + later.before, self.after + later.after, paired, self.differing + later.differing)
+
+
+class _Pair:
+    def __init__(self, before: Experiment, after: Experiment) -> None:
+        self.versions = before, after
+        self.games_a_deal = before.games_a_deal + after.games_a_deal
+        self.largest_batch = max(1, min(before.largest_batch, after.largest_batch) // 2)
+
+    def metrics(self) -> list[Metric]:
+        """Those of both versions. An ending that only one has is one that the other never reaches."""
+        before, after = (version.metrics for version in self.versions)
+        both = [
+            each for name, each in (before | after).items() if each.topic == "ending" or name in before.keys() & after
+        ]
+        topics = list(dict.fromkeys(metric.topic for metric in both))
+        return sorted(both, key=lambda metric: topics.index(metric.topic))
+
+    def __call__(self, seeds: range) -> _Tallies:
+        tallies, sides, metrics = [], [], self.metrics()
+        for version in self.versions:
+            played = version.play(seeds)
+            columns, never = version.columns(played), (np.zeros(len(seeds), int), by_deal(played.sound))
+            tallies.append(version.tally(played, columns))
+            sides.append([columns.get(metric.name, never)[:2] for metric in metrics])
+        paired, differs = {}, np.zeros(len(seeds), bool)
+        for metric, before, after in zip(metrics, *sides, strict=True):
+            paired[metric.name] = Sums.of(before + after)
+            differs |= (before[0] != after[0]) | (before[1] != after[1])
+        return _Tallies(tallies[0], tallies[1], paired, int(differs.sum()))
+
+
+def compare(before: Experiment, after: Experiment, games: int, seed: int, crew: Crew) -> Comparison:
+    """Plays about `games` games of each."""
+    pair = _Pair(before, after)
+    tallies = crew.total(pair, deals(seed, games, max(before.games_a_deal, after.games_a_deal)))
+    found = {metric: intervals.difference(tallies.paired[metric.name], metric.is_share) for metric in pair.metrics()}
+    differences = {metric: difference for metric, difference in found.items() if difference}
+    clear = intervals.surviving({metric: each for metric, each in differences.items() if each.value})
+    changes = []
+    for metric, difference in differences.items():
+        sums = tallies.paired[metric.name]
+        changes.append(Change(metric, sums.ratio(0) or 0.0, sums.ratio(1) or 0.0, difference, metric in clear))
+    versions = Simulation(before, seed, tallies.before), Simulation(after, seed, tallies.after)
+    return Comparison(*versions, tuple(changes), tallies.differing)

@@ -1,0 +1,79 @@
+"""Who sits where, with which deck. Every deal is played once in each lineup."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+import attrs
+
+from interpreter.bots import Bot
+from interpreter.diagnostics import UsageError
+from interpreter.game.game import Game
+from interpreter.language.model.declarations import Option, Settings
+
+Player = str | Bot
+
+_Item = TypeVar("_Item")
+
+
+@attrs.frozen
+class Lineup:
+    game: Game
+    players: tuple[Player, ...]
+    bots: tuple[str, ...]  # what each player is called
+    decks: tuple[str, ...]  # "" where seats have no deck of their own
+
+    @property
+    def is_compiled(self) -> bool:
+        """Whether whole games can be played without coming back to Python."""
+        return all(isinstance(player, str) for player in self.players)
+
+
+def lineups(game: Game, players: Sequence[Player], rotate: bool = False, rotate_decks: bool = False) -> list[Lineup]:
+    if len(players) not in (1, game.players):
+        raise UsageError(f"give one bot for all seats, or one for each of the {game.players}")
+    players = list(players) * (game.players // len(players))
+    bots, decks = _names(players), _decks(game)
+    if rotate_decks and not any(decks):
+        raise UsageError('there are no decks to rotate: this game has no deck option that is "per player"')
+    found = []
+    for deck_turn in range(_period(decks) if rotate_decks else 1):
+        moved = {name: _turned(game.options[name], deck_turn) for name in _deck_options(game) if deck_turn}
+        table = game._with(Settings(options=moved))
+        found += [
+            Lineup(table, _turned(players, turn), _turned(bots, turn), _turned(decks, deck_turn))
+            for turn in range(_period(bots) if rotate else 1)
+        ]
+    return found
+
+
+def _names(players: Sequence[Player]) -> list[str]:
+    """An object goes by its class, and is numbered if a different player has that name already."""
+    taken, names = {player for player in players if isinstance(player, str)}, {}
+    for player in players:
+        if not isinstance(player, str) and id(player) not in names:
+            name, number = type(player).__name__, 1
+            if not callable(getattr(player, "choose", None)):
+                raise UsageError(f'a bot is a name, or an object with a "choose" method; {player!r} is neither')
+            while name in taken:
+                number += 1
+                name = f"{type(player).__name__} ({number})"
+            taken.add(name)
+            names[id(player)] = name
+    return [player if isinstance(player, str) else names[id(player)] for player in players]
+
+
+def _deck_options(game: Game) -> list[str]:
+    return [option.name for option in game._model.every(Option) if option.per_player and option.type.form == "deck"]
+
+
+def _decks(game: Game) -> list[str]:
+    options = [game.options[name] for name in _deck_options(game)]
+    return [" + ".join(decks[seat] for decks in options) for seat in range(game.players)]
+
+
+def _turned(items: Sequence[_Item], places: int) -> tuple[_Item, ...]:
+    return tuple(items[(seat - places) % len(items)] for seat in range(len(items)))
+
+
+def _period(names: Sequence[str]) -> int:
+    return next(places for places in range(1, len(names) + 1) if _turned(names, places) == tuple(names))

@@ -1,0 +1,67 @@
+"""Plays many games, and says what they came to."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from itertools import accumulate
+
+import attrs
+
+from interpreter.analysis.balance import intervals
+from interpreter.analysis.balance.experiments import Experiment, Tally
+from interpreter.analysis.balance.intervals import Difference, Estimate
+from interpreter.analysis.balance.metrics import Metric, Topic
+from interpreter.analysis.worker_pool import Crew, deals
+
+_SIDES: tuple[Topic, ...] = ("seat", "first", "deck", "bot")
+
+
+@attrs.frozen
+class Figure:
+    metric: Metric
+    amount: int
+    count: int
+    estimate: Estimate | None  # None if no game counts towards it
+    edge: Difference | None = None  # of wins: how far they are above those of the other seats
+    is_uneven: bool = False  # whether that edge is beyond luck
+
+
+class Simulation:
+    def __init__(self, experiment: Experiment, seed: int, tally: Tally) -> None:
+        self.experiment, self.game, self.seed, self.tally = experiment, experiment.game, seed, tally
+        self.games = tally.deals * experiment.games_a_deal
+        self.figures = {name: self._figure(metric) for name, metric in experiment.metrics.items()}
+        self.cards = tally.cards.cards(self.game._program.rows, tally.deals) if tally.cards else []
+        for topic in _SIDES:
+            edges = {each.metric.name: each.edge for each in self.about(topic) if each.edge}
+            # Two sides make one test, since each one's edge is the other's turned round.
+            tests = dict(list(edges.items())[:1]) if len(edges) == 2 else edges
+            uneven = intervals.surviving(tests, intervals.DOUBT / len(_SIDES))
+            for name in edges if uneven and len(edges) == 2 else uneven:
+                self.figures[name] = attrs.evolve(self.figures[name], is_uneven=True)
+
+    def about(self, *topics: Topic) -> list[Figure]:
+        return [figure for figure in self.figures.values() if figure.metric.topic in topics]
+
+    def value(self, name: str) -> float | None:
+        figure = self.figures.get(name)
+        return figure.estimate.value if figure and figure.estimate else None
+
+    def length_at(self, fraction: float) -> int | None:
+        """The number of choices that this share of the games do not go beyond."""
+        lengths = sorted(self.tally.lengths)
+        running = list(accumulate(self.tally.lengths[length] for length in lengths))
+        return lengths[bisect_left(running, fraction * running[-1])] if lengths else None
+
+    def _figure(self, metric: Metric) -> Figure:
+        sums = self.tally.sums[metric.name]
+        estimate = intervals.share(sums) if metric.is_share else intervals.mean(sums)
+        edge = intervals.difference(sums, True, first=1, second=0) if metric.topic in _SIDES else None
+        return Figure(metric, sums.totals[0], sums.totals[1], estimate, edge)
+
+
+def simulate(
+    experiment: Experiment, games: int, seed: int, crew: Crew, task: str = "Playing", fresh: bool = False
+) -> Simulation:
+    seeds = deals(seed, games, experiment.games_a_deal, fresh)
+    return Simulation(experiment, seed, crew.total(experiment, seeds, task))

@@ -1,0 +1,89 @@
+"""A run, with shorter ones by other bots beside it: how far skill beats luck, and what depends on who plays."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+import attrs
+
+from interpreter.analysis.balance.card_stats import Card
+from interpreter.analysis.balance.experiments import Experiment
+from interpreter.analysis.balance.intervals import Estimate
+from interpreter.analysis.balance.seatings import Lineup, lineups
+from interpreter.analysis.balance.simulation import Figure, Simulation, simulate
+from interpreter.analysis.worker_pool import Crew
+
+_LUCK = "random"
+
+
+@attrs.frozen
+class Skill:
+    bot: str
+    wins: Estimate  # alone among random players, in every seat
+    luck: float  # what a random player wins in its place
+    games: int
+
+    @property
+    def share(self) -> float | None:
+        """How much of the way from luck to winning every game the bot gets."""
+        return (self.wins.value - self.luck) / (1 - self.luck) if self.luck < 1 else None
+
+
+@attrs.frozen
+class Study:
+    run: Simulation
+    others: dict[str, Simulation] = attrs.Factory(dict)  # by the bot that had every seat
+    skills: tuple[Skill, ...] = ()
+
+    def changed_figures(self, bot: str) -> Iterator[tuple[Figure, Figure]]:
+        for name, theirs in self.others[bot].figures.items():
+            if (mine := self.run.figures.get(name)) and _are_apart(mine.estimate, theirs.estimate):
+                yield mine, theirs
+
+    def changed_cards(self, bot: str) -> Iterator[tuple[Card, Card]]:
+        for mine, theirs in zip(self.run.cards, self.others[bot].cards, strict=True):
+            if (
+                (mine.is_flagged or theirs.is_flagged)
+                and mine.by_opening == theirs.by_opening
+                and _are_apart(mine.edge, theirs.edge)
+            ):
+                yield mine, theirs
+
+
+class Agenda:
+    """Made before any game is played, so that a wrong name is found at once."""
+
+    def __init__(self, experiment: Experiment, bots: Sequence[str], rotate_decks: bool) -> None:
+        def seated(players: Sequence[str], rotate: bool = False) -> list[Lineup]:
+            return lineups(experiment.game, players, rotate, rotate_decks)
+
+        own, seats = experiment.lineups[0].bots, experiment.game.players
+        names = list(dict.fromkeys([_LUCK, *own, *bots])) if bots else []
+        self._experiment = experiment
+        self._alike = {
+            name: Experiment(seated([name]), experiment.measures, experiment.watches)
+            for name in names
+            if set(own) != {name} and name in (_LUCK, *bots)
+        }
+        self._alone = {name: Experiment(seated([name, *[_LUCK] * (seats - 1)], True)) for name in names[1:]}
+
+    def carry_out(self, games: int, other_games: int, seed: int, crew: Crew) -> Study:
+        run, others, skills = simulate(self._experiment, games, seed, crew), dict[str, Simulation](), []
+        for name, experiment in self._alike.items():
+            # Random games cost little, and they are the yardstick for the rest.
+            other = simulate(experiment, max(games, other_games) if name == _LUCK else other_games, seed, crew, name)
+            others |= {} if crew.stopped else {name: other}
+        for name, experiment in self._alone.items():
+            alone = simulate(experiment, other_games, seed, crew, f"{name} against {_LUCK}")
+            wins = alone.figures.get(f"bot_{name}_wins", alone.figures["seat_1_wins"]).estimate
+            lucky = [figure.estimate.value for figure in others.get(_LUCK, run).about("seat") if figure.estimate]
+            if wins and lucky and not crew.stopped:
+                skills.append(Skill(name, wins, sum(lucky) / len(lucky), alone.games))
+        return Study(run, others, tuple(skills))
+
+
+def _are_apart(a: Estimate | None, b: Estimate | None) -> bool:
+    """Two 95% intervals fail to meet by luck about once in 200."""
+    if a is None or b is None or a.low is None or a.high is None or b.low is None or b.high is None:
+        return False
+    return a.high < b.low or b.high < a.low

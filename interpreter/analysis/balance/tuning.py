@@ -1,0 +1,117 @@
+"""Searches a game's options for the values that come closest to some targets."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
+
+import attrs
+
+from interpreter.analysis.balance.experiments import Experiment
+from interpreter.analysis.balance.simulation import Simulation, simulate
+from interpreter.analysis.balance.targets import Target
+from interpreter.analysis.parameters import Knob, settings_for
+from interpreter.analysis.worker_pool import Crew
+from interpreter.diagnostics import RulesError, UsageError
+from interpreter.game.game import Game
+from interpreter.language.model.declarations import Settings
+from interpreter.support import extras
+
+CONFIRMING = 4  # times the games of a trial
+
+_ASKS_A_TRIAL = 10  # Optuna may suggest a setting again
+
+Values = tuple[Any, ...]  # one for each knob
+
+
+@attrs.frozen
+class Trial:
+    settings: Settings
+    figures: tuple[float, ...] = ()  # one for each target
+    miss: float = math.inf
+    fault: str = ""  # why it is out of the running
+
+
+@attrs.frozen
+class Tuning:
+    targets: tuple[Target, ...]
+    knobs: tuple[Knob, ...]
+    trials: tuple[Trial, ...]  # the best first
+    confirmed: Simulation | None = None  # the best, on fresh deals
+    untuned: Simulation | None = None  # on the same
+
+
+@attrs.frozen
+class Tuner:
+    game: Game
+    arrange: Callable[[Game], Experiment]
+    targets: tuple[Target, ...]
+    knobs: tuple[Knob, ...]
+    games: int
+    seed: int
+    crew: Crew
+
+    def tune(self, most_trials: int) -> Tuning:
+        """Every trial plays the same deals. The winner owes something to their luck, so it is measured again."""
+        extras.require("tune", "tune", "optuna")
+        tried: dict[Values, Trial] = {}
+        space = math.prod(len(knob.values) for knob in self.knobs)
+        grid = itertools.product(*(knob.values for knob in self.knobs)) if space <= most_trials else None
+        for values in grid or self._suggestions(tried, most_trials):
+            trial = self._try(values, f"Trial {len(tried) + 1} of {min(space, most_trials)}")
+            if self.crew.stopped:
+                break
+            tried[values] = trial
+        trials = tuple(sorted(tried.values(), key=lambda trial: trial.miss))
+        if self.crew.stopped or not trials or trials[0].fault:
+            return Tuning(self.targets, self.knobs, trials)
+        best, untuned = (
+            simulate(self.arrange(game), CONFIRMING * self.games, self.seed, self.crew, "Confirming", fresh=True)
+            for game in (self.game._with(trials[0].settings), self.game)
+        )
+        return Tuning(self.targets, self.knobs, trials, *(() if self.crew.stopped else (best, untuned)))
+
+    def _try(self, values: Values, task: str) -> Trial:
+        settings = settings_for(self.knobs, values)
+        try:
+            experiment = self.arrange(self.game._with(settings))
+        except RulesError as error:
+            return Trial(settings, fault=error.diagnostics[0].message)
+        except UsageError as error:
+            return Trial(settings, fault=str(error))
+        run = simulate(experiment, self.games, self.seed, self.crew, task)
+        if failures := run.figures["failures"].amount:
+            return Trial(settings, fault=f"the rules failed in {failures:,} of {run.games:,} games")
+        figures = [target.figure_in(run) for target in self.targets]
+        if None in figures:
+            return Trial(settings, fault=f"no game gave a figure for {self.targets[figures.index(None)].metric.name}")
+        known = [figure.value for figure in figures if figure]
+        return Trial(settings, tuple(known), math.hypot(*map(Target.miss, self.targets, known)))
+
+    def _suggestions(self, tried: Mapping[Values, Trial], most_trials: int) -> Iterator[Values]:
+        import optuna
+
+        optuna.logging.set_verbosity(optuna.logging.ERROR)
+        study = optuna.create_study(sampler=optuna.samplers.TPESampler(seed=self.seed % 2**32))
+        at_random = optuna.samplers.RandomSampler(seed=self.seed % 2**32)
+        guided = study.sampler
+        if all(knob.present in knob.values for knob in self.knobs):
+            study.enqueue_trial({knob.label: knob.values.index(knob.present) for knob in self.knobs})
+        for _ in range(_ASKS_A_TRIAL * most_trials):
+            asked = study.ask()
+            values = tuple(knob.values[_suggest(asked, knob.label, knob.values)] for knob in self.knobs)
+            # A repeat teaches nothing, so the next suggestion looks elsewhere.
+            study.sampler = at_random if values in tried else guided
+            if values not in tried:
+                yield values
+            study.tell(asked, tried[values].miss)
+            if len(tried) == most_trials:
+                return
+
+
+def _suggest(asked: Any, label: str, values: Sequence[Any]) -> int:
+    is_ordered = type(values[0]) is int
+    last = len(values) - 1
+    return int(asked.suggest_int(label, 0, last) if is_ordered else asked.suggest_categorical(label, range(last + 1)))

@@ -1,0 +1,115 @@
+"""What differs between two versions of a game, for a terminal and as JSON."""
+
+from collections.abc import Iterator
+
+from interpreter.analysis.balance.comparison import Change, Comparison
+from interpreter.analysis.balance.studies import Study
+from interpreter.analysis.reports import simulation
+from interpreter.analysis.reports.findings import Finding, is_telling
+from interpreter.analysis.reports.numbers import amount, columns, gap, interval, quoted
+from interpreter.analysis.reports.simulation import Data, bots_in_words, finding_lines
+from interpreter.display.story import changed_settings
+from interpreter.language.checker.context import counted
+
+_MOST_FINDINGS = 6
+
+
+def shown_changes(comparison: Comparison) -> list[Change]:
+    """Without those that repeat another, or that neither version has."""
+    runs = comparison.before, comparison.after
+
+    def matters(change: Change) -> bool:
+        name = change.metric.name
+        if change.metric.topic == "ending" and {change.before, change.after} in ({0}, {1}):
+            return False
+        return any(name in run.figures and is_telling(run, run.figures[name]) for run in runs)
+
+    return list(filter(matters, comparison.changes))
+
+
+def findings(comparison: Comparison) -> Iterator[Finding]:
+    changes, deals = shown_changes(comparison), comparison.before.tally.deals
+    if not deals:
+        return
+    if not comparison.differing:
+        detail = f"If the two ever differ, it is likely in fewer than 1 deal in {deals // 3:,}." if deals >= 6 else ""
+        yield Finding("note", f"Nothing changed: every figure was the same on all {deals:,} deals.", detail)
+        return
+    clear = sorted((each for each in changes if each.is_clear), key=lambda each: each.metric.name != "failures")
+    # The figures of length move together, so the first speaks for them.
+    pace = [change for change in clear if change.metric.topic == "length"]
+    told = [change for change in clear if change not in pace[1:]][:_MOST_FINDINGS]
+    for change in told:
+        is_share, difference = change.metric.is_share, change.difference
+        moved = f"{'up' if difference.value > 0 else 'down'} {gap(difference.value, is_share)}"
+        ends = f"from {amount(change.before, is_share)} to {amount(change.after, is_share)}"
+        detail = f"The 95% interval is {interval(difference, is_share, '+')}."
+        is_fault = change.metric.name == "failures" and difference.value > 0
+        yield Finding("fault" if is_fault else "note", f"{change.metric.label}: {moved}, {ends}.", detail)
+    seats = [change for change in changes if change.metric.topic == "seat"]
+    if seats and not any(change.is_clear for change in seats):
+        widest = max(abs(end or 0) for change in seats for end in (change.difference.low, change.difference.high))
+        headline = f"These games cannot tell whether {'who wins' if clear else 'anything'} changed."
+        detail = f"Any change in a seat's wins is likely under {gap(widest)}; four times the games would halve that."
+        yield Finding("note", headline, detail)
+    if untold := [change.metric.label for change in clear if change not in told]:
+        yield Finding("note", f"{counted(len(untold), 'more figure')} changed.", f"See {quoted(untold)} below.")
+
+
+def verdict(change: Change) -> str:
+    low, high = change.difference.low, change.difference.high
+    if change.is_clear:
+        return "up" if change.difference.value > 0 else "down"
+    if low is not None and high is not None and not low <= 0 <= high:
+        return "maybe up" if low > 0 else "maybe down"
+    return "same" if low == high == 0 else "cannot tell"
+
+
+def as_json(comparison: Comparison) -> Data:
+    differences = [
+        {
+            "metric": change.metric.name,
+            "before": change.before,
+            "after": change.after,
+            "low": change.difference.low,
+            "high": change.difference.high,
+            "clear": change.is_clear,
+        }
+        for change in comparison.changes
+    ]
+    return {
+        "seed": comparison.before.seed,
+        "games": comparison.after.games,
+        "deals": comparison.after.tally.deals,
+        "differing_deals": comparison.differing,
+        "summary": " ".join(finding.headline for finding in findings(comparison)),
+        "differences": differences,
+        "before": simulation.as_json(Study(comparison.before)),
+        "after": simulation.as_json(Study(comparison.after)),
+    }
+
+
+def versions(comparison: Comparison, files: tuple[str, str]) -> dict[str, str]:
+    runs = {"Before": comparison.before, "After": comparison.after}
+    return {
+        side: f"{file}, {', '.join(changed_settings(run.game)) or 'as written'}"
+        for (side, run), file in zip(runs.items(), files, strict=True)
+    }
+
+
+def as_lines(comparison: Comparison, files: tuple[str, str]) -> Iterator[str]:
+    run = comparison.after
+    games = f"{run.games:,} games of each version on the same deals"
+    yield f"{run.game.title}: {games}, seed {run.seed}, {bots_in_words(run)}"
+    yield from (f"  {side + ':':<8}{version}" for side, version in versions(comparison, files).items())
+    if not run.games:
+        return
+    yield ""
+    yield from finding_lines(list(findings(comparison)))
+    rows = [(), ("", "before", "after", "change", "95% interval", "")]
+    for change in shown_changes(comparison):
+        is_share = change.metric.is_share
+        ends = amount(change.before, is_share), amount(change.after, is_share)
+        moved = amount(change.difference.value, is_share, "+"), interval(change.difference, is_share, "+")
+        rows.append((f"  {change.metric.label}", *ends, *moved, verdict(change)))
+    yield from columns(rows)

@@ -1,0 +1,151 @@
+"""What many games showed, in plain words. Nothing is claimed that luck could explain."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+import attrs
+
+from interpreter.analysis.balance.metrics import Topic
+from interpreter.analysis.balance.simulation import Figure, Simulation
+from interpreter.analysis.reports.numbers import amount, gap, interval, listed, percent, quoted
+from interpreter.language.checker.context import counted
+
+Tone = Literal["fault", "warning", "good", "note"]
+
+_SLIGHT = 0.04  # between two sides' shares of the wins: 52% to 48%
+_TOO_VAGUE = 0.15
+_MANY_TIES = 0.1
+
+
+@attrs.frozen
+class Finding:
+    tone: Tone
+    headline: str
+    detail: str
+
+
+def findings(run: Simulation) -> Iterator[Finding]:
+    yield from _odd_games(run)
+    if run.games > run.figures["failures"].amount:
+        yield from _fairness(run)
+        yield from _endings(run)
+        middle = f"nine in ten take from {run.length_at(0.05):,} to {run.length_at(0.95):,}"
+        is_fixed = len(run.tally.lengths) == 1
+        typical = f"A game takes {'' if is_fixed else 'about '}{counted(run.length_at(0.5) or 0, 'choice')}."
+        spread = f"The mean is {amount(run.value('choices'), False)}, and {middle}."
+        yield Finding("note", typical, "Every game took the same number." if is_fixed else spread)
+
+
+def is_cooperative(run: Simulation) -> bool:
+    """Whether all seats won and lost together."""
+    wins = {figure.amount for figure in run.about("seat")}
+    others = sum(figure.amount for figure in run.about("outcome"))
+    return run.game.players == 1 or wins == {run.games - others}
+
+
+def has_fixed_opener(run: Simulation) -> bool:
+    first = run.figures.get("first_player_wins")
+    return (
+        first is None
+        or not first.count
+        or any(
+            (run.tally.sums[seat.metric.name].products == run.tally.sums[first.metric.name].products).all()
+            for seat in run.about("seat")
+        )
+    )
+
+
+def is_telling(run: Simulation, figure: Figure) -> bool:
+    """Whether a figure is worth a line."""
+    match figure.metric.topic:
+        case "outcome":
+            return figure.amount > 0 or (figure.metric.name == "ties" and not is_cooperative(run))
+        case "seat":
+            return figure.metric.name == "seat_1_wins" or not is_cooperative(run)
+        case "first":
+            return not (has_fixed_opener(run) or is_cooperative(run))
+        case "payoff":
+            return run.game._model.special("payoff") is not None
+    return figure.metric.topic != "race"
+
+
+def _odd_games(run: Simulation) -> Iterator[Finding]:
+    def how_many(name: str) -> str:
+        return f"{run.figures[name].amount:,} of {run.figures[name].count:,} games"
+
+    if run.value("failures"):
+        yield Finding("fault", f"The rules broke in {how_many('failures')}.", "Every other figure leaves those out.")
+    if run.value("unfinished"):
+        detail = f"They were stopped after {run.game._limits.choices:,} choices."
+        yield Finding("warning", f"{how_many('unfinished')} did not finish.", detail)
+    if (ties := run.figures["ties"].estimate) and (ties.low or 0) > _MANY_TIES:
+        yield Finding("warning", "Ties are common.", f"{percent(ties.value)} of games are tied.")
+
+
+def _fairness(run: Simulation) -> Iterator[Finding]:
+    if is_cooperative(run):
+        wins = run.figures["seat_1_wins"].estimate
+        headline = f"The game is won {percent(run.value('seat_1_wins'))} of the time."
+        yield Finding("note", headline, f"The 95% interval is {interval(wins, True)}.")
+        return
+    lineups = run.experiment.lineups
+    seated: dict[Topic, set[tuple[str, ...]]] = {
+        "deck": {lineup.decks for lineup in lineups},
+        "bot": {lineup.bots for lineup in lineups},
+    }
+    stuck = [topic for topic, orders in seated.items() if run.about(topic) and len(orders) == 1]
+    if stuck:
+        flags = listed(["--rotate-decks" if topic == "deck" else "--rotate" for topic in stuck])
+        caveat = f"Each seat kept its {listed(stuck)}, so the cause may be either; {flags} will tell."
+        sides = _sides(run.about("seat"), "seat")
+        yield attrs.evolve(sides, detail=f"{sides.detail} {caveat}")
+    else:
+        yield _sides(run.about("seat"), "seat")
+    if not has_fixed_opener(run):
+        yield _going_first(run.figures["first_player_wins"])
+    yield from (_sides(run.about(topic), topic) for topic in seated if run.about(topic) and topic not in stuck)
+
+
+def _sides(figures: list[Figure], noun: str) -> Finding:
+    ranked = sorted(figures, key=lambda figure: figure.amount / figure.count, reverse=True)
+    best, worst = ranked[0], ranked[-1]
+    shares = [f"{each.metric.subject} wins {percent(each.amount / each.count)}" for each in (best, worst)]
+    shown = f"{shares[0]}, and {shares[1][0].lower() + shares[1][1:] if noun != 'seat' else shares[1]}."
+    if uneven := [figure for figure in ranked if figure.is_uneven and figure.edge]:
+        odd = uneven[0]
+        assert odd.edge
+        is_slight = best.amount / best.count - worst.amount / worst.count < _SLIGHT
+        standing = f"has {'a slight' if is_slight else 'an'} {'edge' if odd.edge.value > 0 else 'uphill task'}"
+        return Finding("note" if is_slight or noun == "bot" else "warning", f"{odd.metric.subject} {standing}.", shown)
+    widest = max(map(_widest_edge, figures))
+    if widest > _TOO_VAGUE:
+        return Finding("note", f"There are too few games to tell whether the {noun}s are even.", shown)
+    return Finding("good", f"No {noun} has a clear edge.", f"{shown} Any edge is likely under {gap(widest)}.")
+
+
+def _going_first(first: Figure) -> Finding:
+    assert first.edge
+    share = first.amount / first.count
+    shown = f"Whoever makes the first choice wins {percent(share)}, against {percent(share - first.edge.value)}."
+    if first.is_uneven:
+        is_slight = abs(first.edge.value) < _SLIGHT
+        headline = f"Going first {'helps' if first.edge.value > 0 else 'hurts'}{' a little' * is_slight}."
+        return Finding("note" if is_slight else "warning", headline, shown)
+    if _widest_edge(first) > _TOO_VAGUE:
+        return Finding("note", "There are too few games to tell whether going first helps.", shown)
+    return Finding("good", "Going first makes no clear difference.", shown)
+
+
+def _widest_edge(figure: Figure) -> float:
+    return max(abs(figure.edge.low or 0), abs(figure.edge.high or 0)) if figure.edge else 1.0
+
+
+def _endings(run: Simulation) -> Iterator[Finding]:
+    endings = run.about("ending")
+    if never := [figure.metric.subject for figure in endings if not figure.amount]:
+        headline = f"{len(never)} of the {len(endings)} endings never came up." if endings[1:] else "No game ended."
+        yield Finding("note", headline, f"No game ended by {quoted(never)}.")
+    elif len(endings) > 1:
+        most = max(endings, key=lambda figure: figure.amount)
+        detail = f"The commonest is “{most.metric.subject}”, in {percent(most.amount / most.count)} of games."
+        yield Finding("good", "Every ending comes up.", detail)

@@ -1,0 +1,117 @@
+"""A study or a comparison as one web page, which needs no other file and no network."""
+
+import base64
+import hashlib
+import math
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import attrs
+
+from interpreter.analysis.balance.comparison import Comparison
+from interpreter.analysis.balance.intervals import Estimate
+from interpreter.analysis.balance.simulation import Simulation
+from interpreter.analysis.balance.studies import Study
+from interpreter.analysis.reports import comparison as comparisons
+from interpreter.analysis.reports import numbers, simulation, studies
+from interpreter.analysis.reports.findings import is_cooperative
+from interpreter.diagnostics import printable
+from interpreter.display.story import changed_settings
+
+_TEMPLATES = Path(__file__).with_name("templates")
+_MOST_BARS = 30
+
+
+@attrs.frozen
+class Bar:
+    low: int
+    high: int
+    games: int
+
+
+def length_bars(lengths: Counter[int]) -> list[Bar]:
+    """Each bar spans as many possible lengths as the next: games often end only on every second choice, say."""
+    if len(lengths) < 2:
+        return []
+    least = min(lengths)
+    step = math.gcd(*(length - least for length in lengths))
+    width = step * math.ceil(((max(lengths) - least) // step + 1) / _MOST_BARS)
+    games = Counter[int]()
+    for length, count in lengths.items():
+        games[(length - least) // width] += count
+    return [Bar(least + at * width, least + (at + 1) * width - step, games[at]) for at in range(max(games) + 1)]
+
+
+def _reach(estimates: Iterable[Estimate | None]) -> float:
+    """How far from 0 a chart must go to hold these."""
+    return (
+        max((abs(end or 0) for each in estimates if each for end in (each.value, each.low, each.high)), default=0) or 1
+    )
+
+
+def _even_share(run: Simulation) -> float | None:
+    seats = run.about("seat")
+    return None if is_cooperative(run) else sum(seat.amount for seat in seats) / sum(seat.count for seat in seats)
+
+
+def study_page(study: Study, command: str, stopped: bool) -> bytes:
+    run, cards = study.run, studies.by_edge(study.run)
+    return _page(
+        "study.html",
+        run,
+        command=command,
+        stopped=stopped,
+        study=study,
+        findings=studies.findings(study),
+        sections=simulation.sections(run),
+        even=_even_share(run),
+        bars=length_bars(run.tally.lengths),
+        cards=cards,
+        card_reach=_reach(card.edge for card in cards),
+        shared=[each for each in run.figures.values() if studies.is_shared(study, each)],
+        changed={bot: {mine.metric.name for mine, _ in study.changed_figures(bot)} for bot in study.others},
+        changed_cards={bot: {mine.name for mine, _ in study.changed_cards(bot)} for bot in study.others},
+        other_cards={bot: {card.name: card for card in other.cards} for bot, other in study.others.items()},
+    )
+
+
+def comparison_page(comparison: Comparison, files: tuple[str, str], command: str, stopped: bool) -> bytes:
+    changes = comparisons.shown_changes(comparison)
+    return _page(
+        "comparison.html",
+        comparison.after,
+        command=command,
+        stopped=stopped,
+        findings=list(comparisons.findings(comparison)),
+        versions=comparisons.versions(comparison, files),
+        changes=changes,
+        share_reach=_reach(change.difference for change in changes if change.metric.is_share),
+        verdict=comparisons.verdict,
+    )
+
+
+def _page(template: str, run: Simulation, **values: Any) -> bytes:
+    import jinja2
+
+    pages = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_TEMPLATES),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    pages.globals |= {"amount": numbers.amount, "interval": numbers.interval, "percent": numbers.percent}
+    pages.filters |= {"count": "{:,}".format, "place": lambda share: f"{100 * share:.2f}%"}
+    script = (_TEMPLATES / "sorting.js").read_text("utf-8")
+    page = pages.get_template(template).render(
+        run=run,
+        bots=simulation.bots_in_words(run),
+        settings=changed_settings(run.game),
+        label=simulation.short_label,
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        **values,
+    )
+    return printable(page).encode()

@@ -1,0 +1,159 @@
+"""The result of many games, for a terminal and as JSON."""
+
+import textwrap
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import attrs
+
+from interpreter.analysis.balance.card_stats import Card
+from interpreter.analysis.balance.intervals import Estimate
+from interpreter.analysis.balance.metrics import Topic
+from interpreter.analysis.balance.samples import Sample
+from interpreter.analysis.balance.simulation import Figure, Simulation
+from interpreter.analysis.balance.studies import Study
+from interpreter.analysis.reports.findings import Finding, is_telling
+from interpreter.analysis.reports.numbers import amount, columns, interval, percent
+from interpreter.analysis.reports.studies import by_edge, findings
+from interpreter.display.story import heading
+
+Data = dict[str, Any]
+
+_WIDTH = 100
+_SECTIONS: dict[str, tuple[Topic, ...]] = {
+    "Who wins": ("seat", "first", "deck", "bot", "outcome"),
+    "How games end": ("ending",),
+    "How games go": ("length", "lead"),
+    "Payoffs": ("payoff",),
+    "Measures": ("measure",),
+}
+
+
+def bounds(estimate: Estimate | None) -> Data:
+    return {name: getattr(estimate, name, None) for name in ("value", "low", "high")}
+
+
+def settings_json(run: Simulation) -> Data:
+    game = run.game
+    return {"title": game.title, "players": game.players, "variants": list(game.variants), "options": game.options}
+
+
+def as_json(study: Study) -> Data:
+    run = study.run
+    ends = {"shortest": 0, "p5": 0.05, "median": 0.5, "p95": 0.95, "longest": 1}
+    return {
+        **settings_json(run),
+        "seed": run.seed,
+        "bots": list(run.experiment.lineups[0].bots),
+        "games": run.games,
+        "deals": run.tally.deals,
+        "wins": [figure.amount for figure in run.about("seat")],
+        **{figure.metric.name: figure.amount for figure in run.about("outcome")},
+        "mean_choices": run.value("choices"),
+        "mean_payoffs": [run.value(figure.metric.name) for figure in run.about("payoff")],
+        "length": {name: run.length_at(fraction) for name, fraction in ends.items()},
+        "endings": {figure.metric.subject: figure.amount for figure in run.about("ending")},
+        "measures": {figure.metric.name: run.value(figure.metric.name) for figure in run.about("measure")},
+        "metrics": {
+            name: {**bounds(figure.estimate), "total": figure.amount, "count": figure.count}
+            for name, figure in run.figures.items()
+        },
+        "findings": [attrs.asdict(finding) for finding in findings(study)],
+        **({"cards": list(map(card_json, run.cards))} if run.experiment.watches else {}),
+        **(_others_json(study) if study.others or study.skills else {}),
+    }
+
+
+def _others_json(study: Study) -> Data:
+    skills = [
+        {"bot": each.bot, "games": each.games, "wins": bounds(each.wins), "luck": each.luck, "skill": each.share}
+        for each in study.skills
+    ]
+    return {"skill": skills, "other_bots": {bot: as_json(Study(run)) for bot, run in study.others.items()}}
+
+
+def card_json(card: Card) -> Data:
+    edge = bounds(card.edge)
+    counts = {
+        name: getattr(card, name)
+        for name in ("name", "seen", "offered", "chosen", "had", "pick_rate", "wins_with", "wins_without")
+    }
+    return counts | {"edge": edge.pop("value"), **edge, "by_opening": card.by_opening, "flagged": card.is_flagged}
+
+
+def samples_json(samples: Iterable[Sample], with_paths: bool) -> list[Data]:
+    """A path in the cache is left out: it would make one seed's result differ from one computer to the next."""
+    return [
+        {"kind": each.kind, "seed": each.seed, "bots": list(each.bots)}
+        | ({"line": each.failure.line, "message": each.failure.message} if each.failure else {})
+        | ({"replay": str(each.replay)} if with_paths else {})
+        for each in samples
+    ]
+
+
+def bots_in_words(run: Simulation) -> str:
+    lineups = run.experiment.lineups
+    bots = lineups[0].bots
+    words = f"{bots[0]} bots" if len(set(bots)) == 1 else f"bots {', '.join(bots)}"
+    moved = {"bots": {lineup.bots for lineup in lineups}, "decks": {lineup.decks for lineup in lineups}}
+    rotated = " and ".join(noun for noun, orders in moved.items() if len(orders) > 1)
+    return f"{words}; {rotated} rotated" if rotated else words
+
+
+def sections(run: Simulation) -> dict[str, list[Figure]]:
+    """The figures that are worth a line."""
+
+    found = {
+        title: [each for each in run.about(*topics) if is_telling(run, each)] for title, topics in _SECTIONS.items()
+    }
+    return {title: figures for title, figures in found.items() if figures}
+
+
+def short_label(figure: Figure) -> str:
+    return figure.metric.subject if figure.metric.topic == "ending" else figure.metric.label
+
+
+def finding_lines(found: Sequence[Finding]) -> Iterator[str]:
+    for finding in found:
+        mark = "! " if finding.tone in ("fault", "warning") else "- "
+        yield from textwrap.wrap(
+            f"{mark}{finding.headline} {finding.detail}", _WIDTH, subsequent_indent="  ", break_on_hyphens=False
+        )
+
+
+def as_lines(study: Study) -> Iterator[str]:
+    run = study.run
+    yield f"{heading(run.game, run.seed)}, {run.games:,} game{'s' * (run.games != 1)}, {bots_in_words(run)}\n"
+    if not run.games:
+        return
+    yield from finding_lines(findings(study))
+    rows: list[Sequence[str]] = []
+    for title, figures in sections(run).items():
+        rows += [(), (title, "", "", "") if rows else (title, "games", "", "95% interval")]
+        for figure in figures:
+            is_share, value = figure.metric.is_share, run.value(figure.metric.name)
+            games = f"{figure.amount:,}" if is_share else ""
+            rows.append(
+                (f"  {short_label(figure)}", games, amount(value, is_share), interval(figure.estimate, is_share))
+            )
+    yield from columns(rows)
+    if cards := by_edge(run):
+        yield from _card_lines(cards, run.figures["choices"].count)
+
+
+def _card_lines(cards: Sequence[Card], games: int) -> Iterator[str]:
+    rows = [(), ("Cards", "seen", "offered", "chosen", "pick rate", "wins with", "without", "edge", "95% interval", "")]
+    for card in cards:
+        shares = card.seen / games, card.offered / games, card.chosen / games, card.pick_rate
+        edge = amount(bounds(card.edge)["value"], True, "+"), interval(card.edge, True, "+"), "*" * card.is_flagged
+        rows.append(
+            (
+                f"  {card.name}{' (opening)' * card.by_opening}",
+                *map(percent, (*shares, card.wins_with, card.wins_without)),
+                *edge,
+            )
+        )
+    yield from columns(rows)
+    yield "\nAn edge is a correlation. * marks those beyond luck, with the number of cards allowed for."
+    if any(card.by_opening for card in cards):
+        yield '(opening): nearly all had the card in the end, so "with" means by their first choice.'

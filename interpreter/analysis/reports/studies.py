@@ -1,0 +1,120 @@
+"""What a study adds to a run: findings on the lead, on skill, on cards, and on what changes with the bot."""
+
+from collections.abc import Iterator
+
+import attrs
+
+from interpreter.analysis.balance.card_stats import FEWEST_CASES, Card
+from interpreter.analysis.balance.simulation import Figure, Simulation
+from interpreter.analysis.balance.studies import Skill, Study
+from interpreter.analysis.reports import findings as basic
+from interpreter.analysis.reports.findings import Finding
+from interpreter.analysis.reports.numbers import amount, gap, percent, quoted
+from interpreter.language.checker.context import counted
+
+_RUNAWAY = 0.1  # of comebacks
+_MOSTLY_LUCK = 0.2
+_TONES = ("fault", "warning", "good", "note")
+_CAUTION = "This is a correlation: the card need not be the cause."
+
+
+def findings(study: Study) -> list[Finding]:
+    """The most pressing first."""
+    run = study.run
+    found = [*basic.findings(run), *_lead(run), *map(_skill, study.skills), *_cards(run), *_by_bot(study)]
+    return sorted(found, key=lambda finding: _TONES.index(finding.tone))
+
+
+def _lead(run: Simulation) -> Iterator[Finding]:
+    comebacks = run.figures.get("comebacks")
+    if comebacks and comebacks.estimate:
+        changes = f"The lead changes {amount(run.value('lead_changes'), False)} times a game."
+        detail = f"Someone who is behind at half way wins {percent(comebacks.estimate.value)} of the time. {changes}"
+        if (comebacks.estimate.high or 0) < _RUNAWAY:
+            yield Finding("warning", "The early leader is seldom caught.", detail)
+        elif (comebacks.estimate.low or 0) > _RUNAWAY:
+            yield Finding("good", "Comebacks happen.", detail)
+        else:
+            yield Finding("note", "Comebacks may be rare.", detail)
+    elif run.experiment.watches and run.game.players > 1 and not run.game._model.special("standing"):
+        yield Finding("note", "The lead was not followed.", 'To follow it, add a "formula standing(p: player)".')
+
+
+def _skill(skill: Skill) -> Finding:
+    detail = f"The {skill.bot} bot wins {percent(skill.wins.value)} where random play wins {percent(skill.luck)}."
+    if (skill.wins.low or 0) > skill.luck:
+        if (skill.share or 0) < _MOSTLY_LUCK:
+            return Finding("note", "Skill beats luck, but not by much.", detail)
+        return Finding("good", "Skill beats luck.", detail)
+    if (skill.wins.high or 0) < skill.luck:
+        return Finding("warning", f"The {skill.bot} bot does worse than luck.", f'{detail} Is "standing" right?')
+    return Finding("note", f"These games cannot tell the {skill.bot} bot from luck.", detail)
+
+
+def by_edge(run: Simulation) -> list[Card]:
+    """The cards that some player saw, from those that go with winning to those that go with losing."""
+    seen = [card for card in run.cards if card.seen]
+    return sorted(seen, key=lambda card: (card.edge is None, -card.edge.value if card.edge else 0))
+
+
+def _cards(run: Simulation) -> Iterator[Finding]:
+    cards = by_edge(run)
+    if not cards:
+        return
+    tested = [card for card in cards if card.edge]
+    strong = [card for card in tested if card.is_flagged and card.edge and card.edge.value > 0]
+    weak = [card for card in reversed(tested) if card.is_flagged and card not in strong]
+    for group, outcome in ((strong, "winning"), (weak, "losing")):
+        if group:
+            card, names = group[0], quoted([card.name for card in group], 3)
+            rates = (
+                f"Players who {'began with' if card.by_opening else 'had'} “{card.name}” won {percent(card.wins_with)}"
+            )
+            headline = f"{names} {'go' if group[1:] else 'goes'} with {outcome}."
+            yield Finding("note", headline, f"{rates}, and the rest {percent(card.wins_without)}. {_CAUTION}")
+    if tested and not strong and not weak:
+        detail = f"Of {counted(len(tested), 'card')} tested, none goes with winning or losing beyond luck."
+        widest = max(abs(end or 0) for card in tested if card.edge for end in (card.edge.low, card.edge.high))
+        yield Finding("note", "No card stands out.", f"{detail} Any edge is likely under {gap(widest)}.")
+    if ignored := [card.name for card in cards if card.offered >= FEWEST_CASES and not card.chosen]:
+        yield Finding(
+            "warning", f"{counted(len(ignored), 'card')} on offer went unchosen.", f"No bot chose {quoted(ignored)}."
+        )
+    if unseen := [card.name for card in run.cards if not card.seen]:
+        yield Finding("note", f"{counted(len(unseen), 'card')} never showed up.", f"Nobody saw {quoted(unseen)}.")
+
+
+def is_shared(study: Study, figure: Figure) -> bool:
+    """Whether every run has this figure, and it is worth a line in any."""
+    runs, name = [study.run, *study.others.values()], figure.metric.name
+    return all(name in run.figures for run in runs) and any(basic.is_telling(run, run.figures[name]) for run in runs)
+
+
+def _by_bot(study: Study) -> Iterator[Finding]:
+    for bot in study.others:
+        changes = [
+            f"{mine.metric.label}: {amount(theirs.estimate.value, mine.metric.is_share)}, "
+            f"not {amount(mine.estimate.value, mine.metric.is_share)}."
+            for mine, theirs in study.changed_figures(bot)
+            if mine.estimate and theirs.estimate and is_shared(study, mine)
+        ]
+        cards = [mine.name for mine, _ in study.changed_cards(bot)]
+        more = [f"{len(changes) - 3} more figures differ."] if changes[4:] else changes[3:]
+        detail = [
+            *changes[:3],
+            *more,
+            *[f"{quoted(cards, 3)} {'fare' if cards[1:] else 'fares'} differently."] * bool(cards),
+        ]
+        if detail:
+            yield Finding("note", f"With {bot} bots in every seat, some findings change.", " ".join(detail))
+        else:
+            yield Finding(
+                "note",
+                f"With {bot} bots in every seat, nothing clearly changes.",
+                f"They played {study.others[bot].games:,} games.",
+            )
+        if (broken := study.others[bot].figures["failures"]).amount and not study.run.value("failures"):
+            yield attrs.evolve(
+                next(basic.findings(study.others[bot])),
+                detail=f"That was with {bot} bots, in {percent(broken.amount / broken.count)}.",
+            )

@@ -1,0 +1,118 @@
+"""Shares numbered deals out in batches. A game depends on its seed alone, so it does not matter who plays it."""
+
+import os
+import time
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import Any, Protocol, Self, TypeVar
+
+from interpreter.diagnostics import UsageError
+from interpreter.engine.machine.chance import mix, seed_halves
+from interpreter.engine.machine.runtime import ENGINE, is_cached
+
+MOST_GAMES = 2**31 - 1
+
+_FEW_GAMES = 20  # not worth compiling the machine for
+_POLL_SECONDS = 0.1
+
+
+class _Adds(Protocol):
+    def __add__(self, later: Self, /) -> Self: ...
+
+
+_Total = TypeVar("_Total", bound=_Adds)
+_Result = TypeVar("_Result", covariant=True)
+
+
+class Job(Protocol[_Result]):
+    games_a_deal: int
+    largest_batch: int
+
+    def __call__(self, seeds: range) -> _Result: ...
+
+
+class Pending(Protocol):
+    def result(self, timeout: float) -> Any: ...
+    def cancel(self) -> Any: ...
+
+
+def first_seed(seed: int) -> int:
+    """The seed of a run's first game; the others count up from it. It is small enough for JSON to keep exactly."""
+    low, high = seed_halves(seed)
+    return (low if high == 0 and 0 <= low < 1 << 20 else mix(mix(low) ^ high) >> 12) << 32
+
+
+def deals(seed: int, games: int, games_a_deal: int, fresh: bool = False) -> range:
+    """The seeds of enough whole deals. Fresh ones are those that no ordinary run from this seed reaches."""
+    if type(games) is not int or not 1 <= games <= MOST_GAMES:
+        raise UsageError(f"the number of games is from 1 to {MOST_GAMES:,}, not {games!r}")
+    first = first_seed(seed) + fresh * (MOST_GAMES + 1)
+    return range(first, first + -(-games // games_a_deal))
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def timed(job: Job[_Result], seeds: range) -> tuple[_Result, float]:
+    began = time.perf_counter()
+    return job(seeds), time.perf_counter() - began
+
+
+class Crew:
+    """Threads on this computer. The machine lets go of the GIL, so each has a core to itself."""
+
+    batch_seconds = 0.1
+
+    def __init__(self, workers: int | None = None) -> None:
+        if workers is not None and (type(workers) is not int or workers < 1):
+            raise UsageError(f"the number of workers is a whole number from 1, not {workers!r}")
+        self.workers = workers or cores()
+        self.stopped = False  # set it, from anywhere, to have what there is so far
+        self.waiting = ""  # for what, if no game can be played yet
+        self.on_progress: Callable[[str, int, int], None] = lambda task, done, total: None
+        self.games, self.seconds = 0, 0.0
+
+    def prepare(self, games: int) -> None:
+        if games > _FEW_GAMES or is_cached():
+            ENGINE.compile()
+
+    def close(self) -> None:
+        """Threads end with their job."""
+
+    def total(self, job: Job[_Total], seeds: range, task: str = "Playing") -> _Total:
+        """Adds up the batches in order, so a run that is stopped gives what a shorter one would have."""
+        wanted, done, busy = len(seeds), 0, 0.0
+        under_way = deque[tuple[Pending, int]]()
+        total, began = job(seeds[:0]), time.perf_counter()
+        with self._hands(job) as submit:
+            while done < wanted and not self.stopped:
+                self.on_progress(task, done * job.games_a_deal, wanted * job.games_a_deal)
+                # Nothing is queued until it is known how long a game takes.
+                while seeds and len(under_way) < self.workers * (4 if busy > self.batch_seconds else 1):
+                    # Batches last a moment, so that memory stays level, and shrink so that all end together.
+                    brief = int(self.batch_seconds * done / max(busy, 1e-9))
+                    size = max(1, min(brief, 16 * done, job.largest_batch, max(len(seeds) // self.workers, brief // 8)))
+                    under_way.append((submit(seeds[:size]), len(seeds[:size])))
+                    seeds = seeds[size:]
+                if batch := self._awaited(under_way[0][0]):
+                    total, busy, done = total + batch[0], busy + batch[1], done + under_way.popleft()[1]
+        self.games += done * job.games_a_deal
+        self.seconds += time.perf_counter() - began
+        return total
+
+    def _awaited(self, pending: Pending) -> Any:
+        try:
+            return pending.result(_POLL_SECONDS)
+        except TimeoutError:
+            return None
+
+    @contextmanager
+    def _hands(self, job: Job[Any]) -> Iterator[Callable[[range], Pending]]:
+        pool = ThreadPoolExecutor(self.workers)
+        try:
+            yield lambda seeds: pool.submit(timed, job, seeds)
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)

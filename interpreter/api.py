@@ -1,0 +1,74 @@
+"""`simulate` and `compare`, for programs. The lab is imported only when one is called."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from interpreter.bots import Bot
+from interpreter.engine.machine.chance import fresh_seed
+from interpreter.game.game import Game
+
+if TYPE_CHECKING:
+    from interpreter.analysis.balance.experiments import Experiment
+    from interpreter.analysis.worker_pool import Crew
+
+Bots = str | Bot | Sequence[str | Bot]
+
+
+def simulate(
+    game: Game,
+    games: int = 1000,
+    *,
+    bots: Bots = "random",
+    seed: int | None = None,
+    rotate: bool = False,
+    measures: Sequence[str] = (),
+    cards: bool = False,
+    workers: int | None = None,
+) -> dict[str, Any]:
+    """Plays many games, and gives what `simulate --json` prints. Give one bot, or one a seat: a name or an object."""
+    from interpreter.analysis.balance import simulation
+    from interpreter.analysis.balance.studies import Study
+    from interpreter.analysis.reports.simulation import as_json
+
+    experiment = _experiment(game, bots, rotate, measures, cards)
+    seed = fresh_seed() if seed is None else seed
+    return as_json(Study(simulation.simulate(experiment, games, seed, _crew(experiment, games, workers))))
+
+
+def compare(
+    before: Game,
+    after: Game,
+    games: int = 2000,
+    *,
+    bots: Bots = "random",
+    seed: int | None = None,
+    rotate: bool = False,
+    measures: Sequence[str] = (),
+    workers: int | None = None,
+) -> dict[str, Any]:
+    """Plays the same deals under two versions, and gives what `compare --json` prints."""
+    from interpreter.analysis.balance import comparison
+    from interpreter.analysis.reports.comparison import as_json
+
+    first, second = (_experiment(game, bots, rotate, measures) for game in (before, after))
+    seed = fresh_seed() if seed is None else seed
+    return as_json(comparison.compare(first, second, games, seed, _crew(first, games, workers)))
+
+
+def _experiment(game: Game, bots: Bots, rotate: bool, measures: Sequence[str], cards: bool = False) -> Experiment:
+    from interpreter.analysis.balance.experiments import Experiment
+    from interpreter.analysis.balance.seatings import lineups
+
+    players = bots if isinstance(bots, Sequence) and not isinstance(bots, str) else [bots]
+    return Experiment(lineups(game, players, rotate), [measures] if isinstance(measures, str) else measures, cards)
+
+
+def _crew(experiment: Experiment, games: int, workers: int | None) -> Crew:
+    from interpreter.analysis.worker_pool import Crew
+
+    # An object may remember things, so it is asked by one thread, in the order of the games.
+    crew = Crew(workers if experiment.lineups[0].is_compiled else 1)
+    crew.prepare(games)
+    return crew

@@ -1,0 +1,143 @@
+"""What `simulate`, `compare` and `tune` share: flags, progress, and Ctrl-C."""
+
+import functools
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from typing import Any
+
+import attrs
+import click
+
+from interpreter.analysis.balance.experiments import Experiment
+from interpreter.analysis.balance.seatings import lineups
+from interpreter.analysis.worker_pool import MOST_GAMES, Crew
+from interpreter.cli import flags
+from interpreter.cli.flags import Command
+from interpreter.diagnostics import printable
+from interpreter.display.console import INTERRUPTED, complain
+from interpreter.game.game import Game
+
+
+@attrs.frozen
+class Plan:
+    """How a command was told to play its games."""
+
+    games: int
+    seed: int
+    bots: str
+    rotate: bool
+    rotate_decks: bool
+    measures: tuple[str, ...]
+    workers: int | None
+    cluster: str | None
+
+    def experiment(self, game: Game, watches: bool = False) -> Experiment:
+        seating = lineups(game, flags.bot_names(self.bots, game), self.rotate, self.rotate_decks)
+        return Experiment(seating, self.measures, watches)
+
+
+def games_flag(flag: str, default: int, help: str) -> Callable[[Command], Command]:
+    kind = click.IntRange(1, MOST_GAMES)
+    return click.option(flag, type=kind, default=default, metavar="N", help=f"{help} Default: {default:,}.")
+
+
+def with_plan(games: int, help: str) -> Callable[[Command], Command]:
+    """Adds the flags that make up a `Plan`, and passes it as `plan`."""
+
+    def decorate(command: Command) -> Command:
+        @games_flag("--games", games, help)
+        @flags.seed
+        @flags.bots("random")
+        @click.option("--rotate", is_flag=True, help="Move the bots round the seats, on the same deals.")
+        @click.option("--rotate-decks", is_flag=True, help="Move the players' decks round the seats too.")
+        @click.option(
+            "--measure",
+            "measures",
+            multiple=True,
+            metavar="EXPR",
+            help='A figure to take at the end of each game, such as "count(discard)". May be repeated.',
+        )
+        @flags.workers
+        @click.option("--cluster", metavar="ADDRESS", help="Play on the Dask cluster whose scheduler is here.")
+        @functools.wraps(command)
+        def wrapped(**given: Any) -> None:
+            plan = Plan(**{name: given.pop(name) for name in attrs.fields_dict(Plan)})
+            command(plan=plan, **given)
+
+        return wrapped
+
+    return decorate
+
+
+@contextmanager
+def working(plan: Plan, is_small: bool = True) -> Iterator[Crew]:
+    """Shows progress on a terminal. Ctrl-C stops the crew, which then gives what it has."""
+    if plan.cluster:
+        from interpreter.analysis.cluster import Cluster
+
+        crew: Crew = Cluster(plan.cluster)
+    else:
+        crew = Crew(plan.workers)
+        crew.prepare(plan.games if is_small and plan.bots == "random" else MOST_GAMES)
+    with closing(crew), _stopping(crew), _progress(crew):
+        yield crew
+    rate = f"{crew.games / crew.seconds if crew.seconds else 0:,.0f} a second"
+    complain(f"{'Stopped after ' * crew.stopped}{crew.games:,} games in {crew.seconds:.2f} s ({rate})")
+
+
+def leave_if_stopped(crew: Crew) -> None:
+    if not crew.stopped:
+        return
+    if threading.active_count() > 1:
+        # Python would wait for each thread's game, which compiled code cannot leave half way.
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(INTERRUPTED)
+    raise SystemExit(INTERRUPTED)
+
+
+@contextmanager
+def _stopping(crew: Crew) -> Iterator[None]:
+    def stop(*_: object) -> None:
+        crew.stopped = True
+        signal.signal(signal.SIGINT, before)
+
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    before = signal.signal(signal.SIGINT, stop)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, before)
+
+
+@contextmanager
+def _progress(crew: Crew) -> Iterator[None]:
+    if not sys.stderr.isatty():
+        complain(*filter(None, [crew.waiting]))
+        yield
+        return
+    from rich import console, progress
+
+    parts = progress.TextColumn("{task.description}", markup=False), progress.BarColumn(), progress.MofNCompleteColumn()
+    with progress.Progress(
+        *parts,
+        progress.TimeRemainingColumn(),
+        console=console.Console(stderr=True),
+        transient=True,
+        refresh_per_second=5,
+    ) as bar:
+        row = bar.add_task("Starting", total=None)
+
+        def show(task: str, done: int, total: int) -> None:
+            (bar.update if done else bar.reset)(
+                row, description=printable(crew.waiting or task), completed=done, total=total
+            )
+
+        crew.on_progress = show
+        yield

@@ -1,0 +1,1 @@
+"""Cards, the table and the story, for any front end."""

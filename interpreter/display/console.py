@@ -1,0 +1,117 @@
+"""All that the commands print goes through here, so that no rule file's text can drive the terminal."""
+
+import os
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import Any, Literal
+
+from interpreter.diagnostics import Diagnostic, RulesError, UsageError, printable
+from interpreter.game.results import RuleFailure
+
+BAD_RULES = 1
+BAD_CALL = 2
+INTERRUPTED = 130
+
+_MOST_DIAGNOSTICS = 100
+_NARROWEST_SCREEN = 20
+_STYLES = {"title": "\x1b[1m", "question": "\x1b[1;33m"}
+_PLAIN_SIGNS = str.maketrans({"→": "->", "×": "x", "…": "...", "–": "-", "±": "+/-"})
+
+
+def say(*lines: str) -> None:
+    """Results, on standard output."""
+    say_all(lines)
+
+
+def say_all(lines: Iterable[str]) -> None:
+    is_unicode = (sys.stdout.encoding or "utf-8").lower().startswith("utf")
+    for line in lines:
+        print(printable(line if is_unicode else line.translate(_PLAIN_SIGNS)))
+    sys.stdout.flush()
+
+
+def say_wrapped(lines: Iterable[str]) -> None:
+    """On a terminal, a long line is broken between words and goes on indented."""
+    import shutil
+    import textwrap
+
+    width = max(shutil.get_terminal_size().columns, _NARROWEST_SCREEN)
+    for line in lines:
+        indent = " " * min(len(line) - len(line.lstrip(" ")) + 2, _NARROWEST_SCREEN // 2)
+        is_long = len(line) > width and _is_screen() and "\n" not in line
+        say(textwrap.fill(line, width, subsequent_indent=indent) if is_long else line)
+
+
+def stress(line: str, style: Literal["title", "question"]) -> None:
+    """A result that stands out, on a terminal that wants colour."""
+    is_styled = _is_screen() and not os.environ.get("NO_COLOR")
+    print(_STYLES[style] * is_styled, end="")
+    say(line)
+    print("\x1b[0m" * is_styled, end="")
+
+
+def clear_screen() -> None:
+    """With what has scrolled off it, so that the next person cannot look back."""
+    print("\x1b[H\x1b[2J\x1b[3J" * _is_screen(), end="", flush=True)
+
+
+def ask(prompt: str) -> str:
+    """One line from standard input, shown if nobody typed it. Raises EOFError at its end."""
+    if sys.stdin is None:
+        raise EOFError
+    if sys.stdin.isatty():
+        with suppress(ImportError):
+            import readline  # noqa: F401  (gives `input` the arrow keys)
+        return input(printable(prompt))
+    print(printable(prompt), end="", flush=True)
+    line = sys.stdin.buffer.readline().decode(sys.stdin.encoding or "utf-8", "replace")
+    say(line.rstrip())
+    if not line:
+        raise EOFError
+    return line.lstrip("\ufeff")
+
+
+def _is_screen() -> bool:
+    return sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+
+
+def say_json(data: Any) -> None:
+    import json
+
+    print(json.dumps(data, indent=2))
+
+
+def complain(*lines: str) -> None:
+    """Progress and problems, on standard error."""
+    for line in lines:
+        print(printable(line), file=sys.stderr, flush=True)
+
+
+def show_diagnostics(diagnostics: Sequence[Diagnostic]) -> None:
+    complain(*map(str, diagnostics[:_MOST_DIAGNOSTICS]))
+    if len(diagnostics) > _MOST_DIAGNOSTICS:
+        complain(f"… and {len(diagnostics) - _MOST_DIAGNOSTICS:,} more")
+
+
+@contextmanager
+def errors_shown() -> Iterator[None]:
+    """Turns what a user can cause into a message and an exit status."""
+    try:
+        yield
+    except RulesError as error:
+        show_diagnostics(error.diagnostics)
+        raise SystemExit(BAD_RULES) from None
+    except RuleFailure as failure:
+        complain(str(failure))
+        raise SystemExit(BAD_RULES) from None
+    except UsageError as error:
+        complain(f"error: {error}")
+        raise SystemExit(BAD_CALL) from None
+    except KeyboardInterrupt:
+        raise SystemExit(INTERRUPTED) from None
+    except BrokenPipeError:
+        raise  # click ends quietly on this
+    except OSError as error:
+        complain(f"error: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}")
+        raise SystemExit(BAD_CALL) from None

@@ -1,0 +1,1 @@
+"""Plays a checked model: the compiler makes bytecode of it, and the machine runs that."""

@@ -1,0 +1,185 @@
+"""Compiles choices. The offers are worked out by code with no effects, so a resampled state can work them out anew."""
+
+from collections.abc import Sequence
+
+from interpreter.diagnostics import Span
+from interpreter.engine.compiler import actions, coverage, expressions, hooks, statements
+from interpreter.engine.compiler.emitter import Emitter, Label
+from interpreter.engine.compiler.image import EntryNote, stream_key
+from interpreter.engine.machine.codes import Fault, Offering, Op
+from interpreter.engine.machine.layout import (
+    CHANCE,
+    E_ROUTINE,
+    EMPTY,
+    F_SCRATCH,
+    NOTHING,
+    O_ENTRY,
+    O_SOURCE,
+    O_VALUE,
+    ROLLED,
+    SEVERAL,
+    WHOLE,
+)
+from interpreter.language.model.declarations import Track
+from interpreter.language.model.nodes import Act, Apply, Choose, Chooser, Const, Expr, Local, Menu, Part
+
+Offer = tuple[int, Offering, int]
+
+
+def choose(out: Emitter, node: Choose) -> None:
+    span, local = node.span, out.registers[node.local]
+    entry = out.image.entry(EntryNote("", node.source.type.member, node.local.name))
+    out.sites[node.local], out.sources[node.local] = Label(), node.source
+    if node.most is not None:
+        _choose_several(out, node, entry, expressions.snapshot(out, node.most, out.register()))
+        return
+    restart, done = out.place(Label()), Label()
+    offers = [_each(out, entry, node.source)] + [_plain(out, "Pass", out.constant(1))] * node.may
+    out.emit(span, Op.COPY, local, out.constant(NOTHING))
+    picked = _ask(out, span, node.chooser, node.local, offers, restart, done)
+    out.emit(span, Op.COPY, local, picked + O_VALUE)
+    coverage.chosen(out, node.local if node.chooser.player else None, local)
+    out.place(done)
+
+
+def follow(out: Emitter, node: Choose) -> None:
+    """Even an open choice of a piece is a secret from those who cannot see which it is."""
+    audience = node.chooser.audience
+    is_open = isinstance(audience, Const) and len(audience.value) == out.image.model.seats
+    if not is_open or node.source.type.member.form == "piece":
+        form = WHOLE if node.most is None else ROLLED if node.puts_back else SEVERAL
+        out.follow(node.local, out.sites[node.local], form)
+
+
+def _note_alternatives(out: Emitter, node: Menu) -> None:
+    """Where the entries of a secret menu set a private track to constants, it might hold any of them."""
+    stores: dict[Track, dict[Act, int]] = {}
+    for line in (line for entry in node.entries for line in entry.body):
+        match line:
+            case Act(verb="store", operands=(Part(of=Track(private=True) as track), Const(value=value))):
+                stores.setdefault(track, {})[line] = out.image.encode(value)
+    for values in stores.values():
+        out.alternatives.update(dict.fromkeys(values, tuple(values.values())))
+
+
+def menu(out: Emitter, node: Menu) -> None:
+    span, image = node.span, out.image
+    restart, done = out.place(Label()), Label()
+    offers: list[Offer] = []
+    for entry in node.entries:
+        local = entry.local
+        address = image.entry(EntryNote(entry.label, local.type if local else None))
+        if entry.source is None:
+            offers.append(
+                (
+                    address,
+                    Offering.IF_TRUE,
+                    expressions.compute(out, entry.condition) if entry.condition else out.constant(1),
+                )
+            )
+        elif entry.condition:
+            none = Const(span, entry.source.type, ())
+            offers.append(_each(out, address, Apply(span, none.type, "if", (entry.condition, entry.source, none))))
+        else:
+            offers.append(_each(out, address, entry.source))
+    for entry, (_, offering, operand) in zip(node.entries, offers, strict=True):
+        coverage.offer(out, entry, operand, is_group=offering != Offering.IF_TRUE)
+    added = None if out.in_menu else hooks.offered(out, span)
+    picked = _ask(
+        out, span, node.chooser, None, offers + ([(0, Offering.FROM_HOOKS, added)] if added else []), restart, done
+    )
+    if isinstance(node.chooser.audience, Const) and not node.chooser.audience.value:
+        _note_alternatives(out, node)
+    was_in_menu, out.in_menu = out.in_menu, True
+    for entry, (address, _, _) in zip(node.entries, offers, strict=True):
+        other = Label()
+        out.emit(entry.span, Op.JUMP_UNEQUAL, picked + O_ENTRY, out.constant(address), other)
+        if entry.local and entry.source:
+            out.registers[entry.local], out.sources[entry.local] = picked + O_VALUE, entry.source
+        coverage.chosen(out, entry.local if node.chooser.player else None, picked + O_VALUE)
+        statements.block(out, entry.body)
+        out.emit(entry.span, Op.JUMP, done)
+        out.place(other)
+    out.in_menu = was_in_menu
+    if added:
+        action = out.result(span, Op.READ, picked + O_ENTRY, E_ROUTINE)
+        out.call(span, action, [picked + O_SOURCE, *out.arguments, picked + O_VALUE], F_SCRATCH)
+    out.place(done)
+
+
+def _plain(out: Emitter, label: str, condition: int) -> Offer:
+    return (
+        out.image.once(("entry", label), lambda: out.image.entry(EntryNote(label, None))),
+        Offering.IF_TRUE,
+        condition,
+    )
+
+
+def _each(out: Emitter, entry: int, source: Expr) -> Offer:
+    differ = isinstance(source, Apply) and source.operator == "range"
+    return entry, Offering.EACH_DIFFERENT if differ else Offering.EACH, expressions.compute(out, source)
+
+
+def _ask(
+    out: Emitter,
+    span: Span,
+    chooser: Chooser,
+    local: Local | None,
+    offers: Sequence[Offer],
+    restart: Label,
+    none: Label,
+) -> int:
+    """Gives the first of the registers that the chosen entry, value and source arrive in."""
+    player = expressions.compute(out, chooser.player) if chooser.player else out.constant(CHANCE)
+    audience = actions.seats(out, chooser.audience)
+    out.emit(span, Op.OFFER, player, none, len(offers), *(word for offer in offers for word in offer))
+    if chooser.player and out.unit.always:
+        out.call(span, out.constant(out.image.routine(out.unit.always)), [], F_SCRATCH)
+    actions.tell(out, "question", chooser.asking)
+    name = local.name if local else ""
+    stream = (0, 0) if chooser.player else (stream_key(name), out.unit.plan.counters[name])
+    picked = out.register(O_SOURCE + 1)
+    if local:
+        out.place(out.sites[local])
+    out.emit(span, Op.ASK, picked, audience, restart, *stream)
+    return picked
+
+
+def _flag(out: Emitter, span: Span, unless: Op, a: int, b: int) -> int:
+    flag, done = out.result(span, Op.COPY, out.constant(0)), Label()
+    out.emit(span, unless, a, b, done)
+    out.emit(span, Op.COPY, flag, out.constant(1))
+    out.place(done)
+    return flag
+
+
+def _choose_several(out: Emitter, node: Choose, entry: int, most: int) -> None:
+    span, chosen, done = node.span, out.registers[node.local], Label()
+    least = expressions.snapshot(out, node.least, out.register()) if node.least else None
+    if node.exactly:
+        enough, available = Label(), out.result(span, Op.LOAD, expressions.compute(out, node.source))
+        out.emit(span, Op.JUMP_AT_LEAST, available, most, enough)
+        out.emit(span, Op.FAIL, Fault.TOO_FEW, available)
+        out.place(enough)
+    out.emit(span, Op.COPY, chosen, out.constant(EMPTY))
+    out.hold(chosen, node.local.type)
+    out.release(span)
+    follow(out, node)
+    restart = out.place(Label())
+    count = out.result(span, Op.LOAD, chosen)
+    out.emit(span, Op.JUMP_AT_LEAST, count, most, done)
+    _, offering, candidates = _each(out, entry, node.source)
+    offers = [(entry, offering, candidates if node.puts_back else out.result(span, Op.WITHOUT, candidates, chosen))]
+    if least is not None:
+        offers.append(_plain(out, "Done", _flag(out, span, Op.JUMP_LESS, count, least)))
+    if node.may:
+        # "Pass" is for choosing none, where "Done" does not offer that already.
+        passing = count if least is None else out.result(span, Op.ADD, count, offers[-1][2])
+        offers.append(_plain(out, "Pass", _flag(out, span, Op.JUMP_UNEQUAL, passing, out.constant(0))))
+    picked = _ask(out, span, node.chooser, node.local, offers, restart, done)
+    out.emit(span, Op.JUMP_EQUAL, picked + O_VALUE, out.constant(NOTHING), done)
+    coverage.chosen(out, node.local if node.chooser.player else None, picked + O_VALUE)
+    out.emit(span, Op.JOIN, chosen, chosen, out.result(span, Op.SINGLE, picked + O_VALUE))
+    out.keep(span)
+    out.emit(span, Op.LOOP, restart)
+    out.place(done)

@@ -1,0 +1,99 @@
+"""The places in a game whose use can be recorded, for the fuzzer's account of what it never reached."""
+
+from collections.abc import Iterable, Iterator
+from typing import Literal, NamedTuple
+
+from interpreter.diagnostics import Span
+from interpreter.language.model.declarations import Hook, Kind, Model, Routine, Row
+from interpreter.language.model.nodes import (
+    Act,
+    Call,
+    Choose,
+    Const,
+    Entry,
+    Give,
+    Local,
+    Menu,
+    Stmt,
+    statements_in,
+    walk,
+)
+
+Sort = Literal["line", "entry", "card", "hook", "ending"]
+
+
+class Site(NamedTuple):
+    """The same under any settings."""
+
+    sort: Sort
+    span: Span
+    name: str = ""
+
+
+def of_statement(node: Stmt) -> Site:
+    ends = isinstance(node, Act) and node.verb in ("wins", "loses", "tie", "everyone wins", "everyone loses")
+    return Site("ending" if ends else "line", node.span)
+
+
+def of_entry(entry: Entry) -> Site:
+    return Site("entry", entry.span, entry.label)
+
+
+def of_hook(hook: Hook) -> Site:
+    return of_entry(hook.entry) if hook.entry else Site("hook", hook.routine.span, hook.routine.name)
+
+
+def of_card(row: Row) -> Site:
+    return Site("card", row.span, row.name)
+
+
+def rows_with_rules(model: Model) -> set[int]:
+    """These count as played when their rule runs. Others do when a player chooses them, or their hook fires."""
+    fields = [field for kind in model.every(Kind) for field in kind.fields.values() if field.form == "rule"]
+    return {row for field in fields for row, rule in field.column.values.items() if rule and rule.body}
+
+
+def all_sites(model: Model) -> list[Site]:
+    statements = [node for routine in _in_play(model) for node in statements_in(routine.body)]
+    hooks = [*model.hooks, *(hook for lasting in model.lastings for hook in lasting.hooks)]
+    entries = [entry for node in statements if isinstance(node, Menu) for entry in node.entries]
+    chosen = {
+        local.type.member.name if local.type.is_group else local.type.name for local in _chosen(statements, hooks)
+    }
+    acting = rows_with_rules(model) | {hook.row.index for hook in hooks if hook.row}
+    cards = [row for row in model.rows.values() if row.kind.name in chosen or row.index in acting]
+    sites = [*map(of_statement, statements), *map(of_entry, entries), *map(of_hook, hooks), *map(of_card, cards)]
+    return list(dict.fromkeys(sites))
+
+
+def _chosen(statements: Iterable[Stmt], hooks: Iterable[Hook]) -> Iterator[Local]:
+    yield from (hook.entry.local for hook in hooks if hook.entry and hook.entry.local)
+    for node in statements:
+        if isinstance(node, Choose) and node.chooser.player:
+            yield node.local
+        elif isinstance(node, Menu) and node.chooser.player:
+            yield from (entry.local for entry in node.entries if entry.local)
+
+
+def _in_play(model: Model) -> list[Routine]:
+    """Not what only examples, `legal:` or bots use; nor a formula of one line, which is written into its callers."""
+    always_used = [each for each in model.routines if each.hook or each.on_piece or each.form in ("play", "always")]
+    playing = _reached([*always_used, *filter(None, [model.special("payoff")])])
+    others = [each for each in model.routines if each.form in ("example", "legal") or each.name == "standing"]
+    aside = _reached(others) - playing
+    return [
+        routine
+        for routine in model.routines
+        if routine not in aside and routine.body and routine.form != "always" and not isinstance(routine.body[0], Give)
+    ]
+
+
+def _reached(roots: list[Routine]) -> set[Routine]:
+    reached, waiting = set(roots), list(roots)
+    while waiting:
+        routine = waiting.pop()
+        for node in walk(routine.body, routine.hook and routine.hook.condition):
+            if isinstance(node, Call) and isinstance(node.routine, Const) and node.routine.value not in reached:
+                reached.add(node.routine.value)
+                waiting.append(node.routine.value)
+    return reached

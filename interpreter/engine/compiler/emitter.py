@@ -1,0 +1,166 @@
+"""Writes the instructions of one routine, and keeps account of its registers and of the groups on its stack."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+import attrs
+
+from interpreter import limits
+from interpreter.diagnostics import Span
+from interpreter.engine.compiler.image import Image, too_big
+from interpreter.engine.compiler.optimizer import Simplifier
+from interpreter.engine.compiler.state_plan import Plan
+from interpreter.engine.machine.codes import Op
+from interpreter.engine.machine.layout import F_LOCALS
+from interpreter.language.model.declarations import Routine
+from interpreter.language.model.nodes import Code, Expr, Local, Read
+from interpreter.language.model.types import Type
+
+_ALLOCATING = {
+    Op.RESERVE, Op.LIST, Op.SINGLE, Op.CONSTANTS, Op.RANGE, Op.JOIN, Op.WITHOUT, Op.SLICE, Op.SUBSETS, Op.FILTER,
+    Op.MAP, Op.BEST, Op.SORT, Op.DISTINCT, Op.EVERY, Op.SEATS, Op.ACTIVE, Op.HOOKS, Op.CREATE,
+}  # fmt: skip
+_LONGEST_STEP = 100  # instructions
+_MAY_GROW = {Op.CREATE, Op.BEGIN_LASTING, Op.ASK, Op.SHUFFLE, Op.GAME_OVER}
+
+
+@attrs.define(eq=False)
+class Label:
+    at: int = -1
+    littered: bool = False
+
+
+@attrs.define(eq=False)
+class Secret:
+    """A register that holds what a choice gave, which some seat may not have been shown."""
+
+    register: int
+    site: Label
+    form: int
+    start: int
+    end: int = 0
+
+
+@attrs.frozen
+class Unit:
+    """What all routines of one program share."""
+
+    image: Image
+    plan: Plan
+    simplifier: Simplifier
+    always: Routine | None
+
+
+Operand = int | Label
+
+
+class Emitter:
+    def __init__(self, unit: Unit, routine: Routine) -> None:
+        self.unit, self.image, self.routine = unit, unit.image, routine
+        self.constant = unit.image.constant
+        self.registers: dict[Local, int] = {}
+        self.arguments: list[int] = []  # the parameters as they were passed
+        self.loops: list[tuple[Label, Label]] = []  # where `skip` and `stop` go
+        self.answer: tuple[int, Label] | None = None  # where `give` goes if there are adjustments to add
+        self.in_menu = False
+        self.sources: dict[Local, Expr] = {}  # what each local is, or is one of
+        self.sites: dict[Local, Label] = {}  # the instruction that asks for each chosen local
+        self.alternatives: dict[Code, tuple[int, ...]] = {}  # for a store in a secret menu, what other entries store
+        self.secrets: list[Secret] = []
+        self._open_secrets: list[Secret] = []
+        self.is_pure = False  # so no zone changes while it runs, and a group may be the zone's own
+        self.tidies = True  # a formula with no loop leaves its groups for its return to drop
+        self.littered = False  # there may be groups above the floor
+        self.allocations = 0
+        self.size = self._free = F_LOCALS
+        self._roots: list[tuple[int, bool]] = []
+        self._words: list[Operand] = []
+        self._spans: dict[int, Span] = {}
+        self._callers: dict[int, Span] = {}
+        self._root_maps: dict[int, tuple[tuple[int, bool], ...]] = {}
+
+    def register(self, count: int = 1) -> int:
+        self._free += count
+        self.size = max(self.size, self._free)
+        return self._free - count
+
+    @contextmanager
+    def scope(self) -> Iterator[None]:
+        free, roots, secrets = self._free, len(self._roots), len(self._open_secrets)
+        yield
+        self._free = free
+        for secret in self._open_secrets[secrets:]:
+            secret.end = len(self._words)
+        del self._roots[roots:], self._open_secrets[secrets:]
+
+    def emit(self, span: Span, op: Op, *operands: Operand) -> None:
+        if len(self._spans) % _LONGEST_STEP == _LONGEST_STEP - 1:
+            # Only loops and calls count as steps, so a long routine is given loops that go nowhere.
+            self._spans[len(self._words)], onward = span, Label()
+            self._words += (int(Op.LOOP), onward)
+            self.place(onward)
+        self._spans[len(self._words)] = span
+        if op in _MAY_GROW:
+            self._root_maps[len(self._words)] = tuple(self._roots)
+        self._words += (int(op), *operands)
+        if len(self._words) > limits.PROGRAM_CELLS:
+            raise too_big(self.image.model)
+        if op in _ALLOCATING:
+            self.allocated()
+        for operand in operands:
+            if isinstance(operand, Label):
+                operand.littered |= self.littered
+
+    def result(self, span: Span, op: Op, *operands: Operand) -> int:
+        register = self.register()
+        self.emit(span, op, register, *operands)
+        return register
+
+    def call(self, span: Span, routine: int, arguments: Sequence[int], result: int) -> None:
+        self.emit(span, Op.CALL, routine, len(arguments), *arguments, result)
+        self._callers[len(self._words)] = span
+        self._root_maps[len(self._words)] = tuple(self._roots)
+
+    def place(self, label: Label) -> Label:
+        label.at = len(self._words)
+        self.littered |= label.littered
+        return label
+
+    def allocated(self) -> None:
+        self.allocations += 1
+        self.littered = True
+
+    def hold(self, register: int, of: Type) -> None:
+        """From here to the end of the scope, this register's group must survive."""
+        if of.is_group:
+            self._roots.append((register, of.is_nested))
+
+    def follow(self, local: Local, site: Label, form: int) -> None:
+        """From here to the end of the scope, this local holds what that choice gave."""
+        if not local.changes:
+            self._open_secrets.append(Secret(self.registers[local], site, form, len(self._words)))
+            self.secrets.append(self._open_secrets[-1])
+
+    def secret_in(self, node: Code) -> Secret | None:
+        register = self.registers.get(node.local) if isinstance(node, Read) else None
+        return next((secret for secret in self._open_secrets if secret.register == register), None)
+
+    def keep(self, span: Span) -> None:
+        if self.tidies and self.littered:
+            self.emit(span, Op.KEEP, len(self._roots), *(int(word) for root in self._roots for word in root))
+            self.littered = False
+
+    def release(self, span: Span) -> None:
+        if self.tidies and self.littered:
+            self.emit(span, Op.RELEASE)
+            self.littered = False
+
+    def finish(self) -> int:
+        """Adds the instructions to the program, and gives the address of the first."""
+        image = self.image
+        start = len(image.words)
+        image.place([start + word.at if isinstance(word, Label) else int(word) for word in self._words])
+        image.spans.update({start + at: span for at, span in self._spans.items()})
+        image.callers.update({start + at: span for at, span in self._callers.items()})
+        image.roots.update({start + at: roots for at, roots in self._root_maps.items()})
+        return start

@@ -1,0 +1,84 @@
+"""A compiled game. Routines are compiled when something first asks to enter them, and are added at the end."""
+
+import threading
+from array import array
+
+from interpreter.engine.compiler import routines
+from interpreter.engine.compiler.coverage_sites import all_sites
+from interpreter.engine.compiler.emitter import Emitter, Label, Unit
+from interpreter.engine.compiler.image import Image
+from interpreter.engine.compiler.optimizer import Simplifier
+from interpreter.engine.compiler.state_plan import Plan
+from interpreter.engine.machine.codes import Op, Verdict
+from interpreter.engine.machine.layout import ARGUMENT, CHECKING, F_SCRATCH, FINISH, PAYOFFS
+from interpreter.language.model.declarations import Model, Routine
+
+
+class Program:
+    def __init__(self, model: Model, covered: bool = False) -> None:
+        self.model = model
+        self.rows = list(model.rows.values())
+        self.image = Image(model)
+        self.plan = Plan(self.image, all_sites(model) if covered else ())
+        checks = tuple(check for routine in model.always for check in routine.body)
+        always = Routine("always", model.always[0].span, "always", body=checks) if checks else None
+        self._unit = Unit(self.image, self.plan, Simplifier(), always)
+        self._entrances: dict[Routine, int] = {}
+        self._has_rivals: bool | None = None
+        self._lock = threading.Lock()
+        self.leaving = 0  # where to go on in order to leave the game that an example is playing
+        self.code = array("i", self.image.words)
+
+    def entrance(self, routine: Routine) -> int:
+        """Where to start in order to run a routine, with ARGUMENT if it takes one, and halt with its result."""
+        with self._lock:
+            if routine not in self._entrances:
+                if routine.form in ("play", "example") and not self.leaving:
+                    self._write_finish()
+                out, span = Emitter(self._unit, routine), routine.span
+                out.emit(span, Op.LOAD, F_SCRATCH, out.constant(ARGUMENT))
+                out.call(
+                    span, out.constant(self.image.routine(routine)), [F_SCRATCH] * len(routine.parameters), F_SCRATCH
+                )
+                out.emit(span, Op.HALT)
+                start = out.finish()
+                while self.image.unwritten:
+                    routines.write(self._unit, self.image.unwritten.pop())
+                # A new array, since another thread may be running on the old one.
+                self.code = array("i", self.image.words)
+                self._entrances[routine] = start
+            return self._entrances[routine]
+
+    def constants(self, words: list[int]) -> int:
+        """Adds a group to the program, and gives its address."""
+        with self._lock:
+            address = self.image.group(words)
+            self.code = array("i", self.image.words)
+            return address
+
+    def has_rivals(self) -> bool:
+        """Whether the game can end with some players winning and others not. It must have been compiled."""
+        if self._has_rivals is None:
+            with self._lock:
+                verdicts = {self.code[pc + 1] for pc in self.image.spans if self.code[pc] == Op.END}
+            self._has_rivals = self.model.seats > 1 and bool(verdicts & {Verdict.WINS, Verdict.LOSES})
+        return self._has_rivals
+
+    def _write_finish(self) -> None:
+        """What runs once there is a result: in whichever frame that was, so its only register is the scratch one."""
+        model, image = self.model, self.image
+        span, payoff = model.span, model.special("payoff")
+        out, leaving = Emitter(self._unit, Routine("the end", span, "always")), Label()
+        out.emit(span, Op.LOAD, F_SCRATCH, out.constant(CHECKING))
+        out.emit(span, Op.JUMP_EQUAL, F_SCRATCH, out.constant(0), leaving)
+        if self._unit.always:
+            out.call(span, out.constant(image.routine(self._unit.always)), [], F_SCRATCH)
+        for seat in range(1, model.seats + 1) if payoff else ():
+            assert payoff
+            out.call(span, out.constant(image.routine(payoff)), [out.constant(seat)], F_SCRATCH)
+            out.emit(payoff.span, Op.ADD, F_SCRATCH, F_SCRATCH, out.constant(0))  # fails on `nothing`
+            out.emit(span, Op.POKE, PAYOFFS + seat, F_SCRATCH)
+        out.place(leaving)
+        out.emit(span, Op.GAME_OVER)
+        start = image.words[FINISH] = out.finish()
+        self.leaving = start + leaving.at

@@ -1,0 +1,145 @@
+"""Compiles a whole routine: its body, with its hooks round it; or, for a hook, the tests that come before its body."""
+
+from interpreter.engine.compiler import actions, coverage, expressions, hooks, statements
+from interpreter.engine.compiler.emitter import Emitter, Label, Unit
+from interpreter.engine.compiler.image import EntryNote
+from interpreter.engine.machine.codes import Fault, Op
+from interpreter.engine.machine.layout import (
+    CHECKING,
+    EMPTY,
+    F_SCRATCH,
+    P_EXTRA,
+    R_ENTRY,
+    R_LANDING,
+    R_PARAMETERS,
+    R_SECRETS,
+    R_SIZE,
+    R_START,
+    UNSET,
+)
+from interpreter.language.model.declarations import Hook, Routine
+from interpreter.language.model.nodes import Call, Loop, Read, Text, walk
+from interpreter.language.model.types import NUMBER, group_of
+
+_IF_NOT_APPLIED = {"instead": UNSET, "to": UNSET, "offer": EMPTY}
+
+
+def write(unit: Unit, routine: Routine) -> None:
+    out, landing, hook = Emitter(unit, routine), Label(), routine.hook
+    out.is_pure = routine.result is not None or routine.form in ("legal", "always")
+    out.tidies = not out.is_pure or any(isinstance(node, Loop) for node in walk(routine.body))
+    out.arguments = [out.register() for _ in routine.parameters]
+    for parameter, register in zip(routine.parameters, out.arguments, strict=True):
+        out.hold(register, parameter.type)
+        out.registers[parameter] = register
+        if parameter.changes:
+            out.registers[parameter] = out.result(routine.span, Op.COPY, register)
+            out.hold(out.registers[parameter], parameter.type)
+    if hook:
+        _hook(out, hook)
+    elif routine.form == "formula":
+        _formula(out)
+    else:
+        _rule(out, landing)
+    record, words = unit.image.routine(routine), unit.image.words
+    if hook and hook.entry and routine is hook.routine:
+        offered = EntryNote(hook.entry.label, hook.entry.local.type if hook.entry.local else None)
+        words[record + R_ENTRY] = unit.image.entry(offered, hook.action)
+    start = words[record + R_START] = out.finish()
+    words[record + R_SIZE], words[record + R_LANDING] = out.size, start + landing.at
+    notes = [(start + s.start, start + s.end, s.register, start + s.site.at, s.form) for s in out.secrets]
+    words[record + R_PARAMETERS] = len(routine.parameters)
+    words[record + R_SECRETS] = unit.image.group(word for note in notes for word in note)
+
+
+def _formula(out: Emitter) -> None:
+    formula, span = out.routine, out.routine.span
+    result, answered = out.register(), Label()
+    hooks.replace(out, "to", result, answered)
+    if hooks.hooked(out, "by"):
+        out.answer = result, answered
+    statements.block(out, formula.body)
+    out.emit(span, Op.FAIL, Fault.NO_RESULT, out.constant(0))  # never reached: the checker sees to that
+    if formula.hooks:
+        out.place(answered)
+        hooks.add_adjustments(out, result)
+        if formula.result and formula.result.is_group:
+            out.emit(span, Op.RETURN_GROUP, result, formula.result.is_nested)
+        else:
+            out.emit(span, Op.RETURN, result)
+
+
+def _rule(out: Emitter, landing: Label) -> None:
+    rule, span, leaving = out.routine, out.routine.span, Label()
+    afterwards = hooks.hooked(out, "after")
+    # `end` lands on the `after` hooks, unless it comes from one of them or from an `instead`.
+    after_is_due = out.result(span, Op.COPY, out.constant(0)) if afterwards else None
+    earlier = None
+    if rule.form == "rule" and any(map(hooks.is_carried, afterwards)):
+        earlier = out.result(span, Op.COPY, out.constant(EMPTY))
+        out.hold(earlier, group_of(NUMBER))
+    if rule.form == "always":
+        out.emit(span, Op.JUMP_UNEQUAL, out.result(span, Op.LOAD, out.constant(CHECKING)), out.constant(1), leaving)
+    hooks.replace(out, "instead", F_SCRATCH, leaving)
+    if after_is_due:
+        out.emit(span, Op.COPY, after_is_due, out.constant(1))
+    if rule.form == "phase":
+        actions.tell(out, "phase", _announcement(rule))
+    hooks.run(out, "before")
+    if earlier:
+        hooks.active_now(out, earlier)
+        out.keep(span)
+    coverage.body(out)
+    statements.block(out, rule.body)
+    if rule.form == "play":
+        out.emit(span, Op.FAIL, Fault.NO_RESULT, out.constant(0))
+    out.place(landing)
+    if after_is_due:
+        out.emit(span, Op.JUMP_EQUAL, after_is_due, out.constant(0), leaving)
+        out.emit(span, Op.COPY, after_is_due, out.constant(0))
+        hooks.run(out, "after", earlier)
+    out.place(leaving)
+    if rule.ends_effects:
+        out.emit(span, Op.EXPIRE)
+    out.emit(span, Op.RETURN, out.constant(0))
+
+
+def _announcement(phase: Routine) -> Text:
+    title = phase.name.replace("_", " ")
+    parts: list[str | Read] = [title[0].upper() + title[1:]]
+    for index, parameter in enumerate(phase.parameters):
+        # A bare number says little without its name.
+        named = f"{parameter.name} " if parameter.type.form in ("number", "flag") and len(phase.parameters) > 1 else ""
+        parts += (f"{', ' if index else ': '}{named}", Read(phase.span, parameter.type, parameter))
+    return Text(phase.span, tuple(parts))
+
+
+def _hook(out: Emitter, hook: Hook) -> None:
+    routine, span, this, skipped = out.routine, out.routine.span, out.arguments[0], Label()
+    is_test = routine is hook.routine
+    if is_test:
+        _test_piece(out, hook, this, skipped)
+    for index, local in enumerate(hook.lasting.kept if hook.lasting else ()):
+        out.registers[local] = out.result(span, Op.PART_LOAD, this, P_EXTRA + index)
+    if is_test and hook.condition:
+        expressions.branch(out, hook.condition, False, skipped)
+    coverage.body(out)
+    statements.block(out, routine.body)
+    out.emit(span, Op.RETURN, out.constant(0))
+    out.place(skipped)
+    out.emit(span, Op.RETURN, out.constant(_IF_NOT_APPLIED.get(hook.when, 0)))
+
+
+def _test_piece(out: Emitter, hook: Hook, this: int, skipped: Label) -> None:
+    span, row = out.routine.span, hook.row
+    condition = row.active.condition if row and row.active else None
+    if hook.when == "after" and hook.target.form == "rule" and row:
+        return
+    code = (hook.condition, hook.routine.body, condition.body if condition else None)
+    if hook.when == "instead" or (hook.when in ("by", "to") and any(isinstance(node, Call) for node in walk(*code))):
+        out.emit(span, Op.JUMP_RUNNING, skipped)
+    if hook.when in ("before", "after") and hooks.is_carried(hook):
+        out.emit(span, Op.JUMP_INACTIVE, this, hooks.row_of(out, hook), skipped)
+    if condition:
+        out.call(span, out.constant(out.image.routine(condition)), [this], F_SCRATCH)
+        out.emit(span, Op.JUMP_UNEQUAL, F_SCRATCH, out.constant(1), skipped)

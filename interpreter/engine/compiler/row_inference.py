@@ -1,0 +1,46 @@
+"""What the rules themselves tell everyone about a piece that moves unseen.
+
+After `move deck where it.type is field to …`, all know that only Fields went there, and a resampled state keeps to it.
+"""
+
+from interpreter.engine.compiler.emitter import Emitter
+from interpreter.language.model.nodes import Apply, Column, Expr, Having, Local, Lookup, Over, Read
+
+Rows = frozenset[int] | None  # None: any
+
+_SOME_OF_FIRST = {"single", "first", "last", "first few", "last few", "top few", "without"}
+_DEEPEST = 8
+
+
+def possible_rows(out: Emitter, pieces: Expr) -> int:
+    """A table with 1 for each row that these pieces can have; or 0 if the rules do not say."""
+    rows = _rows(out, out.unit.simplifier.simplify(pieces, {}), 0)
+    return 0 if rows is None else out.image.once(rows, lambda: out.image.table(Column(dict.fromkeys(rows, 1))))
+
+
+def _rows(out: Emitter, node: Expr, depth: int) -> Rows:
+    match node:
+        case Read(local=local) if local in out.sources and not local.changes and depth < _DEEPEST:
+            return _rows(out, out.unit.simplifier.simplify(out.sources[local], {}), depth + 1)
+        case Over(operator="where"):
+            return _both(_rows(out, node.source, depth), _passing(node.body, node.member))
+        case Over(operator="highest" | "lowest" | "sorted"):
+            return _rows(out, node.source, depth)
+        case Having():
+            return _rows(out, node.body, depth)
+        case Apply() if node.operator in _SOME_OF_FIRST:
+            return _rows(out, node.operands[0], depth)
+    return None
+
+
+def _passing(condition: Expr, member: Local) -> Rows:
+    match condition:
+        case Lookup(piece=Read(local=local)) if local is member:
+            return frozenset(row for row, passes in condition.column.values.items() if passes == 1)
+        case Apply(operator="and", operands=(left, right)):
+            return _both(_passing(left, member), _passing(right, member))
+    return None
+
+
+def _both(a: Rows, b: Rows) -> Rows:
+    return b if a is None else a if b is None else a & b

@@ -1,0 +1,137 @@
+"""Decides where each track and zone lives in the state, and what an empty table and a new piece hold."""
+
+from collections.abc import Sequence
+
+from interpreter.engine.compiler.coverage_sites import Site
+from interpreter.engine.compiler.image import EntryNote, Image, shape_of, stream_key
+from interpreter.engine.machine.layout import (
+    ALL_SEATS,
+    EMPTY,
+    GLIMPSED_FIELDS,
+    GLIMPSES,
+    HEADER_SIZE,
+    HIDDEN,
+    HOSTED,
+    HOSTED_END,
+    NOTHING,
+    OTHERS,
+    OWNERS_MATTER,
+    P_EXTRA,
+    PER_INDEX,
+    PER_PIECE,
+    PER_PLAYER,
+    PIECE_SIZE,
+    PIECE_TEMPLATE,
+    PIECES,
+    PRIVATE,
+    PRIVATE_PIECE_TRACKS,
+    PUBLIC,
+    RESETS,
+    ROW_ACTIVE,
+    ROW_KINDS,
+    ROWS,
+    SEATS,
+    SHARED,
+    SHUFFLE_ENTRY,
+    TOP_ONLY,
+    Z_DRAWS,
+    ZONE_SIZE,
+    ZONES,
+    ZP_REFILL,
+    ZP_REFILL_SHARED,
+)
+from interpreter.language.model.declarations import Field, Kind, Track, Zone
+from interpreter.language.model.nodes import Column
+from interpreter.language.model.types import Type
+
+_VISIBILITY = {"public": PUBLIC, "private": PRIVATE, "hidden": HIDDEN, "others": OTHERS, "top only": TOP_ONLY}
+
+
+def per_of(part: Zone | Track) -> int:
+    return {"player": PER_PLAYER, "piece": PER_PIECE}.get(part.per.key.form, PER_INDEX) if part.per else SHARED
+
+
+def keys_of(part: Zone | Track) -> range:
+    return part.per.keys if part.per else range(1)
+
+
+class Plan:
+    def __init__(self, image: Image, sites: Sequence[Site] = ()) -> None:
+        model = image.model
+        self._image = image
+        self.kinds = {kind.name: index for index, kind in enumerate(model.every(Kind))}
+        self.fixed = [0] * HEADER_SIZE
+        self._piece = [0] * P_EXTRA
+        # The address of the first of them; or the offset in a piece.
+        self.places: dict[Zone | Track | Field, int] = {}
+        self.plans: dict[Zone | Track, int] = {}
+        self.counters = {name: HEADER_SIZE + index for index, name in enumerate(sorted(model.chance_names))}
+        self.fixed += [0] * len(self.counters)
+        self.marks = {site: len(self.fixed) + index for index, site in enumerate(sites)}
+        self.fixed += [0] * len(self.marks)
+        self.lasting_rows = {lasting: len(model.rows) + index for index, lasting in enumerate(model.lastings)}
+        header = image.words
+        for track in model.every(Track):
+            self._add_track(track)
+        header[GLIMPSES] = len(self._piece)
+        for field in [field for kind in model.every(Kind) for field in kind.fields.values() if field.glimpsed]:
+            self.places[field] = len(self._piece)
+            self._piece.append(0)
+        header[ZONES], header[HOSTED] = len(self.fixed), len(self._piece)
+        for zone in model.every(Zone):
+            self._add_zone(zone)
+        header[PIECES], header[HOSTED_END] = len(self.fixed), len(self._piece)
+        self._link_refills()
+        self._describe_pieces()
+        header[SEATS], header[ALL_SEATS] = model.seats, (1 << model.seats + 1) - 2
+        header[SHUFFLE_ENTRY] = image.entry(EntryNote("", Type("piece")))
+
+    def address(self, part: Zone | Track, key: int) -> int:
+        if per_of(part) == PER_PIECE:
+            return key + self.places[part]
+        return self.places[part] + (key - keys_of(part).start) * (ZONE_SIZE if isinstance(part, Zone) else 1)
+
+    def _cells_for(self, part: Zone | Track) -> tuple[list[int], range]:
+        cells, keys = (self._piece, range(1)) if per_of(part) == PER_PIECE else (self.fixed, keys_of(part))
+        self.places[part] = len(cells)
+        return cells, keys
+
+    def _add_track(self, track: Track) -> None:
+        cells, keys = self._cells_for(track)
+        cells += [self._image.encode(track.start)] * len(keys)
+        self.plans[track] = self._image.track_plan(shape_of(track.type), per_of(track), track.private, track)
+
+    def _add_zone(self, zone: Zone) -> None:
+        cells, keys = self._cells_for(zone)
+        kind, stream = self.kinds[zone.type.name], stream_key(zone.name)
+        words = [_VISIBILITY[zone.visibility], per_of(zone), kind, stream, NOTHING, 0, len(cells), len(keys)]
+        plan = self.plans[zone] = self._image.place(words, zone)
+        for key in keys:
+            cells += [EMPTY, plan, key] + [0] * (ZONE_SIZE - Z_DRAWS)
+
+    def _link_refills(self) -> None:
+        for zone in self._image.model.every(Zone):
+            if zone.refill:
+                shared = zone.refill.per is None
+                self._image.words[self.plans[zone] + ZP_REFILL] = self.places[zone.refill] - (
+                    0 if shared else self.places[zone]
+                )
+                self._image.words[self.plans[zone] + ZP_REFILL_SHARED] = int(shared)
+
+    def _describe_pieces(self) -> None:
+        image, header, model = self._image, self._image.words, self._image.model
+        kept = max((len(lasting.kept) for lasting in model.lastings), default=0)
+        self._piece += [0] * (P_EXTRA + kept - len(self._piece))
+        tracks = [track for track in model.every(Track) if per_of(track) == PER_PIECE]
+        rows = model.rows.values()
+        active = {row.index: tuple(self.plans[zone] for zone in row.active.zones) for row in rows if row.active}
+        header[PIECE_SIZE], header[ROWS] = len(self._piece), len(rows)
+        header[PIECE_TEMPLATE] = image.place(self._piece)
+        header[RESETS] = image.group(self.places[track] for track in tracks if track.resets)
+        header[GLIMPSED_FIELDS] = image.group(
+            image.table(part.column) for part in self.places if isinstance(part, Field)
+        )
+        header[PRIVATE_PIECE_TRACKS] = int(any(track.private for track in tracks))
+        header[OWNERS_MATTER] = int(model.uses_owners or any(hook.row for hook in model.hooks))  # they order hooks
+        header[ROW_KINDS] = image.table(Column({row.index: self.kinds[row.kind.name] for row in rows}))
+        header[ROW_ACTIVE] = image.table(Column(active))

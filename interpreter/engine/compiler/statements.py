@@ -1,0 +1,178 @@
+"""Compiles blocks, locals and loops."""
+
+from interpreter.engine.compiler import actions, choices, coverage, expressions
+from interpreter.engine.compiler.emitter import Emitter, Label
+from interpreter.engine.machine.codes import Op
+from interpreter.engine.machine.layout import F_TURN, MEMBER, NOTHING
+from interpreter.language.model.nodes import (
+    Act,
+    Apply,
+    Bind,
+    Block,
+    Branch,
+    Choose,
+    Const,
+    Give,
+    Lasting,
+    Local,
+    Loop,
+    Menu,
+    Stmt,
+)
+from interpreter.language.model.types import NUMBER
+
+
+def block(out: Emitter, statements: Block) -> None:
+    with out.scope():
+        for statement in statements:
+            out.release(statement.span)
+            coverage.statement(out, statement)
+            local = _new_local(statement)
+            if local:
+                out.registers[local] = out.register()
+            with out.scope():
+                _statement(out, statement)
+            if local and local.type.is_group:
+                out.hold(out.registers[local], local.type)
+                out.keep(statement.span)
+            if isinstance(statement, Choose):
+                choices.follow(out, statement)
+            elif local and isinstance(statement, Bind) and (secret := out.secret_in(statement.value)):
+                out.follow(local, secret.site, secret.form)
+
+
+def _new_local(statement: Stmt) -> Local | None:
+    if isinstance(statement, Choose) or (isinstance(statement, Bind) and statement.is_new):
+        return statement.local
+    return statement.result if isinstance(statement, Act) else None
+
+
+def _statement(out: Emitter, node: Stmt) -> None:
+    match node:
+        case Bind():
+            _bind(out, node)
+        case Act():
+            actions.act(out, node)
+        case Branch():
+            _branch(out, node)
+        case Loop():
+            _loop(out, node)
+        case Give():
+            _give(out, node)
+        case Choose():
+            choices.choose(out, node)
+        case Menu():
+            choices.menu(out, node)
+        case Lasting():
+            pieces = sum(local.type.form == "piece" for local in node.kept)
+            kept = [out.registers[local] for local in node.kept]
+            row, until = out.unit.plan.lasting_rows[node], out.image.routine(node.until)
+            out.emit(node.span, Op.BEGIN_LASTING, row, until, pieces, len(kept), *kept)
+
+
+def _bind(out: Emitter, node: Bind) -> None:
+    register = out.registers[node.local]
+    out.sources[node.local] = node.value
+    # Anything but one last instruction might write to the local while the new value still needs the old.
+    if node.is_new or (isinstance(node.value, Apply) and node.value.operator in ("+", "-", "join", "without")):
+        expressions.snapshot(out, node.value, register)
+    else:
+        out.emit(node.span, Op.COPY, register, expressions.snapshot(out, node.value))
+    if node.local.type.is_group and not node.is_new:
+        out.keep(node.span)
+
+
+def _give(out: Emitter, node: Give) -> None:
+    value = node.gift.value
+    if out.answer:
+        expressions.snapshot(out, value, out.answer[0])
+        out.emit(node.span, Op.JUMP, out.answer[1])
+    elif value.type.is_group:
+        group, hook = expressions.compute(out, value), out.routine.hook
+        if hook and hook.entry:
+            coverage.offer(out, hook.entry, group, is_group=True)
+        out.emit(node.span, Op.RETURN_GROUP, group, value.type.is_nested)
+    else:
+        out.emit(node.span, Op.RETURN, expressions.compute(out, value))
+
+
+def _branch(out: Emitter, node: Branch) -> None:
+    done = Label()
+    for index, (written, body) in enumerate(node.branches):
+        condition, otherwise = expressions.simplified(out, written), Label()
+        if isinstance(condition, Const) and condition.value != 1:
+            continue
+        expressions.jump(out, condition, False, otherwise)
+        littered = out.littered
+        block(out, body)
+        if isinstance(condition, Const):
+            break
+        if node.otherwise or index < len(node.branches) - 1:
+            out.emit(node.span, Op.JUMP, done)
+            out.littered = littered
+        out.place(otherwise)
+    else:
+        block(out, node.otherwise)
+    out.place(done)
+
+
+def _body(out: Emitter, node: Loop, member: int | None, done: Label) -> None:
+    again = Label()
+    with out.scope():
+        if node.local and member is not None:
+            out.registers[node.local] = out.result(node.span, Op.COPY, member) if node.local.changes else member
+            out.hold(out.registers[node.local], node.local.type)
+            out.sources[node.local] = node.operand
+            if node.form == "each" and (secret := out.secret_in(node.operand)):
+                out.follow(node.local, secret.site, MEMBER)
+        out.loops.append((again, done))
+        block(out, node.body)
+        out.loops.pop()
+    out.place(again)
+    out.release(node.span)
+
+
+def _loop(out: Emitter, node: Loop) -> None:
+    span, given, top, done = node.span, node.operand, Label(), Label()
+    if node.form == "times":
+        given = Apply(span, given.type, "range", (Const(span, NUMBER, 1), given))
+    if node.form == "while":
+        out.place(top)
+        expressions.branch(out, given, False, done)
+        _body(out, node, None, done)
+        out.emit(span, Op.LOOP, top)
+    elif node.form == "turns":
+        _take_turns(out, node)
+    elif isinstance(given, Apply) and given.operator == "range":
+        counter, last = (expressions.snapshot(out, end, out.register()) for end in given.operands)
+        out.emit(span, Op.JUMP_LESS, last, counter, done)
+        out.release(span)
+        out.place(top)
+        _body(out, node, counter, done)
+        out.emit(span, Op.COUNT_UP, counter, last, top)
+    else:
+        group, member, test = expressions.snapshot(out, given, out.register()), out.register(), Label()
+        out.hold(group, given.type)
+        out.keep(span)
+        index = out.result(span, Op.COPY, out.constant(0))
+        out.emit(span, Op.JUMP, test)
+        out.place(top)
+        _body(out, node, member, done)
+        out.place(test)
+        out.emit(span, Op.NEXT, member, group, index, top)
+    out.place(done)
+
+
+def _take_turns(out: Emitter, node: Loop) -> None:
+    span, top, done = node.span, Label(), Label()
+    outer = out.result(span, Op.COPY, F_TURN)
+    player = out.result(span, Op.NEIGHBOUR, expressions.compute(out, node.operand), 0)
+    out.release(span)
+    out.place(top)
+    out.emit(span, Op.JUMP_EQUAL, player, out.constant(NOTHING), done)
+    out.emit(span, Op.COPY, F_TURN, player)
+    _body(out, node, player, done)
+    out.emit(span, Op.NEIGHBOUR, player, player, 1)
+    out.emit(span, Op.LOOP, top)
+    out.place(done)
+    out.emit(span, Op.COPY, F_TURN, outer)

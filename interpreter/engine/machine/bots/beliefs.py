@@ -1,0 +1,107 @@
+"""Where each piece that a seat does not know might be, gathered from what that seat saw of the log.
+
+A token stands for one such piece: its row, and the zones that it may be in. An unseen move adds the zone that it goes
+to; a zone with no unknown pieces left is struck from all. Tokens are not tied to real pieces, so they tell no more.
+"""
+
+from interpreter.engine.machine.basics import copy_cells
+from interpreter.engine.machine.bots.workspace import (
+    BE_COUNT,
+    BE_READ,
+    BE_TOKENS,
+    BE_UNKNOWN,
+    BE_ZONES,
+    SLOTS,
+    T_OWNER,
+    T_ROW,
+    T_ZONES,
+    TOKEN_SIZE,
+)
+from interpreter.engine.machine.codes import Event
+from interpreter.engine.machine.layout import EV_DATA, EV_KIND, EV_LENGTH, EV_PC, LOG_END, LOG_HEADER_SIZE
+from interpreter.engine.machine.subset import Cells, helper
+
+
+@helper
+def slot_of(beliefs: Cells, belief: int, zone: int, taking: bool) -> int:
+    for slot in range(SLOTS - 1):
+        if beliefs[belief + BE_ZONES + slot] == zone:
+            return slot
+    for slot in range(SLOTS - 1 if taking and beliefs[belief + BE_UNKNOWN + SLOTS - 1] == 0 else 0):
+        if beliefs[belief + BE_ZONES + slot] == 0:
+            beliefs[belief + BE_ZONES + slot] = zone
+            return slot
+    return SLOTS - 1
+
+
+@helper
+def _tokens_end(beliefs: Cells, belief: int) -> int:
+    return belief + BE_TOKENS + TOKEN_SIZE * beliefs[belief + BE_COUNT]
+
+
+@helper
+def _one_fewer(beliefs: Cells, belief: int, slot: int) -> None:
+    beliefs[belief + BE_UNKNOWN + slot] = max(0, beliefs[belief + BE_UNKNOWN + slot] - 1)
+    if beliefs[belief + BE_UNKNOWN + slot] == 0:
+        beliefs[belief + BE_ZONES + slot] = 0
+        for token in range(belief + BE_TOKENS, _tokens_end(beliefs, belief), TOKEN_SIZE):
+            beliefs[token + T_ZONES] &= ~(1 << slot)
+
+
+@helper
+def _lose(beliefs: Cells, belief: int, row: int, zone: int, owner: int) -> None:
+    slot, token = slot_of(beliefs, belief, zone, True), _tokens_end(beliefs, belief)
+    beliefs[belief + BE_UNKNOWN + slot] += 1
+    beliefs[belief + BE_COUNT] += 1
+    beliefs[token + T_ROW], beliefs[token + T_ZONES], beliefs[token + T_OWNER] = row, 1 << slot, owner
+
+
+@helper
+def _find(beliefs: Cells, belief: int, row: int, zone: int) -> None:
+    """It is taken to be the copy that has the fewest other places to be; the rest may then be where that one might."""
+    slot, end = slot_of(beliefs, belief, zone, False), _tokens_end(beliefs, belief)
+    found, fewest = -1, 0
+    for token in range(belief + BE_TOKENS, end, TOKEN_SIZE):
+        if beliefs[token + T_ROW] == row:
+            zones = rest = beliefs[token + T_ZONES]
+            count = 0 if (zones >> slot) & 1 else SLOTS + 1
+            while rest != 0:
+                rest &= rest - 1
+                count += 1
+            if found < 0 or (count << 32 | zones) < fewest:
+                found, fewest = token, count << 32 | zones
+    if found >= 0:
+        for token in range(belief + BE_TOKENS, end, TOKEN_SIZE):
+            if beliefs[token + T_ROW] == row and (beliefs[token + T_ZONES] >> slot) & 1:
+                beliefs[token + T_ZONES] |= beliefs[found + T_ZONES]
+        copy_cells(beliefs, found, end - TOKEN_SIZE, TOKEN_SIZE)
+        beliefs[belief + BE_COUNT] -= 1
+    _one_fewer(beliefs, belief, slot)
+
+
+@helper
+def _follow(code: Cells, beliefs: Cells, belief: int, origin: int, target: int, possible: int) -> None:
+    left, entered = slot_of(beliefs, belief, origin, False), slot_of(beliefs, belief, target, True)
+    for token in range(belief + BE_TOKENS, _tokens_end(beliefs, belief), TOKEN_SIZE):
+        if possible == 0 or code[possible + beliefs[token + T_ROW]] != 0:
+            beliefs[token + T_ZONES] |= ((beliefs[token + T_ZONES] >> left) & 1) << entered
+    beliefs[belief + BE_UNKNOWN + entered] += 1
+    _one_fewer(beliefs, belief, left)
+
+
+@helper
+def catch_up(code: Cells, log: Cells, beliefs: Cells, belief: int, seat: int) -> None:
+    event = max(beliefs[belief + BE_READ], LOG_HEADER_SIZE)
+    while event < log[LOG_END]:
+        kind, data = log[event + EV_KIND], event + EV_DATA
+        if kind == Event.KNEW:
+            if (log[data + 2] >> seat) & 1:
+                _find(beliefs, belief, log[data], log[data + 1])
+            elif (log[data + 3] >> seat) & 1:
+                _lose(beliefs, belief, log[data], log[data + 1], log[data + 4])
+        elif kind == Event.CREATED and (log[data + 3] >> seat) & 1 == 0:
+            _lose(beliefs, belief, log[data + 2], log[data], log[data + 1])
+        elif kind == Event.MOVED and (log[data + 5] >> seat) & 1 == 0:
+            _follow(code, beliefs, belief, log[data], log[data + 1], code[log[event + EV_PC] + 5])
+        event += log[event + EV_LENGTH]
+    beliefs[belief + BE_READ] = event

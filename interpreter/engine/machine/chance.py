@@ -1,0 +1,80 @@
+"""Random numbers, the same on every machine and in both modes: every product here fits in 63 bits.
+
+There is no single stream. Each zone and each `chance` name has its own, counted apart, so that an edit which adds a
+shuffle or a roll leaves the others as they were, and two versions of a game can be compared on the same deals.
+"""
+
+import os
+
+from interpreter.diagnostics import UsageError
+from interpreter.engine.machine.layout import P_SERIAL, PIECES, SEED_HIGH, SEED_LOW, Z_DRAWS, Z_KEY, Z_PLAN, ZP_STREAM
+from interpreter.engine.machine.subset import Cells, helper
+
+WORD = 0xFFFFFFFF
+_ODD = 0x3779B9B1
+
+
+@helper
+def mix(x: int) -> int:
+    """Scrambles 32 bits, one to one."""
+    x &= WORD
+    x = ((x ^ (x >> 16)) * 0x21F0AAAD) & WORD
+    x = ((x ^ (x >> 15)) * 0x735A2D97) & WORD
+    return x ^ (x >> 15)
+
+
+@helper
+def signed(word: int) -> int:
+    """32 bits as a cell holds them."""
+    return ((word & WORD) ^ 0x80000000) - 0x80000000
+
+
+@helper
+def stream(low: int, high: int, key: int) -> int:
+    """62 bits from a seed's two halves and a key."""
+    a = mix(mix(low + _ODD) ^ key)
+    return (a >> 1) << 31 | mix(mix(high ^ a) + key) >> 1
+
+
+@helper
+def bits(source: int, index: int) -> int:
+    """The 32 random bits at one index of a stream."""
+    return mix(mix((source >> 31) + (index & WORD) * _ODD) ^ source)
+
+
+@helper
+def below(source: int, index: int, bound: int) -> int:
+    return (bits(source, index) * bound) >> 32
+
+
+@helper
+def game_stream(cells: Cells, key: int) -> int:
+    return stream(cells[SEED_LOW], cells[SEED_HIGH], key)
+
+
+@helper
+def zone_stream(code: Cells, cells: Cells, zone: int) -> int:
+    """A key that is new each time that this zone asks."""
+    key = cells[zone + Z_KEY]
+    if zone >= code[PIECES]:
+        key = cells[key + P_SERIAL]
+    cells[zone + Z_DRAWS] = signed(cells[zone + Z_DRAWS] + 1)
+    return mix(mix(code[cells[zone + Z_PLAN] + ZP_STREAM] + key) + cells[zone + Z_DRAWS])
+
+
+def fresh_seed() -> int:
+    """Short enough to type."""
+    return int.from_bytes(os.urandom(4)) % 1_000_000_000
+
+
+def seed_halves(seed: int) -> tuple[int, int]:
+    """Any whole number, as the two cells of a seed."""
+    if type(seed) is not int:
+        if isinstance(seed, bool) or not hasattr(seed, "__index__"):
+            raise UsageError(f"a seed is a whole number, not {seed!r}")
+        seed = int(seed)
+    if not 0 <= seed < 1 << 64:
+        import hashlib
+
+        seed = int.from_bytes(hashlib.sha256(hex(seed).encode()).digest()[:8])
+    return signed(seed), signed(seed >> 32)

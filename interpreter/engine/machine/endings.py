@@ -1,0 +1,84 @@
+"""How a game ends."""
+
+from interpreter.engine.machine.basics import stop, value
+from interpreter.engine.machine.codes import Event, Outcome, Status, Verdict
+from interpreter.engine.machine.events import begin, finish, log_room, recording, write
+from interpreter.engine.machine.layout import (
+    ALL_SEATS,
+    CHECKING,
+    ENDED_AT,
+    F_CALLER,
+    F_DEPTH,
+    F_RETURN,
+    FINISH,
+    FP,
+    IN_EXAMPLE,
+    LOST,
+    OUTCOME,
+    PAYOFFS,
+    SEATS,
+    SP,
+    STOP,
+    WINNERS,
+)
+from interpreter.engine.machine.seats import HAS_LOST, record_seating
+from interpreter.engine.machine.subset import Cells, helper
+
+END_SIZE = 4
+
+
+@helper
+def record_ending(cells: Cells, log: Cells, pc: int, outcome: int, winners: int, note: int) -> None:
+    cells[OUTCOME] = outcome
+    cells[WINNERS] = winners
+    cells[ENDED_AT] = pc
+    if recording(log):
+        event = begin(log, Event.ENDED, pc)
+        write(log, outcome)
+        write(log, winners)
+        write(log, note)
+        finish(log, event)
+
+
+@helper
+def end_game(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
+    if not log_room(code, cells, log, pc, 2):
+        return STOP
+    verdict, seats, everyone = code[pc + 1], value(code, cells, pc + 2), code[ALL_SEATS]
+    alone, left = code[SEATS] == 1, everyone & ~cells[LOST]
+    winners = tied = 0
+    if verdict == Verdict.LOSES:
+        seats &= left
+        left &= ~seats
+        cells[LOST] |= seats
+        record_seating(log, pc, seats, HAS_LOST, code[pc + 3])
+        if seats == 0 or left & (left - 1) != 0:
+            return pc + END_SIZE
+        winners = left
+        tied = seats if left == 0 and not alone else 0
+    elif verdict == Verdict.ALL_WIN:
+        winners = everyone
+    elif verdict == Verdict.TIE or (verdict == Verdict.WINS and seats == 0):
+        tied = left if left != 0 else everyone
+    elif verdict == Verdict.WINS:
+        tied = everyone if seats == everyone and not alone else 0
+        winners = seats & ~tied
+    for seat in range(1, code[SEATS] + 1):
+        cells[PAYOFFS + seat] = 1 if (winners >> seat) & 1 else 0 if (tied >> seat) & 1 else -1
+    outcome = Outcome.WIN if winners != 0 else Outcome.TIE if tied != 0 else Outcome.LOSS
+    record_ending(cells, log, pc, outcome, winners, code[pc + 3])
+    return code[FINISH]
+
+
+@helper
+def game_over(cells: Cells, pc: int) -> int:
+    """Stops the machine; but an example goes on with its next line."""
+    if cells[IN_EXAMPLE] == 0:
+        return stop(cells, pc, Status.OVER, 0)
+    cells[CHECKING] = 0
+    after = cells[ENDED_AT] + END_SIZE
+    while cells[cells[FP] + F_DEPTH] > 1:
+        after = cells[cells[FP] + F_RETURN]
+        cells[SP] = cells[FP]
+        cells[FP] = cells[cells[FP] + F_CALLER]
+    return after

@@ -1,0 +1,188 @@
+"""Writes what happens to the log, as integers that the game layer puts into words for one seat or another.
+
+A sighting of a piece is NOTHING, or its row, the seats that can tell which it is, its place, and its zone's sighting.
+A sighting of a zone is NOTHING, or its plan and then its key, which for a piece's own zone is a sighting of that piece.
+"""
+
+from interpreter.engine.machine.basics import row_of, stop, value
+from interpreter.engine.machine.codes import Event, Status
+from interpreter.engine.machine.layout import (
+    ALL_SEATS,
+    EV_DATA,
+    EV_KIND,
+    EV_LENGTH,
+    EV_PC,
+    GROUP_OF,
+    HIDDEN,
+    LAST_TOLD,
+    LOG_END,
+    LOG_SIZE,
+    MOMENT,
+    NOTHING,
+    P_KNOWN,
+    P_ROW,
+    P_SHOWN,
+    P_SHOWN_AT,
+    P_ZONE,
+    PIECE,
+    PIECES,
+    PRIVATE,
+    SEATS,
+    STOP,
+    Z_KEY,
+    Z_PLAN,
+    ZONE,
+)
+from interpreter.engine.machine.subset import Cells, helper
+from interpreter.engine.machine.zones import piece_count, place_in_zone, viewers, visibility
+from interpreter.limits import LARGEST_NUMBER
+
+_DEEPEST_SIGHTING = 4
+SIGHTING_CELLS = 4 * _DEEPEST_SIGHTING + 4
+_EVENT_CELLS = 10 + 2 * SIGHTING_CELLS
+_KNEW_CELLS = EV_DATA + 5
+
+
+@helper
+def recording(log: Cells) -> bool:
+    return log[LOG_SIZE] > 0
+
+
+@helper
+def _log_has(cells: Cells, log: Cells, pc: int, needed: int) -> bool:
+    if log[LOG_END] + needed > log[LOG_SIZE]:
+        stop(cells, pc, Status.NEEDS_LOG, min(needed, LARGEST_NUMBER))
+        return False
+    return True
+
+
+@helper
+def log_room(code: Cells, cells: Cells, log: Cells, pc: int, events: int) -> bool:
+    """Whether the log has room for so many events, and for all that seats could learn or forget by them."""
+    if not recording(log):
+        return True
+    changes = (events + piece_count(code, cells)) * 2 + events * code[SEATS]
+    return _log_has(cells, log, pc, events * _EVENT_CELLS + changes * _KNEW_CELLS)
+
+
+@helper
+def write(log: Cells, number: int) -> None:
+    log[log[LOG_END]] = number
+    log[LOG_END] += 1
+
+
+@helper
+def begin(log: Cells, kind: int, pc: int) -> int:
+    event = log[LOG_END]
+    log[event + EV_KIND] = kind
+    log[event + EV_PC] = pc
+    log[LOG_END] = event + EV_DATA
+    return event
+
+
+@helper
+def finish(log: Cells, event: int) -> None:
+    log[event + EV_LENGTH] = log[LOG_END] - event
+
+
+@helper
+def shown_to(cells: Cells, piece: int) -> int:
+    """The seats that it was revealed to just before."""
+    return cells[piece + P_SHOWN] if cells[piece + P_SHOWN_AT] == cells[MOMENT] else 0
+
+
+@helper
+def identifiers(code: Cells, cells: Cells, piece: int) -> int:
+    """To know that a card is in someone's hand is not to see which of those cards it is."""
+    zone = cells[piece + P_ZONE]
+    if visibility(code, cells, zone) == PRIVATE:
+        return viewers(code, cells, zone) | shown_to(cells, piece)
+    return cells[piece + P_KNOWN]
+
+
+@helper
+def _write_face(code: Cells, cells: Cells, log: Cells, piece: int, seats: int, placed: bool) -> None:
+    seen = visibility(code, cells, cells[piece + P_ZONE])
+    in_a_row = seen != PRIVATE and (placed or seen != HIDDEN)
+    write(log, cells[piece + P_ROW])
+    write(log, seats)
+    write(log, place_in_zone(cells, piece) if in_a_row and (placed or seats != code[ALL_SEATS]) else 0)
+
+
+@helper
+def write_zone(code: Cells, cells: Cells, log: Cells, zone: int) -> None:
+    for _ in range(_DEEPEST_SIGHTING):
+        if zone == NOTHING:
+            break
+        write(log, cells[zone + Z_PLAN])
+        key = cells[zone + Z_KEY]
+        if zone < code[PIECES]:
+            write(log, key)
+            return
+        _write_face(code, cells, log, key, identifiers(code, cells, key), False)
+        zone = cells[key + P_ZONE]
+    write(log, NOTHING)
+
+
+@helper
+def write_piece_for(code: Cells, cells: Cells, log: Cells, piece: int, seats: int, placed: bool) -> None:
+    """A sighting by these seats. With `placed` it has its place even in a hidden zone, or where all know it."""
+    _write_face(code, cells, log, piece, seats, placed)
+    write_zone(code, cells, log, cells[piece + P_ZONE])
+
+
+@helper
+def write_value(code: Cells, cells: Cells, log: Cells, shape: int, item: int) -> None:
+    if shape == ZONE:
+        write_zone(code, cells, log, item)
+    elif shape != PIECE or item == NOTHING:
+        write(log, item)
+    elif item >= 0:
+        write_piece_for(code, cells, log, item, identifiers(code, cells, item), False)
+    else:
+        write(log, row_of(code, cells, item))
+        write(log, code[ALL_SEATS])
+        write(log, 0)
+        write(log, NOTHING)
+
+
+@helper
+def _write_group(code: Cells, cells: Cells, log: Cells, shape: int, group: int) -> None:
+    write(log, cells[group])
+    for i in range(1, cells[group] + 1):
+        write_value(code, cells, log, shape, cells[group + i])
+
+
+@helper
+def _values_in(cells: Cells, shape: int, item: int) -> int:
+    count = 1 if shape < GROUP_OF else 1 + cells[item]
+    if shape >= 2 * GROUP_OF:
+        for i in range(1, cells[item] + 1):
+            count += cells[cells[item + i]]
+    return count
+
+
+@helper
+def tell(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
+    after = pc + 3 + 2 * code[pc + 2]
+    if not recording(log):
+        return after
+    count = 1
+    for at in range(pc + 3, after, 2):
+        count += _values_in(cells, code[at], value(code, cells, at + 1))
+    if not _log_has(cells, log, pc, count * SIGHTING_CELLS):
+        return STOP
+    event = log[LAST_TOLD] = begin(log, Event.TOLD, pc)
+    write(log, code[pc + 1])
+    for at in range(pc + 3, after, 2):
+        shape, item = code[at], value(code, cells, at + 1)
+        if shape < GROUP_OF:
+            write_value(code, cells, log, shape, item)
+        elif shape < 2 * GROUP_OF:
+            _write_group(code, cells, log, shape % GROUP_OF, item)
+        else:
+            write(log, cells[item])
+            for i in range(1, cells[item] + 1):
+                _write_group(code, cells, log, shape % GROUP_OF, cells[item + i])
+    finish(log, event)
+    return after

@@ -1,0 +1,175 @@
+"""Instructions that build groups. A finished group is never changed, so any number of registers may share it."""
+
+from interpreter.engine.machine.basics import copy_cells, cut, fail, new_group, put, room, spend, value
+from interpreter.engine.machine.codes import End, Fault
+from interpreter.engine.machine.layout import EMPTY, NOTHING, SP, STOP
+from interpreter.engine.machine.subset import Cells, helper
+from interpreter.limits import GROUP_SIZE
+
+
+@helper
+def position_in(cells: Cells, group: int, member: int) -> int:
+    for i in range(1, cells[group] + 1):
+        if cells[group + i] == member:
+            return i
+    return 0
+
+
+@helper
+def reserve(code: Cells, cells: Cells, pc: int) -> int:
+    group = new_group(cells, pc, cells[value(code, cells, pc + 2)])
+    if group == STOP:
+        return STOP
+    cells[group] = 0
+    put(code, cells, pc, group)
+    return pc + 3
+
+
+@helper
+def append(code: Cells, cells: Cells, pc: int) -> int:
+    group = value(code, cells, pc + 1)
+    cells[group] += 1
+    cells[group + cells[group]] = value(code, cells, pc + 2)
+    return pc + 3
+
+
+@helper
+def make_list(code: Cells, cells: Cells, pc: int) -> int:
+    length = code[pc + 2]
+    group = new_group(cells, pc, length)
+    if group == STOP:
+        return STOP
+    for i in range(1, length + 1):
+        cells[group + i] = value(code, cells, pc + 2 + i)
+    put(code, cells, pc, group)
+    return pc + 3 + length
+
+
+@helper
+def single(code: Cells, cells: Cells, pc: int) -> int:
+    member = value(code, cells, pc + 2)
+    group = EMPTY
+    if member != NOTHING:
+        group = new_group(cells, pc, 1)
+        if group == STOP:
+            return STOP
+        cells[group + 1] = member
+    put(code, cells, pc, group)
+    return pc + 3
+
+
+@helper
+def constants(code: Cells, cells: Cells, pc: int) -> int:
+    source = value(code, cells, pc + 2)
+    if source == NOTHING:
+        return fail(cells, pc, Fault.NO_DECK, 0)
+    group = new_group(cells, pc, code[source])
+    if group == STOP:
+        return STOP
+    for i in range(1, code[source] + 1):
+        cells[group + i] = code[source + i]
+    put(code, cells, pc, group)
+    return pc + 3
+
+
+@helper
+def make_range(code: Cells, cells: Cells, pc: int) -> int:
+    low, high = value(code, cells, pc + 2), value(code, cells, pc + 3)
+    if low == NOTHING or high == NOTHING:
+        return fail(cells, pc, Fault.NOTHING_IS_NO_NUMBER, 0)
+    group = new_group(cells, pc, max(0, high - low + 1))
+    if group == STOP:
+        return STOP
+    for i in range(cells[group]):
+        cells[group + 1 + i] = low + i
+    put(code, cells, pc, group)
+    return pc + 4
+
+
+@helper
+def join(code: Cells, cells: Cells, pc: int) -> int:
+    a, b = value(code, cells, pc + 2), value(code, cells, pc + 3)
+    group = new_group(cells, pc, cells[a] + cells[b])
+    if group == STOP:
+        return STOP
+    copy_cells(cells, group + 1, a + 1, cells[a])
+    copy_cells(cells, group + 1 + cells[a], b + 1, cells[b])
+    put(code, cells, pc, group)
+    return pc + 4
+
+
+@helper
+def without(code: Cells, cells: Cells, pc: int) -> int:
+    """Each member of the second group takes out one equal member of the first."""
+    a, b = value(code, cells, pc + 2), value(code, cells, pc + 3)
+    length = cells[a]
+    group = new_group(cells, pc, length)
+    if group == STOP or not spend(cells, pc, length * cells[b] // 8):
+        return STOP
+    copy_cells(cells, group + 1, a + 1, length)
+    for i in range(1, cells[b] + 1):
+        found = position_in(cells, group, cells[b + i])
+        if found > 0:
+            copy_cells(cells, group + found, group + found + 1, cells[group] - found)
+            cells[group] -= 1
+    cut(code, cells, pc, group, cells[group])
+    return pc + 4
+
+
+@helper
+def take_slice(code: Cells, cells: Cells, pc: int) -> int:
+    source, wanted = value(code, cells, pc + 2), value(code, cells, pc + 3)
+    if wanted == NOTHING:
+        return fail(cells, pc, Fault.NOTHING_IS_NO_NUMBER, 0)
+    length = max(0, min(wanted, cells[source]))
+    group = new_group(cells, pc, length)
+    if group == STOP:
+        return STOP
+    if code[pc + 4] == End.TOP:
+        for i in range(length):
+            cells[group + 1 + i] = cells[source + cells[source] - i]
+    else:
+        skipped = 0 if code[pc + 4] == End.FIRST else cells[source] - length
+        copy_cells(cells, group + 1, source + 1 + skipped, length)
+    put(code, cells, pc, group)
+    return pc + 5
+
+
+@helper
+def subsets(code: Cells, cells: Cells, pc: int) -> int:
+    source, size = value(code, cells, pc + 2), value(code, cells, pc + 3)
+    if size == NOTHING:
+        return fail(cells, pc, Fault.NOTHING_IS_NO_NUMBER, 0)
+    length = cells[source]
+    if size < 0 or size > length:
+        put(code, cells, pc, EMPTY)
+        return pc + 4
+    count = 1
+    for i in range(min(size, length - size)):
+        count = count * (length - i) // (i + 1)
+        if count > GROUP_SIZE:
+            return fail(cells, pc, Fault.GROUP_TOO_BIG, GROUP_SIZE)
+    if not room(cells, pc, 1 + count * (size + 2) + size):
+        return STOP
+    group = cells[SP]
+    cells[group] = count
+    subset = group + 1 + count
+    places = subset + count * (size + 1)
+    for i in range(size):
+        cells[places + i] = i + 1
+    for n in range(1, count + 1):
+        cells[group + n] = subset
+        cells[subset] = size
+        for i in range(size):
+            cells[subset + 1 + i] = cells[source + cells[places + i]]
+        subset += size + 1
+        moving = size - 1
+        while moving >= 0 and cells[places + moving] == length - size + moving + 1:
+            moving -= 1
+        if moving >= 0:
+            first = cells[places + moving] + 1
+            for i in range(moving, size):
+                cells[places + i] = first + i - moving
+    cells[SP] = subset
+    put(code, cells, pc, group)
+    return pc + 4

@@ -1,0 +1,180 @@
+"""Finds the pieces and lasting effects whose hooks count, in the order in which they run."""
+
+from interpreter.engine.machine.basics import CELLS_PER_STEP, copy_cells, cut, new_group, put, room, spend, value
+from interpreter.engine.machine.layout import (
+    ALL_SEATS,
+    EMPTY,
+    F_CALLER,
+    F_DEPTH,
+    F_LOCALS,
+    F_ROUTINE,
+    F_TURN,
+    FP,
+    FREE,
+    L_PIECES,
+    L_UNTIL,
+    LASTING,
+    NOTHING,
+    P_ARRIVED,
+    P_EXTRA,
+    P_FACE_DOWN,
+    P_KNOWN,
+    P_OWNER,
+    P_ROW,
+    P_SINGLED_OUT,
+    P_ZONE,
+    PIECE_SIZE,
+    PIECES,
+    PIECES_END,
+    ROW_ACTIVE,
+    ROWS,
+    SEATS,
+    SP,
+    STEPS,
+    STOP,
+    Z_PLAN,
+)
+from interpreter.engine.machine.pieces import piece_room
+from interpreter.engine.machine.sorting import sort_by_keys
+from interpreter.engine.machine.subset import Cells, helper
+from interpreter.engine.machine.zones import piece_count, tick
+from interpreter.limits import LARGEST_NUMBER
+
+
+@helper
+def _is_active(code: Cells, cells: Cells, piece: int) -> bool:
+    row = cells[piece + P_ROW]
+    if row >= code[ROWS]:
+        return True
+    plans, plan = code[code[ROW_ACTIVE] + row], cells[cells[piece + P_ZONE] + Z_PLAN]
+    for at in range(plans + 1, plans + 1 + code[plans]):
+        if code[at] == plan:
+            return cells[piece + P_FACE_DOWN] == 0
+    return False
+
+
+@helper
+def active(code: Cells, cells: Cells, pc: int) -> int:
+    table = code[pc + 2]
+    group = new_group(cells, pc, piece_count(code, cells))
+    if group == STOP:
+        return STOP
+    count = 0
+    for piece in range(code[PIECES], cells[PIECES_END], code[PIECE_SIZE]):
+        row = cells[piece + P_ROW]
+        if row != FREE and code[table + row] != 0 and _is_active(code, cells, piece):
+            count += 1
+            cells[group + count] = piece
+    cut(code, cells, pc, group, count)
+    return pc + 3
+
+
+@helper
+def _precedence(code: Cells, cells: Cells, piece: int) -> int:
+    """Owners round the table from whoever's turn it is; then pieces with no owner; then lasting effects."""
+    if cells[piece + P_ROW] >= code[ROWS]:
+        return code[SEATS] + 1
+    owner = cells[piece + P_OWNER]
+    return code[SEATS] if owner == NOTHING else (owner - max(1, cells[cells[FP] + F_TURN])) % code[SEATS]
+
+
+@helper
+def _hooks_of(code: Cells, cells: Cells, table: int, piece: int) -> int:
+    """A group, in the program, of routines. Address 0 holds an empty one."""
+    return 0 if cells[piece + P_ROW] == FREE else code[table + cells[piece + P_ROW]]
+
+
+@helper
+def order_hooks(code: Cells, cells: Cells, pc: int) -> int:
+    """Gives each hook as two members: its piece and its routine. A piece that is listed twice counts once."""
+    pieces, table, backwards = value(code, cells, pc + 2), code[pc + 3], code[pc + 4] != 0
+    count, most = cells[pieces], 0
+    if count == 0:
+        put(code, cells, pc, EMPTY)
+        return pc + 5
+    for i in range(1, count + 1):
+        most += 2 * code[_hooks_of(code, cells, table, cells[pieces + i])]
+    if not room(cells, pc, 1 + most + 4 * count):
+        return STOP
+    group = cells[SP]
+    items = group + 1 + most
+    copy_cells(cells, items, pieces + 1, count)
+    for by_owner in range(2):
+        for i in range(count):
+            piece = cells[items + i]
+            cells[items + count + i] = _precedence(code, cells, piece) if by_owner == 1 else cells[piece + P_ARRIVED]
+        sort_by_keys(cells, items, items + count, count)
+    length, previous = 0, NOTHING
+    for i in range(count):
+        piece = cells[items + (count - 1 - i if backwards else i)]
+        hooks = _hooks_of(code, cells, table, piece)
+        if piece != previous:
+            for k in range(code[hooks]):
+                cells[group + length + 1] = piece
+                cells[group + length + 2] = code[hooks + (code[hooks] - k if backwards else k + 1)]
+                length += 2
+        previous = piece
+    cut(code, cells, pc, group, length)
+    return pc + 5
+
+
+@helper
+def jump_if_inactive(code: Cells, cells: Cells, pc: int) -> int:
+    piece = value(code, cells, pc + 1)
+    return pc + 4 if cells[piece + P_ROW] == code[pc + 2] and _is_active(code, cells, piece) else code[pc + 3]
+
+
+@helper
+def jump_if_running(code: Cells, cells: Cells, pc: int) -> int:
+    """Jumps if this hook of this piece, which is its first local, is already under way."""
+    frame = outer = cells[FP]
+    while cells[outer + F_DEPTH] > 1:
+        outer = cells[outer + F_CALLER]
+        if cells[outer + F_ROUTINE] == cells[frame + F_ROUTINE] and cells[outer + F_LOCALS] == cells[frame + F_LOCALS]:
+            return code[pc + 1]
+    return pc + 2
+
+
+@helper
+def single_out(cells: Cells, piece: int, change: int) -> None:
+    if piece >= 0:
+        cells[piece + P_SINGLED_OUT] += change
+
+
+@helper
+def begin_lasting(code: Cells, cells: Cells, pc: int) -> int:
+    effect = code[PIECES]
+    while effect < cells[PIECES_END] and cells[effect + P_ROW] != FREE:
+        effect += code[PIECE_SIZE]
+    if effect == cells[PIECES_END]:
+        if not piece_room(code, cells, pc, 1):
+            return STOP
+        cells[PIECES_END] += code[PIECE_SIZE]
+    for i in range(code[PIECE_SIZE]):
+        cells[effect + i] = 0
+    cells[effect + P_ROW] = code[pc + 1]
+    cells[effect + L_UNTIL] = code[pc + 2]
+    cells[effect + L_PIECES] = code[pc + 3]
+    cells[effect + P_KNOWN] = code[ALL_SEATS]
+    cells[effect + P_ARRIVED] = tick(cells)
+    for i in range(code[pc + 4]):
+        cells[effect + P_EXTRA + i] = value(code, cells, pc + 5 + i)
+        if i < code[pc + 3]:
+            single_out(cells, cells[effect + P_EXTRA + i], 1)
+    cells[LASTING] += 1
+    return pc + 5 + code[pc + 4] if spend(cells, pc, piece_count(code, cells)) else STOP
+
+
+@helper
+def expire(code: Cells, cells: Cells) -> None:
+    """Ends the effects that last until the running routine ends."""
+    if cells[LASTING] == 0:
+        return
+    # The next step sees whether this has passed the limit.
+    cells[STEPS] = min(cells[STEPS] + piece_count(code, cells) // CELLS_PER_STEP, LARGEST_NUMBER)
+    for effect in range(code[PIECES], cells[PIECES_END], code[PIECE_SIZE]):
+        if cells[effect + P_ROW] >= code[ROWS] and cells[effect + L_UNTIL] == cells[cells[FP] + F_ROUTINE]:
+            cells[effect + P_ROW] = FREE
+            cells[LASTING] -= 1
+            for i in range(cells[effect + L_PIECES]):
+                single_out(cells, cells[effect + P_EXTRA + i], -1)

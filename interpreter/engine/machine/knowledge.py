@@ -1,0 +1,180 @@
+"""Who knows which piece is which."""
+
+from interpreter.engine.machine.basics import not_on_the_table, put, room, spend, value
+from interpreter.engine.machine.codes import Event
+from interpreter.engine.machine.events import (
+    begin,
+    finish,
+    identifiers,
+    log_room,
+    recording,
+    shown_to,
+    write,
+    write_piece_for,
+)
+from interpreter.engine.machine.layout import (
+    ALL_SEATS,
+    GLIMPSES,
+    HIDDEN,
+    HOSTED,
+    MOMENT,
+    NOTHING,
+    P_FACE_DOWN,
+    P_KNOWN,
+    P_MARK,
+    P_OWNER,
+    P_ROW,
+    P_SHOWN,
+    P_SHOWN_AT,
+    P_ZONE,
+    PIECE_SIZE,
+    PIECES,
+    PIECES_END,
+    PRIVATE,
+    ROWS,
+    SP,
+    STOP,
+    TOP_ONLY,
+    Z_GROUP,
+)
+from interpreter.engine.machine.subset import Cells, helper
+from interpreter.engine.machine.zones import seat_bit, viewers, visibility
+
+
+@helper
+def _record(cells: Cells, log: Cells, piece: int, gained: int, lost: int) -> None:
+    event = begin(log, Event.KNEW, 0)
+    write(log, cells[piece + P_ROW])
+    write(log, cells[piece + P_ZONE])
+    write(log, gained)
+    write(log, lost)
+    write(log, cells[piece + P_OWNER])
+    finish(log, event)
+
+
+@helper
+def learn(cells: Cells, log: Cells, piece: int, seats: int) -> None:
+    gained = seats & ~cells[piece + P_KNOWN]
+    cells[piece + P_KNOWN] |= seats
+    if recording(log) and gained != 0:
+        _record(cells, log, piece, gained, 0)
+
+
+@helper
+def forget(code: Cells, cells: Cells, log: Cells, piece: int, seats: int) -> None:
+    lost = seats & cells[piece + P_KNOWN]
+    cells[piece + P_KNOWN] &= ~seats
+    cells[piece + P_SHOWN] &= ~seats
+    for glimpse in range(piece + code[GLIMPSES], piece + code[HOSTED]):
+        cells[glimpse] &= ~seats
+    if recording(log) and lost != 0:
+        _record(cells, log, piece, 0, lost)
+
+
+@helper
+def learn_from_private(code: Cells, cells: Cells, log: Cells, piece: int, seats: int) -> None:
+    """Whoever knew of a copy in that zone, other than the marked ones, takes this to be that copy."""
+    learners = seats & ~cells[piece + P_KNOWN]
+    if learners == 0:
+        return
+    group, row = cells[cells[piece + P_ZONE] + Z_GROUP], cells[piece + P_ROW]
+    for i in range(1, cells[group] + 1):
+        other = cells[group + i]
+        if cells[other + P_ROW] == row and cells[other + P_MARK] == 0:
+            mistaken = learners & cells[other + P_KNOWN]
+            forget(code, cells, log, other, mistaken)
+            learners &= ~mistaken
+    learn(cells, log, piece, seats)
+
+
+@helper
+def show_top(code: Cells, cells: Cells, log: Cells, zone: int) -> None:
+    group = cells[zone + Z_GROUP]
+    if visibility(code, cells, zone) == TOP_ONLY and cells[group] > 0:
+        top = cells[group + cells[group]]
+        if cells[top + P_FACE_DOWN] == 0:
+            learn(cells, log, top, code[ALL_SEATS])
+
+
+@helper
+def show_attachments(code: Cells, cells: Cells, log: Cells) -> None:
+    """A piece that changes hands takes its private zones with it."""
+    for piece in range(code[PIECES], cells[PIECES_END], code[PIECE_SIZE]):
+        if 0 <= cells[piece + P_ROW] < code[ROWS] and cells[piece + P_FACE_DOWN] == 0:
+            learn(cells, log, piece, viewers(code, cells, cells[piece + P_ZONE]))
+
+
+@helper
+def mark_pieces(cells: Cells, pc: int, group: int) -> int:
+    """Marks the pieces of a group, and lists each once above the stack. Gives that list, or STOP."""
+    if not room(cells, pc, cells[group] + 1):
+        return STOP
+    marked, count = cells[SP], 0
+    for i in range(1, cells[group] + 1):
+        piece = cells[group + i]
+        if piece >= 0 and cells[piece + P_MARK] == 0:
+            cells[piece + P_MARK] = 1
+            count += 1
+            cells[marked + count] = piece
+        elif NOTHING < piece < 0:
+            return not_on_the_table(cells, pc, piece)
+    cells[marked] = count
+    return marked
+
+
+@helper
+def spend_on_searches(code: Cells, cells: Cells, pc: int, pieces: int) -> bool:
+    """Each of these pieces may be looked for in its zone, unless that is hidden."""
+    work = 0
+    for i in range(1, cells[pieces] + 1):
+        zone = cells[cells[pieces + i] + P_ZONE]
+        if visibility(code, cells, zone) != HIDDEN:
+            work += cells[cells[zone + Z_GROUP]] // 16
+    return spend(cells, pc, work)
+
+
+@helper
+def reveal(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
+    group, seats, glimpse = value(code, cells, pc + 1), value(code, cells, pc + 2), code[pc + 3]
+    pieces = mark_pieces(cells, pc, group) if log_room(code, cells, log, pc, cells[group]) else STOP
+    if pieces == STOP or not spend_on_searches(code, cells, pc, pieces):
+        return STOP
+    for i in range(1, cells[pieces] + 1):
+        piece = cells[pieces + i]
+        if glimpse != 0:
+            cells[piece + glimpse] |= seats
+        else:
+            if visibility(code, cells, cells[piece + P_ZONE]) == PRIVATE:
+                learn_from_private(code, cells, log, piece, seats)
+            learn(cells, log, piece, seats)
+            cells[piece + P_SHOWN] = shown_to(cells, piece) | seats
+            cells[piece + P_SHOWN_AT] = cells[MOMENT]
+            if seats == code[ALL_SEATS]:
+                cells[piece + P_FACE_DOWN] = 0
+        if recording(log):
+            event = begin(log, Event.REVEALED, pc)
+            write(log, seats)
+            write(log, code[pc + 4])
+            write_piece_for(code, cells, log, piece, identifiers(code, cells, piece), _has_a_place(code, cells, piece))
+            finish(log, event)
+    for i in range(1, cells[pieces] + 1):
+        cells[cells[pieces + i] + P_MARK] = 0
+    return pc + 5
+
+
+@helper
+def _has_a_place(code: Cells, cells: Cells, piece: int) -> bool:
+    """Whether all can see its place among the pieces of its zone."""
+    seen = visibility(code, cells, cells[piece + P_ZONE])
+    return seen != PRIVATE and seen != HIDDEN
+
+
+@helper
+def knows(code: Cells, cells: Cells, pc: int) -> int:
+    seat, group = seat_bit(value(code, cells, pc + 2)), value(code, cells, pc + 3)
+    known = seat
+    for i in range(1, cells[group] + 1):
+        if cells[group + i] >= 0:
+            known &= cells[cells[group + i] + P_KNOWN]
+    put(code, cells, pc, 1 if known != 0 and cells[group] > 0 else 0)
+    return pc + 4 if spend(cells, pc, cells[group]) else STOP

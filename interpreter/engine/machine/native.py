@@ -1,0 +1,115 @@
+"""Compiles the machine with Numba. This is the only module that imports it.
+
+Left to itself, Numba optimises and generates code for a function's callees again at each level of calls, which takes
+minutes. So the helpers are only translated, into one module, and each entry optimises that once.
+"""
+
+import functools
+import pickle
+import types as python_types
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import llvmlite.binding as llvm
+import numba
+from numba import types
+from numba.core import compiler
+from numba.core.registry import cpu_target
+from numba.extending import lower_builtin, type_callable
+
+from interpreter.engine.machine.entry_points import ENTRIES
+from interpreter.engine.machine.subset import HELPERS, INLINED, Cells
+
+Function = Callable[..., Any]
+
+DAMAGED_CACHE = (pickle.UnpicklingError, EOFError)
+
+_BUFFER = types.PyArray(types.int32, 1, "C")
+_SCALARS = {int: types.int64, float: types.float64, bool: types.boolean, None: types.none}
+
+
+def _signature(function: Function, cells: Any) -> Any:
+    hints = {name: cells if hint is Cells else _SCALARS[hint] for name, hint in function.__annotations__.items()}
+    return hints.pop("return")(*hints.values())
+
+
+class _Helpers:
+    """Lets compiled code call the plain functions, each translated once for the types of its annotations."""
+
+    def __init__(self, checked: bool, on_compile: Callable[[], None]) -> None:
+        # A bare pointer drops reference counting and the test for negative indices.
+        self._cells = _BUFFER if checked else types.CPointer(types.int32)
+        self._checked = checked
+        self._on_compile = on_compile
+        self._translated: dict[Function, Any] = {}
+        self._library = cpu_target.target_context.codegen().create_library("helpers")
+        for function in HELPERS:
+            type_callable(function)(functools.partial(self._typer, function))
+            lower_builtin(function, types.VarArg(types.Any))(functools.partial(self._call, function))
+
+    def _typer(self, function: Function, _: Any) -> Function:
+        return functools.wraps(function)(lambda *_, **__: _signature(function, self._cells).return_type)
+
+    def _translate(self, function: Function) -> Any:
+        if function not in self._translated:
+            self._on_compile()
+            flags, signature = compiler.Flags(), _signature(function, self._cells)
+            flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = flags.no_rewrites = True
+            flags.nrt, flags.error_model, flags.boundscheck = False, "numpy", self._checked
+            flags.forceinline = function in INLINED
+            # No two arrays that a helper writes are the same one. But another thread may write to a job.
+            flags.noalias = not self._checked and "job" not in function.__annotations__
+            contexts = (cpu_target.typing_context, cpu_target.target_context)
+            self._translated[function] = compiler.compile_extra(
+                *contexts, function, signature.args, signature.return_type, flags, {}, library=self._library
+            )
+        return self._translated[function]
+
+    def _call(self, function: Function, context: Any, builder: Any, signature: Any, arguments: Sequence[Any]) -> Any:
+        callee = self._translate(function)
+        if context.active_code_library is not self._library:
+            self._copy_into(context.active_code_library, callee.fndesc.llvm_func_name)
+        converted = [
+            context.make_array(given)(context, builder, argument).data
+            if given == _BUFFER and not self._checked
+            else context.cast(builder, argument, given, wanted)
+            for argument, given, wanted in zip(arguments, signature.args, callee.signature.args, strict=True)
+        ]
+        return context.call_internal(builder, callee.fndesc, callee.signature, converted)
+
+    def _copy_into(self, entry: Any, called: str) -> None:
+        """All but the one helper that the entry calls become private to it, so that LLVM may inline or drop them."""
+        module = llvm.parse_assembly(self._library.get_llvm_str())
+        for function in module.functions:
+            if not function.is_declaration and function.name != called:
+                function.linkage = llvm.Linkage.internal
+        entry.add_llvm_module(module)
+        for needed in self._library._linking_libraries:
+            entry.add_linking_library(needed)
+
+
+@contextmanager
+def _without_vectors() -> Iterator[None]:
+    """Groups are too short to gain by vector instructions, which only add to the compile time."""
+    before, numba.config.LOOP_VECTORIZE = numba.config.LOOP_VECTORIZE, 0
+    try:
+        yield
+    finally:
+        numba.config.LOOP_VECTORIZE = before
+
+
+def compile_entries(anchor: Path | None, checked: bool, on_compile: Callable[[], None]) -> dict[str, Function]:
+    """Loads or compiles every entry. Numba files its cache by source file, so each is said to come from `anchor`."""
+    _Helpers(checked, on_compile)
+    compiled = {}
+    for entry in ENTRIES:
+        code = entry.__code__.replace(co_filename=str(anchor)) if anchor else entry.__code__
+        twin = python_types.FunctionType(code, entry.__globals__)
+        signature = _signature(entry, _BUFFER)
+        with _without_vectors():
+            dispatcher = numba.njit(signature, cache=anchor is not None, nogil=True, error_model="numpy")(twin)
+        # Past the dispatcher, which would take longer to look at the arguments than most calls take to run.
+        compiled[entry.__name__] = dispatcher.overloads[signature.args].entry_point
+    return compiled

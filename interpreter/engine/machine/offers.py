@@ -1,0 +1,246 @@
+"""Works out what a choice offers: copies merged, and in an order that gives nothing away."""
+
+from interpreter.engine.machine.basics import copy_cells, fail, room, row_of, spend, value
+from interpreter.engine.machine.codes import Fault, Offering
+from interpreter.engine.machine.layout import (
+    CHANCE,
+    E_SHAPE,
+    GLIMPSES,
+    HOSTED,
+    HOSTED_END,
+    NOTHING,
+    O_ENTRY,
+    O_PLACE,
+    O_SOURCE,
+    O_VALUE,
+    O_WEIGHT,
+    OFFER_SIZE,
+    OFFERS,
+    OWNERS_MATTER,
+    P_ARRIVED,
+    P_EXTRA,
+    P_FACE_DOWN,
+    P_KNOWN,
+    P_OWNER,
+    P_ROW,
+    P_SEEMING_OWNER,
+    P_SINGLED_OUT,
+    P_ZONE,
+    PIECE,
+    PIECES,
+    PLAYER,
+    PRIVATE,
+    PRIVATE_PIECE_TRACKS,
+    PUBLIC,
+    ROWS,
+    SP,
+    STOP,
+    Z_GROUP,
+    Z_KEY,
+    ZONE_SIZE,
+)
+from interpreter.engine.machine.sorting import sort_by_keys
+from interpreter.engine.machine.subset import Cells, helper
+from interpreter.engine.machine.zones import holder_of, place_in_zone, seat_bit, visibility
+
+
+@helper
+def offer_at(cells: Cells, index: int) -> int:
+    return cells[OFFERS] + 1 + index * OFFER_SIZE
+
+
+@helper
+def chooser_knows(cells: Cells, piece: int) -> bool:
+    return piece < 0 or cells[PLAYER] == CHANCE or cells[piece + P_KNOWN] & seat_bit(cells[PLAYER]) != 0
+
+
+@helper
+def _owners_differ(code: Cells, cells: Cells, a: int, b: int) -> bool:
+    """As far as the chooser can tell. If the rules never ask, owners count only in a public zone."""
+    if code[OWNERS_MATTER] != 0 and cells[PLAYER] == CHANCE:
+        return cells[a + P_OWNER] != cells[b + P_OWNER]
+    if cells[a + P_SEEMING_OWNER] == cells[b + P_SEEMING_OWNER]:
+        return False
+    return code[OWNERS_MATTER] != 0 or visibility(code, cells, cells[a + P_ZONE]) == PUBLIC
+
+
+@helper
+def _look_alike(code: Cells, cells: Cells, a: int, b: int) -> bool:
+    if cells[a + P_ROW] != cells[b + P_ROW] or not (chooser_knows(cells, a) and chooser_knows(cells, b)):
+        return False
+    if _owners_differ(code, cells, a, b) or cells[a + P_FACE_DOWN] != cells[b + P_FACE_DOWN]:
+        return False
+    if cells[a + P_SINGLED_OUT] + cells[b + P_SINGLED_OUT] > 0:
+        return False
+    # Merging by a track that the chooser cannot see would show it.
+    secretive = code[PRIVATE_PIECE_TRACKS] != 0 and cells[PLAYER] != CHANCE
+    if secretive and holder_of(code, cells, cells[a + P_ZONE]) != cells[PLAYER]:
+        return False
+    offset = P_EXTRA
+    while offset < code[GLIMPSES] and cells[a + offset] == cells[b + offset]:
+        offset += 1
+    return offset == code[GLIMPSES]
+
+
+@helper
+def _attachments(code: Cells, cells: Cells, piece: int) -> int:
+    count = 0
+    for offset in range(code[HOSTED], code[HOSTED_END], ZONE_SIZE):
+        count += cells[cells[piece + offset + Z_GROUP]]
+    return count
+
+
+@helper
+def _interchangeable(code: Cells, cells: Cells, a: int, b: int) -> bool:
+    if a == b or min(a, b) == NOTHING:
+        return a == b
+    if a < 0 or b < 0:
+        return a < 0 and b < 0 and row_of(code, cells, a) == row_of(code, cells, b)
+    if cells[a + P_ROW] >= code[ROWS] or cells[a + P_ZONE] != cells[b + P_ZONE] or not _look_alike(code, cells, a, b):
+        return False
+    for offset in range(code[HOSTED], code[HOSTED_END], ZONE_SIZE):
+        on_a, on_b = cells[a + offset + Z_GROUP], cells[b + offset + Z_GROUP]
+        if cells[on_a] != cells[on_b]:
+            return False
+        for i in range(1, cells[on_a] + 1):
+            x, y = cells[on_a + i], cells[on_b + i]
+            if not _look_alike(code, cells, x, y) or _attachments(code, cells, x) + _attachments(code, cells, y) > 0:
+                return False
+    return True
+
+
+@helper
+def _merged(code: Cells, cells: Cells, entry: int, source: int, item: int) -> bool:
+    """Adds to the weight of an offer that is the same as this one, if there is any."""
+    pieces = code[entry + E_SHAPE] == PIECE
+    for index in range(cells[cells[OFFERS]] - 1, -1, -1):
+        offer = offer_at(cells, index)
+        other = cells[offer + O_VALUE]
+        if cells[offer + O_ENTRY] != entry or not (
+            _interchangeable(code, cells, item, other) if pieces else item == other
+        ):
+            continue
+        # A piece that targets itself differs from one that targets its copy.
+        alike_aim = not pieces or (item == source) == (other == cells[offer + O_SOURCE])
+        if alike_aim and _interchangeable(code, cells, source, cells[offer + O_SOURCE]):
+            cells[offer + O_WEIGHT] += 1
+            return True
+    return False
+
+
+@helper
+def _add(cells: Cells, entry: int, source: int, item: int) -> None:
+    offer = offer_at(cells, cells[cells[OFFERS]])
+    cells[cells[OFFERS]] += 1
+    cells[offer + O_ENTRY] = entry
+    cells[offer + O_VALUE] = item
+    cells[offer + O_SOURCE] = source
+    cells[offer + O_WEIGHT] = 1
+    cells[offer + O_PLACE] = 0
+
+
+@helper
+def add_offers(code: Cells, cells: Cells, entry: int, source: int, group: int, count: int, merging: bool) -> None:
+    pieces = code[entry + E_SHAPE] == PIECE
+    # One bit for each row or value met, folded into a word: most candidates need no search for a twin.
+    met = 0 if source == NOTHING else -1
+    for i in range(1, count + 1):
+        item = cells[group + i]
+        if item != NOTHING:
+            bit = 1 << ((row_of(code, cells, item) if pieces else item) & 63)
+            if not (merging and met & bit != 0 and _merged(code, cells, entry, source, item)):
+                _add(cells, entry, source, item)
+            met |= bit
+
+
+@helper
+def _in_anothers_hand(code: Cells, cells: Cells, piece: int) -> bool:
+    zone = cells[piece + P_ZONE]
+    return visibility(code, cells, zone) == PRIVATE and holder_of(code, cells, zone) != cells[PLAYER]
+
+
+@helper
+def _order_tells(code: Cells, cells: Cells, group: int) -> bool:
+    """Whether the order of these candidates may depend on something that the chooser does not know."""
+    seat, checked = seat_bit(cells[PLAYER]), NOTHING
+    for i in range(1, cells[group] + 1):
+        piece = cells[group + i]
+        if piece >= 0:
+            if cells[piece + P_KNOWN] & seat == 0:
+                return True
+            if cells[piece + P_ZONE] != checked and _in_anothers_hand(code, cells, piece):
+                return True
+            checked = cells[piece + P_ZONE]
+    return False
+
+
+@helper
+def _by_place(code: Cells, cells: Cells, group: int) -> int:
+    """A copy above the stack, by zone and place. In another's private zone, the pieces that the chooser knows lead."""
+    copy, count = cells[SP], cells[group]
+    keys = copy + 1 + count
+    copy_cells(cells, copy, group, count + 1)
+    for by_zone in range(2):
+        for i in range(count):
+            piece, key = cells[copy + 1 + i], NOTHING
+            if piece >= 0 and by_zone == 1:
+                zone = cells[piece + P_ZONE]
+                key = zone if zone < code[PIECES] else code[PIECES] + cells[cells[zone + Z_KEY] + P_ARRIVED]
+            elif piece >= 0:
+                named = chooser_knows(cells, piece) and _in_anothers_hand(code, cells, piece)
+                key = cells[piece + P_ROW] - code[ROWS] if named else place_in_zone(cells, piece)
+            cells[keys + i] = key
+        sort_by_keys(cells, copy + 1, keys, count)
+    return copy
+
+
+@helper
+def _add_entry(code: Cells, cells: Cells, entry: int, source: int, group: int, merging: bool) -> None:
+    if code[entry + E_SHAPE] != PIECE or cells[PLAYER] == CHANCE or not _order_tells(code, cells, group):
+        add_offers(code, cells, entry, source, group, cells[group], merging)
+        return
+    first = cells[cells[OFFERS]]
+    add_offers(code, cells, entry, source, _by_place(code, cells, group), cells[group], merging)
+    zone, place = NOTHING, 0
+    for index in range(first, cells[cells[OFFERS]]):
+        piece = cells[offer_at(cells, index) + O_VALUE]
+        if piece >= 0 and _in_anothers_hand(code, cells, piece):
+            place = place + 1 if cells[piece + P_ZONE] == zone else 1
+            zone = cells[piece + P_ZONE]
+            cells[offer_at(cells, index) + O_PLACE] = place
+
+
+@helper
+def offer(code: Cells, cells: Cells, pc: int) -> int:
+    chooser, after = value(code, cells, pc + 1), pc + 4 + 3 * code[pc + 3]
+    if chooser == NOTHING:
+        return fail(cells, pc, Fault.NO_PLAYER, 0)
+    most = pairs = 0
+    for at in range(pc + 4, after, 3):
+        operand = value(code, cells, at + 2)
+        if code[at + 1] == Offering.FROM_HOOKS:
+            for triple in range(operand + 1, operand + 1 + cells[operand], 3):
+                most += cells[cells[triple + 2]]
+        else:
+            most += 1 if code[at + 1] == Offering.IF_TRUE else cells[operand]
+        if code[at + 1] != Offering.EACH_DIFFERENT:
+            pairs = most * most
+    if not room(cells, pc, (OFFER_SIZE + 4) * most + 2) or not spend(cells, pc, pairs // 64):
+        return STOP
+    offers = cells[OFFERS] = cells[SP]
+    cells[offers] = 0
+    cells[SP] = offer_at(cells, most)
+    cells[PLAYER] = chooser
+    for at in range(pc + 4, after, 3):
+        operand = value(code, cells, at + 2)
+        if code[at + 1] == Offering.IF_TRUE:
+            if operand == 1:
+                _add(cells, code[at], NOTHING, NOTHING)
+        elif code[at + 1] == Offering.FROM_HOOKS:
+            for triple in range(operand + 1, operand + 1 + cells[operand], 3):
+                if chooser_knows(cells, cells[triple]):
+                    _add_entry(code, cells, cells[triple + 1], cells[triple], cells[triple + 2], True)
+        else:
+            _add_entry(code, cells, code[at], NOTHING, operand, code[at + 1] == Offering.EACH)
+    cells[SP] = offer_at(cells, cells[offers])
+    return after if cells[offers] > 0 else code[pc + 2]

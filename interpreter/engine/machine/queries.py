@@ -1,0 +1,177 @@
+"""Instructions that ask something of a group."""
+
+from interpreter.engine.machine.basics import (
+    copy_cells,
+    cut,
+    fail,
+    new_group,
+    not_on_the_table,
+    put,
+    room,
+    row_of,
+    spend,
+    value,
+)
+from interpreter.engine.machine.codes import Fault, Order
+from interpreter.engine.machine.groups import position_in
+from interpreter.engine.machine.layout import NOTHING, SP, STOP
+from interpreter.engine.machine.sorting import sort_by_keys
+from interpreter.engine.machine.subset import Cells, helper
+from interpreter.limits import LARGEST_NUMBER
+
+_LESS, _EQUAL, _GREATER = int(Order.LESS), int(Order.EQUAL), int(Order.GREATER)
+
+
+@helper
+def end_member(code: Cells, cells: Cells, pc: int, last: bool) -> int:
+    group = value(code, cells, pc + 2)
+    length = cells[group]
+    put(code, cells, pc, cells[group + (length if last else 1)] if length > 0 else value(code, cells, pc + 3))
+    return pc + 4
+
+
+@helper
+def position(code: Cells, cells: Cells, pc: int) -> int:
+    group = value(code, cells, pc + 2)
+    put(code, cells, pc, position_in(cells, group, value(code, cells, pc + 3)))
+    return pc + 4 if spend(cells, pc, cells[group]) else STOP
+
+
+@helper
+def same(code: Cells, cells: Cells, pc: int) -> int:
+    a, b = value(code, cells, pc + 2), value(code, cells, pc + 3)
+    i = 0
+    while i <= cells[a] and cells[a + i] == cells[b + i]:
+        i += 1
+    put(code, cells, pc, 1 if i > cells[a] else 0)
+    return pc + 4 if spend(cells, pc, i) else STOP
+
+
+@helper
+def filter_by_table(code: Cells, cells: Cells, pc: int) -> int:
+    source, table, orders, wanted = value(code, cells, pc + 2), code[pc + 3], code[pc + 4], value(code, cells, pc + 5)
+    length = cells[source]
+    if wanted == NOTHING and length > 0 and orders != _EQUAL and orders != _LESS | _GREATER:
+        return fail(cells, pc, Fault.NOTHING_IS_NO_NUMBER, 0)
+    group = new_group(cells, pc, length)
+    if group == STOP:
+        return STOP
+    kept = 0
+    for i in range(1, length + 1):
+        piece = cells[source + i]
+        if piece == NOTHING:
+            return not_on_the_table(cells, pc, piece)
+        found = code[table + row_of(code, cells, piece)]
+        # No branch on the cards themselves, which the processor could not predict.
+        cells[group + 1 + kept] = piece
+        kept += (orders >> (int(found >= wanted) + int(found > wanted))) & 1
+    cut(code, cells, pc, group, kept)
+    return pc + 6
+
+
+@helper
+def map_by_table(code: Cells, cells: Cells, pc: int) -> int:
+    source, table = value(code, cells, pc + 2), code[pc + 3]
+    group = new_group(cells, pc, cells[source])
+    if group == STOP:
+        return STOP
+    for i in range(1, cells[source] + 1):
+        piece = cells[source + i]
+        if piece == NOTHING:
+            return not_on_the_table(cells, pc, piece)
+        cells[group + i] = code[table + row_of(code, cells, piece)]
+    put(code, cells, pc, group)
+    return pc + 4
+
+
+@helper
+def total(code: Cells, cells: Cells, pc: int, by_table: bool) -> int:
+    group = value(code, cells, pc + 2)
+    result = 0
+    for i in range(1, cells[group] + 1):
+        term = cells[group + i]
+        if by_table:
+            if term == NOTHING:
+                return not_on_the_table(cells, pc, term)
+            term = code[code[pc + 3] + row_of(code, cells, term)]
+        if term == NOTHING:
+            return fail(cells, pc, Fault.NOTHING_IS_NO_NUMBER, 0)
+        result += term
+    if abs(result) > LARGEST_NUMBER:
+        return fail(cells, pc, Fault.OVERFLOW, LARGEST_NUMBER)
+    put(code, cells, pc, result)
+    return pc + (4 if by_table else 3) if spend(cells, pc, cells[group]) else STOP
+
+
+@helper
+def _extreme_of(cells: Cells, keys: int, sign: int) -> int:
+    """NOTHING if any key is. There must be a key."""
+    best = sign * cells[keys + 1]
+    for i in range(1, cells[keys] + 1):
+        if cells[keys + i] == NOTHING:
+            return NOTHING
+        best = max(best, sign * cells[keys + i])
+    return sign * best
+
+
+@helper
+def extreme(code: Cells, cells: Cells, pc: int) -> int:
+    keys = value(code, cells, pc + 2)
+    if cells[keys] == 0:
+        return fail(cells, pc, Fault.NO_MEMBERS, 0)
+    found = _extreme_of(cells, keys, code[pc + 3])
+    if found == NOTHING:
+        return fail(cells, pc, Fault.NOTHING_IS_NO_NUMBER, 0)
+    put(code, cells, pc, found)
+    return pc + 4 if spend(cells, pc, cells[keys]) else STOP
+
+
+@helper
+def best(code: Cells, cells: Cells, pc: int) -> int:
+    source, keys = value(code, cells, pc + 2), value(code, cells, pc + 3)
+    length = cells[source]
+    wanted = _extreme_of(cells, keys, code[pc + 4]) if length > 0 else 0
+    if wanted == NOTHING:
+        return fail(cells, pc, Fault.NOTHING_IS_NO_NUMBER, 0)
+    group = new_group(cells, pc, length)
+    if group == STOP:
+        return STOP
+    kept = 0
+    for i in range(1, length + 1):
+        cells[group + 1 + kept] = cells[source + i]
+        kept += int(cells[keys + i] == wanted)
+    cut(code, cells, pc, group, kept)
+    return pc + 5
+
+
+@helper
+def sort(code: Cells, cells: Cells, pc: int) -> int:
+    source, keys = value(code, cells, pc + 2), value(code, cells, pc + 3)
+    length = cells[source]
+    if position_in(cells, keys, NOTHING) > 0:
+        return fail(cells, pc, Fault.NOTHING_IS_NO_NUMBER, 0)
+    if not room(cells, pc, 4 * length + 1):
+        return STOP
+    group = cells[SP]
+    copy_cells(cells, group + 1, source + 1, length)
+    copy_cells(cells, group + 1 + length, keys + 1, length)
+    sort_by_keys(cells, group + 1, group + 1 + length, length)
+    cut(code, cells, pc, group, length)
+    return pc + 4
+
+
+@helper
+def distinct(code: Cells, cells: Cells, pc: int) -> int:
+    source = value(code, cells, pc + 2)
+    group = new_group(cells, pc, cells[source])
+    if group == STOP:
+        return STOP
+    cells[group] = 0
+    for i in range(1, cells[source] + 1):
+        if not spend(cells, pc, cells[group] // 8):
+            return STOP
+        if position_in(cells, group, cells[source + i]) == 0:
+            cells[group] += 1
+            cells[group + cells[group]] = cells[source + i]
+    cut(code, cells, pc, group, cells[group])
+    return pc + 3

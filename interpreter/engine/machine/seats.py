@@ -1,0 +1,82 @@
+"""Who is in the game, and in what order."""
+
+from interpreter.engine.machine.basics import cut, fail, new_group, put, spend, value
+from interpreter.engine.machine.codes import Event, Fault, Who
+from interpreter.engine.machine.events import begin, finish, log_room, recording, write
+from interpreter.engine.machine.layout import ALL_SEATS, LOST, NOTHING, SEATS, SITTING_OUT, STOP, WINNERS
+from interpreter.engine.machine.subset import Cells, helper
+from interpreter.engine.machine.zones import seat_bit
+
+RETURNS, SITS_OUT, HAS_LOST = range(3)
+
+
+@helper
+def _playing(code: Cells, cells: Cells) -> int:
+    return code[ALL_SEATS] & ~(cells[LOST] | cells[SITTING_OUT])
+
+
+@helper
+def _wrapped(code: Cells, seat: int) -> int:
+    return 1 if seat > code[SEATS] else code[SEATS] if seat < 1 else seat
+
+
+@helper
+def list_seats(code: Cells, cells: Cells, pc: int) -> int:
+    seat, who = value(code, cells, pc + 2), code[pc + 3]
+    if seat == NOTHING:
+        return fail(cells, pc, Fault.NO_PLAYER, 0)
+    group = new_group(cells, pc, code[SEATS])
+    if group == STOP:
+        return STOP
+    wanted = cells[WINNERS] if who == Who.WINNERS else _playing(code, cells)
+    if who == Who.OTHERS:
+        wanted &= ~seat_bit(seat)
+    count = 0
+    for _ in range(code[SEATS]):
+        cells[group + 1 + count] = seat
+        count += (wanted >> seat) & 1
+        seat = _wrapped(code, seat + 1)
+    cut(code, cells, pc, group, count)
+    return pc + 4
+
+
+@helper
+def neighbour(code: Cells, cells: Cells, pc: int) -> int:
+    seat, direction, playing = value(code, cells, pc + 2), code[pc + 3], _playing(code, cells)
+    if seat == NOTHING:
+        return fail(cells, pc, Fault.NO_PLAYER, 0)
+    seat = _wrapped(code, seat + direction)
+    while playing != 0 and playing & seat_bit(seat) == 0:
+        seat = _wrapped(code, seat + (direction if direction != 0 else 1))
+    put(code, cells, pc, seat if playing != 0 else NOTHING)
+    return pc + 4
+
+
+@helper
+def mask(code: Cells, cells: Cells, pc: int) -> int:
+    group, seats = value(code, cells, pc + 2), 0
+    for i in range(1, cells[group] + 1):
+        seats |= seat_bit(cells[group + i])
+    put(code, cells, pc, seats)
+    return pc + 3 if spend(cells, pc, cells[group]) else STOP
+
+
+@helper
+def record_seating(log: Cells, pc: int, seats: int, change: int, note: int) -> None:
+    if recording(log) and seats != 0:
+        event = begin(log, Event.SAT, pc)
+        write(log, seats)
+        write(log, change)
+        write(log, note)
+        finish(log, event)
+
+
+@helper
+def sit(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
+    if not log_room(code, cells, log, pc, 1):
+        return STOP
+    change = code[pc + 2]
+    seats = value(code, cells, pc + 1) & (_playing(code, cells) if change == SITS_OUT else cells[SITTING_OUT])
+    cells[SITTING_OUT] ^= seats
+    record_seating(log, pc, seats & ~cells[LOST], change, 0)
+    return pc + 3

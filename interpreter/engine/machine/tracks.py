@@ -1,0 +1,67 @@
+"""Changing a track or an owner."""
+
+from interpreter.engine.machine.basics import not_on_the_table, value
+from interpreter.engine.machine.codes import Event
+from interpreter.engine.machine.events import begin, finish, log_room, recording, write, write_value
+from interpreter.engine.machine.hooks import single_out
+from interpreter.engine.machine.layout import (
+    ALL_SEATS,
+    P_OWNER,
+    P_SEEMING_OWNER,
+    P_ZONE,
+    PER_PIECE,
+    PER_PLAYER,
+    PIECE,
+    PLAIN,
+    STOP,
+    TP_ALTERNATIVES,
+    TP_PER,
+    TP_PRIVATE,
+    TP_SHAPE,
+)
+from interpreter.engine.machine.secrets import record_store
+from interpreter.engine.machine.subset import Cells, helper
+from interpreter.engine.machine.zones import holder_of, seat_bit
+
+
+@helper
+def track_viewers(code: Cells, cells: Cells, plan: int, key: int) -> int:
+    if code[plan + TP_PRIVATE] == 0:
+        return code[ALL_SEATS]
+    if code[plan + TP_PER] == PER_PIECE:
+        return seat_bit(holder_of(code, cells, cells[key + P_ZONE]))
+    return seat_bit(key) if code[plan + TP_PER] == PER_PLAYER else 0
+
+
+@helper
+def store(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
+    plan, address, new = code[pc + 1], value(code, cells, pc + 2), value(code, cells, pc + 4)
+    shape = code[plan + TP_SHAPE]
+    if recording(log):
+        if not log_room(code, cells, log, pc, 4 + code[code[plan + TP_ALTERNATIVES]] // 32):
+            return STOP
+        key = value(code, cells, pc + 3)
+        viewers = track_viewers(code, cells, plan, key)
+        record_store(code, cells, log, pc, viewers)
+        # That a piece is the one already there might be news to someone, so it is logged even then.
+        if cells[address] != new or shape != PLAIN:
+            event = begin(log, Event.STORED, pc)
+            write(log, plan)
+            write(log, viewers)
+            write_value(code, cells, log, PIECE if code[plan + TP_PER] == PER_PIECE else PLAIN, key)
+            write_value(code, cells, log, shape, new)
+            finish(log, event)
+    if shape == PIECE and code[plan + TP_PRIVATE] == 0:
+        single_out(cells, cells[address], -1)
+        single_out(cells, new, 1)
+    cells[address] = new
+    return pc + 5
+
+
+@helper
+def set_owner(code: Cells, cells: Cells, pc: int) -> int:
+    piece = value(code, cells, pc + 1)
+    if piece < 0:
+        return not_on_the_table(cells, pc, piece)
+    cells[piece + P_OWNER] = cells[piece + P_SEEMING_OWNER] = value(code, cells, pc + 2)
+    return pc + 3

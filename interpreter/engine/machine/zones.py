@@ -1,0 +1,214 @@
+"""Zones: whose they are, who sees into them, and the pool that holds their groups."""
+
+from interpreter.engine.machine.basics import copy_cells, cut, fail, new_group, not_on_the_table, put, spend, value
+from interpreter.engine.machine.codes import Fault
+from interpreter.engine.machine.layout import (
+    ALL_SEATS,
+    B_ROOM,
+    B_ZONE,
+    BLOCK_HEADER,
+    CLOCK,
+    EMPTY,
+    HOSTED,
+    HOSTED_END,
+    NOTHING,
+    OTHERS,
+    P_ZONE,
+    PER_PIECE,
+    PER_PLAYER,
+    PIECE_SIZE,
+    PIECES,
+    PIECES_END,
+    POOL,
+    POOL_END,
+    PRIVATE,
+    PUBLIC,
+    STACK,
+    STOP,
+    Z_GROUP,
+    Z_KEY,
+    Z_PLAN,
+    ZONE_SIZE,
+    ZONES,
+    ZP_COUNT,
+    ZP_FIRST,
+    ZP_KIND,
+    ZP_PER,
+    ZP_REFILL,
+    ZP_REFILL_SHARED,
+    ZP_VISIBILITY,
+)
+from interpreter.engine.machine.subset import Cells, helper
+
+PIECE_CELLS_PER_WORK = 64  # for an instruction that looks at every zone or piece
+_LEAST_ROOM = 4
+POOL_CELLS_PER_PIECE = 6  # packed, a piece takes up to 4 with its zone's header; a new block takes up to 2 more
+POOL_SPARE_CELLS = 16
+
+
+@helper
+def visibility(code: Cells, cells: Cells, zone: int) -> int:
+    return code[cells[zone + Z_PLAN] + ZP_VISIBILITY]
+
+
+@helper
+def host_of(code: Cells, cells: Cells, zone: int) -> int:
+    return cells[zone + Z_KEY] if zone >= code[PIECES] else NOTHING
+
+
+@helper
+def holder_of(code: Cells, cells: Cells, zone: int) -> int:
+    """A piece's own zones belong to whoever holds that piece."""
+    while zone >= code[PIECES]:
+        zone = cells[cells[zone + Z_KEY] + P_ZONE]
+    return cells[zone + Z_KEY] if code[cells[zone + Z_PLAN] + ZP_PER] == PER_PLAYER else NOTHING
+
+
+@helper
+def carriers(code: Cells, cells: Cells, zone: int) -> int:
+    """How many pieces, one on another, this zone is on."""
+    count = 0
+    while zone >= code[PIECES]:
+        zone = cells[cells[zone + Z_KEY] + P_ZONE]
+        count += 1
+    return count
+
+
+@helper
+def seat_bit(seat: int) -> int:
+    return 1 << seat if seat > 0 else 0
+
+
+@helper
+def viewers(code: Cells, cells: Cells, zone: int) -> int:
+    """The seats that see every face-up piece in a zone."""
+    seen = visibility(code, cells, zone)
+    if seen == PUBLIC:
+        return code[ALL_SEATS]
+    if seen == PRIVATE:
+        return seat_bit(holder_of(code, cells, zone))
+    if seen == OTHERS:
+        return code[ALL_SEATS] & ~seat_bit(holder_of(code, cells, zone))
+    return 0
+
+
+@helper
+def place_in_zone(cells: Cells, piece: int) -> int:
+    group = cells[cells[piece + P_ZONE] + Z_GROUP]
+    place = cells[group]
+    while place > 0 and cells[group + place] != piece:
+        place -= 1
+    return place
+
+
+@helper
+def piece_count(code: Cells, cells: Cells) -> int:
+    return (cells[PIECES_END] - code[PIECES]) // code[PIECE_SIZE]
+
+
+@helper
+def tick(cells: Cells) -> int:
+    cells[CLOCK] = (cells[CLOCK] + 1) & 0x3FFFFFFF
+    return cells[CLOCK]
+
+
+@helper
+def _pack_pool(cells: Cells) -> None:
+    group = packed = cells[POOL] + BLOCK_HEADER
+    while group < cells[POOL_END]:
+        zone, length = cells[group + B_ZONE], cells[group]
+        following = group + cells[group + B_ROOM] + 1 + BLOCK_HEADER
+        if cells[zone + Z_GROUP] == group:
+            cells[zone + Z_GROUP] = EMPTY
+            if length > 0:
+                copy_cells(cells, packed, group, length + 1)
+                cells[packed + B_ZONE] = zone
+                cells[packed + B_ROOM] = length
+                cells[zone + Z_GROUP] = packed
+                packed += length + 1 + BLOCK_HEADER
+        group = following
+    cells[POOL_END] = packed - BLOCK_HEADER
+
+
+@helper
+def widen(cells: Cells, zone: int, more: int) -> int:
+    """The zone's group, moved if need be to where it has room for more pieces."""
+    group = cells[zone + Z_GROUP]
+    needed = cells[group] + more
+    if group != EMPTY and needed <= cells[group + B_ROOM]:
+        return group
+    size = max(_LEAST_ROOM, 2 * needed)
+    if cells[POOL_END] + BLOCK_HEADER + size + 1 > cells[STACK]:
+        _pack_pool(cells)
+        group = cells[zone + Z_GROUP]
+    moved = cells[POOL_END] + BLOCK_HEADER
+    copy_cells(cells, moved, group, cells[group] + 1)
+    cells[moved + B_ZONE] = zone
+    cells[moved + B_ROOM] = size
+    cells[POOL_END] = moved + size + 1
+    cells[zone + Z_GROUP] = moved
+    return moved
+
+
+@helper
+def _add_zone(cells: Cells, group: int, zone: int) -> None:
+    members = cells[zone + Z_GROUP]
+    copy_cells(cells, group + cells[group] + 1, members + 1, cells[members])
+    cells[group] += cells[members]
+
+
+@helper
+def list_pieces(code: Cells, cells: Cells, group: int) -> None:
+    """Writes a group of all pieces in the order of their places, which gives away nothing of what they are."""
+    cells[group] = 0
+    for zone in range(code[ZONES], code[PIECES], ZONE_SIZE):
+        _add_zone(cells, group, zone)
+    done = 0
+    while code[HOSTED] < code[HOSTED_END] and done < cells[group]:
+        done += 1
+        for offset in range(code[HOSTED], code[HOSTED_END], ZONE_SIZE):
+            _add_zone(cells, group, cells[group + done] + offset)
+
+
+@helper
+def every(code: Cells, cells: Cells, pc: int) -> int:
+    plan, kind = code[pc + 2], code[pc + 3]
+    group = new_group(cells, pc, piece_count(code, cells))
+    if group == STOP:
+        return STOP
+    kept = 0
+    if plan != NOTHING and code[plan + ZP_PER] != PER_PIECE:
+        cells[group] = 0
+        for i in range(code[plan + ZP_COUNT]):
+            _add_zone(cells, group, code[plan + ZP_FIRST] + i * ZONE_SIZE)
+        kept = cells[group]
+    else:
+        list_pieces(code, cells, group)
+        for i in range(1, cells[group] + 1):
+            found = cells[cells[cells[group + i] + P_ZONE] + Z_PLAN]
+            if found == plan or (plan == NOTHING and code[found + ZP_KIND] == kind):
+                kept += 1
+                cells[group + kept] = cells[group + i]
+    cut(code, cells, pc, group, kept)
+    return pc + 4 if spend(cells, pc, cells[PIECES_END] // PIECE_CELLS_PER_WORK) else STOP
+
+
+@helper
+def keeper(code: Cells, cells: Cells, pc: int, player: bool) -> int:
+    piece = value(code, cells, pc + 2)
+    if piece < 0:
+        return not_on_the_table(cells, pc, piece)
+    zone = cells[piece + P_ZONE]
+    put(code, cells, pc, holder_of(code, cells, zone) if player else host_of(code, cells, zone))
+    return pc + 3
+
+
+@helper
+def refill_of(code: Cells, cells: Cells, pc: int) -> int:
+    zone = value(code, cells, pc + 2)
+    if zone == NOTHING:
+        return fail(cells, pc, Fault.NO_ZONE, 0)
+    plan = cells[zone + Z_PLAN]
+    refill = code[plan + ZP_REFILL]
+    put(code, cells, pc, refill if refill == NOTHING or code[plan + ZP_REFILL_SHARED] != 0 else zone + refill)
+    return pc + 3

@@ -1,0 +1,61 @@
+"""Writes a game as an `example`, to be pasted at the end of its rule file."""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from typing import Any
+
+from interpreter.engine.machine.layout import CHANCE
+from interpreter.game.game import Game
+from interpreter.game.replays import Replay, choices_made, portable_options
+from interpreter.game.state import State
+from interpreter.language.model.declarations import DeckList, Option, spoken
+from interpreter.limits import LARGEST_NUMBER
+
+_WIDTH = 100
+
+
+def as_example(played: Replay | State, title: str) -> str:
+    """The example plays the same game, so it fails if that did. The deck lists that it needs come before it."""
+    state = played.follow(played.load()).state if isinstance(played, Replay) else played
+    game, decks = state.game, dict[str, str]()
+    settings = [f"seed = {state.seed if abs(state.seed) <= LARGEST_NUMBER else _quoted(str(state.seed))}"]
+    if len(game._model.seat_range) > 1:
+        settings.append(f"players = {game.players}")
+    settings += game.variants
+    given = portable_options(game)
+    for option in game._model.every(Option):
+        if option.name in given:
+            values = given[option.name] if option.per_player else [given[option.name]]
+            written = [_written(game, option, value, decks) for value in values]
+            settings.append(f"{option.name} = " + (f"[{', '.join(written)}]" if len(set(written)) > 1 else written[0]))
+    lines = [f"example {_quoted(' '.join(title.split()))} with {', '.join(settings)}:"]
+    for by_chance, made in groupby(choices_made(state), key=lambda each: each[0] == CHANCE):
+        lines += _answers("answer chance" if by_chance else "answer", (label for _, label in made))
+    return "\n".join([*decks.values(), *lines, "    play\n"])
+
+
+def _quoted(text: str) -> str:
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+def _written(game: Game, option: Option, value: Any, decks: dict[str, str]) -> str:
+    if not isinstance(value, DeckList):
+        return _quoted(value) if option.type.form == "text" else spoken(value)
+    name = f"{option.name}_{hashlib.sha256(repr(value.rows).encode()).hexdigest()[:6]}"
+    if name not in game._model.names:
+        rows = [[cell.replace("|", "\\|").replace("\n", "; ") for cell in row] for row in value.rows]
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        table = "".join(f"    | {' | '.join(map(str.ljust, row, widths))} |\n" for row in rows)
+        decks[name] = f"deck {name} of {option.type.name}:\n{table}"
+    return name
+
+
+def _answers(verb: str, labels: Iterable[str]) -> Iterator[str]:
+    line = ""
+    for label in map(_quoted, labels):
+        if line and len(line) + len(label) > _WIDTH:
+            yield line
+            line = ""
+        line += f", {label}" if line else f"    {verb} {label}"
+    yield line

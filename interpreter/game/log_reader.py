@@ -1,0 +1,155 @@
+"""Reads values back from the log, and names them as one seat may."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from interpreter import limits
+from interpreter.engine.compiler.image import EntryNote, Note
+from interpreter.engine.compiler.program import Program
+from interpreter.engine.machine.layout import ALL_SEATS, NOTHING
+from interpreter.language.checker.context import a
+from interpreter.language.model.declarations import Row, Track, Zone, spoken
+from interpreter.language.model.types import Type
+
+A_PIECE = Type("piece")
+
+
+class ZoneSighting(NamedTuple):
+    zone: Zone
+    key: int | Sighting
+
+
+class Sighting(NamedTuple):
+    row: Row
+    seats: int  # those who can tell which it is
+    place: int
+    zone: ZoneSighting | None
+
+
+class Offer(NamedTuple):
+    entry: EntryNote
+    place: int
+    source: Sighting | None
+    value: Any
+
+
+class Reader:
+    def __init__(self, program: Program, log: Sequence[int], at: int) -> None:
+        self._program, self._log, self._at = program, log, at
+
+    def number(self) -> int:
+        self._at += 1
+        return self._log[self._at - 1]
+
+    def meaning(self) -> Any:
+        return self._program.image.meanings.get(self.number())
+
+    def piece(self) -> Sighting | None:
+        row = self.number()
+        return None if row == NOTHING else Sighting(self._program.rows[row], self.number(), self.number(), self.zone())
+
+    def zone(self) -> ZoneSighting | None:
+        zone = self.meaning()
+        if zone is None:
+            return None
+        host = self.piece() if zone.per and zone.per.key.form == "piece" else None
+        return ZoneSighting(zone, host or self.number())
+
+    def value(self, of: Type | None) -> Any:
+        """A sighting, a list, None for `nothing`, or a plain value as users see it."""
+        if of is None or of.form not in ("piece", "zone", "group"):
+            return plain(self._program, self.number(), of)
+        if of.is_group:
+            return [self.value(of.member) for _ in range(self.number())]
+        return self.piece() if of.form == "piece" else self.zone()
+
+    def offer(self) -> Offer:
+        entry = self.meaning()
+        return Offer(entry, self.number(), self.piece(), self.value(entry.type))
+
+
+class Seat(int):
+    """A player, where a number would be read differently."""
+
+
+def plain(program: Program, number: int, of: Type | None) -> Any:
+    if number == NOTHING or of is None:
+        return None
+    if of.form == "player":
+        return Seat(number)
+    if of.form == "text":
+        return program.image.texts[number]
+    return program.model.plain(program.image.meanings[number] if of.form == "deck" else number, of)
+
+
+class Words:
+    """Names things for one seat. Seat 0 is a bystander; None sees everything."""
+
+    def __init__(self, program: Program, seat: int | None) -> None:
+        self.program, self.seat = program, seat
+
+    def among(self, seats: int) -> bool:
+        if self.seat == 0:
+            return seats == self.program.code[ALL_SEATS]
+        return self.seat is None or bool(seats >> self.seat & 1)
+
+    def players(self, seats: int) -> str:
+        return listed([f"Player {seat}" for seat in seats_in(seats)]) or "nobody"
+
+    def value(self, value: Any) -> str:
+        if isinstance(value, Sighting):
+            return self.piece(value)
+        if isinstance(value, ZoneSighting):
+            return self.part(*value)
+        if isinstance(value, list):
+            members = (f"[{self.value(each)}]" if isinstance(each, list) else self.value(each) for each in value)
+            return _clipped(members, ", ") or "none"
+        return f"Player {value}" if isinstance(value, Seat) else spoken(value)
+
+    def piece(self, piece: Sighting) -> str:
+        return piece.row.name if self.among(piece.seats) else self.place(piece) or a(piece.row.kind.name.lower())
+
+    def place(self, piece: Sighting) -> str:
+        """Where it lies, if that is there for all to see."""
+        if piece.place and piece.zone and piece.zone.zone.visibility != "hidden":
+            return f"{self.part(*piece.zone)} #{piece.place}"
+        return ""
+
+    def part(self, part: Zone | Track, key: int | Sighting) -> str:
+        if isinstance(key, Sighting):
+            return f"{self.piece(key)}'s {part.name}"
+        if part.per is None:
+            return part.name
+        named = self.value(plain(self.program, key, part.per.key))
+        return f"{named}'s {part.name}" if part.per.key.form == "player" else f"{part.name} {named}"
+
+    def text(self, note: Note, reader: Reader) -> str:
+        return _clipped((part if isinstance(part, str) else self.value(reader.value(part)) for part in note.parts), "")
+
+    def label(self, offer: Offer, choosing: bool) -> str:
+        """Whoever chooses among pieces that it does not know can still point at one."""
+        value = offer.value
+        named = self.value(value) if offer.entry.type else ""
+        if choosing and isinstance(value, Sighting) and value.zone and not self.among(value.seats):
+            named = f"{self.part(*value.zone)} #{offer.place or value.place}"
+        source = f"{self.piece(offer.source)}:" if offer.source else ""
+        return " ".join(filter(None, [source, offer.entry.label, named]))
+
+
+def _clipped(parts: Iterable[str], separator: str) -> str:
+    text = ""
+    for index, part in enumerate(parts):
+        text += separator + part if index else part
+        if len(text) > limits.TEXT_LENGTH:
+            return text[: limits.TEXT_LENGTH] + "…"
+    return text
+
+
+def seats_in(mask: int) -> tuple[int, ...]:
+    return tuple(seat for seat in range(1, mask.bit_length()) if mask >> seat & 1)
+
+
+def listed(names: Sequence[str]) -> str:
+    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)

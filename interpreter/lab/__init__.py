@@ -1,1 +1,0 @@
-"""Many games at once: numbers in records, and no printing."""

@@ -1,0 +1,1 @@
+"""From the text of a game's files to its checked model."""

@@ -1,0 +1,70 @@
+"""Checks choices, menus and rolls."""
+
+from interpreter import limits
+from interpreter.language.checker import actions, expressions, names, statements
+from interpreter.language.checker.context import Scope
+from interpreter.language.checker.conversions import mismatch
+from interpreter.language.model.nodes import Choose, Chooser, Const, Entry, Expr, Menu, Stmt
+from interpreter.language.model.types import FLAG, NUMBER, PLAYER
+from interpreter.language.syntax import tree
+
+
+def check(scope: Scope, node: tree.Choose | tree.Menu | tree.Roll) -> Stmt:
+    if isinstance(node, tree.Roll) or node.chooser.player is None:
+        scope.model.chance_names.add("" if isinstance(node, tree.Menu) else node.name.text)
+    if isinstance(node, tree.Menu):
+        return Menu(node.span, _chooser(scope, node.chooser), tuple(_entry(scope, each) for each in node.entries))
+    source = candidates(scope, node.source, node.name)
+    if isinstance(node, tree.Roll):
+        chooser = Chooser(node.span, None, actions.audience(scope, node, node.audience), None)
+        count = _number(scope, node.count)
+        local = scope.bind(node.name, source.type if count else source.type.member)
+        return Choose(node.span, chooser, local, source, most=count, puts_back=True)
+    chooser, amount = _chooser(scope, node.chooser), node.amount
+    if amount is None:
+        return Choose(node.span, chooser, scope.bind(node.name, source.type.member), source, node.may)
+    least, most = _number(scope, amount.least), _number(scope, amount.most)
+    if most is None:
+        least, most = Const(amount.span, NUMBER, 0), Const(amount.span, NUMBER, limits.LARGEST_NUMBER)
+    local = scope.bind(node.name, source.type)
+    return Choose(node.span, chooser, local, source, node.may, least, most, amount.exactly)
+
+
+def candidates(scope: Scope, node: tree.Expression, name: tree.Name) -> Expr:
+    source = expressions.group(scope, node, name)
+    if source.type.is_nested:
+        return mismatch(scope, source, "a group of single values", "let them choose the members, one at a time")
+    return source
+
+
+def _number(scope: Scope, node: tree.Expression | None) -> Expr | None:
+    return expressions.expect(scope, node, NUMBER) if node else None
+
+
+def _chooser(scope: Scope, node: tree.Chooser) -> Chooser:
+    player = expressions.expect(scope, node.player, PLAYER) if node.player else None
+    audience = Const(node.span, actions.PLAYERS, ()) if node.secretly else names.all_seats(scope, node.span)
+    return Chooser(node.span, player, audience, expressions.text(scope, node.asking))
+
+
+def _entry(scope: Scope, node: tree.Entry) -> Entry:
+    source, condition = entry_header(scope, node)
+    with scope.level():
+        local = scope.bind(node.name, source.type.member) if node.name and source else None
+        return Entry(node.span, node.label, local, source, condition, statements.block(scope, node.body))
+
+
+def entry_header(scope: Scope, node: tree.Entry) -> tuple[Expr | None, Expr | None]:
+    """An entry's candidates and its condition."""
+    scope.checker.check_text(node.span, node.label)
+    if not node.label.strip():
+        scope.error(node.span, "no-label", "an entry needs a label that players can read")
+    source = candidates(scope, node.source, node.name) if node.source and node.name else None
+    errors = len(scope.diagnostics)
+    condition = expressions.expect(scope, node.condition, FLAG) if node.condition else None
+    if node.name and any(each.span.text == node.name.text for each in scope.diagnostics[errors:]):
+        span = scope.diagnostics[errors].span
+        del scope.diagnostics[errors:]
+        message = f'"if" decides the whole entry, so it cannot use "{node.name.text}"'
+        scope.error(span, "unknown-name", message, 'use "where" to test each candidate')
+    return source, condition

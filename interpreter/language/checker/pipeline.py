@@ -1,0 +1,189 @@
+"""The checker's steps, in order."""
+
+from itertools import pairwise
+from typing import Any
+
+from interpreter.diagnostics import Diagnostic, RulesError, Span
+from interpreter.language.checker import (
+    bodies,
+    card_text,
+    components,
+    decks,
+    expressions,
+    hooks,
+    options,
+    routines,
+    statements,
+    symbol_table,
+    warnings,
+)
+from interpreter.language.checker.context import Checker, Scope
+from interpreter.language.checker.conversions import to_group
+from interpreter.language.checker.editor_listener import Listener
+from interpreter.language.model.declarations import Deck, Kind, Model, Routine, Settings, Variant
+from interpreter.language.model.nodes import Menu, statements_in
+from interpreter.language.project.loader import Source
+from interpreter.language.sheets.table import Cell, Table
+from interpreter.language.syntax import tree
+from interpreter.language.syntax.parser import parse_expression
+
+Pairs = list[tuple[Any, Any]]
+
+
+def check(source: Source, settings: Settings, listener: Listener | None = None) -> Checker:
+    """Raises UsageError if the settings do not fit. Errors in the rules are in the checker's `diagnostics`."""
+    checker = Checker(source, Model(Span(str(source.path))), listener or Listener())
+    try:
+        _check(checker, settings)
+    except RulesError as last_straw:
+        checker.diagnostics += [each for scope in checker.scopes.values() for each in scope.diagnostics]
+        checker.diagnostics += last_straw.diagnostics
+    checker.diagnostics = in_order([*source.diagnostics, *checker.diagnostics, *checker.warnings], source)
+    checker.model.warnings = [each for each in checker.diagnostics if each.severity == "warning"]
+    return checker
+
+
+def _check(checker: Checker, settings: Settings) -> None:
+    source = checker.source
+    model, nodes = checker.model, source.declarations
+    pairs = symbol_table.declare_all(checker)
+    for node, deck in _of(pairs, tree.Deck):
+        deck.kind = checker.constant_scope().find(node.kind, Kind, "kind")
+    title = _latest(checker, [node for node in nodes if isinstance(node, tree.Title)], "game")
+    model.title, model.description = (title.text, title.description) if title else (source.path.stem, "")
+    options.settle_players(
+        checker, _latest(checker, [n for n in nodes if isinstance(n, tree.Players)], "players"), settings
+    )
+    deck_files = _settle_options(checker, pairs, settings)
+    for sort, step in (
+        (tree.Zone, components.check_zone),
+        (tree.Zone, components.check_refill),
+        (tree.Track, components.check_track),
+        (tree.Kind, components.check_kind),
+        (tree.Routine, routines.define_routine),
+        (tree.Strategy, routines.define_strategy),
+    ):
+        for node, declared in _of(pairs, sort):
+            step(checker, node, declared)
+    components.check_count(checker)
+    texts = decks.load(checker, _tables(checker, pairs, deck_files))
+    _define_unnamed(checker, pairs)
+    card_text.define(checker, texts, [node for node in nodes if isinstance(node, tree.Card)])
+    bodies.check_all(checker)
+    _link(checker)
+    warnings.warn(checker)
+
+
+def check_question(checker: Checker, text: str, origin: str) -> Routine:
+    """A formula made from an expression that a run asks about."""
+    span = Span(origin, quote=text, length=len(text))
+    node, problems = parse_expression(Cell(text.strip(), span), checker.source.declared)
+    formula = Routine(text, span, "formula")
+    checker.start_afresh()
+    scope = Scope(checker, formula, diagnostics=list(problems))
+    if node:
+        value = expressions.check(scope, node)
+        value = to_group(scope, value) if value.type.form == "zone" else value
+        formula.body, formula.result = (statements.give(scope, value, span),), value.type
+    elif not problems:
+        scope.error(span, "syntax", "there is nothing here to work out")
+    if scope.diagnostics:
+        raise RulesError(scope.diagnostics)
+    return formula
+
+
+def in_order(diagnostics: list[Diagnostic], source: Source) -> list[Diagnostic]:
+    """Each once, the main file's first, by line."""
+    files = list(dict.fromkeys([str(source.path), *(each.file for each in diagnostics)]))
+    once: dict[tuple[Span, str], Diagnostic] = {}
+    for each in diagnostics:
+        once.setdefault((each.span, each.message), each)
+    return sorted(once.values(), key=lambda each: (files.index(each.file), each.line, each.column))
+
+
+def _of(pairs: Pairs, sort: type) -> Pairs:
+    return [pair for pair in pairs if isinstance(pair[0], sort)]
+
+
+def _latest(checker: Checker, nodes: list[Any], word: str) -> Any:
+    """A file's own line wins over that of a file it uses."""
+    for earlier, node in pairwise(nodes):
+        if earlier.span.file == node.span.file:
+            checker.error(node.span, "duplicate-name", f'there is already a "{word}" line, at line {earlier.span.line}')
+    return nodes[-1] if nodes else None
+
+
+def _settle_options(checker: Checker, pairs: Pairs, settings: Settings) -> list[Deck]:
+    for node, option in _of(pairs, tree.Option):
+        options.check_option(checker, node, option)
+    changes: list[tuple[Variant | None, tree.Setting]] = [
+        (None, node) for node in checker.source.declarations if isinstance(node, tree.Setting)
+    ]
+    for node, variant in _of(pairs, tree.Variant):
+        changes += [(variant, change) for change in node.changes if isinstance(change, tree.Setting)]
+    return options.settle(checker, changes, settings)
+
+
+def _tables(checker: Checker, pairs: Pairs, deck_files: list[Deck]) -> dict[Deck, Table]:
+    tables = {deck: node.table for node, deck in _of(pairs, tree.Deck) if node.table}
+    broken = any(
+        isinstance(node, tree.Broken) and "deck" in node.span.quote.lower() for node in checker.source.declarations
+    )
+    broken = broken or any("{" in name for name in checker.excused)
+    checker.rows_complete = (
+        len(tables) == sum(isinstance(node, tree.Deck) for node in checker.source.declarations) and not broken
+    )
+    from_files = [deck for deck, table in tables.items() if table.header[0].span.file != deck.span.file]
+    from_files += [deck for deck in deck_files if deck.table is None]
+    for deck in deck_files:
+        from interpreter.language.sheets.sheet_reader import read_table
+
+        assert deck.file
+        try:
+            tables[deck] = deck.table = deck.table or read_table(deck.file, deck.name)
+        except RulesError as error:
+            checker.diagnostics += error.diagnostics
+    for deck in from_files:
+        if deck in tables and not tables[deck].rows:
+            checker.error(
+                tables[deck].header[0].span, "empty-deck", "this file lists no pieces", "was all of it saved?"
+            )
+            checker.rows_complete = False
+    return tables
+
+
+def _define_unnamed(checker: Checker, pairs: Pairs) -> None:
+    for node in checker.source.declarations:
+        match node:
+            case tree.Routine(form="play" | "legal"):
+                routines.define_script(checker, node)
+            case tree.Always():
+                routines.define_always(checker, node)
+            case tree.Example():
+                routines.define_example(checker, node)
+            case tree.Hook():
+                hooks.define(checker, node)
+    for variant_node, variant in _of(pairs, tree.Variant):
+        for change in variant_node.changes:
+            if isinstance(change, tree.Hook):
+                hooks.define(checker, change, variant=variant)
+
+
+def _link(checker: Checker) -> None:
+    model = checker.model
+    offered_in = {hook.target for hook in model.hooks if hook.when == "offer" and not checker.has_errors()}
+    menuless = {rule for rule in offered_in if not any(isinstance(line, Menu) for line in statements_in(rule.body))}
+    for hook in model.hooks:
+        if hook.variant is None or hook.variant.on:
+            hook.target.hooks.append(hook)
+        if hook.when == "offer" and hook.target in menuless:
+            message = f'"{hook.target.name}" has no menu of its own to add this entry to'
+            checker.error(hook.routine.span, "no-menu", message, 'name the rule in which "p chooses:" is written')
+    if not checker.has_errors():
+        _require_lines(checker)
+
+
+def _require_lines(checker: Checker) -> None:
+    source = checker.source
+    if checker.model.play and not any(isinstance(node, tree.Players) for node in source.declarations):
+        checker.error(checker.model.play.span, "incomplete", "the file does not say how many play", 'add "players 2"')

@@ -1,0 +1,207 @@
+"""Checks blocks, locals and the flow of control."""
+
+from interpreter import limits
+from interpreter.diagnostics import Span
+from interpreter.language.checker import actions, choices, expressions, functions, hooks, names, operators
+from interpreter.language.checker.context import Scope, past_limit
+from interpreter.language.checker.conversions import convert, converted, to_group
+from interpreter.language.model.declarations import Option, Routine, Track, Zone
+from interpreter.language.model.nodes import (
+    Act,
+    Apply,
+    Bind,
+    Block,
+    Branch,
+    Const,
+    Expr,
+    Gift,
+    Give,
+    Local,
+    Loop,
+    Part,
+    Read,
+    Stmt,
+)
+from interpreter.language.model.types import FLAG, NOTHING, NUMBER, PLAYER, UNKNOWN, as_group, common, group_of
+from interpreter.language.syntax import tree
+
+_WITHOUT_EFFECTS = (tree.Let, tree.Assign, tree.If, tree.Loop, tree.Expect, tree.Broken)
+_UNSETTLED = (NOTHING, group_of(NOTHING))
+
+
+def block(scope: Scope, nodes: tree.Block) -> Block:
+    with scope.level():
+        return tuple(checked for node in nodes for checked in _statement(scope, node))
+
+
+def expectations(scope: Scope, node: tree.Expect) -> list[Stmt]:
+    """One for each side of an `and`, so that a failure can say which side is false."""
+    conditions, waiting = [], [node.condition]
+    while waiting:
+        condition = waiting.pop()
+        if isinstance(condition, tree.Operation) and condition.operator == "and":
+            waiting += reversed(condition.operands)
+        else:
+            conditions.append(expressions.expect(scope, condition, FLAG))
+    because = expressions.text(scope, node.because)
+    return [Act(condition.span, "expect", (condition,), text=because) for condition in conditions]
+
+
+def gives_always(nodes: tree.Block) -> bool:
+    for node in nodes:
+        if isinstance(node, tree.Broken) or (isinstance(node, tree.Command) and node.verb == "give"):
+            return True
+        if isinstance(node, tree.If) and all(map(gives_always, [node.otherwise, *(body for _, body in node.branches)])):
+            return True
+        if isinstance(node, tree.Loop) and node.form == "forever" and not _stops(node.body):
+            return True
+    return False
+
+
+def give(scope: Scope, value: Expr, span: Span) -> Give:
+    scope.gifts.append(Gift(value))
+    return Give(span, scope.gifts[-1])
+
+
+def _stops(nodes: tree.Block) -> bool:
+    return any(
+        (isinstance(node, tree.Command) and node.verb == "stop")
+        or (isinstance(node, tree.If) and any(map(_stops, [node.otherwise, *(body for _, body in node.branches)])))
+        for node in nodes
+    )
+
+
+def _is_pure(scope: Scope) -> bool:
+    return scope.routine is not None and scope.routine.form in ("formula", "legal")
+
+
+def _no_effects(scope: Scope, span: Span) -> None:
+    if scope.routine and scope.routine.form == "legal":
+        scope.error(span, "side-effect", '"legal" only checks things, so nothing can happen in it')
+    else:
+        scope.error(span, "side-effect", "a formula only answers a question, so nothing can happen in it", "use a rule")
+
+
+def _statement(scope: Scope, node: tree.Statement) -> list[Stmt]:
+    scope.checker.spend(node.span, 1)
+    if scope.locals > limits.LOCALS:
+        raise past_limit(node.span, f"there are more than {limits.LOCALS} locals here", "split this into several rules")
+    flows = isinstance(node, tree.Command) and node.verb in ("give", "stop", "skip")
+    takes_turns = isinstance(node, tree.Loop) and node.form == "turns"
+    if _is_pure(scope) and (takes_turns or not (flows or isinstance(node, _WITHOUT_EFFECTS))):
+        _no_effects(scope, node.span)
+    match node:
+        case tree.Broken():
+            for name in node.names:
+                if name not in scope.model.names and scope.local(name) is None:
+                    scope.declare(name, UNKNOWN)
+            return []
+        case tree.Let():
+            return [_let(scope, node)]
+        case tree.Assign():
+            return _assign(scope, node)
+        case tree.If():
+            branches = tuple(
+                (expressions.expect(scope, test, FLAG), block(scope, body)) for test, body in node.branches
+            )
+            return [Branch(node.span, branches, block(scope, node.otherwise))]
+        case tree.Loop():
+            return [_loop(scope, node)]
+        case tree.Command() if flows or node.verb in ("run", "end"):
+            return [_flow(scope, node)]
+        case tree.Expect():
+            return expectations(scope, node)
+        case tree.Choose() | tree.Menu() | tree.Roll():
+            return [choices.check(scope, node)]
+        case tree.Lasting():
+            return hooks.lasting(scope, node)
+    return [actions.check(scope, node)]
+
+
+def _let(scope: Scope, node: tree.Let) -> Stmt:
+    value = expressions.check(scope, node.value)
+    if value.type.form == "zone":
+        value = to_group(scope, value)
+    if value.type in _UNSETTLED:
+        value = convert(scope, value, scope.settled.get(node.name.span, value.type))
+    local = scope.bind(node.name, value.type)
+    scope.origins[local] = node.name.span
+    return Bind(node.span, local, value, is_new=True)
+
+
+def _assign(scope: Scope, node: tree.Assign) -> list[Stmt]:
+    if isinstance(node.place, tree.Name) and node.verb == "set":
+        names.expect_place(scope, node.place)
+    place, value = expressions.check(scope, node.place), expressions.check(scope, node.value)
+    if place.type.is_unknown:
+        return []
+    if isinstance(place, Part) and isinstance(place.of, Zone):
+        scope.error(place.span, "not-a-place", f'"{place.of.name}" is a zone', 'pieces get there by "move" or "draw"')
+        return []
+    if node.verb != "set":
+        value = operators.add(scope, node.span, "+" if node.verb == "add" else "-", place, value)
+    if isinstance(place, Read):
+        return _assign_local(scope, node, place.local, value)
+    is_owner = isinstance(place, Apply) and place.operator == "owner"
+    if not is_owner and not (isinstance(place, Part) and isinstance(place.of, Track)):
+        name = node.place.name if isinstance(node.place, tree.Member) else node.place
+        is_option = isinstance(name, tree.Name) and isinstance(scope.model.names.get(name.text), Option)
+        hint = "an option is set by a variant or a run; " * is_option + "only a local, a track or .owner can change"
+        scope.error(place.span, "not-a-place", f'"{place.span.text}" cannot be changed', hint)
+        return []
+    if _is_pure(scope):
+        _no_effects(scope, node.span)
+    return [Act(node.span, "set owner" if is_owner else "store", (place, convert(scope, value, place.type)))]
+
+
+def _assign_local(scope: Scope, node: tree.Assign, local: Local, value: Expr) -> list[Stmt]:
+    if local in scope.kept or local.name == "this":
+        scope.error(node.place.span, "not-a-place", f'"{local.name}" cannot be changed here', "use a track")
+        return []
+    local.changes = True
+    if local.type in _UNSETTLED and local in scope.origins and converted(value, local.type) is None:
+        given = as_group(value.type) if value.type.form == "zone" else value.type
+        settled = common(local.type, given or value.type)
+        if settled:
+            scope.settled[scope.origins[local]] = local.type = settled
+    return [Bind(node.span, local, convert(scope, value, local.type), is_new=False)]
+
+
+def _loop(scope: Scope, node: tree.Loop) -> Stmt:
+    operand: Expr = Const(node.span, FLAG, 1)
+    if node.operand and node.form == "each" and node.name:
+        operand = expressions.group(scope, node.operand, node.name)
+    elif node.operand:
+        operand = expressions.expect(scope, node.operand, {"times": NUMBER, "turns": PLAYER}.get(node.form, FLAG))
+    with scope.level():
+        local = scope.bind(node.name, operand.type.member if node.form == "each" else PLAYER) if node.name else None
+        scope.loops += 1
+        body = block(scope, node.body)
+        scope.loops -= 1
+    if node.form == "until":
+        return Loop(node.span, "while", None, operators.negated(operand), body)
+    return Loop(node.span, "while" if node.form == "forever" else node.form, local, operand, body)
+
+
+def _flow(scope: Scope, node: tree.Command) -> Stmt:
+    span, operand = node.span, node.operand
+    form = scope.routine.form if scope.routine else ""
+    if operand is None:
+        if not scope.loops:
+            hint = '"end NAME" leaves a rule or phase'
+            scope.error(span, "no-loop", f'"{node.verb}" belongs inside a loop, and this line is not in one', hint)
+        return Act(span, node.verb)
+    if node.verb == "give":
+        if form != "formula":
+            scope.error(span, "misplaced", '"give" belongs in a formula', '"end NAME" leaves a rule or phase')
+        return give(scope, expressions.check(scope, operand), span)
+    if node.verb == "end":
+        assert isinstance(operand, tree.Name)
+        routine = scope.find(operand, Routine, "rule or phase", "rule", "phase")
+        return Act(span, "end", (Const(operand.span, UNKNOWN, routine),))
+    if isinstance(operand, tree.Name) and operand.text.lower() == "play" and operand.text not in scope.model.names:
+        if form != "example":
+            scope.error(span, "misplaced", 'only an example can run "play"')
+        return Act(span, "play")
+    callee, arguments = (operand.callee, operand.arguments) if isinstance(operand, tree.Call) else (operand, ())
+    return Act(span, "run", (functions.call(scope, operand.span, callee, arguments, "rule"),))

@@ -1,0 +1,1 @@
+"""The typed model that the checker makes and the compiler reads."""

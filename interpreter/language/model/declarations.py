@@ -1,0 +1,273 @@
+"""A checked game under one set of settings."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any, Literal, TypeVar
+
+import attrs
+
+from interpreter.diagnostics import Diagnostic, Span
+from interpreter.language.model.nodes import Block, Column, Entry, Expr, Lasting, Local
+from interpreter.language.model.types import UNKNOWN, Type
+from interpreter.language.sheets.table import Cell, Table
+
+
+@attrs.frozen
+class Settings:
+    """What a run asks for. An option's value may be text, as it is typed after `--set`."""
+
+    players: int | None = None
+    variants: tuple[str, ...] = ()
+    options: Mapping[str, Any] = attrs.Factory(dict)
+    reads_files: bool = attrs.field(default=True, eq=False)  # whether a deck option may name a file
+
+
+@attrs.frozen
+class DeckList:
+    """A value for a deck option that needs no file."""
+
+    name: str
+    rows: tuple[tuple[str, ...], ...]  # the header first
+
+    @classmethod
+    def counting(cls, name: str, copies: Iterable[tuple[str, int]]) -> DeckList:
+        return cls(name, (("name", "copies"), *((piece, str(count)) for piece, count in copies)))
+
+    @classmethod
+    def of(cls, deck: Deck) -> DeckList:
+        rows = (deck.table.header, *deck.table.rows) if deck.table else ()
+        spans = {cell.span for row in rows for cell in row}
+        if any(row.span in spans for row, _ in deck.rows):  # it has pieces of its own
+            return cls(deck.name, tuple(tuple(cell.text for cell in row) for row in rows))
+        return cls.counting(deck.name, ((row.name, copies) for row, copies in deck.rows))
+
+    def table(self) -> Table:
+        header, *rows = (
+            tuple(Cell(text, Span(self.name, line, column, text, 0, len(text))) for column, text in enumerate(row, 1))
+            for line, row in enumerate(self.rows, 1)
+        )
+        return Table(header, tuple(rows), from_sheet=True)
+
+
+@attrs.define(eq=False, repr=False)
+class Declared:
+    name: str
+    span: Span
+    description: str = attrs.field(default="", kw_only=True)
+
+    @property
+    def noun(self) -> str:
+        return type(self).__name__.lower()
+
+    def __repr__(self) -> str:
+        return f"<{self.noun} {self.name}>"
+
+
+@attrs.define(eq=False, repr=False)
+class Values(Declared):
+    members: list[str] = attrs.Factory(list)
+
+    @property
+    def noun(self) -> str:
+        return "list of values"
+
+
+@attrs.define(eq=False, repr=False)
+class Value(Declared):
+    of: Values
+    index: int
+
+
+@attrs.define(eq=False, repr=False)
+class Option(Declared):
+    """Values are as in a `Const`, one for each seat if the option is per player."""
+
+    per_player: bool
+    type: Type = UNKNOWN
+    allowed: range | tuple[Any, ...] | None = None
+    default: tuple[Any, ...] = ()  # as the file has it, with its top-level `set` lines
+    value: tuple[Any, ...] = ()
+
+
+@attrs.define(eq=False, repr=False)
+class Variant(Declared):
+    on: bool = False
+
+
+@attrs.define(eq=False, repr=False)
+class Field(Declared):
+    form: Literal["value", "rule", "formula", "ability"]
+    type: Type = UNKNOWN
+    parameters: tuple[tuple[str, Type], ...] = ()
+    column: Column = attrs.Factory(Column)  # values as in a `Const`; routines for a rule or formula
+    defaults: tuple[Any, ...] = ()  # none, or one
+    glimpsed: bool = False  # some line reveals it alone
+
+    @property
+    def noun(self) -> str:
+        return "field"
+
+
+@attrs.frozen(eq=False)
+class Active:
+    zones: tuple[Zone, ...]
+    condition: Routine | None
+
+
+@attrs.define(eq=False, repr=False)
+class Kind(Declared):
+    fields: dict[str, Field] = attrs.Factory(dict)
+    active: Active | None = None
+
+    @property
+    def type(self) -> Type:
+        return Type("piece", self.name)
+
+
+@attrs.define(eq=False, repr=False)
+class Row(Declared):
+    """What all copies of one piece share."""
+
+    index: int
+    kind: Kind
+    active: Active | None = None
+    texts: dict[str, str] = attrs.Factory(dict)  # each cell as written, by field or by the sheet's own header
+
+    @property
+    def noun(self) -> str:
+        return "piece"
+
+
+@attrs.define(eq=False, repr=False)
+class Deck(Declared):
+    kind: Kind | None = None
+    rows: list[tuple[Row, int]] = attrs.Factory(list)  # with their copies
+    file: Path | None = None  # of a deck list that a run sets an option to
+    table: Table | None = None  # what that list holds
+
+
+@attrs.frozen
+class Per:
+    """What there is one zone or track for."""
+
+    key: Type
+    keys: range = range(0)  # empty for pieces
+
+
+@attrs.define(eq=False, repr=False)
+class Zone(Declared):
+    visibility: str
+    per: Per | None = None
+    type: Type = UNKNOWN
+    refill: Zone | None = None
+
+
+@attrs.define(eq=False, repr=False)
+class Track(Declared):
+    private: bool
+    resets: bool
+    per: Per | None = None
+    type: Type = UNKNOWN
+    start: Any = None
+
+
+@attrs.define(eq=False, repr=False)
+class Routine(Declared):
+    """A piece's text and every hook have `this` as their first parameter."""
+
+    form: Literal["rule", "phase", "formula", "play", "legal", "always", "example", "hook"]
+    parameters: tuple[Local, ...] = ()
+    body: Block = ()
+    result: Type | None = None  # of a formula, once it is known
+    on_piece: bool = False
+    hooks: list[Hook] = attrs.Factory(list)  # those on this routine, in order, but not those of variants that are off
+    hook: Hook | None = None  # the one that this routine carries out
+    ends_effects: bool = False
+
+    @property
+    def noun(self) -> str:
+        return self.form
+
+
+@attrs.define(eq=False, repr=False)
+class Hook:
+    when: Literal["before", "after", "instead", "by", "to", "offer"]
+    target: Routine
+    routine: Routine  # an offer's gives its candidates
+    row: Row | None = None
+    variant: Variant | None = None
+    lasting: Lasting | None = None
+    condition: Expr | None = None
+    entry: Entry | None = None
+    action: Routine | None = None  # what an offer does; its last parameter is the candidate
+
+
+@attrs.frozen(eq=False)
+class Example:
+    title: str
+    routine: Routine
+    settings: Settings
+    seed: int
+
+
+@attrs.define(eq=False, repr=False)
+class Strategy(Declared):
+    standing: Routine | None = None
+    prefer: tuple[str, ...] = ()
+    avoid: tuple[str, ...] = ()
+
+
+@attrs.define(eq=False, repr=False)
+class Model:
+    span: Span  # the top of the main file
+    title: str = ""
+    description: str = ""
+    seats: int = 2
+    seat_range: range = range(2, 3)
+    names: dict[str, Declared] = attrs.Factory(dict)
+    values: dict[str, Values] = attrs.Factory(dict)  # by the name in their type; those that options bring are here too
+    rows: dict[str, Row] = attrs.Factory(dict)
+    piece_names: Column = attrs.Factory(Column)
+    routines: list[Routine] = attrs.Factory(list)  # all that have a body, hooks and examples too
+    hooks: list[Hook] = attrs.Factory(list)
+    lastings: list[Lasting] = attrs.Factory(list)
+    chance_names: set[str] = attrs.Factory(set)  # each has a random stream of its own; a menu's is ""
+    uses_owners: bool = False
+    play: Routine | None = None
+    legal: list[Routine] = attrs.Factory(list)
+    always: list[Routine] = attrs.Factory(list)
+    examples: list[Example] = attrs.Factory(list)
+    warnings: list[Diagnostic] = attrs.Factory(list)
+    _by_sort: dict[type, list[Any]] = attrs.Factory(dict)
+
+    def every(self, sort: type[_Sort]) -> list[_Sort]:
+        """Ask only once all names are declared."""
+        if sort not in self._by_sort:
+            self._by_sort[sort] = [declared for declared in self.names.values() if isinstance(declared, sort)]
+        return list(self._by_sort[sort])
+
+    def special(self, name: Literal["payoff", "standing"]) -> Routine | None:
+        found = self.names.get(name)
+        return found if isinstance(found, Routine) and found.form == "formula" else None
+
+    def plain(self, value: Any, of: Type) -> Any:
+        """A constant as users see it: named values and decks as text, flags as bools, groups as lists."""
+        if value is None:
+            return None
+        if of.is_group:
+            return [self.plain(member, of.member) for member in value]
+        if of.form == "value":
+            return self.values[of.name].members[value]
+        return bool(value) if of.form == "flag" else value.name if of.form == "deck" else value
+
+
+_Sort = TypeVar("_Sort", bound=Declared)
+
+
+def spoken(plain: Any) -> str:
+    """A value from `Model.plain`, as a rule file spells it."""
+    if isinstance(plain, list):
+        return ", ".join(map(spoken, plain))
+    return "nothing" if plain is None else ("yes" if plain else "no") if isinstance(plain, bool) else str(plain)

@@ -1,0 +1,1 @@
+"""Finds, loads and tidies the files of a game."""

@@ -1,0 +1,1 @@
+"""Tables from CSV, XLSX and deck lists. Nothing here knows the parser."""

@@ -1,0 +1,115 @@
+"""Sheets saved as text: CSV, TSV and the like.
+
+The `csv` module cannot name the column of a bad quote, and it either refuses or drops the quotes
+in `"Fly!" she said`, which tab-separated exports leave as they are. So cells are split here.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import dropwhile, islice
+
+from interpreter import limits
+from interpreter.diagnostics import Diagnostic, RulesError
+from interpreter.language.sheets import grids
+from interpreter.language.sheets.cell_values import trim
+from interpreter.language.sheets.table import Table
+
+_SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
+_SAMPLE_ROWS = 50
+
+
+def is_sheet(text: str) -> bool:
+    """Whether a text file has a header, as a spreadsheet's export does and a deck list does not."""
+    return grids.is_header([text.partition("\n")[0]]) or any(
+        _fit(text, separator)[0] for separator in _separators_in(text)
+    )
+
+
+def read(text: str, file: str, usual_separator: str) -> Table:
+    if declared := re.match(r'(?i)"?sep=([^\w\n"])"?[,;\t ]*\n', text):
+        separator, text = declared[1], text[declared.end() :]  # a spreadsheet does not count this line as a row
+    else:
+        candidates = dict.fromkeys([usual_separator, *_separators_in(text)])
+        separator = max(candidates, key=lambda candidate: _fit(text, candidate))
+    bad_quotes: list[Diagnostic] = []
+    grid = list(_rows(text, separator, file, bad_quotes))
+    top = grids.header_index(grid)
+    if top is None:
+        raise RulesError([*bad_quotes, *grids.no_header(file, grid).diagnostics])
+    problems = [problem for problem in bad_quotes if problem.line > top]
+    return grids.table_of(grid, file, [*problems, *_shifted_rows(grid, top, separator, file)])
+
+
+def _separators_in(text: str) -> list[str]:
+    return [separator for separator in _SEPARATORS if separator in text]
+
+
+def _fit(text: str, separator: str) -> tuple[bool, bool, int, int]:
+    """How well a separator suits the text: the greater, the better."""
+    rows = dropwhile(lambda row: not grids.is_header(row), _rows(text, separator, "", []))
+    sample: grids.Grid = []
+    try:
+        sample.extend(islice(rows, _SAMPLE_ROWS))
+    except RulesError:
+        sample = sample[:1]  # past a limit, which the real reading reports
+    if not sample:
+        return False, False, 0, 0
+    width = len(sample[0])
+    return width > 1, True, sum(len(row) == width for row in sample) if width > 1 else 0, width
+
+
+def _rows(text: str, separator: str, file: str, bad_quotes: list[Diagnostic]) -> Iterator[list[str]]:
+    mark = re.escape(separator)
+    cell_pattern = re.compile(rf'[ \xa0]*+"((?:[^"]++|"")*+)"[ \xa0]*+(?=[{mark}\n])|[^{mark}\n]*+')
+    text = text.rstrip(separator + "\n ") + "\n" if text.count("\n") > limits.SHEET_ROWS else text + "\n"
+    position = number = 0
+    while position < len(text) and text[position : position + 2] != "\n":
+        number += 1
+        if number > limits.SHEET_ROWS:
+            blank = len(text) - len(text[position:].lstrip(separator + "\n "))
+            raise grids.out_of_bounds(file, number + text.count("\n", position, blank), 1)
+        end = text.index("\n", position)
+        if text.find('"', position, end) < 0:
+            row = text[position:end].split(separator, limits.SHEET_COLUMNS)
+        else:
+            row, end = [], position - 1
+            while not row or text[end] != "\n":
+                if len(row) == limits.SHEET_COLUMNS:
+                    start, end = end + 1, text.index("\n", end)
+                    row.append(text[start:end])
+                    break
+                cell = cell_pattern.match(text, end + 1)
+                assert cell  # the pattern matches the empty text
+                end = cell.end()
+                row.append(cell[0] if cell[1] is None else cell[1].replace('""', '"'))
+                is_reported = bad_quotes and bad_quotes[-1].line == number
+                if cell[1] is None and not is_reported and cell[0].lstrip().startswith('"') and cell[0].count('"') % 2:
+                    bad_quotes.append(_unclosed_quote(file, number, len(row), cell[0]))
+        if len(row) > limits.SHEET_COLUMNS and row.pop().strip(separator + '" '):
+            raise grids.out_of_bounds(file, number, limits.SHEET_COLUMNS + 1)
+        position = end + 1
+        yield row
+
+
+def _unclosed_quote(file: str, row: int, column: int, text: str) -> Diagnostic:
+    message = "the quote that opens this cell is not closed at the cell's end"
+    hint = 'close it, and write any quote inside the cell twice: ""'
+    return Diagnostic(grids.cell_span(file, row, column, trim(text)), "unclosed-quote", message, hint)
+
+
+def _shifted_rows(grid: grids.Grid, top: int, separator: str, file: str) -> Iterator[Diagnostic]:
+    """Rows whose cells may not be under the headings that they were meant for."""
+    width = len(grid[top])
+    some_fit = any(len(row) == width for row in grid[top + 1 :])
+    for number, row in enumerate(grid[top + 1 :], top + 2):
+        # Empty extra cells may be the row's last ones, pushed out; unless every row ends that way.
+        if len(row) > width and (any(map(trim, row[width:])) or (some_fit and trim(row[width - 1]))):
+            message = f"this row has {len(row)} cells, but the header has {width}"
+            hint = f"put quotes round a cell that holds {_SEPARATORS.get(separator, separator)}, or add a heading"
+            yield Diagnostic(grids.cell_span(file, number, width + 1, trim(row[width])), "row-too-wide", message, hint)
+        elif len(row) == 1 < width:
+            for other, plural in _SEPARATORS.items():
+                if other != separator and row[0].count(other) == width - 1:
+                    message = f"this row is separated by {plural}, unlike the header"
+                    hint = "use one separator throughout"
+                    yield Diagnostic(grids.cell_span(file, number, 1, row[0]), "mixed-separators", message, hint)

@@ -1,0 +1,162 @@
+"""Lark's parse of a declaration, or of a line inside one, to its node."""
+
+from typing import Any
+
+from interpreter import limits
+from interpreter.diagnostics import Span
+from interpreter.language.syntax import table_rows, tree
+from interpreter.language.syntax.blocks import missing_colon
+from interpreter.language.syntax.expressions import name, new_name, number, optional_name, reserved, span_of, text
+from interpreter.language.syntax.grammar import Form, Parse
+from interpreter.language.syntax.keywords import STATEMENT_WORDS
+from interpreter.language.syntax.lexer import LineError, Token
+from interpreter.language.syntax.statements import StatementReader
+
+
+class Reader(StatementReader):
+    """Reads lines of every form."""
+
+    def __init__(self, declared: frozenset[str]) -> None:
+        super().__init__(declared)
+        self.sheets: dict[tree.Deck, tuple[tree.Constant, str | None]] = {}  # the file and worksheet still to be read
+
+    def build(self, form: Form, part: Parse) -> Any:
+        if form == "statement":
+            return self.statement(part)
+        if form == "entry":
+            return self.entry(part)
+        parts, about = part.children, self.description
+        has_block = len(parts) > 2 and isinstance(parts[-2], Token) and parts[-2].kind == ":"
+        span = span_of(parts[:-2] if has_block and part.rule != "values" else parts)
+        return self._line(part.rule, span, parts, about) or self._declaration(part.rule, span, parts, about)
+
+    def _declaration(self, rule: str, span: Span, parts: list[Any], about: str) -> tree.Declaration:
+        match rule:
+            case "game":
+                return tree.Title(span, parts[1].content, description=about)
+            case "players":
+                return tree.Players(span, number(parts[1]), number(parts[3] or parts[1]), description=about)
+            case "use":
+                return tree.Use(span, text(parts[1]), description=about)
+            case "option":
+                _, called, per, _, defaults, _, allowed = parts
+                values = self._several(defaults), self._several(allowed) if allowed else ()
+                return tree.Option(span, new_name(called), self.clause(per), *values, description=about)
+            case "variant":
+                return tree.Variant(span, new_name(parts[1]), self._changes(parts), description=about)
+            case "values":
+                members = tuple(map(new_name, parts[3].children[::2]))
+                return tree.Values(span, new_name(parts[1]), members, description=about)
+            case "kind":
+                return tree.Kind(span, new_name(parts[1]), self._fields(parts), description=about)
+            case "table_deck":
+                names = new_name(parts[1]), name(parts[3])
+                table = table_rows.read_rows(self.take_block(), self.report, self.strays.append)
+                return tree.Deck(span, *names, table, description=about)
+            case "sheet_deck":
+                deck = tree.Deck(span, new_name(parts[1]), name(parts[3]), None, description=about)
+                self.sheets[deck] = text(parts[5]), parts[7].content if parts[7] else None
+                return deck
+            case "zone":
+                _, called, per, _, seen, kind, _, _, _, refill = parts
+                visibility: Any = " ".join(token.word for token in seen.children)
+                details = self.clause(per), visibility, optional_name(kind), optional_name(refill)
+                return tree.Zone(span, new_name(called), *details, description=about)
+            case "track":
+                _, called, per, _, holds, _, start, *notes = parts
+                said = {note.children[0].word for note in notes[1::2]}
+                header = new_name(called), self.clause(per), _type(holds) if holds else None, self.optional(start)
+                return tree.Track(span, *header, "private" in said, "resets" in said, description=about)
+            case "rule" | "formula":
+                if rule == "rule" and parts[1].text in STATEMENT_WORDS:
+                    raise reserved(parts[1], f"the name of a {parts[0].word}", f"{parts[1].text}_step")
+                signature = new_name(parts[1]), _parameters(parts[2])
+                return tree.Routine(span, parts[0].word, *signature, self._body(*parts[3:]), description=about)
+            case "play" | "legal":
+                itself = tree.Name(parts[0].span, rule)
+                return tree.Routine(span, parts[0].word, itself, (), self.statements(*parts[1:]), description=about)
+            case "card":
+                return tree.Card(span, text(parts[1]), self.sound(parts[2], parts[3], "card_line"), description=about)
+            case "always":
+                check = tree.Expect(span, self.expression(parts[1]), self.text_clause(parts[2]))
+                return tree.Always(span, check, description=about)
+            case "example":
+                settings = tuple(self._setting(part.children) for part in parts[3:-2:2] if part)
+                return tree.Example(span, parts[1].content, settings, self.statements(*parts[-2:]), description=about)
+        return tree.Strategy(span, new_name(parts[1]), self.sound(parts[2], parts[3], "advice"), description=about)
+
+    def _line(self, rule: str, span: Span, parts: list[Any], about: str) -> tree.Node | None:
+        """A hook, or another line that stands inside a declaration."""
+        match rule:
+            case "hook":
+                *_, target, guard, colon, inline = parts
+                header = *_target(target), self.clause(guard)
+                return tree.Hook(span, parts[0].word, *header, self.statements(colon, inline), description=about)
+            case "adjust":
+                _, target, how, amount, guard = parts
+                header = *_target(target), self.clause(guard)
+                return tree.Hook(span, how.word, *header, self.expression(amount), description=about)
+            case "offer":
+                span = span_of([*parts[:3], *parts[3].children[:-2]])
+                return tree.Hook(span, "offer", *_target(parts[2]), None, self.entry(parts[3]), description=about)
+            case "setter":
+                return tree.Setting(span, name(parts[1]), self._several(parts[3]), description=about)
+            case "field":
+                called, _, holds, parameters, _, default = parts
+                details = _type(holds), _parameters(parameters), self.optional(default)
+                return tree.Field(span, name(called), *details, description=about)
+            case "active":
+                return tree.Active(span, tuple(map(name, parts[2].children[::2])), self.clause(parts[3]))
+            case "card_field":
+                return tree.CardField(span, name(parts[0]), self._body(*parts[1:]))
+            case "preference":
+                return tree.Preference(span, parts[0].word, tuple(map(text, parts[1::2])))
+        return None
+
+    def _body(self, sign: Token, part: Any) -> tree.Block | tree.Expression:
+        return self.expression(part) if sign.kind == "=" else self.statements(sign, part)
+
+    def _several(self, part: Parse) -> tuple[tree.Expression, ...]:
+        return self.expressions(part.children[::2] if part.rule == "several" else [part])
+
+    def _setting(self, parts: list[Any]) -> tree.Setting:
+        return tree.Setting(span_of(parts), name(parts[0]), self.expressions(filter(None, parts[2:])))
+
+    def _changes(self, parts: list[Any]) -> tuple[Any, ...]:
+        """A variant that is only a flag has no colon. With one, its lines may just have lost their indent."""
+        line = self.owner
+        if not parts[2]:
+            if line.children:
+                raise missing_colon(parts[1])
+            return ()
+        if not (parts[3] or line.children or line.rows):
+            hint = 'indent the lines that belong to it; or, if it is only a flag, leave out the ":"'
+            raise LineError(parts[2].span, "missing-block", "nothing is indented under this line", hint)
+        return self.sound(parts[2], parts[3], "change")
+
+    def _fields(self, parts: list[Any]) -> tuple[Any, ...]:
+        """A kind needs no fields, so both its colon and its block may be left out."""
+        if len(parts) == 4 and parts[3]:
+            return tuple(self.block(parts[2], parts[3], "field"))
+        line = self.owner
+        if line.children and not parts[2]:
+            raise missing_colon(parts[1])
+        return tuple(self.block(parts[2], None, "field")) if line.children else ()
+
+
+def _target(part: Parse) -> tuple[tree.Name, tuple[tree.Name, ...]]:
+    lists = [child for child in part.children if isinstance(child, Parse)]
+    return name(part.children[0]), tuple(map(new_name, lists[0].children[::2])) if lists else ()
+
+
+def _parameters(part: Parse | None) -> tuple[tree.Parameter, ...]:
+    each = [parameter.children for parameter in part.children[1:-1:2]] if part else []
+    return tuple(tree.Parameter(span_of(parts), new_name(parts[0]), _type(parts[2])) for parts in each)
+
+
+def _type(part: Parse, depth: int = 1) -> tree.TypeName:
+    word, _, inner = part.children
+    if depth > limits.EXPRESSION_NESTING:
+        raise LineError(word.span, "nested-too-deeply", f"this type is more than {depth - 1} levels deep")
+    of = _type(inner, depth + 1) if inner else None
+    return tree.TypeName(span_of(part.children), name(word), of)

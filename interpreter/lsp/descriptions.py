@@ -1,0 +1,111 @@
+"""What a name is, in a few words: for hover and completion."""
+
+import re
+
+from lsprotocol import types
+
+from interpreter.diagnostics import printable
+from interpreter.language.checker.functions import BUILT_IN
+from interpreter.language.model.declarations import (
+    Declared,
+    Field,
+    Kind,
+    Model,
+    Option,
+    Routine,
+    Row,
+    Track,
+    Value,
+    Zone,
+    spoken,
+)
+from interpreter.language.model.nodes import Local
+
+_MOST_FIELDS = 30
+
+ABOUT_BUILT_INS = {
+    "count": "How many members a group has.",
+    "any": "Whether a group has members.",
+    "empty": "Whether a group has no members.",
+    "sum": "The total of E over the members.",
+    "max": "The largest value.",
+    "min": "The smallest value.",
+    "abs": "A number without its sign.",
+    "highest": "The group of all members that tie for the largest E.",
+    "lowest": "The group of all members that tie for the smallest E.",
+    "sorted": "The members by rising E.",
+    "distinct": "The different values of E.",
+    "first": "The first member, or a group of the first n.",
+    "last": "The last member, or a group of the last n.",
+    "top": "The top member, or a group of n from the top down.",
+    "position": "Where x first comes, from 1; 0 if it is not there.",
+    "subsets": "Every way to take n members.",
+    "every": "The pieces in all zones of that name, or all pieces of that kind.",
+    "seat": "One player, counting from 1.",
+    "next": "The player after p.",
+    "previous": "The player before p.",
+    "around": "The players in turn order, from p.",
+    "others": "The players in turn order, without p.",
+    "players": "Those who have not lost and are not sitting out.",
+    "seats": "All players.",
+    "winners": "Those who won.",
+}
+
+
+def built_in_signature(word: str) -> str:
+    return " or ".join(f"{word}({form})" for form in BUILT_IN[word]) if word in BUILT_IN else f"{word}: group of player"
+
+
+def signature(model: Model, meaning: Declared | Local, written: str) -> str:
+    match meaning:
+        case Local():
+            return f"{written}: {meaning.type.spelling}"
+        case Routine():
+            result = f": {meaning.result.spelling}" if meaning.form == "formula" and meaning.result else ""
+            parameters = [f"{each.name}: {each.type.spelling}" for each in meaning.parameters]
+            return f"{meaning.form} {meaning.name}{_bracketed(parameters)}{result}"
+        case Field(form="value"):
+            return f"{meaning.name}: {meaning.type.spelling}"
+        case Field():
+            parameters = [f"{name}: {of.spelling}" for name, of in meaning.parameters]
+            return f"{meaning.name}: {meaning.form}{_bracketed(parameters)}"
+        case Zone() | Track():
+            per = f" per {meaning.per.key.spelling}" if meaning.per else ""
+            holds = f"{meaning.visibility} {meaning.type.name}" if isinstance(meaning, Zone) else meaning.type.spelling
+            return f"{meaning.noun} {meaning.name}{per}: {holds}"
+        case Option():
+            value = spoken([model.plain(each, meaning.type) for each in meaning.value])
+            return f"option {meaning.name}{' per player' * meaning.per_player}: {meaning.type.spelling} = {value}"
+        case Value():
+            return f"{meaning.name}: {meaning.of.name}"
+        case Row():
+            return f'"{meaning.name}": {meaning.kind.name}'
+    return meaning.span.quote.strip()
+
+
+def details(model: Model, meaning: Declared | Local) -> list[str]:
+    """The lines that go under the signature."""
+    if isinstance(meaning, Kind):
+        return [f"    {signature(model, field, '')}" for field in meaning.fields.values()][:_MOST_FIELDS]
+    if not isinstance(meaning, Row):
+        return []
+    values = {
+        name: spoken(model.plain(field.column.values.get(meaning.index), field.type))
+        if field.form == "value"
+        else meaning.texts.get(name, "")
+        for name, field in meaning.kind.fields.items()
+    }
+    return [f"    {name}: {' '.join(value.split())}" for name, value in values.items() if value][:_MOST_FIELDS]
+
+
+def markdown(code: list[str], description: str) -> types.MarkupContent:
+    """The designer's words stay words: no links, pictures or markup."""
+    text = "\n".join(code)
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    plain = re.sub(r"([\\`*_\[\]<>&#|~]|:(?=//))", r"\\\1", description)
+    value = f"{fence}run-ruleset\n{text}\n{fence}\n{plain}".rstrip()
+    return types.MarkupContent(types.MarkupKind.Markdown, printable(value))
+
+
+def _bracketed(parameters: list[str]) -> str:
+    return f"({', '.join(parameters)})" if parameters else ""

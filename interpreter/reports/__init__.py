@@ -1,1 +1,0 @@
-"""Records put into words and pictures."""

@@ -1,0 +1,1 @@
+"""What knows nothing of games: cache folders, safe writes, text encodings, extras and English."""

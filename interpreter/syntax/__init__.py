@@ -1,1 +1,0 @@
-"""Bytes to lines to a tree; sheets and deck lists; the formatter."""

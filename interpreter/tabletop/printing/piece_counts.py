@@ -1,0 +1,100 @@
+"""Counts the pieces that a game needs by playing it, since only the rules know what they create."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+import attrs
+
+from interpreter import limits
+from interpreter.bots.players import RandomBot
+from interpreter.engine.machine.layout import P_ROW, PIECE_SIZE, PIECES, PIECES_END
+from interpreter.game.game import Game
+from interpreter.game.results import RuleFailure
+from interpreter.game.state import State
+from interpreter.language.model.declarations import Deck, Model, Option, Row
+from interpreter.language.model.nodes import Act, Const, statements_in
+
+_GAMES = 100
+_CHOICES = 20_000  # in all, after which games are only set up
+
+
+@attrs.frozen
+class Census:
+    copies: Counter[Row]
+    late: Counter[Row] = attrs.Factory(Counter)  # those of the copies that are made after the first choice
+    short: Counter[Row] = attrs.Factory(Counter)  # further ones that some game made, past the limit
+    failure: RuleFailure | None = None  # that cut a game short
+
+
+@attrs.frozen
+class Pile:
+    """Pieces that belong together: one whole copy of a deck, or those that are left over."""
+
+    label: str
+    deck: Deck | None
+    copies: Counter[Row]
+
+
+def census(game: Game) -> Census:
+    """The most of each piece that any sample game has. A file with no `play:` has what its decks list."""
+    model = game._model
+    listed: Counter[Row] = Counter()
+    for deck in (*model.every(Deck), *_decks_created(model)):
+        listed |= _contents(deck)
+    if model.play is None:
+        return Census(listed)
+    at_start: Counter[Row] = Counter()
+    at_end: Counter[Row] = Counter()
+    choices, failure = 0, None
+    for seed in range(_GAMES):
+        state, bot = game.start(seed), RandomBot(seed)
+        at_start |= _on_table(state)
+        try:
+            while not state.over and choices < _CHOICES:
+                state.choose(bot.choose(state))
+                choices += 1
+        except RuleFailure as error:
+            failure = failure or error
+        at_end |= _on_table(state)
+    made = at_end - at_start
+    late = made & Counter({row: max(limits.PRINTED_SPARES, listed[row] * game.players) for row in made})
+    return Census(at_start + late, late, made - late, failure)
+
+
+def piles(model: Model, copies: Counter[Row]) -> list[Pile]:
+    """Sorts pieces into whole decks. The most varied deck is filled first, as a small one may be a part of it."""
+    decks, left, times = list(dict.fromkeys(_decks_created(model))), +copies, {}
+    for deck in sorted(decks, key=lambda deck: -len(deck.rows)):
+        contents = _contents(deck)
+        times[deck] = min((left[row] // count for row, count in contents.items()), default=0)
+        left -= Counter({row: count * times[deck] for row, count in contents.items()})
+    whole = [
+        Pile(name if times[deck] == 1 else f"{name} {number}", deck, _contents(deck))
+        for deck in decks
+        for name in [deck.file.stem if deck.file else deck.name]
+        for number in range(1, times[deck] + 1)
+    ]
+    rest = Counter({row: left[row] for row in model.rows.values() if left[row]})
+    return [*whole, Pile("", None, rest)] if rest else whole
+
+
+def _decks_created(model: Model) -> Iterator[Deck]:
+    lines = (line for each in model.routines if each.form != "example" for line in statements_in(each.body))
+    given = (line.operands[0] for line in lines if isinstance(line, Act) and line.verb == "create")
+    created = {each.value for each in given if isinstance(each, Const)}
+    yield from (deck for deck in model.every(Deck) if deck in created)
+    yield from (value for option in model.every(Option) for value in option.value if isinstance(value, Deck))
+
+
+def _contents(deck: Deck) -> Counter[Row]:
+    contents: Counter[Row] = Counter()
+    for row, copies in deck.rows:
+        contents[row] += copies
+    return +contents
+
+
+def _on_table(state: State) -> Counter[Row]:
+    """No piece is ever destroyed, so these are all that the game has made."""
+    program, cells = state.game._program, state._cells
+    rows = cells[program.code[PIECES] + P_ROW : cells[PIECES_END] : program.code[PIECE_SIZE]]
+    return Counter(program.rows[row] for row in rows if 0 <= row < len(program.rows))  # the others are lasting effects

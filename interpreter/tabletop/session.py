@@ -1,0 +1,140 @@
+"""One game with people in it: who has each seat, the choices so far, and going back."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Iterable, Sequence
+
+from interpreter.bots import bot
+from interpreter.bots.names import seated
+from interpreter.diagnostics import UsageError
+from interpreter.engine.machine.runtime import ENGINE, is_cached
+from interpreter.game.game import Game
+from interpreter.game.replays import Replay, follow
+from interpreter.game.results import IllegalChoice, RuleFailure
+from interpreter.game.state import State
+
+HUMAN = "human"
+OPPONENT = "greedy"
+
+_ADVISER = "search"
+_QUICK_ADVISER = "search:20"  # while the machine runs as plain Python
+_HEAD_START_SECONDS = 1.0  # for the compiler to say what it is doing, before the first prompt
+_SEEDS_A_GAME = 1 << 31
+
+
+def warm_up() -> None:
+    """Lets play begin at once, as plain Python, while the machine is compiled in the background."""
+    if not is_cached():
+        ENGINE.never_wait()
+        compiling = threading.Thread(target=ENGINE.compile, daemon=True)
+        compiling.start()
+        compiling.join(_HEAD_START_SECONDS)
+
+
+class Sitting:
+    def __init__(self, game: Game, seats: Sequence[str], seed: int, labels: Iterable[str] = ()) -> None:
+        """`seats` has HUMAN or a bot's name for each. The labels are followed for as long as they fit."""
+        for name in set(seats) - {HUMAN}:
+            seated(game, name)
+        self.game, self.seats, self.seed = game, tuple(seats), seed
+        self.failure: RuleFailure | None = None
+        # All the labels, if some did not fit. Until a person chooses otherwise, taking an edit back restores them.
+        self.script: list[str] = []
+        self._follow(list(labels))
+
+    @classmethod
+    def resumed(cls, game: Game, replay: Replay, seats: Sequence[str]) -> Sitting:
+        if replay.manual:
+            raise UsageError('chance was chosen by hand in this replay, so it cannot be resumed; "replay" shows it')
+        return cls(game, seats, replay.seed, replay.labels)
+
+    def under(self, game: Game) -> Sitting:
+        """The same game under edited rules, as far as it still fits."""
+        seats = (self.seats + (OPPONENT,) * game.players)[: game.players]
+        return Sitting(game, seats, self.seed, self.script or self.labels)
+
+    @property
+    def humans(self) -> list[int]:
+        return [seat for seat, name in enumerate(self.seats, 1) if name == HUMAN]
+
+    @property
+    def is_bots_turn(self) -> bool:
+        return not self.state.over and self.state.player not in self.humans
+
+    @property
+    def must_pass(self) -> bool:
+        return len(self.state.choices) == 1 and self.state.choices[0].label == "Pass"
+
+    @property
+    def needs_answer(self) -> bool:
+        return self.state.player in self.humans and not self.must_pass
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._answers)
+
+    def choose(self, index: int) -> None:
+        if not 0 <= index < len(self.state.choices):
+            raise IllegalChoice("that is not on offer")
+        if self.needs_answer:
+            self._answers.append(len(self.labels))
+            self.script = []
+        self.labels.append(self.state.choices[index].label)
+        try:
+            self.state.choose(index)
+        except RuleFailure as failure:
+            self.failure = failure
+
+    def bots_choice(self, state: State) -> int:
+        """It depends on the game so far and nothing else, so undoing and resuming do not change what bots do."""
+        assert state.player
+        return bot(self.seats[state.player - 1], self.seed * _SEEDS_A_GAME + len(state._picks)).choose(state)
+
+    def undo(self) -> None:
+        """Back to the last choice that a person made."""
+        if not self._answers:
+            raise IllegalChoice("there is nothing to undo")
+        self.rewind(self._answers[-1])
+
+    def rewind(self, step: int) -> None:
+        self._follow(self.labels[:step])
+
+    def state_at(self, step: int) -> State:
+        if step >= len(self.labels):
+            return self.state
+        state = self.game.start(self.seed)
+        for pick in self.state._picks[:step]:
+            state.choose(pick)
+        return state
+
+    def replay(self) -> Replay:
+        return Replay.of(self.state, self.seats)
+
+    def _follow(self, labels: list[str]) -> None:
+        start = follow(self.game, self.seed, ())
+        self.state, self.failure = start.state, start.failure
+        self.labels: list[str] = []
+        self._answers: list[int] = []  # where people's choices are among the labels
+        for label in labels:
+            offered = [choice.label for choice in self.state.choices]
+            if label not in offered:
+                break
+            self.choose(offered.index(label))
+        self.fitted = len(self.labels)
+        self.script = labels if self.fitted < len(labels) else []
+
+
+def one_human(game: Game, opponent: str = OPPONENT) -> list[str]:
+    return [HUMAN, *[opponent] * (game.players - 1)]
+
+
+def hint(state: State) -> int:
+    """The game's seed plays no part, since the seat does not know it."""
+    return bot(_ADVISER if ENGINE.compiled else _QUICK_ADVISER, len(state._picks)).choose(state)
+
+
+def shortfall(sitting: Sitting) -> str:
+    """Says how much of the game was lost, without naming a choice, which may have been another seat's secret."""
+    fitted, wanted = sitting.fitted, len(sitting.script)
+    return f"Choice {fitted + 1} of {wanted} no longer fits, so the game goes on from there." if wanted else ""

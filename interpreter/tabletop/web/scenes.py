@@ -1,0 +1,121 @@
+"""All that a page is sent about the game. A seat's scene is made from that seat's view and log, and the rule files."""
+
+from pathlib import Path
+from typing import Any
+
+import attrs
+
+from interpreter.bots.names import BUILT_IN
+from interpreter.diagnostics import RulesError, Span
+from interpreter.display.colours import COLOURS, colour_of
+from interpreter.display.faces import face_of, names_in
+from interpreter.display.story import heading
+from interpreter.engine.machine.runtime import ENGINE
+from interpreter.game.game import Game
+from interpreter.game.narration import verdict
+from interpreter.game.state import State
+from interpreter.language.model.declarations import Kind, Model, Row, Strategy, Track, Variant, Zone
+from interpreter.language.project.paths import RULES_SUFFIX, resolved
+from interpreter.support.text_encodings import decode
+from interpreter.tabletop.session import HUMAN, OPPONENT
+from interpreter.tabletop.web.shared_session import Desk
+
+Data = dict[str, Any]
+
+_PAGE_LINES = 150
+_MOST_PROBLEMS = 30
+_LINES_AROUND = 8
+
+
+def lobby(desk: Desk, step: int) -> Data:
+    """What anyone may know: it is all that is on the screen between two people who share it."""
+    sitting, game = desk.sitting, desk.sitting.game
+    broken = "The rules broke during this game." if sitting.failure else ""
+    return {
+        "revision": desk.revision,
+        "title": game.title,
+        "settings": heading(game),
+        "seats": sitting.seats,
+        "setup": _setup(game._model),
+        "player": sitting.state.player,
+        "step": step,
+        "steps": len(sitting.labels),
+        "can_undo": sitting.can_undo,
+        "compiled": ENGINE.compiled,
+        "notice": desk.notice,
+        "errors": desk.errors[:_MOST_PROBLEMS],
+        "warnings": [str(each) for each in game.warnings[:_MOST_PROBLEMS]],
+        "broken": "The edited rules break at the start. This is the last good game." if desk.failed_start else broken,
+    }
+
+
+def scene(desk: Desk, seat: int | None, step: int) -> Data:
+    """With no seat, the designer's: only that has the seed, and a failure's message, which may name any card."""
+    sitting, model = desk.sitting, desk.sitting.game._model
+    state = sitting.state_at(step)
+    view, lines = state._view(seat, pointing=True), list(state._lines(seat))
+    skipped = max(0, len(lines) // _PAGE_LINES - 1) * _PAGE_LINES  # in jumps, so that the page seldom redraws them all
+    is_now, is_asked = state is sitting.state, seat in (None, state.player)
+    shown = lobby(desk, step) | {
+        "view": view,
+        "faces": [_face(model, model.rows[name]) for name in names_in(view)],
+        "colours": COLOURS,
+        "layout": _layout(model),
+        "log": [{"kind": line.kind, "text": line.text} for line in lines[skipped:]],
+        "skipped": skipped,
+        "choosing": is_now and is_asked and sitting.needs_answer,
+        "automatic": is_now and (sitting.is_bots_turn or (is_asked and sitting.must_pass)),
+        "ending": _ending(state, seat),
+    }
+    if seat is None:
+        shown["settings"] = heading(sitting.game, sitting.seed)
+        shown["failure"] = str(desk.failed_start or sitting.failure or "")
+    return shown
+
+
+def source(game: Game, span: Span) -> Data:
+    """A rule line among its neighbours; alone if it is in a sheet, or if the file has changed since it was loaded."""
+    path, lines = resolved(Path(span.file)), []
+    if path.suffix == RULES_SUFFIX and path in game._source.paths:
+        try:
+            lines = list(enumerate(decode(path.read_bytes(), span.file).split("\n"), 1))
+        except (OSError, RulesError):
+            lines = []
+    around = lines[max(0, span.line - 1 - _LINES_AROUND) : span.line + _LINES_AROUND]
+    is_current = any(number == span.line and text.strip() == span.quote.strip() for number, text in around)
+    place = f"{path.name}, {span.cell or f'line {span.line}'}"
+    return {"place": place, "line": span.line, "lines": around if is_current else [(span.line, span.quote)]}
+
+
+def _ending(state: State, seat: int | None) -> str:
+    result = state._result(seat)
+    if not result:
+        return ""
+    payoffs = ", ".join(f"Player {each} {payoff}" for each, payoff in result.payoffs.items())
+    ending = f"{verdict(result.outcome, result.winners)}: {result.reason}"
+    return f"{ending}\nPayoffs: {payoffs}" if state.game._model.special("payoff") else ending
+
+
+def _setup(model: Model) -> Data:
+    bots = list(dict.fromkeys([HUMAN, OPPONENT, *BUILT_IN, *(each.name for each in model.every(Strategy))]))
+    variants = [{"name": each.name, "on": each.on, "description": each.description} for each in model.every(Variant)]
+    return {"players": list(model.seat_range), "bots": bots, "variants": variants}
+
+
+def _face(model: Model, row: Row) -> Data:
+    return attrs.asdict(face_of(model, row)) | {"colour": colour_of(model, row)}
+
+
+def _layout(model: Model) -> Data:
+    parts: list[Zone | Track] = [*model.every(Zone), *model.every(Track)]
+    tokens = {kind.name for kind in model.every(Kind) if _is_token(model, kind)}
+    return {part.name: {"description": part.description, "token": part.type.name in tokens} for part in parts}
+
+
+def _is_token(model: Model, kind: Kind) -> bool:
+    """Drawn as a counter: pieces that are all alike, or ones beside the cards that are never hidden and say little."""
+    if not kind.fields and sum(row.kind is kind for row in model.rows.values()) == 1:
+        return True
+    is_plain = all(field.form == "value" and field.type.form != "text" for field in kind.fields.values())
+    is_open = all(zone.visibility == "public" for zone in model.every(Zone) if zone.type.name == kind.name)
+    return len(model.every(Kind)) > 1 and len(kind.fields) <= 2 and is_plain and is_open

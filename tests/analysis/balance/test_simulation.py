@@ -1,0 +1,209 @@
+from pathlib import Path
+
+import pytest
+
+import interpreter
+from interpreter.analysis import worker_pool
+from interpreter.analysis.balance.experiments import Experiment
+from interpreter.analysis.balance.seatings import lineups
+from interpreter.analysis.balance.simulation import simulate
+from interpreter.analysis.worker_pool import Crew
+
+DICE = Path(__file__).with_name("dice.rules")
+RACE = """
+game "Race"
+players 2
+track score per player = 0
+formula standing(p: player) = p.score
+play:
+    for each n in 1 to 20:
+        seat(1) chooses a from 1 to 2
+        set seat(1).score = if n > 5 and n <= 15 then 2 else 0
+        set seat(2).score = 1
+        repeat REPEATS times:
+            seat(2) chooses b from 1 to 4
+            seat(1) chooses c from 1 to 2
+        seat(2) chooses d from 1 to 4
+    seat(2) wins
+"""
+
+
+class Last:
+    def choose(self, state):
+        return len(state.choices) - 1
+
+
+class Borrowed:
+    """The random bot, as a programmer's object that also tries things out on the state."""
+
+    def choose(self, state):
+        if state.seed != getattr(self, "seed", None):
+            self.seed, self.bot = state.seed, interpreter.bot("random", state.seed)
+        pick = self.bot.choose(state)
+        state.choose(0)
+        return pick
+
+
+def covers(figure, truth):
+    return figure["low"] <= truth <= figure["high"]
+
+
+def test_every_count_agrees_with_the_games_played_one_by_one():
+    game, first = interpreter.load("starter", players=3), worker_pool.first_seed(5)
+    results = []
+    for seed in range(first, first + 200):
+        state, bot = game.start(seed), interpreter.bot("random", seed)
+        while not state.over:
+            state.choose(bot.choose(state))
+        results.append((state.result, state.evaluate("seat(2).score")))
+    run = interpreter.simulate(game, 200, seed=5, measures=["seat(2).score"])
+    assert run["wins"] == [sum(seat in result.winners for result, _ in results) for seat in (1, 2, 3)]
+    assert run["ties"] == sum(result.outcome == "tie" for result, _ in results) > 0
+    assert run["mean_payoffs"] == [sum(result.payoffs[seat] for result, _ in results) / 200 for seat in (1, 2, 3)]
+    assert run["measures"] == {"seat(2).score": sum(score for _, score in results) / 200}
+    assert (run["games"], run["mean_choices"], run["length"]["median"]) == (200, 9, 9)
+
+
+def test_the_result_does_not_depend_on_workers_or_batches(monkeypatch):
+    def run(workers):
+        bots = ["greedy", "random"]
+        return interpreter.simulate(
+            interpreter.load("starter"), 300, seed=2, bots=bots, rotate=True, cards=True, workers=workers
+        )
+
+    alone = run(1)
+    monkeypatch.setattr(Crew, "batch_seconds", 0.0003)
+    assert run(3) == alone
+
+
+def test_intervals_cover_known_answers_about_95_times_in_100():
+    experiment, crew = Experiment(lineups(interpreter.load(DICE, options={"mark": 2}), ["random"]), ["die"]), Crew(1)
+    runs = [simulate(experiment, 120, seed, crew) for seed in range(200)]
+    for name, truth in {"seat_1_wins": 0.2, "die": 5.5}.items():
+        assert (
+            180
+            <= sum(covers({"low": e.low, "high": e.high}, truth) for e in (r.figures[name].estimate for r in runs))
+            <= 198
+        )
+
+
+def test_a_fair_game_is_seldom_called_unfair_and_an_unfair_one_is():
+    def unfair(mark):
+        experiment = Experiment(lineups(interpreter.load(DICE, options={"mark": mark}), ["random"]))
+        return sum(simulate(experiment, 600, seed, Crew(1)).figures["seat_1_wins"].is_uneven for seed in range(40))
+
+    assert unfair(5) <= 2
+    assert unfair(6) >= 38
+
+
+def test_rotated_bots_share_the_luck_of_each_deal():
+    run = interpreter.simulate(
+        interpreter.load(DICE, options={"mark": 8}), 399, seed=1, bots=["greedy", "random"], rotate=True
+    )
+    assert (run["games"], run["deals"], run["metrics"]["bot_greedy_wins"]["value"]) == (400, 200, 0.5)
+    alone = interpreter.simulate(interpreter.load(DICE, options={"mark": 8}), 200, seed=1)
+    assert run["metrics"]["seat_1_wins"]["low"] == pytest.approx(alone["metrics"]["seat_1_wins"]["low"])
+
+
+def test_endings_go_by_their_reason_or_else_their_line():
+    run = interpreter.simulate(interpreter.load(DICE, options={"tie_on": 10}), 500, seed=1)
+    wanted = {"the tying number": run["ties"], "a roll of … or so": run["wins"][0], "seat(2) wins": run["wins"][1]}
+    assert run["endings"] == wanted
+    assert min(wanted.values()) > 0
+
+
+def test_going_first_is_told_apart_from_the_seat():
+    game = interpreter.loads(
+        'game "G"\nplayers 3\nplay:\n    chance chooses p from players\n    p chooses n from 1 to 2\n    p wins\n'
+    )
+    run = interpreter.simulate(game, 300, seed=1)
+    assert run["metrics"]["first_player_wins"]["value"] == 1
+    assert [finding["headline"] for finding in run["findings"]][:2] == [
+        "Going first helps.",
+        "No seat has a clear edge.",
+    ]
+
+
+def test_failures_and_unfinished_games_are_kept_apart():
+    text = DICE.read_text().replace("    repeat rounds", "    expect die > 2\n    repeat rounds + die / 10 * 9")
+    run = interpreter.simulate(
+        interpreter.loads(text, limits=interpreter.Limits(choices=6)), 400, seed=1, measures=["die"]
+    )
+    assert sum(run["wins"]) + run["failures"] + run["unfinished"] == 400
+    assert (run["ties"], run["metrics"]["die"]["count"]) == (0, 400 - run["failures"])
+    assert covers(run["metrics"]["failures"], 0.2)
+    assert covers(run["metrics"]["unfinished"], 1 / 8)
+    assert run["mean_choices"] == pytest.approx(2 + 4 * run["metrics"]["unfinished"]["value"])
+
+
+def test_a_measure_may_be_a_flag_or_a_player_and_may_have_no_value():
+    measures = ["die > 5", "first(winners)", "10 / (die / 10)"]
+    run = interpreter.simulate(interpreter.load(DICE), 300, seed=1, measures=measures)
+    assert [run["metrics"][name]["total"] for name in ("first(winners) is seat(1)", "die > 5")] == run["wins"]
+    assert run["measures"]["10 / (die / 10)"] == 10
+    assert 0 < run["metrics"]["10 / (die / 10)"]["count"] < 60
+
+
+def test_a_measure_does_not_take_the_name_of_a_figure():
+    run = interpreter.simulate(
+        interpreter.loads(DICE.read_text().replace("mark", "ties")), 10, seed=1, measures=["ties"]
+    )
+    assert (run["ties"], run["measures"]) == (0, {"(ties)": 5})
+
+
+@pytest.mark.parametrize("repeats", [0, 7])
+def test_the_lead_is_followed_through_short_games_and_long(repeats):
+    run = interpreter.simulate(interpreter.loads(RACE.replace("REPEATS", str(repeats))), 3, seed=1, cards=True)
+    values = {name: figure["value"] for name, figure in run["metrics"].items()}
+    assert (values["lead_changes"], values["comebacks"]) == (2, 1)
+    assert [values[f"leader_at_{tenths}0_wins"] for tenths in range(1, 10)] == [1, 1, 0, 0, 0, 0, 0, 1, 1]
+    assert (values["turns"], values["choices_per_turn"], values["offers_per_choice"]) == (40 * (repeats + 1), 1, 3)
+
+
+def test_following_cards_changes_no_game():
+    game = interpreter.load("carrion")
+    plain, watched = (
+        interpreter.simulate(game, 6, seed=3, bots=["greedy", "random"], cards=cards) for cards in (False, True)
+    )
+    assert plain["metrics"].items() < watched["metrics"].items()
+
+
+def test_an_object_gives_the_figures_that_the_same_bot_does_by_name():
+    game, measures = interpreter.load("starter"), ["seat(1).score", "first(winners)", "1 / seat(1).score"]
+    by_name, by_object = (
+        interpreter.simulate(game, 60, seed=1, bots=bot, measures=measures) for bot in ("random", Borrowed())
+    )
+    assert by_object["metrics"] == by_name["metrics"]
+
+
+def test_objects_are_told_apart_and_mix_with_named_bots():
+    game = interpreter.load("starter", players=3)
+    run = interpreter.simulate(game, 9, seed=1, bots=[Last(), Last(), "greedy"], rotate=True)
+    assert run["bots"] == ["Last", "Last (2)", "greedy"]
+    assert run["metrics"]["bot_Last (2)_wins"]["count"] == 9
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        ({"games": 0}, "number of games"),
+        ({"workers": 0}, "number of workers"),
+        ({"bots": ["random"] * 3}, "one for each of the 2"),
+        ({"bots": "gredy"}, 'did you mean "greedy"'),
+        ({"bots": 3}, '"choose" method'),
+        ({"bots": Last(), "cards": True}, "named bots"),
+        ({"measures": ["dye"]}, 'did you mean "die"'),
+        ({"measures": ["players"]}, r"try count\(players\)"),
+    ],
+)
+def test_a_bad_call_is_refused(call, message):
+    with pytest.raises(interpreter.UsageError, match=message):
+        interpreter.simulate(interpreter.load(DICE), **call)
+
+
+def test_a_stopped_run_gives_what_a_shorter_one_would():
+    experiment, crew = Experiment(lineups(interpreter.load(DICE), ["random"])), Crew(2)
+    crew.on_progress = lambda task, done, total: setattr(crew, "stopped", done > 100)
+    stopped = simulate(experiment, 10**9, 1, crew)
+    assert 100 < stopped.games < 10**6
+    assert stopped.value("seat_1_wins") == simulate(experiment, stopped.games, 1, Crew(1)).value("seat_1_wins")

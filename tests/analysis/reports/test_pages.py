@@ -1,0 +1,61 @@
+"""The report, in a real browser."""
+
+import json
+import shlex
+from collections import Counter
+
+import pytest
+from click.testing import CliRunner
+
+from interpreter.analysis.reports.pages import Bar, length_bars
+from interpreter.cli import main
+from tests.paths import TESTS
+
+MARKUP = "<img src=x onerror=alert(1)>"
+GIFTS = TESTS / "analysis" / "balance" / "gifts.rules"
+
+
+def run(*words):
+    return json.loads(CliRunner().invoke(main, [*map(str, words), "--json"], catch_exceptions=False).stdout)
+
+
+@pytest.fixture
+def rules(tmp_path):
+    path = tmp_path / "my gifts.rules"
+    path.write_text(GIFTS.read_text().replace("Gifts", MARKUP).replace("Curse", MARKUP).replace("a coin", MARKUP))
+    return path
+
+
+def opened(browser, path):
+    page, events = browser.new_page(viewport={"width": 360, "height": 700}), []
+    page.on("request", lambda request: events.append(request.url))
+    page.on("console", lambda message: events.append(message.text))
+    page.goto(path.as_uri())
+    assert events == [path.as_uri()]
+    assert (page.inner_text("h1"), page.locator("img").count()) == (MARKUP, 0)
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    assert page.locator("h2").first.inner_text() == "Findings"
+    return page
+
+
+def test_the_report_stands_alone_sorts_its_cards_and_repeats(browser, rules, tmp_path):
+    result = run("simulate", rules, "--games", 3000, "--skill-games", 3000, "--report", tmp_path / "out.html")
+    page = opened(browser, tmp_path / "out.html")
+    names = page.locator("#cards tbody th")
+    assert names.first.inner_text() == "Crown"
+    page.get_by_role("button", name="Card").click()
+    assert names.all_inner_texts() == [MARKUP, "Crown", *(f"Pebble {rank}" for rank in range(1, 11))]
+    page.get_by_role("button", name="Chosen").click()
+    assert names.last.inner_text() == MARKUP
+    assert page.locator("#bots tr", has_text="the Crown").locator("mark").count() == 1
+    assert run(*shlex.split(page.inner_text("#repeat pre"))[1:]) == result
+
+
+def test_a_comparison_has_a_page_too(browser, rules, tmp_path):
+    run("compare", rules, "--set", "crowns=0", "--seed", 1, "--report", tmp_path / "out.html")
+    assert "Ends by “the Crown”" in opened(browser, tmp_path / "out.html").locator("tr.flagged th").all_inner_texts()
+
+
+def test_bars_of_length_lose_no_game_and_have_no_false_gaps():
+    assert length_bars(Counter({4: 1, 6: 2, 10: 3})) == [Bar(4, 4, 1), Bar(6, 6, 2), Bar(8, 8, 0), Bar(10, 10, 3)]
+    assert [bar.games for bar in length_bars(Counter(range(0, 180, 2)))] == [3] * 30

@@ -1,0 +1,120 @@
+"""A real scheduler and two worker processes, on loopback."""
+
+import os
+import socket
+import subprocess
+import sys
+from contextlib import closing
+
+import distributed
+import pytest
+
+import interpreter
+from interpreter.analysis import cluster
+from interpreter.analysis.balance.comparison import compare
+from interpreter.analysis.balance.experiments import Experiment
+from interpreter.analysis.balance.seatings import lineups
+from interpreter.analysis.balance.simulation import simulate
+from interpreter.analysis.balance.studies import Study
+from interpreter.analysis.cluster import Cluster
+from interpreter.analysis.reports.simulation import as_json
+from interpreter.analysis.worker_pool import Crew
+from tests.paths import ROOT
+
+RULES = """
+game "Lists"
+players 2
+option list per player = pack, pack
+kind Card:
+    rank: number
+deck pack of Card from "pack.csv"
+zone hand per player: private
+track score per player = 0
+formula standing(p: player) = p.score
+play:
+    for each p in players:
+        create p.list in p.hand
+        p chooses card from p.hand
+        set p.score = card.rank
+    highest(players, it.score) wins
+"""
+
+
+@pytest.fixture(scope="module")
+def running(tmp_path_factory):
+    Crew().prepare(10**6)
+    folder = tmp_path_factory.mktemp("workers")
+    with distributed.LocalCluster(
+        n_workers=0, host="127.0.0.1", protocol="tcp", dashboard_address="127.0.0.1:0"
+    ) as scheduler:
+        command = [
+            sys.executable,
+            "-m",
+            "distributed.cli.dask_worker",
+            scheduler.scheduler_address,
+            "--host",
+            "127.0.0.1",
+        ]
+        command += ["--nthreads", "1", "--no-nanny", "--no-dashboard", "--local-directory", folder]
+        environment = os.environ | {"PYTHONPATH": str(ROOT)}
+        workers = [subprocess.Popen(command, cwd=folder, env=environment, stderr=subprocess.DEVNULL) for _ in range(2)]
+        try:
+            with distributed.Client(scheduler) as client:
+                client.wait_for_workers(2, timeout=120)
+                yield scheduler.scheduler_address, workers, client
+        finally:
+            for worker in workers:
+                worker.kill()
+                worker.wait()
+
+
+@pytest.fixture
+def experiment(tmp_path):
+    """Its files are gone by the time that it is played, as they are for a worker on another computer."""
+    files = {"lists.rules": RULES, "pack.csv": "name,rank\nLow,1\nMid,2\nHigh,3\n", "mine.txt": "2 Low\n1 High\n"}
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    game = interpreter.load(tmp_path / "lists.rules", options={"list": [str(tmp_path / "mine.txt"), "pack"]})
+    made = Experiment(lineups(game, ["greedy", "random"], rotate=True, rotate_decks=True), ["seat(1).score"], True)
+    for name in files:
+        (tmp_path / name).unlink()
+    return made
+
+
+def test_a_worker_killed_mid_run_changes_nothing(running, experiment):
+    address, workers, client = running
+    client.run(cluster.version)  # so that both have loaded the program
+    experiment.largest_batch, killed_at = 25, []
+
+    def kill(task, done, total):
+        holders = [worker for worker, tasks in client.processing().items() if tasks]
+        if done > total / 4 and holders and not killed_at:
+            pid = client.run(os.getpid, workers=holders[:1])[holders[0]]
+            next(worker for worker in workers if worker.pid == pid).kill()
+            killed_at.append(done)
+
+    with closing(Cluster(address)) as crew:
+        crew.on_progress = kill
+        run = simulate(experiment, 3200, 1, crew)
+        assert (len(killed_at), crew.workers) == (1, 1)
+    assert as_json(Study(run)) == as_json(Study(simulate(experiment, 3200, 1, Crew(1))))
+
+
+def test_a_comparison_runs_there_too(running):
+    versions = [Experiment(lineups(interpreter.load("starter", variants=on), ["random"])) for on in ([], ["lowball"])]
+    with closing(Cluster(running[0])) as crew:
+        assert compare(*versions, 200, 1, crew).changes == compare(*versions, 200, 1, Crew(1)).changes
+
+
+def test_a_worker_with_another_version_is_refused(running, experiment, monkeypatch):
+    monkeypatch.setattr(cluster, "version", lambda: "older")
+    with closing(Cluster(running[0])) as crew, pytest.raises(interpreter.UsageError, match="different version"):
+        simulate(experiment, 10, 1, crew)
+
+
+def test_an_address_with_no_scheduler_is_refused(monkeypatch):
+    monkeypatch.setattr(cluster, "_CONNECT_SECONDS", 0.2)
+    with socket.socket() as ours:
+        ours.bind(("127.0.0.1", 0))
+        with pytest.raises(interpreter.UsageError, match="no Dask scheduler"):
+            Cluster(f"tcp://127.0.0.1:{ours.getsockname()[1]}")

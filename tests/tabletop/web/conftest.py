@@ -1,0 +1,43 @@
+import threading
+
+import pytest
+
+import interpreter
+from interpreter.tabletop.session import Sitting
+from interpreter.tabletop.web.server import Server, listen
+from interpreter.tabletop.web.shared_session import Desk
+from tests.tabletop import duel
+
+
+@pytest.fixture
+def rules(tmp_path):
+    return duel.copy_to(tmp_path)
+
+
+@pytest.fixture
+def serve():
+    """Starts a real server, and gives its address and its desk."""
+    running = []
+
+    def start(rules, seats=("human", "random"), seed=duel.SEED):
+        desk = Desk(Sitting(interpreter.load(rules), seats, seed))
+        server = Server(desk, listen(0))
+        running.append((server, threading.Thread(target=server.serve_forever)))
+        running[-1][1].start()
+        return server.address, desk
+
+    yield start
+    for server, thread in running:
+        server.should_exit = True
+        thread.join()
+
+
+@pytest.fixture
+def page(browser):
+    """Any script error, or anything that the content security policy blocks, fails the test."""
+    page, errors = browser.new_page(viewport={"width": 900, "height": 600}, reduced_motion="reduce"), []
+    page.on("pageerror", lambda error: errors.append(str(error)))
+    page.on("console", lambda said: said.type == "error" and "Failed to load" not in said.text and errors.append(said))
+    yield page
+    page.close()
+    assert errors == []

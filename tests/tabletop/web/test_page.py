@@ -1,0 +1,149 @@
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.tabletop import duel
+
+MINE, THEIRS = duel.hand(1), duel.hand(2)
+
+expect.set_options(timeout=20_000)
+
+# Clicks a card where one is on offer, and else a button, until the game ends. In the page, which spares round trips.
+PLAY_TO_THE_END = """async () => {
+  let cards = 0;
+  while (!document.querySelector("#prompt.over")) {
+    const card = document.querySelector(".card.offered"), button = document.querySelector("button.choice");
+    (card ?? button)?.click();
+    cards += Boolean(card);
+    if (button && !button.isConnected) document.querySelector("button.choice").click(); // the card has several uses
+    const { revision } = document.body.dataset;
+    for (let waited = 0; document.body.dataset.revision === revision; waited++) {
+      if (waited > 5000) throw new Error(document.querySelector("#prompt").innerText);
+      await new Promise((resume) => setTimeout(resume, 4));
+    }
+  }
+  return cards;
+}"""
+
+
+def sit(page, address):
+    """Opens the table with instant bots. Gives a list that gathers all that the server tells the page."""
+    told = []
+    page.on("requestfinished", lambda request: "/api/" in request.url and told.append(request))
+    page.goto(address)
+    page.wait_for_selector("body[data-revision]")
+    page.select_option("#pace", "0")
+    return told
+
+
+def text_of(told):
+    return "".join(request.response().text() for request in told)
+
+
+def card(page, name):
+    return page.locator(f'#table .card[data-name="{name}"]')
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+@pytest.mark.parametrize(("name", "seed"), [("carrion", 35), ("titans", 21)])
+def test_a_shipped_game_is_played_to_its_end(page, serve, name, seed):
+    address, desk = serve(name, seed=seed)
+    sit(page, address)
+    assert page.evaluate(PLAY_TO_THE_END) > 10
+    expect(page.locator("#question")).to_contain_text(desk.sitting.state.result.reason)
+    page.set_viewport_size({"width": 360, "height": 700})
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_mouse_keyboard_hint_undo_and_looking_back_tell_a_seat_nothing_more(page, serve, rules):
+    address, desk = serve(rules)
+    told = sit(page, address)
+    page.keyboard.press("?")
+    expect(page.locator(".card.hinted")).to_have_attribute("data-name", max(MINE))
+    card(page, MINE[1]).click()
+    expect(page.locator("#choices")).to_contain_text("Boast")
+    assert desk.sitting.labels[::2] == [MINE[1], "Pass"]
+    page.keyboard.press("ArrowLeft")
+    expect(page.locator("#question")).to_have_text("Looking back: 3 of 4 choices made")
+    press(page, "Back to the game")
+    page.keyboard.press("Control+z")
+    expect(page.locator("#question")).to_contain_text("Keep which?")
+    page.keyboard.press("a")
+    expect(page.locator("#choices")).to_contain_text("Boast")
+    page.keyboard.press("b")
+    expect(page.locator("#question")).to_contain_text("the mightier beast")
+    assert duel.named_in(text_of(told)) == set(MINE)
+    assert str(duel.SEED) not in text_of(told)
+    page.select_option("#view", "designer")
+    expect(card(page, THEIRS[0])).to_be_visible()
+
+
+def test_hot_seat_hides_the_table_until_the_next_person_is_there(page, serve, rules):
+    told = sit(page, serve(rules, ["human", "human"])[0])
+    assert duel.named_in(text_of(told)) == set()
+    press(page, "I am Player 1")
+    card(page, MINE[0]).click()
+    expect(page.locator(".curtain")).to_contain_text("Pass to Player 2")
+    assert (duel.named_in(page.content()), duel.named_in(text_of(told))) == (set(), set(MINE))
+    press(page, "I am Player 2")
+    expect(card(page, THEIRS[0])).to_be_visible()
+    assert duel.named_in(page.content()) == set(THEIRS)
+
+
+def test_saving_reloads_and_an_error_leaves_the_last_good_game(page, serve, rules):
+    sit(page, serve(rules)[0])
+    card(page, MINE[0]).click()
+    expect(page.locator("#choices")).to_contain_text("Boast")
+    duel.edit(rules, '"Boast"', '"Brag"')
+    expect(page.locator("#choices")).to_contain_text("Brag")
+    duel.edit(rules, "move card to p.kept", "move card to p.kpt")
+    expect(page.locator("#problems")).to_contain_text("duel.rules:26")
+    expect(page.locator("#choices")).to_contain_text("Brag")
+    duel.edit(rules, "p.kpt", "p.kept")
+    expect(page.locator("#problems")).to_be_empty()
+    rules.with_name("beasts.csv").write_text("name,copies,might,text\nGorgon,6,1,Stares.\n")
+    expect(card(page, "Gorgon").first).to_contain_text("Stares.")
+    expect(page.locator("#notice")).to_contain_text("Choice 1 of 4 no longer fits")
+
+
+def test_the_designers_tools_ask_first(page, serve, rules, tmp_path):
+    address, desk = serve(rules)
+    sit(page, address)
+    card(page, MINE[0]).click()
+    expect(page.locator("#choices")).to_contain_text("Boast")
+    press(page, "stock is shuffled")
+    press(page, "Go on")
+    expect(page.locator("dialog mark")).to_have_text("22 shuffle stock")
+    press(page, "Close")
+    press(page, "Copy as example")
+    assert f'answer "{MINE[0]}"' in page.locator("textarea").input_value()
+    press(page, "Close")
+    with page.expect_download() as saved:
+        press(page, "Save")
+    press(page, "New game")
+    page.select_option("[name=players]", "3")
+    press(page, "Start")
+    expect(page.locator(".seat")).to_have_count(3)
+    page.set_input_files("#file", saved.value.path())
+    expect(page.locator(".seat")).to_have_count(2)
+    assert desk.sitting.labels == json.loads(saved.value.path().read_text())["labels"] != []
+
+
+def test_names_and_text_stay_text(page, serve, rules):
+    markup = "<img src=x onerror=alert(1)><b id=bold>"
+    duel.edit(rules, 'game "Duel"', f'game "{markup}"')
+    duel.edit(rules, "Keep which?", markup)
+    duel.edit(rules, "shuffle stock", f'say "{markup}"')
+    rules.with_name("beasts.csv").write_text(
+        f"name,copies,might,text\nAnt,2,1,\n{markup},1,1,{markup}\n__proto__,1,1,\n"
+    )
+    sit(page, serve(rules)[0])
+    card(page, markup).click(button="right")
+    for place in ("h1", "#question", "#choices", "#log", "#table", "dialog"):
+        expect(page.locator(place)).to_contain_text(markup)
+    expect(card(page, "__proto__")).to_be_visible()
+    assert page.locator("img, #bold").count() == 0

@@ -1,0 +1,190 @@
+import http.client
+import json
+import os
+import signal
+import subprocess
+import sys
+from urllib.parse import urlsplit
+
+import pytest
+from click.testing import CliRunner
+
+import interpreter
+from interpreter.cli import main
+from interpreter.game.examples import run_examples
+from interpreter.tabletop.session import Sitting
+from interpreter.tabletop.web.actions import ACTIONS, Request
+from interpreter.tabletop.web.server import listen
+from interpreter.tabletop.web.shared_session import Desk
+from tests.paths import ROOT
+from tests.tabletop import duel
+
+
+def fetch(address, path, body=None, **headers):
+    connection = http.client.HTTPConnection(urlsplit(address).netloc, timeout=30)
+    connection.request("GET" if body is None else "POST", path, body, {"Content-Type": "application/json", **headers})
+    response = connection.getresponse()
+    answer = response.status, response.read().decode(), response.headers
+    connection.close()
+    return answer
+
+
+def act(desk, name, **request):
+    return ACTIONS[name](desk, Request(desk, {"revision": desk.revision, **request}))
+
+
+def desk_of(rules, seats=("human", "random"), seed=duel.SEED):
+    return Desk(Sitting(interpreter.load(rules), seats, seed))
+
+
+def test_only_its_own_page_is_answered(serve, rules):
+    address, desk = serve(rules)
+    own, choice = urlsplit(address).netloc, json.dumps({"revision": desk.revision, "choice": 0})
+    for host in ("example.test", f"{own}.example.test", "localhost.example.test", "localhost@example.test", ""):
+        assert fetch(address, "/", Host=host)[0] == fetch(address, "/api/choose", choice, Host=host)[0] == 403
+    for origin in ("http://example.test", "null", "http://127.0.0.1:1", f"https://{own}"):
+        assert fetch(address, "/api/choose", choice, Origin=origin)[0] == 403
+    assert fetch(address, "/api/choose", choice, **{"Content-Type": "text/plain"})[0] == 400
+    assert desk.sitting.labels == []
+    assert fetch(address, "/api/choose", choice, Origin=f"http://{own}")[0] == 200
+    assert len(desk.sitting.labels) == 1
+    assert "default-src 'none'" in fetch(address, "/", Host="localhost:9000")[2]["Content-Security-Policy"]
+
+
+def test_no_other_file_is_served(serve, rules):
+    address, _ = serve(rules)
+    for path in ("/duel.rules", f"/{rules}", "/../server.py", "/%2e%2e/server.py", "/page/main.js", "/api/scene"):
+        assert fetch(address, path)[0] == 404
+
+
+def test_bad_requests_are_refused_in_words(serve, rules):
+    address, desk = serve(rules)
+    for body in ("", "[]", "{", "[" * 5000, b"\xff"):
+        assert fetch(address, "/api/scene", body)[:2] == (400, "a request must be a JSON object")
+    for name in ACTIONS:
+        for odd in (None, -1, 10**30, True, 1.5, "x", ["\ud800"], {}):
+            fields = dict.fromkeys(["choice", "step", "line", "seat", "seats", "variants", "seed", "text"], odd)
+            for view in ("designer", odd):
+                body = json.dumps({"revision": desk.revision, "view": view, **fields})
+                assert fetch(address, f"/api/{name}", body)[0] in (200, 400), (name, body)
+
+
+def test_a_seat_chooses_only_for_itself_and_only_once(rules):
+    desk = desk_of(rules, ["human", "human"])
+    for name in ("choose", "hint"):
+        with pytest.raises(interpreter.UsageError, match="not your choice"):
+            act(desk, name, view=2, choice=0)
+    act(desk, "choose", view=1, choice=0)
+    with pytest.raises(interpreter.UsageError, match="moved on"):
+        act(desk, "choose", view=2, choice=0, revision=desk.revision - 1)
+
+
+def test_deals_that_a_seat_cannot_tell_apart_give_it_the_same_scenes(rules):
+    scenes = {}
+    for seed in range(60):
+        desk = desk_of(rules, ["human", "human"], seed)
+        seen = scenes.setdefault(tuple(desk.sitting.state.evaluate("seat(1).hand")), [])
+        for choice in (0, seed % 2, 0, 0):
+            desk.sitting.choose(choice)
+        seen.append([act(desk, "scene", view=1, step=step) | {"revision": 0, "compiled": True} for step in range(5)])
+    assert any(len(seen) > 2 for seen in scenes.values())
+    assert all(each == seen[0] for seen in scenes.values() for each in seen)
+
+
+def test_another_seat_is_not_told_that_a_pass_is_the_only_choice(rules):
+    desk = desk_of(rules, ["human", "human"])
+    desk.sitting.choose(0)
+    desk.sitting.choose(0)
+    assert [act(desk, "scene", view=seat)["automatic"] for seat in (1, 2)] == [True, False]
+    act(desk, "advance", view=2, all=True)
+    act(desk, "advance", view=1, all=True)
+    assert desk.sitting.labels[2:] == ["Pass"]
+
+
+@pytest.mark.parametrize("name", ["replay", "example", "cause"])
+def test_what_gives_the_deal_away_is_for_the_designer_alone(rules, name):
+    for view in (None, 1, 2):
+        with pytest.raises(interpreter.UsageError, match="Only the designer"):
+            act(desk_of(rules), name, view=view, line=0)
+
+
+def test_a_failure_is_explained_to_the_designer_alone(rules):
+    duel.edit(rules, "move card to p.kept", 'expect no because "{first(next(p).hand)}"')
+    desk = desk_of(rules)
+    act(desk, "choose", choice=0)
+    assert act(desk, "scene")["broken"]
+    assert duel.named_in(json.dumps(act(desk, "scene"))) == set(duel.hand(1))
+    assert duel.named_in(act(desk, "scene", view="designer")["failure"]) == {duel.hand(2)[0]}
+
+
+def test_the_last_good_game_stays_whatever_is_wrong(rules):
+    desk, good = desk_of(rules), rules.read_text()
+    act(desk, "choose", choice=0)
+    sitting = desk.sitting
+    for text in ("", good.replace("beasts.csv", "lost.csv"), good.replace("shuffle stock", "expect no"), None):
+        rules.unlink() if text is None else rules.write_text(text)
+        desk.reload()
+        scene = act(desk, "scene")
+        assert desk.sitting is sitting
+        assert scene["errors"] or scene["broken"]
+    rules.write_text(good)
+    desk.reload()
+    assert (desk.errors, desk.failed_start, desk.sitting.labels) == ([], None, sitting.labels)
+
+
+def test_a_new_game_gets_past_a_variant_that_an_edit_took_away(rules):
+    desk = desk_of(rules)
+    act(desk, "new", variants=["lowball"])
+    duel.edit(rules, "lowball", "misere")
+    desk.reload()
+    assert "lowball" in desk.errors[0]
+    act(desk, "new", variants=[])
+    assert (desk.errors, act(desk, "scene")["setup"]["variants"][0]["name"]) == ([], "misere")
+
+
+def test_a_missing_extra_is_named(rules, monkeypatch):
+    monkeypatch.setitem(sys.modules, "uvicorn", None)
+    monkeypatch.setattr(
+        "interpreter.tabletop.web.server.Server.serve_forever", lambda _: pytest.fail("it went on to serve")
+    )
+    result = CliRunner().invoke(main, ["serve", str(rules), "--port", "0"])
+    assert (result.exit_code, "[serve]" in result.stderr) == (2, True)
+
+
+def test_a_copied_moment_is_an_example_that_passes(rules):
+    desk = desk_of(rules)
+    act(desk, "new", seats=["human", "random", "random"], variants=["lowball"], seed=3)
+    act(desk, "choose", choice=1)
+    act(desk, "advance", all=True)
+    rules.write_text(rules.read_text() + act(desk, "example", view="designer", step=2)["text"])
+    [trial] = run_examples(interpreter.load(rules))
+    assert (trial.failure, trial.state.game.variants) == (None, ("lowball",))
+    assert trial.state.evaluate("every(kept)") == desk.sitting.labels[:2]
+
+
+def test_a_port_that_is_taken_is_named(rules):
+    with listen(0) as taken:
+        host, port = taken.getsockname()
+        result = CliRunner().invoke(main, ["serve", str(rules), "--port", str(port)])
+    assert (host, result.exit_code) == ("127.0.0.1", 2)
+    assert f"port {port} cannot be used, since another program has it" in result.stderr
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends Ctrl-C as a signal")
+def test_the_command_prints_its_address_and_stops_quietly(rules):
+    with subprocess.Popen(
+        [sys.executable, "-m", "interpreter", "serve", rules, "--port", "0"],
+        cwd=ROOT,
+        env=os.environ | {"NUMBA_DISABLE_JIT": "1"},
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job inherits it ignored
+    ) as server:
+        try:
+            address = server.stdout.readline().split()[-1]
+            assert json.loads(fetch(address, "/api/scene", "{}")[1])["seats"] == ["human", "greedy"]
+            server.send_signal(signal.SIGINT)
+            assert (server.wait(30), server.stderr.read()) == (130, "")
+        finally:
+            server.kill()
