@@ -5,7 +5,7 @@ from pathlib import Path
 
 from interpreter.engine.compiler.optimizer import Simplifier
 from interpreter.language.model.declarations import Deck, Model, Row, spoken
-from interpreter.language.model.nodes import Apply, Choose, Const, Entry, Expr, Menu, Over, statements_in
+from interpreter.language.model.nodes import Apply, Choose, Const, Entry, Expr, Menu, Operator, Over, statements_in
 
 _USUAL_NUMBERS = range(51)  # for a choice among numbers that are only known in play
 _MOST_CANDIDATES = 1_000  # of one range
@@ -74,7 +74,7 @@ class Labels:
         match source:
             case Over(operator="where" | "highest" | "lowest" | "sorted"):
                 return self._constants(source.source)
-            case Apply(operator="range", operands=(Const(value=int(low)), Const(value=int(high)))):
+            case Apply(operator=Operator.RANGE, operands=(Const(value=int(low)), Const(value=int(high)))):
                 return list(range(low, high + 1)) if high - low < _MOST_CANDIDATES else None
             case Const(value=tuple(members)) if source.type.member.form != "zone":
                 return list(dict.fromkeys(member for member in members if member is not None))

@@ -16,7 +16,7 @@ from interpreter.diagnostics import RulesError, UsageError
 from interpreter.display.console import BAD_RULES, complain, say_all, say_json
 from interpreter.game.game import Game
 from interpreter.language.project.loader import find_rules
-from interpreter.support.atomic_writes import write_whole
+from interpreter.support.atomic_writes import write_atomically
 
 
 @click.command("compare")
@@ -73,7 +73,7 @@ def command(
     else:
         say_all(results.as_lines(comparison, files))
     if csv:
-        write_whole(csv, spreadsheets.differences(comparison))
+        write_atomically(csv, spreadsheets.differences(comparison))
     if report and comparison.after.games:
         output_files.save_report(
             report, comparison_page(comparison, files, output_files.command_again(comparison.after.games), crew.stopped)

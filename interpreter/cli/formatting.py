@@ -11,7 +11,7 @@ from interpreter.display.console import BAD_CALL, BAD_RULES, complain, say, show
 from interpreter.language.project.dependents import Neighbourhood
 from interpreter.language.project.formatter import format_in_game
 from interpreter.language.project.paths import find_rules, resolved
-from interpreter.support.atomic_writes import write_whole
+from interpreter.support.atomic_writes import write_atomically
 from interpreter.support.text_encodings import decode, encode_like
 
 
@@ -54,7 +54,7 @@ def _tidy(file: str, only_check: bool) -> bool:
         raise UsageError(f'"{path}" is read-only')
     written = encode_like(tidy, data)
     _refuse_if_large(path, len(written), "would become")
-    write_whole(path, written)
+    write_atomically(path, written)
     return False
 
 

@@ -16,7 +16,7 @@ from interpreter.display.console import complain
 from interpreter.game.game import Game
 from interpreter.language.model.declarations import Deck, Option
 from interpreter.support import extras
-from interpreter.support.atomic_writes import write_whole
+from interpreter.support.atomic_writes import write_atomically
 
 _KINDS = {"tie": "a tie", "unfinished": "an unfinished game", "failure": "that game"}
 
@@ -42,7 +42,7 @@ def report(more: str = "") -> Callable[[Command], Command]:
 
 
 def save_report(path: Path, page: bytes) -> None:
-    write_whole(path, page)
+    write_atomically(path, page)
     complain(f"The report is in {path}")
 
 

@@ -16,7 +16,7 @@ from interpreter.game.game import Game
 from interpreter.language.checker.context import counted
 from interpreter.language.model.declarations import Row
 from interpreter.support import extras
-from interpreter.support.atomic_writes import write_whole
+from interpreter.support.atomic_writes import write_atomically
 from interpreter.tabletop.printing.images import find_images
 from interpreter.tabletop.printing.piece_counts import Census, census
 
@@ -46,7 +46,7 @@ def command(file: str, output: Path | None, paper: str, copies: tuple[str, ...],
     images = find_images(game, wanted, setup.allow)
     output_files.keep_apart([output], game, also_read=list(images.values()))
     document = typeset(game, wanted, images, paper)
-    write_whole(output, document.pdf)
+    write_atomically(output, document.pdf)
     show_diagnostics(document.warnings)
     complain(*_notes([row for row in game._model.rows.values() if row not in asked], found))
     say(f"Wrote {output}: {counted(wanted.total(), 'card')} and a rules reference. Print it at actual size (100%).")

@@ -12,7 +12,7 @@ from interpreter.analysis.reports.pages import study_page
 from interpreter.cli import experiment_flags, flags, output_files
 from interpreter.cli.watch import watchable
 from interpreter.display.console import BAD_RULES, say_all, say_json
-from interpreter.support.atomic_writes import write_whole
+from interpreter.support.atomic_writes import write_atomically
 
 
 @click.command("simulate")
@@ -63,9 +63,9 @@ def command(
         say_all(results.as_lines(study))
     output_files.show_samples(odd)
     if csv:
-        write_whole(csv, spreadsheets.figures(study.run))
+        write_atomically(csv, spreadsheets.figures(study.run))
     if cards_csv:
-        write_whole(cards_csv, spreadsheets.cards(study.run))
+        write_atomically(cards_csv, spreadsheets.cards(study.run))
     if report and study.run.games:
         output_files.save_report(report, study_page(study, output_files.command_again(study.run.games), crew.stopped))
     experiment_flags.leave_if_stopped(crew)

@@ -14,7 +14,7 @@ from interpreter.language.model.declarations import DeckList
 from interpreter.language.project.paths import resolved
 from interpreter.limits import Limits
 from interpreter.support import folders
-from interpreter.support.atomic_writes import write_whole
+from interpreter.support.atomic_writes import write_atomically
 
 VERSION = 1
 
@@ -50,7 +50,7 @@ _NEEDED = ("rules", "fingerprint", "players", "seed", "labels")
 
 def write(path: Path, fields: Mapping[str, Any]) -> None:
     # Half a character, as in a badly encoded file name, is written as JSON's own escape.
-    write_whole(path, as_text(resolved(path).parent, fields).encode(errors="backslashreplace"))
+    write_atomically(path, as_text(resolved(path).parent, fields).encode(errors="backslashreplace"))
 
 
 def as_text(folder: Path, fields: Mapping[str, Any]) -> str:

@@ -5,7 +5,8 @@ import re
 from lsprotocol import types
 
 from interpreter.diagnostics import printable
-from interpreter.language.checker.functions import BUILT_IN
+from interpreter.language.checker import built_ins
+from interpreter.language.checker.names import SEAT_GROUPS
 from interpreter.language.model.declarations import (
     Declared,
     Field,
@@ -23,37 +24,11 @@ from interpreter.language.model.nodes import Local
 
 _MOST_FIELDS = 30
 
-ABOUT_BUILT_INS = {
-    "count": "How many members a group has.",
-    "any": "Whether a group has members.",
-    "empty": "Whether a group has no members.",
-    "sum": "The total of E over the members.",
-    "max": "The largest value.",
-    "min": "The smallest value.",
-    "abs": "A number without its sign.",
-    "highest": "The group of all members that tie for the largest E.",
-    "lowest": "The group of all members that tie for the smallest E.",
-    "sorted": "The members by rising E.",
-    "distinct": "The different values of E.",
-    "first": "The first member, or a group of the first n.",
-    "last": "The last member, or a group of the last n.",
-    "top": "The top member, or a group of n from the top down.",
-    "position": "Where x first comes, from 1; 0 if it is not there.",
-    "subsets": "Every way to take n members.",
-    "every": "The pieces in all zones of that name, or all pieces of that kind.",
-    "seat": "One player, counting from 1.",
-    "next": "The player after p.",
-    "previous": "The player before p.",
-    "around": "The players in turn order, from p.",
-    "others": "The players in turn order, without p.",
-    "players": "Those who have not lost and are not sitting out.",
-    "seats": "All players.",
-    "winners": "Those who won.",
-}
+ABOUT_BUILT_INS = {name: function.about for name, function in built_ins.FUNCTIONS.items()} | SEAT_GROUPS
 
 
 def built_in_signature(word: str) -> str:
-    return " or ".join(f"{word}({form})" for form in BUILT_IN[word]) if word in BUILT_IN else f"{word}: group of player"
+    return f"{word}: group of player" if word in SEAT_GROUPS else built_ins.signature(word)
 
 
 def signature(model: Model, meaning: Declared | Local, written: str) -> str:

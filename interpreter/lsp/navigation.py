@@ -8,7 +8,7 @@ from lsprotocol import types
 from lsprotocol.types import SymbolKind
 
 from interpreter.diagnostics import Span
-from interpreter.language.checker.functions import BUILT_IN
+from interpreter.language.checker.built_ins import FUNCTIONS
 from interpreter.language.model.declarations import Declared
 from interpreter.language.project.paths import RULES_SUFFIX, Finder
 from interpreter.language.sheets import sheet_reader
@@ -46,7 +46,7 @@ def hover(project: Project, path: Path, position: types.Position) -> types.Hover
     if token is None or token.word not in descriptions.ABOUT_BUILT_INS:
         return None
     is_called = token.origin.quote[token.end :].lstrip().startswith("(")
-    if is_called != (token.word in BUILT_IN) or (token.start == 0 and not is_called):
+    if is_called != (token.word in FUNCTIONS) or (token.start == 0 and not is_called):
         return None
     code = [descriptions.built_in_signature(token.word)]
     return types.Hover(descriptions.markdown(code, descriptions.ABOUT_BUILT_INS[token.word]), text.range(token.span))

@@ -12,7 +12,7 @@ from lsprotocol import types
 from interpreter.diagnostics import Span
 from interpreter.language.checker.context import a
 from interpreter.language.model.declarations import Declared, Routine, Row, Strategy, Value, Zone
-from interpreter.language.model.nodes import Act, Const, Local, Menu, statements_in
+from interpreter.language.model.nodes import Cue, Local, Menu, statements_in
 from interpreter.language.project.paths import resolved
 from interpreter.language.sheets.cell_values import key
 from interpreter.lsp.analysis import Analysis, Mention
@@ -167,6 +167,5 @@ def _labels(game: Analysis) -> Iterator[tuple[Span, str]]:
     for strategy in game.model.every(Strategy):
         yield from ((strategy.span, label) for label in (*strategy.prefer, *strategy.avoid))
     for example in game.model.examples:
-        for act in statements_in(example.routine.body):
-            if isinstance(act, Act) and act.verb in ("answer", "answer chance", "offered", "not offered"):
-                yield from ((each.span, each.value) for each in act.operands if isinstance(each, Const))
+        cues = (line for line in statements_in(example.routine.body) if isinstance(line, Cue))
+        yield from ((label.span, label.value) for cue in cues for label in cue.labels)

@@ -6,7 +6,7 @@ import threading
 
 import pytest
 
-from interpreter.support.atomic_writes import write_whole
+from interpreter.support.atomic_writes import write_atomically
 from tests.paths import ROOT
 
 GAME = """\
@@ -47,7 +47,7 @@ def watch(tmp_path):
 
         def after_saving(name=None, text=""):
             if name:
-                write_whole(tmp_path / name, text.encode())
+                write_atomically(tmp_path / name, text.encode())
             output = ""
             while "Waiting for a save" not in (line := process.stdout.readline()):
                 assert line, output

@@ -10,7 +10,7 @@ from interpreter.diagnostics import UsageError
 from interpreter.language.project.loader import read_source
 from interpreter.language.project.paths import resolved
 from interpreter.support import folders
-from interpreter.support.atomic_writes import write_whole
+from interpreter.support.atomic_writes import write_atomically
 
 
 class Revision:
@@ -57,7 +57,7 @@ class Revision:
                 raise UsageError(f'at revision "{self._name}", "{path.name}" is over {limits.SHEET_BYTES:,} bytes')
             case [blob, b"blob", _] if (data := self._git("cat-file", "blob", blob.decode())) is not None:
                 path.parent.mkdir(parents=True, exist_ok=True)
-                write_whole(path, data)
+                write_atomically(path, data)
 
     def _git(self, *arguments: str, given: bytes = b"") -> bytes | None:
         try:

@@ -1,17 +1,18 @@
 """Compiles the statements that have no block."""
 
-from typing import Any
+from typing import assert_never
 
 from interpreter.engine.compiler import expressions
 from interpreter.engine.compiler.emitter import Emitter, Label
 from interpreter.engine.compiler.expressions import compute
-from interpreter.engine.compiler.image import Note, shape_of
+from interpreter.engine.compiler.image import Note, Role, shape_of
 from interpreter.engine.compiler.row_inference import possible_rows
 from interpreter.engine.machine.codes import End, Fault, Op, Verdict
 from interpreter.engine.machine.layout import CHECKING, EMPTY, F_SCRATCH, NOTHING, TP_ALTERNATIVES
 from interpreter.engine.machine.seats import RETURNS, SITS_OUT
+from interpreter.language.model import nodes
 from interpreter.language.model.declarations import Track, Zone
-from interpreter.language.model.nodes import Act, Apply, Call, Const, Expr, Local, Part, Read, Text
+from interpreter.language.model.nodes import Apply, Const, Expr, Local, Operator, Part, Read, Text
 from interpreter.language.model.types import NUMBER, Type, group_of
 
 _VERDICTS = {
@@ -20,55 +21,65 @@ _VERDICTS = {
 }  # fmt: skip
 
 
-def act(out: Emitter, node: Act) -> None:
+def act(out: Emitter, node: nodes.Action) -> None:
     span, image = node.span, out.image
-    match node.verb, node.operands:
-        case "run", (Call() as call,):
-            arguments = [expressions.snapshot(out, argument) for argument in call.arguments]
-            out.call(span, compute(out, call.routine), arguments, F_SCRATCH)
-        case "store", (Part(of=Track() as track) as place, value):
-            _store(out, node, track, place, value)
-        case "set owner", (Apply(operands=(piece,)), owner):
-            out.emit(span, Op.SET_OWNER, compute(out, piece), compute(out, owner))
-        case "move", (pieces, zone):
-            rows = possible_rows(out, pieces)
-            op, moving = Op.MOVE, pieces
-            if isinstance(pieces, Apply) and pieces.operator == "single":
-                op, moving = Op.MOVE_ONE, pieces.operands[0]
-            out.emit(span, op, compute(out, moving), compute(out, zone), node.bottom, node.face_down, rows)
-        case "create", (deck, times, zone):
-            made = out.registers[node.result] if node.result else F_SCRATCH
-            out.emit(span, Op.CREATE, made, compute(out, deck), compute(out, times), compute(out, zone), node.face_down)
-        case "draw", (count, origin, zone):
-            _draw(out, node, count, origin, zone)
-        case "shuffle", (zone,):
-            out.emit(span, Op.SHUFFLE, compute(out, zone))
-        case "reveal", (pieces, players):
-            glimpse = (out.unit.plan.places[node.field], image.note(node.field)) if node.field else (0, 0)
-            out.emit(span, Op.REVEAL, compute(out, pieces), seats(out, players), *glimpse)
-        case "sits out" | "returns", (players,):
-            out.emit(span, Op.SIT, seats(out, players), SITS_OUT if node.verb == "sits out" else RETURNS)
-        case "stop" | "skip", ():
+    match node:
+        case nodes.Run():
+            _run(out, node)
+        case nodes.Store():
+            _store(out, node)
+        case nodes.SetOwner():
+            out.emit(span, Op.SET_OWNER, compute(out, node.piece), compute(out, node.owner))
+        case nodes.Move():
+            pieces = expressions.simplified(out, node.pieces)
+            op, rows = Op.MOVE, possible_rows(out, pieces)
+            if isinstance(pieces, Apply) and pieces.operator is Operator.SINGLE:
+                op, pieces = Op.MOVE_ONE, pieces.operands[0]
+            moving = expressions.operand(out, pieces)
+            out.emit(span, op, moving, compute(out, node.zone), node.bottom, node.face_down, rows)
+        case nodes.Create():
+            made = out.registers[node.arrivals] if node.arrivals else F_SCRATCH
+            operands = [compute(out, each) for each in (node.deck, node.count, node.zone)]
+            out.emit(span, Op.CREATE, made, *operands, node.face_down)
+        case nodes.Draw():
+            _draw(out, node)
+        case nodes.Shuffle():
+            out.emit(span, Op.SHUFFLE, compute(out, node.zone))
+        case nodes.Reveal():
+            field = (out.unit.plan.places[node.field], image.note(node.field)) if node.field else (0, 0)
+            out.emit(span, Op.REVEAL, compute(out, node.pieces), seats(out, node.audience), *field)
+        case nodes.Sit():
+            out.emit(span, Op.SIT, seats(out, node.players), SITS_OUT if node.out else RETURNS)
+        case nodes.LeaveLoop():
             out.emit(span, Op.JUMP, out.loops[-1][node.verb == "stop"])
-        case "end", (Const(value=routine),):
-            out.emit(span, Op.UNWIND, image.routine(routine))
-        case "say", () if node.text:
+        case nodes.EndRule():
+            out.emit(span, Op.UNWIND, image.routine(node.routine))
+        case nodes.Say():
             for part in node.text.parts:
                 _disclose(out, part)
             tell(out, "say", node.text)
-        case "expect", (condition,):
-            _expect(out, node, condition)
-        case "play", () if image.model.play:
-            out.emit(span, Op.POKE, CHECKING, out.constant(1))
-            out.call(span, out.constant(image.routine(image.model.play)), [], F_SCRATCH)
-        case "play", ():
-            out.emit(span, Op.FAIL, Fault.NO_RESULT, out.constant(0))
-        case verb, (players,) if verb in _VERDICTS:
-            out.emit(span, Op.END, _VERDICTS[verb], seats(out, players), tell(out, "reason", node.text))
-        case verb, labels:  # what an example says of the choices to come
-            for label in labels:
-                assert isinstance(label, Const)
-                out.emit(label.span, Op.CUE, image.note(Note("cue", (verb, label.value))))
+        case nodes.Expect():
+            _expect(out, node)
+        case nodes.Ending():
+            out.emit(span, Op.END, _VERDICTS[node.verb], seats(out, node.players), tell(out, "reason", node.reason))
+            out.note_ending(node)
+        case nodes.Cue():
+            for label in node.labels:
+                out.emit(label.span, Op.CUE, image.note(Note("cue", (node.verb, label.value))))
+        case _:
+            assert_never(node)
+
+
+def _run(out: Emitter, node: nodes.Run) -> None:
+    span, play = node.span, out.image.model.play
+    if node.call:
+        arguments = [expressions.snapshot(out, argument) for argument in node.call.arguments]
+        out.call(span, compute(out, node.call.routine), arguments, F_SCRATCH)
+    elif play:
+        out.emit(span, Op.POKE, CHECKING, out.constant(1))
+        out.call(span, out.constant(out.image.routine(play)), [], F_SCRATCH)
+    else:
+        out.emit(span, Op.FAIL, Fault.NO_RESULT, out.constant(0))
 
 
 def seats(out: Emitter, players: Expr) -> int:
@@ -78,7 +89,7 @@ def seats(out: Emitter, players: Expr) -> int:
     return out.result(players.span, Op.MASK, expressions.operand(out, players))
 
 
-def tell(out: Emitter, role: Any, text: Text | None) -> int:
+def tell(out: Emitter, role: Role, text: Text | None) -> int:
     """Puts text in the log, and gives the address of its note; 0 if there is no text."""
     if text is None:
         return 0
@@ -108,7 +119,9 @@ def _disclose(out: Emitter, shown: str | Expr) -> None:
         out.emit(shown.span, Op.DISCLOSE, address, True)
 
 
-def _store(out: Emitter, node: Act, track: Track, place: Part, value: Expr) -> None:
+def _store(out: Emitter, node: nodes.Store) -> None:
+    place, track, value = node.place, node.place.of, node.value
+    assert isinstance(track, Track)
     key = expressions.simplified(out, place.key) if place.key else None
     key_operand = expressions.operand(out, key) if key else out.constant(0)
     if key and not isinstance(key, Const | Read):
@@ -124,11 +137,12 @@ def _store(out: Emitter, node: Act, track: Track, place: Part, value: Expr) -> N
     out.emit(node.span, Op.STORE, plan, address, key_operand, compute(out, value))
 
 
-def _draw(out: Emitter, node: Act, count: Expr, origin: Expr, zone: Expr) -> None:
-    span, top, done = node.span, Label(), Label()
+def _draw(out: Emitter, node: nodes.Draw) -> None:
+    span, origin, top, done = node.span, node.origin, Label(), Label()
     possible = [origin.of] if isinstance(origin, Part) and isinstance(origin.of, Zone) else out.image.model.every(Zone)
-    left, source, target = expressions.snapshot(out, count, out.register()), compute(out, origin), compute(out, zone)
-    arrived = out.registers[node.result] if node.result else None
+    left = expressions.snapshot(out, node.count, out.register())
+    source, target = compute(out, origin), compute(out, node.zone)
+    arrived = out.registers[node.arrivals] if node.arrivals else None
     if arrived:
         out.emit(span, Op.COPY, arrived, out.constant(EMPTY))
         out.hold(arrived, group_of(NUMBER))
@@ -154,19 +168,19 @@ def _sides(condition: Expr) -> list[Expr]:
     """The values that explain why a condition is false."""
     if not isinstance(condition, Apply):
         return []
-    if condition.operator == "not":
+    if condition.operator is Operator.NOT:
         return _sides(condition.operands[0])
-    if condition.operator in ("and", "or", "if"):
+    if condition.operator in (Operator.AND, Operator.OR, Operator.IF):
         return []
     sides = [
-        side.operands[0] if isinstance(side, Apply) and side.operator == "single" else side
+        side.operands[0] if isinstance(side, Apply) and side.operator is Operator.SINGLE else side
         for side in condition.operands
     ]
     return [side for side in sides if not _is_literal(side)]
 
 
 def _is_literal(node: Expr) -> bool:
-    if isinstance(node, Apply) and node.operator in ("list", "-", "seat"):
+    if isinstance(node, Apply) and node.operator in (Operator.LIST, Operator.SUBTRACT, Operator.NTH):
         return all(isinstance(each, Const) for each in node.operands)
     written = node.span.text.strip('"').lower()
     return isinstance(node, Const) and (
@@ -174,13 +188,13 @@ def _is_literal(node: Expr) -> bool:
     )
 
 
-def _expect(out: Emitter, node: Act, condition: Expr) -> None:
-    holds = Label()
+def _expect(out: Emitter, node: nodes.Expect) -> None:
+    condition, holds = node.condition, Label()
     expressions.branch(out, condition, True, holds)
-    parts: list[str | Expr] = [*node.text.parts, " ("] if node.text else []
+    parts: list[str | Expr] = [*node.because.parts, " ("] if node.because else []
     parts.append(f"expected {node.span.text}")
     for index, side in enumerate(_sides(condition)):
         parts += (f"{' and' if index else ', but'} {side.span.text} is ", side)
-    note = tell(out, "failure", Text(node.span, (*parts, ")" * bool(node.text))))
+    note = tell(out, "failure", Text(node.span, (*parts, ")" * bool(node.because))))
     out.emit(node.span, Op.FAIL, Fault.EXPECTATION, out.constant(note))
     out.place(holds)

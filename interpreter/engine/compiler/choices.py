@@ -21,7 +21,18 @@ from interpreter.engine.machine.layout import (
     WHOLE,
 )
 from interpreter.language.model.declarations import Track
-from interpreter.language.model.nodes import Act, Apply, Choose, Chooser, Const, Expr, Local, Menu, Part
+from interpreter.language.model.nodes import (
+    Apply,
+    Choose,
+    Chooser,
+    Const,
+    Expr,
+    Local,
+    Menu,
+    Operator,
+    Part,
+    Store,
+)
 
 Offer = tuple[int, Offering, int]
 
@@ -53,10 +64,10 @@ def follow(out: Emitter, node: Choose) -> None:
 
 def _note_alternatives(out: Emitter, node: Menu) -> None:
     """Where the entries of a secret menu set a private track to constants, it might hold any of them."""
-    stores: dict[Track, dict[Act, int]] = {}
+    stores: dict[Track, dict[Store, int]] = {}
     for line in (line for entry in node.entries for line in entry.body):
         match line:
-            case Act(verb="store", operands=(Part(of=Track(private=True) as track), Const(value=value))):
+            case Store(place=Part(of=Track(private=True) as track), value=Const(value=value)):
                 stores.setdefault(track, {})[line] = out.image.encode(value)
     for values in stores.values():
         out.alternatives.update(dict.fromkeys(values, tuple(values.values())))
@@ -79,7 +90,9 @@ def menu(out: Emitter, node: Menu) -> None:
             )
         elif entry.condition:
             none = Const(span, entry.source.type, ())
-            offers.append(_each(out, address, Apply(span, none.type, "if", (entry.condition, entry.source, none))))
+            offers.append(
+                _each(out, address, Apply(span, none.type, Operator.IF, (entry.condition, entry.source, none)))
+            )
         else:
             offers.append(_each(out, address, entry.source))
     for entry, (_, offering, operand) in zip(node.entries, offers, strict=True):
@@ -116,7 +129,7 @@ def _plain(out: Emitter, label: str, condition: int) -> Offer:
 
 
 def _each(out: Emitter, entry: int, source: Expr) -> Offer:
-    differ = isinstance(source, Apply) and source.operator == "range"
+    differ = isinstance(source, Apply) and source.operator is Operator.RANGE
     return entry, Offering.EACH_DIFFERENT if differ else Offering.EACH, expressions.compute(out, source)
 
 

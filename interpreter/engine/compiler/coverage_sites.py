@@ -6,10 +6,10 @@ from typing import Literal, NamedTuple
 from interpreter.diagnostics import Span
 from interpreter.language.model.declarations import Hook, Kind, Model, Routine, Row
 from interpreter.language.model.nodes import (
-    Act,
     Call,
     Choose,
     Const,
+    Ending,
     Entry,
     Give,
     Local,
@@ -31,8 +31,7 @@ class Site(NamedTuple):
 
 
 def of_statement(node: Stmt) -> Site:
-    ends = isinstance(node, Act) and node.verb in ("wins", "loses", "tie", "everyone wins", "everyone loses")
-    return Site("ending" if ends else "line", node.span)
+    return Site("ending" if isinstance(node, Ending) else "line", node.span)
 
 
 def of_entry(entry: Entry) -> Site:

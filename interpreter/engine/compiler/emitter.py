@@ -13,7 +13,7 @@ from interpreter.engine.compiler.state_plan import Plan
 from interpreter.engine.machine.codes import Op
 from interpreter.engine.machine.layout import F_LOCALS
 from interpreter.language.model.declarations import Routine
-from interpreter.language.model.nodes import Code, Expr, Local, Read
+from interpreter.language.model.nodes import Code, Ending, Expr, Local, Read
 from interpreter.language.model.types import Type
 
 _ALLOCATING = {
@@ -77,6 +77,7 @@ class Emitter:
         self._words: list[Operand] = []
         self._spans: dict[int, Span] = {}
         self._callers: dict[int, Span] = {}
+        self._endings: dict[int, Ending] = {}
         self._root_maps: dict[int, tuple[tuple[int, bool], ...]] = {}
 
     def register(self, count: int = 1) -> int:
@@ -121,6 +122,10 @@ class Emitter:
         self._callers[len(self._words)] = span
         self._root_maps[len(self._words)] = tuple(self._roots)
 
+    def note_ending(self, ending: Ending) -> None:
+        """Of the instruction just written."""
+        self._endings[next(reversed(self._spans))] = ending
+
     def place(self, label: Label) -> Label:
         label.at = len(self._words)
         self.littered |= label.littered
@@ -163,4 +168,5 @@ class Emitter:
         image.spans.update({start + at: span for at, span in self._spans.items()})
         image.callers.update({start + at: span for at, span in self._callers.items()})
         image.roots.update({start + at: roots for at, roots in self._root_maps.items()})
+        image.endings.update({start + at: ending for at, ending in self._endings.items()})
         return start

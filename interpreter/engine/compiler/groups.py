@@ -2,41 +2,43 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import assert_never
 
 from interpreter.diagnostics import Span
 from interpreter.engine.compiler import expressions
 from interpreter.engine.compiler.emitter import Emitter, Label
 from interpreter.engine.machine.codes import Op, Order
 from interpreter.engine.machine.layout import EMPTY
-from interpreter.language.model.nodes import Apply, Column, Const, Expr, Local, Lookup, Over, Read, walk
+from interpreter.language.model.nodes import Apply, Column, Const, Expr, Local, Lookup, Operator, Over, Read, walk
 
 ORDERS = {
-    "is": Order.EQUAL, "is not": Order.LESS | Order.GREATER, "<": Order.LESS, "<=": Order.LESS | Order.EQUAL,
-    ">": Order.GREATER, ">=": Order.GREATER | Order.EQUAL,
+    Operator.IS: Order.EQUAL, Operator.IS_NOT: Order.LESS | Order.GREATER, Operator.LESS: Order.LESS,
+    Operator.AT_MOST: Order.LESS | Order.EQUAL, Operator.GREATER: Order.GREATER,
+    Operator.AT_LEAST: Order.GREATER | Order.EQUAL,
 }  # fmt: skip
-_MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}
+_MIRRORED = {Operator.LESS: Operator.GREATER, Operator.AT_MOST: Operator.AT_LEAST}
+_MIRRORED |= {mirrored: operator for operator, mirrored in _MIRRORED.items()}
 
 
 def over(out: Emitter, node: Over, register: int) -> None:
-    span, operator = node.span, node.operator
-    source = expressions.operand(out, node.source)
-    column = _column_of(node.body, node.member)
-    if operator == "where":
-        _where(out, span, source, node.member, node.body, register)
-        return
-    if operator == "sum" and column:
-        out.emit(span, Op.SUM_LOOKUP, register, source, out.image.table(column))
-        return
-    keys = _keys(out, node, source, column)
-    sign = 1 if operator in ("max", "highest") else -1
-    if operator in ("sum", "distinct"):
-        out.emit(span, Op.SUM if operator == "sum" else Op.DISTINCT, register, keys)
-    elif operator in ("max", "min"):
-        out.emit(span, Op.EXTREME, register, keys, sign)
-    elif operator == "sorted":
-        out.emit(span, Op.SORT, register, source, keys)
-    else:
-        out.emit(span, Op.BEST, register, source, keys, sign)
+    span, source, column = node.span, expressions.operand(out, node.source), _column_of(node.body, node.member)
+    sign = 1 if node.operator in ("max", "highest") else -1
+    match node.operator:
+        case "where":
+            _where(out, span, source, node.member, node.body, register)
+        case "sum" if column:
+            out.emit(span, Op.SUM_LOOKUP, register, source, out.image.table(column))
+        case "sum" | "distinct":
+            op = Op.SUM if node.operator == "sum" else Op.DISTINCT
+            out.emit(span, op, register, _keys(out, node, source, column))
+        case "max" | "min":
+            out.emit(span, Op.EXTREME, register, _keys(out, node, source, column), sign)
+        case "sorted":
+            out.emit(span, Op.SORT, register, source, _keys(out, node, source, column))
+        case "highest" | "lowest":
+            out.emit(span, Op.BEST, register, source, _keys(out, node, source, column), sign)
+        case _:
+            assert_never(node.operator)
 
 
 @contextmanager
@@ -91,7 +93,7 @@ def _as_filter(condition: Expr, member: Local) -> tuple[Column, int, Expr] | Non
 
 
 def _where(out: Emitter, span: Span, source: int, member: Local, condition: Expr, register: int) -> None:
-    operator, sides = (condition.operator, condition.operands) if isinstance(condition, Apply) else ("", ())
+    operator, sides = (condition.operator, condition.operands) if isinstance(condition, Apply) else (None, ())
     fused, done = _as_filter(condition, member), Label()
     if fused:
         column, orders, other = fused
@@ -103,11 +105,11 @@ def _where(out: Emitter, span: Span, source: int, member: Local, condition: Expr
         _unless_empty(out, span, source, register, done)
         expressions.jump(out, condition, True, done)
         out.emit(span, Op.COPY, register, out.constant(EMPTY))
-    elif operator == "or" and not _uses(sides[0], member):
+    elif operator is Operator.OR and not _uses(sides[0], member):
         _unless_empty(out, span, source, register, done)
         expressions.jump(out, sides[0], True, done)
         _where(out, span, source, member, sides[1], register)
-    elif operator == "and" and _has_shortcut(condition, member):
+    elif operator is Operator.AND and _has_shortcut(condition, member):
         narrowed = out.register()
         _where(out, span, source, member, sides[0], narrowed)
         _where(out, span, narrowed, member, sides[1], register)
@@ -120,7 +122,7 @@ def _where(out: Emitter, span: Span, source: int, member: Local, condition: Expr
 
 
 def _has_shortcut(condition: Expr, member: Local) -> bool:
-    if isinstance(condition, Apply) and condition.operator == "and":
+    if isinstance(condition, Apply) and condition.operator is Operator.AND:
         return any(_has_shortcut(side, member) for side in condition.operands)
     return _as_filter(condition, member) is not None or not _uses(condition, member)
 

@@ -19,15 +19,17 @@ from interpreter.engine.machine.layout import (
     ZONE,
 )
 from interpreter.language.model.declarations import Deck, Field, Model, Routine, Track, Zone
-from interpreter.language.model.nodes import Column
+from interpreter.language.model.nodes import Column, Ending
 from interpreter.language.model.types import Type
+
+Role = Literal["say", "phase", "question", "reason", "failure", "cue"]
 
 
 @attrs.frozen(eq=False)
 class Note:
     """Something that the machine tells: text, with the type of each value that it fills in."""
 
-    role: Literal["say", "phase", "question", "reason", "failure", "cue"]
+    role: Role
     parts: tuple[str | Type, ...]
 
 
@@ -51,6 +53,7 @@ class Image:
         self.spans: dict[int, Span] = {}  # of each instruction
         self.callers: dict[int, Span] = {}  # of the call that each return address follows
         self.roots: dict[int, tuple[tuple[int, bool], ...]] = {}
+        self.endings: dict[int, Ending] = {}  # by the address of its END
         self.texts: list[str] = []
         self.unwritten: list[Routine] = []
         self._known: dict[Hashable, int] = {}

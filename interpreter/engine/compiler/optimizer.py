@@ -4,6 +4,7 @@ Constants are folded, small formulas are inlined, and whatever depends only on a
 """
 
 from collections.abc import Mapping, Sequence
+from typing import assert_never
 
 import attrs
 
@@ -19,6 +20,7 @@ from interpreter.language.model.nodes import (
     Having,
     Local,
     Lookup,
+    Operator,
     Over,
     Part,
     Read,
@@ -46,7 +48,7 @@ class Simplifier:
                 return self._apply(node, [self.simplify(operand, bound) for operand in node.operands])
             case Lookup():
                 return Lookup(node.span, node.type, self.simplify(node.piece, bound), node.column)
-            case Part(key=Expr() as key):
+            case Part(key=key) if key:
                 return Part(node.span, node.type, node.of, self.simplify(key, bound))
             case Over():
                 # A fresh local, since one formula may be inlined inside itself.
@@ -60,7 +62,10 @@ class Simplifier:
                 if isinstance(node.routine, Const) and (inlined := self._body_to_inline(node.routine.value)):
                     return self._bind(node.routine.value.parameters, arguments, inlined, {})
                 return Call(node.span, node.type, self.simplify(node.routine, bound), tuple(arguments))
-        return node
+            case Const() | Part():
+                return node
+            case _:
+                assert_never(node)
 
     def _body_to_inline(self, formula: Routine) -> Expr | None:
         if formula not in self._inlined and self._depth < _DEEPEST_INLINING:
@@ -93,16 +98,16 @@ class Simplifier:
 
     def _apply(self, node: Apply, operands: list[Expr]) -> Expr:
         operator, first = node.operator, operands[0] if operands else None
-        if isinstance(first, Const) and operator == "if":
+        if isinstance(first, Const) and operator is Operator.IF:
             return operands[1 if first.value == 1 else 2]
-        if isinstance(first, Const) and operator in ("and", "or"):
+        if isinstance(first, Const) and operator in (Operator.AND, Operator.OR):
             return (
                 operands[1]
-                if (first.value == 1) == (operator == "and")
+                if (first.value == 1) == (operator is Operator.AND)
                 else Const(node.span, node.type, int(first.value == 1))
             )
         lookups = [operand for operand in operands if isinstance(operand, Lookup)]
-        foldable = operator != "range" and not node.type.is_nested
+        foldable = operator is not Operator.RANGE and not node.type.is_nested
         if foldable and all(isinstance(operand, Const | Lookup) for operand in operands):
             try:
                 if not lookups:

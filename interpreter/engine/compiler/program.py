@@ -9,7 +9,7 @@ from interpreter.engine.compiler.emitter import Emitter, Label, Unit
 from interpreter.engine.compiler.image import Image
 from interpreter.engine.compiler.optimizer import Simplifier
 from interpreter.engine.compiler.state_plan import Plan
-from interpreter.engine.machine.codes import Op, Verdict
+from interpreter.engine.machine.codes import Op
 from interpreter.engine.machine.layout import ARGUMENT, CHECKING, F_SCRATCH, FINISH, PAYOFFS
 from interpreter.language.model.declarations import Model, Routine
 
@@ -24,7 +24,6 @@ class Program:
         always = Routine("always", model.always[0].span, "always", body=checks) if checks else None
         self._unit = Unit(self.image, self.plan, Simplifier(), always)
         self._entrances: dict[Routine, int] = {}
-        self._has_rivals: bool | None = None
         self._lock = threading.Lock()
         self.leaving = 0  # where to go on in order to leave the game that an example is playing
         self.code = array("i", self.image.words)
@@ -58,11 +57,8 @@ class Program:
 
     def has_rivals(self) -> bool:
         """Whether the game can end with some players winning and others not. It must have been compiled."""
-        if self._has_rivals is None:
-            with self._lock:
-                verdicts = {self.code[pc + 1] for pc in self.image.spans if self.code[pc] == Op.END}
-            self._has_rivals = self.model.seats > 1 and bool(verdicts & {Verdict.WINS, Verdict.LOSES})
-        return self._has_rivals
+        with self._lock:
+            return self.model.seats > 1 and any(each.verb in ("wins", "loses") for each in self.image.endings.values())
 
     def _write_finish(self) -> None:
         """What runs once there is a result: in whichever frame that was, so its only register is the scratch one."""

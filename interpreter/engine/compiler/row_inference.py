@@ -4,17 +4,20 @@ After `move deck where it.type is field to …`, all know that only Fields went 
 """
 
 from interpreter.engine.compiler.emitter import Emitter
-from interpreter.language.model.nodes import Apply, Column, Expr, Having, Local, Lookup, Over, Read
+from interpreter.language.model.nodes import Apply, Column, Expr, Having, Local, Lookup, Operator, Over, Read
 
 Rows = frozenset[int] | None  # None: any
 
-_SOME_OF_FIRST = {"single", "first", "last", "first few", "last few", "top few", "without"}
+_SOME_OF_FIRST = {
+    Operator.SINGLE, Operator.FIRST, Operator.LAST, Operator.FIRST_FEW, Operator.LAST_FEW, Operator.TOP_FEW,
+    Operator.WITHOUT,
+}  # fmt: skip
 _DEEPEST = 8
 
 
 def possible_rows(out: Emitter, pieces: Expr) -> int:
-    """A table with 1 for each row that these pieces can have; or 0 if the rules do not say."""
-    rows = _rows(out, out.unit.simplifier.simplify(pieces, {}), 0)
+    """A table with 1 for each row that these pieces can have; or 0 if the rules do not say. They are simplified."""
+    rows = _rows(out, pieces, 0)
     return 0 if rows is None else out.image.once(rows, lambda: out.image.table(Column(dict.fromkeys(rows, 1))))
 
 
@@ -37,7 +40,7 @@ def _passing(condition: Expr, member: Local) -> Rows:
     match condition:
         case Lookup(piece=Read(local=local)) if local is member:
             return frozenset(row for row, passes in condition.column.values.items() if passes == 1)
-        case Apply(operator="and", operands=(left, right)):
+        case Apply(operator=Operator.AND, operands=(left, right)):
             return _both(_passing(left, member), _passing(right, member))
     return None
 

@@ -4,22 +4,11 @@ from interpreter.engine.compiler import actions, choices, coverage, expressions
 from interpreter.engine.compiler.emitter import Emitter, Label
 from interpreter.engine.machine.codes import Op
 from interpreter.engine.machine.layout import F_TURN, MEMBER, NOTHING
-from interpreter.language.model.nodes import (
-    Act,
-    Apply,
-    Bind,
-    Block,
-    Branch,
-    Choose,
-    Const,
-    Give,
-    Lasting,
-    Local,
-    Loop,
-    Menu,
-    Stmt,
-)
+from interpreter.language.model import nodes
+from interpreter.language.model.nodes import Apply, Bind, Block, Choose, Const, Local, Loop, Operator, Stmt
 from interpreter.language.model.types import NUMBER
+
+_ONE_INSTRUCTION = (Operator.ADD, Operator.SUBTRACT, Operator.JOIN, Operator.WITHOUT)
 
 
 def block(out: Emitter, statements: Block) -> None:
@@ -44,37 +33,37 @@ def block(out: Emitter, statements: Block) -> None:
 def _new_local(statement: Stmt) -> Local | None:
     if isinstance(statement, Choose) or (isinstance(statement, Bind) and statement.is_new):
         return statement.local
-    return statement.result if isinstance(statement, Act) else None
+    return statement.arrivals if isinstance(statement, nodes.Create | nodes.Draw) else None
 
 
 def _statement(out: Emitter, node: Stmt) -> None:
     match node:
         case Bind():
             _bind(out, node)
-        case Act():
-            actions.act(out, node)
-        case Branch():
+        case nodes.Branch():
             _branch(out, node)
         case Loop():
             _loop(out, node)
-        case Give():
+        case nodes.Give():
             _give(out, node)
         case Choose():
             choices.choose(out, node)
-        case Menu():
+        case nodes.Menu():
             choices.menu(out, node)
-        case Lasting():
+        case nodes.Lasting():
             pieces = sum(local.type.form == "piece" for local in node.kept)
             kept = [out.registers[local] for local in node.kept]
             row, until = out.unit.plan.lasting_rows[node], out.image.routine(node.until)
             out.emit(node.span, Op.BEGIN_LASTING, row, until, pieces, len(kept), *kept)
+        case _:
+            actions.act(out, node)
 
 
 def _bind(out: Emitter, node: Bind) -> None:
     register = out.registers[node.local]
     out.sources[node.local] = node.value
     # Anything but one last instruction might write to the local while the new value still needs the old.
-    if node.is_new or (isinstance(node.value, Apply) and node.value.operator in ("+", "-", "join", "without")):
+    if node.is_new or (isinstance(node.value, Apply) and node.value.operator in _ONE_INSTRUCTION):
         expressions.snapshot(out, node.value, register)
     else:
         out.emit(node.span, Op.COPY, register, expressions.snapshot(out, node.value))
@@ -82,7 +71,7 @@ def _bind(out: Emitter, node: Bind) -> None:
         out.keep(node.span)
 
 
-def _give(out: Emitter, node: Give) -> None:
+def _give(out: Emitter, node: nodes.Give) -> None:
     value = node.gift.value
     if out.answer:
         expressions.snapshot(out, value, out.answer[0])
@@ -96,7 +85,7 @@ def _give(out: Emitter, node: Give) -> None:
         out.emit(node.span, Op.RETURN, expressions.compute(out, value))
 
 
-def _branch(out: Emitter, node: Branch) -> None:
+def _branch(out: Emitter, node: nodes.Branch) -> None:
     done = Label()
     for index, (written, body) in enumerate(node.branches):
         condition, otherwise = expressions.simplified(out, written), Label()
@@ -135,7 +124,7 @@ def _body(out: Emitter, node: Loop, member: int | None, done: Label) -> None:
 def _loop(out: Emitter, node: Loop) -> None:
     span, given, top, done = node.span, node.operand, Label(), Label()
     if node.form == "times":
-        given = Apply(span, given.type, "range", (Const(span, NUMBER, 1), given))
+        given = Apply(span, given.type, Operator.RANGE, (Const(span, NUMBER, 1), given))
     if node.form == "while":
         out.place(top)
         expressions.branch(out, given, False, done)
@@ -143,7 +132,7 @@ def _loop(out: Emitter, node: Loop) -> None:
         out.emit(span, Op.LOOP, top)
     elif node.form == "turns":
         _take_turns(out, node)
-    elif isinstance(given, Apply) and given.operator == "range":
+    elif isinstance(given, Apply) and given.operator is Operator.RANGE:
         counter, last = (expressions.snapshot(out, end, out.register()) for end in given.operands)
         out.emit(span, Op.JUMP_LESS, last, counter, done)
         out.release(span)

@@ -16,7 +16,7 @@ def check(scope: Scope, node: tree.Choose | tree.Menu | tree.Roll) -> Stmt:
         return Menu(node.span, _chooser(scope, node.chooser), tuple(_entry(scope, each) for each in node.entries))
     source = candidates(scope, node.source, node.name)
     if isinstance(node, tree.Roll):
-        chooser = Chooser(node.span, None, actions.audience(scope, node, node.audience), None)
+        chooser = Chooser(node.span, None, actions.audience(scope, node.span, node.audience), None)
         count = _number(scope, node.count)
         local = scope.bind(node.name, source.type if count else source.type.member)
         return Choose(node.span, chooser, local, source, most=count, puts_back=True)
@@ -44,7 +44,7 @@ def _number(scope: Scope, node: tree.Expression | None) -> Expr | None:
 def _chooser(scope: Scope, node: tree.Chooser) -> Chooser:
     player = expressions.expect(scope, node.player, PLAYER) if node.player else None
     audience = Const(node.span, actions.PLAYERS, ()) if node.secretly else names.all_seats(scope, node.span)
-    return Chooser(node.span, player, audience, expressions.text(scope, node.asking))
+    return Chooser(node.span, player, audience, expressions.text(scope, node.asking) if node.asking else None)
 
 
 def _entry(scope: Scope, node: tree.Entry) -> Entry:

@@ -8,7 +8,7 @@ from interpreter import limits
 from interpreter.language.checker import expressions, names
 from interpreter.language.checker.context import Scope, unknown
 from interpreter.language.checker.conversions import convert
-from interpreter.language.model.nodes import Apply, Const, Expr, Having, Local, Read
+from interpreter.language.model.nodes import Apply, Const, Expr, Having, Local, Operator, Read
 from interpreter.language.model.types import Type
 from interpreter.language.syntax import tree
 
@@ -31,18 +31,19 @@ def _numbered(members: tuple[Any, ...], number: int) -> Any:
     return members[number - 1]
 
 
-_OPERATORS: dict[str, Callable[..., Any]] = {
-    "+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.floordiv, "mod": operator.mod,
-    "is": operator.eq, "is not": operator.ne, "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge,
-    "not": lambda a: a != 1, "and": lambda a, b: a == 1 and b == 1, "or": lambda a, b: a == 1 or b == 1,
-    "if": lambda condition, a, b: a if condition == 1 else b,
-    "list": lambda *members: members, "single": lambda a: () if a is None else (a,), "range": _range,
-    "count": len, "any": bool, "in": lambda member, group: member in group,
-    "seat": _numbered, "for seat": _numbered,
+_OPERATORS: dict[Operator, Callable[..., Any]] = {
+    Operator.ADD: operator.add, Operator.SUBTRACT: operator.sub, Operator.MULTIPLY: operator.mul,
+    Operator.DIVIDE: operator.floordiv, Operator.MODULO: operator.mod,
+    Operator.IS: operator.eq, Operator.IS_NOT: operator.ne, Operator.LESS: operator.lt, Operator.AT_MOST: operator.le,
+    Operator.GREATER: operator.gt, Operator.AT_LEAST: operator.ge, Operator.NOT: lambda a: a != 1,
+    Operator.AND: lambda a, b: a == 1 and b == 1, Operator.OR: lambda a, b: a == 1 or b == 1,
+    Operator.IF: lambda condition, a, b: a if condition == 1 else b, Operator.IN: lambda member, group: member in group,
+    Operator.LIST: lambda *members: members, Operator.SINGLE: lambda a: () if a is None else (a,),
+    Operator.RANGE: _range, Operator.COUNT: len, Operator.ANY: bool, Operator.NTH: _numbered,
 }  # fmt: skip
 
 
-def apply(name: str, values: Sequence[Any]) -> Any:
+def apply(name: Operator, values: Sequence[Any]) -> Any:
     try:
         result = _OPERATORS[name](*values)
     except (KeyError, TypeError, ZeroDivisionError):  # a TypeError is `nothing` used as a number

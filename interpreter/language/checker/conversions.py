@@ -4,7 +4,7 @@ import attrs
 
 from interpreter.language.checker import hints
 from interpreter.language.checker.context import Scope, unknown
-from interpreter.language.model.nodes import Apply, Const, Expr
+from interpreter.language.model.nodes import Apply, Const, Expr, Operator
 from interpreter.language.model.types import NOTHING, Type, as_group, group_of
 
 
@@ -21,9 +21,9 @@ def converted(value: Expr, wanted: Type) -> Expr | None:
     if given == group_of(NOTHING):
         return Const(value.span, wanted, ()) if wanted.is_nested else attrs.evolve(value, type=wanted)
     if as_group(given) == wanted:
-        return Apply(value.span, wanted, "contents" if given.form == "zone" else "listing", (value,))
+        return Apply(value.span, wanted, Operator.CONTENTS if given.form == "zone" else Operator.LISTING, (value,))
     if given == wanted.member:
-        return Apply(value.span, wanted, "list" if given.is_group else "single", (value,))
+        return Apply(value.span, wanted, Operator.LIST if given.is_group else Operator.SINGLE, (value,))
     return None
 
 

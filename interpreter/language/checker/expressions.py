@@ -46,9 +46,7 @@ def for_each_member(
         return member, check(scope, body)
 
 
-def text(scope: Scope, node: tree.Template | None) -> Text | None:
-    if node is None:
-        return None
+def text(scope: Scope, node: tree.Template) -> Text:
     scope.checker.check_text(node.span, "".join(part for part in node.parts if isinstance(part, str)))
     return Text(node.span, tuple(part if isinstance(part, str) else _shown(scope, part) for part in node.parts))
 
@@ -74,10 +72,10 @@ def _check(scope: Scope, node: tree.Expression, alias: tree.Name | None) -> Expr
             return functions.check(scope, node)
         case tree.Named():
             return group(scope, node.group, alias)
-    assert isinstance(node, tree.Where)
-    members = group(scope, node.group, alias)
-    member, condition = for_each_member(scope, members, node.group, node.condition, alias)
-    return Over(node.span, members.type, "where", members, member, convert(scope, condition, FLAG))
+        case tree.Where():
+            members = group(scope, node.group, alias)
+            member, condition = for_each_member(scope, members, node.group, node.condition, alias)
+            return Over(node.span, members.type, "where", members, member, convert(scope, condition, FLAG))
 
 
 def _given_names(node: tree.Expression) -> list[tree.Name]:

@@ -3,7 +3,7 @@
 from interpreter.language.checker import bodies, choices, components, expressions, statements
 from interpreter.language.checker.context import Checker, Scope, counted
 from interpreter.language.model.declarations import Active, Hook, Kind, Routine, Row, Variant, Zone
-from interpreter.language.model.nodes import Apply, Const, Entry, Expr, Lasting, Local, Stmt
+from interpreter.language.model.nodes import Apply, Const, Entry, Expr, Lasting, Local, Operator, Stmt
 from interpreter.language.model.types import FLAG, NOTHING, NUMBER, UNKNOWN, group_of
 from interpreter.language.syntax import tree
 
@@ -132,6 +132,6 @@ def _check_offer(scope: Scope, hook: Hook, node: tree.Entry) -> None:
     if node.name:
         scope.note(node.name, local)
     hook.entry = Entry(node.span, node.label, local, source, hook.condition, ())
-    offered: Expr = source or Apply(node.span, group_of(NUMBER), "list", (Const(node.span, NUMBER, 0),))
+    offered: Expr = source or Apply(node.span, group_of(NUMBER), Operator.LIST, (Const(node.span, NUMBER, 0),))
     hook.routine.result = offered.type
     hook.routine.body = (statements.give(scope, offered, node.span),)

@@ -17,12 +17,16 @@ from interpreter.language.model.declarations import (
     Variant,
     Zone,
 )
-from interpreter.language.model.nodes import Apply, Call, Const, Expr, Lookup, Part, Read
+from interpreter.language.model.nodes import Apply, Call, Const, Expr, Lookup, Operator, Part, Read
 from interpreter.language.model.types import FLAG, PLAYER, TEXT, UNKNOWN, Type, as_group, group_of
 from interpreter.language.syntax import tree
 
 PIECE_PROPERTIES = ("name", "zone", "face_down", "holder", "host", "owner")
-_SEAT_GROUPS = ("players", "seats", "winners")
+SEAT_GROUPS = {
+    "players": "Those who have not lost and are not sitting out.",
+    "seats": "All players.",
+    "winners": "Those who won.",
+}
 
 
 def value_of(scope: Scope, name: tree.Name) -> Expr:
@@ -38,8 +42,8 @@ def value_of(scope: Scope, name: tree.Name) -> Expr:
         return Read(span, local.type, local)
     if word == "seats" or (word == "players" and scope.routine is None):
         return all_seats(scope, span)
-    if word in _SEAT_GROUPS:
-        return Apply(span, group_of(PLAYER), word, ())
+    if word in SEAT_GROUPS:
+        return Apply(span, group_of(PLAYER), Operator(word), ())
     if word == "it":
         return scope.error(span, "unknown-name", '"it" means a member only after "where", or in sum, max and the like')
     if word == "this":
@@ -49,7 +53,7 @@ def value_of(scope: Scope, name: tree.Name) -> Expr:
         hint = f'to keep a value, put "let {name.text} = nothing" above that block, and "set" it inside'
         return scope.error(span, "unknown-name", f'"{name.text}" is known only inside the block that names it', hint)
     hint = hints.for_unknown_value(scope.model, name.text)
-    known = [] if hint else [*scope.local_names(), *scope.model.names, *_SEAT_GROUPS]
+    known = [] if hint else [*scope.local_names(), *scope.model.names, *SEAT_GROUPS]
     close = scope.model.names.get(scope.checker.closest(name.text, known))
     return scope.missing(name, close.noun if isinstance(close, Zone | Track | Deck | Option) else "name", known, hint)
 
@@ -57,7 +61,7 @@ def value_of(scope: Scope, name: tree.Name) -> Expr:
 def expect_place(scope: Scope, name: tree.Name) -> None:
     """`set x = 1` where `let` was meant is one mistake, however often x is used."""
     is_known = scope.local(name.text) or name.text in scope.model.names or name.text in scope.ended
-    if not is_known and name.text.lower() not in ("it", "this", *_SEAT_GROUPS) and scope.would_know(name.text):
+    if not is_known and name.text.lower() not in ("it", "this", *SEAT_GROUPS) and scope.would_know(name.text):
         places = [*scope.local_names(), *(track.name for track in scope.model.every(Track))]
         hint = scope.checker.suggest(name.text, places) or f'start it with "let {name.text} = …", or declare a track'
         scope.missing(name, "local or track", places, hint)
@@ -79,7 +83,7 @@ def keyed(scope: Scope, span: Span, declared: Declared, key: Expr) -> Expr:
     key = convert(scope, key, key_type(declared) or UNKNOWN)
     if isinstance(declared, Option):
         values = Const(span, group_of(declared.type), declared.value)
-        return Apply(span, declared.type, "for seat", (values, key)) if declared.value else _too_early(scope, span)
+        return Apply(span, declared.type, Operator.NTH, (values, key)) if declared.value else _too_early(scope, span)
     assert isinstance(declared, Zone | Track)
     return Part(span, declared.type, declared, key)
 
@@ -173,14 +177,14 @@ def _property(scope: Scope, span: Span, piece: Expr, name: str) -> Expr:
         return Lookup(span, TEXT, piece, scope.model.piece_names)
     if name != "host":
         types = {"zone": Type("zone", piece.type.name), "face_down": FLAG}
-        return Apply(span, types.get(name, PLAYER), name, (piece,))
+        return Apply(span, types.get(name, PLAYER), Operator(name), (piece,))
     scope.checker.spend(span, len(scope.model.every(Zone)) // 10)
     holding = [zone for zone in scope.model.every(Zone) if zone.per and zone.type.name == piece.type.name]
     hosts = {zone.per.key for zone in holding if zone.per and zone.per.key.form == "piece"}
     if len(hosts) > 1:
         message = f"{piece.type} can be on several kinds of piece, so its host has no one kind"
         return scope.error(span, "wrong-type", message, "look for it instead: first(every(KIND) where c in it.ZONE)")
-    return Apply(span, hosts.pop() if hosts else piece.type, "host", (piece,))
+    return Apply(span, hosts.pop() if hosts else piece.type, Operator.HOST, (piece,))
 
 
 def _no_member(scope: Scope, node: tree.Member, subject: Expr, declared: Declared | None) -> Const:

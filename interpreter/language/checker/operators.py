@@ -1,12 +1,13 @@
 """Checks operators."""
 
 from functools import reduce
+from typing import assert_never
 
 from interpreter.diagnostics import Span
 from interpreter.language.checker import expressions, names
 from interpreter.language.checker.context import Scope, unknown
 from interpreter.language.checker.conversions import convert, converted, mismatch, to_group, to_pieces
-from interpreter.language.model.nodes import Apply, Const, Expr, Lookup
+from interpreter.language.model.nodes import Apply, Const, Expr, Lookup, Operator
 from interpreter.language.model.types import (
     FLAG,
     NOTHING,
@@ -29,16 +30,16 @@ def check(scope: Scope, node: tree.Operation) -> Expr:
         operands.insert(0, Const(span, NUMBER, 0))
     match operator:
         case "and" | "or" | "not":
-            return Apply(span, FLAG, operator, tuple(convert(scope, operand, FLAG) for operand in operands))
+            return Apply(span, FLAG, Operator(operator), tuple(convert(scope, operand, FLAG) for operand in operands))
         case "+" | "-":
-            return add(scope, span, operator, *operands)
+            return add(scope, span, Operator(operator), *operands)
         case "*" | "/" | "mod":
-            return Apply(span, NUMBER, operator, _numbers(scope, operands))
+            return Apply(span, NUMBER, Operator(operator), _numbers(scope, operands))
         case "to":
-            return Apply(span, group_of(NUMBER), "range", _numbers(scope, operands))
+            return Apply(span, group_of(NUMBER), Operator.RANGE, _numbers(scope, operands))
         case "if":
             result, branches = alike(scope, operands[1:])
-            return Apply(span, result, "if", (convert(scope, operands[0], FLAG), *branches))
+            return Apply(span, result, Operator.IF, (convert(scope, operands[0], FLAG), *branches))
         case "list":
             return _list(scope, span, operands)
         case "knows":
@@ -47,7 +48,10 @@ def check(scope: Scope, node: tree.Operation) -> Expr:
             return _membership(scope, span, *operands)
         case "not in":
             return negated(_membership(scope, span, *operands))
-    return _comparison(scope, span, operator, *operands)
+        case "is" | "is not" | "<" | "<=" | ">" | ">=":
+            return _comparison(scope, span, Operator(operator), *operands)
+        case _:
+            assert_never(operator)
 
 
 def _knows(scope: Scope, node: tree.Operation, player: Expr, what: Expr) -> Expr:
@@ -56,16 +60,16 @@ def _knows(scope: Scope, node: tree.Operation, player: Expr, what: Expr) -> Expr
     if isinstance(what, Lookup) and isinstance(written, tree.Member):
         field = names.field_of(scope, what.piece.type, written.name)
         if field and field.type.form != "deck":
-            whole = Apply(span, FLAG, "knows", (player, to_pieces(scope, what.piece)))
+            whole = Apply(span, FLAG, Operator.KNOWS, (player, to_pieces(scope, what.piece)))
             hearers = convert(scope, player, group_of(PLAYER))
-            told = Apply(span, FLAG, "was told", (Const(span, UNKNOWN, field), hearers, what.piece))
-            is_someone = Apply(span, FLAG, "any", (hearers,))
-            return Apply(span, FLAG, "or", (whole, Apply(span, FLAG, "and", (is_someone, told))))
-    return Apply(span, FLAG, "knows", (player, to_pieces(scope, what)))
+            told = Apply(span, FLAG, Operator.WAS_TOLD, (Const(span, UNKNOWN, field), hearers, what.piece))
+            is_someone = Apply(span, FLAG, Operator.ANY, (hearers,))
+            return Apply(span, FLAG, Operator.OR, (whole, Apply(span, FLAG, Operator.AND, (is_someone, told))))
+    return Apply(span, FLAG, Operator.KNOWS, (player, to_pieces(scope, what)))
 
 
 def negated(condition: Expr) -> Expr:
-    return Apply(condition.span, FLAG, "not", (condition,))
+    return Apply(condition.span, FLAG, Operator.NOT, (condition,))
 
 
 def alike(scope: Scope, values: list[Expr]) -> tuple[Type, tuple[Expr, ...]]:
@@ -74,7 +78,7 @@ def alike(scope: Scope, values: list[Expr]) -> tuple[Type, tuple[Expr, ...]]:
     return result, tuple(convert(scope, value, result) for value in values)
 
 
-def add(scope: Scope, span: Span, operator: str, left: Expr, right: Expr) -> Expr:
+def add(scope: Scope, span: Span, operator: Operator, left: Expr, right: Expr) -> Expr:
     groups = [as_group(side.type) for side in (left, right) if side.type.form not in ("unknown", "nothing")]
     known = [group for group in groups if group]
     if not known:
@@ -86,12 +90,12 @@ def add(scope: Scope, span: Span, operator: str, left: Expr, right: Expr) -> Exp
         return Apply(span, NUMBER, operator, _numbers(scope, [left, right])) if is_number else unknown(span)
     other = right.type if as_group(left.type) else left.type
     result = next((group for group in known if group.member != NOTHING), as_group(other) or group_of(other))
-    if result.is_nested and operator == "-":
+    if result.is_nested and operator is Operator.SUBTRACT:
         return scope.error(span, "wrong-type", "groups cannot be taken out of a group of groups", 'use "where"')
-    if operator == "-" and as_group(left.type) is None:
+    if operator is Operator.SUBTRACT and as_group(left.type) is None:
         return mismatch(scope, right, "a number") if left.type == NUMBER else mismatch(scope, left, "a group")
     sides = (convert(scope, left, result), convert(scope, right, result))
-    return Apply(span, result, "join" if operator == "+" else "without", sides)
+    return Apply(span, result, Operator.JOIN if operator is Operator.ADD else Operator.WITHOUT, sides)
 
 
 def member_in(scope: Scope, member: Expr, group: Expr) -> tuple[Expr, Expr]:
@@ -99,7 +103,7 @@ def member_in(scope: Scope, member: Expr, group: Expr) -> tuple[Expr, Expr]:
     if group.type.is_nested or member.type.is_group:
         return mismatch(scope, member, "a single value"), group
     _check_piece_names(
-        scope, member, *(group.operands if isinstance(group, Apply) and group.operator == "list" else ())
+        scope, member, *(group.operands if isinstance(group, Apply) and group.operator is Operator.LIST else ())
     )
     return member if group.type.member == NOTHING else convert(scope, member, group.type.member), group
 
@@ -129,11 +133,11 @@ def _list(scope: Scope, span: Span, operands: list[Expr]) -> Expr:
     member, members = alike(scope, operands) if operands else (NOTHING, ())
     if member.is_nested:
         return scope.error(span, "wrong-type", "a group may hold groups, but those may not hold groups in turn")
-    return Apply(span, group_of(member), "list", members)
+    return Apply(span, group_of(member), Operator.LIST, members)
 
 
 def _membership(scope: Scope, span: Span, member: Expr, group: Expr) -> Expr:
-    return Apply(span, FLAG, "in", member_in(scope, member, group))
+    return Apply(span, FLAG, Operator.IN, member_in(scope, member, group))
 
 
 def _check_piece_names(scope: Scope, name: Expr, *others: Expr) -> None:
@@ -143,7 +147,7 @@ def _check_piece_names(scope: Scope, name: Expr, *others: Expr) -> None:
                 check_piece_name(scope, other.span, other.value, name.piece.type.name)
 
 
-def _comparison(scope: Scope, span: Span, operator: str, left: Expr, right: Expr) -> Expr:
+def _comparison(scope: Scope, span: Span, operator: Operator, left: Expr, right: Expr) -> Expr:
     _check_piece_names(scope, left, right)
     _check_piece_names(scope, right, left)
     shared = common(left.type, right.type)
@@ -156,7 +160,7 @@ def _comparison(scope: Scope, span: Span, operator: str, left: Expr, right: Expr
             mismatch(scope, left, str(right.type), f"first({left.span.text}) is one of them")
         return Const(span, FLAG, 0)
     sides = (convert(scope, left, shared), convert(scope, right, shared))
-    if operator not in ("is", "is not"):
+    if operator not in (Operator.IS, Operator.IS_NOT):
         for side in (left, right):
             if not side.type.is_ordered:
                 convert(scope, side, NUMBER) if side.type != NOTHING else mismatch(scope, side, "a number")
@@ -166,6 +170,6 @@ def _comparison(scope: Scope, span: Span, operator: str, left: Expr, right: Expr
             return scope.error(
                 span, "wrong-type", "these cannot be compared", "empty(…) tests for a group with no members"
             )
-        same = Apply(span, FLAG, "same", sides)
-        return same if operator == "is" else negated(same)
+        same = Apply(span, FLAG, Operator.SAME, sides)
+        return same if operator is Operator.IS else negated(same)
     return Apply(span, FLAG, operator, sides)

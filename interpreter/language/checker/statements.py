@@ -1,37 +1,25 @@
 """Checks blocks, locals and the flow of control."""
 
+from typing import assert_never
+
 from interpreter import limits
 from interpreter.diagnostics import Span
 from interpreter.language.checker import actions, choices, expressions, functions, hooks, names, operators
 from interpreter.language.checker.context import Scope, past_limit
 from interpreter.language.checker.conversions import convert, converted, to_group
-from interpreter.language.model.declarations import Option, Routine, Track, Zone
-from interpreter.language.model.nodes import (
-    Act,
-    Apply,
-    Bind,
-    Block,
-    Branch,
-    Const,
-    Expr,
-    Gift,
-    Give,
-    Local,
-    Loop,
-    Part,
-    Read,
-    Stmt,
-)
-from interpreter.language.model.types import FLAG, NOTHING, NUMBER, PLAYER, UNKNOWN, as_group, common, group_of
+from interpreter.language.model import nodes
+from interpreter.language.model.declarations import Option, Routine, Zone
+from interpreter.language.model.nodes import Apply, Block, Call, Const, Expr, Local, Operator, Part, Read, Stmt
+from interpreter.language.model.types import FLAG, NOTHING, NUMBER, PLAYER, TEXT, UNKNOWN, as_group, common, group_of
 from interpreter.language.syntax import tree
 
 _WITHOUT_EFFECTS = (tree.Let, tree.Assign, tree.If, tree.Loop, tree.Expect, tree.Broken)
 _UNSETTLED = (NOTHING, group_of(NOTHING))
 
 
-def block(scope: Scope, nodes: tree.Block) -> Block:
+def block(scope: Scope, lines: tree.Block) -> Block:
     with scope.level():
-        return tuple(checked for node in nodes for checked in _statement(scope, node))
+        return tuple(checked for node in lines for checked in _statement(scope, node))
 
 
 def expectations(scope: Scope, node: tree.Expect) -> list[Stmt]:
@@ -43,12 +31,12 @@ def expectations(scope: Scope, node: tree.Expect) -> list[Stmt]:
             waiting += reversed(condition.operands)
         else:
             conditions.append(expressions.expect(scope, condition, FLAG))
-    because = expressions.text(scope, node.because)
-    return [Act(condition.span, "expect", (condition,), text=because) for condition in conditions]
+    because = expressions.text(scope, node.because) if node.because else None
+    return [nodes.Expect(condition.span, condition, because) for condition in conditions]
 
 
-def gives_always(nodes: tree.Block) -> bool:
-    for node in nodes:
+def gives_always(lines: tree.Block) -> bool:
+    for node in lines:
         if isinstance(node, tree.Broken) or (isinstance(node, tree.Command) and node.verb == "give"):
             return True
         if isinstance(node, tree.If) and all(map(gives_always, [node.otherwise, *(body for _, body in node.branches)])):
@@ -58,16 +46,16 @@ def gives_always(nodes: tree.Block) -> bool:
     return False
 
 
-def give(scope: Scope, value: Expr, span: Span) -> Give:
-    scope.gifts.append(Gift(value))
-    return Give(span, scope.gifts[-1])
+def give(scope: Scope, value: Expr, span: Span) -> nodes.Give:
+    scope.gifts.append(nodes.Gift(value))
+    return nodes.Give(span, scope.gifts[-1])
 
 
-def _stops(nodes: tree.Block) -> bool:
+def _stops(lines: tree.Block) -> bool:
     return any(
         (isinstance(node, tree.Command) and node.verb == "stop")
         or (isinstance(node, tree.If) and any(map(_stops, [node.otherwise, *(body for _, body in node.branches)])))
-        for node in nodes
+        for node in lines
     )
 
 
@@ -104,18 +92,25 @@ def _statement(scope: Scope, node: tree.Statement) -> list[Stmt]:
             branches = tuple(
                 (expressions.expect(scope, test, FLAG), block(scope, body)) for test, body in node.branches
             )
-            return [Branch(node.span, branches, block(scope, node.otherwise))]
+            return [nodes.Branch(node.span, branches, block(scope, node.otherwise))]
         case tree.Loop():
             return [_loop(scope, node)]
-        case tree.Command() if flows or node.verb in ("run", "end"):
-            return [_flow(scope, node)]
+        case tree.Command():
+            return _flow(scope, node)
+        case tree.Action():
+            return [actions.ACTIONS[node.rule](scope, node.span, *node.parts)]
+        case tree.Cue():
+            if scope.routine is None or scope.routine.form != "example":
+                scope.error(node.span, "misplaced", "this line belongs in an example")
+            return [nodes.Cue(node.span, node.verb, tuple(Const(each.span, TEXT, each.value) for each in node.labels))]
         case tree.Expect():
             return expectations(scope, node)
         case tree.Choose() | tree.Menu() | tree.Roll():
             return [choices.check(scope, node)]
         case tree.Lasting():
             return hooks.lasting(scope, node)
-    return [actions.check(scope, node)]
+        case _:
+            assert_never(node)
 
 
 def _let(scope: Scope, node: tree.Let) -> Stmt:
@@ -126,7 +121,7 @@ def _let(scope: Scope, node: tree.Let) -> Stmt:
         value = convert(scope, value, scope.settled.get(node.name.span, value.type))
     local = scope.bind(node.name, value.type)
     scope.origins[local] = node.name.span
-    return Bind(node.span, local, value, is_new=True)
+    return nodes.Bind(node.span, local, value, is_new=True)
 
 
 def _assign(scope: Scope, node: tree.Assign) -> list[Stmt]:
@@ -139,11 +134,10 @@ def _assign(scope: Scope, node: tree.Assign) -> list[Stmt]:
         scope.error(place.span, "not-a-place", f'"{place.of.name}" is a zone', 'pieces get there by "move" or "draw"')
         return []
     if node.verb != "set":
-        value = operators.add(scope, node.span, "+" if node.verb == "add" else "-", place, value)
+        value = operators.add(scope, node.span, Operator.ADD if node.verb == "add" else Operator.SUBTRACT, place, value)
     if isinstance(place, Read):
         return _assign_local(scope, node, place.local, value)
-    is_owner = isinstance(place, Apply) and place.operator == "owner"
-    if not is_owner and not (isinstance(place, Part) and isinstance(place.of, Track)):
+    if not (isinstance(place, Part) or (isinstance(place, Apply) and place.operator is Operator.OWNER)):
         name = node.place.name if isinstance(node.place, tree.Member) else node.place
         is_option = isinstance(name, tree.Name) and isinstance(scope.model.names.get(name.text), Option)
         hint = "an option is set by a variant or a run; " * is_option + "only a local, a track or .owner can change"
@@ -151,7 +145,10 @@ def _assign(scope: Scope, node: tree.Assign) -> list[Stmt]:
         return []
     if _is_pure(scope):
         _no_effects(scope, node.span)
-    return [Act(node.span, "set owner" if is_owner else "store", (place, convert(scope, value, place.type)))]
+    value = convert(scope, value, place.type)
+    if isinstance(place, Part):
+        return [nodes.Store(node.span, place, value)]
+    return [nodes.SetOwner(node.span, place.operands[0], value)]
 
 
 def _assign_local(scope: Scope, node: tree.Assign, local: Local, value: Expr) -> list[Stmt]:
@@ -164,7 +161,7 @@ def _assign_local(scope: Scope, node: tree.Assign, local: Local, value: Expr) ->
         settled = common(local.type, given or value.type)
         if settled:
             scope.settled[scope.origins[local]] = local.type = settled
-    return [Bind(node.span, local, convert(scope, value, local.type), is_new=False)]
+    return [nodes.Bind(node.span, local, convert(scope, value, local.type), is_new=False)]
 
 
 def _loop(scope: Scope, node: tree.Loop) -> Stmt:
@@ -179,29 +176,31 @@ def _loop(scope: Scope, node: tree.Loop) -> Stmt:
         body = block(scope, node.body)
         scope.loops -= 1
     if node.form == "until":
-        return Loop(node.span, "while", None, operators.negated(operand), body)
-    return Loop(node.span, "while" if node.form == "forever" else node.form, local, operand, body)
+        return nodes.Loop(node.span, "while", None, operators.negated(operand), body)
+    return nodes.Loop(node.span, "while" if node.form == "forever" else node.form, local, operand, body)
 
 
-def _flow(scope: Scope, node: tree.Command) -> Stmt:
+def _flow(scope: Scope, node: tree.Command) -> list[Stmt]:
     span, operand = node.span, node.operand
     form = scope.routine.form if scope.routine else ""
-    if operand is None:
+    if node.verb == "stop" or node.verb == "skip":
         if not scope.loops:
             hint = '"end NAME" leaves a rule or phase'
             scope.error(span, "no-loop", f'"{node.verb}" belongs inside a loop, and this line is not in one', hint)
-        return Act(span, node.verb)
+        return [nodes.LeaveLoop(span, node.verb)]
+    assert operand
     if node.verb == "give":
         if form != "formula":
             scope.error(span, "misplaced", '"give" belongs in a formula', '"end NAME" leaves a rule or phase')
-        return give(scope, expressions.check(scope, operand), span)
+        return [give(scope, expressions.check(scope, operand), span)]
     if node.verb == "end":
         assert isinstance(operand, tree.Name)
         routine = scope.find(operand, Routine, "rule or phase", "rule", "phase")
-        return Act(span, "end", (Const(operand.span, UNKNOWN, routine),))
+        return [nodes.EndRule(span, routine)] if routine else []
     if isinstance(operand, tree.Name) and operand.text.lower() == "play" and operand.text not in scope.model.names:
         if form != "example":
             scope.error(span, "misplaced", 'only an example can run "play"')
-        return Act(span, "play")
+        return [nodes.Run(span, None)]
     callee, arguments = (operand.callee, operand.arguments) if isinstance(operand, tree.Call) else (operand, ())
-    return Act(span, "run", (functions.call(scope, operand.span, callee, arguments, "rule"),))
+    call = functions.call(scope, operand.span, callee, arguments, "rule")
+    return [nodes.Run(span, call)] if isinstance(call, Call) else []

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from interpreter.language.checker.context import Checker, counted
+from interpreter.language.model import nodes
 from interpreter.language.model.declarations import (
     Deck,
     Declared,
@@ -17,16 +18,11 @@ from interpreter.language.model.declarations import (
     Zone,
 )
 from interpreter.language.model.nodes import (
-    Act,
     Apply,
     Block,
-    Branch,
-    Call,
-    Choose,
     Const,
     Expr,
-    Loop,
-    Menu,
+    Operator,
     Over,
     Part,
     Read,
@@ -37,7 +33,6 @@ from interpreter.language.model.nodes import (
 from interpreter.language.model.types import PLAYER
 
 _SECRET = ("private", "hidden")
-_DESTINATION = {"move": 1, "draw": 2, "create": 2}  # which operand it is
 
 
 def warn(checker: Checker) -> None:
@@ -46,27 +41,26 @@ def warn(checker: Checker) -> None:
     if model.play is None or checker.has_errors():
         return
     lines = [line for each in model.routines if each.form != "example" for line in statements_in(each.body)]
-    acts = [line for line in lines if isinstance(line, Act)]
-    in_play = _rows_in_play(checker, acts)
+    in_play = _rows_in_play(checker, lines)
     _unused(checker, in_play)
-    _never_active(checker, acts, in_play)
-    _never_shuffled(checker, acts)
+    _never_active(checker, lines, in_play)
+    _never_shuffled(checker, lines)
     if model.seat_range[-1] > 1:
         _losing_in_turn(checker, lines)
         _telling_choices(checker, lines, in_play)
 
 
-def _rows_in_play(checker: Checker, acts: list[Act]) -> set[Row]:
+def _rows_in_play(checker: Checker, lines: list[Stmt]) -> set[Row]:
     """A run may set a deck option to any pieces of its kind."""
     model = checker.model
     listable = {option.type.name for option in model.every(Option) if option.type.form == "deck"}
     decks = {deck for deck in checker.used if isinstance(deck, Deck)}
-    decks.update(deck for act in acts if act.verb == "create" and (deck := _deck(act)))
+    decks.update(deck for line in lines if isinstance(line, nodes.Create) and (deck := _deck(line)))
     return {row for deck in decks for row, _ in deck.rows} | {r for r in model.rows.values() if r.kind.name in listable}
 
 
-def _deck(create: Act) -> Deck | None:
-    return create.operands[0].value if isinstance(create.operands[0], Const) else None
+def _deck(create: nodes.Create) -> Deck | None:
+    return create.deck.value if isinstance(create.deck, Const) else None
 
 
 def _unused(checker: Checker, in_play: set[Row]) -> None:
@@ -85,16 +79,16 @@ def _unused(checker: Checker, in_play: set[Row]) -> None:
             checker.warn(each.span, "unused", f'the {each.noun} "{each.name}" is never used', "use it, or take it out")
 
 
-def _zones(checker: Checker, acts: list[Act], operands: dict[str, int]) -> set[Zone]:
-    """The zones that these verbs may be given. One that is worked out may be any of its type."""
-    given = [act.operands[operands[act.verb]] for act in acts if act.verb in operands]
+def _zones(checker: Checker, given: list[Expr]) -> set[Zone]:
+    """The zones that these may stand for. One that is worked out may be any of its type."""
     named = {each.of for each in given if isinstance(each, Part)}
     types = {each.type for each in given if not isinstance(each, Part)}
     return {zone for zone in checker.model.every(Zone) if zone in named or zone.type in types}
 
 
-def _never_active(checker: Checker, acts: list[Act], in_play: set[Row]) -> None:
-    filled = _zones(checker, acts, _DESTINATION) | {zone for zone in checker.model.every(Zone) if zone.refill}
+def _never_active(checker: Checker, lines: list[Stmt], in_play: set[Row]) -> None:
+    targets = [line.zone for line in lines if isinstance(line, nodes.Create | nodes.Move | nodes.Draw)]
+    filled = _zones(checker, targets) | {zone for zone in checker.model.every(Zone) if zone.refill}
     idle: dict[object, dict[Row, Hook]] = {}  # one missing line is one warning, however many pieces it affects
     for hook in checker.model.hooks:
         if (row := hook.row) and row in in_play and (row.active is None or filled.isdisjoint(row.active.zones)):
@@ -109,17 +103,17 @@ def _never_active(checker: Checker, acts: list[Act], in_play: set[Row]) -> None:
         checker.warn(hook.routine.span, "never-active", f"the hooks of {whose} can never be active", hint)
 
 
-def _never_shuffled(checker: Checker, acts: list[Act]) -> None:
+def _never_shuffled(checker: Checker, lines: list[Stmt]) -> None:
     """Only a zone that a deck is created in: one that is dealt to is as mixed as its source."""
     ordered = set()
-    for act in acts:
-        if act.verb == "create" and isinstance(zone := act.operands[2], Part):
-            deck = _deck(act)
+    for line in lines:
+        if isinstance(line, nodes.Create) and isinstance(zone := line.zone, Part):
+            deck = _deck(line)
             if deck is None or len({row for row, _ in deck.rows}) > 1:
                 ordered.add(zone.of)
-    ordered -= _zones(checker, acts, {"shuffle": 0})
-    for act in acts:
-        if act.verb == "draw" and isinstance(zone := act.operands[1], Part) and zone.of in ordered:
+    ordered -= _zones(checker, [line.zone for line in lines if isinstance(line, nodes.Shuffle)])
+    for line in lines:
+        if isinstance(line, nodes.Draw) and isinstance(zone := line.origin, Part) and zone.of in ordered:
             ordered.remove(zone.of)
             if isinstance(zone.of, Zone) and zone.of.visibility == "hidden":
                 message = f'"{zone.of.name}" is drawn from and never shuffled, so its order is the same in every game'
@@ -129,15 +123,15 @@ def _never_shuffled(checker: Checker, acts: list[Act]) -> None:
 
 def _losing_in_turn(checker: Checker, lines: list[Stmt]) -> None:
     for loop in lines:
-        if not (isinstance(loop, Loop) and loop.form == "each" and loop.local and loop.local.type == PLAYER):
+        if not (isinstance(loop, nodes.Loop) and loop.form == "each" and loop.local and loop.local.type == PLAYER):
             continue
         losses = [
             line
             for line in statements_in(loop.body)
-            if isinstance(line, Act) and line.verb == "loses"
-            if any(isinstance(node, Read) and node.local is loop.local for node in walk(line.operands))
+            if isinstance(line, nodes.Ending) and line.verb == "loses"
+            if any(isinstance(node, Read) and node.local is loop.local for node in walk(line.players))
         ]
-        spares_one = losses and any(isinstance(n, Apply) and n.operator == "others" for n in walk(loop.operand))
+        spares_one = losses and any(isinstance(n, Apply) and n.operator is Operator.OTHERS for n in walk(loop.operand))
         # Where players choose, the loop is their turns, and they do go out one after another.
         if losses and not spares_one and not _asks_anyone(loop.body):
             message = "players lose one at a time here, so if all should lose, the last of them wins"
@@ -148,9 +142,9 @@ def _asks_anyone(block: Block) -> bool:
     waiting, seen = [block], set()
     while waiting:
         for line in statements_in(waiting.pop()):
-            if isinstance(line, Choose | Menu) and line.chooser.player:
+            if isinstance(line, nodes.Choose | nodes.Menu) and line.chooser.player:
                 return True
-            if isinstance(line, Act) and line.verb == "run" and isinstance(call := line.operands[0], Call):
+            if isinstance(line, nodes.Run) and (call := line.call):
                 if not isinstance(call.routine, Const):
                     return True  # a piece's own text may
                 if call.routine.value not in seen:
@@ -160,8 +154,8 @@ def _asks_anyone(block: Block) -> bool:
 
 
 def _telling_choices(checker: Checker, lines: list[Stmt], in_play: set[Row]) -> None:
-    guarded = [line.branches[0] for line in lines if isinstance(line, Branch) and _is_lone_if(line)]
-    guarded += [(line.operand, line.body) for line in lines if isinstance(line, Loop) and line.form == "each"]
+    guarded = [line.branches[0] for line in lines if isinstance(line, nodes.Branch) and _is_lone_if(line)]
+    guarded += [(line.operand, line.body) for line in lines if isinstance(line, nodes.Loop) and line.form == "each"]
     telling = [choice for test, body in guarded for choice in _offer_in(body) if _searches_secrets(test)]
     for hook in checker.model.hooks:
         row = hook.row
@@ -173,25 +167,25 @@ def _telling_choices(checker: Checker, lines: list[Stmt], in_play: set[Row]) -> 
         checker.warn(span, "telling-choice", message, hint)
 
 
-def _is_lone_if(branch: Branch) -> bool:
+def _is_lone_if(branch: nodes.Branch) -> bool:
     return len(branch.branches) == 1 and not branch.otherwise
 
 
 def _offer_in(block: Block) -> Iterator[Stmt]:
     """The first choice, if a player could turn it down, and nothing that gives the piece away anyhow comes before."""
     for line in block:
-        if isinstance(line, Choose | Menu) and line.chooser.player:
-            if isinstance(line, Menu) or line.may or line.source.type.member.form == "flag":
+        if isinstance(line, nodes.Choose | nodes.Menu) and line.chooser.player:
+            if isinstance(line, nodes.Menu) or line.may or line.source.type.member.form == "flag":
                 yield line
             return
-        if isinstance(line, Act | Branch | Loop):
+        if isinstance(line, nodes.Action | nodes.Branch | nodes.Loop):
             return
 
 
 def _searches_secrets(test: Expr) -> bool:
     """All see how many pieces a zone holds, so only a look at the pieces themselves counts."""
     for node in walk(test):
-        if isinstance(node, Over) and isinstance(node.source, Apply) and node.source.operator == "contents":
+        if isinstance(node, Over) and isinstance(node.source, Apply) and node.source.operator is Operator.CONTENTS:
             zone = node.source.operands[0]
             if isinstance(zone, Part) and isinstance(zone.of, Zone) and zone.of.visibility == "private":
                 return True
@@ -201,5 +195,7 @@ def _searches_secrets(test: Expr) -> bool:
 def _is_about_itself(hook: Hook) -> bool:
     """As in `after play_card(c) if c is this`, by when the piece is on show."""
     this = hook.routine.parameters[0]
-    tests = (node for node in walk(hook.condition) if isinstance(node, Apply) and node.operator in ("is", "in"))
+    tests = (
+        node for node in walk(hook.condition) if isinstance(node, Apply) and node.operator in (Operator.IS, Operator.IN)
+    )
     return any(isinstance(side, Read) and side.local is this for test in tests for side in test.operands)

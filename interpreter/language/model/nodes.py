@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from enum import StrEnum, auto
 from typing import TYPE_CHECKING, Any, Literal
 
 import attrs
@@ -34,40 +35,61 @@ class Code:
 
 
 @attrs.frozen(eq=False)
-class Expr(Code):
+class Typed(Code):
     type: Type
 
 
+class Operator(StrEnum):
+    """One that a rule file spells has that spelling as its value."""
+
+    ADD, SUBTRACT, MULTIPLY, DIVIDE, MODULO = "+", "-", "*", "/", "mod"
+    IS, IS_NOT, LESS, AT_MOST, GREATER, AT_LEAST = "is", "is not", "<", "<=", ">", ">="
+    AND, OR, NOT, IF, IN, KNOWS = "and", "or", "not", "if", "in", "knows"
+    WAS_TOLD = auto()  # a field, players, a piece
+    LIST, RANGE, JOIN, WITHOUT, SAME = auto(), auto(), auto(), auto(), auto()
+    SINGLE = auto()  # a value as a group; `nothing` is an empty one
+    CONTENTS, LISTING = auto(), auto()  # a zone, and a deck, as a group
+    COUNT, ANY, POSITION, SUBSETS, EVERY = auto(), auto(), auto(), auto(), auto()
+    FIRST, LAST, FIRST_FEW, LAST_FEW, TOP_FEW = auto(), auto(), auto(), auto(), auto()
+    NTH = auto()  # of a constant group, from 1
+    PLAYERS, WINNERS, NEXT, PREVIOUS, AROUND, OTHERS = auto(), auto(), auto(), auto(), auto(), auto()
+    ZONE, FACE_DOWN, HOLDER, HOST, OWNER = auto(), auto(), auto(), auto(), auto()
+
+
+Verdict = Literal["wins", "loses", "tie", "everyone wins", "everyone loses"]
+Aggregation = Literal["where", "sum", "max", "min", "highest", "lowest", "sorted", "distinct"]
+
+
 @attrs.frozen(eq=False)
-class Const(Expr):
+class Const(Typed):
     """A number, flag, seat or named value as an int; text; a declaration; a tuple for a group; None for `nothing`."""
 
     value: Any
 
 
 @attrs.frozen(eq=False)
-class Read(Expr):
+class Read(Typed):
     local: Local
 
 
 @attrs.frozen(eq=False)
-class Apply(Expr):
-    operator: str
+class Apply(Typed):
+    operator: Operator
     operands: tuple[Expr, ...]
 
 
 @attrs.frozen(eq=False)
-class Over(Expr):
-    """Works out `body` for each member of a group: where, sum, max, min, highest, lowest, sorted or distinct."""
+class Over(Typed):
+    """Works out `body` for each member of a group."""
 
-    operator: str
+    operator: Aggregation
     source: Expr
     member: Local
     body: Expr
 
 
 @attrs.frozen(eq=False)
-class Having(Expr):
+class Having(Typed):
     """`body`, with a value that is worked out once."""
 
     local: Local
@@ -76,13 +98,13 @@ class Having(Expr):
 
 
 @attrs.frozen(eq=False)
-class Lookup(Expr):
+class Lookup(Typed):
     piece: Expr
     column: Column
 
 
 @attrs.frozen(eq=False)
-class Part(Expr):
+class Part(Typed):
     """A zone, or what a track holds."""
 
     of: Zone | Track
@@ -90,9 +112,12 @@ class Part(Expr):
 
 
 @attrs.frozen(eq=False)
-class Call(Expr):
+class Call(Typed):
     routine: Expr  # a Const, or a Lookup for a piece's own text
     arguments: tuple[Expr, ...]
+
+
+Expr = Const | Read | Apply | Over | Having | Lookup | Part | Call
 
 
 @attrs.frozen(eq=False)
@@ -100,31 +125,108 @@ class Text(Code):
     parts: tuple[str | Expr, ...]
 
 
-class Stmt(Code):
-    __slots__ = ()
-
-
-Block = tuple[Stmt, ...]
-
-
 @attrs.frozen(eq=False)
-class Bind(Stmt):
+class Bind(Code):
     local: Local
     value: Expr
     is_new: bool
 
 
 @attrs.frozen(eq=False)
-class Act(Stmt):
-    """A statement with no block. The compiler's `actions` says what each verb's operands are."""
+class Store(Code):
+    place: Part
+    value: Expr
 
-    verb: str
-    operands: tuple[Expr, ...] = ()
-    result: Local | None = None
-    text: Text | None = None
-    bottom: bool = False
-    face_down: bool = False
+
+@attrs.frozen(eq=False)
+class SetOwner(Code):
+    piece: Expr
+    owner: Expr
+
+
+@attrs.frozen(eq=False)
+class Create(Code):
+    deck: Expr
+    count: Expr
+    zone: Expr
+    face_down: bool
+    arrivals: Local | None
+
+
+@attrs.frozen(eq=False)
+class Move(Code):
+    pieces: Expr
+    zone: Expr
+    bottom: bool
+    face_down: bool
+
+
+@attrs.frozen(eq=False)
+class Draw(Code):
+    count: Expr
+    origin: Expr
+    zone: Expr
+    face_down: bool
+    arrivals: Local | None
+
+
+@attrs.frozen(eq=False)
+class Shuffle(Code):
+    zone: Expr
+
+
+@attrs.frozen(eq=False)
+class Reveal(Code):
+    pieces: Expr
+    audience: Expr
     field: Field | None = None
+
+
+@attrs.frozen(eq=False)
+class Sit(Code):
+    players: Expr
+    out: bool
+
+
+@attrs.frozen(eq=False)
+class Ending(Code):
+    verb: Verdict
+    players: Expr
+    reason: Text | None
+
+
+@attrs.frozen(eq=False)
+class Say(Code):
+    text: Text
+
+
+@attrs.frozen(eq=False)
+class Expect(Code):
+    condition: Expr
+    because: Text | None
+
+
+@attrs.frozen(eq=False)
+class Cue(Code):
+    """What an example says of the choices to come."""
+
+    verb: Literal["answer", "answer chance", "offered", "not offered"]
+    labels: tuple[Const, ...]
+
+
+@attrs.frozen(eq=False)
+class Run(Code):
+    call: Call | None  # None is `play`, in an example
+
+
+@attrs.frozen(eq=False)
+class EndRule(Code):
+    routine: Routine
+
+
+@attrs.frozen(eq=False)
+class LeaveLoop(Code):
+    verb: Literal["stop", "skip"]
 
 
 @attrs.define(eq=False)
@@ -133,18 +235,18 @@ class Gift:
 
 
 @attrs.frozen(eq=False)
-class Give(Stmt):
+class Give(Code):
     gift: Gift
 
 
 @attrs.frozen(eq=False)
-class Branch(Stmt):
+class Branch(Code):
     branches: tuple[tuple[Expr, Block], ...]
     otherwise: Block = ()
 
 
 @attrs.frozen(eq=False)
-class Loop(Stmt):
+class Loop(Code):
     form: Literal["each", "times", "while", "turns"]
     local: Local | None
     operand: Expr
@@ -159,7 +261,7 @@ class Chooser(Code):
 
 
 @attrs.frozen(eq=False)
-class Choose(Stmt):
+class Choose(Code):
     """One member, if `most` is None; otherwise a group. A roll puts each member back."""
 
     chooser: Chooser
@@ -182,16 +284,24 @@ class Entry(Code):
 
 
 @attrs.frozen(eq=False)
-class Menu(Stmt):
+class Menu(Code):
     chooser: Chooser
     entries: tuple[Entry, ...]
 
 
 @attrs.frozen(eq=False)
-class Lasting(Stmt):
+class Lasting(Code):
     until: Routine
     kept: tuple[Local, ...]  # pieces first
     hooks: tuple[Hook, ...]
+
+
+Action = (
+    Store | SetOwner | Create | Move | Draw | Shuffle | Reveal | Sit | Ending | Say | Expect | Cue | Run | EndRule
+    | LeaveLoop
+)  # fmt: skip
+Stmt = Action | Bind | Give | Branch | Loop | Choose | Menu | Lasting
+Block = tuple[Stmt, ...]
 
 
 def walk(*roots: object) -> Iterator[Code]:

@@ -14,6 +14,9 @@ from interpreter.language.syntax.lexer import LineError, Token, stretch, tokeniz
 Part = Parse | Token
 
 _CONSTANTS = {"yes": True, "no": False, "nothing": None}
+_EXPRESSION_RULES = {
+    "grouped", "member", "call", "named", "where", "binary", "range", "unary", "conditional", "list", "offered",
+}  # fmt: skip
 _TEMPLATE_PIECE = re.compile(r"\{\{|\}\}|\{[^{}]*+\}|[{}]|[^{}]+")
 _ESCAPED_TEXT = re.compile(r'\\"([^"]*)\\"')
 
@@ -29,6 +32,13 @@ def _edge(parts: Sequence[Any], step: int) -> Token:
         if isinstance(part, Token):
             return part
         parts = part.children
+
+
+def is_expression(part: Part) -> bool:
+    """Otherwise it is a keyword, a sign or a clause."""
+    if isinstance(part, Parse):
+        return part.rule in _EXPRESSION_RULES
+    return part.type in ("NAME", "INTEGER", "TEXT") or part.word in _CONSTANTS
 
 
 def number(token: Token) -> int:
@@ -92,6 +102,7 @@ class ExpressionReader:
         if isinstance(part, Token):
             return self._atom(part)
         parts, depth = part.children, depth + 1
+        operator: Any
         match part.rule:
             case "member":
                 subject = self.expression(parts[0], depth)

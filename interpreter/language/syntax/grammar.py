@@ -3,7 +3,6 @@
 import contextlib
 import functools
 import io
-import os
 import zlib
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
@@ -12,10 +11,11 @@ from typing import Any, Literal, NamedTuple, get_args
 import lark
 from lark.lexer import Lexer
 
-from interpreter.diagnostics import Span
+from interpreter.diagnostics import Span, UsageError
 from interpreter.language.syntax.keywords import EXPRESSION_WORDS, PRONOUNS, STATEMENT_WORDS
 from interpreter.language.syntax.lexer import Token
 from interpreter.support import folders
+from interpreter.support.atomic_writes import write_atomically
 
 Form = Literal["declaration", "field", "ability", "card_line", "change", "advice", "statement", "entry", "source"]
 END = "$END"
@@ -120,16 +120,19 @@ def _readings(word: str, keyword: str, fits: Collection[str], declared: Collecti
     return ("NAME", keyword) if word in declared else (keyword, "NAME")
 
 
+def grammar_text() -> str:
+    return (folders.shipped("grammars") / "rules.lark").read_text("utf-8")
+
+
 @functools.cache
 def grammar() -> Grammar:
     """The one parser. It keeps nothing between lines, so threads may share it."""
-    text = (folders.shipped("grammars") / "rules.lark").read_bytes()
-    folder = folders.cache("grammar")
-    stamp = zlib.crc32(text + Path(__file__).read_bytes())
+    text, folder = grammar_text(), folders.cache("grammar")
+    stamp = zlib.crc32(text.encode() + Path(__file__).read_bytes())
     stored = folder / f"{lark.__version__}-{stamp:08x}.pickle" if folder else None
     parser = stored and _load(stored)
     if not parser:
-        parser = build(text.decode(), lexer=_NoLexer)
+        parser = build(text, lexer=_NoLexer)
         if stored:
             _store(parser, stored)
     return Grammar(parser)
@@ -149,10 +152,5 @@ def _load(path: Path) -> lark.Lark | None:
 def _store(parser: lark.Lark, path: Path) -> None:
     data = io.BytesIO()
     parser.save(data)
-    draft = path.with_suffix(f".{os.urandom(8).hex()}")
-    try:
-        draft.write_bytes(zlib.compress(data.getvalue()))
-        draft.replace(path)
-    except OSError:
-        with contextlib.suppress(OSError):
-            draft.unlink()
+    with contextlib.suppress(UsageError):
+        write_atomically(path, zlib.compress(data.getvalue()))

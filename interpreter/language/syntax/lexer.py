@@ -21,7 +21,7 @@ _TOKEN = re.compile(
 )
 # A text in which quotes may stand inside curly brackets.
 _TEMPLATE = re.compile(r'["“”„](?:\\.|\{\{|\{[^{}]*+\}|[^"\\])*+"')
-_BEFORE_TEMPLATE = frozenset(("say", "because", "asking"))
+BEFORE_TEMPLATE = frozenset(("say", "because", "asking"))
 _ESCAPE = re.compile(r'\\(["\\])')
 _ZERO_WIDTH = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 _WIDE_SPACE = re.compile("[\u00a0\u2000-\u200a\u202f\u205f]")
@@ -98,7 +98,7 @@ def tokenize(text: str, origin: Span, offset: int = 0) -> tuple[list[Token], str
         if kind == "sign":
             tokens.append(Token(found[kind], found[kind], origin, offset + start))
             continue
-        if kind == "TEXT" and tokens and tokens[-1].word in _BEFORE_TEMPLATE:
+        if kind == "TEXT" and tokens and tokens[-1].word in BEFORE_TEMPLATE:
             position = _template_end(shape, start, position)
         tokens.append(Token(kind, text[start:position], origin, offset + start))
     return tokens, ""

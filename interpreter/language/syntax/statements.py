@@ -1,5 +1,6 @@
 """Lark's parse of a statement to its node."""
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import attrs
@@ -7,9 +8,9 @@ import attrs
 from interpreter.diagnostics import Span
 from interpreter.language.syntax import tree
 from interpreter.language.syntax.blocks import BlockReader, misplaced_else
-from interpreter.language.syntax.expressions import name, new_name, optional_new_name, span_of, text
+from interpreter.language.syntax.expressions import is_expression, name, new_name, optional_new_name, span_of, text
 from interpreter.language.syntax.grammar import Parse
-from interpreter.language.syntax.lexer import LineError, Token
+from interpreter.language.syntax.lexer import BEFORE_TEMPLATE, LineError, Token
 
 
 class _Else(NamedTuple):
@@ -76,21 +77,8 @@ class StatementReader(BlockReader):
                 return tree.Assign(span, "set", value(parts[1]), value(parts[3]))
             case "add":
                 return tree.Assign(span, parts[0].word, value(parts[3]), value(parts[1]))
-            case "create":
-                _, first, piece, _, zone, face_down, _, arrivals = parts
-                count, what = (value(first), text(piece)) if piece else (None, value(first))
-                return tree.Create(span, count, what, value(zone), bool(face_down), optional_new_name(arrivals))
-            case "move":
-                _, moved, _, bottom, _, zone, face_down = parts
-                return tree.Move(span, value(moved), value(zone), bool(bottom), bool(face_down))
-            case "draw":
-                _, many, _, origin, _, zone, face_down, _, arrivals = parts
-                drawn = value(many), value(origin), value(zone)
-                return tree.Draw(span, *drawn, bool(face_down), optional_new_name(arrivals))
-            case "shuffle" | "give":
-                return tree.Command(span, parts[0].word, value(parts[1]))
-            case "reveal":
-                return tree.Reveal(span, value(parts[1]), self.optional(parts[3]))
+            case "give":
+                return tree.Command(span, "give", value(parts[1]))
             case "choose" | "may_choose":
                 who, *words, amount, chosen, _, source, asking = parts
                 chooser, may = self._chooser(who, asking), rule == "may_choose"
@@ -100,25 +88,31 @@ class StatementReader(BlockReader):
             case "roll":
                 _, many, rolled, _, source, _, _, audience = parts
                 return tree.Roll(span, self.optional(many), new_name(rolled), value(source), self.optional(audience))
-            case "ending":
-                return tree.Ending(span, parts[1].word, self._somebody(parts[0]), self.text_clause(parts[2]))
-            case "tie":
-                return tree.Ending(span, "tie", None, self.text_clause(parts[1]))
-            case "sit_out":
-                return tree.Command(span, "sits out", value(parts[0]))
-            case "come_back":
-                return tree.Command(span, "returns", self._somebody(parts[0]))
             case "leave_loop":
                 return tree.Command(span, parts[0].word, None)
             case "end":
                 return tree.Command(span, "end", self._play_or(name(parts[1])))
-            case "say":
-                return tree.Say(span, self.template(parts[1]))
             case "expect":
                 return self._expect(span, parts[1], parts[2])
             case "answer":
                 return tree.Cue(span, "answer chance" if parts[1] else "answer", tuple(map(text, parts[2::2])))
-        return tree.Command(span, "run", self._play_or(value(parts[0])))
+            case "run":
+                return tree.Command(span, "run", self._play_or(value(parts[0])))
+        return tree.Action(span, rule, tuple(self._action_parts(parts)))
+
+    def _action_parts(self, parts: list[Any]) -> Iterator[tree.Expression | tree.Template | bool | None]:
+        word = ""
+        for part in parts:
+            if part is None or (isinstance(part, Token) and part.type == "EVERYONE"):
+                yield None
+            elif not is_expression(part):
+                if isinstance(part, Parse):
+                    yield next(self._action_parts(part.children), True)
+            elif word in BEFORE_TEMPLATE:
+                yield self.template(part)
+            else:
+                yield new_name(part) if word == "as" else self.expression(part)
+            word = part.word if isinstance(part, Token) and not is_expression(part) else ""
 
     def _play_or(self, operand: tree.Expression) -> tree.Expression:
         """`play` is a keyword, so it may be in any letter case."""
@@ -139,14 +133,10 @@ class StatementReader(BlockReader):
                 self.report(LineError(change.span, "misplaced-line", message, hint).diagnostic)
         return tree.Lasting(span, name(parts[1]), tuple(hook for hook in changes if isinstance(hook, tree.Hook)))
 
-    def _somebody(self, part: Parse | Token) -> tree.Expression | None:
-        """None for `everyone` and `chance`."""
-        nobody = isinstance(part, Token) and part.type in ("EVERYONE", "CHANCE")
-        return None if nobody else self.expression(part)
-
     def _chooser(self, part: Parse, asking: Parse | None) -> tree.Chooser:
         who, secretly = part.children
-        return tree.Chooser(span_of(part.children), self._somebody(who), bool(secretly), self.text_clause(asking))
+        player = self.expression(who) if is_expression(who) else None
+        return tree.Chooser(span_of(part.children), player, bool(secretly), self.text_clause(asking))
 
     def _amount(self, part: Parse | None) -> tree.Amount | None:
         if not part:

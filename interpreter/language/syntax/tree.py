@@ -18,45 +18,41 @@ class Node:
 # Expressions
 
 
-class Expression(Node):
-    __slots__ = ()
-
-
 @attrs.frozen(eq=False)
-class Name(Expression):
+class Name(Node):
     text: str
 
 
 @attrs.frozen(eq=False)
-class Constant(Expression):
+class Constant(Node):
     value: int | bool | str | None  # None is `nothing`
 
 
 @attrs.frozen(eq=False)
-class Operation(Expression):
-    """An operator is its words in lower case ("is not", "not in", "mod", "<="), or one of these.
+class Operation(Node):
+    """A "-" or "not" may have one operand; "to" is a range; "if" has three operands; "list" has any number."""
 
-    "-" and "not" may have one operand; "to" is a range; "if" has three operands; "list" has any number.
-    """
-
-    operator: str
+    operator: Literal[
+        "and", "or", "not", "+", "-", "*", "/", "mod", "is", "is not", "<", "<=", ">", ">=", "in", "not in", "knows",
+        "to", "if", "list",
+    ]  # fmt: skip
     operands: tuple[Expression, ...]
 
 
 @attrs.frozen(eq=False)
-class Member(Expression):
+class Member(Node):
     subject: Expression
     name: Name
 
 
 @attrs.frozen(eq=False)
-class Call(Expression):
+class Call(Node):
     callee: Expression
     arguments: tuple[Expression, ...]
 
 
 @attrs.frozen(eq=False)
-class Named(Expression):
+class Named(Node):
     """`group as name`."""
 
     group: Expression
@@ -64,7 +60,7 @@ class Named(Expression):
 
 
 @attrs.frozen(eq=False)
-class Where(Expression):
+class Where(Node):
     group: Expression
     condition: Expression
 
@@ -79,68 +75,35 @@ class Template(Node):
 # Statements. The span of a statement or declaration runs from its first word to the end of its header.
 
 
-class Statement(Node):
-    __slots__ = ()
-
-
-Block = tuple[Statement, ...]
-
-
 @attrs.frozen(eq=False)
-class Let(Statement):
+class Let(Node):
     name: Name
     value: Expression
 
 
 @attrs.frozen(eq=False)
-class Assign(Statement):
+class Assign(Node):
     verb: Literal["set", "add", "subtract"]
     place: Expression
     value: Expression
 
 
 @attrs.frozen(eq=False)
-class Create(Statement):
-    count: Expression | None
-    what: Expression  # a deck, or a piece's name as a Constant
-    zone: Expression
-    face_down: bool
-    name: Name | None
+class Action(Node):
+    """One of the grammar's actions, without its keywords. A clause is its value, or True if it has none."""
+
+    rule: str
+    parts: tuple[Expression | Template | bool | None, ...]  # None for what is left out, and for `everyone`
 
 
 @attrs.frozen(eq=False)
-class Move(Statement):
-    what: Expression
-    zone: Expression
-    bottom: bool
-    face_down: bool
-
-
-@attrs.frozen(eq=False)
-class Draw(Statement):
-    count: Expression
-    origin: Expression
-    zone: Expression
-    face_down: bool
-    name: Name | None
-
-
-@attrs.frozen(eq=False)
-class Command(Statement):
-    """A statement that is a verb and at most one operand. `everyone returns` has none."""
-
-    verb: Literal["shuffle", "give", "run", "end", "stop", "skip", "sits out", "returns"]
+class Command(Node):
+    verb: Literal["give", "run", "end", "stop", "skip"]
     operand: Expression | None
 
 
 @attrs.frozen(eq=False)
-class Reveal(Statement):
-    what: Expression
-    audience: Expression | None
-
-
-@attrs.frozen(eq=False)
-class If(Statement):
+class If(Node):
     """`if` and each `else if` are the branches, side by side so that a long chain is not deep."""
 
     branches: tuple[tuple[Expression, Block], ...]
@@ -148,7 +111,7 @@ class If(Statement):
 
 
 @attrs.frozen(eq=False)
-class Loop(Statement):
+class Loop(Node):
     form: Literal["each", "times", "until", "while", "forever", "turns"]
     name: Name | None  # for "each" and "turns"
     operand: Expression | None  # None for "forever"
@@ -172,7 +135,7 @@ class Amount(Node):
 
 
 @attrs.frozen(eq=False)
-class Choose(Statement):
+class Choose(Node):
     chooser: Chooser
     may: bool
     amount: Amount | None
@@ -190,13 +153,13 @@ class Entry(Node):
 
 
 @attrs.frozen(eq=False)
-class Menu(Statement):
+class Menu(Node):
     chooser: Chooser
     entries: tuple[Entry, ...]
 
 
 @attrs.frozen(eq=False)
-class Roll(Statement):
+class Roll(Node):
     count: Expression | None
     name: Name
     source: Expression
@@ -204,25 +167,13 @@ class Roll(Statement):
 
 
 @attrs.frozen(eq=False)
-class Ending(Statement):
-    verb: Literal["wins", "loses", "tie"]
-    who: Expression | None  # None for `everyone` and for `tie`
-    because: Template | None
-
-
-@attrs.frozen(eq=False)
-class Say(Statement):
-    text: Template
-
-
-@attrs.frozen(eq=False)
-class Expect(Statement):
+class Expect(Node):
     condition: Expression
     because: Template | None
 
 
 @attrs.frozen(eq=False)
-class Cue(Statement):
+class Cue(Node):
     """What an example says about the choices to come: `answer …`, or `expect "Label" [not] offered`."""
 
     verb: Literal["answer", "answer chance", "offered", "not offered"]
@@ -230,7 +181,7 @@ class Cue(Statement):
 
 
 @attrs.frozen(eq=False)
-class Lasting(Statement):
+class Lasting(Node):
     until: Name
     hooks: tuple[Hook, ...]
 
@@ -244,7 +195,7 @@ class Declaration(Node):
 
 
 @attrs.frozen(eq=False)
-class Broken(Statement):
+class Broken(Node):
     """A line, in any position, whose error has been reported. Uses of the names it may declare are let be."""
 
     names: tuple[str, ...]
@@ -405,3 +356,8 @@ class Preference(Node):
 class Strategy(Declaration):
     name: Name
     lines: tuple[Routine | Preference, ...]
+
+
+Expression = Name | Constant | Operation | Member | Call | Named | Where
+Statement = Let | Assign | Action | Command | If | Loop | Choose | Menu | Roll | Expect | Cue | Lasting | Broken
+Block = tuple[Statement, ...]

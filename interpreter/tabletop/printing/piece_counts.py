@@ -12,7 +12,7 @@ from interpreter.game.game import Game
 from interpreter.game.results import RuleFailure
 from interpreter.game.state import State
 from interpreter.language.model.declarations import Deck, Model, Option, Row
-from interpreter.language.model.nodes import Act, Const, statements_in
+from interpreter.language.model.nodes import Const, Create, statements_in
 
 _GAMES = 100
 _CHOICES = 20_000  # in all, after which games are only set up
@@ -80,7 +80,7 @@ def piles(model: Model, copies: Counter[Row]) -> list[Pile]:
 
 def _decks_created(model: Model) -> Iterator[Deck]:
     lines = (line for each in model.routines if each.form != "example" for line in statements_in(each.body))
-    given = (line.operands[0] for line in lines if isinstance(line, Act) and line.verb == "create")
+    given = (line.deck for line in lines if isinstance(line, Create))
     created = {each.value for each in given if isinstance(each, Const)}
     yield from (deck for deck in model.every(Deck) if deck in created)
     yield from (value for option in model.every(Option) for value in option.value if isinstance(value, Deck))

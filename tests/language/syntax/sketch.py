@@ -22,6 +22,8 @@ def sketch(node):
             return repr(node.text)
         case tree.Operation():
             return f"({node.operator} {' '.join(map(sketch, node.operands))})"
+        case tree.Action():
+            return f"{node.rule}({' '.join(map(sketch, node.parts))})"
         case tuple() | list():
             return f"[{' '.join(map(sketch, node))}]"
         case None:

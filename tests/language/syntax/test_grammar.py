@@ -2,6 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from interpreter.language.checker.actions import ACTIONS
 from interpreter.language.syntax import grammar
 from interpreter.support import folders
 from tests.language.syntax.sketch import LANGUAGE_FILES, read, sketch
@@ -50,3 +51,8 @@ def test_threads_share_the_parser():
 
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(parsed, LANGUAGE_FILES[:10])) == list(map(parsed, LANGUAGE_FILES[:10]))
+
+
+def test_the_checker_knows_every_action():
+    rules = grammar.grammar()._parser.rules
+    assert {rule.alias for rule in rules if rule.origin.name == "action"} == set(ACTIONS)

@@ -22,24 +22,24 @@ EXPRESSIONS = {
 STATEMENTS = {
     "let x = 1; set p.x = 2": "Let(x 1) Assign(set Member(p x) 2)",
     "add 1 to x; Subtract 2 From y": "Assign(add x 1) Assign(subtract y 2)",
-    'create "A" in z; create 2 "A" in z face down as g': "Create(_ 'A' z False _) Create(2 'A' z True g)",
-    "move x to bottom of z face down; move x to bottom": "Move(x z True True) Move(x bottom False False)",
-    "draw 2 from a to b as g": "Draw(2 a b False g)",
-    "shuffle z; reveal x; reveal x to p": "Command(shuffle z) Reveal(x _) Reveal(x p)",
+    'create "A" in z; create 2 "A" in z face down as g': "create('A' _ z _ _) create(2 'A' z True g)",
+    "move x to bottom of z face down; move x to bottom": "move(x True z True) move(x _ bottom _)",
+    "draw 2 from a to b as g": "draw(2 a b _ g)",
+    "shuffle z; reveal x; reveal x to p": "shuffle(z) reveal(x _) reveal(x p)",
     "p secretly chooses card from 0 to 5": "Choose(Chooser(p True _) False _ card (to 0 5))",
     'p may choose exactly 2 g from h asking "?"': "Choose(Chooser(p False Template([?])) True Amount(_ 2 True) g h)",
     "chance chooses 0 to n g from h": "Choose(Chooser(_ False _) False Amount(0 n False) g h)",
     "p chooses any number of g from h": "Choose(Chooser(p False _) False Amount(_ _ False) g h)",
     "roll 2 dice from 1 to 6 seen by p; roll die from g": "Roll(2 dice (to 1 6) p) Roll(_ die g _)",
-    'p wins because "x"; everyone loses; tie': "Ending(wins p Template([x])) Ending(loses _ _) Ending(tie _ _)",
-    "p sits out; everyone returns; p returns": "Command(sits out p) Command(returns _) Command(returns p)",
+    'p wins because "x"; everyone loses; tie': "wins(p Template([x])) loses(_ _) tie(_)",
+    "p sits out; everyone returns; p returns": "sit_out(p) come_back(_) come_back(p)",
     "stop; skip; end turn; give 1": "Command(stop _) Command(skip _) Command(end turn) Command(give 1)",
     "PLAY; turn; c.effect(p)": "Command(run play) Command(run turn) Command(run Call(Member(c effect) [p]))",
     'answer "A", "B"; answer chance "3"': "Cue(answer ['A' 'B']) Cue(answer chance ['3'])",
     'expect "A" offered; expect "A" not offered': "Cue(offered ['A']) Cue(not offered ['A'])",
-    'say "{{{a}}}+{b + 1}"': "Say(Template([{ a }+ (+ b 1)]))",
-    'say "{if a then "x" else "y"}!" # "}"': "Say(Template([(if a 'x' 'y') !]))",
-    r'say "\"{f(\"x\")}"': "Say(Template([\" Call(f ['x'])]))",
+    'say "{{{a}}}+{b + 1}"': "say(Template([{ a }+ (+ b 1)]))",
+    'say "{if a then "x" else "y"}!" # "}"': "say(Template([(if a 'x' 'y') !]))",
+    r'say "\"{f(\"x\")}"': "say(Template([\" Call(f ['x'])]))",
     "if a: x; y\nelse if b:\n    z\nelse: w": "If([[a [Command(run x) Command(run y)]] [b [Command(run z)]]] "
     "[Command(run w)])",
     "for each p in g: if a:\n    stop": "Loop(each p g [If([[a [Command(stop _)]]] [])])",
@@ -91,16 +91,16 @@ def test_declarations(text):
 @pytest.mark.parametrize(
     ("before", "text", "expected"),
     [
-        ("zone deck: hidden\nzone offer: public", "move deck to offer", "Move(deck offer False False)"),
-        ("phase Draw: stop", "Draw; Draw 1 from a to b", "Command(run Draw) Draw(1 a b False _)"),
+        ("zone deck: hidden\nzone offer: public", "move deck to offer", "move(deck _ offer _)"),
+        ("phase Draw: stop", "Draw; Draw 1 from a to b", "Command(run Draw) draw(1 a b _ _)"),
         ("values Vote: Yes, No", "let v = [Yes, yes, YES]", "Let(v (list Yes True True))"),
         (
             "values Action: draw, stop, tie",
             "let a = [draw, stop, tie]; stop",
             "Let(a (list draw stop tie)) Command(stop _)",
         ),
-        ("zone draw: hidden", "draw 1 from draw to draw", "Draw(1 draw draw False _)"),
-        ("track wins = 0", "add 1 to wins; p wins", "Assign(add wins 1) Ending(wins p _)"),
+        ("zone draw: hidden", "draw 1 from draw to draw", "draw(1 draw draw _ _)"),
+        ("track wins = 0", "add 1 to wins; p wins", "Assign(add wins 1) wins(p _)"),
         ("", "let roll = 3; roll roll dice from g", "Let(roll 3) Roll(roll dice g _)"),
         ("rule skip: stop", "skip", "Command(run skip)"),
         ("rule roll(p: player): stop", "roll(p)", "Command(run Call(roll [p]))"),
@@ -152,7 +152,7 @@ def test_spans():
     assert branch.span.text == "if (a + b) * c > 1"
     assert branch.branches[0][0].operands[0].span.text == "(a + b) * c"
     assert [let.span.text, *(argument.span.text for argument in let.value.arguments)] == ['let x = f("y",', '"y"', "2"]
-    inner = say.text.parts[1].name.span
+    inner = say.parts[0].parts[1].name.span
     assert (inner.file, inner.line, inner.column, inner.text) == ("game.rules", 6, 15, "hand")
 
 
@@ -187,7 +187,7 @@ def test_files_as_people_save_them(saved):
 
 
 def test_curly_quotes_inside_a_text_stay():
-    assert sketch(steps('say "a “b” c"')) == "[Say(Template([a “b” c]))]"
+    assert sketch(steps('say "a “b” c"')) == "[say(Template([a “b” c]))]"
 
 
 def sheet_cell(text):

@@ -1,6 +1,8 @@
 """What error messages show as the right way to write each kind of line."""
 
-from interpreter.language.syntax.grammar import Form
+import re
+
+from interpreter.language.syntax.grammar import Form, grammar_text
 
 CHOICE = "p chooses card from p.hand"
 
@@ -39,34 +41,7 @@ MODELS: dict[Form, dict[str, str]] = {
         **_FORMULA,
         **_CHANGES,
     },
-    "statement": {
-        "let": "let total = 3",
-        "set": "set p.score = 3",
-        "add": "add 1 to p.score",
-        "subtract": "subtract 1 from p.score",
-        "create": "create pack in stock",
-        "move": "move card to p.hand",
-        "draw": "draw 2 from stock to p.hand",
-        "shuffle": "shuffle stock",
-        "reveal": "reveal card to p",
-        "roll": "roll 2 dice from 1 to 6",
-        "if": "if p.score > 3:",
-        "else": "else if p.score > 3:",
-        "for": "for each p in players:",
-        "repeat": "repeat 3 times:",
-        "take": "take turns from seat(1) as p:",
-        "until": "until turn ends:",
-        "stop": "stop",
-        "skip": "skip",
-        "end": "end turn",
-        "tie": 'tie because "why"',
-        "give": "give 3",
-        "say": 'say "{p} scores"',
-        "expect": "expect p.score is 3",
-        "answer": 'answer "Label", "Label"',
-        "chance": "chance chooses p from players",
-        "everyone": "everyone wins",
-    },
+    "statement": {example.split()[0]: example for example in re.findall(r"-> \w+ +// (.*)", grammar_text())},
     "change": _CHANGES,
     "ability": _ABILITIES,
     "card_line": _ABILITIES,
