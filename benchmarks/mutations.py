@@ -15,6 +15,7 @@ from typing import NamedTuple
 import interpreter
 from interpreter.analysis.fuzzing.fuzzer import Fuzzer
 from interpreter.game.examples import run_example
+from interpreter.game.game import model_of
 from interpreter.language.model.declarations import Settings
 
 RULESETS = Path(__file__).parents[1] / "rulesets"
@@ -49,7 +50,7 @@ def planted(slip: Slip, folder: Path) -> interpreter.Game:
 
 def caught_by_examples(game: interpreter.Game, hint: str = "") -> bool:
     """Those that need the game loaded again go last, and the likeliest first, since one failure is enough."""
-    examples, loaded, words = game._model.examples, {}, set(hint.lower().split())
+    examples, loaded, words = model_of(game).examples, {}, set(hint.lower().split())
 
     def order(index: int) -> tuple[bool, int]:
         shared = words & set(examples[index].title.lower().split())

@@ -21,10 +21,9 @@ ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT))
 
 import interpreter  # noqa: E402
-from interpreter.bots.batch import play_games  # noqa: E402
-from interpreter.engine.machine.batch import G_CHOICES, G_STATUS  # noqa: E402
-from interpreter.engine.machine.codes import Status  # noqa: E402
-from interpreter.engine.machine.runtime import ENGINE  # noqa: E402
+from interpreter.bots.batch import batch_of  # noqa: E402
+from interpreter.game import RUNTIME  # noqa: E402
+from interpreter.game.records import Records  # noqa: E402
 
 Player = Callable[[range], object]  # plays one game for each seed
 
@@ -71,7 +70,7 @@ PLAIN_HEARTS = Match(
 
 
 def ours_in_the_engine(game: interpreter.Game) -> Player:
-    return lambda seeds: play_games(game, seeds, ["random"] * game.players)
+    return batch_of(game, ["random"] * game.players).play
 
 
 def ours_from_python(game: interpreter.Game) -> Player:
@@ -127,12 +126,11 @@ def theirs_from_python(match: Match, theirs: Any) -> Player:
 
 def mean_choices(match: Match, game: interpreter.Game, theirs: Any) -> tuple[float, float]:
     """Stops the benchmark unless both sides play games of the same length, within four standard errors."""
-    records = np.frombuffer(play_games(game, range(COUNTED_GAMES), ["random"] * game.players), np.int32).reshape(
-        COUNTED_GAMES, -1
-    )
-    if (records[:, G_STATUS] != Status.OVER).any():
+    batch, seeds = batch_of(game, ["random"] * game.players), range(COUNTED_GAMES)
+    records = Records(game.players, seeds, [batch.play(seeds)], batch.record_size)
+    if not records.completed.all():
         sys.exit(f"{match.name}: the rules failed")
-    mine, other, bots = records[:, G_CHOICES], np.zeros(COUNTED_GAMES), random_bots(theirs)
+    mine, other, bots = records.choices[0], np.zeros(COUNTED_GAMES), random_bots(theirs)
     for seed in range(COUNTED_GAMES):
         state = match.start(theirs)
         pyspiel.evaluate_bots(state, bots, seed)
@@ -171,7 +169,7 @@ def main() -> None:
     asked = parser.parse_args()
     for name in set(asked.games) - set(matches):
         parser.error(f"there is no game called {name}")
-    ENGINE.compile()
+    RUNTIME.compile()
     print("| Game | Choices | OpenSpiel's | Engine, µs | OpenSpiel's | Ratio | From Python, µs | OpenSpiel's | Ratio |")
     print("|---|" + "--:|" * 8)
     ratios = []

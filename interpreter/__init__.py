@@ -3,7 +3,7 @@
 from interpreter.api import compare, simulate
 from interpreter.bots import Bot, bot
 from interpreter.diagnostics import Diagnostic, RulesError, UsageError
-from interpreter.engine.machine.layout import CHANCE
+from interpreter.game import CHANCE
 from interpreter.game.game import Game, load, loads
 from interpreter.game.results import Choice, IllegalChoice, Result, RuleFailure
 from interpreter.game.state import State

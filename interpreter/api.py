@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from interpreter.bots import Bot
-from interpreter.engine.machine.chance import fresh_seed
 from interpreter.game.game import Game
+from interpreter.game.seeds import fresh_seed
 
 if TYPE_CHECKING:
     from interpreter.analysis.balance.experiments import Experiment
-    from interpreter.analysis.worker_pool import Crew
+    from interpreter.analysis.worker_pool import WorkerPool
 
 Bots = str | Bot | Sequence[str | Bot]
 
@@ -34,7 +34,7 @@ def simulate(
 
     experiment = _experiment(game, bots, rotate, measures, cards)
     seed = fresh_seed() if seed is None else seed
-    return as_json(Study(simulation.simulate(experiment, games, seed, _crew(experiment, games, workers))))
+    return as_json(Study(simulation.simulate(experiment, games, seed, _pool(experiment, games, workers))))
 
 
 def compare(
@@ -54,21 +54,21 @@ def compare(
 
     first, second = (_experiment(game, bots, rotate, measures) for game in (before, after))
     seed = fresh_seed() if seed is None else seed
-    return as_json(comparison.compare(first, second, games, seed, _crew(first, games, workers)))
+    return as_json(comparison.compare(first, second, games, seed, _pool(first, games, workers)))
 
 
 def _experiment(game: Game, bots: Bots, rotate: bool, measures: Sequence[str], cards: bool = False) -> Experiment:
     from interpreter.analysis.balance.experiments import Experiment
-    from interpreter.analysis.balance.seatings import lineups
+    from interpreter.analysis.balance.seatings import seatings
 
     players = bots if isinstance(bots, Sequence) and not isinstance(bots, str) else [bots]
-    return Experiment(lineups(game, players, rotate), [measures] if isinstance(measures, str) else measures, cards)
+    return Experiment(seatings(game, players, rotate), [measures] if isinstance(measures, str) else measures, cards)
 
 
-def _crew(experiment: Experiment, games: int, workers: int | None) -> Crew:
-    from interpreter.analysis.worker_pool import Crew
+def _pool(experiment: Experiment, games: int, workers: int | None) -> WorkerPool:
+    from interpreter.analysis.worker_pool import WorkerPool
 
     # An object may remember things, so it is asked by one thread, in the order of the games.
-    crew = Crew(workers if experiment.lineups[0].is_compiled else 1)
-    crew.prepare(games)
-    return crew
+    pool = WorkerPool(workers if experiment.seatings[0].is_compiled else 1)
+    pool.prepare(games)
+    return pool

@@ -93,6 +93,11 @@ def quoted(span: Span, hint: str = "") -> list[str]:
     return [f"{span.line:>5} | {line}", f"      | {marks} {hint}".rstrip()]
 
 
+def where_is(span: Span, seen_from: Span) -> str:
+    place = span.cell or f"line {span.line}"
+    return place if span.file == seen_from.file else f"{place} of {span.file}"
+
+
 def closest(word: str, known: Iterable[str], likeness: float = 0.6) -> str:
     """The known word that is most like this one, or "" if none is close."""
     import difflib

@@ -11,9 +11,9 @@ import pytest
 
 from interpreter.diagnostics import RulesError
 from interpreter.display.example_failures import failure_lines
-from interpreter.engine.machine.runtime import ENGINE
+from interpreter.game import RUNTIME
 from interpreter.game.examples import run_example
-from interpreter.game.game import Game
+from interpreter.game.game import Game, model_of
 from interpreter.language.model.declarations import Settings
 from interpreter.language.project.loader import read_source
 from interpreter.language.project.paths import RULES_SUFFIX
@@ -40,7 +40,7 @@ class RuleFile(pytest.File):
                 raise self.CollectError(str(error)) from None
             return
         loaded: dict[str, Game] = {}
-        for index, example in enumerate(game._model.examples):
+        for index, example in enumerate(model_of(game).examples):
             yield Example.from_parent(self, name=example.title, game=game, index=index, loaded=loaded)
 
 
@@ -54,11 +54,11 @@ class Example(pytest.Item):
         self._game, self._index, self._loaded = game, index, loaded
 
     def runtest(self) -> None:
-        ENGINE.never_wait()
-        trial = run_example(self._game, self._index, self._loaded)
-        if trial.failure:
-            pytest.fail("\n".join(failure_lines(trial)), pytrace=False)
+        RUNTIME.never_wait()
+        result = run_example(self._game, self._index, self._loaded)
+        if result.failure:
+            pytest.fail("\n".join(failure_lines(result)), pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:
-        span = self._game._model.examples[self._index].routine.span
+        span = model_of(self._game).examples[self._index].routine.span
         return Path(span.file), span.line - 1, self.name

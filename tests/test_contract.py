@@ -14,6 +14,8 @@ from interpreter.engine.machine.codes import Event
 from interpreter.engine.machine.layout import EV_DATA, EV_KIND
 from interpreter.game import log_reader, narration, views
 from interpreter.game.examples import run_examples
+from interpreter.game.game import model_of, ruleset_of
+from interpreter.game.state import position_of
 from interpreter.language.model.declarations import Kind
 from interpreter.language.project.loader import read_source
 from interpreter.language.syntax import tree
@@ -114,16 +116,16 @@ def play_out(state, picks):
 
 
 def picture(state):
-    return json.dumps(state._view(None))
+    return json.dumps(position_of(state).view(None))
 
 
 def check_pieces(state):
     """Every piece that was ever created lies in exactly one zone."""
-    log, rows = state._log, state.game._program.rows
+    log, rows = position_of(state).log, ruleset_of(state.game).program.rows
     creations = (event for event in narration.events(log) if log[event + EV_KIND] == Event.CREATED)
     created = Counter(rows[log[event + EV_DATA + 2]].name for event in creations)
     on_table = Counter()
-    for kind in state.game._model.every(Kind):
+    for kind in model_of(state.game).every(Kind):
         on_table.update(state.evaluate(f"every({kind.name})"))
         assert state.evaluate(f"count(distinct(every({kind.name}))) is count(every({kind.name}))")
     assert on_table == created
@@ -158,16 +160,16 @@ def show_faces_in_a_row(self, piece, zone, honest=views._Viewer._piece):
     return honest(views._Viewer(self.program, self._cells, None, {}) if zone.name == "row" else self, piece, zone)
 
 
-def name_candidates(self, offer, choosing, honest=log_reader.Words.label):
-    return honest(log_reader.Words(self.program, None) if choosing else self, offer, choosing)
+def name_candidates(self, offer, choosing, honest=log_reader.Namer.label):
+    return honest(log_reader.Namer(self.program, None) if choosing else self, offer, choosing)
 
 
 @pytest.mark.parametrize(
     ("owner", "name", "leaky", "what"),
     [
-        (log_reader.Words, "piece", name_every_piece, "observations"),
+        (log_reader.Namer, "piece", name_every_piece, "observations"),
         (views._Viewer, "_piece", show_faces_in_a_row, "view"),
-        (log_reader.Words, "label", name_candidates, "choices"),
+        (log_reader.Namer, "label", name_candidates, "choices"),
     ],
 )
 def test_a_leak_in_the_interpreter_is_caught(monkeypatch, owner, name, leaky, what):

@@ -1,8 +1,8 @@
 """Gives a game's choices the fixed numbers that learning libraries expect."""
 
-from interpreter.adapters.labels import Labels
 from interpreter.diagnostics import UsageError
-from interpreter.game.game import Game
+from interpreter.game.game import Game, model_of
+from interpreter.game.possible_labels import Labels
 from interpreter.game.results import IllegalChoice
 from interpreter.game.state import State
 
@@ -15,7 +15,7 @@ class Actions:
     def __init__(self, game: Game, spare: int | None, by_chance: bool = False) -> None:
         if spare is not None and (type(spare) is not int or spare < 0):
             raise UsageError(f"spare_actions is a whole number, 0 or more, not {spare!r}")
-        found = Labels(game._model, by_chance)
+        found = Labels(model_of(game), by_chance)
         self.labels = tuple(found.known)
         self._numbers = {label: number for number, label in enumerate(self.labels)}
         self._spare = (0 if found.complete else SPARE_ACTIONS) if spare is None else spare

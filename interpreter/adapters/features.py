@@ -8,9 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from interpreter.diagnostics import UsageError
-from interpreter.engine.compiler.state_plan import keys_of
-from interpreter.game.game import Game
-from interpreter.game.log_reader import Words
+from interpreter.game.game import Game, model_of, ruleset_of
+from interpreter.game.log_reader import Namer
 from interpreter.language.model.declarations import Kind, Routine, Track, Zone
 from interpreter.language.model.types import Type
 
@@ -28,7 +27,7 @@ class Features:
     def __init__(self, game: Game, places: int) -> None:
         if type(places) is not int or places < 0:
             raise UsageError(f"places is a whole number, 0 or more, not {places!r}")
-        self._model, self._places, self._words = game._model, places, Words(game._program, None)
+        self._model, self._places, self._words = model_of(game), places, Namer(ruleset_of(game).program, None)
         self._seats = [f"Player {seat}" for seat in range(1, game.players + 1)]
         self._types = {track.name: track.type for track in self._model.every(Track)}
         self._kinds = {kind.name: kind for kind in self._model.every(Kind)}
@@ -47,10 +46,10 @@ class Features:
             yield from ((role, seat) for seat in self._seats)
         yield from (("in phase", each.name) for each in self._model.every(Routine) if each.form == "phase")
         for track in self._model.every(Track):
-            for key in keys_of(track):
+            for key in track.keys:
                 yield from self._value_layout((self._words.part(track, key),), track.type)
         for zone in self._model.every(Zone):
-            for key in keys_of(zone):
+            for key in zone.keys:
                 yield from self._zone_layout(self._words.part(zone, key), zone)
 
     def _read(self, view: Data) -> Reading:
@@ -89,7 +88,7 @@ class Features:
 
         yield from ((*at, "piece"), (*at, "face down"))
         for field in kind.fields.values():
-            yield from self._value_layout((*at, "field", field.name), field.type) if field.glimpsed else ()
+            yield from self._value_layout((*at, "field", field.name), field.type) if field.revealed_alone else ()
         for track in on_it(self._model.every(Track)):
             yield from self._value_layout((*at, track.name), track.type)
         for zone in on_it(self._model.every(Zone)):

@@ -15,10 +15,9 @@ import numpy as np
 from interpreter.adapters.actions import Actions, index_of
 from interpreter.adapters.features import PLACES, Features
 from interpreter.diagnostics import UsageError
-from interpreter.engine.machine.layout import CHANCE
-from interpreter.game.game import Game
-from interpreter.game.state import State
-from interpreter.language.model.declarations import Deck, Option
+from interpreter.game import CHANCE
+from interpreter.game.game import Game, model_of, ruleset_of
+from interpreter.game.state import State, position_of
 from interpreter.limits import LARGEST_NUMBER, SEATS
 from interpreter.support import extras
 
@@ -47,7 +46,7 @@ def wrap(
     """
     if not isinstance(game, Game):
         raise UsageError(f"wrap takes a game from interpreter.load, not {game!r}")
-    low, high = payoff_range or ((-LARGEST_NUMBER, LARGEST_NUMBER) if game._model.special("payoff") else (-1, 1))
+    low, high = payoff_range or ((-LARGEST_NUMBER, LARGEST_NUMBER) if model_of(game).special("payoff") else (-1, 1))
     if not low < high:
         raise UsageError(f"payoff_range is the lowest payoff and then the highest, not {payoff_range!r}")
     actions, outcomes = Actions(game, spare_actions), Actions(game, spare_actions, by_chance=True)
@@ -75,8 +74,16 @@ _WRAPPED: dict[str, _Wrapped] = {}
 
 def _key(game: Game, *wrapping: object) -> str:
     """The same in any process for the same rules and settings, and safe inside OpenSpiel's game strings."""
-    lists = [each.rows for option in game._model.every(Option) for each in option.value if isinstance(each, Deck)]
-    settings = (game._source.fingerprint, game.players, game.variants, game.options, lists, game._limits, wrapping)
+    lists = [deck.rows for deck in model_of(game).deck_lists()]
+    settings = (
+        ruleset_of(game).source.fingerprint,
+        game.players,
+        game.variants,
+        game.options,
+        lists,
+        ruleset_of(game).limits,
+        wrapping,
+    )
     digest = hashlib.sha256(ascii(settings).encode()).hexdigest()[:12]
     return f"{re.sub('[^a-z]+', '_', game.title.lower()) or 'game'}_{digest}"
 
@@ -119,7 +126,7 @@ class _Game(pyspiel.Game):  # type: ignore[misc]
             min_utility=wrapped.low,
             max_utility=wrapped.high,
             utility_sum=0.0 if wrapped.zero_sum else None,
-            max_game_length=game._limits.choices,
+            max_game_length=ruleset_of(game).limits.choices,
         )
         super().__init__(_game_type(game.title, wrapped.zero_sum), sizes, parameters)
         self._first = _Position(wrapped, wrapped.start, ())
@@ -157,7 +164,7 @@ class _Position:
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _replayed, (self.wrapped.key, self.state._picks, self.path)
+        return _replayed, (self.wrapped.key, position_of(self.state).picks, self.path)
 
 
 def _replayed(key: str, picks: Iterable[int], path: tuple[str, ...]) -> _Position:
@@ -225,12 +232,15 @@ class _Observer:
         self.tensor = None if perfect_recall else np.zeros(len(features.names), np.float32)
         self.dict = {} if perfect_recall else {"observation": self.tensor}
 
+    def _ours(self, state: _State) -> State:
+        return state._position.state  # noqa: SLF001  (pickles hold this name)
+
     def set_from(self, state: _State, player: int) -> None:
         if self.tensor is not None:
-            self.tensor[:] = self._features.of(state._position.state.view(player + 1))
+            self.tensor[:] = self._features.of(self._ours(state).view(player + 1))
 
     def string_from(self, state: _State, player: int) -> str:
-        ours = state._position.state
+        ours = self._ours(state)
         if self.tensor is None:
             return "\n".join(ours.observations(player + 1))
         return json.dumps(ours.view(player + 1), ensure_ascii=False)

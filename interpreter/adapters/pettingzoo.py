@@ -9,6 +9,7 @@ from interpreter.adapters.actions import Actions, index_of
 from interpreter.adapters.features import PLACES, Features
 from interpreter.diagnostics import UsageError
 from interpreter.game.game import Game
+from interpreter.game.state import position_of
 from interpreter.limits import LARGEST_NUMBER
 from interpreter.support import extras
 
@@ -86,7 +87,7 @@ class _Environment(AECEnv):  # type: ignore[misc]
 
     def render(self) -> str | None:
         """The story of the game so far, with nothing hidden."""
-        return "\n".join(line.text for line in self.game_state._lines(None)) if self.render_mode else None
+        return "\n".join(line.text for line in position_of(self.game_state).lines(None)) if self.render_mode else None
 
     def close(self) -> None:
         """There is nothing to release."""

@@ -13,18 +13,18 @@ from typing import Any
 
 import attrs
 
-from interpreter.analysis.worker_pool import Crew, Job, Pending, timed
+from interpreter.analysis.worker_pool import Job, Pending, WorkerPool, timed
 from interpreter.diagnostics import UsageError
-from interpreter.engine.machine.runtime import ENGINE
-from interpreter.game.game import Game, _deep_recursion
-from interpreter.game.replays import portable_options
+from interpreter.game import RUNTIME
+from interpreter.game.game import Game, ruleset_of
+from interpreter.game.ruleset import deep_recursion
 from interpreter.support import extras
 
 _CONNECT_SECONDS = 10
 _UNPACKING = threading.Lock()
 
 
-class Cluster(Crew):
+class Cluster(WorkerPool):
     batch_seconds = 0.5  # a task's round trip takes some milliseconds
 
     def __init__(self, address: str) -> None:
@@ -77,14 +77,16 @@ class _Packer(pickle.Pickler):
     def reducer_override(self, game: Any) -> Any:
         if not isinstance(game, Game):
             return NotImplemented
-        settings = attrs.evolve(game._settings, options=portable_options(game), reads_files=False)
-        return Game, (game._source, settings, game._limits)
+        settings = attrs.evolve(
+            ruleset_of(game).settings, options=ruleset_of(game).portable_options(), reads_files=False
+        )
+        return Game, (ruleset_of(game).source, settings, ruleset_of(game).limits)
 
 
 def packed(job: Job[Any]) -> bytes:
     """Each game goes as its parsed rules and sheets, with its settings."""
     parcel = io.BytesIO()
-    with _deep_recursion():
+    with deep_recursion():
         _Packer(parcel).dump(job)
     return parcel.getvalue()
 
@@ -101,7 +103,7 @@ def play(wanted: str, parcel: bytes, first: int, stop: int) -> Any:
     if wanted != version():
         raise UsageError("a worker has a different version of this program; install the same one on every computer")
     with _UNPACKING:
-        ENGINE.compile()
+        RUNTIME.compile()
         job = _unpacked(parcel)
     return timed(job, range(first, stop))
 

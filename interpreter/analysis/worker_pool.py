@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from typing import Any, Protocol, Self, TypeVar
 
 from interpreter.diagnostics import UsageError
-from interpreter.engine.machine.chance import mix, seed_halves
-from interpreter.engine.machine.runtime import ENGINE, is_cached
+from interpreter.game import RUNTIME
+from interpreter.game.seeds import first_seed
 
 MOST_GAMES = 2**31 - 1
 
@@ -38,12 +38,6 @@ class Pending(Protocol):
     def cancel(self) -> Any: ...
 
 
-def first_seed(seed: int) -> int:
-    """The seed of a run's first game; the others count up from it. It is small enough for JSON to keep exactly."""
-    low, high = seed_halves(seed)
-    return (low if high == 0 and 0 <= low < 1 << 20 else mix(mix(low) ^ high) >> 12) << 32
-
-
 def deals(seed: int, games: int, games_a_deal: int, fresh: bool = False) -> range:
     """The seeds of enough whole deals. Fresh ones are those that no ordinary run from this seed reaches."""
     if type(games) is not int or not 1 <= games <= MOST_GAMES:
@@ -61,7 +55,7 @@ def timed(job: Job[_Result], seeds: range) -> tuple[_Result, float]:
     return job(seeds), time.perf_counter() - began
 
 
-class Crew:
+class WorkerPool:
     """Threads on this computer. The machine lets go of the GIL, so each has a core to itself."""
 
     batch_seconds = 0.1
@@ -76,8 +70,8 @@ class Crew:
         self.games, self.seconds = 0, 0.0
 
     def prepare(self, games: int) -> None:
-        if games > _FEW_GAMES or is_cached():
-            ENGINE.compile()
+        if games > _FEW_GAMES or RUNTIME.is_cached:
+            RUNTIME.compile()
 
     def close(self) -> None:
         """Threads end with their job."""

@@ -1,15 +1,12 @@
 """Whole games between named bots, played inside the machine."""
 
-from array import array
 from collections.abc import Sequence
 
-from interpreter.bots.names import seated
-from interpreter.game import jobs
-from interpreter.game.game import Game
+from interpreter.bots.names import spec_of
+from interpreter.game.game import Game, ruleset_of
+from interpreter.game.jobs import Batch
 
 
-def play_games(
-    game: Game, seeds: range, bots: Sequence[str], measures: Sequence[int] = (), watches: bool = False
-) -> "array[int]":
-    """The machine's record of each game: the one that `game.start(seed)` and `bot(name, seed)` for each seat play."""
-    return jobs.play(game, seeds, [seated(game, name) for name in bots], measures, watches=watches)
+def batch_of(game: Game, bots: Sequence[str], measures: Sequence[str] = (), keeps_stats: bool = False) -> Batch:
+    """For each seed, it plays the game that `game.start(seed)` and `bot(name, seed)` for each seat would."""
+    return Batch(ruleset_of(game), [spec_of(game, name) for name in bots], measures, keeps_stats)

@@ -2,14 +2,11 @@
 
 from typing import Protocol
 
-from interpreter.bots.names import parse, seated
-from interpreter.engine.machine.batch import CHOOSE
-from interpreter.engine.machine.bots.picks import bot_stream
-from interpreter.engine.machine.chance import below, bits, fresh_seed, seed_halves
-from interpreter.engine.machine.layout import CHANCE, CHOICES
-from interpreter.game import jobs
+from interpreter.bots.names import parse, spec_of
+from interpreter.game import CHANCE, jobs
 from interpreter.game.results import IllegalChoice
-from interpreter.game.state import State
+from interpreter.game.seeds import BotStream, fresh_seed, seed_halves
+from interpreter.game.state import State, position_of
 
 
 class Bot(Protocol):
@@ -21,16 +18,16 @@ class RandomBot:
     """With a game's own seed, it makes the picks that it would in a batch. Used again, it makes others."""
 
     def __init__(self, seed: int) -> None:
-        self._stream = bot_stream(*seed_halves(seed))
+        self._stream = BotStream(seed)
         self._last = -1
 
     def choose(self, state: State) -> int:
         if state.over:
             raise IllegalChoice("the game is over")
-        self._last = max(self._last + 1, state._cells[CHOICES])
+        self._last = max(self._last + 1, position_of(state).choices_so_far)
         if state.player != CHANCE:
-            return below(self._stream, self._last, len(state.choices))
-        left = bits(self._stream, self._last) / 2**32
+            return self._stream.below(self._last, len(state.choices))
+        left = self._stream.fraction(self._last)
         for index, choice in enumerate(state.choices):
             left -= choice.probability or 0
             if left < 0:
@@ -45,11 +42,11 @@ class ThinkingBot:
         self._name, self._seed, self._fallback = name, seed, RandomBot(seed)
 
     def choose(self, state: State) -> int:
-        bot = seated(state.game, self._name)
+        bot = spec_of(state.game, self._name)
         if not state.player or len(state.choices) == 1:
             return self._fallback.choose(state)
-        pick, _ = jobs.think(state, CHOOSE, state.player, self._seed, bot)
-        return pick if pick >= 0 else self._fallback.choose(state)
+        pick = jobs.choose(position_of(state), bot, self._seed)
+        return self._fallback.choose(state) if pick is None else pick
 
 
 def bot(name: str, seed: int | None = None) -> Bot:

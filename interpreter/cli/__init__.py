@@ -10,8 +10,9 @@ from typing import Any
 
 import click
 
+from interpreter.cli.errors import errors_shown
 from interpreter.diagnostics import closest, printable
-from interpreter.display.console import complain, errors_shown
+from interpreter.display.console import complain
 
 # Each module has a click command named `command`.
 _COMMANDS = {

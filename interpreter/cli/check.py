@@ -5,10 +5,11 @@ from typing import Any
 import click
 
 from interpreter.cli import flags
+from interpreter.cli.errors import BAD_RULES
 from interpreter.cli.watch import watchable
 from interpreter.diagnostics import Diagnostic, RulesError
-from interpreter.display.console import BAD_RULES, say, say_json, show_diagnostics
-from interpreter.language.checker.context import counted
+from interpreter.display.console import say, say_json, show_diagnostics
+from interpreter.support.english import counted
 
 
 @click.command("check")

@@ -12,8 +12,9 @@ from interpreter.analysis.reports import comparison as results
 from interpreter.analysis.reports import spreadsheets
 from interpreter.analysis.reports.pages import comparison_page
 from interpreter.cli import experiment_flags, flags, output_files
+from interpreter.cli.errors import BAD_RULES
 from interpreter.diagnostics import RulesError, UsageError
-from interpreter.display.console import BAD_RULES, complain, say_all, say_json
+from interpreter.display.console import complain, say_all, say_json
 from interpreter.game.game import Game
 from interpreter.language.project.loader import find_rules
 from interpreter.support.atomic_writes import write_atomically
@@ -65,25 +66,25 @@ def command(
         complain("The two versions are the same; add --variant, --set, --revision or a second file.")
     output_files.keep_apart([report, csv], before, after)
     experiments = plan.experiment(before, lead), plan.experiment(after, lead)
-    with experiment_flags.working(plan) as crew:
-        comparison = compare(*experiments, plan.games, plan.seed, crew)
+    with experiment_flags.working(plan) as pool:
+        comparison = compare(*experiments, plan.games, plan.seed, pool)
     files = (f"{file} at {revision}" if revision else file, other or file)
     if as_json:
-        say_json(results.as_json(comparison) | {"stopped": crew.stopped})
+        say_json(results.as_json(comparison) | {"stopped": pool.stopped})
     else:
         say_all(results.as_lines(comparison, files))
     if csv:
         write_atomically(csv, spreadsheets.differences(comparison))
     if report and comparison.after.games:
         output_files.save_report(
-            report, comparison_page(comparison, files, output_files.command_again(comparison.after.games), crew.stopped)
+            report, comparison_page(comparison, files, output_files.command_again(comparison.after.games), pool.stopped)
         )
     runs = {"before": comparison.before, "after": comparison.after}
-    for side, run in {} if crew.stopped else runs.items():
+    for side, run in {} if pool.stopped else runs.items():
         odd = [sample for sample in samples(run, replays, f"{side}-") if replays or sample.kind != "tie"]
         complain(*[f"{side.capitalize()}:"] * bool(odd))
         output_files.show_samples(odd)
-    experiment_flags.leave_if_stopped(crew)
+    experiment_flags.leave_if_stopped(pool)
     if any(run.figures["failures"].amount for run in runs.values()):
         raise SystemExit(BAD_RULES)
 

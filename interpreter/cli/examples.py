@@ -5,13 +5,14 @@ from typing import Any
 import click
 
 from interpreter.cli import flags
+from interpreter.cli.errors import BAD_RULES
 from interpreter.cli.watch import watchable
 from interpreter.diagnostics import RulesError
-from interpreter.display.console import BAD_RULES, complain, say, say_json, show_diagnostics
+from interpreter.display.console import complain, say, say_json, show_diagnostics
 from interpreter.display.example_failures import failure_lines
-from interpreter.engine.machine.runtime import ENGINE
-from interpreter.game.examples import Trial, run_examples
-from interpreter.language.checker.context import counted
+from interpreter.game import RUNTIME
+from interpreter.game.examples import ExampleResult, run_examples
+from interpreter.support.english import counted
 
 
 @click.command("test")
@@ -21,8 +22,8 @@ from interpreter.language.checker.context import counted
 @flags.as_json
 def command(files: tuple[str, ...], setup: flags.Setup, as_json: bool) -> None:
     """Run the examples in rule files."""
-    ENGINE.never_wait()
-    trials: list[Trial] = []
+    RUNTIME.never_wait()
+    results: list[ExampleResult] = []
     all_loaded = True
     for file in files:
         try:
@@ -31,26 +32,28 @@ def command(files: tuple[str, ...], setup: flags.Setup, as_json: bool) -> None:
             show_diagnostics(error.diagnostics)
             all_loaded = False
             continue
-        before = len(trials)
-        for trial in run_examples(game):
-            trials.append(trial)
+        before = len(results)
+        for result in run_examples(game):
+            results.append(result)
             if not as_json:
-                say(f"{'FAILED' if trial.failure else 'ok    '}  {trial.title}")
-                complain(*failure_lines(trial))
-        count, failed = len(trials) - before, sum(trial.failure is not None for trial in trials[before:])
+                say(f"{'FAILED' if result.failure else 'ok    '}  {result.title}")
+                complain(*failure_lines(result))
+        count, failed = len(results) - before, sum(result.failure is not None for result in results[before:])
         if not as_json:
             say(f"{file}: {counted(count, 'example')}, {count - failed} passed, {failed} failed")
-    failed = sum(trial.failure is not None for trial in trials)
+    failed = sum(result.failure is not None for result in results)
     if as_json:
-        say_json({"passed": len(trials) - failed, "failed": failed, "examples": [_as_json(trial) for trial in trials]})
+        say_json(
+            {"passed": len(results) - failed, "failed": failed, "examples": [_as_json(result) for result in results]}
+        )
     if failed or not all_loaded:
         raise SystemExit(BAD_RULES)
 
 
-def _as_json(trial: Trial) -> dict[str, Any]:
-    span, failure = trial.failure.span if trial.failure else trial.span, trial.failure
+def _as_json(result: ExampleResult) -> dict[str, Any]:
+    span, failure = result.failure.span if result.failure else result.span, result.failure
     return {
-        "title": trial.title,
+        "title": result.title,
         "passed": not failure,
         "file": span.file,
         "line": span.line,

@@ -13,12 +13,13 @@ import attrs
 import click
 
 from interpreter.analysis.balance.experiments import Experiment
-from interpreter.analysis.balance.seatings import lineups
-from interpreter.analysis.worker_pool import MOST_GAMES, Crew
+from interpreter.analysis.balance.seatings import seatings
+from interpreter.analysis.worker_pool import MOST_GAMES, WorkerPool
 from interpreter.cli import flags
+from interpreter.cli.errors import INTERRUPTED
 from interpreter.cli.flags import Command
 from interpreter.diagnostics import printable
-from interpreter.display.console import INTERRUPTED, complain
+from interpreter.display.console import complain
 from interpreter.game.game import Game
 
 
@@ -35,9 +36,9 @@ class Plan:
     workers: int | None
     cluster: str | None
 
-    def experiment(self, game: Game, watches: bool = False) -> Experiment:
-        seating = lineups(game, flags.bot_names(self.bots, game), self.rotate, self.rotate_decks)
-        return Experiment(seating, self.measures, watches)
+    def experiment(self, game: Game, keeps_stats: bool = False) -> Experiment:
+        seating = seatings(game, flags.bot_names(self.bots, game), self.rotate, self.rotate_decks)
+        return Experiment(seating, self.measures, keeps_stats)
 
 
 def games_flag(flag: str, default: int, help: str) -> Callable[[Command], Command]:
@@ -74,23 +75,23 @@ def with_plan(games: int, help: str) -> Callable[[Command], Command]:
 
 
 @contextmanager
-def working(plan: Plan, is_small: bool = True) -> Iterator[Crew]:
+def working(plan: Plan, is_small: bool = True) -> Iterator[WorkerPool]:
     """Shows progress on a terminal. Ctrl-C stops the crew, which then gives what it has."""
     if plan.cluster:
         from interpreter.analysis.cluster import Cluster
 
-        crew: Crew = Cluster(plan.cluster)
+        pool: WorkerPool = Cluster(plan.cluster)
     else:
-        crew = Crew(plan.workers)
-        crew.prepare(plan.games if is_small and plan.bots == "random" else MOST_GAMES)
-    with closing(crew), _stopping(crew), _progress(crew):
-        yield crew
-    rate = f"{crew.games / crew.seconds if crew.seconds else 0:,.0f} a second"
-    complain(f"{'Stopped after ' * crew.stopped}{crew.games:,} games in {crew.seconds:.2f} s ({rate})")
+        pool = WorkerPool(plan.workers)
+        pool.prepare(plan.games if is_small and plan.bots == "random" else MOST_GAMES)
+    with closing(pool), _stopping(pool), _progress(pool):
+        yield pool
+    rate = f"{pool.games / pool.seconds if pool.seconds else 0:,.0f} a second"
+    complain(f"{'Stopped after ' * pool.stopped}{pool.games:,} games in {pool.seconds:.2f} s ({rate})")
 
 
-def leave_if_stopped(crew: Crew) -> None:
-    if not crew.stopped:
+def leave_if_stopped(pool: WorkerPool) -> None:
+    if not pool.stopped:
         return
     if threading.active_count() > 1:
         # Python would wait for each thread's game, which compiled code cannot leave half way.
@@ -101,9 +102,9 @@ def leave_if_stopped(crew: Crew) -> None:
 
 
 @contextmanager
-def _stopping(crew: Crew) -> Iterator[None]:
+def _stopping(pool: WorkerPool) -> Iterator[None]:
     def stop(*_: object) -> None:
-        crew.stopped = True
+        pool.stopped = True
         signal.signal(signal.SIGINT, before)
 
     if threading.current_thread() is not threading.main_thread():
@@ -117,9 +118,9 @@ def _stopping(crew: Crew) -> Iterator[None]:
 
 
 @contextmanager
-def _progress(crew: Crew) -> Iterator[None]:
+def _progress(pool: WorkerPool) -> Iterator[None]:
     if not sys.stderr.isatty():
-        complain(*filter(None, [crew.waiting]))
+        complain(*filter(None, [pool.waiting]))
         yield
         return
     from rich import console, progress
@@ -136,8 +137,8 @@ def _progress(crew: Crew) -> Iterator[None]:
 
         def show(task: str, done: int, total: int) -> None:
             (bar.update if done else bar.reset)(
-                row, description=printable(crew.waiting or task), completed=done, total=total
+                row, description=printable(pool.waiting or task), completed=done, total=total
             )
 
-        crew.on_progress = show
+        pool.on_progress = show
         yield

@@ -9,8 +9,8 @@ import attrs
 import click
 
 from interpreter.diagnostics import UsageError
-from interpreter.engine.machine.chance import fresh_seed
 from interpreter.game.game import Game, load
+from interpreter.game.seeds import fresh_seed
 from interpreter.limits import LARGEST_NUMBER, Limits
 
 Command = Callable[..., None]
@@ -73,14 +73,14 @@ def assignment(text: str) -> tuple[str, str]:
 
 def bot_names(text: str, game: Game, person: str | None = None) -> list[str]:
     """One name for each seat. `person` is a name that needs no bot."""
-    from interpreter.bots.names import seated
+    from interpreter.bots.names import spec_of
 
     names = [name.strip() for name in text.split(",")]
     if len(names) not in (1, game.players):
         raise UsageError(f"--bots takes one name for all seats, or one for each of the {game.players}")
     for name in names:
         if name != person:
-            seated(game, name)
+            spec_of(game, name)
     return names * (game.players // len(names))
 
 

@@ -6,9 +6,10 @@ from pathlib import Path
 import click
 
 from interpreter import limits
+from interpreter.cli.errors import BAD_CALL, BAD_RULES
 from interpreter.diagnostics import RulesError, UsageError
-from interpreter.display.console import BAD_CALL, BAD_RULES, complain, say, show_diagnostics
-from interpreter.language.project.dependents import Neighbourhood
+from interpreter.display.console import complain, say, show_diagnostics
+from interpreter.language.project.dependents import NearbyFiles
 from interpreter.language.project.formatter import format_in_game
 from interpreter.language.project.paths import find_rules, resolved
 from interpreter.support.atomic_writes import write_atomically
@@ -45,7 +46,7 @@ def _tidy(file: str, only_check: bool) -> bool:
     _refuse_if_large(path, path.stat().st_size, "is")
     data = path.read_bytes()
     text = decode(data, str(path))
-    tidy = format_in_game(text, str(path), resolved(path), Neighbourhood({}))
+    tidy = format_in_game(text, str(path), resolved(path), NearbyFiles({}))
     if tidy == text or only_check:
         return tidy == text
     if path.parent != Path(file).parent:

@@ -10,8 +10,10 @@ import attrs
 import click
 
 from interpreter.cli import flags
+from interpreter.cli.errors import BAD_RULES, INTERRUPTED
 from interpreter.cli.replay import how_to_replay, save_flag
-from interpreter.display.console import BAD_RULES, INTERRUPTED, complain, say, say_all, say_json
+from interpreter.display.console import complain, say, say_all, say_json
+from interpreter.game.game import ruleset_of
 from interpreter.support import folders
 
 _SECONDS = 30
@@ -73,7 +75,11 @@ def command(
             if fault.saved_as:
                 say("", how_to_replay(fault.saved_as, setup.allow))
             if text := report.example_of(fault):
-                say(f"Paste this at the end of {game._source.path}:\n\n{text}" if example else _ASK_FOR_EXAMPLE)
+                say(
+                    f"Paste this at the end of {ruleset_of(game).source.path}:\n\n{text}"
+                    if example
+                    else _ASK_FOR_EXAMPLE
+                )
         say(*report.coverage_lines(findings), "", report.summary(findings))
     if findings.faults or not finished:
         raise SystemExit(BAD_RULES if findings.faults else INTERRUPTED)

@@ -7,9 +7,9 @@ import click
 
 from interpreter.cli import flags
 from interpreter.display.console import say, say_json
-from interpreter.game.game import Game, load
+from interpreter.game.game import Game, load, model_of
 from interpreter.language.checker.options import describe_allowed, describe_seats
-from interpreter.language.model.declarations import Option, Strategy, Variant, spoken
+from interpreter.language.model.declarations import Option, Strategy, Variant, format_value
 from interpreter.support import folders
 
 
@@ -23,10 +23,13 @@ def command(file: str | None, setup: flags.Setup, as_json: bool) -> None:
         _list_settings(setup.load(file), as_json)
         return
     games = {path.name: load(path) for path in sorted(folders.shipped("rulesets").glob("*.rules"))}
-    rows = [(name, game.title, describe_seats(game._model)) for name, game in games.items() if game._model.play]
+    rows = [(name, game.title, describe_seats(model_of(game))) for name, game in games.items() if model_of(game).play]
     if as_json:
         say_json(
-            [{"file": name, "title": title, "players": list(games[name]._model.seat_range)} for name, title, _ in rows]
+            [
+                {"file": name, "title": title, "players": list(model_of(games[name]).seat_range)}
+                for name, title, _ in rows
+            ]
         )
     else:
         widths = [max(len(row[column]) for row in rows) + 2 for column in (0, 1)]
@@ -34,7 +37,7 @@ def command(file: str | None, setup: flags.Setup, as_json: bool) -> None:
 
 
 def _list_settings(game: Game, as_json: bool) -> None:
-    model = game._model
+    model = model_of(game)
     listed: dict[str, list[dict[str, Any]]] = {
         "options": [
             {
@@ -56,5 +59,8 @@ def _list_settings(game: Game, as_json: bool) -> None:
         if listed[sort]:
             say(f"\n{sort.capitalize()} ({flag})")
         for each in listed[sort]:
-            say(f"  {each['name']}" + (f" = {spoken(each['value'])}   ({each['allowed']})" if "value" in each else ""))
+            say(
+                f"  {each['name']}"
+                + (f" = {format_value(each['value'])}   ({each['allowed']})" if "value" in each else "")
+            )
             say(*textwrap.wrap(each["description"], 100, initial_indent=" " * 6, subsequent_indent=" " * 6))

@@ -13,8 +13,7 @@ from interpreter.analysis.balance.samples import Sample
 from interpreter.cli.flags import Command
 from interpreter.diagnostics import UsageError
 from interpreter.display.console import complain
-from interpreter.game.game import Game
-from interpreter.language.model.declarations import Deck, Option
+from interpreter.game.game import Game, ruleset_of
 from interpreter.support import extras
 from interpreter.support.atomic_writes import write_atomically
 
@@ -62,13 +61,8 @@ def command_again(games: int) -> str:
 
 
 def keep_apart(outputs: Sequence[Path | None], *games: Game, also_read: Sequence[Path] = ()) -> None:
-    values = [value for game in games for option in game._model.every(Option) for value in option.value]
-    read = [
-        *(path for game in games for path in game._source.paths),
-        *(each.file for each in values if isinstance(each, Deck)),
-        *also_read,
-    ]
-    taken = {os.path.realpath(path): "the game reads it" for path in read if path}
+    read = [*(path for game in games for path in ruleset_of(game).files), *also_read]
+    taken = {os.path.realpath(path): "the game reads it" for path in read}
     for path in filter(None, outputs):
         if os.path.realpath(path) in taken:
             raise UsageError(f'"{path}" will not be written over, since {taken[os.path.realpath(path)]}')

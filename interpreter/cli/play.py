@@ -4,14 +4,14 @@ from pathlib import Path
 
 import click
 
-from interpreter.cli.session_flags import with_sitting
-from interpreter.tabletop.session import Sitting
-from interpreter.tabletop.terminal import Keyboard
+from interpreter.cli.session_flags import with_session
+from interpreter.tabletop.session import Session
+from interpreter.tabletop.terminal import Terminal
 
 
 @click.command("play")
-@with_sitting
-def command(sitting: Sitting, allow: tuple[Path, ...]) -> None:
+@with_session
+def command(session: Session, allow: tuple[Path, ...]) -> None:
     """Play a game in the terminal.
 
     Type a choice's letter or its label. "help" lists the rest: card, undo, hint, save, quit.
@@ -20,4 +20,4 @@ def command(sitting: Sitting, allow: tuple[Path, ...]) -> None:
     run-ruleset play carrion.rules                  you against a bot
     run-ruleset play carrion.rules --bots human     people who share the keyboard
     """
-    Keyboard(sitting).play()
+    Terminal(session).play()

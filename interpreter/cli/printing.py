@@ -7,18 +7,17 @@ from pathlib import Path
 import click
 
 from interpreter import limits
-from interpreter.analysis.reports.numbers import listed
 from interpreter.cli import flags, output_files
 from interpreter.diagnostics import UsageError, did_you_mean
 from interpreter.display.console import complain, say, show_diagnostics
-from interpreter.engine.machine.runtime import ENGINE
-from interpreter.game.game import Game
-from interpreter.language.checker.context import counted
+from interpreter.game import RUNTIME
+from interpreter.game.game import Game, model_of, ruleset_of
 from interpreter.language.model.declarations import Row
 from interpreter.support import extras
 from interpreter.support.atomic_writes import write_atomically
+from interpreter.support.english import counted, listed
 from interpreter.tabletop.printing.images import find_images
-from interpreter.tabletop.printing.piece_counts import Census, census
+from interpreter.tabletop.printing.piece_counts import PieceCounts, count_pieces
 
 
 @click.command("print")
@@ -37,18 +36,18 @@ def command(file: str, output: Path | None, paper: str, copies: tuple[str, ...],
     extras.require("print", "printing", "typst")
     from interpreter.tabletop.printing.document import typeset
 
-    ENGINE.never_wait()
+    RUNTIME.never_wait()
     game = setup.load(file)
-    output = output or Path(f"{game._source.path.stem}.pdf")
+    output = output or Path(f"{ruleset_of(game).source.path.stem}.pdf")
     asked = dict(_asked(game, text) for text in copies)
-    found = census(game)
+    found = count_pieces(game)
     wanted = +Counter({**found.copies, **asked})
     images = find_images(game, wanted, setup.allow)
     output_files.keep_apart([output], game, also_read=list(images.values()))
     document = typeset(game, wanted, images, paper)
     write_atomically(output, document.pdf)
     show_diagnostics(document.warnings)
-    complain(*_notes([row for row in game._model.rows.values() if row not in asked], found))
+    complain(*_notes([row for row in model_of(game).rows.values() if row not in asked], found))
     say(f"Wrote {output}: {counted(wanted.total(), 'card')} and a rules reference. Print it at actual size (100%).")
 
 
@@ -57,13 +56,13 @@ def _asked(game: Game, text: str) -> tuple[Row, int]:
     if not (name and number.isdecimal() and len(number) < 10 and int(number) <= limits.PRINTED_CARDS):
         form = f'NAME=N, with N from 0 to {limits.PRINTED_CARDS:,}, as in --copies "Gold coin=20"'
         raise UsageError(f'--copies takes {form}; "{text}" is not that')
-    rows = game._model.rows
+    rows = model_of(game).rows
     if name not in rows:
         raise UsageError("; ".join(filter(None, [f'there is no piece called "{name}"', did_you_mean(name, rows)])))
     return rows[name], int(number)
 
 
-def _notes(rows: Sequence[Row], found: Census) -> Iterator[str]:
+def _notes(rows: Sequence[Row], found: PieceCounts) -> Iterator[str]:
     """Where the count is a judgement that the designer may want to overrule."""
     notes = {
         "Includes pieces created during play": [f"{r.name} ×{found.late[r]}" for r in rows if found.late[r]],
@@ -72,7 +71,7 @@ def _notes(rows: Sequence[Row], found: Census) -> Iterator[str]:
         ],
         "Not printed, since no sample game created them": [row.name for row in rows if not found.copies[row]],
     }
-    yield from (f"{note}: {listed(names)}." for note, names in notes.items() if names)
+    yield from (f"{note}: {listed(names, 5)}." for note, names in notes.items() if names)
     if found.failure:
         yield f"A sample game broke off, so pieces that come later may be missing:\n{found.failure}"
     if any(notes.values()):

@@ -9,13 +9,16 @@ from pathlib import Path
 import click
 
 from interpreter.cli import flags
+from interpreter.cli.errors import BAD_RULES
 from interpreter.diagnostics import UsageError
 from interpreter.display import story
-from interpreter.display.console import BAD_RULES, complain, say, say_all, say_json
+from interpreter.display.console import complain, say, say_all, say_json
 from interpreter.display.table import table_lines
-from interpreter.engine.machine.runtime import ENGINE
+from interpreter.game import RUNTIME
 from interpreter.game.example_export import as_example
-from interpreter.game.replays import Followed, Replay
+from interpreter.game.game import ruleset_of
+from interpreter.game.replays import Playback, Replay
+from interpreter.game.state import fault_of, position_of
 
 
 @click.command("replay")
@@ -31,26 +34,25 @@ def command(
     """Play a saved game again, whole or as one seat saw it."""
     if example and (as_json or seat is not None):
         raise click.UsageError("--example goes with neither --seat nor --json")
-    ENGINE.never_wait()
+    RUNTIME.never_wait()
     replay = Replay.read(file)
     game = replay.load(rules, allow)
-    followed = replay.follow(game)
-    state = followed.state
-    seat = None if seat is None else state._seat(seat)
+    playback = replay.follow(game)
+    state = playback.state
+    seat = None if seat is None else position_of(state).seat(seat)
     if not replay.is_of(game):
-        complain(
-            f"The rules have changed since this game was saved; it is played under {game._source.path} as it is now."
-        )
-    problem = _problem(followed, seat)
+        path = ruleset_of(game).source.path
+        complain(f"The rules have changed since this game was saved; it is played under {path} as it is now.")
+    problem = _problem(playback, seat)
     if example:
         say(as_example(state, file.stem))
     elif as_json:
-        view, log = state._view(seat), [line.text for line in state._lines(seat)]
+        view, log = position_of(state).view(seat), [line.text for line in position_of(state).lines(seat)]
         say_json(
             {
                 "title": game.title,
                 "edited": not replay.is_of(game),
-                "first_misfit": followed.misfit and followed.misfit.number,
+                "first_misfit": playback.mismatch and playback.mismatch.number,
                 "problem": problem,
                 "result": view.pop("result"),
                 "log": log,
@@ -60,27 +62,30 @@ def command(
     else:
         # The seed would give away every deal.
         say(story.heading(game, replay.seed) if seat is None else f"{game.title}, as Player {seat} saw it")
-        say_all(story.story_lines(state._lines(seat)))
+        say_all(story.story_lines(position_of(state).lines(seat)))
         if state.result:
             say_all(story.ending_lines(state, seat))
         else:
-            say("\nThe table where the replay stops", *(f"  {line}" for line in table_lines(state._view(seat))))
+            say(
+                "\nThe table where the replay stops",
+                *(f"  {line}" for line in table_lines(position_of(state).view(seat))),
+            )
     if problem:
         complain(problem)
         raise SystemExit(BAD_RULES)
 
 
-def _problem(followed: Followed, seat: int | None) -> str | None:
+def _problem(playback: Playback, seat: int | None) -> str | None:
     """A failure's message, and another player's choices, may tell what a seat does not know."""
-    failure, misfit = followed.state._fault(), followed.misfit
+    failure, mismatch = fault_of(playback.state), playback.mismatch
     if failure:
         hidden = (
             f"{failure.file}:{failure.line}: failure[{failure.id}]: the rules broke here; leave out --seat to see how"
         )
         return str(failure) if seat is None else hidden
-    if misfit and seat not in (None, followed.state.player):
-        return f"The replay stops: choice {misfit.number} no longer fits; leave out --seat to see why"
-    return f"The replay stops: {misfit}" if misfit else None
+    if mismatch and seat not in (None, playback.state.player):
+        return f"The replay stops: choice {mismatch.number} no longer fits; leave out --seat to see why"
+    return f"The replay stops: {mismatch}" if mismatch else None
 
 
 def save_flag(help: str) -> Callable[[flags.Command], flags.Command]:

@@ -6,12 +6,14 @@ import click
 
 from interpreter.bots import bot
 from interpreter.cli import flags
+from interpreter.cli.errors import BAD_RULES
 from interpreter.cli.replay import how_to_replay, save_flag
 from interpreter.display import story
-from interpreter.display.console import BAD_RULES, complain, say, say_all, say_json
-from interpreter.engine.machine.runtime import ENGINE
+from interpreter.display.console import complain, say, say_all, say_json
+from interpreter.game import RUNTIME
 from interpreter.game.replays import Replay
 from interpreter.game.results import RuleFailure
+from interpreter.game.state import position_of
 
 
 @click.command("run")
@@ -26,7 +28,7 @@ def command(file: str, seed: int, bots: str, save: Path | None, setup: flags.Set
 
     The word "run" may be left out, as in: run-ruleset carrion.rules
     """
-    ENGINE.never_wait()
+    RUNTIME.never_wait()
     game = setup.load(file)
     names = flags.bot_names(bots, game)
     players = [bot(name, seed) for name in names]
@@ -36,7 +38,7 @@ def command(file: str, seed: int, bots: str, save: Path | None, setup: flags.Set
             state.choose(players[state.player - 1].choose(state))
     except RuleFailure as failure:
         if failure.state and not as_json:
-            say(story.heading(game, seed), *story.story_lines(failure.state._lines(None)))
+            say(story.heading(game, seed), *story.story_lines(position_of(failure.state).lines(None)))
         complain(str(failure))
         if failure.state:
             replay = Replay.of(failure.state)
@@ -49,10 +51,10 @@ def command(file: str, seed: int, bots: str, save: Path | None, setup: flags.Set
         Replay.of(state).save(save)
         complain(how_to_replay(save, setup.allow))
     if as_json:
-        view = state._view(None)
-        log = [line.text for line in state._lines(None)]
+        view = position_of(state).view(None)
+        log = [line.text for line in position_of(state).lines(None)]
         say_json({"title": game.title, "seed": seed, "bots": names, **view.pop("result"), "log": log, "table": view})
     else:
         say(story.heading(game, seed))
-        say_all(story.story_lines(state._lines(None)))
+        say_all(story.story_lines(position_of(state).lines(None)))
         say(*story.ending_lines(state), f"To see this game again, add --seed {seed}")

@@ -12,13 +12,13 @@ from interpreter.diagnostics import UsageError
 from interpreter.display.console import complain
 from interpreter.game.game import Game
 from interpreter.game.replays import Replay
-from interpreter.tabletop.session import HUMAN, OPPONENT, Sitting, one_human, shortfall, warm_up
+from interpreter.tabletop.session import HUMAN, OPPONENT, Session, one_human, shortfall, warm_up
 
 _IN_A_REPLAY = {"seed": "--seed", "players": "--players", "variants": "--variant", "options": "--set"}
 
 
-def with_sitting(command: flags.Command) -> flags.Command:
-    """Adds FILE and the flags that say who plays what. Passes `sitting`, and `allow`, the folders it may read."""
+def with_session(command: flags.Command) -> flags.Command:
+    """Adds FILE and the flags that say who plays what. Passes `session`, and `allow`, the folders it may read."""
 
     @click.argument("file")
     @click.option(
@@ -36,12 +36,12 @@ def with_sitting(command: flags.Command) -> flags.Command:
         game = replay.load(file, setup.allow) if replay else setup.load(file)
         seats = replay.bots if replay and replay.bots and not bots else _seats(bots or OPPONENT, game)
         warm_up()
-        sitting = Sitting.resumed(game, replay, seats) if replay else Sitting(game, seats, seed)
+        session = Session.resumed(game, replay, seats) if replay else Session(game, seats, seed)
         if replay and not replay.is_of(game):
-            complain(f"The rules have changed since this game was saved. {shortfall(sitting)}".strip())
-        elif sitting.script:
-            complain(shortfall(sitting))
-        command(sitting=sitting, allow=setup.allow, **rest)
+            complain(f"The rules have changed since this game was saved. {shortfall(session)}".strip())
+        elif session.script:
+            complain(shortfall(session))
+        command(session=session, allow=setup.allow, **rest)
 
     return wrapped
 

@@ -5,13 +5,14 @@ from pathlib import Path
 import click
 
 from interpreter.analysis.balance.samples import samples
-from interpreter.analysis.balance.studies import Agenda
+from interpreter.analysis.balance.studies import StudyPlan
 from interpreter.analysis.reports import simulation as results
 from interpreter.analysis.reports import spreadsheets
 from interpreter.analysis.reports.pages import study_page
 from interpreter.cli import experiment_flags, flags, output_files
+from interpreter.cli.errors import BAD_RULES
 from interpreter.cli.watch import watchable
-from interpreter.display.console import BAD_RULES, say_all, say_json
+from interpreter.display.console import say_all, say_json
 from interpreter.support.atomic_writes import write_atomically
 
 
@@ -49,15 +50,15 @@ def command(
     game = setup.load(file)
     output_files.keep_apart([report, csv, cards_csv], game)
     others = [name.strip() for name in (skill_bots or "greedy").split(",")] if skill or skill_bots or report else []
-    agenda = Agenda(plan.experiment(game, bool(cards or report or cards_csv)), others, plan.rotate_decks)
-    with experiment_flags.working(plan, is_small=not others) as crew:
-        study = agenda.carry_out(plan.games, min(plan.games, skill_games), plan.seed, crew)
+    study_plan = StudyPlan(plan.experiment(game, bool(cards or report or cards_csv)), others, plan.rotate_decks)
+    with experiment_flags.working(plan, is_small=not others) as pool:
+        study = study_plan.run(plan.games, min(plan.games, skill_games), plan.seed, pool)
     runs = [study.run, *study.others.values()]
     broken = next((run for run in runs if run.value("failures")), None)
-    odd = [] if crew.stopped else samples(broken or study.run, replays)
+    odd = [] if pool.stopped else samples(broken or study.run, replays)
     if as_json:
         say_json(
-            results.as_json(study) | {"samples": results.samples_json(odd, bool(replays)), "stopped": crew.stopped}
+            results.as_json(study) | {"samples": results.samples_json(odd, bool(replays)), "stopped": pool.stopped}
         )
     else:
         say_all(results.as_lines(study))
@@ -67,7 +68,7 @@ def command(
     if cards_csv:
         write_atomically(cards_csv, spreadsheets.cards(study.run))
     if report and study.run.games:
-        output_files.save_report(report, study_page(study, output_files.command_again(study.run.games), crew.stopped))
-    experiment_flags.leave_if_stopped(crew)
+        output_files.save_report(report, study_page(study, output_files.command_again(study.run.games), pool.stopped))
+    experiment_flags.leave_if_stopped(pool)
     if broken:
         raise SystemExit(BAD_RULES)

@@ -4,10 +4,11 @@ import click
 
 from interpreter.analysis.balance.targets import Target
 from interpreter.analysis.balance.tuning import Tuner
-from interpreter.analysis.parameters import knobs
+from interpreter.analysis.parameters import parameters
 from interpreter.analysis.reports import tuning as report
 from interpreter.cli import experiment_flags, flags
-from interpreter.display.console import BAD_RULES, say, say_all, say_json
+from interpreter.cli.errors import BAD_RULES
+from interpreter.display.console import say, say_all, say_json
 from interpreter.display.story import heading
 
 
@@ -47,14 +48,14 @@ def command(
     """
     game = setup.load(file)
     metrics = plan.experiment(game).metrics
-    aims, varied = tuple(Target.read(text, metrics) for text in targets), knobs(game, vary)
-    with experiment_flags.working(plan, is_small=False) as crew:
-        tuning = Tuner(game, plan.experiment, aims, varied, plan.games, plan.seed, crew).tune(trials)
+    aims, varied = tuple(Target.read(text, metrics) for text in targets), parameters(game, vary)
+    with experiment_flags.working(plan, is_small=False) as pool:
+        tuning = Tuner(game, plan.experiment, aims, varied, plan.games, plan.seed, pool).tune(trials)
     if as_json:
-        say_json(report.as_json(tuning, plan.seed) | {"stopped": crew.stopped})
+        say_json(report.as_json(tuning, plan.seed) | {"stopped": pool.stopped})
     else:
         say(heading(game, plan.seed))
         say_all(report.as_lines(tuning))
-    experiment_flags.leave_if_stopped(crew)
+    experiment_flags.leave_if_stopped(pool)
     if tuning.confirmed is None or tuning.confirmed.figures["failures"].amount:
         raise SystemExit(BAD_RULES)

@@ -10,7 +10,8 @@ from typing import Any
 import click
 
 from interpreter.cli import flags
-from interpreter.display.console import INTERRUPTED, complain, errors_shown
+from interpreter.cli.errors import INTERRUPTED, errors_shown
+from interpreter.display.console import complain
 from interpreter.language.project.loader import read_source
 from interpreter.language.project.paths import find_rules, resolved
 from interpreter.support import file_watch

@@ -2,16 +2,11 @@
 
 import os
 import sys
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import Any, Literal
 
-from interpreter.diagnostics import Diagnostic, RulesError, UsageError, printable
-from interpreter.game.results import RuleFailure
-
-BAD_RULES = 1
-BAD_CALL = 2
-INTERRUPTED = 130
+from interpreter.diagnostics import Diagnostic, printable
 
 _MOST_DIAGNOSTICS = 100
 _NARROWEST_SCREEN = 20
@@ -92,26 +87,3 @@ def show_diagnostics(diagnostics: Sequence[Diagnostic]) -> None:
     complain(*map(str, diagnostics[:_MOST_DIAGNOSTICS]))
     if len(diagnostics) > _MOST_DIAGNOSTICS:
         complain(f"… and {len(diagnostics) - _MOST_DIAGNOSTICS:,} more")
-
-
-@contextmanager
-def errors_shown() -> Iterator[None]:
-    """Turns what a user can cause into a message and an exit status."""
-    try:
-        yield
-    except RulesError as error:
-        show_diagnostics(error.diagnostics)
-        raise SystemExit(BAD_RULES) from None
-    except RuleFailure as failure:
-        complain(str(failure))
-        raise SystemExit(BAD_RULES) from None
-    except UsageError as error:
-        complain(f"error: {error}")
-        raise SystemExit(BAD_CALL) from None
-    except KeyboardInterrupt:
-        raise SystemExit(INTERRUPTED) from None
-    except BrokenPipeError:
-        raise  # click ends quietly on this
-    except OSError as error:
-        complain(f"error: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}")
-        raise SystemExit(BAD_CALL) from None

@@ -5,7 +5,7 @@ from typing import Any
 
 import attrs
 
-from interpreter.language.model.declarations import Field, Model, Row, spoken
+from interpreter.language.model.declarations import Field, Model, Row, format_value
 
 
 @attrs.frozen
@@ -27,7 +27,7 @@ def face_of(model: Model, row: Row) -> Face:
     return Face(
         row.name,
         row.kind.name,
-        {field.name: spoken(value) for field, value in plain.items() if not _is_blank(field, value)},
+        {field.name: format_value(value) for field, value in plain.items() if not _is_blank(field, value)},
         next(filter(None, [*prose, row.texts.get("text"), row.description]), "") or "",
         "\n".join(f"{field.name}: " * (field.form == "formula") + text for field, text in written.items()),
     )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
-from interpreter.language.model.declarations import spoken
+from interpreter.language.model.declarations import format_value
 
 Data = dict[str, Any]
 
@@ -16,7 +16,7 @@ def table_lines(view: Data) -> Iterator[str]:
         if seat:
             yield f"Player {seat}" + " (out)" * (seat in view["out"]) + " (sitting out)" * (seat in view["sitting_out"])
         for part in own:
-            shown = _pieces(part) if "pieces" in part else spoken(part["value"])
+            shown = _pieces(part) if "pieces" in part else format_value(part["value"])
             yield f"  {part['name']}: {shown}" if seat else f"{part['label']}: {shown}"
 
 
@@ -29,7 +29,7 @@ def _pieces(zone: Data) -> str:
 
 def _piece(piece: Data) -> str:
     notes = ["face down"] * piece.get("face_down", False)
-    notes += [f"{name} {spoken(value)}" for name, value in piece.get("fields", {}).items()]
+    notes += [f"{name} {format_value(value)}" for name, value in piece.get("fields", {}).items()]
     notes += [name if value is True else f"{name} {value}" for name, value in piece.get("tracks", {}).items() if value]
     notes += [f"{zone['name']}: {_pieces(zone)}" for zone in piece.get("zones", ())]
     return (piece["name"] or "?") + (f" ({'; '.join(notes)})" if notes else "")

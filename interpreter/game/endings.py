@@ -3,26 +3,24 @@
 from collections import defaultdict
 from pathlib import Path
 
-from interpreter.engine.machine.codes import Op
-from interpreter.engine.machine.endings import END_SIZE
-from interpreter.game.game import Game
+from interpreter.game.ruleset import Ruleset
 
 
-def endings(game: Game) -> dict[str, list[int]]:
-    """The instructions that end the game, by their `because`, or else their line."""
-    game._table(0)
-    code, image = game._program.code, game._program.image
+def endings(ruleset: Ruleset) -> dict[str, list[int]]:
+    """Where a record says that such a game stopped, by the ending's `because`, or else its line."""
+    ruleset.compile_play()
+    written = ruleset.program.image.endings
     found, unexplained = defaultdict(list), defaultdict[str, list[int]](list)
-    for at in sorted((at for at in image.spans if code[at] == Op.END), key=lambda at: image.spans[at][:2]):
-        if note := code[at + END_SIZE - 1]:
-            found["".join(part if isinstance(part, str) else "…" for part in image.meanings[note].parts)].append(at)
+    for at, ending in sorted(written.items(), key=lambda each: each[1].span[:2]):
+        if ending.reason:
+            found["".join(part if isinstance(part, str) else "…" for part in ending.reason.parts)].append(at)
         else:
-            unexplained[image.spans[at].text].append(at)
+            unexplained[ending.span.text].append(at)
     # A line's number is given only where it is needed, since it differs between two versions of a file.
     for text, places in unexplained.items():
-        is_repeated = len({image.spans[at][:2] for at in places}) > 1
+        is_repeated = len({written[at].span[:2] for at in places}) > 1
         for at in places:
-            span = image.spans[at]
-            file = f" of {Path(span.file).name}" * (span.file != game._model.span.file)
+            span = written[at].span
+            file = f" of {Path(span.file).name}" * (span.file != ruleset.model.span.file)
             found[f"{text} (line {span.line}{file})" if is_repeated else text].append(at)
     return dict(found)

@@ -6,10 +6,10 @@ from itertools import groupby
 from typing import Any
 
 from interpreter.engine.machine.layout import CHANCE
-from interpreter.game.game import Game
-from interpreter.game.replays import Replay, choices_made, portable_options
+from interpreter.game.game import Game, model_of, ruleset_of
+from interpreter.game.replays import Replay, choices_made
 from interpreter.game.state import State
-from interpreter.language.model.declarations import DeckList, Option, spoken
+from interpreter.language.model.declarations import DeckList, Option, format_value
 from interpreter.limits import LARGEST_NUMBER
 
 _WIDTH = 100
@@ -20,11 +20,11 @@ def as_example(played: Replay | State, title: str) -> str:
     state = played.follow(played.load()).state if isinstance(played, Replay) else played
     game, decks = state.game, dict[str, str]()
     settings = [f"seed = {state.seed if abs(state.seed) <= LARGEST_NUMBER else _quoted(str(state.seed))}"]
-    if len(game._model.seat_range) > 1:
+    if len(model_of(game).seat_range) > 1:
         settings.append(f"players = {game.players}")
     settings += game.variants
-    given = portable_options(game)
-    for option in game._model.every(Option):
+    given = ruleset_of(game).portable_options()
+    for option in model_of(game).every(Option):
         if option.name in given:
             values = given[option.name] if option.per_player else [given[option.name]]
             written = [_written(game, option, value, decks) for value in values]
@@ -41,9 +41,9 @@ def _quoted(text: str) -> str:
 
 def _written(game: Game, option: Option, value: Any, decks: dict[str, str]) -> str:
     if not isinstance(value, DeckList):
-        return _quoted(value) if option.type.form == "text" else spoken(value)
+        return _quoted(value) if option.type.form == "text" else format_value(value)
     name = f"{option.name}_{hashlib.sha256(repr(value.rows).encode()).hexdigest()[:6]}"
-    if name not in game._model.names:
+    if name not in model_of(game).names:
         rows = [[cell.replace("|", "\\|").replace("\n", "; ") for cell in row] for row in value.rows]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         table = "".join(f"    | {' | '.join(map(str.ljust, row, widths))} |\n" for row in rows)

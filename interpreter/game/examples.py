@@ -8,6 +8,7 @@ import attrs
 
 from interpreter.diagnostics import RulesError, Span, UsageError
 from interpreter.engine.machine.codes import Status
+from interpreter.engine.machine.instructions import Op
 from interpreter.engine.machine.layout import (
     BY_SEED,
     CHANCE,
@@ -20,17 +21,17 @@ from interpreter.engine.machine.layout import (
     UNSHUFFLED,
     WAITING,
 )
-from interpreter.game.game import Game
+from interpreter.game.game import Game, model_of, ruleset_of, with_settings
+from interpreter.game.position import Position
 from interpreter.game.results import IllegalChoice, RuleFailure
-from interpreter.game.state import State
+from interpreter.game.state import State, index_of
 from interpreter.language.model.declarations import Example
 
-_CUE_SIZE = 2
 _MOST_LOADED = 8
 
 
 @attrs.frozen
-class Trial:
+class ExampleResult:
     title: str
     span: Span
     failure: RuleFailure | None
@@ -43,42 +44,44 @@ class _Cue(NamedTuple):
     span: Span
 
 
-def run_examples(game: Game) -> Iterator[Trial]:
+def run_examples(game: Game) -> Iterator[ExampleResult]:
     loaded: dict[str, Game] = {}
-    for index in range(len(game._model.examples)):
+    for index in range(len(model_of(game).examples)):
         yield run_example(game, index, loaded)
 
 
-def run_example(game: Game, index: int, loaded: dict[str, Game] | None = None) -> Trial:
+def run_example(game: Game, index: int, loaded: dict[str, Game] | None = None) -> ExampleResult:
     """`loaded` keeps the game under each set of settings that examples have asked for."""
-    example, loaded = game._model.examples[index], {} if loaded is None else loaded
+    example, loaded = model_of(game).examples[index], {} if loaded is None else loaded
     span, key = example.routine.span, repr(example.settings)
     try:
         if key not in loaded:
             if len(loaded) >= _MOST_LOADED:
                 del loaded[next(iter(loaded))]
-            loaded[key] = game._with(example.settings)
+            loaded[key] = with_settings(game, example.settings)
     except (RulesError, UsageError) as error:
         reasons = (
             [each.message for each in error.diagnostics if each.severity == "error"]
             if isinstance(error, RulesError)
             else [str(error)]
         )
-        return Trial(
+        return ExampleResult(
             example.title, span, RuleFailure(span, "settings", f"its settings do not load: {reasons[0]}"), None
         )
-    runner = _Runner(loaded[key], loaded[key]._model.examples[index])
+    runner = _Runner(loaded[key], model_of(loaded[key]).examples[index])
     try:
         runner.run()
     except RuleFailure as failure:
-        return Trial(example.title, span, failure, runner.state)
-    return Trial(example.title, span, None, runner.state)
+        return ExampleResult(example.title, span, failure, runner.state)
+    return ExampleResult(example.title, span, None, runner.state)
 
 
 class _Runner:
     def __init__(self, game: Game, example: Example) -> None:
-        self.state = game._table(example.seed, example.routine)
-        self._cells, self._program = self.state._cells, game._program
+        ruleset = ruleset_of(game)
+        self._cells, self._program = ruleset.empty_table(example.seed, example.routine), ruleset.program
+        self._position = Position(ruleset, self._cells, ruleset.empty_log[:])
+        self.state = State(game, example.seed, self._position)
         self._for_players: deque[_Cue] = deque()
         self._for_chance: deque[_Cue] = deque()
         self._last_offered: list[str] = []
@@ -88,11 +91,12 @@ class _Runner:
         cells[IN_EXAMPLE] = 1
         while True:
             cells[MANUAL] = bool(self._for_chance)
-            self.state._advance(pick)
+            if not self._position.advance(pick):
+                raise self._position.failure(self.state)
             if cells[STATUS] == Status.CUE:
                 verb, label = self._program.image.meanings[cells[DETAIL]].parts
                 queue = self._for_chance if verb == "answer chance" else self._for_players
-                queue.append(_Cue(verb, label, self._program.image.spans[cells[PC] - _CUE_SIZE]))
+                queue.append(_Cue(verb, label, self._program.image.spans[cells[PC] - Op.CUE.size]))
                 pick = WAITING
             elif cells[STATUS] == Status.CHOOSING:
                 pick = self._chance_pick() if self.state.player == CHANCE else self._player_pick()
@@ -121,7 +125,7 @@ class _Runner:
 
     def _take(self, cue: _Cue) -> int:
         try:
-            return self.state._index_of(cue.label)
+            return index_of(self.state, cue.label)
         except IllegalChoice as error:
             raise self._failure(cue.span, str(error)) from None
 

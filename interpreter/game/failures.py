@@ -1,18 +1,19 @@
 """Says why the machine failed, and through which rules and cards it got there."""
 
+from collections.abc import Iterator
 from itertools import groupby
 
-from interpreter.diagnostics import Span
+from interpreter.diagnostics import Span, where_is
 from interpreter.engine.compiler.program import Program
 from interpreter.engine.machine import memory
-from interpreter.engine.machine.basics import row_of
+from interpreter.engine.machine.accessors import row_of
 from interpreter.engine.machine.codes import Fault
 from interpreter.engine.machine.layout import DETAIL, ENDED_AT, EV_DATA, F_LOCALS, F_ROUTINE, FAULT, LAST_TOLD, PC
 from interpreter.engine.machine.subset import Cells
-from interpreter.game.log_reader import Reader, Words
+from interpreter.game.log_reader import Namer, Reader
 from interpreter.game.results import RuleFailure
-from interpreter.language.checker.context import a, where_is
 from interpreter.language.model.declarations import Routine
+from interpreter.support.english import a
 
 _LONGEST_CHAIN = 12
 _MESSAGES = {
@@ -40,7 +41,7 @@ _MESSAGES = {
 
 def last_told(program: Program, log: Cells, seat: int | None) -> str:
     reader = Reader(program, log, log[LAST_TOLD] + EV_DATA)
-    return Words(program, seat).text(reader.meaning(), reader)
+    return Namer(program, seat).text(reader.meaning(), reader)
 
 
 def failure_of(program: Program, cells: Cells, log: Cells) -> RuleFailure:
@@ -69,16 +70,21 @@ def _message(program: Program, cells: Cells, log: Cells, span: Span, links: list
     return f"{message} It goes through {cause}" if cause and fault == Fault.TOO_DEEP else message
 
 
+def call_stack(program: Program, cells: Cells) -> Iterator[tuple[int, Routine, Span]]:
+    """Each frame from the innermost out, with its routine and the line that it is at."""
+    image = program.image
+    for depth, (frame, pc) in enumerate(memory.frames(cells)):
+        yield frame, image.meanings[cells[frame + F_ROUTINE]], (image.callers if depth else image.spans)[pc]
+
+
 def _links(program: Program, cells: Cells) -> list[tuple[Routine, str, Span]]:
     image, links = program.image, []
-    for index, (frame, pc) in enumerate(memory.frames(cells)):
-        routine: Routine = image.meanings[cells[frame + F_ROUTINE]]
+    for frame, routine, span in call_stack(program, cells):
         name = f"{routine.form} {routine.name}" if routine.form in ("rule", "phase", "formula") else routine.name
         if routine.on_piece:
             name = f'"{program.rows[row_of(program.code, cells, cells[frame + F_LOCALS])].name}" ({routine.name})'
         elif routine.form == "example":
             name = "the example"
-        span = (image.callers if index else image.spans)[pc]
         links.append((routine, name, image.spans[cells[ENDED_AT]] if span is program.model.span else span))
     return links
 

@@ -6,7 +6,7 @@ from typing import Any
 from interpreter.engine.compiler.image import shape_of
 from interpreter.engine.compiler.program import Program
 from interpreter.engine.machine import events, offers
-from interpreter.engine.machine.basics import row_of
+from interpreter.engine.machine.accessors import offer_at, offer_count, row_of
 from interpreter.engine.machine.choices import write_offer
 from interpreter.engine.machine.layout import (
     CHANCE,
@@ -16,11 +16,10 @@ from interpreter.engine.machine.layout import (
     O_SOURCE,
     O_VALUE,
     O_WEIGHT,
-    OFFERS,
     PLAYER,
 )
 from interpreter.engine.machine.subset import Cells
-from interpreter.game.log_reader import A_PIECE, Offer, Reader, Words, plain
+from interpreter.game.log_reader import A_PIECE, Namer, Offer, Reader, plain
 from interpreter.game.results import Choice
 from interpreter.language.model.types import Type
 
@@ -33,7 +32,7 @@ def _written(program: Program, write: Callable[[Cells], None]) -> Reader:
 
 
 def sight(program: Program, cells: Cells, item: int, of: Type) -> Any:
-    """A single value, as `Words` takes it."""
+    """A single value, as `Namer` takes it."""
     return _written(program, lambda log: events.write_value(program.code, cells, log, shape_of(of), item)).value(of)
 
 
@@ -42,12 +41,12 @@ def offer(program: Program, cells: Cells, index: int) -> Offer:
 
 
 def choices(program: Program, cells: Cells) -> tuple[Choice, ...]:
-    by_chance, indices = cells[PLAYER] == CHANCE, range(cells[cells[OFFERS]])
-    words = Words(program, None if by_chance else cells[PLAYER])
+    by_chance, indices = cells[PLAYER] == CHANCE, range(offer_count(cells))
+    words = Namer(program, None if by_chance else cells[PLAYER])
     labels = _made_unique([words.label(offer(program, cells, index), choosing=True) for index in indices])
     if not by_chance:
         return tuple(map(Choice, labels))
-    weights = [cells[offers.offer_at(cells, index) + O_WEIGHT] for index in indices]
+    weights = [cells[offer_at(cells, index) + O_WEIGHT] for index in indices]
     total = sum(weights)
     return tuple(Choice(label, weight / total) for label, weight in zip(labels, weights, strict=True))
 
@@ -55,8 +54,8 @@ def choices(program: Program, cells: Cells) -> tuple[Choice, ...]:
 def choices_by_piece(program: Program, cells: Cells) -> dict[int, list[int]]:
     """The choices that name each piece, as what is chosen or as what offers it."""
     found: dict[int, list[int]] = {}
-    for index in range(cells[cells[OFFERS]]):
-        at, of = offers.offer_at(cells, index), offer(program, cells, index).entry.type
+    for index in range(offer_count(cells)):
+        at, of = offer_at(cells, index), offer(program, cells, index).entry.type
         named = {cells[at + O_SOURCE]}
         # Pointing at an unknown piece in another's hand would tell the order of that hand.
         if of and of.form == "piece" and (not cells[at + O_PLACE] or offers.chooser_knows(cells, cells[at + O_VALUE])):

@@ -4,148 +4,136 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
 
 from interpreter import limits
-from interpreter.engine.machine import memory
-from interpreter.engine.machine.batch import (
-    ABANDONED,
-    G_PAYOFFS,
-    G_STATUS,
-    J_BELIEF_SIZE,
-    J_BOTS,
-    J_DONE,
-    J_GAMES,
-    J_MARKS,
-    J_MARKS_END,
-    J_MEASURES,
-    J_NOTES,
-    J_SEAT,
-    J_STANDING,
-    J_TASK,
-    PLAY,
-    TRIAL_NEEDS_ROOM,
-)
+from interpreter.engine.machine import batch, memory
+from interpreter.engine.machine.bots.fuzz_policies import policy_pick
 from interpreter.engine.machine.bots.workspace import (
+    FUZZING,
     GREEDY,
-    M_BY_PAYOFF,
-    M_DOUBT,
-    M_EXPLORATION,
-    M_HORIZON,
-    M_RIVALS,
-    RANDOM,
     SEARCH,
+    W_BY_PAYOFF,
+    W_EXPLORATION,
+    W_HORIZON,
+    W_MARGIN,
+    W_RIVALS,
     belief_size,
-    new_mind,
+    new_workspace,
 )
-from interpreter.engine.machine.card_stats import notes_size
-from interpreter.engine.machine.chance import seed_halves
+from interpreter.engine.machine.card_stats import stats_size
 from interpreter.engine.machine.codes import Status
-from interpreter.engine.machine.runtime import ENGINE
-
-if TYPE_CHECKING:
-    from interpreter.game.game import Game
-    from interpreter.game.state import State
+from interpreter.engine.machine.layout import MAX_CHOICES
+from interpreter.engine.machine.runtime import RUNTIME
+from interpreter.game.bot_specs import BotSpec
+from interpreter.game.position import Position
+from interpreter.game.ruleset import Ruleset
+from interpreter.game.seeds import BotStream, seed_halves
 
 _HORIZON = 20
 _EXPLORATION = 100
-_DOUBT = 20
+_MARGIN = 20
+_RANDOM = BotSpec()
 _NO_CELLS = memory.zeros(1)
 _UNDER_WAY: dict[int, array[int]] = {}
 
 
-class Seated(NamedTuple):
-    """A bot as the machine takes it."""
-
-    kind: int = RANDOM
-    effort: int = 0
-    standing: int = 0
-    likings: int = 0
-
-
-def _job(task: int, seed: int, bots: Sequence[Seated], measures: Sequence[int] = ()) -> array[int]:
+def _job(task: int, seed: int, bots: Sequence[BotSpec], measures: Sequence[int] = ()) -> array[int]:
     low, high = seed_halves(seed)
-    seats = [*bots, *[Seated()] * (limits.SEATS - len(bots))]
-    header = [task, high, low, *[0] * (J_BOTS - J_GAMES)]
+    seats = [*bots, *[_RANDOM] * (limits.SEATS - len(bots))]
+    header = [task, high, low, *[0] * (batch.J_BOTS - batch.J_GAMES)]
     return array("i", [*header, *(word for bot in seats for word in bot), len(measures), *measures])
 
 
-def _scratch(game: Game, cells: array[int], playouts: int) -> list[array[int]]:
-    """The mind, the world, and two trials."""
-    mind = new_mind(game._program.code, cells, playouts)
-    mind[M_BY_PAYOFF], mind[M_RIVALS] = game._model.special("payoff") is not None, game._program.has_rivals()
-    mind[M_HORIZON], mind[M_EXPLORATION], mind[M_DOUBT] = _HORIZON, _EXPLORATION, _DOUBT
-    return [mind, cells[:], cells[:], cells[:]]
+def _scratch(ruleset: Ruleset, cells: array[int], playouts: int) -> list[array[int]]:
+    """The workspace, the world, and two rollouts."""
+    workspace = new_workspace(ruleset.program.code, cells, playouts)
+    workspace[W_BY_PAYOFF] = ruleset.model.special("payoff") is not None
+    workspace[W_RIVALS] = ruleset.program.has_rivals()
+    workspace[W_HORIZON], workspace[W_EXPLORATION], workspace[W_MARGIN] = _HORIZON, _EXPLORATION, _MARGIN
+    return [workspace, cells[:], cells[:], cells[:]]
 
 
-def _grow(game: Game, cells: array[int], log: array[int], needy: array[int]) -> bool:
+def _grow(ruleset: Ruleset, cells: array[int], log: array[int], needy: array[int]) -> bool:
     """Gives `cells` the room that another state of this game has stopped for. False if that is past a limit."""
-    program = game._program
-    if not memory.make_room(program.code, needy, log, program.image.roots):
+    if not ruleset.make_room(needy, log):
         return False
-    memory.grow_like(program.code, cells, needy, program.image.roots)
-    game._remember_size(needy, log)
+    memory.grow_like(ruleset.program.code, cells, needy, ruleset.program.image.roots)
     return True
 
 
-def think(state: State, task: int, seat: int, seed: int, bot: Seated = Seated()) -> tuple[int, array[int]]:  # noqa: B008
-    """Chooses or resamples for a seat. Gives the pick, which is negative if there was no room, and the last trial."""
-    game, cells, quiet = state.game, state._cells, memory.new_log(0)
-    job = _job(task, seed, [bot] * game.players)
-    job[J_SEAT] = seat
+def think(position: Position, task: int, seat: int, seed: int, bot: BotSpec = _RANDOM) -> tuple[int, array[int]]:
+    """Chooses or resamples for a seat. Gives the pick, which is negative if there was no room, and the last rollout."""
+    ruleset, cells, no_log = position.ruleset, position.cells, memory.new_log(0)
+    job = _job(task, seed, [bot] * ruleset.model.seats)
+    job[batch.J_SEAT] = seat
     while True:
-        code, belief = game._program.code, state._beliefs.setdefault(seat, memory.zeros(0))
+        code, belief = ruleset.program.code, position.beliefs.setdefault(seat, memory.zeros(0))
         belief.extend(memory.zeros(belief_size(code, cells) - len(belief)))
-        scratch = _scratch(game, cells, bot.effort if bot.kind == SEARCH else 0)
-        pick = ENGINE.work(code, job, _NO_CELLS, _NO_CELLS, cells, state._log, quiet, belief, *scratch)
-        if pick != TRIAL_NEEDS_ROOM:
+        scratch = _scratch(ruleset, cells, bot.effort if bot.kind == SEARCH else 0)
+        pick = RUNTIME.work(job, _NO_CELLS, _NO_CELLS, code, cells, position.log, no_log, belief, *scratch)
+        if pick != batch.ROLLOUT_NEEDS_ROOM:
             return pick, scratch[-1]
         cells = cells[:]
-        if not _grow(game, cells, quiet, scratch[-1]):
+        if not _grow(ruleset, cells, no_log, scratch[-1]):
             return pick, scratch[-1]
 
 
-def play(
-    game: Game,
-    seeds: range,
-    bots: Sequence[Seated],
-    measures: Sequence[int],
-    start: array[int] | None = None,
-    watches: bool = False,
-) -> array[int]:
-    """The machine's record of each game. The seeds differ only in their low halves.
+def choose(position: Position, bot: BotSpec, seed: int) -> int | None:
+    """The bot's pick; None if there was no room to think."""
+    if bot.kind == FUZZING:
+        return policy_pick(position.ruleset.program.code, position.cells, bot.effort, BotStream(seed).rng)
+    pick, _ = think(position, batch.CHOOSE, position.player or 0, seed, bot)
+    return pick if pick >= 0 else None
 
-    `start` is the empty table to play from. It gathers the marks of a covered game. With `watches`, notes on the
-    cards and the lead follow each record.
-    """
-    start, quiet, job = start or game._table(0)._cells, memory.new_log(0), _job(PLAY, seeds.start, bots, measures)
-    thinks = any(bot.kind in (GREEDY, SEARCH) for bot in bots)
-    playouts = max(bot.effort if bot.kind == SEARCH else 0 for bot in bots)
-    if watches:
-        standing = game._model.special("standing")
-        job[J_NOTES], job[J_STANDING] = notes_size(game._program.code), game._entrance(standing) if standing else 0
-    width = G_PAYOFFS + game.players + job[J_MEASURES] + job[J_NOTES]
-    records, log = memory.zeros(len(seeds) * width), game._empty_log[:] if thinks else quiet
-    job[J_GAMES], marks = len(seeds), game._program.plan.marks.values()
-    job[J_MARKS], job[J_MARKS_END] = min(marks, default=0), max(marks, default=-1) + 1
-    while True:
-        code, cells = game._program.code, start[:]
-        job[J_BELIEF_SIZE] = belief_size(code, cells) if thinks else 0
-        beliefs = memory.zeros(job[J_BELIEF_SIZE] * game.players + 1)
-        scratch = _scratch(game, cells, playouts) if thinks else [_NO_CELLS] * 4
-        _UNDER_WAY[id(job)] = job
-        try:
-            need = ENGINE.work(code, job, records, start, cells, log, quiet, beliefs, *scratch)
-        finally:
-            del _UNDER_WAY[id(job)]
-        if need == 0:
-            return records
-        if not _grow(game, start, log, scratch[-1] if need == TRIAL_NEEDS_ROOM else cells):
-            records[job[J_DONE] * width + G_STATUS] = Status.FAILED
-            job[J_DONE] += 1
+
+class Batch:
+    """Plays whole games between bots, without coming back to Python."""
+
+    def __init__(
+        self, ruleset: Ruleset, bots: Sequence[BotSpec], measures: Sequence[str] = (), keeps_stats: bool = False
+    ) -> None:
+        """With `keeps_stats`, the records tell what became of each card, and who led."""
+        self._ruleset, self._bots, self._start = ruleset, bots, ruleset.empty_table(0)
+        self._measures = [ruleset.entry_point(ruleset.question(each)) for each in measures]
+        self._stats = stats_size(ruleset.program.code) if keeps_stats else 0
+        self.record_size = batch.stats_offset(ruleset.program.code, len(measures)) + self._stats
+
+    def stop_after(self, choices: int) -> None:
+        self._start[MAX_CHOICES] = choices
+
+    def reached(self) -> list[bool]:
+        """For each of a covered game's sites, whether any game so far has."""
+        return [self._start[mark] != 0 for mark in self._ruleset.program.plan.marks.values()]
+
+    def play(self, seeds: range) -> array[int]:
+        """The record of each game. The seeds differ only in their low halves."""
+        ruleset, start, no_log = self._ruleset, self._start, memory.new_log(0)
+        job, marks = _job(batch.PLAY, seeds.start, self._bots, self._measures), ruleset.program.plan.marks.values()
+        thinks = any(bot.kind in (GREEDY, SEARCH) for bot in self._bots)
+        playouts = max(bot.effort if bot.kind == SEARCH else 0 for bot in self._bots)
+        if self._stats and (standing := ruleset.model.special("standing")):
+            job[batch.J_STANDING] = ruleset.entry_point(standing)
+        job[batch.J_GAMES], job[batch.J_STATS] = len(seeds), self._stats
+        job[batch.J_COVERAGE], job[batch.J_COVERAGE_END] = min(marks, default=0), max(marks, default=-1) + 1
+        records, log = memory.zeros(len(seeds) * self.record_size), ruleset.empty_log[:] if thinks else no_log
+        while True:
+            code, cells = ruleset.program.code, start[:]
+            job[batch.J_BELIEF_SIZE] = belief_size(code, cells) if thinks else 0
+            beliefs = memory.zeros(job[batch.J_BELIEF_SIZE] * ruleset.model.seats + 1)
+            scratch = _scratch(ruleset, cells, playouts) if thinks else [_NO_CELLS] * 4
+            _UNDER_WAY[id(job)] = job
+            try:
+                need = RUNTIME.work(job, records, start, code, cells, log, no_log, beliefs, *scratch)
+            finally:
+                del _UNDER_WAY[id(job)]
+            if need == 0:
+                return records
+            if not _grow(ruleset, start, log, scratch[-1] if need == batch.ROLLOUT_NEEDS_ROOM else cells):
+                records[job[batch.J_DONE] * self.record_size + batch.G_STATUS] = Status.FAILED
+                job[batch.J_DONE] += 1
 
 
 def abandon_all() -> None:
-    """Makes every `play` in this process return at its next choice, with records that are not to be read."""
+    """Makes every `Batch.play` in this process return at its next choice, with records that are not to be read."""
     for job in list(_UNDER_WAY.values()):
-        job[J_TASK] = ABANDONED
+        job[batch.J_TASK] = batch.ABANDONED

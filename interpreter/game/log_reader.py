@@ -6,32 +6,32 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from interpreter import limits
-from interpreter.engine.compiler.image import EntryNote, Note
+from interpreter.engine.compiler.image import EntryLabel, Note
 from interpreter.engine.compiler.program import Program
 from interpreter.engine.machine.layout import ALL_SEATS, NOTHING
-from interpreter.language.checker.context import a
-from interpreter.language.model.declarations import Row, Track, Zone, spoken
+from interpreter.language.model.declarations import Row, Track, Zone, format_value
 from interpreter.language.model.types import Type
+from interpreter.support.english import a, listed
 
 A_PIECE = Type("piece")
 
 
-class ZoneSighting(NamedTuple):
+class SeenZone(NamedTuple):
     zone: Zone
-    key: int | Sighting
+    key: int | SeenPiece
 
 
-class Sighting(NamedTuple):
+class SeenPiece(NamedTuple):
     row: Row
     seats: int  # those who can tell which it is
     place: int
-    zone: ZoneSighting | None
+    zone: SeenZone | None
 
 
 class Offer(NamedTuple):
-    entry: EntryNote
+    entry: EntryLabel
     place: int
-    source: Sighting | None
+    source: SeenPiece | None
     value: Any
 
 
@@ -46,16 +46,16 @@ class Reader:
     def meaning(self) -> Any:
         return self._program.image.meanings.get(self.number())
 
-    def piece(self) -> Sighting | None:
+    def piece(self) -> SeenPiece | None:
         row = self.number()
-        return None if row == NOTHING else Sighting(self._program.rows[row], self.number(), self.number(), self.zone())
+        return None if row == NOTHING else SeenPiece(self._program.rows[row], self.number(), self.number(), self.zone())
 
-    def zone(self) -> ZoneSighting | None:
+    def zone(self) -> SeenZone | None:
         zone = self.meaning()
         if zone is None:
             return None
         host = self.piece() if zone.per and zone.per.key.form == "piece" else None
-        return ZoneSighting(zone, host or self.number())
+        return SeenZone(zone, host or self.number())
 
     def value(self, of: Type | None) -> Any:
         """A sighting, a list, None for `nothing`, or a plain value as users see it."""
@@ -84,7 +84,7 @@ def plain(program: Program, number: int, of: Type | None) -> Any:
     return program.model.plain(program.image.meanings[number] if of.form == "deck" else number, of)
 
 
-class Words:
+class Namer:
     """Names things for one seat. Seat 0 is a bystander; None sees everything."""
 
     def __init__(self, program: Program, seat: int | None) -> None:
@@ -99,26 +99,26 @@ class Words:
         return listed([f"Player {seat}" for seat in seats_in(seats)]) or "nobody"
 
     def value(self, value: Any) -> str:
-        if isinstance(value, Sighting):
+        if isinstance(value, SeenPiece):
             return self.piece(value)
-        if isinstance(value, ZoneSighting):
+        if isinstance(value, SeenZone):
             return self.part(*value)
         if isinstance(value, list):
             members = (f"[{self.value(each)}]" if isinstance(each, list) else self.value(each) for each in value)
             return _clipped(members, ", ") or "none"
-        return f"Player {value}" if isinstance(value, Seat) else spoken(value)
+        return f"Player {value}" if isinstance(value, Seat) else format_value(value)
 
-    def piece(self, piece: Sighting) -> str:
+    def piece(self, piece: SeenPiece) -> str:
         return piece.row.name if self.among(piece.seats) else self.place(piece) or a(piece.row.kind.name.lower())
 
-    def place(self, piece: Sighting) -> str:
+    def place(self, piece: SeenPiece) -> str:
         """Where it lies, if that is there for all to see."""
         if piece.place and piece.zone and piece.zone.zone.visibility != "hidden":
             return f"{self.part(*piece.zone)} #{piece.place}"
         return ""
 
-    def part(self, part: Zone | Track, key: int | Sighting) -> str:
-        if isinstance(key, Sighting):
+    def part(self, part: Zone | Track, key: int | SeenPiece) -> str:
+        if isinstance(key, SeenPiece):
             return f"{self.piece(key)}'s {part.name}"
         if part.per is None:
             return part.name
@@ -132,7 +132,7 @@ class Words:
         """Whoever chooses among pieces that it does not know can still point at one."""
         value = offer.value
         named = self.value(value) if offer.entry.type else ""
-        if choosing and isinstance(value, Sighting) and value.zone and not self.among(value.seats):
+        if choosing and isinstance(value, SeenPiece) and value.zone and not self.among(value.seats):
             named = f"{self.part(*value.zone)} #{offer.place or value.place}"
         source = f"{self.piece(offer.source)}:" if offer.source else ""
         return " ".join(filter(None, [source, offer.entry.label, named]))
@@ -149,7 +149,3 @@ def _clipped(parts: Iterable[str], separator: str) -> str:
 
 def seats_in(mask: int) -> tuple[int, ...]:
     return tuple(seat for seat in range(1, mask.bit_length()) if mask >> seat & 1)
-
-
-def listed(names: Sequence[str]) -> str:
-    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)

@@ -10,9 +10,9 @@ from interpreter.engine.compiler.program import Program
 from interpreter.engine.machine.codes import Event, Outcome
 from interpreter.engine.machine.layout import CHANCE, EV_DATA, EV_KIND, EV_LENGTH, EV_PC, LOG_END, LOG_HEADER_SIZE
 from interpreter.engine.machine.seats import HAS_LOST, RETURNS, SITS_OUT
-from interpreter.game.log_reader import A_PIECE, Reader, Sighting, Words, ZoneSighting, listed, seats_in
-from interpreter.language.checker.context import a
+from interpreter.game.log_reader import A_PIECE, Namer, Reader, SeenPiece, SeenZone, seats_in
 from interpreter.language.model.declarations import Zone
+from interpreter.support.english import a, listed, plural
 
 _LONGEST_STOCK_LIST = 20
 
@@ -59,23 +59,17 @@ def verdict(outcome: str, winners: Sequence[int]) -> str:
     )
 
 
-def _unnamed(pieces: Sequence[Sighting]) -> str:
+def _unnamed(pieces: Sequence[SeenPiece]) -> str:
     kind = pieces[0].row.kind.name.lower()
-    return a(kind) if len(pieces) == 1 else f"{len(pieces)} {_plural(kind)}"
+    return a(kind) if len(pieces) == 1 else f"{len(pieces)} {plural(kind)}"
 
 
-def _plural(noun: str) -> str:
-    if noun.endswith("y") and noun[-2:-1] not in "aeiou":
-        return f"{noun[:-1]}ies"
-    return "dice" if noun == "die" else f"{noun}{'es' if noun.endswith(('s', 'x', 'ch', 'sh')) else 's'}"
-
-
-def _is_stock(pieces: Sequence[Sighting]) -> bool:
+def _is_stock(pieces: Sequence[SeenPiece]) -> bool:
     """A whole pack that no player sees arrive is not worth listing."""
     return len(pieces) > _LONGEST_STOCK_LIST and not any(piece.seats for piece in pieces)
 
 
-class _Narrator(Words):
+class _Narrator(Namer):
     _reason = ""  # a `because` is told just before what it explains
     _question = ""  # and an `asking` just before its choice
 
@@ -111,7 +105,7 @@ class _Narrator(Words):
     def reveals(self, readers: Iterable[Reader]) -> Iterator[str]:
         """One line for the pieces that one zone shows, unless each has a place or shows only a field."""
         lines: list[str] = []
-        together: dict[tuple[str, str], list[Sighting]] = {}
+        together: dict[tuple[str, str], list[SeenPiece]] = {}
         hides_order = False
         for reader in readers:
             seats, field, piece = reader.number(), reader.meaning(), reader.piece()
@@ -135,12 +129,12 @@ class _Narrator(Words):
         """The order of a private zone would tell when each piece arrived, so nobody is told it."""
         return self.seat is not None and zone.visibility == "private"
 
-    def _creation(self, reader: Reader) -> tuple[Sighting, tuple[str, str, str, bool]]:
+    def _creation(self, reader: Reader) -> tuple[SeenPiece, tuple[str, str, str, bool]]:
         _, _, piece = reader.number(), reader.number(), reader.piece()
         assert piece
         return piece._replace(place=0), ("", self.value(piece.zone), "", True)
 
-    def _move(self, reader: Reader) -> tuple[Sighting, tuple[str, str, str, bool]]:
+    def _move(self, reader: Reader) -> tuple[SeenPiece, tuple[str, str, str, bool]]:
         _, _, face_down, bottom = (reader.number() for _ in range(4))
         piece, target = reader.piece(), reader.zone()
         assert piece
@@ -152,10 +146,10 @@ class _Narrator(Words):
         origin = origin or ("" if self.among(piece.seats) else self.place(piece)) or self.part(*piece.zone)
         return piece._replace(place=0), (origin, self.part(*target), manner, in_order or self._holds(piece.zone))
 
-    def _holds(self, zone: ZoneSighting) -> bool:
+    def _holds(self, zone: SeenZone) -> bool:
         return zone.zone.per is not None and zone.zone.per.key.form == "player" and zone.key == self.seat
 
-    def _counted(self, pieces: list[Sighting], in_order: bool) -> str:
+    def _counted(self, pieces: list[SeenPiece], in_order: bool) -> str:
         names = [piece.row.name if self.among(piece.seats) else "" for piece in pieces]
         counted = []
         for name, run in groupby(names if in_order else sorted(names)):
@@ -190,7 +184,7 @@ class _Narrator(Words):
         track, audience = reader.meaning(), reader.number()
         key = reader.value(A_PIECE) if track.per and track.per.key.form == "piece" else reader.number()
         if not self.among(audience) or (
-            isinstance(key, Sighting) and not self.among(key.seats) and not self.place(key)
+            isinstance(key, SeenPiece) and not self.among(key.seats) and not self.place(key)
         ):
             return ""
         return f"{self.part(track, key)} is now {self.value(reader.value(track.type))}"

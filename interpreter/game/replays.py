@@ -14,10 +14,10 @@ import attrs
 from interpreter.diagnostics import UsageError
 from interpreter.engine.machine.layout import MANUAL
 from interpreter.game import replay_format
-from interpreter.game.game import Game, PathName
+from interpreter.game.game import Game, PathName, ruleset_of
 from interpreter.game.results import RuleFailure
-from interpreter.game.state import State
-from interpreter.language.model.declarations import Deck, DeckList, Option, Settings
+from interpreter.game.state import State, position_of
+from interpreter.language.model.declarations import Settings
 from interpreter.language.project.loader import find_rules, read_source
 from interpreter.language.project.paths import RULES_SUFFIX, resolved
 from interpreter.limits import Limits
@@ -27,7 +27,7 @@ _MOST_CACHED = 500
 
 
 @attrs.frozen
-class Misfit:
+class Mismatch:
     """The first choice of a replay that the rules do not offer."""
 
     number: int  # from 1
@@ -41,38 +41,38 @@ class Misfit:
 
 
 @attrs.frozen
-class Followed:
+class Playback:
     state: State  # as far as it got
-    misfit: Misfit | None
+    mismatch: Mismatch | None
     failure: RuleFailure | None
 
 
-def follow(game: Game, seed: int, labels: Iterable[str], *, manual: bool = False) -> Followed:
+def follow(game: Game, seed: int, labels: Iterable[str], *, manual: bool = False) -> Playback:
     """Plays for as long as the labels fit and the rules hold."""
     try:
         state = game.start(seed, "manual" if manual else "seeded")
         for number, label in enumerate(labels, 1):
             offered = tuple(choice.label for choice in state.choices)
             if label not in offered:
-                return Followed(state, Misfit(number, label, offered), None)
+                return Playback(state, Mismatch(number, label, offered), None)
             state.choose(offered.index(label))
     except RuleFailure as failure:
         assert failure.state
-        return Followed(failure.state, None, failure)
-    return Followed(state, None, None)
+        return Playback(failure.state, None, failure)
+    return Playback(state, None, None)
 
 
 def choices_made(state: State) -> list[tuple[int, str]]:
     """Who chose, and the label, for each choice since `start`."""
     made: list[tuple[int, str]] = []
     with suppress(RuleFailure):
-        again = state.game.start(state.seed, "manual" if state._cells[MANUAL] else "seeded")
-        for pick in state._picks:
+        again = state.game.start(state.seed, "manual" if position_of(state).cells[MANUAL] else "seeded")
+        for pick in position_of(state).picks:
             if again.player is None or pick >= len(again.choices):
                 break
             made.append((again.player, again.choices[pick].label))
             again.choose(pick)
-    if len(made) < len(state._picks):
+    if len(made) < len(position_of(state).picks):
         raise UsageError("only a game that was played from its start can be written down")
     return made
 
@@ -96,9 +96,9 @@ class Replay:
     def of(cls, state: State, bots: Sequence[str] = ()) -> Replay:
         game = state.game
         return attrs.evolve(
-            cls.before_start(game, Settings(game.players, game.variants, portable_options(game))),
+            cls.before_start(game, Settings(game.players, game.variants, ruleset_of(game).portable_options())),
             seed=int(state.seed),
-            manual=bool(state._cells[MANUAL]),
+            manual=bool(position_of(state).cells[MANUAL]),
             labels=tuple(label for _, label in choices_made(state)),
             bots=tuple(bots),
         )
@@ -107,12 +107,12 @@ class Replay:
     def before_start(cls, game: Game, settings: Settings) -> Replay:
         """Of the game's rules under these settings, which need not even load."""
         return cls(
-            rules=resolved(game._source.path) if os.path.isfile(game._source.path) else None,
-            fingerprint=game._source.fingerprint,
+            rules=resolved(ruleset_of(game).source.path) if os.path.isfile(ruleset_of(game).source.path) else None,
+            fingerprint=ruleset_of(game).source.fingerprint,
             players=settings.players or game.players,
             variants=settings.variants,
             options=settings.options,
-            limits=game._limits,
+            limits=ruleset_of(game).limits,
             seed=0,
         )
 
@@ -162,9 +162,9 @@ class Replay:
 
     def is_of(self, game: Game) -> bool:
         """False once the rules have been edited."""
-        return self.fingerprint == game._source.fingerprint
+        return self.fingerprint == ruleset_of(game).source.fingerprint
 
-    def follow(self, game: Game) -> Followed:
+    def follow(self, game: Game) -> Playback:
         return follow(game, self.seed, self.labels, manual=self.manual)
 
     def _own_rules(self, allow: Sequence[Path]) -> Path:
@@ -180,19 +180,6 @@ class Replay:
         if not os.path.isfile(rules):
             raise UsageError(f'the rules of this replay, "{self.rules}", are not there; {hint}')
         return rules.relative_to(Path.cwd()) if rules.is_relative_to(Path.cwd()) else rules
-
-
-def portable_options(game: Game) -> dict[str, Any]:
-    """The options that the run set, with each deck list in place of its file."""
-
-    def portable(option: Option, value: Any) -> Any:
-        if isinstance(value, Deck) and value.file:
-            return DeckList.of(value)
-        return game._model.plain(value, option.type)
-
-    asked = [option for option in game._model.every(Option) if option.name in game._settings.options]
-    values = {option: [portable(option, value) for value in option.value] for option in asked}
-    return {option.name: value if option.per_player else value[0] for option, value in values.items()}
 
 
 def _may_read(rules: Path, roots: Iterable[Path]) -> bool:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from array import array
-from typing import TYPE_CHECKING
 
 from interpreter.engine.machine import memory
 from interpreter.engine.machine.batch import RESAMPLE
@@ -23,30 +22,28 @@ from interpreter.engine.machine.layout import (
 from interpreter.game import jobs
 from interpreter.game.failures import failure_of
 from interpreter.game.narration import events
-
-if TYPE_CHECKING:
-    from interpreter.game.state import State
+from interpreter.game.position import Position
 
 
-def resampled(state: State, seat: int, seed: int) -> State:
+def resampled(real: Position, seat: int, seed: int) -> Position:
     """Its log starts afresh, since the real one names hidden pieces; what the seats have seen is kept as text."""
-    done, cells = jobs.think(state, RESAMPLE, seat, seed)
+    done, cells = jobs.think(real, RESAMPLE, seat, seed)
     if done < 0:
-        raise failure_of(state.game._program, cells, state._log)
-    twin = type(state)(state.game, seed, cells, _secret_records(state))
-    end, bystander = twin._log[LOG_END], state._observe(0)[1:]
-    for each in range(state.game.players + 1):
-        twin._observed[each] = end, state._observe(seat) if each == seat else (f"You are Player {each}", *bystander)
-    twin._beliefs[seat] = state._beliefs[seat][:]
-    twin._beliefs[seat][BE_READ] = end
-    result = state._result(seat)
-    twin._told = result.reason if result else state.question if state.player == seat else ""
+        raise failure_of(real.ruleset.program, cells, real.log)
+    twin = Position(real.ruleset, cells, _secret_records(real))
+    end, bystander = twin.log[LOG_END], real.observations(0)[1:]
+    for each in range(real.ruleset.model.seats + 1):
+        twin.observed[each] = end, real.observations(seat) if each == seat else (f"You are Player {each}", *bystander)
+    twin.beliefs[seat] = real.beliefs[seat][:]
+    twin.beliefs[seat][BE_READ] = end
+    result = real.result(seat)
+    twin.told = result.reason if result else real.question() if real.player == seat else ""
     return twin
 
 
-def _secret_records(state: State) -> array[int]:
+def _secret_records(real: Position) -> array[int]:
     """A log of just the records that say which cells hold secrets. They hold no values."""
-    old, log = state._log, state.game._empty_log[:LOG_HEADER_SIZE]
+    old, log = real.log, real.ruleset.empty_log[:LOG_HEADER_SIZE]
     moved = {0: 0}
     for event in events(old) if old[LAST_SECRET] else ():
         if old[event + EV_KIND] == Event.SECRET:
@@ -56,6 +53,6 @@ def _secret_records(state: State) -> array[int]:
             if log[record + S_SITE] < 0:
                 log[record + S_ABOUT] = moved[old[event + S_ABOUT]]
     log[LOG_END], log[LAST_SECRET] = len(log), moved[old[LAST_SECRET]]
-    log += memory.zeros(len(state.game._empty_log))
+    log += memory.zeros(len(real.ruleset.empty_log))
     log[LOG_SIZE] = len(log)
     return log

@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from interpreter.engine.compiler.program import Program
-from interpreter.engine.compiler.state_plan import keys_of, per_of
+from interpreter.engine.compiler.state_plan import per_of
 from interpreter.engine.machine import memory, tracks, zones
 from interpreter.engine.machine.layout import (
     F_ROUTINE,
@@ -23,7 +23,7 @@ from interpreter.engine.machine.layout import (
 )
 from interpreter.engine.machine.subset import Cells
 from interpreter.game.inspection import choices_by_piece, members, sight
-from interpreter.game.log_reader import Seat, Sighting, Words, ZoneSighting, plain, seats_in
+from interpreter.game.log_reader import Namer, Seat, SeenPiece, SeenZone, plain, seats_in
 from interpreter.language.model.declarations import Kind, Track, Zone
 
 Data = dict[str, Any]
@@ -40,17 +40,17 @@ def table(program: Program, cells: Cells, seat: int | None, pointing: bool = Fal
         "turn": None if turn == NOTHING else turn,
         "out": list(seats_in(cells[LOST])),
         "sitting_out": list(seats_in(cells[SITTING_OUT] & ~cells[LOST])),
-        "zones": [viewer.zone(zone, key) for zone in model.every(Zone) for key in keys_of(zone)],
+        "zones": [viewer.zone(zone, key) for zone in model.every(Zone) for key in zone.keys],
         "tracks": [
             {**viewer.heading(track, key), "value": viewer.track(track, key)}
             for track in model.every(Track)
-            for key in keys_of(track)
+            for key in track.keys
             if viewer.sees(track, key)
         ],
     }
 
 
-class _Viewer(Words):
+class _Viewer(Namer):
     def __init__(self, program: Program, cells: Cells, seat: int | None, offered: dict[int, list[int]]) -> None:
         super().__init__(program, seat)
         self._offered = offered
@@ -74,7 +74,7 @@ class _Viewer(Words):
 
     def track(self, track: Track, key: int) -> Any:
         value = sight(self.program, self._cells, self._cells[self._plan.address(track, key)], track.type)
-        return self.value(value) if isinstance(value, Sighting | ZoneSighting | Seat) else value
+        return self.value(value) if isinstance(value, SeenPiece | SeenZone | Seat) else value
 
     def zone(self, zone: Zone, key: int) -> Data:
         address = self._plan.address(zone, key)
@@ -103,14 +103,14 @@ class _Viewer(Words):
         shown: Data = {"name": row.name if known else None}
         if cells[piece + P_FACE_DOWN]:
             shown["face_down"] = True
-        glimpsed = {
+        revealed_alone = {
             name: self.program.model.plain(field.column.values[row.index], field.type)
             for name, field in row.kind.fields.items()
-            if field.glimpsed and not known and self.among(cells[piece + self._plan.places[field]])
+            if field.revealed_alone and not known and self.among(cells[piece + self._plan.places[field]])
         }
         # A counter on a card that lies in a row is there to see. In a hand or a deck it would give the card away.
         parts = self._parts[row.kind] if known or zone.visibility not in ("private", "hidden") else []
         marks = {p.name: self.track(p, piece) for p in parts if isinstance(p, Track) and self.sees(p, piece)}
         attached = [self.zone(part, piece) for part in parts if isinstance(part, Zone)]
-        extras = {"fields": glimpsed, "tracks": marks, "zones": [each for each in attached if each["size"]]}
+        extras = {"fields": revealed_alone, "tracks": marks, "zones": [each for each in attached if each["size"]]}
         return shown | {name: value for name, value in extras.items() if value}

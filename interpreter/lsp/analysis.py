@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from interpreter.diagnostics import Diagnostic, RulesError, Span
-from interpreter.game.game import Game, _deep_recursion
-from interpreter.language.checker.editor_listener import Listener
+from interpreter.game.game import Game, deep_recursion
+from interpreter.language.checker.editor_listener import EditorListener
 from interpreter.language.checker.pipeline import check
 from interpreter.language.model.declarations import Declared, Kind, Settings
 from interpreter.language.model.nodes import Local
-from interpreter.language.project.dependents import Neighbourhood
+from interpreter.language.project.dependents import NearbyFiles
 from interpreter.language.project.loader import read_source
 from interpreter.language.project.paths import resolved
 from interpreter.language.syntax import tree
@@ -27,12 +27,12 @@ class Mention(NamedTuple):
         return (self.meaning, self.span.text) if isinstance(self.meaning, Local) else self.meaning
 
 
-class Analysis(Listener):
-    def __init__(self, main: Path, files: Neighbourhood) -> None:
+class Analysis(EditorListener):
+    def __init__(self, main: Path, files: NearbyFiles) -> None:
         self.main = main
         self.mentions: list[Mention] = []
         self.path_of = functools.cache(lambda file: resolved(Path(file)))
-        with _deep_recursion():
+        with deep_recursion():
             self.source = read_source(main, allow=files.allow, files=files.unsaved)
             self.checker = check(self.source, Settings(), self)
         self.model = self.checker.model

@@ -12,7 +12,7 @@ from interpreter.language.checker.names import PIECE_PROPERTIES
 from interpreter.language.model.declarations import Declared, Kind, Model, Option
 from interpreter.language.model.nodes import Local
 from interpreter.language.model.types import FLAG, NUMBER
-from interpreter.language.project.dependents import Neighbourhood
+from interpreter.language.project.dependents import NearbyFiles
 from interpreter.language.project.paths import RULES_SUFFIX, files_in
 from interpreter.language.sheets import sheet_reader
 from interpreter.language.sheets.cell_values import key
@@ -36,7 +36,7 @@ _ICONS = {
 
 
 class _Probe(Analysis):
-    def __init__(self, main: Path, files: Neighbourhood) -> None:
+    def __init__(self, main: Path, files: NearbyFiles) -> None:
         self.noun = ""  # stays empty if the checker looks nothing up at the blank
         self.known: list[str] = []
         self.in_reach: Offers = {}

@@ -18,7 +18,7 @@ from interpreter.language.model.declarations import (
     Track,
     Value,
     Zone,
-    spoken,
+    format_value,
 )
 from interpreter.language.model.nodes import Local
 
@@ -49,7 +49,7 @@ def signature(model: Model, meaning: Declared | Local, written: str) -> str:
             holds = f"{meaning.visibility} {meaning.type.name}" if isinstance(meaning, Zone) else meaning.type.spelling
             return f"{meaning.noun} {meaning.name}{per}: {holds}"
         case Option():
-            value = spoken([model.plain(each, meaning.type) for each in meaning.value])
+            value = format_value([model.plain(each, meaning.type) for each in meaning.value])
             return f"option {meaning.name}{' per player' * meaning.per_player}: {meaning.type.spelling} = {value}"
         case Value():
             return f"{meaning.name}: {meaning.of.name}"
@@ -65,7 +65,7 @@ def details(model: Model, meaning: Declared | Local) -> list[str]:
     if not isinstance(meaning, Row):
         return []
     values = {
-        name: spoken(model.plain(field.column.values.get(meaning.index), field.type))
+        name: format_value(model.plain(field.column.values.get(meaning.index), field.type))
         if field.form == "value"
         else meaning.texts.get(name, "")
         for name, field in meaning.kind.fields.items()

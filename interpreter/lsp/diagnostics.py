@@ -5,10 +5,10 @@ from pathlib import Path
 from lsprotocol import types
 
 from interpreter.diagnostics import Diagnostic, Span, printable
-from interpreter.language.checker.context import counted
 from interpreter.language.syntax import tree
 from interpreter.lsp.analysis import Analysis
 from interpreter.lsp.project import Project
+from interpreter.support.english import counted
 
 _SEVERITIES = {"error": types.DiagnosticSeverity.Error, "warning": types.DiagnosticSeverity.Warning}
 

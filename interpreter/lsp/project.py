@@ -6,7 +6,7 @@ from pathlib import Path
 from lsprotocol.types import Location, Position, Range
 
 from interpreter.diagnostics import RulesError, Span
-from interpreter.language.project.dependents import Neighbourhood, contents
+from interpreter.language.project.dependents import NearbyFiles, contents
 from interpreter.language.project.paths import RULES_SUFFIX, resolved
 from interpreter.lsp.analysis import Analysis
 from interpreter.lsp.positions import Text, Units
@@ -16,7 +16,7 @@ from interpreter.support.text_encodings import characters_of
 class Project:
     def __init__(self, opened: Mapping[Path, str], uris: Mapping[Path, str], allow: Sequence[Path], units: Units):
         self.opened, self._uris, self._units = opened, uris, units
-        self.files = Neighbourhood({path: text.encode(errors="replace") for path, text in opened.items()}, allow)
+        self.files = NearbyFiles({path: text.encode(errors="replace") for path, text in opened.items()}, allow)
         self._analyses: dict[Path, Analysis] = {}
         self._texts: dict[Path, Text] = {}
 

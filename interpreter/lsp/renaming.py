@@ -10,7 +10,6 @@ from typing import NamedTuple
 from lsprotocol import types
 
 from interpreter.diagnostics import Span
-from interpreter.language.checker.context import a
 from interpreter.language.model.declarations import Declared, Routine, Row, Strategy, Value, Zone
 from interpreter.language.model.nodes import Cue, Local, Menu, statements_in
 from interpreter.language.project.paths import resolved
@@ -19,6 +18,7 @@ from interpreter.lsp.analysis import Analysis, Mention
 from interpreter.lsp.line_repair import tokens_of
 from interpreter.lsp.project import Project
 from interpreter.support import folders
+from interpreter.support.english import a
 
 _SPECIAL = ("payoff", "standing")
 

@@ -4,20 +4,11 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from interpreter.game.game import Game
-from interpreter.language.model.declarations import Deck, Option
-
 _QUIET_MS = 50  # a save is often several writes
 _LONGEST_BURST_MS = 300
 _LOOK_ANYWAY_MS = 400
 
 _Stamp = tuple[int, int, int] | None
-
-
-def files_of(game: Game) -> list[Path]:
-    """Its rule files and sheets, and the deck lists that its options are set to."""
-    values = (value for option in game._model.every(Option) for value in option.value)
-    return [*game._source.paths, *(deck.file.resolve() for deck in values if isinstance(deck, Deck) and deck.file)]
 
 
 def saves(files: Callable[[], Iterable[Path]], stop: threading.Event | None = None) -> Iterator[None]:

@@ -6,13 +6,13 @@ import threading
 from collections.abc import Iterable, Sequence
 
 from interpreter.bots import bot
-from interpreter.bots.names import seated
+from interpreter.bots.names import spec_of
 from interpreter.diagnostics import UsageError
-from interpreter.engine.machine.runtime import ENGINE, is_cached
+from interpreter.game import RUNTIME
 from interpreter.game.game import Game
 from interpreter.game.replays import Replay, follow
 from interpreter.game.results import IllegalChoice, RuleFailure
-from interpreter.game.state import State
+from interpreter.game.state import State, position_of
 
 HUMAN = "human"
 OPPONENT = "greedy"
@@ -25,18 +25,18 @@ _SEEDS_A_GAME = 1 << 31
 
 def warm_up() -> None:
     """Lets play begin at once, as plain Python, while the machine is compiled in the background."""
-    if not is_cached():
-        ENGINE.never_wait()
-        compiling = threading.Thread(target=ENGINE.compile, daemon=True)
+    if not RUNTIME.is_cached:
+        RUNTIME.never_wait()
+        compiling = threading.Thread(target=RUNTIME.compile, daemon=True)
         compiling.start()
         compiling.join(_HEAD_START_SECONDS)
 
 
-class Sitting:
+class Session:
     def __init__(self, game: Game, seats: Sequence[str], seed: int, labels: Iterable[str] = ()) -> None:
         """`seats` has HUMAN or a bot's name for each. The labels are followed for as long as they fit."""
         for name in set(seats) - {HUMAN}:
-            seated(game, name)
+            spec_of(game, name)
         self.game, self.seats, self.seed = game, tuple(seats), seed
         self.failure: RuleFailure | None = None
         # All the labels, if some did not fit. Until a person chooses otherwise, taking an edit back restores them.
@@ -44,15 +44,15 @@ class Sitting:
         self._follow(list(labels))
 
     @classmethod
-    def resumed(cls, game: Game, replay: Replay, seats: Sequence[str]) -> Sitting:
+    def resumed(cls, game: Game, replay: Replay, seats: Sequence[str]) -> Session:
         if replay.manual:
             raise UsageError('chance was chosen by hand in this replay, so it cannot be resumed; "replay" shows it')
         return cls(game, seats, replay.seed, replay.labels)
 
-    def under(self, game: Game) -> Sitting:
+    def under(self, game: Game) -> Session:
         """The same game under edited rules, as far as it still fits."""
         seats = (self.seats + (OPPONENT,) * game.players)[: game.players]
-        return Sitting(game, seats, self.seed, self.script or self.labels)
+        return Session(game, seats, self.seed, self.script or self.labels)
 
     @property
     def humans(self) -> list[int]:
@@ -89,7 +89,9 @@ class Sitting:
     def bots_choice(self, state: State) -> int:
         """It depends on the game so far and nothing else, so undoing and resuming do not change what bots do."""
         assert state.player
-        return bot(self.seats[state.player - 1], self.seed * _SEEDS_A_GAME + len(state._picks)).choose(state)
+        return bot(self.seats[state.player - 1], self.seed * _SEEDS_A_GAME + len(position_of(state).picks)).choose(
+            state
+        )
 
     def undo(self) -> None:
         """Back to the last choice that a person made."""
@@ -104,7 +106,7 @@ class Sitting:
         if step >= len(self.labels):
             return self.state
         state = self.game.start(self.seed)
-        for pick in self.state._picks[:step]:
+        for pick in position_of(self.state).picks[:step]:
             state.choose(pick)
         return state
 
@@ -131,10 +133,10 @@ def one_human(game: Game, opponent: str = OPPONENT) -> list[str]:
 
 def hint(state: State) -> int:
     """The game's seed plays no part, since the seat does not know it."""
-    return bot(_ADVISER if ENGINE.compiled else _QUICK_ADVISER, len(state._picks)).choose(state)
+    return bot(_ADVISER if RUNTIME.compiled else _QUICK_ADVISER, len(position_of(state).picks)).choose(state)
 
 
-def shortfall(sitting: Sitting) -> str:
+def shortfall(session: Session) -> str:
     """Says how much of the game was lost, without naming a choice, which may have been another seat's secret."""
-    fitted, wanted = sitting.fitted, len(sitting.script)
+    fitted, wanted = session.fitted, len(session.script)
     return f"Choice {fitted + 1} of {wanted} no longer fits, so the game goes on from there." if wanted else ""

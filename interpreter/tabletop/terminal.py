@@ -10,8 +10,10 @@ from interpreter.display import menu, story
 from interpreter.display.console import ask, clear_screen, say, say_wrapped, stress
 from interpreter.display.faces import face_of, names_in
 from interpreter.display.table import table_lines
+from interpreter.game.game import model_of, ruleset_of
 from interpreter.game.replays import Replay
-from interpreter.tabletop.session import Sitting, hint
+from interpreter.game.state import position_of
+from interpreter.tabletop.session import Session, hint
 
 _HELP = """Type a choice's letter or its label, or:
   card NAME    what a card says; "card" alone shows every card in sight
@@ -24,16 +26,16 @@ _HELP = """Type a choice's letter or its label, or:
 Where a choice has the same name as one of these, put / before the command."""
 
 
-class Keyboard:
-    def __init__(self, sitting: Sitting) -> None:
-        self._sitting = sitting
-        self._seat = sitting.humans[0] if len(sitting.humans) == 1 else None  # whose secrets are on the screen
+class Terminal:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._seat = session.humans[0] if len(session.humans) == 1 else None  # whose secrets are on the screen
         self._told: dict[int | None, int] = {}  # how many lines of its log each seat has read
         self._saved: tuple[Path, list[str]] | None = None
         self._commands: dict[str, Callable[[str], None]] = {
             "card": self._card,
             "table": lambda _: self._show(),
-            "log": lambda _: say_wrapped(story.story_lines(sitting.state._lines(self._seat))),
+            "log": lambda _: say_wrapped(story.story_lines(position_of(session.state).lines(self._seat))),
             "hint": self._hint,
             "undo": self._undo,
             "save": self._save,
@@ -42,11 +44,11 @@ class Keyboard:
         }
 
     def play(self) -> None:
-        sitting = self._sitting
-        stress(story.heading(sitting.game), "title")
+        session = self._session
+        stress(story.heading(session.game), "title")
         say('Type "help" for what you can do.')
         try:
-            while not sitting.state.over:
+            while not session.state.over:
                 self._take_turn()
         except EOFError:
             self._leave()
@@ -55,30 +57,30 @@ class Keyboard:
             self._leave()
             raise
         self._catch_up()
-        say_wrapped(story.ending_lines(sitting.state, self._seat))
-        say(f"To play this deal again, add --seed {sitting.seed}")
-        if sitting.failure:
+        say_wrapped(story.ending_lines(session.state, self._seat))
+        say(f"To play this deal again, add --seed {session.seed}")
+        if session.failure:
             self._leave()
-            raise sitting.failure
+            raise session.failure
 
     def _take_turn(self) -> None:
-        sitting = self._sitting
-        if sitting.is_bots_turn:
-            sitting.choose(sitting.bots_choice(sitting.state))
-        elif sitting.state.player != self._seat:
+        session = self._session
+        if session.is_bots_turn:
+            session.choose(session.bots_choice(session.state))
+        elif session.state.player != self._seat:
             # Even for a lone "Pass": if the keyboard did not change hands, the others would learn that it was one.
             self._hand_over()
-        elif sitting.must_pass:
-            sitting.choose(0)
+        elif session.must_pass:
+            session.choose(0)
         else:
             self._catch_up()
             self._show()
-            made = len(sitting.labels)
-            while len(sitting.labels) == made:
+            made = len(session.labels)
+            while len(session.labels) == made:
                 self._obey(ask(f"Player {self._seat}> ").strip())
 
     def _hand_over(self) -> None:
-        seat = self._sitting.state.player
+        seat = self._session.state.player
         if self._seat:
             clear_screen()
         self._seat = None
@@ -87,33 +89,33 @@ class Keyboard:
         self._seat = seat
 
     def _catch_up(self) -> None:
-        lines = list(self._sitting.state._lines(self._seat))
+        lines = list(position_of(self._session.state).lines(self._seat))
         say_wrapped(story.story_lines(lines[self._told.get(self._seat, 0) :]))
         self._told[self._seat] = len(lines)
 
     def _show(self) -> None:
-        view = self._sitting.state._view(self._seat)
+        view = position_of(self._session.state).view(self._seat)
         stress(f"\nThe table{': ' * bool(view['phases'])}{', '.join(view['phases'])}", "title")
         say_wrapped(f"  {line}" for line in table_lines(view))
         stress(f"\nPlayer {self._seat}: {view['question'] or 'your choice'}", "question")
         say_wrapped(menu.menu_lines(view["choices"]))
 
     def _obey(self, typed: str) -> None:
-        labels = [choice.label for choice in self._sitting.state.choices]
+        labels = [choice.label for choice in self._session.state.choices]
         word, _, rest = typed.removeprefix("/").partition(" ")
         if (index := menu.chosen(typed, labels)) is not None:
-            self._sitting.choose(index)
+            self._session.choose(index)
         elif command := self._commands.get("help" if word == "?" else word.casefold()):
             command(rest.strip())
         else:
-            slip = f'"{typed}" is not on offer; {did_you_mean(typed, [*labels, *self._commands])}'.rstrip("; ")
+            mistake = f'"{typed}" is not on offer; {did_you_mean(typed, [*labels, *self._commands])}'.rstrip("; ")
             advice = f'Type {menu.letter_range(len(labels))}, or "help".'
-            say_wrapped([f"{slip}{'.' * (not slip.endswith('?'))} {advice}" if typed else advice])
+            say_wrapped([f"{mistake}{'.' * (not mistake.endswith('?'))} {advice}" if typed else advice])
 
     def _card(self, name: str) -> None:
-        model = self._sitting.game._model
+        model = model_of(self._session.game)
         if not name:
-            names = names_in(self._sitting.state._view(self._seat))
+            names = names_in(position_of(self._session.state).view(self._seat))
         else:
             names = [each for each in model.rows if each.casefold() == name.casefold()]
             names = names or [each for each in model.rows if name.casefold() in each.casefold()]
@@ -124,17 +126,19 @@ class Keyboard:
             say(missing if name else "No card is in sight.")
 
     def _hint(self, _: str) -> None:
-        state = self._sitting.state
+        state = self._session.state
         index = hint(state)
         say(f"Hint: {menu.letter(index)}) {state.choices[index].label}")
 
     def _undo(self, _: str) -> None:
-        sitting = self._sitting
-        if not sitting.can_undo:
+        session = self._session
+        if not session.can_undo:
             say("There is nothing to undo.")
             return
-        sitting.undo()
-        self._told = {seat: min(told, len(list(sitting.state._lines(seat)))) for seat, told in self._told.items()}
+        session.undo()
+        self._told = {
+            seat: min(told, len(list(position_of(session.state).lines(seat)))) for seat, told in self._told.items()
+        }
         say("Undone.")
 
     def _save(self, name: str) -> None:
@@ -142,29 +146,31 @@ class Keyboard:
             path = Path(os.path.expanduser(name.strip("\"'"))) if name else self._usual_name()
             if path.exists() and not _is_replay(path):
                 raise UsageError(f'"{path}" is there already, and is not a saved game')
-            self._sitting.replay().save(path)
+            self._session.replay().save(path)
         except (UsageError, OSError, ValueError) as error:
             say(f"Not saved: {error}")
             return
-        self._saved = path, self._sitting.labels[:]
+        self._saved = path, self._session.labels[:]
         say(f"Saved. To go on: {self._resuming(path)}")
 
     def _usual_name(self) -> Path:
         if self._saved:
             return self._saved[0]
-        stem, number = self._sitting.game._source.path.stem, 1
+        stem, number = ruleset_of(self._session.game).source.path.stem, 1
         while (path := Path(f"{stem}-{number}.json")).exists():
             number += 1
         return path
 
     def _resuming(self, path: Path) -> str:
-        return shlex.join(["run-ruleset", "play", str(self._sitting.game._source.path), "--resume", str(path)])
+        return shlex.join(
+            ["run-ruleset", "play", str(ruleset_of(self._session.game).source.path), "--resume", str(path)]
+        )
 
     def _leave(self) -> None:
         """A slip of the finger must not cost a game."""
-        sitting = self._sitting
-        is_saved = self._saved and self._saved[1] == sitting.labels
-        if sitting.can_undo and not is_saved and (path := sitting.replay().save_in_cache()):
+        session = self._session
+        is_saved = self._saved and self._saved[1] == session.labels
+        if session.can_undo and not is_saved and (path := session.replay().save_in_cache()):
             say(f"\nThe game is kept. To go on: {self._resuming(path)}")
 
 

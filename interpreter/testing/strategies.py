@@ -10,14 +10,14 @@ from hypothesis import strategies as st
 
 from interpreter.analysis.fuzzing.deck_lists import new_list
 from interpreter.analysis.fuzzing.faults import fault_in_loading
-from interpreter.analysis.fuzzing.settings_space import Knob, Space
+from interpreter.analysis.fuzzing.settings_space import SettingsSpace
+from interpreter.analysis.parameters import Parameter
 from interpreter.diagnostics import RulesError
-from interpreter.engine.machine.runtime import ENGINE
+from interpreter.game import RUNTIME
 from interpreter.game.example_export import as_example
-from interpreter.game.game import Game, PathName, load
-from interpreter.game.replays import portable_options
+from interpreter.game.game import Game, PathName, load, model_of, ruleset_of
 from interpreter.game.results import RuleFailure
-from interpreter.game.state import State
+from interpreter.game.state import State, position_of
 
 _SEEDS = st.integers(0, 999_999_999)
 # Hypothesis has no room for a whole game, so it makes the first choices and a seeded bot makes the rest.
@@ -26,11 +26,11 @@ _OPENINGS = st.lists(st.integers(0, 255), max_size=30)
 
 def games(rules: Game | PathName) -> st.SearchStrategy[Game]:
     """The game under settings that its `legal:` accepts. Shrinks towards the file as written."""
-    space = Space(rules if isinstance(rules, Game) else load(rules))
+    space = SettingsSpace(rules if isinstance(rules, Game) else load(rules))
     loaded = functools.lru_cache(64)(space.load)
 
     def legal(values: tuple[Any, ...]) -> Game:
-        changes = space.changes(dict(zip(space.knobs, values, strict=True)))
+        changes = space.changes(dict(zip(space.parameters, values, strict=True)))
         # Giving up on the whole draw would starve a game that refuses most settings.
         while changes:
             try:
@@ -41,30 +41,38 @@ def games(rules: Game | PathName) -> st.SearchStrategy[Game]:
                 changes = changes[:-1]
         return space.game
 
-    return st.tuples(*(_values(space.game, knob) for knob in space.knobs)).map(legal)
+    return st.tuples(*(_values(space.game, parameter) for parameter in space.parameters)).map(legal)
 
 
 def settings(rules: Game | PathName) -> st.SearchStrategy[dict[str, Any]]:
     """The `players`, `variants` and `options` of one of `games`, as `load` takes them."""
     return games(rules).map(
-        lambda game: {"players": game.players, "variants": game.variants, "options": portable_options(game)}
+        lambda game: {
+            "players": game.players,
+            "variants": game.variants,
+            "options": ruleset_of(game).portable_options(),
+        }
     )
 
 
 def states(rules: Game | PathName) -> st.SearchStrategy[State]:
     """Any moment of a game, from its first choice to its end."""
-    ENGINE.compile()  # so that no example takes the blame for the wait
+    RUNTIME.compile()  # so that no example takes the blame for the wait
     return st.builds(_played, games(rules), _SEEDS, _OPENINGS, st.integers(0, 100))
 
 
 def finished_games(rules: Game | PathName) -> st.SearchStrategy[State]:
-    ENGINE.compile()
+    RUNTIME.compile()
     return st.builds(_played, games(rules), _SEEDS, _OPENINGS, st.none())
 
 
-def _values(game: Game, knob: Knob) -> st.SearchStrategy[Any]:
-    named = st.sampled_from([knob.usual, *knob.values])
-    return named | _SEEDS.map(lambda seed: new_list(game._model, knob, Random(seed))) if knob.sort == "deck" else named
+def _values(game: Game, parameter: Parameter) -> st.SearchStrategy[Any]:
+    named = st.sampled_from([parameter.usual, *parameter.values])
+    return (
+        named | _SEEDS.map(lambda seed: new_list(model_of(game), parameter, Random(seed)))
+        if parameter.sort == "deck"
+        else named
+    )
 
 
 def _played(game: Game, seed: int, opening: list[int], percent: int | None) -> State:
@@ -81,7 +89,7 @@ def _played(game: Game, seed: int, opening: list[int], percent: int | None) -> S
     except RuleFailure as failure:
         _note(failure.state)
         raise
-    rest = ahead._picks[len(state._picks) :]
+    rest = position_of(ahead).picks[len(position_of(state).picks) :]
     for pick in rest[: len(rest) * (percent or 0) // 100]:
         state.choose(pick)
     _note(state.copy())

@@ -13,12 +13,12 @@ import interpreter
 from interpreter.analysis import cluster
 from interpreter.analysis.balance.comparison import compare
 from interpreter.analysis.balance.experiments import Experiment
-from interpreter.analysis.balance.seatings import lineups
+from interpreter.analysis.balance.seatings import seatings
 from interpreter.analysis.balance.simulation import simulate
 from interpreter.analysis.balance.studies import Study
 from interpreter.analysis.cluster import Cluster
 from interpreter.analysis.reports.simulation import as_json
-from interpreter.analysis.worker_pool import Crew
+from interpreter.analysis.worker_pool import WorkerPool
 from tests.paths import ROOT
 
 RULES = """
@@ -42,7 +42,7 @@ play:
 
 @pytest.fixture(scope="module")
 def running(tmp_path_factory):
-    Crew().prepare(10**6)
+    WorkerPool().prepare(10**6)
     folder = tmp_path_factory.mktemp("workers")
     with distributed.LocalCluster(
         n_workers=0, host="127.0.0.1", protocol="tcp", dashboard_address="127.0.0.1:0"
@@ -75,7 +75,7 @@ def experiment(tmp_path):
     for name, text in files.items():
         (tmp_path / name).write_text(text)
     game = interpreter.load(tmp_path / "lists.rules", options={"list": [str(tmp_path / "mine.txt"), "pack"]})
-    made = Experiment(lineups(game, ["greedy", "random"], rotate=True, rotate_decks=True), ["seat(1).score"], True)
+    made = Experiment(seatings(game, ["greedy", "random"], rotate=True, rotate_decks=True), ["seat(1).score"], True)
     for name in files:
         (tmp_path / name).unlink()
     return made
@@ -93,23 +93,23 @@ def test_a_worker_killed_mid_run_changes_nothing(running, experiment):
             next(worker for worker in workers if worker.pid == pid).kill()
             killed_at.append(done)
 
-    with closing(Cluster(address)) as crew:
-        crew.on_progress = kill
-        run = simulate(experiment, 3200, 1, crew)
-        assert (len(killed_at), crew.workers) == (1, 1)
-    assert as_json(Study(run)) == as_json(Study(simulate(experiment, 3200, 1, Crew(1))))
+    with closing(Cluster(address)) as pool:
+        pool.on_progress = kill
+        run = simulate(experiment, 3200, 1, pool)
+        assert (len(killed_at), pool.workers) == (1, 1)
+    assert as_json(Study(run)) == as_json(Study(simulate(experiment, 3200, 1, WorkerPool(1))))
 
 
 def test_a_comparison_runs_there_too(running):
-    versions = [Experiment(lineups(interpreter.load("starter", variants=on), ["random"])) for on in ([], ["lowball"])]
-    with closing(Cluster(running[0])) as crew:
-        assert compare(*versions, 200, 1, crew).changes == compare(*versions, 200, 1, Crew(1)).changes
+    versions = [Experiment(seatings(interpreter.load("starter", variants=on), ["random"])) for on in ([], ["lowball"])]
+    with closing(Cluster(running[0])) as pool:
+        assert compare(*versions, 200, 1, pool).changes == compare(*versions, 200, 1, WorkerPool(1)).changes
 
 
 def test_a_worker_with_another_version_is_refused(running, experiment, monkeypatch):
     monkeypatch.setattr(cluster, "version", lambda: "older")
-    with closing(Cluster(running[0])) as crew, pytest.raises(interpreter.UsageError, match="different version"):
-        simulate(experiment, 10, 1, crew)
+    with closing(Cluster(running[0])) as pool, pytest.raises(interpreter.UsageError, match="different version"):
+        simulate(experiment, 10, 1, pool)
 
 
 def test_an_address_with_no_scheduler_is_refused(monkeypatch):

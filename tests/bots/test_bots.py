@@ -1,9 +1,8 @@
-import numpy as np
 import pytest
 
 import interpreter
-from interpreter.bots.batch import play_games
-from interpreter.engine.machine.batch import G_CHOICES, G_WINNERS
+from interpreter.bots.batch import batch_of
+from interpreter.game.records import Records
 
 pytestmark = pytest.mark.bounds
 
@@ -110,13 +109,14 @@ def test_a_random_bot_that_is_used_again_does_not_repeat_itself():
 @pytest.mark.parametrize("bots", [["random", "random"], ["greedy", "search:10"]])
 def test_a_batch_plays_the_games_that_python_does(bots):
     game = interpreter.load("carrion")
-    records = np.frombuffer(play_games(game, range(5, 8), bots), np.int32).reshape(3, -1)
-    for seed, record in enumerate(records, 5):
+    batch, seeds = batch_of(game, bots), range(5, 8)
+    records = Records(2, seeds, [batch.play(seeds)], batch.record_size)
+    for seed, *record in zip(seeds, records.choices[0], records.winners[0], strict=True):
         state, players, choices = game.start(seed), [interpreter.bot(name, seed) for name in bots], 0
         while not state.over:
             state.choose(players[state.player - 1].choose(state))
             choices += 1
-        assert (choices, sum(1 << seat for seat in state.result.winners)) == (record[G_CHOICES], record[G_WINNERS])
+        assert [choices, sum(1 << seat for seat in state.result.winners)] == record
 
 
 @pytest.mark.parametrize("name", ["carrion", "titans"])

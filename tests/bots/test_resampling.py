@@ -6,6 +6,7 @@ from collections import Counter
 import pytest
 
 import interpreter
+from interpreter.game.state import position_of
 from interpreter.support import folders
 
 pytestmark = pytest.mark.bounds
@@ -79,7 +80,11 @@ def test_real_deals_that_look_alike_give_the_same_worlds_and_picks():
     for seed in range(60):
         state = game.start(seed)
         world = state.resample(1, seed=5)
-        seen = (world._view(None), world._cells[12:14], interpreter.bot("search:50", seed=1).choose(state))
+        seen = (
+            position_of(world).view(None),
+            position_of(world).cells[12:14],
+            interpreter.bot("search:50", seed=1).choose(state),
+        )
         assert by_card.setdefault(state.observations(1), seen) == seen
     assert len(by_card) < 10
 
@@ -176,9 +181,9 @@ def test_another_players_choices_fit_their_new_hand():
 
 def test_resampling_leaves_the_state_alone_and_works_at_the_end_and_amid_a_shuffle():
     state = interpreter.load("kuhn").start(chance="manual")
-    before = state._cells[:]
+    before = position_of(state).cells[:]
     assert state.resample(1, seed=1).player == interpreter.CHANCE
-    assert state._cells == before
+    assert position_of(state).cells == before
     while not state.over:
         state.choose(0)
     assert state.resample(2, seed=1).result == state.result

@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from interpreter.analysis.worker_pool import Crew
+from interpreter.analysis.worker_pool import WorkerPool
 from interpreter.cli import main
 from interpreter.game.replays import Replay
 from tests.paths import ROOT, TESTS
@@ -189,7 +189,7 @@ def test_tune_leaves_out_illegal_settings_and_says_when_it_missed():
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
 def test_a_terminal_shows_progress_and_ctrl_c_prints_what_there_is():
-    Crew().prepare(10**6)
+    WorkerPool().prepare(10**6)
     screen, terminal = os.openpty()
     command = [sys.executable, "-m", "interpreter", "simulate", "dice.rules", "--games", "2000000000", "--json"]
     environment = os.environ | {"PYTHONPATH": str(ROOT), "TERM": "xterm", "COLUMNS": "100"}

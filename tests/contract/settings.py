@@ -2,12 +2,13 @@
 
 from hypothesis import strategies as st
 
+from interpreter.game.game import model_of
 from interpreter.language.model.declarations import Deck, Option, Variant
 
 
 def settings_of(game):
     """Keywords for `load`. They shrink towards the file as written."""
-    model = game._model
+    model = model_of(game)
     variants = [variant.name for variant in model.every(Variant)]
     options = {option.name: _values(model, option) for option in model.every(Option)}
     return st.fixed_dictionaries(

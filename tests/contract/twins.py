@@ -15,7 +15,9 @@ import interpreter
 from interpreter.engine.machine import layout, offers, zones
 from interpreter.engine.machine.codes import Event
 from interpreter.game import inspection, narration, views
-from interpreter.game.log_reader import Reader, Words, seats_in
+from interpreter.game.game import ruleset_of
+from interpreter.game.log_reader import Namer, Reader, seats_in
+from interpreter.game.state import position_of
 
 CHOICES_COMPARED = 12
 CHOICES_BEFORE = 60
@@ -77,8 +79,8 @@ def _compare(first, second, seat, tally):
 
 def _shuffling(state):
     """Where the log stood as the shuffle under way began, or None."""
-    is_shuffling = state.player == interpreter.CHANCE and state._cells[layout.UNSHUFFLED]
-    return state._log[layout.LOG_END] if is_shuffling else None
+    is_shuffling = state.player == interpreter.CHANCE and position_of(state).cells[layout.UNSHUFFLED]
+    return position_of(state).log[layout.LOG_END] if is_shuffling else None
 
 
 def _finish_shuffles(state, picks):
@@ -118,14 +120,14 @@ def _shuffle_apart(first, second, picks):
 
 
 def _names(state):
-    cells = state._cells
+    cells = position_of(state).cells
     pieces = (cells[offers.offer_at(cells, index) + layout.O_VALUE] for index in range(len(state.choices)))
     return [cells[piece + layout.P_ROW] for piece in pieces]
 
 
 def _moves(state):
     """What is on offer, with pieces given by where they lie."""
-    cells, code = state._cells, state.game._program.code
+    cells, code = position_of(state).cells, ruleset_of(state.game).program.code
 
     def place(piece):
         return (cells[piece + layout.P_ZONE], zones.place_in_zone(cells, piece)) if piece >= 0 else piece
@@ -140,10 +142,10 @@ def _moves(state):
 
 
 def _readers(state, start, *kinds):
-    log = state._log
+    log = position_of(state).log
     for event in narration.events(log):
         if event >= start and log[event + layout.EV_KIND] in kinds:
-            yield log[event + layout.EV_KIND], Reader(state.game._program, log, event + layout.EV_DATA)
+            yield log[event + layout.EV_KIND], Reader(ruleset_of(state.game).program, log, event + layout.EV_DATA)
 
 
 def _sights(state, start):
@@ -166,7 +168,7 @@ def _sights(state, start):
 
 def _nameless(state, seat):
     """All that has happened and what the seat is asked, to one who sees everything but the pieces' names."""
-    program, cells = copy.copy(state.game._program), state._cells
+    program, cells = copy.copy(ruleset_of(state.game).program), position_of(state).cells
     blanks = {row.kind: row for row in program.rows}
     program.rows = [blanks[row.kind] for row in program.rows]
     asked = range(len(state.choices) if state.player == seat else 0)
@@ -174,7 +176,7 @@ def _nameless(state, seat):
         state.player,
         cells[layout.PC],
         state.result and state.result.payoffs,
-        [(line.span, line.text.split(" (")[0]) for line in narration.narrate(program, state._log, None)],
+        [(line.span, line.text.split(" (")[0]) for line in narration.narrate(program, position_of(state).log, None)],
         views.table(program, cells, None),
-        sorted(Words(program, None).label(inspection.offer(program, cells, index), True) for index in asked),
+        sorted(Namer(program, None).label(inspection.offer(program, cells, index), True) for index in asked),
     )

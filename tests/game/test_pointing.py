@@ -2,6 +2,8 @@ import pytest
 
 import interpreter
 from interpreter.display.faces import Face, face_of
+from interpreter.game.game import model_of
+from interpreter.game.state import position_of
 
 TABLE = """
 game "Pointing"
@@ -41,7 +43,7 @@ def test_unknown_pieces_in_anothers_hand_are_not_tied_to_choices():
 
 
 def test_a_face_leaves_out_blank_defaults():
-    model = interpreter.loads(TABLE.replace("ZONE", "row"))._model
+    model = model_of(interpreter.loads(TABLE.replace("ZONE", "row")))
     assert [face_of(model, row) for row in model.rows.values()] == [
         Face("Ant", "Card", {"cost": "0", "worth": "3"}, "", ""),
         Face("Bee", "Card", {"cost": "2", "rare": "yes"}, "It hums.", 'say "Zzz"'),
@@ -51,6 +53,6 @@ def test_a_face_leaves_out_blank_defaults():
 @pytest.mark.parametrize("name", ["titans", "beacons", "go-fish", "goofspiel", "klondike", "night-ferry", "wardens"])
 def test_pointing_depends_on_nothing_that_the_seat_does_not_know(name):
     state, player = interpreter.load(name).start(1), interpreter.bot("random", 1)
-    while (seat := state.player) and len(state._picks) < 40:
-        assert state._view(seat, pointing=True) == state.resample(seat, seed=2)._view(seat, pointing=True)
+    while (seat := state.player) and len(position_of(state).picks) < 40:
+        assert position_of(state).view(seat, pointing=True) == state.resample(seat, seed=2)._view(seat, pointing=True)
         state.choose(player.choose(state))

@@ -9,6 +9,7 @@ from interpreter import RuleFailure, UsageError, limits
 from interpreter.game.example_export import as_example
 from interpreter.game.examples import run_examples
 from interpreter.game.replays import Replay, follow
+from interpreter.game.state import fault_of
 
 SAMPLES = Path(__file__).parent / "replay_samples"
 
@@ -48,7 +49,7 @@ def test_version_1_is_still_read():
     game = replay.load()
     followed = replay.follow(game)
     assert (replay.version, replay.bots, replay.is_of(game)) == (1, ("human", "random"), True)
-    assert (followed.misfit, followed.failure.line) == (None, 32)
+    assert (followed.mismatch, followed.failure.line) == (None, 32)
     assert "Stone" in followed.state.evaluate("tower")
 
 
@@ -89,8 +90,8 @@ def test_following_stops_at_the_first_choice_that_does_not_fit(rules):
     game = interpreter.load(rules, options={"height": 20})
     labels = Replay.of(played(game)).labels
     followed = follow(game, 3, [labels[0], "Anvil", labels[2]])
-    assert (followed.misfit.number, followed.misfit.label, followed.state.player) == (2, "Anvil", 2)
-    assert "the game ends before it" in str(follow(game, 3, [*labels, "Straw"]).misfit)
+    assert (followed.mismatch.number, followed.mismatch.label, followed.state.player) == (2, "Anvil", 2)
+    assert "the game ends before it" in str(follow(game, 3, [*labels, "Straw"]).mismatch)
 
 
 @pytest.mark.parametrize(
@@ -165,7 +166,7 @@ def test_a_pasted_example_fails_until_the_rules_are_mended(rules, seed, chance):
     state = broken(rules, seed=seed, chance=chance)
     text = rules.read_text() + as_example(Replay.of(state), 'A "heavy" tower')
     [trial] = run_examples(interpreter.loads(text))
-    assert (trial.title, trial.failure.message) == ('A "heavy" tower', state._failure().message)
+    assert (trial.title, trial.failure.message) == ('A "heavy" tower', fault_of(state).message)
     assert trial.state.evaluate("every(hand) + tower") == state.evaluate("every(hand) + tower")
     [trial] = run_examples(interpreter.loads(text.replace("<= height", "<= 9 * height")))
     assert trial.failure is None

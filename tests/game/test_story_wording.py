@@ -1,6 +1,7 @@
 """How questions, reveals and large packs are told."""
 
 import interpreter
+from interpreter.game.state import position_of
 
 RULES = """
 game "Wording"
@@ -26,7 +27,7 @@ def told(seat):
     state = interpreter.loads(RULES).start(seed=1)
     state.choose("1")
     state.choose("2")
-    return [line.text for line in state._lines(seat)]
+    return [line.text for line in position_of(state).lines(seat)]
 
 
 def test_a_question_goes_with_its_own_choice_only():

@@ -1,6 +1,6 @@
 import pytest
 
-from interpreter.language.project.dependents import Neighbourhood
+from interpreter.language.project.dependents import NearbyFiles
 from interpreter.language.syntax.grammar import grammar
 from interpreter.lsp.analysis import Analysis
 from interpreter.lsp.line_repair import tokens_of
@@ -11,7 +11,7 @@ from interpreter.support import folders
 def test_the_checker_tells_of_every_name(name):
     """Rename would miss a use that the checker resolves without telling its listener."""
     path = folders.shipped("rulesets") / f"{name}.rules"
-    game = Analysis(path, Neighbourhood({}))
+    game = Analysis(path, NearbyFiles({}))
     heard = {(each.span.line, each.span.start) for each in game.mentions if each.span.file == str(path)}
     names = game.source.declared - grammar().terminals.keys()
     written = {

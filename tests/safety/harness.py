@@ -10,8 +10,9 @@ from interpreter.bots import bot
 from interpreter.display.example_failures import failure_lines
 from interpreter.display.table import table_lines
 from interpreter.engine.machine import entry_points
-from interpreter.engine.machine.runtime import ENGINE
+from interpreter.game import RUNTIME
 from interpreter.game.examples import run_examples
+from interpreter.game.state import position_of
 from interpreter.limits import Limits
 
 SMALL = Limits(steps=3_000, depth=12, choices=12)
@@ -49,7 +50,7 @@ def plain_machine():
     def work(*arrays):
         return entry_points.work(*(Strict(each, set()) for each in arrays))
 
-    with mock.patch.object(ENGINE, "run", run), mock.patch.object(ENGINE, "work", work):
+    with mock.patch.object(RUNTIME, "run", run), mock.patch.object(RUNTIME, "work", work):
         yield read
 
 
@@ -69,7 +70,11 @@ def transcript(game, seed, questions=(), chance="seeded"):
     except RuleFailure as failure:
         told.append(str(failure))
         state = failure.state
-    told += [state.result, *table_lines(state._view(None)), *(line.text for line in state._lines(None))]
+    told += [
+        state.result,
+        *table_lines(position_of(state).view(None)),
+        *(line.text for line in position_of(state).lines(None)),
+    ]
     told += [state.observations(1), json.dumps(state.view(1))]
     for question in questions:
         try:

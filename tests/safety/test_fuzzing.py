@@ -12,9 +12,10 @@ from hypothesis import strategies as st
 
 from interpreter import RulesError, loads
 from interpreter.engine.machine import memory
-from interpreter.engine.machine.codes import Op
+from interpreter.engine.machine.instructions import Op
 from interpreter.engine.machine.layout import PC, WAITING
-from interpreter.engine.machine.runtime import ENGINE, bounds_checked
+from interpreter.engine.machine.runtime import RUNTIME, bounds_checked
+from interpreter.game.game import ruleset_of
 from tests.paths import TESTS
 from tests.safety import programs
 from tests.safety.harness import SMALL, Strict, plain_machine, transcript, trials
@@ -38,7 +39,7 @@ def fuzz(cases):
 
 @pytest.fixture(autouse=True, scope="module")
 def compiled():
-    ENGINE.compile()
+    RUNTIME.compile()
 
 
 def play_both_ways(game, seed, questions=()):
@@ -48,7 +49,7 @@ def play_both_ways(game, seed, questions=()):
         plain = transcript(game, seed, questions, chance) + trials(game)
     assert transcript(game, seed, questions, chance) + trials(game) == plain
     assert programs.DAMAGED not in str(plain)
-    return {Op(game._program.code[pc]) for pc in read & game._program.image.spans.keys()}
+    return {Op(ruleset_of(game).program.code[pc]) for pc in read & ruleset_of(game).program.image.spans.keys()}
 
 
 def play_a_program(seed):
@@ -98,7 +99,7 @@ def test_mutated_rule_files(seed):
     note(text)
     try:
         game = loads(text, limits=SMALL)
-        game._table(0)
+        ruleset_of(game).compile_play()
     except RulesError as error:
         assert "error[" in str(error)
         return
@@ -109,13 +110,13 @@ def test_mutated_rule_files(seed):
 
 @pytest.mark.skipif(not bounds_checked(), reason="needs NUMBA_BOUNDSCHECK=1")
 def test_the_compiled_machine_checks_its_bounds():
-    assert ENGINE.compiled
+    assert RUNTIME.compiled
     cells = array("i", [0] * 64)
     cells[PC] = 1
     # The cell just past the end is spare room of the array's own, so this is harmless even with no checks.
     cells.append(0)
     with pytest.raises(IndexError):
-        ENGINE.run(array("i", [0, Op.POKE, len(cells), 0, Op.HALT]), cells, memory.new_log(), WAITING)
+        RUNTIME.run(array("i", [0, Op.POKE, len(cells), 0, Op.HALT]), cells, memory.new_log(), WAITING)
 
 
 @pytest.mark.parametrize("index", [-1, 64])
@@ -123,6 +124,6 @@ def test_the_plain_machine_is_held_to_its_bounds(index):
     cells = array("i", [0] * 64)
     cells[PC] = 1
     with plain_machine(), pytest.raises(IndexError):
-        ENGINE.run(array("i", [0, Op.POKE, index, 0, Op.HALT]), cells, memory.new_log(), WAITING)
+        RUNTIME.run(array("i", [0, Op.POKE, index, 0, Op.HALT]), cells, memory.new_log(), WAITING)
     with pytest.raises(IndexError):
         Strict(cells, set())[index]

@@ -8,7 +8,7 @@ from click.testing import CliRunner
 
 from interpreter import RuleFailure, RulesError, limits, load, loads
 from interpreter.cli import main
-from interpreter.engine.machine.runtime import ENGINE
+from interpreter.game import RUNTIME
 from interpreter.limits import Limits
 from tests.paths import ROOT
 
@@ -52,7 +52,7 @@ def refusal(text, **settings):
 
 @pytest.fixture(autouse=True, scope="module")
 def compiled():
-    ENGINE.compile()
+    RUNTIME.compile()
 
 
 def tower(height):

@@ -1,6 +1,7 @@
 import threading
 
 import interpreter
+from interpreter.game.game import ruleset_of
 from interpreter.support import file_watch
 
 
@@ -46,5 +47,5 @@ def test_saves_are_still_noticed_where_the_system_cannot_watch(tmp_path, monkeyp
 def test_a_deck_list_that_an_option_names_is_among_the_files(tmp_path):
     shipped = interpreter.load("titans")
     mine = tmp_path / "mine.txt"
-    mine.write_bytes(next(path for path in file_watch.files_of(shipped) if path.suffix == ".txt").read_bytes())
+    mine.write_bytes(next(path for path in ruleset_of(shipped).files if path.suffix == ".txt").read_bytes())
     assert mine.resolve() in file_watch.files_of(interpreter.load("titans", options={"list": str(mine)}))

@@ -4,6 +4,7 @@ from hypothesis import given
 
 import interpreter
 from interpreter import testing
+from interpreter.game.state import position_of
 from tests.paths import TESTS
 
 TOWER = (TESTS / "game/replay_samples/tower.rules").read_text()
@@ -33,7 +34,7 @@ def test_states_come_from_every_part_of_a_game_and_finished_games_are_over():
     @QUICK
     @given(testing.states("starter"), testing.finished_games("starter"))
     def collect(state, finished):
-        moments.add((len(state._picks), state.over))
+        moments.add((len(position_of(state).picks), state.over))
         endings.add(finished.over)
 
     collect()

@@ -10,10 +10,9 @@ import attrs
 import numpy as np
 
 from interpreter.analysis.balance import intervals
-from interpreter.analysis.balance.intervals import Difference, Numbers, Sums
-from interpreter.analysis.balance.played_games import Played
-from interpreter.analysis.balance.seatings import Lineup
-from interpreter.engine.machine.card_stats import C_CHOSEN, C_HAD, C_OFFERED, C_OPENED, C_SEEN, CARD_SIZE, W_CARDS
+from interpreter.analysis.balance.intervals import Difference, Sums
+from interpreter.analysis.balance.seatings import Seating
+from interpreter.game.records import Numbers, Records
 from interpreter.language.model.declarations import Row
 
 FEWEST_CASES = 30  # with a card, and without, for the two to be tested
@@ -43,25 +42,27 @@ class CardTally:
     Their columns, for each side, are wins and players without the card, and then with it.
     """
 
-    games: Numbers
+    games: Numbers  # in which it was seen, offered and chosen
     picks: Numbers  # times offered, and chosen
     totals: Numbers
     products: Numbers
 
     @classmethod
-    def of(cls, played: Played, lineups: Sequence[Lineup]) -> CardTally:
+    def of(cls, played: Records, seatings: Sequence[Seating]) -> CardTally:
         """A side is a deck and a bot. Players are set only against others of their side, to keep those out of it."""
-        notes = played.notes[W_CARDS:]
-        cards = notes.reshape(len(notes) // CARD_SIZE, CARD_SIZE, *played.sound.shape) * played.sound
-        had = np.moveaxis(played.by_seat(cards[:, [C_HAD, C_OPENED]]), 0, 2)
-        sides = [list(zip(each.decks, each.bots, strict=True)) for each in lineups]
+        cards = played.cards()
+        had = np.moveaxis(played.by_seat(np.stack([cards.had, cards.opened], axis=1)), 0, 2)
+        sides = [list(zip(each.decks, each.bots, strict=True)) for each in seatings]
         columns = []
         for side in dict.fromkeys(side for seating in sides for side in seating):
-            on_side = np.array([[each == side for each in seating] for seating in sides]).T[:, :, None] & played.sound
+            on_side = (
+                np.array([[each == side for each in seating] for seating in sides]).T[:, :, None] & played.completed
+            )
             for players in (on_side & ~had, on_side & had):
                 columns += [(players & played.won).sum(axis=(2, 3)), players.sum(axis=(2, 3))]
         by_deal = np.stack(columns, axis=2)
-        games, picks = np.count_nonzero(cards, axis=(2, 3)), cards[:, [C_OFFERED, C_CHOSEN]].sum(axis=(2, 3))
+        counts = np.stack([cards.seen, cards.offered, cards.chosen], axis=1)
+        games, picks = np.count_nonzero(counts, axis=(2, 3)), counts[:, 1:].sum(axis=(2, 3))
         return cls(games, picks, by_deal.sum(axis=3), np.einsum("...id,...jd->...ij", by_deal, by_deal))
 
     def __add__(self, later: CardTally) -> CardTally:
@@ -69,13 +70,13 @@ class CardTally:
 
     def cards(self, rows: Sequence[Row], deals: int) -> list[Card]:
         found = [self._card(row, deals) for row in rows]
-        flagged = intervals.surviving({card.name: card.edge for card in found if card.edge})
+        flagged = intervals.significant({card.name: card.edge for card in found if card.edge})
         return [attrs.evolve(card, is_flagged=card.name in flagged) for card in found]
 
     def _card(self, row: Row, deals: int) -> Card:
         games, (offers, picks) = self.games[row.index].tolist(), self.picks[row.index].tolist()
         had, pick_rate = int(self.totals[row.index, 0, 3::4].sum()), picks / offers if offers else None
-        card = Card(row.name, games[C_SEEN], games[C_OFFERED], games[C_CHOSEN], had, pick_rate)
+        card = Card(row.name, games[0], games[1], games[2], had, pick_rate)
         for by_opening in (False, True):
             at = row.index, int(by_opening)
             if found := _with_and_without(

@@ -10,7 +10,7 @@ from interpreter.analysis.balance.experiments import Experiment, Tally, by_deal
 from interpreter.analysis.balance.intervals import Difference, Sums
 from interpreter.analysis.balance.metrics import Metric
 from interpreter.analysis.balance.simulation import Simulation
-from interpreter.analysis.worker_pool import Crew, deals
+from interpreter.analysis.worker_pool import WorkerPool, deals
 
 
 @attrs.frozen
@@ -61,7 +61,7 @@ class _Pair:
         tallies, sides, metrics = [], [], self.metrics()
         for version in self.versions:
             played = version.play(seeds)
-            columns, never = version.columns(played), (np.zeros(len(seeds), int), by_deal(played.sound))
+            columns, never = version.columns(played), (np.zeros(len(seeds), int), by_deal(played.completed))
             tallies.append(version.tally(played, columns))
             sides.append([columns.get(metric.name, never)[:2] for metric in metrics])
         paired, differs = {}, np.zeros(len(seeds), bool)
@@ -71,13 +71,13 @@ class _Pair:
         return _Tallies(tallies[0], tallies[1], paired, int(differs.sum()))
 
 
-def compare(before: Experiment, after: Experiment, games: int, seed: int, crew: Crew) -> Comparison:
+def compare(before: Experiment, after: Experiment, games: int, seed: int, pool: WorkerPool) -> Comparison:
     """Plays about `games` games of each."""
     pair = _Pair(before, after)
-    tallies = crew.total(pair, deals(seed, games, max(before.games_a_deal, after.games_a_deal)))
+    tallies = pool.total(pair, deals(seed, games, max(before.games_a_deal, after.games_a_deal)))
     found = {metric: intervals.difference(tallies.paired[metric.name], metric.is_share) for metric in pair.metrics()}
     differences = {metric: difference for metric, difference in found.items() if difference}
-    clear = intervals.surviving({metric: each for metric, each in differences.items() if each.value})
+    clear = intervals.significant({metric: each for metric, each in differences.items() if each.value})
     changes = []
     for metric, difference in differences.items():
         sums = tallies.paired[metric.name]

@@ -10,24 +10,23 @@ import attrs
 import numpy as np
 
 from interpreter.analysis.balance.card_stats import CardTally
-from interpreter.analysis.balance.intervals import Numbers, Sums
+from interpreter.analysis.balance.intervals import Sums
 from interpreter.analysis.balance.metrics import Columns, metrics
-from interpreter.analysis.balance.played_games import Played, record_size
-from interpreter.analysis.balance.seatings import Lineup
-from interpreter.bots.names import seated
+from interpreter.analysis.balance.played_games import play_all, record_size
+from interpreter.analysis.balance.seatings import Seating
+from interpreter.bots.names import spec_of
 from interpreter.diagnostics import UsageError
-from interpreter.engine.machine.batch import G_CHOICES, G_STOPPED_AT
-from interpreter.engine.machine.codes import Outcome
-from interpreter.game.game import Game
+from interpreter.game.game import Game, ruleset_of
+from interpreter.game.records import Numbers, Records
 
 _BATCH_CELLS = 200_000
 
 
-class Spot(NamedTuple):
+class GameId(NamedTuple):
     """Where one game of a run is."""
 
     seed: int
-    lineup: int
+    seating: int
 
 
 @attrs.frozen
@@ -37,7 +36,7 @@ class Tally:
     deals: int
     sums: dict[str, Sums]
     lengths: Counter[int]
-    firsts: dict[tuple[str, str], Spot]  # the first tie, unfinished game, and failure at each line
+    firsts: dict[tuple[str, str], GameId]  # the first tie, unfinished game, and failure at each line
     cards: CardTally | None
 
     def __add__(self, later: Tally) -> Tally:
@@ -47,54 +46,56 @@ class Tally:
 
 
 class Experiment:
-    def __init__(self, lineups: Sequence[Lineup], measures: Sequence[str] = (), watches: bool = False) -> None:
-        self.lineups, self.measures = tuple(lineups), tuple(dict.fromkeys(measures))
-        self.game: Game = lineups[0].game
-        if watches and not lineups[0].is_compiled:
+    def __init__(self, seatings: Sequence[Seating], measures: Sequence[str] = (), keeps_stats: bool = False) -> None:
+        self.seatings, self.measures = tuple(seatings), tuple(dict.fromkeys(measures))
+        self.game: Game = seatings[0].game
+        if keeps_stats and not seatings[0].is_compiled:
             raise UsageError("cards and the lead are followed only among named bots")
-        self.watches = watches  # the cards and the lead
-        self.metrics = metrics(self.lineups, self.measures, watches)
-        for lineup in lineups:
-            for player in lineup.players:
+        self.keeps_stats = keeps_stats  # the cards and the lead
+        self.metrics = metrics(self.seatings, self.measures, keeps_stats)
+        for seating in seatings:
+            for player in seating.players:
                 if isinstance(player, str):
-                    seated(lineup.game, player)
-        self.games_a_deal = len(lineups)
-        self.largest_batch = max(1, _BATCH_CELLS // (len(lineups) * record_size(self.game, self.measures, watches)))
+                    spec_of(seating.game, player)
+        self.games_a_deal = len(seatings)
+        self.largest_batch = max(
+            1, _BATCH_CELLS // (len(seatings) * record_size(self.game, self.measures, keeps_stats))
+        )
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Experiment, (self.lineups, self.measures, self.watches)
+        return Experiment, (self.seatings, self.measures, self.keeps_stats)
 
     def __call__(self, seeds: range) -> Tally:
         played = self.play(seeds)
         return self.tally(played, self.columns(played))
 
-    def play(self, seeds: range) -> Played:
-        return Played(self.lineups, seeds, self.measures, self.watches)
+    def play(self, seeds: range) -> Records:
+        return play_all(self.seatings, seeds, self.measures, self.keeps_stats)
 
-    def columns(self, played: Played) -> dict[str, Columns]:
+    def columns(self, played: Records) -> dict[str, Columns]:
         """What each deal adds to each metric."""
         return {name: tuple(map(by_deal, metric.count(played))) for name, metric in self.metrics.items()}
 
-    def tally(self, played: Played, columns: dict[str, Columns]) -> Tally:
-        lengths, games = np.unique(played.fields[G_CHOICES][played.sound], return_counts=True)
+    def tally(self, played: Records, columns: dict[str, Columns]) -> Tally:
+        lengths, games = np.unique(played.choices[played.completed], return_counts=True)
         return Tally(
             deals=len(played.seeds),
             sums={name: Sums.of(each) for name, each in columns.items()},
             lengths=Counter(dict(zip(lengths.tolist(), games.tolist(), strict=True))),
             firsts=self._firsts(played),
-            cards=CardTally.of(played, self.lineups) if self.watches else None,
+            cards=CardTally.of(played, self.seatings) if self.keeps_stats else None,
         )
 
-    def _firsts(self, played: Played) -> dict[tuple[str, str], Spot]:
-        kinds = {("tie", ""): played.ended(Outcome.TIE), ("unfinished", ""): played.ended(Outcome.UNFINISHED)}
-        stops = played.fields[G_STOPPED_AT]
-        for index, lineup in enumerate(self.lineups):
-            for at in np.unique(stops[index][~played.sound[index]]).tolist():
-                span = lineup.game._program.image.spans.get(at, lineup.game._model.span)
-                games = kinds.setdefault(("failure", f"{span.file}:{span.line}"), np.zeros_like(played.sound))
-                games[index] |= (stops[index] == at) & ~played.sound[index]
+    def _firsts(self, played: Records) -> dict[tuple[str, str], GameId]:
+        kinds = {("tie", ""): played.ended("tie"), ("unfinished", ""): played.ended("unfinished")}
+        stops = played.stopped_at
+        for index, seating in enumerate(self.seatings):
+            for at in np.unique(stops[index][~played.completed[index]]).tolist():
+                span = ruleset_of(seating.game).span_at(at)
+                games = kinds.setdefault(("failure", f"{span.file}:{span.line}"), np.zeros_like(played.completed))
+                games[index] |= (stops[index] == at) & ~played.completed[index]
         places = {kind: divmod(int(games.T.argmax()), len(games)) for kind, games in kinds.items() if games.any()}
-        return {kind: Spot(played.seeds[deal], lineup) for kind, (deal, lineup) in places.items()}
+        return {kind: GameId(played.seeds[deal], seating) for kind, (deal, seating) in places.items()}
 
 
 def by_deal(by_game: Numbers) -> Numbers:

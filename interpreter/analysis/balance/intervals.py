@@ -1,4 +1,4 @@
-"""Estimates with their 95% intervals. docs/balance.md gives the methods.
+"""Estimates with their 95% intervals. docs/balance-reference.md gives the methods.
 
 Every figure is one total over another, such as wins over games. Deals are independent of each other, but the games
 played on one deal are not, so errors are worked out from what each deal adds to the totals.
@@ -10,19 +10,18 @@ import math
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from statistics import NormalDist
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import attrs
 import numpy as np
-from numpy.typing import NDArray
 
-Numbers = NDArray[Any]
+from interpreter.game.records import Numbers
 
-DOUBT = 0.05
+ALPHA = 0.05
 
 _Key = TypeVar("_Key")
 _NORMAL = NormalDist()
-_Z = _NORMAL.inv_cdf(1 - DOUBT / 2)
+_Z = _NORMAL.inv_cdf(1 - ALPHA / 2)
 _EXACT_T = {1: 12.7062, 2: 4.3027, 3: 3.1824}  # where the series is too rough
 
 
@@ -116,11 +115,11 @@ def p_value(value: float, error: float) -> float:
     return 2 * _NORMAL.cdf(-abs(value) / error) if error else float(value == 0)
 
 
-def surviving(tests: Mapping[_Key, Difference], doubt: float = DOUBT) -> set[_Key]:
-    """Holm's method: however many are tested, the chance that any survives by luck is at most `doubt`."""
+def significant(tests: Mapping[_Key, Difference], alpha: float = ALPHA) -> set[_Key]:
+    """Holm's method: however many are tested, the chance that any survives by luck is at most `alpha`."""
     survivors: set[_Key] = set()
     for key in sorted(tests, key=lambda key: tests[key].p):
-        if tests[key].p * (len(tests) - len(survivors)) > doubt:
+        if tests[key].p * (len(tests) - len(survivors)) > alpha:
             break
         survivors.add(key)
     return survivors

@@ -26,18 +26,18 @@ class Sample:
 def samples(simulation: Simulation, folder: Path | None = None, prefix: str = "") -> list[Sample]:
     """With no folder, the replays go in the user's cache."""
     found, counts = [], Counter[str]()
-    for (kind, _), spot in sorted(
+    for (kind, _), game_id in sorted(
         simulation.tally.firsts.items(), key=lambda each: (_KINDS.index(each[0][0]), each[1])
     ):
         counts[kind] += 1
         if counts[kind] > _MOST_OF_A_KIND:
             continue
-        lineup = simulation.experiment.lineups[spot.lineup]
-        state, failure = play_one(lineup, spot.seed)
+        seating = simulation.experiment.seatings[game_id.seating]
+        state, failure = play_one(seating, game_id.seed)
         replay, path = Replay.of(state), None
         if folder:
             folder.mkdir(parents=True, exist_ok=True)
-            path = folder / f"{prefix}{kind}-{spot.seed}{f'-{spot.lineup + 1}' * (spot.lineup > 0)}.json"
+            path = folder / f"{prefix}{kind}-{game_id.seed}{f'-{game_id.seating + 1}' * (game_id.seating > 0)}.json"
             replay.save(path)
-        found.append(Sample(kind, spot.seed, lineup.bots, failure, path or replay.save_in_cache()))
+        found.append(Sample(kind, game_id.seed, seating.bots, failure, path or replay.save_in_cache()))
     return found

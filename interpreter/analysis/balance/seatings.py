@@ -7,7 +7,7 @@ import attrs
 
 from interpreter.bots import Bot
 from interpreter.diagnostics import UsageError
-from interpreter.game.game import Game
+from interpreter.game.game import Game, model_of, with_settings
 from interpreter.language.model.declarations import Option, Settings
 
 Player = str | Bot
@@ -16,7 +16,7 @@ _Item = TypeVar("_Item")
 
 
 @attrs.frozen
-class Lineup:
+class Seating:
     game: Game
     players: tuple[Player, ...]
     bots: tuple[str, ...]  # what each player is called
@@ -28,7 +28,7 @@ class Lineup:
         return all(isinstance(player, str) for player in self.players)
 
 
-def lineups(game: Game, players: Sequence[Player], rotate: bool = False, rotate_decks: bool = False) -> list[Lineup]:
+def seatings(game: Game, players: Sequence[Player], rotate: bool = False, rotate_decks: bool = False) -> list[Seating]:
     if len(players) not in (1, game.players):
         raise UsageError(f"give one bot for all seats, or one for each of the {game.players}")
     players = list(players) * (game.players // len(players))
@@ -38,9 +38,9 @@ def lineups(game: Game, players: Sequence[Player], rotate: bool = False, rotate_
     found = []
     for deck_turn in range(_period(decks) if rotate_decks else 1):
         moved = {name: _turned(game.options[name], deck_turn) for name in _deck_options(game) if deck_turn}
-        table = game._with(Settings(options=moved))
+        table = with_settings(game, Settings(options=moved))
         found += [
-            Lineup(table, _turned(players, turn), _turned(bots, turn), _turned(decks, deck_turn))
+            Seating(table, _turned(players, turn), _turned(bots, turn), _turned(decks, deck_turn))
             for turn in range(_period(bots) if rotate else 1)
         ]
     return found
@@ -63,7 +63,7 @@ def _names(players: Sequence[Player]) -> list[str]:
 
 
 def _deck_options(game: Game) -> list[str]:
-    return [option.name for option in game._model.every(Option) if option.per_player and option.type.form == "deck"]
+    return [option.name for option in model_of(game).every(Option) if option.per_player and option.type.form == "deck"]
 
 
 def _decks(game: Game) -> list[str]:

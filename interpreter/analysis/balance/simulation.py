@@ -11,7 +11,8 @@ from interpreter.analysis.balance import intervals
 from interpreter.analysis.balance.experiments import Experiment, Tally
 from interpreter.analysis.balance.intervals import Difference, Estimate
 from interpreter.analysis.balance.metrics import Metric, Topic
-from interpreter.analysis.worker_pool import Crew, deals
+from interpreter.analysis.worker_pool import WorkerPool, deals
+from interpreter.game.game import model_of
 
 _SIDES: tuple[Topic, ...] = ("seat", "first", "deck", "bot")
 
@@ -31,12 +32,12 @@ class Simulation:
         self.experiment, self.game, self.seed, self.tally = experiment, experiment.game, seed, tally
         self.games = tally.deals * experiment.games_a_deal
         self.figures = {name: self._figure(metric) for name, metric in experiment.metrics.items()}
-        self.cards = tally.cards.cards(self.game._program.rows, tally.deals) if tally.cards else []
+        self.cards = tally.cards.cards(list(model_of(self.game).rows.values()), tally.deals) if tally.cards else []
         for topic in _SIDES:
             edges = {each.metric.name: each.edge for each in self.about(topic) if each.edge}
             # Two sides make one test, since each one's edge is the other's turned round.
             tests = dict(list(edges.items())[:1]) if len(edges) == 2 else edges
-            uneven = intervals.surviving(tests, intervals.DOUBT / len(_SIDES))
+            uneven = intervals.significant(tests, intervals.ALPHA / len(_SIDES))
             for name in edges if uneven and len(edges) == 2 else uneven:
                 self.figures[name] = attrs.evolve(self.figures[name], is_uneven=True)
 
@@ -61,7 +62,7 @@ class Simulation:
 
 
 def simulate(
-    experiment: Experiment, games: int, seed: int, crew: Crew, task: str = "Playing", fresh: bool = False
+    experiment: Experiment, games: int, seed: int, pool: WorkerPool, task: str = "Playing", fresh: bool = False
 ) -> Simulation:
     seeds = deals(seed, games, experiment.games_a_deal, fresh)
-    return Simulation(experiment, seed, crew.total(experiment, seeds, task))
+    return Simulation(experiment, seed, pool.total(experiment, seeds, task))

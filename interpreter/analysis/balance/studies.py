@@ -9,9 +9,9 @@ import attrs
 from interpreter.analysis.balance.card_stats import Card
 from interpreter.analysis.balance.experiments import Experiment
 from interpreter.analysis.balance.intervals import Estimate
-from interpreter.analysis.balance.seatings import Lineup, lineups
+from interpreter.analysis.balance.seatings import Seating, seatings
 from interpreter.analysis.balance.simulation import Figure, Simulation, simulate
-from interpreter.analysis.worker_pool import Crew
+from interpreter.analysis.worker_pool import WorkerPool
 
 _LUCK = "random"
 
@@ -50,34 +50,34 @@ class Study:
                 yield mine, theirs
 
 
-class Agenda:
+class StudyPlan:
     """Made before any game is played, so that a wrong name is found at once."""
 
     def __init__(self, experiment: Experiment, bots: Sequence[str], rotate_decks: bool) -> None:
-        def seated(players: Sequence[str], rotate: bool = False) -> list[Lineup]:
-            return lineups(experiment.game, players, rotate, rotate_decks)
+        def seated(players: Sequence[str], rotate: bool = False) -> list[Seating]:
+            return seatings(experiment.game, players, rotate, rotate_decks)
 
-        own, seats = experiment.lineups[0].bots, experiment.game.players
+        own, seats = experiment.seatings[0].bots, experiment.game.players
         names = list(dict.fromkeys([_LUCK, *own, *bots])) if bots else []
         self._experiment = experiment
         self._alike = {
-            name: Experiment(seated([name]), experiment.measures, experiment.watches)
+            name: Experiment(seated([name]), experiment.measures, experiment.keeps_stats)
             for name in names
             if set(own) != {name} and name in (_LUCK, *bots)
         }
         self._alone = {name: Experiment(seated([name, *[_LUCK] * (seats - 1)], True)) for name in names[1:]}
 
-    def carry_out(self, games: int, other_games: int, seed: int, crew: Crew) -> Study:
-        run, others, skills = simulate(self._experiment, games, seed, crew), dict[str, Simulation](), []
+    def run(self, games: int, other_games: int, seed: int, pool: WorkerPool) -> Study:
+        run, others, skills = simulate(self._experiment, games, seed, pool), dict[str, Simulation](), []
         for name, experiment in self._alike.items():
             # Random games cost little, and they are the yardstick for the rest.
-            other = simulate(experiment, max(games, other_games) if name == _LUCK else other_games, seed, crew, name)
-            others |= {} if crew.stopped else {name: other}
+            other = simulate(experiment, max(games, other_games) if name == _LUCK else other_games, seed, pool, name)
+            others |= {} if pool.stopped else {name: other}
         for name, experiment in self._alone.items():
-            alone = simulate(experiment, other_games, seed, crew, f"{name} against {_LUCK}")
+            alone = simulate(experiment, other_games, seed, pool, f"{name} against {_LUCK}")
             wins = alone.figures.get(f"bot_{name}_wins", alone.figures["seat_1_wins"]).estimate
             lucky = [figure.estimate.value for figure in others.get(_LUCK, run).about("seat") if figure.estimate]
-            if wins and lucky and not crew.stopped:
+            if wins and lucky and not pool.stopped:
                 skills.append(Skill(name, wins, sum(lucky) / len(lucky), alone.games))
         return Study(run, others, tuple(skills))
 

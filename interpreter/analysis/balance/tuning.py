@@ -12,10 +12,10 @@ import attrs
 from interpreter.analysis.balance.experiments import Experiment
 from interpreter.analysis.balance.simulation import Simulation, simulate
 from interpreter.analysis.balance.targets import Target
-from interpreter.analysis.parameters import Knob, settings_for
-from interpreter.analysis.worker_pool import Crew
+from interpreter.analysis.parameters import Parameter, settings_for
+from interpreter.analysis.worker_pool import WorkerPool
 from interpreter.diagnostics import RulesError, UsageError
-from interpreter.game.game import Game
+from interpreter.game.game import Game, with_settings
 from interpreter.language.model.declarations import Settings
 from interpreter.support import extras
 
@@ -37,7 +37,7 @@ class Trial:
 @attrs.frozen
 class Tuning:
     targets: tuple[Target, ...]
-    knobs: tuple[Knob, ...]
+    parameters: tuple[Parameter, ...]
     trials: tuple[Trial, ...]  # the best first
     confirmed: Simulation | None = None  # the best, on fresh deals
     untuned: Simulation | None = None  # on the same
@@ -48,40 +48,40 @@ class Tuner:
     game: Game
     arrange: Callable[[Game], Experiment]
     targets: tuple[Target, ...]
-    knobs: tuple[Knob, ...]
+    parameters: tuple[Parameter, ...]
     games: int
     seed: int
-    crew: Crew
+    pool: WorkerPool
 
     def tune(self, most_trials: int) -> Tuning:
         """Every trial plays the same deals. The winner owes something to their luck, so it is measured again."""
         extras.require("tune", "tune", "optuna")
         tried: dict[Values, Trial] = {}
-        space = math.prod(len(knob.values) for knob in self.knobs)
-        grid = itertools.product(*(knob.values for knob in self.knobs)) if space <= most_trials else None
+        space = math.prod(len(parameter.values) for parameter in self.parameters)
+        grid = itertools.product(*(parameter.values for parameter in self.parameters)) if space <= most_trials else None
         for values in grid or self._suggestions(tried, most_trials):
             trial = self._try(values, f"Trial {len(tried) + 1} of {min(space, most_trials)}")
-            if self.crew.stopped:
+            if self.pool.stopped:
                 break
             tried[values] = trial
         trials = tuple(sorted(tried.values(), key=lambda trial: trial.miss))
-        if self.crew.stopped or not trials or trials[0].fault:
-            return Tuning(self.targets, self.knobs, trials)
+        if self.pool.stopped or not trials or trials[0].fault:
+            return Tuning(self.targets, self.parameters, trials)
         best, untuned = (
-            simulate(self.arrange(game), CONFIRMING * self.games, self.seed, self.crew, "Confirming", fresh=True)
-            for game in (self.game._with(trials[0].settings), self.game)
+            simulate(self.arrange(game), CONFIRMING * self.games, self.seed, self.pool, "Confirming", fresh=True)
+            for game in (with_settings(self.game, trials[0].settings), self.game)
         )
-        return Tuning(self.targets, self.knobs, trials, *(() if self.crew.stopped else (best, untuned)))
+        return Tuning(self.targets, self.parameters, trials, *(() if self.pool.stopped else (best, untuned)))
 
     def _try(self, values: Values, task: str) -> Trial:
-        settings = settings_for(self.knobs, values)
+        settings = settings_for(self.parameters, values)
         try:
-            experiment = self.arrange(self.game._with(settings))
+            experiment = self.arrange(with_settings(self.game, settings))
         except RulesError as error:
             return Trial(settings, fault=error.diagnostics[0].message)
         except UsageError as error:
             return Trial(settings, fault=str(error))
-        run = simulate(experiment, self.games, self.seed, self.crew, task)
+        run = simulate(experiment, self.games, self.seed, self.pool, task)
         if failures := run.figures["failures"].amount:
             return Trial(settings, fault=f"the rules failed in {failures:,} of {run.games:,} games")
         figures = [target.figure_in(run) for target in self.targets]
@@ -97,11 +97,15 @@ class Tuner:
         study = optuna.create_study(sampler=optuna.samplers.TPESampler(seed=self.seed % 2**32))
         at_random = optuna.samplers.RandomSampler(seed=self.seed % 2**32)
         guided = study.sampler
-        if all(knob.present in knob.values for knob in self.knobs):
-            study.enqueue_trial({knob.label: knob.values.index(knob.present) for knob in self.knobs})
+        if all(parameter.usual in parameter.values for parameter in self.parameters):
+            study.enqueue_trial(
+                {parameter.label: parameter.values.index(parameter.usual) for parameter in self.parameters}
+            )
         for _ in range(_ASKS_A_TRIAL * most_trials):
             asked = study.ask()
-            values = tuple(knob.values[_suggest(asked, knob.label, knob.values)] for knob in self.knobs)
+            values = tuple(
+                parameter.values[_suggest(asked, parameter.label, parameter.values)] for parameter in self.parameters
+            )
             # A repeat teaches nothing, so the next suggestion looks elsewhere.
             study.sampler = at_random if values in tried else guided
             if values not in tried:

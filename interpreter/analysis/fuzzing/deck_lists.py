@@ -4,15 +4,15 @@ from collections import Counter
 from collections.abc import Iterable
 from random import Random
 
-from interpreter.analysis.fuzzing.settings_space import Knob
+from interpreter.analysis.parameters import Parameter
 from interpreter.language.model.declarations import Deck, DeckList, Model
 
 Copies = Counter[str]
 
 
-def new_list(model: Model, knob: Knob, random: Random, legal: Iterable[DeckList] = ()) -> DeckList:
+def new_list(model: Model, parameter: Parameter, random: Random, legal: Iterable[DeckList] = ()) -> DeckList:
     """A few steps from a list of the file's, or from one made earlier that proved legal."""
-    decks = [deck for deck in model.every(Deck) if deck.name in (knob.usual, *knob.values)]
+    decks = [deck for deck in model.every(Deck) if deck.name in (parameter.usual, *parameter.values)]
     written = [Counter(row.name for row, copies in deck.rows for _ in range(copies)) for deck in decks]
     copies = random.choice(written + [Counter({name: int(number) for name, number in each.rows[1:]}) for each in legal])
     # With no `legal:` to say what a list may be, it keeps its size, and to pieces that such lists have.
@@ -20,7 +20,7 @@ def new_list(model: Model, knob: Knob, random: Random, legal: Iterable[DeckList]
     pool = [row.name for row in rows if row.kind is decks[0].kind]
     for _ in range(random.choice([1, 1, 2, 4]) if pool else 0):
         copies = _stepped(copies, pool, random, resizes=bool(model.legal))
-    return DeckList.counting(f"new {knob.name}" + f" {knob.seat}" * bool(knob.seat), copies.items())
+    return DeckList.counting(f"new {parameter.name}" + f" {parameter.seat}" * bool(parameter.seat), copies.items())
 
 
 def _stepped(copies: Copies, pool: list[str], random: Random, resizes: bool) -> Copies:

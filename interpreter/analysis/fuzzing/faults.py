@@ -6,12 +6,9 @@ import attrs
 
 from interpreter.analysis.fuzzing.settings_space import Changes
 from interpreter.diagnostics import RulesError, Span
-from interpreter.engine.machine import memory
-from interpreter.engine.machine.layout import F_ROUTINE
 from interpreter.game.game import Game
 from interpreter.game.results import RuleFailure
-from interpreter.game.state import State
-from interpreter.language.model.declarations import Routine
+from interpreter.game.state import State, fault_of, position_of
 from interpreter.language.model.nodes import Loop, statements_in
 
 # The index of a choice, or None to leave the game there.
@@ -46,7 +43,7 @@ def play(game: Game, seed: int, pick: Picker) -> State:
 
 def fault_in(state: State) -> Hashable | None:
     """Equal for games that went wrong in the same way."""
-    failure = state._fault()
+    failure = fault_of(state)
     if failure is None:
         return None
     if failure.id == "unfinished":
@@ -64,10 +61,7 @@ def fault_in_loading(error: RulesError) -> RuleFailure | None:
 
 def _loop_under_way(state: State) -> Span | None:
     """The innermost that need never end. The steps may run out anywhere inside it."""
-    image = state.game._program.image
-    for depth, (frame, pc) in enumerate(memory.frames(state._cells)):
-        routine: Routine = image.meanings[state._cells[frame + F_ROUTINE]]
-        span = (image.callers if depth else image.spans)[pc]
+    for routine, span in position_of(state).running():
         loops = [node for node in statements_in(routine.body) if isinstance(node, Loop) and node.form != "each"]
         for loop in reversed(loops):
             if loop.form != "times" and span.line in {node.span.line for node in statements_in((loop,))}:

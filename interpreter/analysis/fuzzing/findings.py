@@ -7,11 +7,12 @@ import attrs
 
 from interpreter.analysis.fuzzing import saved_faults
 from interpreter.analysis.fuzzing.faults import Case, fault_in_loading
-from interpreter.analysis.fuzzing.settings_space import Space
+from interpreter.analysis.fuzzing.settings_space import SettingsSpace
 from interpreter.diagnostics import RulesError, Span
-from interpreter.engine.compiler.coverage_sites import Site, Sort
+from interpreter.game import Site, Sort
 from interpreter.game.replays import Replay, follow
 from interpreter.game.results import RuleFailure
+from interpreter.game.state import fault_of
 
 
 @attrs.frozen
@@ -38,11 +39,11 @@ class Findings:
         return [site for site in self.sites(sort) if not self.reached[site]]
 
 
-def explained(space: Space, case: Case) -> Fault:
+def explained(space: SettingsSpace, case: Case) -> Fault:
     """Plays the case on the game as users have it, and saves it."""
     try:
         state = follow(space.load(case.changes), case.seed, case.labels).state
-        failure, replay = state._fault(), Replay.of(state)
+        failure, replay = fault_of(state), Replay.of(state)
     except RulesError as error:
         failure, replay = fault_in_loading(error), Replay.before_start(space.game, space.settings(case.changes))
     assert failure

@@ -10,16 +10,14 @@ from contextlib import suppress
 from interpreter.analysis.fuzzing import runner, saved_faults
 from interpreter.analysis.fuzzing.faults import Case, fault_in, fault_in_loading
 from interpreter.analysis.fuzzing.findings import Findings, explained
-from interpreter.analysis.fuzzing.settings_sampler import Wanderer
-from interpreter.analysis.fuzzing.settings_space import Changes, Space
+from interpreter.analysis.fuzzing.settings_sampler import SettingsSampler
+from interpreter.analysis.fuzzing.settings_space import Changes, SettingsSpace
 from interpreter.analysis.fuzzing.shrinker import Shrinker
 from interpreter.diagnostics import RulesError, Span, UsageError
-from interpreter.engine.compiler.coverage_sites import Site
-from interpreter.engine.machine.chance import mix, seed_halves
-from interpreter.engine.machine.runtime import ENGINE
-from interpreter.game import jobs
-from interpreter.game.game import Game
+from interpreter.game import RUNTIME, Site, jobs
+from interpreter.game.game import Game, model_of, ruleset_of
 from interpreter.game.replays import choices_made, follow
+from interpreter.game.seeds import scrambled
 from interpreter.game.state import State
 
 _SHARE_FOR_SHRINKING = 0.4  # of the time, once there is a fault
@@ -37,13 +35,13 @@ class Fuzzer:
     """Searches all the settings that the game was not loaded with."""
 
     def __init__(self, game: Game, seed: int) -> None:
-        game._table(0)
-        self._space = Space(game)
-        self._wanderer = Wanderer(self._space, seed)
+        ruleset_of(game).compile_play()
+        self._space = SettingsSpace(game)
+        self._sampler = SettingsSampler(self._space, seed)
         self._load = functools.lru_cache(_GAMES_KEPT_LOADED)(functools.partial(self._space.load, covered=True))
-        self._next_seed = mix(sum(seed_halves(seed))) % _SEEDS
+        self._next_seed = scrambled(seed) % _SEEDS
         # Enough that playing, and not loading, takes most of the time.
-        self._effort = 2_000 + 2 * len(game._program.code)
+        self._effort = 2_000 + 2 * ruleset_of(game).size
         self._cases: dict[Hashable, Case] = {}
         self._followed: dict[tuple[Span, bool], tuple[int, int]] = {}
         self._reached: dict[Site, bool] = {}
@@ -54,11 +52,11 @@ class Fuzzer:
 
     def run(self, seconds: float = math.inf, games: float = math.inf, workers: int = 1) -> Iterator[tuple[int, int]]:
         """Gives the games and faults so far, now and then. The clock starts once the machine is compiled."""
-        ENGINE.compile()
+        RUNTIME.compile()
         began = time.monotonic()
         self._try_saved()
         with ThreadPoolExecutor(workers) as pool:
-            for changes in self._wanderer:
+            for changes in self._sampler:
                 deadline = began + seconds * (1 - _SHARE_FOR_SHRINKING * bool(self._cases))
                 if self._tried and (time.monotonic() >= deadline or self._games >= games):
                     break
@@ -96,7 +94,7 @@ class Fuzzer:
     def _loaded(self, changes: Changes, is_saved: bool = False) -> Game | None:
         try:
             game = self._load(changes)
-            game._table(0)
+            ruleset_of(game).compile_play()
         except RulesError as error:
             failure = fault_in_loading(error)
             # A saved deck list may name a card that has since been taken out.
@@ -113,47 +111,47 @@ class Fuzzer:
         # The first visits are brief, so that even a short run sees every variant.
         self._visits += 1
         effort = self._effort * min(self._visits + _WARMING_VISITS // 10, _WARMING_VISITS) // _WARMING_VISITS
-        size, first = min(effort, math.ceil(min(games, _SEEDS) / len(runner.HABITS))), self._next_seed
-        self._next_seed = (first + size * len(runner.HABITS)) % _SEEDS
+        size, first = min(effort, math.ceil(min(games, _SEEDS) / len(runner.POLICIES))), self._next_seed
+        self._next_seed = (first + size * len(runner.POLICIES)) % _SEEDS
 
-        def hunt(index: int) -> runner.Hunt:
+        def sweep(index: int) -> runner.Sweep:
             seeds = range(first + index * size, first + (index + 1) * size)
-            return runner.hunt(game, runner.HABITS[index], seeds, effort, deadline)
+            return runner.sweep(game, runner.POLICIES[index], seeds, effort, deadline)
 
         try:
-            hunts = list(pool.map(hunt, range(len(runner.HABITS))))
+            sweeps = list(pool.map(sweep, range(len(runner.POLICIES))))
         except KeyboardInterrupt:
             deadline = 0
             jobs.abandon_all()
             raise
-        self._games += sum(each.games for each in hunts)
-        self._stall_allowance += sum(each.effort for each in hunts)
+        self._games += sum(each.games for each in sweeps)
+        self._stall_allowance += sum(each.effort for each in sweeps)
         reached_more = False
-        for site, *marks in zip(game._program.plan.marks, *(each.marks for each in hunts), strict=True):
+        for site, *marks in zip(ruleset_of(game).sites, *(each.reached for each in sweeps), strict=True):
             if not self._reached.setdefault(site, False) and any(marks):
                 self._reached[site] = reached_more = True
-        self._wanderer.learn(changes, reached_more)
-        for lead in sorted(lead for each in hunts for lead in each.leads):
-            if not (lead.unfinished and lead.habit and time.monotonic() > deadline):
-                self._follow_up(game, changes, lead)
+        self._sampler.learn(changes, reached_more)
+        for suspect in sorted(suspect for each in sweeps for suspect in each.suspects):
+            if not (suspect.unfinished and suspect.policy and time.monotonic() > deadline):
+                self._follow_up(game, changes, suspect)
 
-    def _follow_up(self, game: Game, changes: Changes, lead: runner.Lead) -> None:
+    def _follow_up(self, game: Game, changes: Changes, suspect: runner.Suspect) -> None:
         place, size = (
-            (game._model.span if lead.unfinished else lead.span, lead.unfinished),
-            (len(changes), lead.choices),
+            (model_of(game).span if suspect.unfinished else suspect.span, suspect.unfinished),
+            (len(changes), suspect.choices),
         )
         if place in self._followed and self._followed[place] <= size:
             return
-        if lead.unfinished and lead.habit and lead.span in self._stalls:
+        if suspect.unfinished and suspect.policy and suspect.span in self._stalls:
             if self._stall_allowance < _EFFORT_BETWEEN_STALLS:
                 return
             self._stall_allowance -= _EFFORT_BETWEEN_STALLS
-        state = runner.follow_up(game, lead)
+        state = runner.follow_up(game, suspect)
         if state is None:
-            self._stalls[lead.span] = None
+            self._stalls[suspect.span] = None
         else:
             self._consider(changes, state)
-            if (fault_in(state) == "unfinished") == lead.unfinished:
+            if (fault_in(state) == "unfinished") == suspect.unfinished:
                 self._followed[place] = size
 
     def _consider(self, changes: Changes, state: State) -> None:

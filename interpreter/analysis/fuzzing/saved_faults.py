@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from interpreter.diagnostics import UsageError
-from interpreter.game.game import Game
+from interpreter.game.game import Game, ruleset_of
 from interpreter.game.replays import Replay
 from interpreter.game.results import RuleFailure
 from interpreter.language.project.paths import resolved
@@ -49,7 +49,7 @@ def _files(game: Game) -> list[Path]:
 
 
 def _folder(game: Game) -> Path | None:
-    path = game._source.path
+    path = ruleset_of(game).source.path
     return folders.cache(f"faults/{_digest(str(resolved(path)))}") if os.path.isfile(path) else None
 
 

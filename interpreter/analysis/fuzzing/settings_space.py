@@ -1,97 +1,90 @@
 """The settings that may be searched, and the ways to change them."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any, Literal
+from collections.abc import Mapping
+from typing import Any
 
-import attrs
-
-from interpreter.game.game import Game
-from interpreter.game.replays import portable_options
+from interpreter.analysis.parameters import Parameter, allowed_values
+from interpreter.game.game import Game, model_of, ruleset_of
 from interpreter.language.model.declarations import Deck, Option, Settings, Variant
 from interpreter.limits import LARGEST_NUMBER
 
 _MOST_NUMBERS = 2_000
 
 
-@attrs.frozen(eq=False)
-class Knob:
-    sort: Literal["players", "variant", "option", "deck"]
-    name: str
-    usual: Any
-    values: tuple[Any, ...]  # the others, the nearest first
-    seat: int = 0  # of an option that is per player
+# Only the knobs that are turned, in the order of `SettingsSpace.parameters`.
+Changes = tuple[tuple[Parameter, Any], ...]
 
 
-# Only the knobs that are turned, in the order of `Space.knobs`.
-Changes = tuple[tuple[Knob, Any], ...]
-
-
-class Space:
+class SettingsSpace:
     """All that can be changed in a game, but for what it was loaded with."""
 
     def __init__(self, game: Game) -> None:
         self.game = game
-        model, asked = game._model, game._settings
-        self._pinned = portable_options(game)
+        model, asked = model_of(game), ruleset_of(game).settings
+        self._pinned = ruleset_of(game).portable_options()
         seats = model.seat_range if asked.players is None else [game.players]
-        knobs = [Knob("players", "players", game.players, tuple(seats[1:]))]
-        knobs += [Knob("variant", each.name, False, (True,)) for each in model.every(Variant) if not each.on]
+        parameters = [Parameter("players", "players", game.players, tuple(seats[1:]))]
+        parameters += [Parameter("variant", each.name, False, (True,)) for each in model.every(Variant) if not each.on]
         for option in model.every(Option):
             # A variant that is pinned pins what it sets.
             if option.name not in asked.options and option.value == option.default:
-                knobs += [_knob(game, option, seat) for seat in (range(1, seats[-1] + 1) if option.per_player else [0])]
-        self.knobs = [knob for knob in knobs if knob.values or knob.sort == "deck"]
+                parameters += [
+                    _parameter(game, option, seat) for seat in (range(1, seats[-1] + 1) if option.per_player else [0])
+                ]
+        self.parameters = [parameter for parameter in parameters if parameter.values or parameter.sort == "deck"]
 
-    def changes(self, turned: Mapping[Knob, Any]) -> Changes:
+    def changes(self, turned: Mapping[Parameter, Any]) -> Changes:
         """Leaves out what changes nothing."""
-        players = next((value for knob, value in turned.items() if knob.sort == "players"), self.game.players)
-        pairs = ((knob, turned[knob]) for knob in self.knobs if knob in turned and knob.seat <= players)
-        return tuple((knob, value) for knob, value in pairs if value != knob.usual)
+        players = next((value for parameter, value in turned.items() if parameter.sort == "players"), self.game.players)
+        pairs = (
+            (parameter, turned[parameter])
+            for parameter in self.parameters
+            if parameter in turned and parameter.seat <= players
+        )
+        return tuple((parameter, value) for parameter, value in pairs if value != parameter.usual)
 
     def changes_to(self, settings: Settings) -> Changes:
         """As near to these settings as the pins allow."""
-        turned: dict[Knob, Any] = {}
-        for knob in self.knobs:
-            if knob.sort == "players":
-                turned[knob] = settings.players
-            elif knob.sort == "variant":
-                turned[knob] = knob.name in settings.variants
-            elif (value := settings.options.get(knob.name)) is not None:
+        turned: dict[Parameter, Any] = {}
+        for parameter in self.parameters:
+            if parameter.sort == "players":
+                turned[parameter] = settings.players
+            elif parameter.sort == "variant":
+                turned[parameter] = parameter.name in settings.variants
+            elif (value := settings.options.get(parameter.name)) is not None:
                 values = value if isinstance(value, list) and value else [value]
-                turned[knob] = values[(knob.seat - 1) % len(values)]
+                turned[parameter] = values[(parameter.seat - 1) % len(values)]
         return self.changes(turned)
 
     def settings(self, changes: Changes) -> Settings:
-        players = next((value for knob, value in changes if knob.sort == "players"), self.game.players)
-        variants = self.game.variants + tuple(knob.name for knob, _ in changes if knob.sort == "variant")
+        players = next((value for parameter, value in changes if parameter.sort == "players"), self.game.players)
+        variants = self.game.variants + tuple(parameter.name for parameter, _ in changes if parameter.sort == "variant")
         options, turned = dict(self._pinned), dict(changes)
-        for knob, value in changes:
-            if knob.seat:
-                seats = [each for each in self.knobs if each.name == knob.name and 0 < each.seat <= players]
-                options[knob.name] = [turned.get(each, each.usual) for each in seats]
-            elif knob.sort in ("option", "deck"):
-                options[knob.name] = value
+        for parameter, value in changes:
+            if parameter.seat:
+                seats = [each for each in self.parameters if each.name == parameter.name and 0 < each.seat <= players]
+                options[parameter.name] = [turned.get(each, each.usual) for each in seats]
+            elif parameter.sort in ("option", "deck"):
+                options[parameter.name] = value
         for name, values in self._pinned.items():
             if isinstance(values, list):
                 options[name] = [values[seat % len(values)] for seat in range(players)]
         return Settings(players, variants, options, reads_files=False)
 
     def load(self, changes: Changes, covered: bool = False) -> Game:
-        return Game(self.game._source, self.settings(changes), self.game._limits, covered=covered)
+        return Game(ruleset_of(self.game).source, self.settings(changes), ruleset_of(self.game).limits, covered=covered)
 
 
-def _knob(game: Game, option: Option, seat: int) -> Knob:
-    model, form = game._model, option.type.form
-    usual = option.value[(seat - 1) % len(option.value)]
-    values: Iterable[Any] = option.allowed or ()
+def _parameter(game: Game, option: Option, seat: int) -> Parameter:
+    """Its values are those other than the usual one, the nearest first."""
+    model, form = model_of(game), option.type.form
+    usual, values = model.plain(option.value[(seat - 1) % len(option.value)], option.type), allowed_values(game, option)
     if form == "number":
         values = sorted(_numbers(option.allowed, usual), key=lambda number: (abs(number - usual), number))
     elif option.allowed is None and form == "deck":
-        values = [deck for deck in model.every(Deck) if deck.kind and deck.kind.name == option.type.name]
-    elif option.allowed is None and form != "text":
-        values = range(len(model.values[option.type.name].members) if form == "value" else 2)
-    others = tuple(model.plain(value, option.type) for value in values if value != usual)
-    return Knob("deck" if form == "deck" else "option", option.name, model.plain(usual, option.type), others, seat)
+        values = [deck.name for deck in model.every(Deck) if deck.kind and deck.kind.name == option.type.name]
+    others = tuple(value for value in values if value != usual)
+    return Parameter("deck" if form == "deck" else "option", option.name, usual, others, seat)
 
 
 def _numbers(allowed: range | tuple[int, ...] | None, usual: int) -> set[int]:

@@ -15,7 +15,7 @@ from interpreter.analysis.fuzzing.settings_space import Changes
 from interpreter.diagnostics import RulesError, UsageError
 from interpreter.game.game import Game
 from interpreter.game.replays import choices_made
-from interpreter.game.state import State
+from interpreter.game.state import State, position_of
 
 Loader = Callable[[Changes], Game]
 
@@ -32,7 +32,7 @@ class Shrinker:
     def __init__(self, case: Case, load: Loader, effort: int, deadline: float) -> None:
         self.best = case
         self._load, self._effort, self._deadline = load, effort, deadline
-        self._hunts = 0
+        self._sweeps = 0
 
     def shrink(self) -> None:
         """Hypothesis cuts down one game. The machine then looks for a smaller one among other deals, and so on."""
@@ -44,7 +44,7 @@ class Shrinker:
                 continue
             for _ in range(3):
                 if self.best.labels:
-                    self._hunt(self.best.changes, len(self.best.labels) - 1)
+                    self._sweep(self.best.changes, len(self.best.labels) - 1)
             if len(self.best.labels) <= _LONGEST_FOR_HYPOTHESIS:
                 self._by_hypothesis(self.best)
 
@@ -55,28 +55,28 @@ class Shrinker:
                 if time.monotonic() > self._deadline:
                     return
                 if not self._try(changes, self.best.seed, self.best.labels) and search:
-                    self._hunt(changes, None)
+                    self._sweep(changes, None)
 
     def _with_fewer(self) -> Iterator[Changes]:
         if len(self.best.changes) > 1:
             yield ()
-        for knob, _ in self.best.changes:
-            fewer = tuple(change for change in self.best.changes if change[0] is not knob)
+        for parameter, _ in self.best.changes:
+            fewer = tuple(change for change in self.best.changes if change[0] is not parameter)
             if len(fewer) < len(self.best.changes):
                 yield fewer
 
-    def _hunt(self, changes: Changes, longest: int | None) -> None:
+    def _sweep(self, changes: Changes, longest: int | None) -> None:
         with suppress(RulesError, UsageError):
             game = self._load(changes)
-            for habit in runner.HABITS:
+            for policy in runner.POLICIES:
                 if time.monotonic() > self._deadline:
                     return
-                self._hunts += 1
-                seeds = range(self._hunts * _SEEDS, (self._hunts + 1) * _SEEDS)
-                for lead in runner.hunt(game, habit, seeds, self._effort, self._deadline, longest).leads:
-                    is_smaller = (len(changes), lead.choices) < self.best.size
-                    is_alike = lead.unfinished == (self.best.fault == "unfinished")
-                    if is_smaller and is_alike and (state := runner.follow_up(game, lead)):
+                self._sweeps += 1
+                seeds = range(self._sweeps * _SEEDS, (self._sweeps + 1) * _SEEDS)
+                for suspect in runner.sweep(game, policy, seeds, self._effort, self._deadline, longest).suspects:
+                    is_smaller = (len(changes), suspect.choices) < self.best.size
+                    is_alike = suspect.unfinished == (self.best.fault == "unfinished")
+                    if is_smaller and is_alike and (state := runner.follow_up(game, suspect)):
                         self._consider(changes, state)
 
     def _try(self, changes: Changes, seed: int, labels: Sequence[str]) -> bool:
@@ -87,7 +87,7 @@ class Shrinker:
             offered = [choice.label for choice in state.choices]
             wanted = next((offered.index(label) for label in waiting if label in offered), None)
             # A bot that always takes the first choice may well stall a sound game.
-            if wanted is None and (len(state._picks) >= longest or self.best.fault == "unfinished"):
+            if wanted is None and (len(position_of(state).picks) >= longest or self.best.fault == "unfinished"):
                 return None
             return wanted or 0
 
@@ -112,14 +112,14 @@ class Shrinker:
     def _by_hypothesis(self, case: Case) -> None:
         """A game is a list of numbers: one for each changed setting, where 0 undoes it, and one for each label."""
         words = list(dict.fromkeys(case.labels))
-        ladders = [[knob.usual, *_up_to(knob.values, value)] for knob, value in case.changes]
+        ladders = [[parameter.usual, *_up_to(parameter.values, value)] for parameter, value in case.changes]
         attempts = iter(range(_MOST_ATTEMPTS))
 
         def fails(numbers: list[int]) -> bool:
             if next(attempts, None) is None or time.monotonic() > self._deadline:
                 raise _Enough
             steps = zip(case.changes, ladders, numbers, strict=False)
-            changes = tuple((knob, ladder[step]) for (knob, _), ladder, step in steps if step)
+            changes = tuple((parameter, ladder[step]) for (parameter, _), ladder, step in steps if step)
             return self._try(changes, case.seed, [words[number - 1] for number in numbers[len(ladders) :]])
 
         highest = [len(ladder) - 1 for ladder in ladders]
@@ -161,9 +161,9 @@ def shrink_numbers(fixed: list[int], rest: list[int], fails: Callable[[list[int]
         hypothesis.find(any_smaller(), fails, settings=second, database_key=b"game")
 
 
-def _up_to(values: tuple[Any, ...], value: Any) -> tuple[Any, ...]:
+def _up_to(values: Sequence[Any], value: Any) -> Sequence[Any]:
     return values[: values.index(value) + 1] if value in values else (*values, value)
 
 
 def _distance(case: Case) -> int:
-    return sum(len(_up_to(knob.values, value)) for knob, value in case.changes)
+    return sum(len(_up_to(parameter.values, value)) for parameter, value in case.changes)

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from interpreter.analysis.balance.comparison import Change, Comparison
 from interpreter.analysis.balance.studies import Study
 from interpreter.analysis.reports import simulation
-from interpreter.analysis.reports.findings import Finding, is_telling
+from interpreter.analysis.reports.findings import Finding, is_informative
 from interpreter.analysis.reports.numbers import amount, columns, gap, interval, quoted
 from interpreter.analysis.reports.simulation import Data, bots_in_words, finding_lines
 from interpreter.display.story import changed_settings
-from interpreter.language.checker.context import counted
+from interpreter.support.english import counted
 
 _MOST_FINDINGS = 6
 
@@ -22,7 +22,7 @@ def shown_changes(comparison: Comparison) -> list[Change]:
         name = change.metric.name
         if change.metric.topic == "ending" and {change.before, change.after} in ({0}, {1}):
             return False
-        return any(name in run.figures and is_telling(run, run.figures[name]) for run in runs)
+        return any(name in run.figures and is_informative(run, run.figures[name]) for run in runs)
 
     return list(filter(matters, comparison.changes))
 

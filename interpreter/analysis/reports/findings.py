@@ -7,8 +7,9 @@ import attrs
 
 from interpreter.analysis.balance.metrics import Topic
 from interpreter.analysis.balance.simulation import Figure, Simulation
-from interpreter.analysis.reports.numbers import amount, gap, interval, listed, percent, quoted
-from interpreter.language.checker.context import counted
+from interpreter.analysis.reports.numbers import amount, gap, interval, percent, quoted
+from interpreter.game.game import model_of, ruleset_of
+from interpreter.support.english import counted, listed
 
 Tone = Literal["fault", "warning", "good", "note"]
 
@@ -55,7 +56,7 @@ def has_fixed_opener(run: Simulation) -> bool:
     )
 
 
-def is_telling(run: Simulation, figure: Figure) -> bool:
+def is_informative(run: Simulation, figure: Figure) -> bool:
     """Whether a figure is worth a line."""
     match figure.metric.topic:
         case "outcome":
@@ -65,7 +66,7 @@ def is_telling(run: Simulation, figure: Figure) -> bool:
         case "first":
             return not (has_fixed_opener(run) or is_cooperative(run))
         case "payoff":
-            return run.game._model.special("payoff") is not None
+            return model_of(run.game).special("payoff") is not None
     return figure.metric.topic != "race"
 
 
@@ -76,7 +77,7 @@ def _odd_games(run: Simulation) -> Iterator[Finding]:
     if run.value("failures"):
         yield Finding("fault", f"The rules broke in {how_many('failures')}.", "Every other figure leaves those out.")
     if run.value("unfinished"):
-        detail = f"They were stopped after {run.game._limits.choices:,} choices."
+        detail = f"They were stopped after {ruleset_of(run.game).limits.choices:,} choices."
         yield Finding("warning", f"{how_many('unfinished')} did not finish.", detail)
     if (ties := run.figures["ties"].estimate) and (ties.low or 0) > _MANY_TIES:
         yield Finding("warning", "Ties are common.", f"{percent(ties.value)} of games are tied.")
@@ -88,10 +89,10 @@ def _fairness(run: Simulation) -> Iterator[Finding]:
         headline = f"The game is won {percent(run.value('seat_1_wins'))} of the time."
         yield Finding("note", headline, f"The 95% interval is {interval(wins, True)}.")
         return
-    lineups = run.experiment.lineups
+    seatings = run.experiment.seatings
     seated: dict[Topic, set[tuple[str, ...]]] = {
-        "deck": {lineup.decks for lineup in lineups},
-        "bot": {lineup.bots for lineup in lineups},
+        "deck": {seating.decks for seating in seatings},
+        "bot": {seating.bots for seating in seatings},
     }
     stuck = [topic for topic, orders in seated.items() if run.about(topic) and len(orders) == 1]
     if stuck:

@@ -7,12 +7,12 @@ from typing import Any
 from interpreter.analysis.fuzzing.findings import Fault, Findings
 from interpreter.display import story
 from interpreter.display.table import table_lines
-from interpreter.engine.compiler.coverage_sites import Site, Sort
-from interpreter.game import replay_format
+from interpreter.game import Site, Sort, replay_format
 from interpreter.game.example_export import as_example
 from interpreter.game.replays import Replay
-from interpreter.language.checker.context import counted
-from interpreter.language.model.declarations import DeckList, spoken
+from interpreter.game.state import position_of
+from interpreter.language.model.declarations import DeckList, format_value
+from interpreter.support.english import counted
 
 _SORTS: dict[Sort, tuple[str, str]] = {
     "line": ("lines", "never run"),
@@ -37,12 +37,12 @@ def fault_lines(fault: Fault, number: int) -> Iterator[str]:
         yield "The rules do not load with these settings."
         return
     yield f"The shortest game found has {counted(len(replay.labels), 'choice')}, with seed {replay.seed}:"
-    lines = list(story.story_lines(state._lines(None)))
+    lines = list(story.story_lines(position_of(state).lines(None)))
     if (hidden := len(lines) - _LINES_OF_OPENING - _LINES_OF_ENDING) > 1:
         lines[_LINES_OF_OPENING:-_LINES_OF_ENDING] = [f"  … {hidden:,} lines, which the replay shows …"]
     yield from lines
     yield "\nThe table then"
-    yield from (f"  {line}" for line in list(table_lines(state._view(None))) or ["empty"])
+    yield from (f"  {line}" for line in list(table_lines(position_of(state).view(None))) or ["empty"])
 
 
 def example_of(fault: Fault) -> str | None:
@@ -120,7 +120,7 @@ def _settings(replay: Replay) -> Iterator[str]:
     yield from replay.variants
     for name, value in replay.options.items():
         yield f"{name} = " + " and ".join(
-            each.name if isinstance(each, DeckList) else spoken(each) for each in _each(value)
+            each.name if isinstance(each, DeckList) else format_value(each) for each in _each(value)
         )
 
 

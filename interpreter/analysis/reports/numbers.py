@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from rich.cells import cell_len
 
 from interpreter.analysis.balance.intervals import Estimate
+from interpreter.support.english import listed
 
 NO_FIGURE = "–"
 
@@ -33,11 +34,6 @@ def interval(estimate: Estimate | None, is_share: bool, sign: str = "") -> str:
     if estimate is None or estimate.low is None:
         return NO_FIGURE
     return f"{amount(estimate.low, is_share, sign)} to {amount(estimate.high, is_share, sign)}"
-
-
-def listed(names: Sequence[str], most: int = 5) -> str:
-    shown = [*names[:most], f"{len(names) - most:,} more"] if len(names) > most + 1 else list(names)
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 
 
 def quoted(names: Sequence[str], most: int = 5) -> str:

@@ -12,10 +12,11 @@ from interpreter.analysis.balance.metrics import Topic
 from interpreter.analysis.balance.samples import Sample
 from interpreter.analysis.balance.simulation import Figure, Simulation
 from interpreter.analysis.balance.studies import Study
-from interpreter.analysis.reports.findings import Finding, is_telling
+from interpreter.analysis.reports.findings import Finding, is_informative
 from interpreter.analysis.reports.numbers import amount, columns, interval, percent
 from interpreter.analysis.reports.studies import by_edge, findings
 from interpreter.display.story import heading
+from interpreter.support.english import counted
 
 Data = dict[str, Any]
 
@@ -44,7 +45,7 @@ def as_json(study: Study) -> Data:
     return {
         **settings_json(run),
         "seed": run.seed,
-        "bots": list(run.experiment.lineups[0].bots),
+        "bots": list(run.experiment.seatings[0].bots),
         "games": run.games,
         "deals": run.tally.deals,
         "wins": [figure.amount for figure in run.about("seat")],
@@ -59,7 +60,7 @@ def as_json(study: Study) -> Data:
             for name, figure in run.figures.items()
         },
         "findings": [attrs.asdict(finding) for finding in findings(study)],
-        **({"cards": list(map(card_json, run.cards))} if run.experiment.watches else {}),
+        **({"cards": list(map(card_json, run.cards))} if run.experiment.keeps_stats else {}),
         **(_others_json(study) if study.others or study.skills else {}),
     }
 
@@ -92,10 +93,10 @@ def samples_json(samples: Iterable[Sample], with_paths: bool) -> list[Data]:
 
 
 def bots_in_words(run: Simulation) -> str:
-    lineups = run.experiment.lineups
-    bots = lineups[0].bots
+    seatings = run.experiment.seatings
+    bots = seatings[0].bots
     words = f"{bots[0]} bots" if len(set(bots)) == 1 else f"bots {', '.join(bots)}"
-    moved = {"bots": {lineup.bots for lineup in lineups}, "decks": {lineup.decks for lineup in lineups}}
+    moved = {"bots": {seating.bots for seating in seatings}, "decks": {seating.decks for seating in seatings}}
     rotated = " and ".join(noun for noun, orders in moved.items() if len(orders) > 1)
     return f"{words}; {rotated} rotated" if rotated else words
 
@@ -104,7 +105,7 @@ def sections(run: Simulation) -> dict[str, list[Figure]]:
     """The figures that are worth a line."""
 
     found = {
-        title: [each for each in run.about(*topics) if is_telling(run, each)] for title, topics in _SECTIONS.items()
+        title: [each for each in run.about(*topics) if is_informative(run, each)] for title, topics in _SECTIONS.items()
     }
     return {title: figures for title, figures in found.items() if figures}
 
@@ -123,7 +124,7 @@ def finding_lines(found: Sequence[Finding]) -> Iterator[str]:
 
 def as_lines(study: Study) -> Iterator[str]:
     run = study.run
-    yield f"{heading(run.game, run.seed)}, {run.games:,} game{'s' * (run.games != 1)}, {bots_in_words(run)}\n"
+    yield f"{heading(run.game, run.seed)}, {counted(run.games, 'game')}, {bots_in_words(run)}\n"
     if not run.games:
         return
     yield from finding_lines(findings(study))

@@ -10,7 +10,8 @@ from interpreter.analysis.balance.studies import Skill, Study
 from interpreter.analysis.reports import findings as basic
 from interpreter.analysis.reports.findings import Finding
 from interpreter.analysis.reports.numbers import amount, gap, percent, quoted
-from interpreter.language.checker.context import counted
+from interpreter.game.game import model_of
+from interpreter.support.english import counted
 
 _RUNAWAY = 0.1  # of comebacks
 _MOSTLY_LUCK = 0.2
@@ -36,7 +37,7 @@ def _lead(run: Simulation) -> Iterator[Finding]:
             yield Finding("good", "Comebacks happen.", detail)
         else:
             yield Finding("note", "Comebacks may be rare.", detail)
-    elif run.experiment.watches and run.game.players > 1 and not run.game._model.special("standing"):
+    elif run.experiment.keeps_stats and run.game.players > 1 and not model_of(run.game).special("standing"):
         yield Finding("note", "The lead was not followed.", 'To follow it, add a "formula standing(p: player)".')
 
 
@@ -87,7 +88,9 @@ def _cards(run: Simulation) -> Iterator[Finding]:
 def is_shared(study: Study, figure: Figure) -> bool:
     """Whether every run has this figure, and it is worth a line in any."""
     runs, name = [study.run, *study.others.values()], figure.metric.name
-    return all(name in run.figures for run in runs) and any(basic.is_telling(run, run.figures[name]) for run in runs)
+    return all(name in run.figures for run in runs) and any(
+        basic.is_informative(run, run.figures[name]) for run in runs
+    )
 
 
 def _by_bot(study: Study) -> Iterator[Finding]:

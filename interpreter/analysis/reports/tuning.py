@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from interpreter.analysis.balance.tuning import Trial, Tuning
 from interpreter.analysis.reports.numbers import amount, columns, interval
 from interpreter.analysis.reports.simulation import Data, bounds
-from interpreter.language.model.declarations import Settings, spoken
+from interpreter.language.model.declarations import Settings, format_value
+from interpreter.support.english import counted
 
 _RUNNERS_UP = 8
 _VERDICTS = {"met": "met", "missed": "missed", "unsure": "cannot tell"}
@@ -15,7 +16,10 @@ _VERDICTS = {"met": "met", "missed": "missed", "unsure": "cannot tell"}
 def flags_for(settings: Settings) -> str:
     words = [word for name in settings.variants for word in ("--variant", name)]
     for name, value in settings.options.items():
-        words += ["--set", f"{name}={','.join(map(spoken, value)) if isinstance(value, list) else spoken(value)}"]
+        words += [
+            "--set",
+            f"{name}={','.join(map(format_value, value)) if isinstance(value, list) else format_value(value)}",
+        ]
     return shlex.join(words) or "the rules as they are"
 
 
@@ -37,9 +41,9 @@ def as_json(tuning: Tuning, seed: int) -> Data:
 
 
 def as_lines(tuning: Tuning) -> Iterator[str]:
-    sound, targets = [trial for trial in tuning.trials if not trial.fault], tuning.targets
-    tried = f"{len(tuning.trials):,} setting{'s' * (len(tuning.trials) != 1)} tried"
-    yield f"The best of {tried}: {flags_for(sound[0].settings)}" if sound else f"{tried}, and none can be used."
+    usable, targets = [trial for trial in tuning.trials if not trial.fault], tuning.targets
+    tried = f"{counted(len(tuning.trials), 'setting')} tried"
+    yield f"The best of {tried}: {flags_for(usable[0].settings)}" if usable else f"{tried}, and none can be used."
     if tuning.confirmed and tuning.untuned:
         rows = [(), (f"On {tuning.confirmed.games:,} fresh games", "target", "untuned", "tuned", "95% interval", "")]
         for target in targets:
@@ -52,11 +56,11 @@ def as_lines(tuning: Tuning) -> Iterator[str]:
         yield from columns(rows)
         if failures := tuning.confirmed.figures["failures"].amount:
             yield f"\nThe rules broke in {failures:,} of those games."
-    elif sound:
+    elif usable:
         yield "It has not been confirmed on fresh games."
-    if sound:
+    if usable:
         rows = [(), ("The closest in the search", *(target.metric.name for target in targets))]
-        for trial in sound[:_RUNNERS_UP]:
+        for trial in usable[:_RUNNERS_UP]:
             shown = [amount(value, each.metric.is_share) for each, value in zip(targets, trial.figures, strict=True)]
             rows.append((f"  {flags_for(trial.settings)}", *shown))
         yield from columns(rows)

@@ -7,12 +7,13 @@ from interpreter.engine.compiler.emitter import Emitter, Label
 from interpreter.engine.compiler.expressions import compute
 from interpreter.engine.compiler.image import Note, Role, shape_of
 from interpreter.engine.compiler.row_inference import possible_rows
-from interpreter.engine.machine.codes import End, Fault, Op, Verdict
+from interpreter.engine.machine.codes import End, Fault, Verdict
+from interpreter.engine.machine.instructions import Op
 from interpreter.engine.machine.layout import CHECKING, EMPTY, F_SCRATCH, NOTHING, TP_ALTERNATIVES
 from interpreter.engine.machine.seats import RETURNS, SITS_OUT
 from interpreter.language.model import nodes
 from interpreter.language.model.declarations import Track, Zone
-from interpreter.language.model.nodes import Apply, Const, Expr, Local, Operator, Part, Read, Text
+from interpreter.language.model.nodes import Apply, Const, Expr, Local, Operator, Read, Text, ZoneOrTrack
 from interpreter.language.model.types import NUMBER, Type, group_of
 
 _VERDICTS = {
@@ -112,9 +113,9 @@ def _disclose(out: Emitter, shown: str | Expr) -> None:
         return
     if isinstance(shown, Read) and (out.secret_in(shown) or out.registers[shown.local] in out.arguments):
         out.emit(shown.span, Op.DISCLOSE, out.registers[shown.local], False)
-    elif isinstance(shown, Part) and isinstance(shown.of, Track) and shown.of.private:
+    elif isinstance(shown, ZoneOrTrack) and isinstance(shown.of, Track) and shown.of.private:
         place, address = expressions.simplified(out, shown), out.register()
-        assert isinstance(place, Part)
+        assert isinstance(place, ZoneOrTrack)
         expressions.locate(out, place, address, loading=False)
         out.emit(shown.span, Op.DISCLOSE, address, True)
 
@@ -128,18 +129,20 @@ def _store(out: Emitter, node: nodes.Store) -> None:
         held = Local("key", key.type)
         out.registers[held], key = key_operand, Read(key.span, key.type, held)
     address = out.register()
-    expressions.locate(out, Part(place.span, place.type, track, key), address, loading=False)
+    expressions.locate(out, ZoneOrTrack(place.span, place.type, track, key), address, loading=False)
     plan, image = out.unit.plan.plans[track], out.image
     if node in out.alternatives:
         plan = image.place([*image.words[plan : plan + TP_ALTERNATIVES], image.group(out.alternatives[node])], track)
-    if isinstance(value, Part) and not track.private:
+    if isinstance(value, ZoneOrTrack) and not track.private:
         _disclose(out, value)
     out.emit(node.span, Op.STORE, plan, address, key_operand, compute(out, value))
 
 
 def _draw(out: Emitter, node: nodes.Draw) -> None:
     span, origin, top, done = node.span, node.origin, Label(), Label()
-    possible = [origin.of] if isinstance(origin, Part) and isinstance(origin.of, Zone) else out.image.model.every(Zone)
+    possible = (
+        [origin.of] if isinstance(origin, ZoneOrTrack) and isinstance(origin.of, Zone) else out.image.model.every(Zone)
+    )
     left = expressions.snapshot(out, node.count, out.register())
     source, target = compute(out, origin), compute(out, node.zone)
     arrived = out.registers[node.arrivals] if node.arrivals else None

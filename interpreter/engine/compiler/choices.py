@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from interpreter.diagnostics import Span
 from interpreter.engine.compiler import actions, coverage, expressions, hooks, statements
 from interpreter.engine.compiler.emitter import Emitter, Label
-from interpreter.engine.compiler.image import EntryNote, stream_key
-from interpreter.engine.machine.codes import Fault, Offering, Op
+from interpreter.engine.compiler.image import EntryLabel, stream_key
+from interpreter.engine.machine.codes import Fault, Offering
+from interpreter.engine.machine.instructions import Op
 from interpreter.engine.machine.layout import (
     CHANCE,
     E_ROUTINE,
@@ -30,8 +31,8 @@ from interpreter.language.model.nodes import (
     Local,
     Menu,
     Operator,
-    Part,
     Store,
+    ZoneOrTrack,
 )
 
 Offer = tuple[int, Offering, int]
@@ -39,7 +40,7 @@ Offer = tuple[int, Offering, int]
 
 def choose(out: Emitter, node: Choose) -> None:
     span, local = node.span, out.registers[node.local]
-    entry = out.image.entry(EntryNote("", node.source.type.member, node.local.name))
+    entry = out.image.entry(EntryLabel("", node.source.type.member, node.local.name))
     out.sites[node.local], out.sources[node.local] = Label(), node.source
     if node.most is not None:
         _choose_several(out, node, entry, expressions.snapshot(out, node.most, out.register()))
@@ -67,7 +68,7 @@ def _note_alternatives(out: Emitter, node: Menu) -> None:
     stores: dict[Track, dict[Store, int]] = {}
     for line in (line for entry in node.entries for line in entry.body):
         match line:
-            case Store(place=Part(of=Track(private=True) as track), value=Const(value=value)):
+            case Store(place=ZoneOrTrack(of=Track(private=True) as track), value=Const(value=value)):
                 stores.setdefault(track, {})[line] = out.image.encode(value)
     for values in stores.values():
         out.alternatives.update(dict.fromkeys(values, tuple(values.values())))
@@ -79,7 +80,7 @@ def menu(out: Emitter, node: Menu) -> None:
     offers: list[Offer] = []
     for entry in node.entries:
         local = entry.local
-        address = image.entry(EntryNote(entry.label, local.type if local else None))
+        address = image.entry(EntryLabel(entry.label, local.type if local else None))
         if entry.source is None:
             offers.append(
                 (
@@ -122,7 +123,7 @@ def menu(out: Emitter, node: Menu) -> None:
 
 def _plain(out: Emitter, label: str, condition: int) -> Offer:
     return (
-        out.image.once(("entry", label), lambda: out.image.entry(EntryNote(label, None))),
+        out.image.once(("entry", label), lambda: out.image.entry(EntryLabel(label, None))),
         Offering.IF_TRUE,
         condition,
     )

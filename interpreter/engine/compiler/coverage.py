@@ -2,7 +2,7 @@
 
 from interpreter.engine.compiler import coverage_sites
 from interpreter.engine.compiler.emitter import Emitter, Label
-from interpreter.engine.machine.codes import Op
+from interpreter.engine.machine.instructions import Op
 from interpreter.engine.machine.layout import NOTHING, PLAIN, SHARED
 from interpreter.language.model.nodes import Column, Entry, Local, Stmt
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from interpreter.engine.compiler.program import Program
-from interpreter.engine.machine.codes import OPERANDS, Op
+from interpreter.engine.machine.instructions import OPS
 from interpreter.engine.machine.layout import NOTHING, R_START
 
 
@@ -14,12 +14,12 @@ def disassemble(program: Program) -> Iterator[str]:
         if pc in names:
             yield f"{names[pc]}:"
         shown = [_operand(program, form, word) for form, word in operands(program, pc)]
-        yield f"{pc:6} line {span.line:<4} {Op(code[pc]).name:<14} {' '.join(shown)}".rstrip()
+        yield f"{pc:6} line {span.line:<4} {OPS[code[pc]].name:<14} {' '.join(shown)}".rstrip()
 
 
 def operands(program: Program, pc: int) -> list[tuple[str, int]]:
-    """Each word after the opcode, with its letter from OPERANDS."""
-    before, _, rest = OPERANDS[Op(program.code[pc])].partition("(")
+    """Each word after the opcode, with its letter from the instruction table."""
+    before, _, rest = OPS[program.code[pc]].operands.partition("(")
     repeated, _, after = rest.partition(")")
     forms = before + (f"n{repeated * program.code[pc + 1 + len(before)]}" if repeated else "") + after
     return [(form, program.code[pc + 1 + index]) for index, form in enumerate(forms)]

@@ -8,26 +8,21 @@ import attrs
 from interpreter import limits
 from interpreter.diagnostics import Span
 from interpreter.engine.compiler.image import Image, too_big
-from interpreter.engine.compiler.optimizer import Simplifier
+from interpreter.engine.compiler.optimizer import Optimizer
 from interpreter.engine.compiler.state_plan import Plan
-from interpreter.engine.machine.codes import Op
+from interpreter.engine.machine.instructions import Op, Trait
 from interpreter.engine.machine.layout import F_LOCALS
 from interpreter.language.model.declarations import Routine
 from interpreter.language.model.nodes import Code, Ending, Expr, Local, Read
 from interpreter.language.model.types import Type
 
-_ALLOCATING = {
-    Op.RESERVE, Op.LIST, Op.SINGLE, Op.CONSTANTS, Op.RANGE, Op.JOIN, Op.WITHOUT, Op.SLICE, Op.SUBSETS, Op.FILTER,
-    Op.MAP, Op.BEST, Op.SORT, Op.DISTINCT, Op.EVERY, Op.SEATS, Op.ACTIVE, Op.HOOKS, Op.CREATE,
-}  # fmt: skip
 _LONGEST_STEP = 100  # instructions
-_MAY_GROW = {Op.CREATE, Op.BEGIN_LASTING, Op.ASK, Op.SHUFFLE, Op.GAME_OVER}
 
 
 @attrs.define(eq=False)
 class Label:
     at: int = -1
-    littered: bool = False
+    has_garbage: bool = False
 
 
 @attrs.define(eq=False)
@@ -47,7 +42,7 @@ class Unit:
 
     image: Image
     plan: Plan
-    simplifier: Simplifier
+    optimizer: Optimizer
     always: Routine | None
 
 
@@ -69,8 +64,8 @@ class Emitter:
         self.secrets: list[Secret] = []
         self._open_secrets: list[Secret] = []
         self.is_pure = False  # so no zone changes while it runs, and a group may be the zone's own
-        self.tidies = True  # a formula with no loop leaves its groups for its return to drop
-        self.littered = False  # there may be groups above the floor
+        self.collects_garbage = True  # a formula with no loop leaves its groups for its return to drop
+        self.has_garbage = False  # there may be groups above the floor
         self.allocations = 0
         self.size = self._free = F_LOCALS
         self._roots: list[tuple[int, bool]] = []
@@ -101,16 +96,16 @@ class Emitter:
             self._words += (int(Op.LOOP), onward)
             self.place(onward)
         self._spans[len(self._words)] = span
-        if op in _MAY_GROW:
+        if Trait.MAY_GROW in op.traits:
             self._root_maps[len(self._words)] = tuple(self._roots)
         self._words += (int(op), *operands)
         if len(self._words) > limits.PROGRAM_CELLS:
             raise too_big(self.image.model)
-        if op in _ALLOCATING:
+        if Trait.ALLOCATES in op.traits:
             self.allocated()
         for operand in operands:
             if isinstance(operand, Label):
-                operand.littered |= self.littered
+                operand.has_garbage |= self.has_garbage
 
     def result(self, span: Span, op: Op, *operands: Operand) -> int:
         register = self.register()
@@ -128,12 +123,12 @@ class Emitter:
 
     def place(self, label: Label) -> Label:
         label.at = len(self._words)
-        self.littered |= label.littered
+        self.has_garbage |= label.has_garbage
         return label
 
     def allocated(self) -> None:
         self.allocations += 1
-        self.littered = True
+        self.has_garbage = True
 
     def hold(self, register: int, of: Type) -> None:
         """From here to the end of the scope, this register's group must survive."""
@@ -151,14 +146,14 @@ class Emitter:
         return next((secret for secret in self._open_secrets if secret.register == register), None)
 
     def keep(self, span: Span) -> None:
-        if self.tidies and self.littered:
+        if self.collects_garbage and self.has_garbage:
             self.emit(span, Op.KEEP, len(self._roots), *(int(word) for root in self._roots for word in root))
-            self.littered = False
+            self.has_garbage = False
 
     def release(self, span: Span) -> None:
-        if self.tidies and self.littered:
+        if self.collects_garbage and self.has_garbage:
             self.emit(span, Op.RELEASE)
-            self.littered = False
+            self.has_garbage = False
 
     def finish(self) -> int:
         """Adds the instructions to the program, and gives the address of the first."""

@@ -4,11 +4,23 @@ from typing import assert_never
 
 from interpreter.engine.compiler import groups, operators
 from interpreter.engine.compiler.emitter import Emitter, Label
-from interpreter.engine.compiler.state_plan import keys_of, per_of
-from interpreter.engine.machine.codes import Op, Order
+from interpreter.engine.compiler.state_plan import per_of
+from interpreter.engine.machine.codes import Order
+from interpreter.engine.machine.instructions import Op
 from interpreter.engine.machine.layout import PER_PIECE, ZONE_SIZE
 from interpreter.language.model.declarations import Track, Zone
-from interpreter.language.model.nodes import Apply, Call, Const, Expr, Having, Lookup, Operator, Over, Part, Read
+from interpreter.language.model.nodes import (
+    Aggregate,
+    Apply,
+    Call,
+    Const,
+    Expr,
+    Let,
+    Lookup,
+    Operator,
+    Read,
+    ZoneOrTrack,
+)
 
 # The jump if it holds, the jump if not, and whether the operands change places.
 _COMPARISONS = {
@@ -28,7 +40,7 @@ _FRESH = {
 
 
 def simplified(out: Emitter, node: Expr) -> Expr:
-    return out.unit.simplifier.simplify(node, {})
+    return out.unit.optimizer.simplify(node, {})
 
 
 def compute(out: Emitter, node: Expr) -> int:
@@ -57,7 +69,7 @@ def operand(out: Emitter, node: Expr) -> int:
         return out.registers[node.local]
     if isinstance(node, Const) and not (isinstance(node.value, tuple) and node.value):
         return out.constant(out.image.encode(node.value))
-    if isinstance(node, Part) and isinstance(node.of, Zone) and (address := _fixed_address(out, node)):
+    if isinstance(node, ZoneOrTrack) and isinstance(node.of, Zone) and (address := _fixed_address(out, node)):
         return out.constant(address)
     register = out.register()
     into(out, node, register)
@@ -78,29 +90,29 @@ def into(out: Emitter, node: Expr, register: int) -> None:
                 out.emit(span, Op.LOOKUP, register, operand(out, node.piece), out.image.table(node.column))
                 if node.type.is_group:
                     out.emit(span, Op.CONSTANTS, register, register)
-            case Part():
+            case ZoneOrTrack():
                 locate(out, node, register, loading=isinstance(node.of, Track))
-            case Having():
+            case Let():
                 out.registers[node.local] = operand(out, node.value)
                 into(out, node.body, register)
             case Call():
                 out.call(span, operand(out, node.routine), [operand(out, each) for each in node.arguments], register)
                 if node.type.is_group:
                     out.allocated()
-            case Over():
+            case Aggregate():
                 groups.over(out, node, register)
             case _:
                 assert_never(node)
 
 
-def locate(out: Emitter, node: Part, register: int, loading: bool) -> None:
+def locate(out: Emitter, node: ZoneOrTrack, register: int, loading: bool) -> None:
     """The address of a zone or track; or what is there, which for a zone is its group."""
     part, span, place = node.of, node.span, out.unit.plan.places[node.of]
     if address := _fixed_address(out, node):
         out.emit(span, Op.LOAD if loading else Op.COPY, register, out.constant(address))
         return
     assert node.key
-    key, keys = operand(out, node.key), keys_of(part)
+    key, keys = operand(out, node.key), part.keys
     if per_of(part) == PER_PIECE:
         out.emit(span, Op.PART_LOAD if loading else Op.PART, register, key, place)
     else:
@@ -116,7 +128,7 @@ def jump(out: Emitter, node: Expr, when: bool, target: Label) -> None:
         if isinstance(node, Const):
             if (node.value == 1) == when:
                 out.emit(span, Op.JUMP, target)
-        elif isinstance(node, Having):
+        elif isinstance(node, Let):
             out.registers[node.local] = operand(out, node.value)
             jump(out, node.body, when, target)
         elif operator is Operator.NOT:
@@ -150,6 +162,6 @@ def _count_test(operator: Operator | None, operands: tuple[Expr, ...]) -> tuple[
     return None
 
 
-def _fixed_address(out: Emitter, node: Part) -> int:
+def _fixed_address(out: Emitter, node: ZoneOrTrack) -> int:
     key = 0 if node.key is None else node.key.value if isinstance(node.key, Const) else None
-    return out.unit.plan.address(node.of, key) if key is not None and key in keys_of(node.of) else 0
+    return out.unit.plan.address(node.of, key) if key is not None and key in node.of.keys else 0

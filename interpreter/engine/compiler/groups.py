@@ -7,9 +7,10 @@ from typing import assert_never
 from interpreter.diagnostics import Span
 from interpreter.engine.compiler import expressions
 from interpreter.engine.compiler.emitter import Emitter, Label
-from interpreter.engine.machine.codes import Op, Order
+from interpreter.engine.machine.codes import Order
+from interpreter.engine.machine.instructions import Op
 from interpreter.engine.machine.layout import EMPTY
-from interpreter.language.model.nodes import Apply, Column, Const, Expr, Local, Lookup, Operator, Over, Read, walk
+from interpreter.language.model.nodes import Aggregate, Apply, Column, Const, Expr, Local, Lookup, Operator, Read, walk
 
 ORDERS = {
     Operator.IS: Order.EQUAL, Operator.IS_NOT: Order.LESS | Order.GREATER, Operator.LESS: Order.LESS,
@@ -20,7 +21,7 @@ _MIRRORED = {Operator.LESS: Operator.GREATER, Operator.AT_MOST: Operator.AT_LEAS
 _MIRRORED |= {mirrored: operator for operator, mirrored in _MIRRORED.items()}
 
 
-def over(out: Emitter, node: Over, register: int) -> None:
+def over(out: Emitter, node: Aggregate, register: int) -> None:
     span, source, column = node.span, expressions.operand(out, node.source), _column_of(node.body, node.member)
     sign = 1 if node.operator in ("max", "highest") else -1
     match node.operator:
@@ -68,7 +69,7 @@ def _uses(node: Expr, member: Local) -> bool:
     return any(isinstance(each, Read) and each.local is member for each in walk(node))
 
 
-def _keys(out: Emitter, node: Over, source: int, column: Column | None) -> int:
+def _keys(out: Emitter, node: Aggregate, source: int, column: Column | None) -> int:
     if isinstance(node.body, Read) and node.body.local is node.member:
         return source
     if column:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from interpreter.diagnostics import Span
 from interpreter.engine.compiler import groups
 from interpreter.engine.compiler.emitter import Emitter, Label
-from interpreter.engine.machine.codes import Op
+from interpreter.engine.machine.instructions import Op
 from interpreter.engine.machine.layout import EMPTY, F_SCRATCH, NOTHING, R_ENTRY, UNSET
 from interpreter.language.model.declarations import Hook, Routine
 from interpreter.language.model.nodes import Column

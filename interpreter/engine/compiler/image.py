@@ -34,7 +34,7 @@ class Note:
 
 
 @attrs.frozen(eq=False)
-class EntryNote:
+class EntryLabel:
     """What an offer is called: a label, a value of this type, or both. `name` is what the rules call that value."""
 
     label: str
@@ -42,7 +42,7 @@ class EntryNote:
     name: str = ""
 
 
-Meaning = Note | EntryNote | Routine | Zone | Track | Deck | Field
+Meaning = Note | EntryLabel | Routine | Zone | Track | Deck | Field
 
 
 class Image:
@@ -91,7 +91,7 @@ class Image:
     def note(self, meaning: Note | Field) -> int:
         return self.once(meaning, lambda: self.place([0], meaning))
 
-    def entry(self, note: EntryNote, action: Routine | None = None) -> int:
+    def entry(self, note: EntryLabel, action: Routine | None = None) -> int:
         return self.place([shape_of(note.type) if note.type else NO_VALUE, self.routine(action) if action else 0], note)
 
     def track_plan(self, shape: int, per: int, private: bool, track: Track | None = None) -> int:

@@ -4,10 +4,11 @@ from typing import assert_never
 
 from interpreter.engine.compiler import expressions
 from interpreter.engine.compiler.emitter import Emitter, Label
-from interpreter.engine.machine.codes import End, Op, Who
+from interpreter.engine.machine.codes import End, Who
+from interpreter.engine.machine.instructions import Op
 from interpreter.engine.machine.layout import EMPTY, NOTHING, P_FACE_DOWN, P_OWNER, P_ZONE
 from interpreter.language.model.declarations import Zone
-from interpreter.language.model.nodes import Apply, Const, Expr, Operator, Part
+from interpreter.language.model.nodes import Apply, Const, Expr, Operator, ZoneOrTrack
 
 
 def apply(out: Emitter, node: Apply, register: int) -> None:
@@ -31,7 +32,7 @@ def apply(out: Emitter, node: Apply, register: int) -> None:
             _either(out, node, node, Const(span, node.type, 1), Const(span, node.type, 0), register)
         case Operator.IF:
             _either(out, node, operands[0], operands[1], operands[2], register)
-        case Operator.CONTENTS if isinstance(operands[0], Part) and isinstance(operands[0].of, Zone):
+        case Operator.CONTENTS if isinstance(operands[0], ZoneOrTrack) and isinstance(operands[0].of, Zone):
             expressions.locate(out, operands[0], register, loading=True)
         case Operator.CONTENTS | Operator.COUNT:
             emit(Op.LOAD)

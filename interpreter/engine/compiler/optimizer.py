@@ -11,19 +11,19 @@ import attrs
 from interpreter.language.checker import constants
 from interpreter.language.model.declarations import Routine
 from interpreter.language.model.nodes import (
+    Aggregate,
     Apply,
     Call,
     Column,
     Const,
     Expr,
     Give,
-    Having,
+    Let,
     Local,
     Lookup,
     Operator,
-    Over,
-    Part,
     Read,
+    ZoneOrTrack,
     walk,
 )
 
@@ -34,7 +34,7 @@ _DEEPEST_INLINING = 6
 _TABLE_BUDGET = 60_000  # rows worked out in all, so that a huge sheet still loads in time proportional to its size
 
 
-class Simplifier:
+class Optimizer:
     def __init__(self) -> None:
         self._inlined: dict[Routine, Expr | None] = {}
         self._depth = 0
@@ -48,21 +48,21 @@ class Simplifier:
                 return self._apply(node, [self.simplify(operand, bound) for operand in node.operands])
             case Lookup():
                 return Lookup(node.span, node.type, self.simplify(node.piece, bound), node.column)
-            case Part(key=key) if key:
-                return Part(node.span, node.type, node.of, self.simplify(key, bound))
-            case Over():
+            case ZoneOrTrack(key=key) if key:
+                return ZoneOrTrack(node.span, node.type, node.of, self.simplify(key, bound))
+            case Aggregate():
                 # A fresh local, since one formula may be inlined inside itself.
                 member = Local(node.member.name, node.member.type)
                 body = self.simplify(node.body, {**bound, node.member: Read(node.span, member.type, member)})
-                return Over(node.span, node.type, node.operator, self.simplify(node.source, bound), member, body)
-            case Having():
+                return Aggregate(node.span, node.type, node.operator, self.simplify(node.source, bound), member, body)
+            case Let():
                 return self._bind([node.local], [self.simplify(node.value, bound)], node.body, bound)
             case Call():
                 arguments = [self.simplify(argument, bound) for argument in node.arguments]
                 if isinstance(node.routine, Const) and (inlined := self._body_to_inline(node.routine.value)):
                     return self._bind(node.routine.value.parameters, arguments, inlined, {})
                 return Call(node.span, node.type, self.simplify(node.routine, bound), tuple(arguments))
-            case Const() | Part():
+            case Const() | ZoneOrTrack():
                 return node
             case _:
                 assert_never(node)
@@ -72,7 +72,7 @@ class Simplifier:
             self._inlined[formula] = None
             if formula.form == "formula" and not formula.hooks and isinstance(formula.body[0], Give):
                 self._depth += 1
-                body = self.simplify(formula.body[0].gift.value, {})
+                body = self.simplify(formula.body[0].returned.value, {})
                 self._depth -= 1
                 nodes = list(walk(body))
                 calls = any(isinstance(node, Call) for node in nodes)
@@ -93,7 +93,7 @@ class Simplifier:
             if isinstance(result, Lookup) and isinstance(result.piece, Read) and result.piece.local is local:
                 result = attrs.evolve(result, piece=value)
             else:
-                result = Having(result.span, result.type, local, value, result)
+                result = Let(result.span, result.type, local, value, result)
         return result
 
     def _apply(self, node: Apply, operands: list[Expr]) -> Expr:

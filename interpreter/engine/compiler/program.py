@@ -7,9 +7,9 @@ from interpreter.engine.compiler import routines
 from interpreter.engine.compiler.coverage_sites import all_sites
 from interpreter.engine.compiler.emitter import Emitter, Label, Unit
 from interpreter.engine.compiler.image import Image
-from interpreter.engine.compiler.optimizer import Simplifier
+from interpreter.engine.compiler.optimizer import Optimizer
 from interpreter.engine.compiler.state_plan import Plan
-from interpreter.engine.machine.codes import Op
+from interpreter.engine.machine.instructions import Op
 from interpreter.engine.machine.layout import ARGUMENT, CHECKING, F_SCRATCH, FINISH, PAYOFFS
 from interpreter.language.model.declarations import Model, Routine
 
@@ -22,16 +22,16 @@ class Program:
         self.plan = Plan(self.image, all_sites(model) if covered else ())
         checks = tuple(check for routine in model.always for check in routine.body)
         always = Routine("always", model.always[0].span, "always", body=checks) if checks else None
-        self._unit = Unit(self.image, self.plan, Simplifier(), always)
-        self._entrances: dict[Routine, int] = {}
+        self._unit = Unit(self.image, self.plan, Optimizer(), always)
+        self._entry_points: dict[Routine, int] = {}
         self._lock = threading.Lock()
         self.leaving = 0  # where to go on in order to leave the game that an example is playing
         self.code = array("i", self.image.words)
 
-    def entrance(self, routine: Routine) -> int:
+    def entry_point(self, routine: Routine) -> int:
         """Where to start in order to run a routine, with ARGUMENT if it takes one, and halt with its result."""
         with self._lock:
-            if routine not in self._entrances:
+            if routine not in self._entry_points:
                 if routine.form in ("play", "example") and not self.leaving:
                     self._write_finish()
                 out, span = Emitter(self._unit, routine), routine.span
@@ -45,8 +45,8 @@ class Program:
                     routines.write(self._unit, self.image.unwritten.pop())
                 # A new array, since another thread may be running on the old one.
                 self.code = array("i", self.image.words)
-                self._entrances[routine] = start
-            return self._entrances[routine]
+                self._entry_points[routine] = start
+            return self._entry_points[routine]
 
     def constants(self, words: list[int]) -> int:
         """Adds a group to the program, and gives its address."""

@@ -2,8 +2,9 @@
 
 from interpreter.engine.compiler import actions, coverage, expressions, hooks, statements
 from interpreter.engine.compiler.emitter import Emitter, Label, Unit
-from interpreter.engine.compiler.image import EntryNote
-from interpreter.engine.machine.codes import Fault, Op
+from interpreter.engine.compiler.image import EntryLabel
+from interpreter.engine.machine.codes import Fault
+from interpreter.engine.machine.instructions import Op
 from interpreter.engine.machine.layout import (
     CHECKING,
     EMPTY,
@@ -27,7 +28,7 @@ _IF_NOT_APPLIED = {"instead": UNSET, "to": UNSET, "offer": EMPTY}
 def write(unit: Unit, routine: Routine) -> None:
     out, landing, hook = Emitter(unit, routine), Label(), routine.hook
     out.is_pure = routine.result is not None or routine.form in ("legal", "always")
-    out.tidies = not out.is_pure or any(isinstance(node, Loop) for node in walk(routine.body))
+    out.collects_garbage = not out.is_pure or any(isinstance(node, Loop) for node in walk(routine.body))
     out.arguments = [out.register() for _ in routine.parameters]
     for parameter, register in zip(routine.parameters, out.arguments, strict=True):
         out.hold(register, parameter.type)
@@ -43,7 +44,7 @@ def write(unit: Unit, routine: Routine) -> None:
         _rule(out, landing)
     record, words = unit.image.routine(routine), unit.image.words
     if hook and hook.entry and routine is hook.routine:
-        offered = EntryNote(hook.entry.label, hook.entry.local.type if hook.entry.local else None)
+        offered = EntryLabel(hook.entry.label, hook.entry.local.type if hook.entry.local else None)
         words[record + R_ENTRY] = unit.image.entry(offered, hook.action)
     start = words[record + R_START] = out.finish()
     words[record + R_SIZE], words[record + R_LANDING] = out.size, start + landing.at

@@ -4,7 +4,7 @@ After `move deck where it.type is field to …`, all know that only Fields went 
 """
 
 from interpreter.engine.compiler.emitter import Emitter
-from interpreter.language.model.nodes import Apply, Column, Expr, Having, Local, Lookup, Operator, Over, Read
+from interpreter.language.model.nodes import Aggregate, Apply, Column, Expr, Let, Local, Lookup, Operator, Read
 
 Rows = frozenset[int] | None  # None: any
 
@@ -24,12 +24,12 @@ def possible_rows(out: Emitter, pieces: Expr) -> int:
 def _rows(out: Emitter, node: Expr, depth: int) -> Rows:
     match node:
         case Read(local=local) if local in out.sources and not local.changes and depth < _DEEPEST:
-            return _rows(out, out.unit.simplifier.simplify(out.sources[local], {}), depth + 1)
-        case Over(operator="where"):
+            return _rows(out, out.unit.optimizer.simplify(out.sources[local], {}), depth + 1)
+        case Aggregate(operator="where"):
             return _both(_rows(out, node.source, depth), _passing(node.body, node.member))
-        case Over(operator="highest" | "lowest" | "sorted"):
+        case Aggregate(operator="highest" | "lowest" | "sorted"):
             return _rows(out, node.source, depth)
-        case Having():
+        case Let():
             return _rows(out, node.body, depth)
         case Apply() if node.operator in _SOME_OF_FIRST:
             return _rows(out, node.operands[0], depth)

@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 
 from interpreter.engine.compiler.coverage_sites import Site
-from interpreter.engine.compiler.image import EntryNote, Image, shape_of, stream_key
+from interpreter.engine.compiler.image import EntryLabel, Image, shape_of, stream_key
 from interpreter.engine.machine.layout import (
     ALL_SEATS,
     EMPTY,
-    GLIMPSED_FIELDS,
-    GLIMPSES,
+    FIELD_MASKS,
     HEADER_SIZE,
     HIDDEN,
     HOSTED,
@@ -27,6 +26,7 @@ from interpreter.engine.machine.layout import (
     PRIVATE_PIECE_TRACKS,
     PUBLIC,
     RESETS,
+    REVEALED_FIELDS,
     ROW_ACTIVE,
     ROW_KINDS,
     ROWS,
@@ -51,10 +51,6 @@ def per_of(part: Zone | Track) -> int:
     return {"player": PER_PLAYER, "piece": PER_PIECE}.get(part.per.key.form, PER_INDEX) if part.per else SHARED
 
 
-def keys_of(part: Zone | Track) -> range:
-    return part.per.keys if part.per else range(1)
-
-
 class Plan:
     def __init__(self, image: Image, sites: Sequence[Site] = ()) -> None:
         model = image.model
@@ -73,8 +69,8 @@ class Plan:
         header = image.words
         for track in model.every(Track):
             self._add_track(track)
-        header[GLIMPSES] = len(self._piece)
-        for field in [field for kind in model.every(Kind) for field in kind.fields.values() if field.glimpsed]:
+        header[FIELD_MASKS] = len(self._piece)
+        for field in [field for kind in model.every(Kind) for field in kind.fields.values() if field.revealed_alone]:
             self.places[field] = len(self._piece)
             self._piece.append(0)
         header[ZONES], header[HOSTED] = len(self.fixed), len(self._piece)
@@ -84,15 +80,15 @@ class Plan:
         self._link_refills()
         self._describe_pieces()
         header[SEATS], header[ALL_SEATS] = model.seats, (1 << model.seats + 1) - 2
-        header[SHUFFLE_ENTRY] = image.entry(EntryNote("", Type("piece")))
+        header[SHUFFLE_ENTRY] = image.entry(EntryLabel("", Type("piece")))
 
     def address(self, part: Zone | Track, key: int) -> int:
         if per_of(part) == PER_PIECE:
             return key + self.places[part]
-        return self.places[part] + (key - keys_of(part).start) * (ZONE_SIZE if isinstance(part, Zone) else 1)
+        return self.places[part] + (key - part.keys.start) * (ZONE_SIZE if isinstance(part, Zone) else 1)
 
     def _cells_for(self, part: Zone | Track) -> tuple[list[int], range]:
-        cells, keys = (self._piece, range(1)) if per_of(part) == PER_PIECE else (self.fixed, keys_of(part))
+        cells, keys = (self._piece, range(1)) if per_of(part) == PER_PIECE else (self.fixed, part.keys)
         self.places[part] = len(cells)
         return cells, keys
 
@@ -128,7 +124,7 @@ class Plan:
         header[PIECE_SIZE], header[ROWS] = len(self._piece), len(rows)
         header[PIECE_TEMPLATE] = image.place(self._piece)
         header[RESETS] = image.group(self.places[track] for track in tracks if track.resets)
-        header[GLIMPSED_FIELDS] = image.group(
+        header[REVEALED_FIELDS] = image.group(
             image.table(part.column) for part in self.places if isinstance(part, Field)
         )
         header[PRIVATE_PIECE_TRACKS] = int(any(track.private for track in tracks))

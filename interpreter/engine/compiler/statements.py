@@ -2,7 +2,7 @@
 
 from interpreter.engine.compiler import actions, choices, coverage, expressions
 from interpreter.engine.compiler.emitter import Emitter, Label
-from interpreter.engine.machine.codes import Op
+from interpreter.engine.machine.instructions import Op
 from interpreter.engine.machine.layout import F_TURN, MEMBER, NOTHING
 from interpreter.language.model import nodes
 from interpreter.language.model.nodes import Apply, Bind, Block, Choose, Const, Local, Loop, Operator, Stmt
@@ -72,7 +72,7 @@ def _bind(out: Emitter, node: Bind) -> None:
 
 
 def _give(out: Emitter, node: nodes.Give) -> None:
-    value = node.gift.value
+    value = node.returned.value
     if out.answer:
         expressions.snapshot(out, value, out.answer[0])
         out.emit(node.span, Op.JUMP, out.answer[1])
@@ -92,13 +92,13 @@ def _branch(out: Emitter, node: nodes.Branch) -> None:
         if isinstance(condition, Const) and condition.value != 1:
             continue
         expressions.jump(out, condition, False, otherwise)
-        littered = out.littered
+        has_garbage = out.has_garbage
         block(out, body)
         if isinstance(condition, Const):
             break
         if node.otherwise or index < len(node.branches) - 1:
             out.emit(node.span, Op.JUMP, done)
-            out.littered = littered
+            out.has_garbage = has_garbage
         out.place(otherwise)
     else:
         block(out, node.otherwise)

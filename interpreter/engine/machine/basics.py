@@ -1,7 +1,6 @@
 """What every instruction needs: its operands, room, and ways to stop.
 
-An instruction gives the address of the next one, or STOP. One that stops for lack of room has changed nothing, so it
-runs again once Python has made room.
+An instruction that stops for lack of room has changed nothing, so it runs again once Python has made room.
 """
 
 from interpreter.engine.machine.codes import Fault, Status
@@ -107,9 +106,3 @@ def put_number(code: Cells, cells: Cells, pc: int, a: int, b: int, result: int) 
 @helper
 def not_on_the_table(cells: Cells, pc: int, piece: int) -> int:
     return fail(cells, pc, Fault.NOTHING_HAS_NO_PARTS if piece == NOTHING else Fault.ONLY_LISTED, 0)
-
-
-@helper
-def row_of(code: Cells, cells: Cells, piece: int) -> int:
-    """Both a piece and a listing start with their row."""
-    return cells[piece] if piece >= 0 else code[-piece]

@@ -1,11 +1,14 @@
 """The machine's long jobs, each done without leaving compiled code: many games, one bot's choice, or one resampling."""
 
 from interpreter import limits
-from interpreter.engine.machine.bots.determinize import deal, imagine
+from interpreter.engine.machine.accessors import (
+    offer_count,
+)
+from interpreter.engine.machine.bots.determinize import deal, prepare_world
 from interpreter.engine.machine.bots.picks import bot_stream, decide
 from interpreter.engine.machine.bots.rollouts import NEEDS_ROOM, evaluate
-from interpreter.engine.machine.bots.workspace import BE_TOKENS, BOT_SIZE
-from interpreter.engine.machine.card_stats import watch
+from interpreter.engine.machine.bots.workspace import BE_TOKENS, BOT_SIZE, Arrays
+from interpreter.engine.machine.card_stats import update_stats
 from interpreter.engine.machine.chance import signed
 from interpreter.engine.machine.codes import Status
 from interpreter.engine.machine.dispatch import run
@@ -18,7 +21,6 @@ from interpreter.engine.machine.layout import (
     LOG_END,
     LOG_HEADER_SIZE,
     NOTHING,
-    OFFERS,
     OUTCOME,
     PAYOFFS,
     PC,
@@ -38,7 +40,7 @@ PLAY, CHOOSE, RESAMPLE, ABANDONED = range(4)  # another thread may write the las
 
 # What `work` gives, if it is not a pick or 0
 GAME_NEEDS_ROOM = -2
-TRIAL_NEEDS_ROOM = NEEDS_ROOM
+ROLLOUT_NEEDS_ROOM = NEEDS_ROOM
 
 # A job
 J_TASK = 0
@@ -48,9 +50,9 @@ J_GAMES = 3
 J_DONE = 4
 J_SEAT = 5  # to resample for
 J_BELIEF_SIZE = 6
-J_MARKS = 7  # the cells, up to J_MARKS_END, that each game hands on to the next through `start`
-J_MARKS_END = 8
-J_NOTES = 9  # how many cells of notes follow each record; 0 if games are not watched
+J_COVERAGE = 7  # the cells, up to J_COVERAGE_END, that each game hands on to the next through `start`
+J_COVERAGE_END = 8
+J_STATS = 9  # how many cells of statistics end each record
 J_STANDING = 10  # where the formula that tells the lead is entered, or 0
 J_BOTS = 11  # one a seat
 J_MEASURES = J_BOTS + limits.SEATS * BOT_SIZE  # how many; where each is entered follows
@@ -69,12 +71,18 @@ G_PAYOFFS = 9  # one a seat; then one for each measure, NOTHING where it could n
 
 
 @helper
+def stats_offset(code: Cells, measures: int) -> int:
+    """Where a record's statistics begin, which is its size if it has none."""
+    return G_PAYOFFS + code[SEATS] + measures
+
+
+@helper
 def record_choice(cells: Cells, records: Cells, record: int) -> bool:
     """Counts the choice that is about to be made. True if it begins a turn."""
     begins = records[record + G_LAST_PLAYER] != cells[PLAYER]
     records[record + G_TURNS] += int(begins)
     records[record + G_LAST_PLAYER] = cells[PLAYER]
-    records[record + G_OFFERED] = min(records[record + G_OFFERED] + cells[cells[OFFERS]], limits.LARGEST_NUMBER)
+    records[record + G_OFFERED] = min(records[record + G_OFFERED] + offer_count(cells), limits.LARGEST_NUMBER)
     return begins
 
 
@@ -91,17 +99,17 @@ def record_result(code: Cells, cells: Cells, records: Cells, record: int) -> Non
 
 
 @helper
-def record_game(code: Cells, cells: Cells, quiet: Cells, job: Cells, records: Cells, record: int) -> bool:
+def record_game(code: Cells, cells: Cells, no_log: Cells, job: Cells, records: Cells, record: int) -> bool:
     """Writes down a game that has stopped for good, as the job's next. False if the state needs room first."""
-    over, measures = cells[STATUS] == Status.OVER, record + G_PAYOFFS + code[SEATS]
+    over, measures = cells[STATUS] == Status.OVER, record + stats_offset(code, 0)
     record_result(code, cells, records, record)
     for i in range(job[J_MEASURES]):
-        measured = evaluate(code, cells, quiet, job[J_MEASURES + 1 + i], 0) if over else NOTHING
+        measured = evaluate(code, cells, no_log, job[J_MEASURES + 1 + i], 0) if over else NOTHING
         if measured == UNSET:
             return False
         records[measures + i] = measured
-    notes = measures + job[J_MEASURES]
-    if over and job[J_NOTES] > 0 and not watch(code, cells, quiet, records, notes, job[J_STANDING], WAITING):
+    stats = record + stats_offset(code, job[J_MEASURES])
+    if over and job[J_STATS] > 0 and not update_stats(code, cells, no_log, records, stats, job[J_STANDING], WAITING):
         return False
     job[J_DONE] += 1
     return True
@@ -109,25 +117,23 @@ def record_game(code: Cells, cells: Cells, quiet: Cells, job: Cells, records: Ce
 
 @helper
 def work(
-    code: Cells, job: Cells, records: Cells, start: Cells, cells: Cells, log: Cells, quiet: Cells, beliefs: Cells,
-    mind: Cells, world: Cells, dealt: Cells, trial: Cells,
+    job: Cells, records: Cells, start: Cells, code: Cells, cells: Cells, log: Cells, no_log: Cells, beliefs: Cells,
+    workspace: Cells, world: Cells, dealt: Cells, rollout: Cells,
 ) -> int:  # fmt: skip
     """To PLAY, each game is a copy of `start` in `cells`; one that needs room is played again from its start.
 
     To CHOOSE or RESAMPLE, `cells` is the state and stays as it is, and `beliefs` is that seat's alone.
     """
-    source = bot_stream(job[J_FIRST], job[J_SEED_HIGH])
+    arrays = Arrays(code, cells, log, no_log, beliefs, workspace, world, dealt, rollout)
+    rng = bot_stream(job[J_FIRST], job[J_SEED_HIGH])
     if job[J_TASK] == RESAMPLE:
-        if not imagine(code, cells, log, beliefs, 0, job[J_SEAT], mind, world):
-            copy_state(trial, world)
-            return TRIAL_NEEDS_ROOM
-        return 0 if deal(code, cells, log, quiet, mind, world, trial, source) else TRIAL_NEEDS_ROOM
+        return 0 if prepare_world(arrays, 0, job[J_SEAT]) and deal(arrays, rng) else ROLLOUT_NEEDS_ROOM
     playing = job[J_TASK] == PLAY
-    notes = G_PAYOFFS + code[SEATS] + job[J_MEASURES]
+    stats = stats_offset(code, job[J_MEASURES])
     while not playing or job[J_DONE] < job[J_GAMES]:
-        record = job[J_DONE] * (notes + job[J_NOTES])
+        record = job[J_DONE] * (stats + job[J_STATS])
         if playing:
-            for cell in range(record, record + notes + job[J_NOTES]):
+            for cell in range(record, record + stats + job[J_STATS]):
                 records[cell] = 0
             copy_state(cells, start)
             cells[SEED_LOW], cells[SEED_HIGH] = signed(job[J_FIRST] + job[J_DONE]), job[J_SEED_HIGH]
@@ -135,21 +141,21 @@ def work(
             for belief in range(code[SEATS] if job[J_BELIEF_SIZE] > 0 else 0):
                 for cell in range(BE_TOKENS):
                     beliefs[belief * job[J_BELIEF_SIZE] + cell] = 0
-            source = bot_stream(cells[SEED_LOW], cells[SEED_HIGH])
+            rng = bot_stream(cells[SEED_LOW], cells[SEED_HIGH])
             run(code, cells, log, WAITING)
         while cells[STATUS] == Status.CHOOSING:
             if job[J_TASK] == ABANDONED:
                 return 0
             bot, belief = J_BOTS + (cells[PLAYER] - 1) * BOT_SIZE, (cells[PLAYER] - 1) * job[J_BELIEF_SIZE]
-            pick = decide(code, cells, log, quiet, job, bot, beliefs, belief, mind, world, dealt, trial, source)
+            pick = decide(arrays, job, bot, belief, rng)
             if pick == NEEDS_ROOM or not playing:
                 return pick
             standing = job[J_STANDING] if record_choice(cells, records, record) else 0
-            if job[J_NOTES] > 0 and not watch(code, cells, quiet, records, record + notes, standing, pick):
+            if job[J_STATS] > 0 and not update_stats(code, cells, no_log, records, record + stats, standing, pick):
                 return GAME_NEEDS_ROOM
             run(code, cells, log, pick)
-        if cells[STATUS] >= Status.NEEDS_STACK or not record_game(code, cells, quiet, job, records, record):
+        if cells[STATUS] >= Status.NEEDS_STACK or not record_game(code, cells, no_log, job, records, record):
             return GAME_NEEDS_ROOM
-        for mark in range(job[J_MARKS], job[J_MARKS_END]):
+        for mark in range(job[J_COVERAGE], job[J_COVERAGE_END]):
             start[mark] = cells[mark]
     return 0

@@ -4,9 +4,6 @@ There is no single stream. Each zone and each `chance` name has its own, counted
 shuffle or a roll leaves the others as they were, and two versions of a game can be compared on the same deals.
 """
 
-import os
-
-from interpreter.diagnostics import UsageError
 from interpreter.engine.machine.layout import P_SERIAL, PIECES, SEED_HIGH, SEED_LOW, Z_DRAWS, Z_KEY, Z_PLAN, ZP_STREAM
 from interpreter.engine.machine.subset import Cells, helper
 
@@ -37,14 +34,14 @@ def stream(low: int, high: int, key: int) -> int:
 
 
 @helper
-def bits(source: int, index: int) -> int:
+def bits(rng: int, index: int) -> int:
     """The 32 random bits at one index of a stream."""
-    return mix(mix((source >> 31) + (index & WORD) * _ODD) ^ source)
+    return mix(mix((rng >> 31) + (index & WORD) * _ODD) ^ rng)
 
 
 @helper
-def below(source: int, index: int, bound: int) -> int:
-    return (bits(source, index) * bound) >> 32
+def below(rng: int, index: int, bound: int) -> int:
+    return (bits(rng, index) * bound) >> 32
 
 
 @helper
@@ -60,21 +57,3 @@ def zone_stream(code: Cells, cells: Cells, zone: int) -> int:
         key = cells[key + P_SERIAL]
     cells[zone + Z_DRAWS] = signed(cells[zone + Z_DRAWS] + 1)
     return mix(mix(code[cells[zone + Z_PLAN] + ZP_STREAM] + key) + cells[zone + Z_DRAWS])
-
-
-def fresh_seed() -> int:
-    """Short enough to type."""
-    return int.from_bytes(os.urandom(4)) % 1_000_000_000
-
-
-def seed_halves(seed: int) -> tuple[int, int]:
-    """Any whole number, as the two cells of a seed."""
-    if type(seed) is not int:
-        if isinstance(seed, bool) or not hasattr(seed, "__index__"):
-            raise UsageError(f"a seed is a whole number, not {seed!r}")
-        seed = int(seed)
-    if not 0 <= seed < 1 << 64:
-        import hashlib
-
-        seed = int.from_bytes(hashlib.sha256(hex(seed).encode()).digest()[:8])
-    return signed(seed), signed(seed >> 32)

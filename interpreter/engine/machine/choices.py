@@ -1,6 +1,7 @@
 """Stops for a choice, and takes the answer."""
 
-from interpreter.engine.machine.basics import row_of, stop, value
+from interpreter.engine.machine.accessors import offer_at, offer_count, row_of, seat_bit
+from interpreter.engine.machine.basics import stop, value
 from interpreter.engine.machine.chance import below, game_stream, signed
 from interpreter.engine.machine.codes import Event, Outcome, Status
 from interpreter.engine.machine.endings import record_ending
@@ -14,6 +15,7 @@ from interpreter.engine.machine.events import (
     write_piece_for,
     write_value,
 )
+from interpreter.engine.machine.instructions import Op, instruction
 from interpreter.engine.machine.layout import (
     ALL_SEATS,
     CHANCE,
@@ -43,16 +45,15 @@ from interpreter.engine.machine.layout import (
     STOP,
     WAITING,
 )
-from interpreter.engine.machine.offers import chooser_knows, offer_at
+from interpreter.engine.machine.offers import chooser_knows
 from interpreter.engine.machine.secrets import record_choice
 from interpreter.engine.machine.subset import Cells, helper
-from interpreter.engine.machine.zones import seat_bit
 
 
 @helper
 def _pick_by_seed(code: Cells, cells: Cells, pc: int) -> int:
     counter, weight = code[pc + 5], 0
-    for index in range(cells[cells[OFFERS]]):
+    for index in range(offer_count(cells)):
         weight += cells[offer_at(cells, index) + O_WEIGHT]
     cells[counter] = signed(cells[counter] + 1)
     left = below(game_stream(cells, code[pc + 4]), cells[counter], weight)
@@ -105,12 +106,12 @@ def write_offer(code: Cells, cells: Cells, log: Cells, pick: int) -> None:
     _write_chosen(code, cells, log, code[entry + E_SHAPE], cells[offer + O_VALUE])
 
 
-@helper
+@instruction(Op.ASK)
 def ask(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     chooser, pick = cells[PLAYER], cells[PICK]
     if pick == WAITING and (cells[MANUAL] != 0 if chooser == CHANCE else cells[CHOICES] < cells[MAX_CHOICES]):
         return stop(cells, pc, Status.CHOOSING, 0)
-    if not log_room(code, cells, log, pc, 3 + cells[cells[OFFERS]] // 32):
+    if not log_room(code, cells, log, pc, 3 + offer_count(cells) // 32):
         return STOP
     if chooser != CHANCE:
         if pick == WAITING:

@@ -1,8 +1,10 @@
 """How a game ends."""
 
+from interpreter.engine.machine.accessors import has_seat
 from interpreter.engine.machine.basics import stop, value
 from interpreter.engine.machine.codes import Event, Outcome, Status, Verdict
 from interpreter.engine.machine.events import begin, finish, log_room, recording, write
+from interpreter.engine.machine.instructions import Op, instruction
 from interpreter.engine.machine.layout import (
     ALL_SEATS,
     CHECKING,
@@ -24,7 +26,7 @@ from interpreter.engine.machine.layout import (
 from interpreter.engine.machine.seats import HAS_LOST, record_seating
 from interpreter.engine.machine.subset import Cells, helper
 
-END_SIZE = 4
+_END_SIZE = Op.END.size
 
 
 @helper
@@ -40,7 +42,7 @@ def record_ending(cells: Cells, log: Cells, pc: int, outcome: int, winners: int,
         finish(log, event)
 
 
-@helper
+@instruction(Op.END)
 def end_game(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     if not log_room(code, cells, log, pc, 2):
         return STOP
@@ -53,7 +55,7 @@ def end_game(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
         cells[LOST] |= seats
         record_seating(log, pc, seats, HAS_LOST, code[pc + 3])
         if seats == 0 or left & (left - 1) != 0:
-            return pc + END_SIZE
+            return pc + _END_SIZE
         winners = left
         tied = seats if left == 0 and not alone else 0
     elif verdict == Verdict.ALL_WIN:
@@ -64,19 +66,19 @@ def end_game(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
         tied = everyone if seats == everyone and not alone else 0
         winners = seats & ~tied
     for seat in range(1, code[SEATS] + 1):
-        cells[PAYOFFS + seat] = 1 if (winners >> seat) & 1 else 0 if (tied >> seat) & 1 else -1
+        cells[PAYOFFS + seat] = 1 if has_seat(winners, seat) else 0 if has_seat(tied, seat) else -1
     outcome = Outcome.WIN if winners != 0 else Outcome.TIE if tied != 0 else Outcome.LOSS
     record_ending(cells, log, pc, outcome, winners, code[pc + 3])
     return code[FINISH]
 
 
-@helper
-def game_over(cells: Cells, pc: int) -> int:
+@instruction(Op.GAME_OVER)
+def game_over(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     """Stops the machine; but an example goes on with its next line."""
     if cells[IN_EXAMPLE] == 0:
         return stop(cells, pc, Status.OVER, 0)
     cells[CHECKING] = 0
-    after = cells[ENDED_AT] + END_SIZE
+    after = cells[ENDED_AT] + _END_SIZE
     while cells[cells[FP] + F_DEPTH] > 1:
         after = cells[cells[FP] + F_RETURN]
         cells[SP] = cells[FP]

@@ -9,10 +9,10 @@ def run(code: Cells, cells: Cells, log: Cells, pick: int) -> int:
 
 
 def work(
-    code: Cells, job: Cells, records: Cells, start: Cells, cells: Cells, log: Cells, quiet: Cells, beliefs: Cells,
-    mind: Cells, world: Cells, dealt: Cells, trial: Cells,
+    job: Cells, records: Cells, start: Cells, code: Cells, cells: Cells, log: Cells, no_log: Cells, beliefs: Cells,
+    workspace: Cells, world: Cells, dealt: Cells, rollout: Cells,
 ) -> int:  # fmt: skip
-    return batch.work(code, job, records, start, cells, log, quiet, beliefs, mind, world, dealt, trial)
+    return batch.work(job, records, start, code, cells, log, no_log, beliefs, workspace, world, dealt, rollout)
 
 
-ENTRIES = (run, work)
+ENTRY_POINTS = (run, work)

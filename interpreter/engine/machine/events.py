@@ -4,8 +4,10 @@ A sighting of a piece is NOTHING, or its row, the seats that can tell which it i
 A sighting of a zone is NOTHING, or its plan and then its key, which for a piece's own zone is a sighting of that piece.
 """
 
-from interpreter.engine.machine.basics import row_of, stop, value
+from interpreter.engine.machine.accessors import row_of, zone_of
+from interpreter.engine.machine.basics import stop, value
 from interpreter.engine.machine.codes import Event, Status
+from interpreter.engine.machine.instructions import Op, instruction
 from interpreter.engine.machine.layout import (
     ALL_SEATS,
     EV_DATA,
@@ -23,7 +25,6 @@ from interpreter.engine.machine.layout import (
     P_ROW,
     P_SHOWN,
     P_SHOWN_AT,
-    P_ZONE,
     PIECE,
     PIECES,
     PRIVATE,
@@ -94,7 +95,7 @@ def shown_to(cells: Cells, piece: int) -> int:
 @helper
 def identifiers(code: Cells, cells: Cells, piece: int) -> int:
     """To know that a card is in someone's hand is not to see which of those cards it is."""
-    zone = cells[piece + P_ZONE]
+    zone = zone_of(cells, piece)
     if visibility(code, cells, zone) == PRIVATE:
         return viewers(code, cells, zone) | shown_to(cells, piece)
     return cells[piece + P_KNOWN]
@@ -102,7 +103,7 @@ def identifiers(code: Cells, cells: Cells, piece: int) -> int:
 
 @helper
 def _write_face(code: Cells, cells: Cells, log: Cells, piece: int, seats: int, placed: bool) -> None:
-    seen = visibility(code, cells, cells[piece + P_ZONE])
+    seen = visibility(code, cells, zone_of(cells, piece))
     in_a_row = seen != PRIVATE and (placed or seen != HIDDEN)
     write(log, cells[piece + P_ROW])
     write(log, seats)
@@ -120,7 +121,7 @@ def write_zone(code: Cells, cells: Cells, log: Cells, zone: int) -> None:
             write(log, key)
             return
         _write_face(code, cells, log, key, identifiers(code, cells, key), False)
-        zone = cells[key + P_ZONE]
+        zone = zone_of(cells, key)
     write(log, NOTHING)
 
 
@@ -128,7 +129,7 @@ def write_zone(code: Cells, cells: Cells, log: Cells, zone: int) -> None:
 def write_piece_for(code: Cells, cells: Cells, log: Cells, piece: int, seats: int, placed: bool) -> None:
     """A sighting by these seats. With `placed` it has its place even in a hidden zone, or where all know it."""
     _write_face(code, cells, log, piece, seats, placed)
-    write_zone(code, cells, log, cells[piece + P_ZONE])
+    write_zone(code, cells, log, zone_of(cells, piece))
 
 
 @helper
@@ -162,7 +163,7 @@ def _values_in(cells: Cells, shape: int, item: int) -> int:
     return count
 
 
-@helper
+@instruction(Op.TELL)
 def tell(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     after = pc + 3 + 2 * code[pc + 2]
     if not recording(log):

@@ -1,8 +1,9 @@
 """Calls, returns, and reclaiming the groups that a frame no longer needs."""
 
-from interpreter.engine.machine.basics import copy_cells, fail, room, step, value
+from interpreter.engine.machine.basics import copy_cells, fail, put, room, step, value
 from interpreter.engine.machine.codes import Fault
 from interpreter.engine.machine.hooks import expire
+from interpreter.engine.machine.instructions import Op, instruction
 from interpreter.engine.machine.layout import (
     F_CALLER,
     F_DEPTH,
@@ -22,8 +23,8 @@ from interpreter.engine.machine.layout import (
 from interpreter.engine.machine.subset import Cells, helper
 
 
-@helper
-def call(code: Cells, cells: Cells, pc: int) -> int:
+@instruction(Op.CALL)
+def call(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     routine, count = value(code, cells, pc + 1), code[pc + 2]
     after = pc + count + 4
     if routine == 0:
@@ -84,8 +85,8 @@ def _lift(cells: Cells, group: int, nested: bool, settled: int, drop: int) -> in
     return copy - drop
 
 
-@helper
-def leave_with_group(code: Cells, cells: Cells, pc: int) -> int:
+@instruction(Op.RETURN_GROUP)
+def leave_with_group(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     group, frame = value(code, cells, pc + 1), cells[FP]
     if group < frame:
         return leave(code, cells, group)
@@ -103,8 +104,8 @@ def leave_with_group(code: Cells, cells: Cells, pc: int) -> int:
     return after
 
 
-@helper
-def keep(code: Cells, cells: Cells, pc: int) -> int:
+@instruction(Op.KEEP)
+def keep(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     """Packs the groups that locals hold right above the frame, and drops all others."""
     frame = cells[FP]
     after = pc + 2 + 2 * code[pc + 1]
@@ -129,8 +130,8 @@ def keep(code: Cells, cells: Cells, pc: int) -> int:
     return after
 
 
-@helper
-def unwind(code: Cells, cells: Cells, pc: int) -> int:
+@instruction(Op.UNWIND)
+def unwind(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     routine, target = code[pc + 1], cells[FP]
     while cells[target + F_ROUTINE] != routine:
         if cells[target + F_DEPTH] == 0:
@@ -142,3 +143,32 @@ def unwind(code: Cells, cells: Cells, pc: int) -> int:
     cells[SP] = cells[target + F_FLOOR]
     cells[target + F_TURN] = cells[cells[target + F_CALLER] + F_TURN]
     return code[routine + R_LANDING]
+
+
+@instruction(Op.RETURN)
+def leave_with_value(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
+    return leave(code, cells, value(code, cells, pc + 1))
+
+
+@instruction(Op.RELEASE)
+def release(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
+    cells[SP] = cells[cells[FP] + F_FLOOR]
+    return pc + 1
+
+
+@instruction(Op.MARK)
+def mark(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
+    put(code, cells, pc, cells[SP])
+    return pc + 2
+
+
+@instruction(Op.RESTORE)
+def restore(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
+    cells[SP] = value(code, cells, pc + 1)
+    return pc + 2
+
+
+@instruction(Op.EXPIRE)
+def expire_effects(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
+    expire(code, cells)
+    return pc + 1

@@ -2,6 +2,7 @@
 
 from interpreter.engine.machine.basics import copy_cells, cut, fail, new_group, put, room, spend, value
 from interpreter.engine.machine.codes import End, Fault
+from interpreter.engine.machine.instructions import Op, instruction
 from interpreter.engine.machine.layout import EMPTY, NOTHING, SP, STOP
 from interpreter.engine.machine.subset import Cells, helper
 from interpreter.limits import GROUP_SIZE
@@ -15,8 +16,8 @@ def position_in(cells: Cells, group: int, member: int) -> int:
     return 0
 
 
-@helper
-def reserve(code: Cells, cells: Cells, pc: int) -> int:
+@instruction(Op.RESERVE)
+def reserve(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     group = new_group(cells, pc, cells[value(code, cells, pc + 2)])
     if group == STOP:
         return STOP
@@ -25,16 +26,16 @@ def reserve(code: Cells, cells: Cells, pc: int) -> int:
     return pc + 3
 
 
-@helper
-def append(code: Cells, cells: Cells, pc: int) -> int:
+@instruction(Op.APPEND)
+def append(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     group = value(code, cells, pc + 1)
     cells[group] += 1
     cells[group + cells[group]] = value(code, cells, pc + 2)
     return pc + 3
 
 
-@helper
-def make_list(code: Cells, cells: Cells, pc: int) -> int:
+@instruction(Op.LIST)
+def make_list(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     length = code[pc + 2]
     group = new_group(cells, pc, length)
     if group == STOP:
@@ -45,8 +46,8 @@ def make_list(code: Cells, cells: Cells, pc: int) -> int:
     return pc + 3 + length
 
 
-@helper
-def single(code: Cells, cells: Cells, pc: int) -> int:
+@instruction(Op.SINGLE)
+def single(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     member = value(code, cells, pc + 2)
     group = EMPTY
     if member != NOTHING:
@@ -58,8 +59,8 @@ def single(code: Cells, cells: Cells, pc: int) -> int:
     return pc + 3
 
 
-@helper
-def constants(code: Cells, cells: Cells, pc: int) -> int:
+@instruction(Op.CONSTANTS)
+def constants(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     source = value(code, cells, pc + 2)
     if source == NOTHING:
         return fail(cells, pc, Fault.NO_DECK, 0)
@@ -72,8 +73,8 @@ def constants(code: Cells, cells: Cells, pc: int) -> int:
     return pc + 3
 
 
-@helper
-def make_range(code: Cells, cells: Cells, pc: int) -> int:
+@instruction(Op.RANGE)
+def make_range(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     low, high = value(code, cells, pc + 2), value(code, cells, pc + 3)
     if low == NOTHING or high == NOTHING:
         return fail(cells, pc, Fault.NOTHING_IS_NO_NUMBER, 0)
@@ -86,8 +87,8 @@ def make_range(code: Cells, cells: Cells, pc: int) -> int:
     return pc + 4
 
 
-@helper
-def join(code: Cells, cells: Cells, pc: int) -> int:
+@instruction(Op.JOIN)
+def join(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     a, b = value(code, cells, pc + 2), value(code, cells, pc + 3)
     group = new_group(cells, pc, cells[a] + cells[b])
     if group == STOP:
@@ -98,8 +99,8 @@ def join(code: Cells, cells: Cells, pc: int) -> int:
     return pc + 4
 
 
-@helper
-def without(code: Cells, cells: Cells, pc: int) -> int:
+@instruction(Op.WITHOUT)
+def without(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     """Each member of the second group takes out one equal member of the first."""
     a, b = value(code, cells, pc + 2), value(code, cells, pc + 3)
     length = cells[a]
@@ -116,8 +117,8 @@ def without(code: Cells, cells: Cells, pc: int) -> int:
     return pc + 4
 
 
-@helper
-def take_slice(code: Cells, cells: Cells, pc: int) -> int:
+@instruction(Op.SLICE)
+def take_slice(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     source, wanted = value(code, cells, pc + 2), value(code, cells, pc + 3)
     if wanted == NOTHING:
         return fail(cells, pc, Fault.NOTHING_IS_NO_NUMBER, 0)
@@ -135,8 +136,8 @@ def take_slice(code: Cells, cells: Cells, pc: int) -> int:
     return pc + 5
 
 
-@helper
-def subsets(code: Cells, cells: Cells, pc: int) -> int:
+@instruction(Op.SUBSETS)
+def subsets(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     source, size = value(code, cells, pc + 2), value(code, cells, pc + 3)
     if size == NOTHING:
         return fail(cells, pc, Fault.NOTHING_IS_NO_NUMBER, 0)

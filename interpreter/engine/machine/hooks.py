@@ -1,6 +1,8 @@
 """Finds the pieces and lasting effects whose hooks count, in the order in which they run."""
 
+from interpreter.engine.machine.accessors import zone_of
 from interpreter.engine.machine.basics import CELLS_PER_STEP, copy_cells, cut, new_group, put, room, spend, value
+from interpreter.engine.machine.instructions import Op, instruction
 from interpreter.engine.machine.layout import (
     ALL_SEATS,
     EMPTY,
@@ -20,9 +22,8 @@ from interpreter.engine.machine.layout import (
     P_FACE_DOWN,
     P_KNOWN,
     P_OWNER,
+    P_REFERENCES,
     P_ROW,
-    P_SINGLED_OUT,
-    P_ZONE,
     PIECE_SIZE,
     PIECES,
     PIECES_END,
@@ -46,15 +47,15 @@ def _is_active(code: Cells, cells: Cells, piece: int) -> bool:
     row = cells[piece + P_ROW]
     if row >= code[ROWS]:
         return True
-    plans, plan = code[code[ROW_ACTIVE] + row], cells[cells[piece + P_ZONE] + Z_PLAN]
+    plans, plan = code[code[ROW_ACTIVE] + row], cells[zone_of(cells, piece) + Z_PLAN]
     for at in range(plans + 1, plans + 1 + code[plans]):
         if code[at] == plan:
             return cells[piece + P_FACE_DOWN] == 0
     return False
 
 
-@helper
-def active(code: Cells, cells: Cells, pc: int) -> int:
+@instruction(Op.ACTIVE)
+def active(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     table = code[pc + 2]
     group = new_group(cells, pc, piece_count(code, cells))
     if group == STOP:
@@ -84,8 +85,8 @@ def _hooks_of(code: Cells, cells: Cells, table: int, piece: int) -> int:
     return 0 if cells[piece + P_ROW] == FREE else code[table + cells[piece + P_ROW]]
 
 
-@helper
-def order_hooks(code: Cells, cells: Cells, pc: int) -> int:
+@instruction(Op.HOOKS)
+def order_hooks(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     """Gives each hook as two members: its piece and its routine. A piece that is listed twice counts once."""
     pieces, table, backwards = value(code, cells, pc + 2), code[pc + 3], code[pc + 4] != 0
     count, most = cells[pieces], 0
@@ -118,14 +119,14 @@ def order_hooks(code: Cells, cells: Cells, pc: int) -> int:
     return pc + 5
 
 
-@helper
-def jump_if_inactive(code: Cells, cells: Cells, pc: int) -> int:
+@instruction(Op.JUMP_INACTIVE)
+def jump_if_inactive(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     piece = value(code, cells, pc + 1)
     return pc + 4 if cells[piece + P_ROW] == code[pc + 2] and _is_active(code, cells, piece) else code[pc + 3]
 
 
-@helper
-def jump_if_running(code: Cells, cells: Cells, pc: int) -> int:
+@instruction(Op.JUMP_RUNNING)
+def jump_if_running(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     """Jumps if this hook of this piece, which is its first local, is already under way."""
     frame = outer = cells[FP]
     while cells[outer + F_DEPTH] > 1:
@@ -136,13 +137,13 @@ def jump_if_running(code: Cells, cells: Cells, pc: int) -> int:
 
 
 @helper
-def single_out(cells: Cells, piece: int, change: int) -> None:
+def count_reference(cells: Cells, piece: int, change: int) -> None:
     if piece >= 0:
-        cells[piece + P_SINGLED_OUT] += change
+        cells[piece + P_REFERENCES] += change
 
 
-@helper
-def begin_lasting(code: Cells, cells: Cells, pc: int) -> int:
+@instruction(Op.BEGIN_LASTING)
+def begin_lasting(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     effect = code[PIECES]
     while effect < cells[PIECES_END] and cells[effect + P_ROW] != FREE:
         effect += code[PIECE_SIZE]
@@ -160,7 +161,7 @@ def begin_lasting(code: Cells, cells: Cells, pc: int) -> int:
     for i in range(code[pc + 4]):
         cells[effect + P_EXTRA + i] = value(code, cells, pc + 5 + i)
         if i < code[pc + 3]:
-            single_out(cells, cells[effect + P_EXTRA + i], 1)
+            count_reference(cells, cells[effect + P_EXTRA + i], 1)
     cells[LASTING] += 1
     return pc + 5 + code[pc + 4] if spend(cells, pc, piece_count(code, cells)) else STOP
 
@@ -177,4 +178,4 @@ def expire(code: Cells, cells: Cells) -> None:
             cells[effect + P_ROW] = FREE
             cells[LASTING] -= 1
             for i in range(cells[effect + L_PIECES]):
-                single_out(cells, cells[effect + P_EXTRA + i], -1)
+                count_reference(cells, cells[effect + P_EXTRA + i], -1)

@@ -1,5 +1,6 @@
 """Who knows which piece is which."""
 
+from interpreter.engine.machine.accessors import is_piece, seat_bit, zone_of, zone_size
 from interpreter.engine.machine.basics import not_on_the_table, put, room, spend, value
 from interpreter.engine.machine.codes import Event
 from interpreter.engine.machine.events import (
@@ -12,9 +13,10 @@ from interpreter.engine.machine.events import (
     write,
     write_piece_for,
 )
+from interpreter.engine.machine.instructions import Op, instruction
 from interpreter.engine.machine.layout import (
     ALL_SEATS,
-    GLIMPSES,
+    FIELD_MASKS,
     HIDDEN,
     HOSTED,
     MOMENT,
@@ -26,26 +28,24 @@ from interpreter.engine.machine.layout import (
     P_ROW,
     P_SHOWN,
     P_SHOWN_AT,
-    P_ZONE,
     PIECE_SIZE,
     PIECES,
     PIECES_END,
     PRIVATE,
-    ROWS,
     SP,
     STOP,
     TOP_ONLY,
     Z_GROUP,
 )
 from interpreter.engine.machine.subset import Cells, helper
-from interpreter.engine.machine.zones import seat_bit, viewers, visibility
+from interpreter.engine.machine.zones import viewers, visibility
 
 
 @helper
 def _record(cells: Cells, log: Cells, piece: int, gained: int, lost: int) -> None:
     event = begin(log, Event.KNEW, 0)
     write(log, cells[piece + P_ROW])
-    write(log, cells[piece + P_ZONE])
+    write(log, zone_of(cells, piece))
     write(log, gained)
     write(log, lost)
     write(log, cells[piece + P_OWNER])
@@ -65,8 +65,8 @@ def forget(code: Cells, cells: Cells, log: Cells, piece: int, seats: int) -> Non
     lost = seats & cells[piece + P_KNOWN]
     cells[piece + P_KNOWN] &= ~seats
     cells[piece + P_SHOWN] &= ~seats
-    for glimpse in range(piece + code[GLIMPSES], piece + code[HOSTED]):
-        cells[glimpse] &= ~seats
+    for field_mask in range(piece + code[FIELD_MASKS], piece + code[HOSTED]):
+        cells[field_mask] &= ~seats
     if recording(log) and lost != 0:
         _record(cells, log, piece, 0, lost)
 
@@ -77,7 +77,7 @@ def learn_from_private(code: Cells, cells: Cells, log: Cells, piece: int, seats:
     learners = seats & ~cells[piece + P_KNOWN]
     if learners == 0:
         return
-    group, row = cells[cells[piece + P_ZONE] + Z_GROUP], cells[piece + P_ROW]
+    group, row = cells[zone_of(cells, piece) + Z_GROUP], cells[piece + P_ROW]
     for i in range(1, cells[group] + 1):
         other = cells[group + i]
         if cells[other + P_ROW] == row and cells[other + P_MARK] == 0:
@@ -100,8 +100,8 @@ def show_top(code: Cells, cells: Cells, log: Cells, zone: int) -> None:
 def show_attachments(code: Cells, cells: Cells, log: Cells) -> None:
     """A piece that changes hands takes its private zones with it."""
     for piece in range(code[PIECES], cells[PIECES_END], code[PIECE_SIZE]):
-        if 0 <= cells[piece + P_ROW] < code[ROWS] and cells[piece + P_FACE_DOWN] == 0:
-            learn(cells, log, piece, viewers(code, cells, cells[piece + P_ZONE]))
+        if is_piece(code, cells, piece) and cells[piece + P_FACE_DOWN] == 0:
+            learn(cells, log, piece, viewers(code, cells, zone_of(cells, piece)))
 
 
 @helper
@@ -127,24 +127,24 @@ def spend_on_searches(code: Cells, cells: Cells, pc: int, pieces: int) -> bool:
     """Each of these pieces may be looked for in its zone, unless that is hidden."""
     work = 0
     for i in range(1, cells[pieces] + 1):
-        zone = cells[cells[pieces + i] + P_ZONE]
+        zone = zone_of(cells, cells[pieces + i])
         if visibility(code, cells, zone) != HIDDEN:
-            work += cells[cells[zone + Z_GROUP]] // 16
+            work += zone_size(cells, zone) // 16
     return spend(cells, pc, work)
 
 
-@helper
+@instruction(Op.REVEAL)
 def reveal(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
-    group, seats, glimpse = value(code, cells, pc + 1), value(code, cells, pc + 2), code[pc + 3]
+    group, seats, field_mask = value(code, cells, pc + 1), value(code, cells, pc + 2), code[pc + 3]
     pieces = mark_pieces(cells, pc, group) if log_room(code, cells, log, pc, cells[group]) else STOP
     if pieces == STOP or not spend_on_searches(code, cells, pc, pieces):
         return STOP
     for i in range(1, cells[pieces] + 1):
         piece = cells[pieces + i]
-        if glimpse != 0:
-            cells[piece + glimpse] |= seats
+        if field_mask != 0:
+            cells[piece + field_mask] |= seats
         else:
-            if visibility(code, cells, cells[piece + P_ZONE]) == PRIVATE:
+            if visibility(code, cells, zone_of(cells, piece)) == PRIVATE:
                 learn_from_private(code, cells, log, piece, seats)
             learn(cells, log, piece, seats)
             cells[piece + P_SHOWN] = shown_to(cells, piece) | seats
@@ -165,12 +165,12 @@ def reveal(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
 @helper
 def _has_a_place(code: Cells, cells: Cells, piece: int) -> bool:
     """Whether all can see its place among the pieces of its zone."""
-    seen = visibility(code, cells, cells[piece + P_ZONE])
+    seen = visibility(code, cells, zone_of(cells, piece))
     return seen != PRIVATE and seen != HIDDEN
 
 
-@helper
-def knows(code: Cells, cells: Cells, pc: int) -> int:
+@instruction(Op.KNOWS)
+def knows(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     seat, group = seat_bit(value(code, cells, pc + 2)), value(code, cells, pc + 3)
     known = seat
     for i in range(1, cells[group] + 1):

@@ -69,9 +69,9 @@ P_SHOWN = 5
 P_SHOWN_AT = 6
 P_ARRIVED = 7
 P_SERIAL = 8  # the same for the same card under edited rules, so that shuffles stay alike
-P_SINGLED_OUT = 9  # how many tracks and lasting effects name it
+P_REFERENCES = 9  # how many tracks and lasting effects name it
 P_MARK = 10  # scratch; 0 between instructions
-P_SEEMING_OWNER = 11  # as players can tell: its first holder since it was last shuffled
+P_APPARENT_OWNER = 11  # as players can tell: its first holder since it was last shuffled
 P_EXTRA = 12
 
 # A lasting effect lives in a piece's record, with a row past the last card's. The locals it keeps start at P_EXTRA.
@@ -118,8 +118,8 @@ ZONES = 3  # the address of the first zone that no piece hosts; they run up to P
 PIECES = 4
 PIECE_SIZE = 5
 PIECE_TEMPLATE = 6
-GLIMPSED_FIELDS = 7  # a group of the tables of the fields that may be revealed alone
-GLIMPSES = 8  # the offset of the masks of those who know one field of a piece; they run up to HOSTED
+REVEALED_FIELDS = 7  # a group of the tables of the fields that may be revealed alone
+FIELD_MASKS = 8  # the offset of the masks of those who know one field of a piece; they run up to HOSTED
 HOSTED = 9  # the offset of a piece's own zones
 HOSTED_END = 10
 RESETS = 11  # a group of the offsets of tracks that reset on moving

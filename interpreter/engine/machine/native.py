@@ -19,7 +19,8 @@ from numba.core import compiler
 from numba.core.registry import cpu_target
 from numba.extending import lower_builtin, type_callable
 
-from interpreter.engine.machine.entry_points import ENTRIES
+from interpreter.engine.machine.entry_points import ENTRY_POINTS
+from interpreter.engine.machine.instructions import HANDLERS, execute
 from interpreter.engine.machine.subset import HELPERS, INLINED, Cells
 
 Function = Callable[..., Any]
@@ -31,7 +32,10 @@ _SCALARS = {int: types.int64, float: types.float64, bool: types.boolean, None: t
 
 
 def _signature(function: Function, cells: Any) -> Any:
-    hints = {name: cells if hint is Cells else _SCALARS[hint] for name, hint in function.__annotations__.items()}
+    def native(hint: Any) -> Any:
+        return cells if hint is Cells else _SCALARS.get(hint) or types.NamedUniTuple(cells, len(hint._fields), hint)
+
+    hints = {name: native(hint) for name, hint in function.__annotations__.items()}
     return hints.pop("return")(*hints.values())
 
 
@@ -47,7 +51,8 @@ class _Helpers:
         self._library = cpu_target.target_context.codegen().create_library("helpers")
         for function in HELPERS:
             type_callable(function)(functools.partial(self._typer, function))
-            lower_builtin(function, types.VarArg(types.Any))(functools.partial(self._call, function))
+            lower = self._switch if function is execute else functools.partial(self._call, function)
+            lower_builtin(function, types.VarArg(types.Any))(lower)
 
     def _typer(self, function: Function, _: Any) -> Function:
         return functools.wraps(function)(lambda *_, **__: _signature(function, self._cells).return_type)
@@ -79,6 +84,24 @@ class _Helpers:
         ]
         return context.call_internal(builder, callee.fndesc, callee.signature, converted)
 
+    def _switch(self, context: Any, builder: Any, signature: Any, arguments: Sequence[Any]) -> Any:
+        op, *rest = arguments
+        passed, cases = signature.return_type(*signature.args[1:]), []
+        done, never = builder.append_basic_block(), builder.append_basic_block()
+        switch = builder.switch(op, never)
+        for number, handler in HANDLERS.items():
+            builder.position_at_end(builder.append_basic_block())
+            switch.add_case(number, builder.block)
+            cases.append((self._call(handler, context, builder, passed, rest), builder.block))
+            builder.branch(done)
+        builder.position_at_end(never)
+        builder.unreachable()
+        builder.position_at_end(done)
+        following = builder.phi(context.get_value_type(signature.return_type))
+        for result, block in cases:
+            following.add_incoming(result, block)
+        return following
+
     def _copy_into(self, entry: Any, called: str) -> None:
         """All but the one helper that the entry calls become private to it, so that LLVM may inline or drop them."""
         module = llvm.parse_assembly(self._library.get_llvm_str())
@@ -86,7 +109,7 @@ class _Helpers:
             if not function.is_declaration and function.name != called:
                 function.linkage = llvm.Linkage.internal
         entry.add_llvm_module(module)
-        for needed in self._library._linking_libraries:
+        for needed in self._library._linking_libraries:  # noqa: SLF001  (Numba has no other way to ask)
             entry.add_linking_library(needed)
 
 
@@ -100,11 +123,11 @@ def _without_vectors() -> Iterator[None]:
         numba.config.LOOP_VECTORIZE = before
 
 
-def compile_entries(anchor: Path | None, checked: bool, on_compile: Callable[[], None]) -> dict[str, Function]:
+def compile_entry_points(anchor: Path | None, checked: bool, on_compile: Callable[[], None]) -> dict[str, Function]:
     """Loads or compiles every entry. Numba files its cache by source file, so each is said to come from `anchor`."""
     _Helpers(checked, on_compile)
     compiled = {}
-    for entry in ENTRIES:
+    for entry in ENTRY_POINTS:
         code = entry.__code__.replace(co_filename=str(anchor)) if anchor else entry.__code__
         twin = python_types.FunctionType(code, entry.__globals__)
         signature = _signature(entry, _BUFFER)

@@ -1,11 +1,13 @@
 """Works out what a choice offers: copies merged, and in an order that gives nothing away."""
 
-from interpreter.engine.machine.basics import copy_cells, fail, room, row_of, spend, value
+from interpreter.engine.machine.accessors import offer_at, offer_count, row_of, seat_bit, zone_of, zone_size
+from interpreter.engine.machine.basics import copy_cells, fail, room, spend, value
 from interpreter.engine.machine.codes import Fault, Offering
+from interpreter.engine.machine.instructions import Op, instruction
 from interpreter.engine.machine.layout import (
     CHANCE,
     E_SHAPE,
-    GLIMPSES,
+    FIELD_MASKS,
     HOSTED,
     HOSTED_END,
     NOTHING,
@@ -17,15 +19,14 @@ from interpreter.engine.machine.layout import (
     OFFER_SIZE,
     OFFERS,
     OWNERS_MATTER,
+    P_APPARENT_OWNER,
     P_ARRIVED,
     P_EXTRA,
     P_FACE_DOWN,
     P_KNOWN,
     P_OWNER,
+    P_REFERENCES,
     P_ROW,
-    P_SEEMING_OWNER,
-    P_SINGLED_OUT,
-    P_ZONE,
     PIECE,
     PIECES,
     PLAYER,
@@ -41,12 +42,7 @@ from interpreter.engine.machine.layout import (
 )
 from interpreter.engine.machine.sorting import sort_by_keys
 from interpreter.engine.machine.subset import Cells, helper
-from interpreter.engine.machine.zones import holder_of, place_in_zone, seat_bit, visibility
-
-
-@helper
-def offer_at(cells: Cells, index: int) -> int:
-    return cells[OFFERS] + 1 + index * OFFER_SIZE
+from interpreter.engine.machine.zones import holder_of, place_in_zone, visibility
 
 
 @helper
@@ -59,9 +55,9 @@ def _owners_differ(code: Cells, cells: Cells, a: int, b: int) -> bool:
     """As far as the chooser can tell. If the rules never ask, owners count only in a public zone."""
     if code[OWNERS_MATTER] != 0 and cells[PLAYER] == CHANCE:
         return cells[a + P_OWNER] != cells[b + P_OWNER]
-    if cells[a + P_SEEMING_OWNER] == cells[b + P_SEEMING_OWNER]:
+    if cells[a + P_APPARENT_OWNER] == cells[b + P_APPARENT_OWNER]:
         return False
-    return code[OWNERS_MATTER] != 0 or visibility(code, cells, cells[a + P_ZONE]) == PUBLIC
+    return code[OWNERS_MATTER] != 0 or visibility(code, cells, zone_of(cells, a)) == PUBLIC
 
 
 @helper
@@ -70,23 +66,23 @@ def _look_alike(code: Cells, cells: Cells, a: int, b: int) -> bool:
         return False
     if _owners_differ(code, cells, a, b) or cells[a + P_FACE_DOWN] != cells[b + P_FACE_DOWN]:
         return False
-    if cells[a + P_SINGLED_OUT] + cells[b + P_SINGLED_OUT] > 0:
+    if cells[a + P_REFERENCES] + cells[b + P_REFERENCES] > 0:
         return False
     # Merging by a track that the chooser cannot see would show it.
     secretive = code[PRIVATE_PIECE_TRACKS] != 0 and cells[PLAYER] != CHANCE
-    if secretive and holder_of(code, cells, cells[a + P_ZONE]) != cells[PLAYER]:
+    if secretive and holder_of(code, cells, zone_of(cells, a)) != cells[PLAYER]:
         return False
     offset = P_EXTRA
-    while offset < code[GLIMPSES] and cells[a + offset] == cells[b + offset]:
+    while offset < code[FIELD_MASKS] and cells[a + offset] == cells[b + offset]:
         offset += 1
-    return offset == code[GLIMPSES]
+    return offset == code[FIELD_MASKS]
 
 
 @helper
 def _attachments(code: Cells, cells: Cells, piece: int) -> int:
     count = 0
     for offset in range(code[HOSTED], code[HOSTED_END], ZONE_SIZE):
-        count += cells[cells[piece + offset + Z_GROUP]]
+        count += zone_size(cells, piece + offset)
     return count
 
 
@@ -96,7 +92,7 @@ def _interchangeable(code: Cells, cells: Cells, a: int, b: int) -> bool:
         return a == b
     if a < 0 or b < 0:
         return a < 0 and b < 0 and row_of(code, cells, a) == row_of(code, cells, b)
-    if cells[a + P_ROW] >= code[ROWS] or cells[a + P_ZONE] != cells[b + P_ZONE] or not _look_alike(code, cells, a, b):
+    if cells[a + P_ROW] >= code[ROWS] or zone_of(cells, a) != zone_of(cells, b) or not _look_alike(code, cells, a, b):
         return False
     for offset in range(code[HOSTED], code[HOSTED_END], ZONE_SIZE):
         on_a, on_b = cells[a + offset + Z_GROUP], cells[b + offset + Z_GROUP]
@@ -113,7 +109,7 @@ def _interchangeable(code: Cells, cells: Cells, a: int, b: int) -> bool:
 def _merged(code: Cells, cells: Cells, entry: int, source: int, item: int) -> bool:
     """Adds to the weight of an offer that is the same as this one, if there is any."""
     pieces = code[entry + E_SHAPE] == PIECE
-    for index in range(cells[cells[OFFERS]] - 1, -1, -1):
+    for index in range(offer_count(cells) - 1, -1, -1):
         offer = offer_at(cells, index)
         other = cells[offer + O_VALUE]
         if cells[offer + O_ENTRY] != entry or not (
@@ -130,7 +126,7 @@ def _merged(code: Cells, cells: Cells, entry: int, source: int, item: int) -> bo
 
 @helper
 def _add(cells: Cells, entry: int, source: int, item: int) -> None:
-    offer = offer_at(cells, cells[cells[OFFERS]])
+    offer = offer_at(cells, offer_count(cells))
     cells[cells[OFFERS]] += 1
     cells[offer + O_ENTRY] = entry
     cells[offer + O_VALUE] = item
@@ -155,7 +151,7 @@ def add_offers(code: Cells, cells: Cells, entry: int, source: int, group: int, c
 
 @helper
 def _in_anothers_hand(code: Cells, cells: Cells, piece: int) -> bool:
-    zone = cells[piece + P_ZONE]
+    zone = zone_of(cells, piece)
     return visibility(code, cells, zone) == PRIVATE and holder_of(code, cells, zone) != cells[PLAYER]
 
 
@@ -168,9 +164,9 @@ def _order_tells(code: Cells, cells: Cells, group: int) -> bool:
         if piece >= 0:
             if cells[piece + P_KNOWN] & seat == 0:
                 return True
-            if cells[piece + P_ZONE] != checked and _in_anothers_hand(code, cells, piece):
+            if zone_of(cells, piece) != checked and _in_anothers_hand(code, cells, piece):
                 return True
-            checked = cells[piece + P_ZONE]
+            checked = zone_of(cells, piece)
     return False
 
 
@@ -184,7 +180,7 @@ def _by_place(code: Cells, cells: Cells, group: int) -> int:
         for i in range(count):
             piece, key = cells[copy + 1 + i], NOTHING
             if piece >= 0 and by_zone == 1:
-                zone = cells[piece + P_ZONE]
+                zone = zone_of(cells, piece)
                 key = zone if zone < code[PIECES] else code[PIECES] + cells[cells[zone + Z_KEY] + P_ARRIVED]
             elif piece >= 0:
                 named = chooser_knows(cells, piece) and _in_anothers_hand(code, cells, piece)
@@ -199,19 +195,19 @@ def _add_entry(code: Cells, cells: Cells, entry: int, source: int, group: int, m
     if code[entry + E_SHAPE] != PIECE or cells[PLAYER] == CHANCE or not _order_tells(code, cells, group):
         add_offers(code, cells, entry, source, group, cells[group], merging)
         return
-    first = cells[cells[OFFERS]]
+    first = offer_count(cells)
     add_offers(code, cells, entry, source, _by_place(code, cells, group), cells[group], merging)
     zone, place = NOTHING, 0
-    for index in range(first, cells[cells[OFFERS]]):
+    for index in range(first, offer_count(cells)):
         piece = cells[offer_at(cells, index) + O_VALUE]
         if piece >= 0 and _in_anothers_hand(code, cells, piece):
-            place = place + 1 if cells[piece + P_ZONE] == zone else 1
-            zone = cells[piece + P_ZONE]
+            place = place + 1 if zone_of(cells, piece) == zone else 1
+            zone = zone_of(cells, piece)
             cells[offer_at(cells, index) + O_PLACE] = place
 
 
-@helper
-def offer(code: Cells, cells: Cells, pc: int) -> int:
+@instruction(Op.OFFER)
+def offer(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     chooser, after = value(code, cells, pc + 1), pc + 4 + 3 * code[pc + 3]
     if chooser == NOTHING:
         return fail(cells, pc, Fault.NO_PLAYER, 0)

@@ -1,5 +1,6 @@
 """Creating pieces and moving them."""
 
+from interpreter.engine.machine.accessors import is_piece, kind_of, outer_zone, zone_of, zone_size
 from interpreter.engine.machine.basics import fail, new_group, not_on_the_table, put, room, spend, stop, value
 from interpreter.engine.machine.chance import mix, zone_stream
 from interpreter.engine.machine.codes import Event, Fault, Status
@@ -13,6 +14,7 @@ from interpreter.engine.machine.events import (
     write_piece_for,
     write_zone,
 )
+from interpreter.engine.machine.instructions import Op, instruction
 from interpreter.engine.machine.knowledge import (
     forget,
     learn,
@@ -31,13 +33,13 @@ from interpreter.engine.machine.layout import (
     LISTING_SERIAL,
     NOTHING,
     OTHERS,
+    P_APPARENT_OWNER,
     P_ARRIVED,
     P_FACE_DOWN,
     P_KNOWN,
     P_MARK,
     P_OWNER,
     P_ROW,
-    P_SEEMING_OWNER,
     P_SERIAL,
     P_SHOWN,
     P_ZONE,
@@ -48,8 +50,6 @@ from interpreter.engine.machine.layout import (
     POOL,
     PRIVATE,
     RESETS,
-    ROW_KINDS,
-    ROWS,
     SP,
     STOP,
     TOP_ONLY,
@@ -97,7 +97,7 @@ def _new_piece(code: Cells, cells: Cells, row: int) -> int:
     return piece
 
 
-@helper
+@instruction(Op.CREATE)
 def create(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     deck, times, zone = value(code, cells, pc + 2), value(code, cells, pc + 3), value(code, cells, pc + 4)
     if deck == NOTHING or zone == NOTHING:
@@ -119,12 +119,12 @@ def create(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     for i in range(count):
         listing = -code[deck + 1 + i % code[deck]]
         row = code[listing + LISTING_ROW]
-        if code[code[ROW_KINDS] + row] != code[cells[zone + Z_PLAN] + ZP_KIND]:
+        if kind_of(code, row) != code[cells[zone + Z_PLAN] + ZP_KIND]:
             return fail(cells, pc, Fault.WRONG_KIND, row)
         piece = cells[made + 1 + i] = _new_piece(code, cells, row)
         cells[piece + P_SERIAL] = mix(code[listing + LISTING_SERIAL] + batch + i // code[deck]) >> 1
         cells[piece + P_ZONE] = zone
-        cells[piece + P_OWNER] = cells[piece + P_SEEMING_OWNER] = holder
+        cells[piece + P_OWNER] = cells[piece + P_APPARENT_OWNER] = holder
         cells[piece + P_FACE_DOWN] = int(face_down)
         cells[piece + P_KNOWN] = seats
         cells[piece + P_ARRIVED] = tick(cells)
@@ -145,7 +145,7 @@ def create(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
 @inlined
 def _depart(code: Cells, cells: Cells, log: Cells, pc: int, piece: int, zone: int, watchers: int) -> None:
     """Settles who follows a piece as it leaves, while its zone still stands as it did."""
-    origin = cells[piece + P_ZONE]
+    origin = zone_of(cells, piece)
     face_down = (code[pc + 4] != 0 or cells[piece + P_FACE_DOWN] != 0) and _shows_faces(code, cells, zone)
     cells[piece + P_FACE_DOWN] = int(face_down)
     if face_down:
@@ -166,7 +166,7 @@ def _depart(code: Cells, cells: Cells, log: Cells, pc: int, piece: int, zone: in
 
 @helper
 def _record_move(code: Cells, cells: Cells, log: Cells, pc: int, piece: int, zone: int) -> None:
-    origin, event = cells[piece + P_ZONE], begin(log, Event.MOVED, pc)
+    origin, event = zone_of(cells, piece), begin(log, Event.MOVED, pc)
     write(log, origin)
     write(log, zone)
     write(log, cells[piece + P_FACE_DOWN])
@@ -197,26 +197,26 @@ def _remove_marked(code: Cells, cells: Cells, log: Cells, zone: int) -> None:
 @helper
 @inlined
 def _arrive(code: Cells, cells: Cells, piece: int, zone: int, holder: int) -> None:
-    if cells[piece + P_ZONE] != zone:
+    if zone_of(cells, piece) != zone:
         for i in range(code[RESETS] + 1, code[RESETS] + 1 + code[code[RESETS]]):
             cells[piece + code[i]] = code[code[PIECE_TEMPLATE] + code[i]]
     if cells[piece + P_OWNER] == NOTHING:
         cells[piece + P_OWNER] = holder
-    if cells[piece + P_SEEMING_OWNER] == NOTHING:
-        cells[piece + P_SEEMING_OWNER] = holder
+    if cells[piece + P_APPARENT_OWNER] == NOTHING:
+        cells[piece + P_APPARENT_OWNER] = holder
     cells[piece + P_ZONE] = zone
     cells[piece + P_ARRIVED] = tick(cells)
     cells[piece + P_MARK] = cells[piece + P_SHOWN] = 0
 
 
-@helper
+@instruction(Op.MOVE)
 def move(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     moving = value(code, cells, pc + 1)
     pieces = mark_pieces(cells, pc, moving) if log_room(code, cells, log, pc, cells[moving]) else STOP
     return STOP if pieces == STOP else _move_marked(code, cells, log, pc, pieces, cells[pieces])
 
 
-@helper
+@instruction(Op.MOVE_ONE)
 def move_one(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     piece = value(code, cells, pc + 1)
     if piece < 0:
@@ -239,16 +239,16 @@ def _move_marked(code: Cells, cells: Cells, log: Cells, pc: int, pieces: int, co
     while outer >= code[PIECES]:
         if cells[cells[outer + Z_KEY] + P_MARK] != 0:
             return fail(cells, pc, Fault.INSIDE_ITSELF, 0)
-        outer = cells[cells[outer + Z_KEY] + P_ZONE]
+        outer = outer_zone(cells, outer)
         work += 1
     if work > ATTACHMENT_NESTING:
         return fail(cells, pc, Fault.CARRIED_TOO_DEEP, ATTACHMENT_NESTING)
     if count > 1 and not spend_on_searches(code, cells, pc, pieces):
         return STOP
     for i in range(1, count + 1):
-        cells[cells[cells[pieces + i] + P_ZONE] + Z_LEAVING] += 1
+        cells[zone_of(cells, cells[pieces + i]) + Z_LEAVING] += 1
     watchers, holder = viewers(code, cells, zone), holder_of(code, cells, zone)
-    lands_on_top = visibility(code, cells, zone) == TOP_ONLY and (not bottom or cells[cells[zone + Z_GROUP]] == 0)
+    lands_on_top = visibility(code, cells, zone) == TOP_ONLY and (not bottom or zone_size(cells, zone) == 0)
     for i in range(1, count + 1):
         _depart(
             code, cells, log, pc, cells[pieces + i], zone, code[ALL_SEATS] if lands_on_top and i == count else watchers
@@ -256,9 +256,9 @@ def _move_marked(code: Cells, cells: Cells, log: Cells, pc: int, pieces: int, co
     for i in range(1, count + 1 if recording(log) else 0):
         _record_move(code, cells, log, pc, cells[pieces + i], zone)
     for i in range(1, count + 1):
-        origin = cells[cells[pieces + i] + P_ZONE]
+        origin = zone_of(cells, cells[pieces + i])
         if cells[origin + Z_LEAVING] > 0:
-            work += cells[cells[origin + Z_GROUP]] // 8
+            work += zone_size(cells, origin) // 8
             _remove_marked(code, cells, log, origin)
     group = widen(cells, zone, count)
     below = cells[group]
@@ -273,12 +273,11 @@ def _move_marked(code: Cells, cells: Cells, log: Cells, pc: int, pieces: int, co
         piece = cells[group + below + i] = cells[pieces + i]
         _arrive(code, cells, piece, zone, holder)
         for offset in range(code[HOSTED], code[HOSTED_END], ZONE_SIZE):
-            carries = carries or cells[cells[piece + offset + Z_GROUP]] > 0
+            carries = carries or zone_size(cells, piece + offset) > 0
     if carries:
         work += piece_count(code, cells)
         for piece in range(code[PIECES], cells[PIECES_END], code[PIECE_SIZE]):
-            is_piece = 0 <= cells[piece + P_ROW] < code[ROWS]
-            if is_piece and carriers(code, cells, cells[piece + P_ZONE]) > ATTACHMENT_NESTING:
+            if is_piece(code, cells, piece) and carriers(code, cells, zone_of(cells, piece)) > ATTACHMENT_NESTING:
                 return fail(cells, pc, Fault.CARRIED_TOO_DEEP, ATTACHMENT_NESTING)
         show_attachments(code, cells, log)
     return pc + 6 if spend(cells, pc, work) else STOP

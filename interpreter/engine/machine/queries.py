@@ -1,5 +1,6 @@
 """Instructions that ask something of a group."""
 
+from interpreter.engine.machine.accessors import row_of
 from interpreter.engine.machine.basics import (
     copy_cells,
     cut,
@@ -8,12 +9,12 @@ from interpreter.engine.machine.basics import (
     not_on_the_table,
     put,
     room,
-    row_of,
     spend,
     value,
 )
 from interpreter.engine.machine.codes import Fault, Order
 from interpreter.engine.machine.groups import position_in
+from interpreter.engine.machine.instructions import Op, instruction
 from interpreter.engine.machine.layout import NOTHING, SP, STOP
 from interpreter.engine.machine.sorting import sort_by_keys
 from interpreter.engine.machine.subset import Cells, helper
@@ -22,23 +23,23 @@ from interpreter.limits import LARGEST_NUMBER
 _LESS, _EQUAL, _GREATER = int(Order.LESS), int(Order.EQUAL), int(Order.GREATER)
 
 
-@helper
-def end_member(code: Cells, cells: Cells, pc: int, last: bool) -> int:
+@instruction(Op.FIRST, Op.LAST)
+def end_member(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     group = value(code, cells, pc + 2)
-    length = cells[group]
-    put(code, cells, pc, cells[group + (length if last else 1)] if length > 0 else value(code, cells, pc + 3))
+    place = cells[group] if code[pc] == Op.LAST else 1
+    put(code, cells, pc, cells[group + place] if cells[group] > 0 else value(code, cells, pc + 3))
     return pc + 4
 
 
-@helper
-def position(code: Cells, cells: Cells, pc: int) -> int:
+@instruction(Op.POSITION)
+def position(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     group = value(code, cells, pc + 2)
     put(code, cells, pc, position_in(cells, group, value(code, cells, pc + 3)))
     return pc + 4 if spend(cells, pc, cells[group]) else STOP
 
 
-@helper
-def same(code: Cells, cells: Cells, pc: int) -> int:
+@instruction(Op.SAME)
+def same(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     a, b = value(code, cells, pc + 2), value(code, cells, pc + 3)
     i = 0
     while i <= cells[a] and cells[a + i] == cells[b + i]:
@@ -47,8 +48,8 @@ def same(code: Cells, cells: Cells, pc: int) -> int:
     return pc + 4 if spend(cells, pc, i) else STOP
 
 
-@helper
-def filter_by_table(code: Cells, cells: Cells, pc: int) -> int:
+@instruction(Op.FILTER)
+def filter_by_table(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     source, table, orders, wanted = value(code, cells, pc + 2), code[pc + 3], code[pc + 4], value(code, cells, pc + 5)
     length = cells[source]
     if wanted == NOTHING and length > 0 and orders != _EQUAL and orders != _LESS | _GREATER:
@@ -69,8 +70,8 @@ def filter_by_table(code: Cells, cells: Cells, pc: int) -> int:
     return pc + 6
 
 
-@helper
-def map_by_table(code: Cells, cells: Cells, pc: int) -> int:
+@instruction(Op.MAP)
+def map_by_table(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     source, table = value(code, cells, pc + 2), code[pc + 3]
     group = new_group(cells, pc, cells[source])
     if group == STOP:
@@ -84,9 +85,9 @@ def map_by_table(code: Cells, cells: Cells, pc: int) -> int:
     return pc + 4
 
 
-@helper
-def total(code: Cells, cells: Cells, pc: int, by_table: bool) -> int:
-    group = value(code, cells, pc + 2)
+@instruction(Op.SUM, Op.SUM_LOOKUP)
+def total(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
+    group, by_table = value(code, cells, pc + 2), code[pc] == Op.SUM_LOOKUP
     result = 0
     for i in range(1, cells[group] + 1):
         term = cells[group + i]
@@ -114,8 +115,8 @@ def _extreme_of(cells: Cells, keys: int, sign: int) -> int:
     return sign * best
 
 
-@helper
-def extreme(code: Cells, cells: Cells, pc: int) -> int:
+@instruction(Op.EXTREME)
+def extreme(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     keys = value(code, cells, pc + 2)
     if cells[keys] == 0:
         return fail(cells, pc, Fault.NO_MEMBERS, 0)
@@ -126,8 +127,8 @@ def extreme(code: Cells, cells: Cells, pc: int) -> int:
     return pc + 4 if spend(cells, pc, cells[keys]) else STOP
 
 
-@helper
-def best(code: Cells, cells: Cells, pc: int) -> int:
+@instruction(Op.BEST)
+def best(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     source, keys = value(code, cells, pc + 2), value(code, cells, pc + 3)
     length = cells[source]
     wanted = _extreme_of(cells, keys, code[pc + 4]) if length > 0 else 0
@@ -144,8 +145,8 @@ def best(code: Cells, cells: Cells, pc: int) -> int:
     return pc + 5
 
 
-@helper
-def sort(code: Cells, cells: Cells, pc: int) -> int:
+@instruction(Op.SORT)
+def sort(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     source, keys = value(code, cells, pc + 2), value(code, cells, pc + 3)
     length = cells[source]
     if position_in(cells, keys, NOTHING) > 0:
@@ -160,8 +161,8 @@ def sort(code: Cells, cells: Cells, pc: int) -> int:
     return pc + 4
 
 
-@helper
-def distinct(code: Cells, cells: Cells, pc: int) -> int:
+@instruction(Op.DISTINCT)
+def distinct(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     source = value(code, cells, pc + 2)
     group = new_group(cells, pc, cells[source])
     if group == STOP:

@@ -21,7 +21,7 @@ _PATIENCE_SECONDS = 5.0
 _COMPILE_SECONDS = 40.0
 
 
-class Engine:
+class Runtime:
     """The entries of the machine, as attributes."""
 
     def __init__(self) -> None:
@@ -30,6 +30,12 @@ class Engine:
         self.work: Callable[..., int] = functools.partial(self._undecided, entry_points.work)
         self._patience = _PATIENCE_SECONDS
         self._lock = threading.Lock()
+
+    @property
+    def is_cached(self) -> bool:
+        """Whether compiling would only be loading."""
+        folder = _cache_folder()
+        return folder is not None and (folder / "ready").exists()
 
     def never_wait(self) -> None:
         """For a job that is nearly always small: it stays plain Python for as long as compiling would take."""
@@ -46,15 +52,15 @@ class Engine:
 
             folder = _cache_folder()
             announce = functools.cache(lambda: _announce(folder))
-            if not is_cached():
+            if not self.is_cached:
                 announce()
             with filelock.FileLock(folder / "lock") if folder else nullcontext():
                 try:
-                    vars(self).update(native.compile_entries(_anchor(folder), bounds_checked(), announce))
+                    vars(self).update(native.compile_entry_points(_anchor(folder), bounds_checked(), announce))
                 except native.DAMAGED_CACHE:
                     for file in folder.rglob("*.nb?") if folder else ():
                         file.unlink()
-                    vars(self).update(native.compile_entries(_anchor(folder), bounds_checked(), announce))
+                    vars(self).update(native.compile_entry_points(_anchor(folder), bounds_checked(), announce))
                 if folder:
                     (folder / "ready").touch()
             self.compiled = True
@@ -65,7 +71,7 @@ class Engine:
             setattr(self, entry.__name__, entry)
             return entry(*arguments)
         # If the lock is held, another thread is compiling, and this one goes on meanwhile.
-        if (self._patience < 0 or is_cached()) and not self._lock.locked():
+        if (self._patience < 0 or self.is_cached) and not self._lock.locked():
             self.compile()
             return int(getattr(self, entry.__name__)(*arguments))
         began = time.perf_counter()
@@ -76,11 +82,6 @@ class Engine:
 
 def bounds_checked() -> bool:
     return os.environ.get("NUMBA_BOUNDSCHECK", "0") not in ("", "0")
-
-
-def is_cached() -> bool:
-    folder = _cache_folder()
-    return folder is not None and (folder / "ready").exists()
 
 
 def _wants_plain() -> bool:
@@ -117,4 +118,4 @@ def _announce(folder: Path | None) -> None:
     print(f"Compiling the game machine. This takes up to a minute, and {again}.", file=sys.stderr, flush=True)
 
 
-ENGINE = Engine()
+RUNTIME = Runtime()

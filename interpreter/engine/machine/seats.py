@@ -1,11 +1,12 @@
 """Who is in the game, and in what order."""
 
+from interpreter.engine.machine.accessors import seat_bit
 from interpreter.engine.machine.basics import cut, fail, new_group, put, spend, value
 from interpreter.engine.machine.codes import Event, Fault, Who
 from interpreter.engine.machine.events import begin, finish, log_room, recording, write
+from interpreter.engine.machine.instructions import Op, instruction
 from interpreter.engine.machine.layout import ALL_SEATS, LOST, NOTHING, SEATS, SITTING_OUT, STOP, WINNERS
 from interpreter.engine.machine.subset import Cells, helper
-from interpreter.engine.machine.zones import seat_bit
 
 RETURNS, SITS_OUT, HAS_LOST = range(3)
 
@@ -20,8 +21,8 @@ def _wrapped(code: Cells, seat: int) -> int:
     return 1 if seat > code[SEATS] else code[SEATS] if seat < 1 else seat
 
 
-@helper
-def list_seats(code: Cells, cells: Cells, pc: int) -> int:
+@instruction(Op.SEATS)
+def list_seats(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     seat, who = value(code, cells, pc + 2), code[pc + 3]
     if seat == NOTHING:
         return fail(cells, pc, Fault.NO_PLAYER, 0)
@@ -40,8 +41,8 @@ def list_seats(code: Cells, cells: Cells, pc: int) -> int:
     return pc + 4
 
 
-@helper
-def neighbour(code: Cells, cells: Cells, pc: int) -> int:
+@instruction(Op.NEIGHBOUR)
+def neighbour(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     seat, direction, playing = value(code, cells, pc + 2), code[pc + 3], _playing(code, cells)
     if seat == NOTHING:
         return fail(cells, pc, Fault.NO_PLAYER, 0)
@@ -52,8 +53,8 @@ def neighbour(code: Cells, cells: Cells, pc: int) -> int:
     return pc + 4
 
 
-@helper
-def mask(code: Cells, cells: Cells, pc: int) -> int:
+@instruction(Op.MASK)
+def mask(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     group, seats = value(code, cells, pc + 2), 0
     for i in range(1, cells[group] + 1):
         seats |= seat_bit(cells[group + i])
@@ -71,7 +72,7 @@ def record_seating(log: Cells, pc: int, seats: int, change: int, note: int) -> N
         finish(log, event)
 
 
-@helper
+@instruction(Op.SIT)
 def sit(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     if not log_room(code, cells, log, pc, 1):
         return STOP

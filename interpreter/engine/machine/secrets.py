@@ -5,13 +5,14 @@ for each such choice, with its candidates, and one for each track that takes or 
 value itself.
 """
 
+from interpreter.engine.machine.accessors import offer_at, offer_count, offer_shape, seat_bit, zone_of
 from interpreter.engine.machine.basics import value
 from interpreter.engine.machine.codes import Event
 from interpreter.engine.machine.events import begin, finish, identifiers, recording, write
+from interpreter.engine.machine.instructions import Op, instruction
 from interpreter.engine.machine.layout import (
     ALL_SEATS,
     CLOCK,
-    E_SHAPE,
     F_CALLER,
     F_DEPTH,
     F_LOCALS,
@@ -29,8 +30,6 @@ from interpreter.engine.machine.layout import (
     NOTHING,
     O_ENTRY,
     O_VALUE,
-    OFFERS,
-    P_ZONE,
     PIECE,
     PLAIN,
     PLAYER,
@@ -48,9 +47,8 @@ from interpreter.engine.machine.layout import (
     TP_SHAPE,
     WHOLE,
 )
-from interpreter.engine.machine.offers import offer_at
 from interpreter.engine.machine.subset import Cells, helper
-from interpreter.engine.machine.zones import seat_bit, visibility
+from interpreter.engine.machine.zones import visibility
 
 
 @helper
@@ -70,19 +68,19 @@ def _begin_record(cells: Cells, log: Cells, pc: int, site: int, knowers: int, ab
 @helper
 def record_choice(code: Cells, cells: Cells, log: Cells, pc: int, pick: int, audience: int) -> None:
     chooser, first, chosen = seat_bit(cells[PLAYER]), offer_at(cells, 0), offer_at(cells, pick)
-    shape, zone = code[cells[first + O_ENTRY] + E_SHAPE], NOTHING
+    shape, zone = offer_shape(code, cells, first), NOTHING
     piece = cells[chosen + O_VALUE] if cells[chosen + O_ENTRY] == cells[first + O_ENTRY] else NOTHING
     sample = piece if audience == code[ALL_SEATS] else cells[first + O_VALUE]
     if shape == PIECE and sample >= 0:
         # In a hand, or by chance in a deck, it could be any piece there: a list would tell which passed a filter.
-        seen = visibility(code, cells, cells[sample + P_ZONE])
+        seen = visibility(code, cells, zone_of(cells, sample))
         if seen == PRIVATE or (seen == HIDDEN and chooser == 0):
-            zone = cells[sample + P_ZONE]
+            zone = zone_of(cells, sample)
             audience = audience & identifiers(code, cells, piece) | chooser if piece >= 0 else audience
     if shape == PIECE or audience != code[ALL_SEATS]:
         record = _begin_record(cells, log, pc, pc, audience, zone, WHOLE, shape)
         if zone == NOTHING and audience != code[ALL_SEATS]:
-            for index in range(cells[cells[OFFERS]]):
+            for index in range(offer_count(cells)):
                 write(log, cells[offer_at(cells, index) + O_VALUE])
         finish(log, record)
 
@@ -134,7 +132,7 @@ def record_store(code: Cells, cells: Cells, log: Cells, pc: int, viewers: int) -
     finish(log, _begin_record(cells, log, pc, site, knowers, choice, form, code[plan + TP_SHAPE]))
 
 
-@helper
+@instruction(Op.DISCLOSE)
 def disclose(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     """Everyone has been told a local's value, or that of the track at an address."""
     if not recording(log):

@@ -1,10 +1,12 @@
 """Shuffling a zone: by the seed, or with manual chance one piece at a time from the top down."""
 
+from interpreter.engine.machine.accessors import offer_at
 from interpreter.engine.machine.basics import copy_cells, fail, room, stop, value
 from interpreter.engine.machine.chance import bits, game_stream, zone_stream
 from interpreter.engine.machine.codes import Event, Fault, Status
 from interpreter.engine.machine.events import begin, finish, log_room, recording, write_zone
 from interpreter.engine.machine.groups import position_in
+from interpreter.engine.machine.instructions import Op, instruction
 from interpreter.engine.machine.knowledge import forget, show_top
 from interpreter.engine.machine.layout import (
     ALL_SEATS,
@@ -15,9 +17,9 @@ from interpreter.engine.machine.layout import (
     O_VALUE,
     OFFER_SIZE,
     OFFERS,
+    P_APPARENT_OWNER,
     P_ARRIVED,
     P_FACE_DOWN,
-    P_SEEMING_OWNER,
     P_SERIAL,
     PICK,
     PLAYER,
@@ -28,14 +30,14 @@ from interpreter.engine.machine.layout import (
     WAITING,
     Z_GROUP,
 )
-from interpreter.engine.machine.offers import add_offers, offer_at
+from interpreter.engine.machine.offers import add_offers
 from interpreter.engine.machine.sorting import insertion_sort
 from interpreter.engine.machine.subset import Cells, helper
 from interpreter.engine.machine.zones import holder_of, tick, viewers
 
 
 @helper
-def _scramble(cells: Cells, group: int, count: int, source: int) -> None:
+def _scramble(cells: Cells, group: int, count: int, rng: int) -> None:
     """Orders the first pieces of a group by a random key for each, so the order they came in does not matter."""
     pieces = cells[SP]
     keys, sorted_keys, starts = pieces + count, pieces + 2 * count, pieces + 3 * count
@@ -43,7 +45,7 @@ def _scramble(cells: Cells, group: int, count: int, source: int) -> None:
         cells[starts + i] = 0
     for i in range(count):
         piece = cells[pieces + i] = cells[group + 1 + i]
-        key = cells[keys + i] = bits(source, cells[piece + P_SERIAL]) >> 1
+        key = cells[keys + i] = bits(rng, cells[piece + P_SERIAL]) >> 1
         cells[starts + 1 + ((key * count) >> 31)] += 1
     for i in range(count):
         cells[starts + i + 1] += cells[starts + i]
@@ -63,7 +65,7 @@ def _begin_shuffle(code: Cells, cells: Cells, log: Cells, pc: int, zone: int) ->
     for i in range(1, cells[group] + 1):
         piece = cells[group + i]
         forget(code, cells, log, piece, code[ALL_SEATS] if cells[piece + P_FACE_DOWN] != 0 else blind)
-        cells[piece + P_SEEMING_OWNER] = holder
+        cells[piece + P_APPARENT_OWNER] = holder
     if recording(log):
         event = begin(log, Event.SHUFFLED, pc)
         write_zone(code, cells, log, zone)
@@ -71,7 +73,7 @@ def _begin_shuffle(code: Cells, cells: Cells, log: Cells, pc: int, zone: int) ->
     cells[UNSHUFFLED] = cells[group] + 1
 
 
-@helper
+@instruction(Op.SHUFFLE)
 def shuffle(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     zone, pick = value(code, cells, pc + 1), cells[PICK]
     if zone == NOTHING:

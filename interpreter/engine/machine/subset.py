@@ -12,7 +12,7 @@ INLINED: set[Callable[..., Any]] = set()
 
 
 def helper(function: _Function) -> _Function:
-    """Compiled code may call this. It takes and gives only `Cells`, `int`, `float` and `bool`, and never recurses."""
+    """Compiled code may call this. It takes `Cells`, named tuples of them, and scalars. It never recurses."""
     HELPERS.append(function)
     return function
 

@@ -1,14 +1,15 @@
 """Changing a track or an owner."""
 
+from interpreter.engine.machine.accessors import seat_bit, zone_of
 from interpreter.engine.machine.basics import not_on_the_table, value
 from interpreter.engine.machine.codes import Event
 from interpreter.engine.machine.events import begin, finish, log_room, recording, write, write_value
-from interpreter.engine.machine.hooks import single_out
+from interpreter.engine.machine.hooks import count_reference
+from interpreter.engine.machine.instructions import Op, instruction
 from interpreter.engine.machine.layout import (
     ALL_SEATS,
+    P_APPARENT_OWNER,
     P_OWNER,
-    P_SEEMING_OWNER,
-    P_ZONE,
     PER_PIECE,
     PER_PLAYER,
     PIECE,
@@ -21,7 +22,7 @@ from interpreter.engine.machine.layout import (
 )
 from interpreter.engine.machine.secrets import record_store
 from interpreter.engine.machine.subset import Cells, helper
-from interpreter.engine.machine.zones import holder_of, seat_bit
+from interpreter.engine.machine.zones import holder_of
 
 
 @helper
@@ -29,11 +30,11 @@ def track_viewers(code: Cells, cells: Cells, plan: int, key: int) -> int:
     if code[plan + TP_PRIVATE] == 0:
         return code[ALL_SEATS]
     if code[plan + TP_PER] == PER_PIECE:
-        return seat_bit(holder_of(code, cells, cells[key + P_ZONE]))
+        return seat_bit(holder_of(code, cells, zone_of(cells, key)))
     return seat_bit(key) if code[plan + TP_PER] == PER_PLAYER else 0
 
 
-@helper
+@instruction(Op.STORE)
 def store(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     plan, address, new = code[pc + 1], value(code, cells, pc + 2), value(code, cells, pc + 4)
     shape = code[plan + TP_SHAPE]
@@ -52,16 +53,16 @@ def store(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
             write_value(code, cells, log, shape, new)
             finish(log, event)
     if shape == PIECE and code[plan + TP_PRIVATE] == 0:
-        single_out(cells, cells[address], -1)
-        single_out(cells, new, 1)
+        count_reference(cells, cells[address], -1)
+        count_reference(cells, new, 1)
     cells[address] = new
     return pc + 5
 
 
-@helper
-def set_owner(code: Cells, cells: Cells, pc: int) -> int:
+@instruction(Op.SET_OWNER)
+def set_owner(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     piece = value(code, cells, pc + 1)
     if piece < 0:
         return not_on_the_table(cells, pc, piece)
-    cells[piece + P_OWNER] = cells[piece + P_SEEMING_OWNER] = value(code, cells, pc + 2)
+    cells[piece + P_OWNER] = cells[piece + P_APPARENT_OWNER] = value(code, cells, pc + 2)
     return pc + 3

@@ -1,7 +1,9 @@
 """Zones: whose they are, who sees into them, and the pool that holds their groups."""
 
+from interpreter.engine.machine.accessors import outer_zone, seat_bit, zone_of
 from interpreter.engine.machine.basics import copy_cells, cut, fail, new_group, not_on_the_table, put, spend, value
 from interpreter.engine.machine.codes import Fault
+from interpreter.engine.machine.instructions import Op, instruction
 from interpreter.engine.machine.layout import (
     ALL_SEATS,
     B_ROOM,
@@ -13,7 +15,6 @@ from interpreter.engine.machine.layout import (
     HOSTED_END,
     NOTHING,
     OTHERS,
-    P_ZONE,
     PER_PIECE,
     PER_PLAYER,
     PIECE_SIZE,
@@ -60,7 +61,7 @@ def host_of(code: Cells, cells: Cells, zone: int) -> int:
 def holder_of(code: Cells, cells: Cells, zone: int) -> int:
     """A piece's own zones belong to whoever holds that piece."""
     while zone >= code[PIECES]:
-        zone = cells[cells[zone + Z_KEY] + P_ZONE]
+        zone = outer_zone(cells, zone)
     return cells[zone + Z_KEY] if code[cells[zone + Z_PLAN] + ZP_PER] == PER_PLAYER else NOTHING
 
 
@@ -69,14 +70,9 @@ def carriers(code: Cells, cells: Cells, zone: int) -> int:
     """How many pieces, one on another, this zone is on."""
     count = 0
     while zone >= code[PIECES]:
-        zone = cells[cells[zone + Z_KEY] + P_ZONE]
+        zone = outer_zone(cells, zone)
         count += 1
     return count
-
-
-@helper
-def seat_bit(seat: int) -> int:
-    return 1 << seat if seat > 0 else 0
 
 
 @helper
@@ -94,7 +90,7 @@ def viewers(code: Cells, cells: Cells, zone: int) -> int:
 
 @helper
 def place_in_zone(cells: Cells, piece: int) -> int:
-    group = cells[cells[piece + P_ZONE] + Z_GROUP]
+    group = cells[zone_of(cells, piece) + Z_GROUP]
     place = cells[group]
     while place > 0 and cells[group + place] != piece:
         place -= 1
@@ -170,8 +166,8 @@ def list_pieces(code: Cells, cells: Cells, group: int) -> None:
             _add_zone(cells, group, cells[group + done] + offset)
 
 
-@helper
-def every(code: Cells, cells: Cells, pc: int) -> int:
+@instruction(Op.EVERY)
+def every(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     plan, kind = code[pc + 2], code[pc + 3]
     group = new_group(cells, pc, piece_count(code, cells))
     if group == STOP:
@@ -185,7 +181,7 @@ def every(code: Cells, cells: Cells, pc: int) -> int:
     else:
         list_pieces(code, cells, group)
         for i in range(1, cells[group] + 1):
-            found = cells[cells[cells[group + i] + P_ZONE] + Z_PLAN]
+            found = cells[zone_of(cells, cells[group + i]) + Z_PLAN]
             if found == plan or (plan == NOTHING and code[found + ZP_KIND] == kind):
                 kept += 1
                 cells[group + kept] = cells[group + i]
@@ -193,18 +189,18 @@ def every(code: Cells, cells: Cells, pc: int) -> int:
     return pc + 4 if spend(cells, pc, cells[PIECES_END] // PIECE_CELLS_PER_WORK) else STOP
 
 
-@helper
-def keeper(code: Cells, cells: Cells, pc: int, player: bool) -> int:
+@instruction(Op.HOLDER, Op.HOST)
+def keeper(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     piece = value(code, cells, pc + 2)
     if piece < 0:
         return not_on_the_table(cells, pc, piece)
-    zone = cells[piece + P_ZONE]
-    put(code, cells, pc, holder_of(code, cells, zone) if player else host_of(code, cells, zone))
+    zone = zone_of(cells, piece)
+    put(code, cells, pc, holder_of(code, cells, zone) if code[pc] == Op.HOLDER else host_of(code, cells, zone))
     return pc + 3
 
 
-@helper
-def refill_of(code: Cells, cells: Cells, pc: int) -> int:
+@instruction(Op.REFILL_OF)
+def refill_of(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     zone = value(code, cells, pc + 2)
     if zone == NOTHING:
         return fail(cells, pc, Fault.NO_ZONE, 0)

@@ -81,7 +81,7 @@ def _reveal(scope: Scope, span: Span, shown: Expression, to: Expression | None) 
         members = as_group(subject.type)
         field = names.field_of(scope, members.member if members else subject.type, shown.name)
         if field and field.form == "value":
-            field.glimpsed = True
+            field.revealed_alone = True
             return nodes.Reveal(span, to_pieces(scope, subject), seats, field)
         what = names.member_of(scope, shown, subject)
     else:

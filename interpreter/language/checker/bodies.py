@@ -44,14 +44,14 @@ def formula_body(scope: Scope, formula: Routine, body: Body, result: Type | None
             scope.error(formula.span, "no-answer", message, 'end it with a "give" line')
     else:
         formula.body = (statements.give(scope, expressions.check(scope, body), body.span),)
-    values = [gift.value for gift in scope.gifts]
+    values = [returned.value for returned in scope.returns]
     if result is None:
         result, given = operators.alike(scope, values)
     else:
         given = tuple(convert(scope, value, result) for value in values)
     formula.result = result
-    for gift, value in zip(scope.gifts, given, strict=True):
-        gift.value = value
+    for returned, value in zip(scope.returns, given, strict=True):
+        returned.value = value
 
 
 def check_all(checker: Checker) -> None:

@@ -9,7 +9,7 @@ from interpreter.language.checker import expressions, names, operators
 from interpreter.language.checker.context import Scope, unknown
 from interpreter.language.checker.conversions import mismatch, to_group
 from interpreter.language.model.declarations import Kind, Zone
-from interpreter.language.model.nodes import Aggregation, Apply, Const, Expr, Having, Local, Operator, Over, Read
+from interpreter.language.model.nodes import Aggregate, Aggregation, Apply, Const, Expr, Let, Local, Operator, Read
 from interpreter.language.model.types import FLAG, NUMBER, PLAYER, UNKNOWN, Type, as_group, group_of
 from interpreter.language.syntax import tree
 from interpreter.language.syntax.tree import Expression
@@ -41,7 +41,7 @@ def _abs(scope: Scope, span: Span, given: Expression) -> Expr:
     number = Read(span, NUMBER, Local("n", NUMBER))
     negative = Apply(span, NUMBER, Operator.SUBTRACT, (Const(span, NUMBER, 0), number))
     larger = _pick(span, Operator.GREATER, number, negative)
-    return Having(span, NUMBER, number.local, expressions.expect(scope, given, NUMBER), larger)
+    return Let(span, NUMBER, number.local, expressions.expect(scope, given, NUMBER), larger)
 
 
 def _position(scope: Scope, span: Span, source: Expression, wanted: Expression) -> Expr:
@@ -91,7 +91,7 @@ def _aggregate(word: Aggregation, scope: Scope, span: Span, first: Expression, *
             Read(span, result, left),
             Read(span, result, right),
         )
-        return Having(span, result, left, sides[0], Having(span, result, right, sides[1], picked))
+        return Let(span, result, left, sides[0], Let(span, result, right, sides[1], picked))
     source = to_group(scope, source)
     member, key = expressions.for_each_member(scope, source, first, rest[0] if rest else tree.Name(first.span, "it"))
     if word == "distinct":
@@ -105,7 +105,7 @@ def _aggregate(word: Aggregation, scope: Scope, span: Span, first: Expression, *
             return mismatch(scope, key, "a single value" if word == "distinct" else "a number")
         message = f'"{word}" needs something to go by, since each member is {key.type}'
         return scope.error(span, "wrong-type", message, f"write {word}({first.span.text}, it.…)")
-    return Over(span, result, word, source, member, key)
+    return Aggregate(span, result, word, source, member, key)
 
 
 _BY_KEY, _BY_COUNT, _PLAYERS = ["G", "G, E"], ["G", "G, n"], group_of(PLAYER)
@@ -115,15 +115,17 @@ FUNCTIONS = {
     "any": Function(["G"], partial(_of_group, Operator.ANY, FLAG), "Whether G has any members."),
     "empty": Function(["G"], _empty, "Whether G has no members."),
     "sum": Function(_BY_KEY, partial(_aggregate, "sum"), "The total of E, which is 0 for an empty group."),
-    "max": Function([*_BY_KEY, "a, b"], partial(_aggregate, "max"), "The largest value. G must not be empty."),
-    "min": Function([*_BY_KEY, "a, b"], partial(_aggregate, "min"), "The smallest value. G must not be empty."),
+    "max": Function([*_BY_KEY, "a, b"], partial(_aggregate, "max"), "The largest value; a failure if G is empty."),
+    "min": Function([*_BY_KEY, "a, b"], partial(_aggregate, "min"), "The smallest value; a failure if G is empty."),
     "abs": Function(["n"], _abs, "The number without its minus sign."),
-    "highest": Function(_BY_KEY, partial(_aggregate, "highest"), "The group of all who tie for the largest E."),
-    "lowest": Function(_BY_KEY, partial(_aggregate, "lowest"), "The group of all who tie for the smallest E."),
+    "highest": Function(_BY_KEY, partial(_aggregate, "highest"), "A group of all that tie for the highest E."),
+    "lowest": Function(_BY_KEY, partial(_aggregate, "lowest"), "A group of all that tie for the lowest E."),
     "sorted": Function(_BY_KEY, partial(_aggregate, "sorted"), "The members by rising E. Equal ones keep their order."),
-    "distinct": Function(_BY_KEY, partial(_aggregate, "distinct"), "The different values of E, in order."),
-    "first": Function(_BY_COUNT, partial(_end, Operator.FIRST, Operator.FIRST_FEW), "The first member, or first n."),
-    "last": Function(_BY_COUNT, partial(_end, Operator.LAST, Operator.LAST_FEW), "The last member, or last n."),
+    "distinct": Function(_BY_KEY, partial(_aggregate, "distinct"), "The different values of E, as they first appear."),
+    "first": Function(
+        _BY_COUNT, partial(_end, Operator.FIRST, Operator.FIRST_FEW), "The first member, or the first n."
+    ),
+    "last": Function(_BY_COUNT, partial(_end, Operator.LAST, Operator.LAST_FEW), "The last member, or the last n."),
     "top": Function(_BY_COUNT, partial(_end, Operator.LAST, Operator.TOP_FEW), "The top one, or n from the top down."),
     "position": Function(["G, x"], _position, "Where x first comes in G, counting from 1; 0 if it is not there."),
     "subsets": Function(["G, n"], _subsets, "Every way to take n members, as a group of groups."),

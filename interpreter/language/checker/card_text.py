@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from interpreter import limits
 from interpreter.diagnostics import Span
 from interpreter.language.checker import bodies, hooks, names, operators
-from interpreter.language.checker.context import Checker, a, past_limit
+from interpreter.language.checker.context import Checker, past_limit
 from interpreter.language.checker.decks import TextCells
 from interpreter.language.model.declarations import Field, Routine, Row
 from interpreter.language.sheets.table import Cell
 from interpreter.language.syntax import parser, tree
+from interpreter.support.english import a
 
 _WORK_OF_A_CELL = 10
 

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from interpreter import limits
+from interpreter.diagnostics import where_is
 from interpreter.language.checker import bodies, hooks
 from interpreter.language.checker.constants import constant
-from interpreter.language.checker.context import Checker, Scope, past_limit, where_is
+from interpreter.language.checker.context import Checker, Scope, past_limit
 from interpreter.language.checker.names import PIECE_PROPERTIES
 from interpreter.language.model.declarations import Deck, Field, Kind, Per, Routine, Track, Values, Zone
 from interpreter.language.model.types import FLAG, NOTHING, NUMBER, PLAYER, TEXT, UNKNOWN, Type, group_of

@@ -8,7 +8,7 @@ from interpreter import limits
 from interpreter.language.checker import expressions, names
 from interpreter.language.checker.context import Scope, unknown
 from interpreter.language.checker.conversions import convert
-from interpreter.language.model.nodes import Apply, Const, Expr, Having, Local, Operator, Read
+from interpreter.language.model.nodes import Apply, Const, Expr, Let, Local, Operator, Read
 from interpreter.language.model.types import Type
 from interpreter.language.syntax import tree
 
@@ -80,7 +80,7 @@ def _value(scope: Scope, node: Expr, held: dict[Local, Any]) -> Any:
             return node.value
         case Read() if node.local in held:
             return held[node.local]
-        case Having():
+        case Let():
             return _value(scope, node.body, held | {node.local: _value(scope, node.value, held)})
         case Apply():
             result = apply(node.operator, [_value(scope, operand, held) for operand in node.operands])

@@ -12,12 +12,13 @@ import attrs
 from interpreter import limits
 from interpreter.diagnostics import Diagnostic, RulesError, Span, closest, did_you_mean
 from interpreter.language.checker import hints
-from interpreter.language.checker.editor_listener import Listener
+from interpreter.language.checker.editor_listener import EditorListener
 from interpreter.language.model.declarations import Declared, Model, Routine
-from interpreter.language.model.nodes import Const, Gift, Lasting, Local
+from interpreter.language.model.nodes import Const, Lasting, Local, ReturnValue
 from interpreter.language.model.types import UNKNOWN, Type
 from interpreter.language.project.loader import Source
 from interpreter.language.syntax import tree
+from interpreter.support.english import a
 
 _Sort = TypeVar("_Sort", bound=Declared)
 _SUGGESTION_LETTERS = 500_000  # each suggestion compares with every name, so a file that is all errors gets no more
@@ -29,7 +30,7 @@ _MOST_PASSES = 10
 class Checker:
     source: Source
     model: Model
-    listener: Listener
+    listener: EditorListener
     diagnostics: list[Diagnostic] = attrs.Factory(list)
     warnings: list[Diagnostic] = attrs.Factory(list)  # apart until the end, so that `has_errors` is quick
     excused: set[str] = attrs.Factory(set)  # names that a broken line may declare
@@ -138,7 +139,7 @@ class Scope:
     levels: list[dict[str, Local]] = attrs.Factory(lambda: [{}])
     origins: dict[Local, Span] = attrs.Factory(dict)
     kept: list[Local] = attrs.Factory(list)  # the outer locals that it uses
-    gifts: list[Gift] = attrs.Factory(list)
+    returns: list[ReturnValue] = attrs.Factory(list)
     lastings: list[Lasting] = attrs.Factory(list)
     ended: set[str] = attrs.Factory(set)  # the locals of blocks that are over
     excused: set[str] = attrs.Factory(set)  # unknown names that have had their one error
@@ -237,16 +238,3 @@ def past_limit(span: Span, message: str, hint: str = "") -> RulesError:
 
 def unknown(span: Span) -> Const:
     return Const(span, UNKNOWN, None)
-
-
-def a(noun: str) -> str:
-    return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def where_is(span: Span, seen_from: Span) -> str:
-    place = span.cell or f"line {span.line}"
-    return place if span.file == seen_from.file else f"{place} of {span.file}"

@@ -10,9 +10,10 @@ from typing import Any
 import attrs
 
 from interpreter import limits
+from interpreter.diagnostics import where_is
 from interpreter.language.checker.cells import BadCell, value_in, values_in
-from interpreter.language.checker.context import Checker, past_limit, where_is
-from interpreter.language.model.declarations import Deck, Field, Kind, Row, spoken
+from interpreter.language.checker.context import Checker, past_limit
+from interpreter.language.model.declarations import Deck, Field, Kind, Row, format_value
 from interpreter.language.model.types import NUMBER
 from interpreter.language.sheets.cell_values import key
 from interpreter.language.sheets.deck_lists import reread
@@ -71,7 +72,7 @@ def _columns(checker: Checker, table: Table, kind: Kind) -> _Columns | None:
         elif places.setdefault(name, index) != index:
             checker.error(cell.span, "bad-column", f'there are two columns called "{name}"')
     absent = [name for name in known.values() if name not in places]
-    is_sound = len(checker.diagnostics) == errors and "name" in places
+    is_valid = len(checker.diagnostics) == errors and "name" in places
     for cell in strays:
         if cell.text in checker.excused:
             continue
@@ -81,7 +82,7 @@ def _columns(checker: Checker, table: Table, kind: Kind) -> _Columns | None:
             meant = checker.suggest(cell.text, absent)
             hint = meant or f'add it to "kind {kind.name}:"'
             checker.error(cell.span, "bad-column", f'{kind.type} has no field called "{cell.text}"', hint)
-            is_sound = is_sound and not meant
+            is_valid = is_valid and not meant
         elif meant := _near_miss(checker, cell.text, absent):
             checker.warn(cell.span, "stray-column", f'the column "{cell.text}" is not read', f'did you mean "{meant}"?')
     if "name" not in places and len(checker.diagnostics) == errors:
@@ -89,7 +90,7 @@ def _columns(checker: Checker, table: Table, kind: Kind) -> _Columns | None:
     fields = {field: places[name] for name, field in kind.fields.items() if name in places}
     for field, index in fields.items():
         checker.listener.meant(table.header[index].span, field)
-    return _Columns(places["name"], places.get("copies"), fields) if is_sound else None
+    return _Columns(places["name"], places.get("copies"), fields) if is_valid else None
 
 
 def _near_miss(checker: Checker, header: str, absent: Sequence[str]) -> str:
@@ -191,7 +192,7 @@ def _filled(checker: Checker, name: str, blanks: Mapping[str, Field], values: Ma
     def fill(blank: re.Match[str]) -> str:
         field = blanks[key(blank[1])]
         checker.used.add(field)
-        return spoken(checker.model.plain(values[field], field.type))
+        return format_value(checker.model.plain(values[field], field.type))
 
     return " ".join(_BLANK.sub(fill, name).split())
 

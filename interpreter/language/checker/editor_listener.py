@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from interpreter.language.model.nodes import Local
 
 
-class Listener:
+class EditorListener:
     """This one ignores it all. A body that is checked again is heard again, with new locals."""
 
     def meant(self, span: Span, meaning: Declared | Local) -> None:

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 from interpreter.diagnostics import Span
 from interpreter.language.checker import built_ins, expressions, hints, names
-from interpreter.language.checker.context import Scope, a, counted, unknown
+from interpreter.language.checker.context import Scope, unknown
 from interpreter.language.checker.conversions import convert
 from interpreter.language.model.declarations import Routine
 from interpreter.language.model.nodes import Call, Const, Expr, Lookup
 from interpreter.language.model.types import UNKNOWN, Type
 from interpreter.language.syntax import tree
+from interpreter.support.english import a, counted
 
 
 def check(scope: Scope, node: tree.Call) -> Expr:

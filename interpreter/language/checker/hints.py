@@ -1,7 +1,7 @@
 """What a designer probably meant, where a name or a type is wrong."""
 
 from interpreter.language.model.declarations import Declared, Kind, Model, Routine, Zone
-from interpreter.language.model.nodes import Apply, Const, Expr, Over, Read
+from interpreter.language.model.nodes import Aggregate, Apply, Const, Expr, Read
 from interpreter.language.model.types import FLAG, PLAYER, Type, as_group
 
 _FOREIGN_VALUES = {
@@ -81,7 +81,7 @@ def for_type(value: Expr, wanted: Type) -> str:
         return f"give each comparison both of its sides, or list the values: x in [{text}, …]"
     if wanted == FLAG:
         return f"compare it with something, as in {text} {'> 0' if given.form == 'number' else 'is not nothing'}"
-    if isinstance(value, Over) and value.operator in ("max", "min") and PLAYER in (wanted, wanted.member):
+    if isinstance(value, Aggregate) and value.operator in ("max", "min") and PLAYER in (wanted, wanted.member):
         return f"{'highest' if value.operator == 'max' else 'lowest'}(…) gives the players themselves"
     if PLAYER in (wanted, wanted.member) and given.form == "number" and isinstance(value, Const | Read | Apply):
         return f"did you mean seat({text})?"

@@ -1,11 +1,12 @@
 """Checks hooks: the file's, a variant's, a piece's, and those of a lasting effect."""
 
 from interpreter.language.checker import bodies, choices, components, expressions, statements
-from interpreter.language.checker.context import Checker, Scope, counted
+from interpreter.language.checker.context import Checker, Scope
 from interpreter.language.model.declarations import Active, Hook, Kind, Routine, Row, Variant, Zone
 from interpreter.language.model.nodes import Apply, Const, Entry, Expr, Lasting, Local, Operator, Stmt
 from interpreter.language.model.types import FLAG, NOTHING, NUMBER, UNKNOWN, group_of
 from interpreter.language.syntax import tree
+from interpreter.support.english import counted
 
 _WORK_OF_A_HOOK = 10
 _WORDS = {"instead": "instead of", "by": "adjust", "to": "adjust", "offer": "offer in"}

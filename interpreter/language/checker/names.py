@@ -2,7 +2,7 @@
 
 from interpreter.diagnostics import Span
 from interpreter.language.checker import hints
-from interpreter.language.checker.context import Scope, a, unknown
+from interpreter.language.checker.context import Scope, unknown
 from interpreter.language.checker.conversions import convert
 from interpreter.language.model.declarations import (
     Deck,
@@ -17,9 +17,10 @@ from interpreter.language.model.declarations import (
     Variant,
     Zone,
 )
-from interpreter.language.model.nodes import Apply, Call, Const, Expr, Lookup, Operator, Part, Read
+from interpreter.language.model.nodes import Apply, Call, Const, Expr, Lookup, Operator, Read, ZoneOrTrack
 from interpreter.language.model.types import FLAG, PLAYER, TEXT, UNKNOWN, Type, as_group, group_of
 from interpreter.language.syntax import tree
+from interpreter.support.english import a
 
 PIECE_PROPERTIES = ("name", "zone", "face_down", "holder", "host", "owner")
 SEAT_GROUPS = {
@@ -85,7 +86,7 @@ def keyed(scope: Scope, span: Span, declared: Declared, key: Expr) -> Expr:
         values = Const(span, group_of(declared.type), declared.value)
         return Apply(span, declared.type, Operator.NTH, (values, key)) if declared.value else _too_early(scope, span)
     assert isinstance(declared, Zone | Track)
-    return Part(span, declared.type, declared, key)
+    return ZoneOrTrack(span, declared.type, declared, key)
 
 
 def field_of(scope: Scope, piece: Type, name: tree.Name) -> Field | None:
@@ -140,7 +141,7 @@ def _declared_value(scope: Scope, name: tree.Name, declared: Declared) -> Expr:
     if scope.routine is None:
         return not_constant(scope, span)
     if isinstance(declared, Zone | Track):
-        return Part(span, declared.type, declared, None)
+        return ZoneOrTrack(span, declared.type, declared, None)
     if isinstance(declared, Routine) and declared.form == "formula":
         if declared.parameters:
             example = f"{name.text}({', '.join(each.name for each in declared.parameters)})"

@@ -9,7 +9,7 @@ from typing import Any
 from interpreter import limits
 from interpreter.diagnostics import UsageError, did_you_mean
 from interpreter.language.checker.constants import constant
-from interpreter.language.checker.context import Checker, Scope, counted
+from interpreter.language.checker.context import Checker, Scope
 from interpreter.language.model.declarations import (
     Deck,
     DeckList,
@@ -19,11 +19,12 @@ from interpreter.language.model.declarations import (
     Settings,
     Values,
     Variant,
-    spoken,
+    format_value,
 )
 from interpreter.language.model.types import FLAG, NOTHING, NUMBER, UNKNOWN, Type
 from interpreter.language.sheets import cell_values
 from interpreter.language.syntax import tree
+from interpreter.support.english import counted
 
 
 def settle_players(checker: Checker, node: tree.Players | None, settings: Settings) -> None:
@@ -54,7 +55,7 @@ def describe_allowed(model: Model, option: Option) -> str:
         ]
         return ", ".join(deck.name for deck in decks) + ", or the file of a deck list"
     if option.allowed:
-        return ", ".join(spoken(model.plain(value, option.type)) for value in option.allowed)
+        return ", ".join(format_value(model.plain(value, option.type)) for value in option.allowed)
     return ", ".join(model.values[option.type.name].members) if option.type.form == "value" else str(option.type)
 
 
@@ -104,9 +105,9 @@ def values_of(scope: Scope, option: Option, nodes: Sequence[tree.Expression]) ->
 
 def settle(checker: Checker, changes: Sequence[tuple[Variant | None, tree.Setting]], settings: Settings) -> list[Deck]:
     """Later wins: default, top level, variants in file order, the run. Gives the deck lists that the run names."""
-    model, scope, is_sound = checker.model, checker.constant_scope(), not checker.has_errors()
+    model, scope, is_valid = checker.model, checker.constant_scope(), not checker.has_errors()
     variants = {variant.name: variant for variant in model.every(Variant)}
-    for name in settings.variants if is_sound else ():
+    for name in settings.variants if is_valid else ():
         _named(variants, name, "variant").on = True
     chosen: dict[Option, tuple[Any, ...]] = {}
     for variant, change in sorted(changes, key=lambda each: each[0] is not None):
@@ -156,7 +157,7 @@ def _asked(checker: Checker, option: Option, given: Any, reads_files: bool) -> t
 
 def _parsed(checker: Checker, option: Option, given: Any, reads_files: bool) -> Any:
     model, form = checker.model, option.type.form
-    text = given.name if isinstance(given, DeckList) else spoken(given).strip()
+    text = given.name if isinstance(given, DeckList) else format_value(given).strip()
     value: Any = None
     if form == "deck":
         return _deck(checker, option, given if isinstance(given, DeckList) else text, reads_files)

@@ -19,7 +19,7 @@ from interpreter.language.checker import (
 )
 from interpreter.language.checker.context import Checker, Scope
 from interpreter.language.checker.conversions import to_group
-from interpreter.language.checker.editor_listener import Listener
+from interpreter.language.checker.editor_listener import EditorListener
 from interpreter.language.model.declarations import Deck, Kind, Model, Routine, Settings, Variant
 from interpreter.language.model.nodes import Menu, statements_in
 from interpreter.language.project.loader import Source
@@ -30,9 +30,9 @@ from interpreter.language.syntax.parser import parse_expression
 Pairs = list[tuple[Any, Any]]
 
 
-def check(source: Source, settings: Settings, listener: Listener | None = None) -> Checker:
+def check(source: Source, settings: Settings, listener: EditorListener | None = None) -> Checker:
     """Raises UsageError if the settings do not fit. Errors in the rules are in the checker's `diagnostics`."""
-    checker = Checker(source, Model(Span(str(source.path))), listener or Listener())
+    checker = Checker(source, Model(Span(str(source.path))), listener or EditorListener())
     try:
         _check(checker, settings)
     except RulesError as last_straw:

@@ -5,9 +5,10 @@ from typing import Any
 
 import attrs
 
+from interpreter.diagnostics import where_is
 from interpreter.language.checker import bodies, components, options, statements
 from interpreter.language.checker.constants import constant
-from interpreter.language.checker.context import Checker, Scope, where_is
+from interpreter.language.checker.context import Checker, Scope
 from interpreter.language.model.declarations import (
     Deck,
     DeckList,

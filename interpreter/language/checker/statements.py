@@ -9,7 +9,7 @@ from interpreter.language.checker.context import Scope, past_limit
 from interpreter.language.checker.conversions import convert, converted, to_group
 from interpreter.language.model import nodes
 from interpreter.language.model.declarations import Option, Routine, Zone
-from interpreter.language.model.nodes import Apply, Block, Call, Const, Expr, Local, Operator, Part, Read, Stmt
+from interpreter.language.model.nodes import Apply, Block, Call, Const, Expr, Local, Operator, Read, Stmt, ZoneOrTrack
 from interpreter.language.model.types import FLAG, NOTHING, NUMBER, PLAYER, TEXT, UNKNOWN, as_group, common, group_of
 from interpreter.language.syntax import tree
 
@@ -47,8 +47,8 @@ def gives_always(lines: tree.Block) -> bool:
 
 
 def give(scope: Scope, value: Expr, span: Span) -> nodes.Give:
-    scope.gifts.append(nodes.Gift(value))
-    return nodes.Give(span, scope.gifts[-1])
+    scope.returns.append(nodes.ReturnValue(value))
+    return nodes.Give(span, scope.returns[-1])
 
 
 def _stops(lines: tree.Block) -> bool:
@@ -130,14 +130,14 @@ def _assign(scope: Scope, node: tree.Assign) -> list[Stmt]:
     place, value = expressions.check(scope, node.place), expressions.check(scope, node.value)
     if place.type.is_unknown:
         return []
-    if isinstance(place, Part) and isinstance(place.of, Zone):
+    if isinstance(place, ZoneOrTrack) and isinstance(place.of, Zone):
         scope.error(place.span, "not-a-place", f'"{place.of.name}" is a zone', 'pieces get there by "move" or "draw"')
         return []
     if node.verb != "set":
         value = operators.add(scope, node.span, Operator.ADD if node.verb == "add" else Operator.SUBTRACT, place, value)
     if isinstance(place, Read):
         return _assign_local(scope, node, place.local, value)
-    if not (isinstance(place, Part) or (isinstance(place, Apply) and place.operator is Operator.OWNER)):
+    if not (isinstance(place, ZoneOrTrack) or (isinstance(place, Apply) and place.operator is Operator.OWNER)):
         name = node.place.name if isinstance(node.place, tree.Member) else node.place
         is_option = isinstance(name, tree.Name) and isinstance(scope.model.names.get(name.text), Option)
         hint = "an option is set by a variant or a run; " * is_option + "only a local, a track or .owner can change"
@@ -146,7 +146,7 @@ def _assign(scope: Scope, node: tree.Assign) -> list[Stmt]:
     if _is_pure(scope):
         _no_effects(scope, node.span)
     value = convert(scope, value, place.type)
-    if isinstance(place, Part):
+    if isinstance(place, ZoneOrTrack):
         return [nodes.Store(node.span, place, value)]
     return [nodes.SetOwner(node.span, place.operands[0], value)]
 

@@ -3,7 +3,8 @@
 from typing import Any
 
 from interpreter import limits
-from interpreter.language.checker.context import Checker, a, past_limit, where_is
+from interpreter.diagnostics import where_is
+from interpreter.language.checker.context import Checker, past_limit
 from interpreter.language.model.declarations import (
     Deck,
     Declared,
@@ -18,6 +19,7 @@ from interpreter.language.model.declarations import (
     Zone,
 )
 from interpreter.language.syntax import tree
+from interpreter.support.english import a
 
 
 def declare_all(checker: Checker) -> list[tuple[Any, Any]]:

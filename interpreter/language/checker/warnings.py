@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from interpreter.language.checker.context import Checker, counted
+from interpreter.language.checker.context import Checker
 from interpreter.language.model import nodes
 from interpreter.language.model.declarations import (
     Deck,
@@ -18,19 +18,20 @@ from interpreter.language.model.declarations import (
     Zone,
 )
 from interpreter.language.model.nodes import (
+    Aggregate,
     Apply,
     Block,
     Const,
     Expr,
     Operator,
-    Over,
-    Part,
     Read,
     Stmt,
+    ZoneOrTrack,
     statements_in,
     walk,
 )
 from interpreter.language.model.types import PLAYER
+from interpreter.support.english import counted
 
 _SECRET = ("private", "hidden")
 
@@ -81,8 +82,8 @@ def _unused(checker: Checker, in_play: set[Row]) -> None:
 
 def _zones(checker: Checker, given: list[Expr]) -> set[Zone]:
     """The zones that these may stand for. One that is worked out may be any of its type."""
-    named = {each.of for each in given if isinstance(each, Part)}
-    types = {each.type for each in given if not isinstance(each, Part)}
+    named = {each.of for each in given if isinstance(each, ZoneOrTrack)}
+    types = {each.type for each in given if not isinstance(each, ZoneOrTrack)}
     return {zone for zone in checker.model.every(Zone) if zone in named or zone.type in types}
 
 
@@ -107,13 +108,13 @@ def _never_shuffled(checker: Checker, lines: list[Stmt]) -> None:
     """Only a zone that a deck is created in: one that is dealt to is as mixed as its source."""
     ordered = set()
     for line in lines:
-        if isinstance(line, nodes.Create) and isinstance(zone := line.zone, Part):
+        if isinstance(line, nodes.Create) and isinstance(zone := line.zone, ZoneOrTrack):
             deck = _deck(line)
             if deck is None or len({row for row, _ in deck.rows}) > 1:
                 ordered.add(zone.of)
     ordered -= _zones(checker, [line.zone for line in lines if isinstance(line, nodes.Shuffle)])
     for line in lines:
-        if isinstance(line, nodes.Draw) and isinstance(zone := line.origin, Part) and zone.of in ordered:
+        if isinstance(line, nodes.Draw) and isinstance(zone := line.origin, ZoneOrTrack) and zone.of in ordered:
             ordered.remove(zone.of)
             if isinstance(zone.of, Zone) and zone.of.visibility == "hidden":
                 message = f'"{zone.of.name}" is drawn from and never shuffled, so its order is the same in every game'
@@ -185,9 +186,9 @@ def _offer_in(block: Block) -> Iterator[Stmt]:
 def _searches_secrets(test: Expr) -> bool:
     """All see how many pieces a zone holds, so only a look at the pieces themselves counts."""
     for node in walk(test):
-        if isinstance(node, Over) and isinstance(node.source, Apply) and node.source.operator is Operator.CONTENTS:
+        if isinstance(node, Aggregate) and isinstance(node.source, Apply) and node.source.operator is Operator.CONTENTS:
             zone = node.source.operands[0]
-            if isinstance(zone, Part) and isinstance(zone.of, Zone) and zone.of.visibility == "private":
+            if isinstance(zone, ZoneOrTrack) and isinstance(zone.of, Zone) and zone.of.visibility == "private":
                 return True
     return False
 

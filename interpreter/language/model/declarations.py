@@ -103,7 +103,7 @@ class Field(Declared):
     parameters: tuple[tuple[str, Type], ...] = ()
     column: Column = attrs.Factory(Column)  # values as in a `Const`; routines for a rule or formula
     defaults: tuple[Any, ...] = ()  # none, or one
-    glimpsed: bool = False  # some line reveals it alone
+    revealed_alone: bool = False  # some line reveals it alone
 
     @property
     def noun(self) -> str:
@@ -157,19 +157,27 @@ class Per:
 
 
 @attrs.define(eq=False, repr=False)
-class Zone(Declared):
+class Container(Declared):
+    """A zone or a track."""
+
+    per: Per | None = attrs.field(default=None, kw_only=True)
+    type: Type = attrs.field(default=UNKNOWN, kw_only=True)
+
+    @property
+    def keys(self) -> range:
+        return self.per.keys if self.per else range(1)
+
+
+@attrs.define(eq=False, repr=False)
+class Zone(Container):
     visibility: str
-    per: Per | None = None
-    type: Type = UNKNOWN
     refill: Zone | None = None
 
 
 @attrs.define(eq=False, repr=False)
-class Track(Declared):
+class Track(Container):
     private: bool
     resets: bool
-    per: Per | None = None
-    type: Type = UNKNOWN
     start: Any = None
 
 
@@ -252,6 +260,10 @@ class Model:
         found = self.names.get(name)
         return found if isinstance(found, Routine) and found.form == "formula" else None
 
+    def deck_lists(self) -> list[Deck]:
+        """The decks that options are set to."""
+        return [value for option in self.every(Option) for value in option.value if isinstance(value, Deck)]
+
     def plain(self, value: Any, of: Type) -> Any:
         """A constant as users see it: named values and decks as text, flags as bools, groups as lists."""
         if value is None:
@@ -266,8 +278,8 @@ class Model:
 _Sort = TypeVar("_Sort", bound=Declared)
 
 
-def spoken(plain: Any) -> str:
+def format_value(plain: Any) -> str:
     """A value from `Model.plain`, as a rule file spells it."""
     if isinstance(plain, list):
-        return ", ".join(map(spoken, plain))
+        return ", ".join(map(format_value, plain))
     return "nothing" if plain is None else ("yes" if plain else "no") if isinstance(plain, bool) else str(plain)

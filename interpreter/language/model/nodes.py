@@ -79,7 +79,7 @@ class Apply(Typed):
 
 
 @attrs.frozen(eq=False)
-class Over(Typed):
+class Aggregate(Typed):
     """Works out `body` for each member of a group."""
 
     operator: Aggregation
@@ -89,7 +89,7 @@ class Over(Typed):
 
 
 @attrs.frozen(eq=False)
-class Having(Typed):
+class Let(Typed):
     """`body`, with a value that is worked out once."""
 
     local: Local
@@ -104,7 +104,7 @@ class Lookup(Typed):
 
 
 @attrs.frozen(eq=False)
-class Part(Typed):
+class ZoneOrTrack(Typed):
     """A zone, or what a track holds."""
 
     of: Zone | Track
@@ -117,7 +117,7 @@ class Call(Typed):
     arguments: tuple[Expr, ...]
 
 
-Expr = Const | Read | Apply | Over | Having | Lookup | Part | Call
+Expr = Const | Read | Apply | Aggregate | Let | Lookup | ZoneOrTrack | Call
 
 
 @attrs.frozen(eq=False)
@@ -134,7 +134,7 @@ class Bind(Code):
 
 @attrs.frozen(eq=False)
 class Store(Code):
-    place: Part
+    place: ZoneOrTrack
     value: Expr
 
 
@@ -230,13 +230,13 @@ class LeaveLoop(Code):
 
 
 @attrs.define(eq=False)
-class Gift:
+class ReturnValue:
     value: Expr  # converted once the formula's type is known
 
 
 @attrs.frozen(eq=False)
 class Give(Code):
-    gift: Gift
+    returned: ReturnValue
 
 
 @attrs.frozen(eq=False)
@@ -309,7 +309,7 @@ def walk(*roots: object) -> Iterator[Code]:
     waiting = list(reversed(roots))
     while waiting:
         item = waiting.pop()
-        if isinstance(item, Gift):
+        if isinstance(item, ReturnValue):
             waiting.append(item.value)
         elif type(item) is tuple:
             waiting.extend(reversed(item))

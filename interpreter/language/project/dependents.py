@@ -23,7 +23,7 @@ class _Headings(NamedTuple):
     has_play: bool = False
 
 
-class Neighbourhood:
+class NearbyFiles:
     """The rule files as they are now. Paths are resolved, and `unsaved` stands in for what is on disk."""
 
     def __init__(self, unsaved: Mapping[Path, bytes], allow: Sequence[Path] = ()) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 from rich.cells import cell_len
 
 from interpreter.diagnostics import RulesError, Span
-from interpreter.language.project.dependents import Neighbourhood
+from interpreter.language.project.dependents import NearbyFiles
 from interpreter.language.project.loader import read_source
 from interpreter.language.syntax import table_rows
 from interpreter.language.syntax.indentation import outline
@@ -30,7 +30,7 @@ def format_text(text: str, file: str, declared: frozenset[str] = frozenset()) ->
     return "".join(f"{line}\n" for line in _spaced(list(_with_comments(written, placed))))
 
 
-def format_in_game(text: str, file: str, path: Path, files: Neighbourhood) -> str:
+def format_in_game(text: str, file: str, path: Path, files: NearbyFiles) -> str:
     """A line may parse only because another file declares a name that is spelt like a keyword."""
     try:
         return format_text(text, file)

@@ -73,7 +73,7 @@ class BlockReader(ExpressionReader, ABC):
         self._owner = None
         return nodes
 
-    def sound(self, colon: Token, inline: Parse | None, form: Form) -> tuple[Any, ...]:
+    def good_nodes(self, colon: Token, inline: Parse | None, form: Form) -> tuple[Any, ...]:
         """A block in which the tree has no place for a bad line."""
         return tuple(node for node in self.block(colon, inline, form) if not isinstance(node, tree.Broken))
 

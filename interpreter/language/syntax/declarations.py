@@ -76,14 +76,16 @@ class Reader(StatementReader):
                 itself = tree.Name(parts[0].span, rule)
                 return tree.Routine(span, parts[0].word, itself, (), self.statements(*parts[1:]), description=about)
             case "card":
-                return tree.Card(span, text(parts[1]), self.sound(parts[2], parts[3], "card_line"), description=about)
+                return tree.Card(
+                    span, text(parts[1]), self.good_nodes(parts[2], parts[3], "card_line"), description=about
+                )
             case "always":
                 check = tree.Expect(span, self.expression(parts[1]), self.text_clause(parts[2]))
                 return tree.Always(span, check, description=about)
             case "example":
                 settings = tuple(self._setting(part.children) for part in parts[3:-2:2] if part)
                 return tree.Example(span, parts[1].content, settings, self.statements(*parts[-2:]), description=about)
-        return tree.Strategy(span, new_name(parts[1]), self.sound(parts[2], parts[3], "advice"), description=about)
+        return tree.Strategy(span, new_name(parts[1]), self.good_nodes(parts[2], parts[3], "advice"), description=about)
 
     def _line(self, rule: str, span: Span, parts: list[Any], about: str) -> tree.Node | None:
         """A hook, or another line that stands inside a declaration."""
@@ -132,7 +134,7 @@ class Reader(StatementReader):
         if not (parts[3] or line.children or line.rows):
             hint = 'indent the lines that belong to it; or, if it is only a flag, leave out the ":"'
             raise LineError(parts[2].span, "missing-block", "nothing is indented under this line", hint)
-        return self.sound(parts[2], parts[3], "change")
+        return self.good_nodes(parts[2], parts[3], "change")
 
     def _fields(self, parts: list[Any]) -> tuple[Any, ...]:
         """A kind needs no fields, so both its colon and its block may be left out."""

@@ -57,7 +57,7 @@ class StatementReader(BlockReader):
                 return self._loop(parts, "turns", parts[5], parts[3])
             case "menu":
                 span, chooser = span_of(parts[:-2]), self._chooser(parts[0], parts[2])
-                entries = self.sound(parts[-2], parts[-1], "entry")
+                entries = self.good_nodes(parts[-2], parts[-1], "entry")
                 return tree.Menu(span, chooser, entries) if entries else tree.Broken(span, ())
             case "lasting":
                 return self._lasting(span_of(parts[:-2]), parts)
@@ -125,7 +125,7 @@ class StatementReader(BlockReader):
         return tree.Loop(*header, self.statements(*parts[-2:]))
 
     def _lasting(self, span: Span, parts: list[Any]) -> tree.Lasting:
-        changes = self.sound(parts[-2], parts[-1], "change")
+        changes = self.good_nodes(parts[-2], parts[-1], "change")
         for change in changes:
             if isinstance(change, tree.Setting):
                 message = '"set" cannot be made to last a while'

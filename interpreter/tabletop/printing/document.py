@@ -12,11 +12,10 @@ import attrs
 import typst
 
 from interpreter import limits
-from interpreter.analysis.reports.numbers import listed
 from interpreter.diagnostics import Diagnostic, RulesError, UsageError, printable
-from interpreter.game.game import Game
-from interpreter.language.checker.context import counted
+from interpreter.game.game import Game, model_of
 from interpreter.language.model.declarations import Row
+from interpreter.support.english import counted, listed
 from interpreter.tabletop.printing.faces import Data, face
 from interpreter.tabletop.printing.images import unreadable
 from interpreter.tabletop.printing.piece_counts import piles
@@ -64,7 +63,7 @@ def typeset(game: Game, copies: Counter[Row], images: Mapping[Row, Path], paper:
 
 
 def _data(game: Game, rows: Sequence[Row], copies: Counter[Row], pictured: Mapping[Row, str]) -> Data:
-    model, wording, index = game._model, Wording(game), {row: index for index, row in enumerate(rows)}
+    model, wording, index = model_of(game), Wording(game), {row: index for index, row in enumerate(rows)}
     sorted_out = piles(model, copies)
     said = {row: wording.of(row) for row in rows}
     # Numbers keep to one place on all cards of a kind.
@@ -116,7 +115,7 @@ def _too_long(row: Row) -> Diagnostic:
 def _missing_glyphs(game: Game, rows: Sequence[Row], data: Data, missing: set[str]) -> Iterator[Diagnostic]:
     places = [(row.span, f'on "{row.name}"', shown) for row, shown in zip(rows, data["faces"], strict=True)]
     reference = [data[part] for part in ("title", "description", "settings", "sections")]
-    for span, where, shown in [*places, (game._model.span, "in the reference", reference)] if missing else ():
+    for span, where, shown in [*places, (model_of(game).span, "in the reference", reference)] if missing else ():
         if lacking := sorted(missing & _characters(shown)):
-            message = f"no font here has {listed([f'{each} (U+{ord(each):04X})' for each in lacking])}, {where}"
+            message = f"no font here has {listed([f'{each} (U+{ord(each):04X})' for each in lacking], 5)}, {where}"
             yield Diagnostic(span, "missing-glyph", message, "install a font that does, such as one of Noto", "warning")

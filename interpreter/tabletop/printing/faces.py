@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from interpreter.display.colours import SUITS, colour_of
-from interpreter.language.model.declarations import Field, Model, Row, spoken
+from interpreter.language.model.declarations import Field, Model, Row, format_value
 from interpreter.tabletop.printing.wording import Paragraph, is_plain_number, is_text, words
 
 Data = dict[str, Any]
@@ -27,8 +27,8 @@ def face(model: Model, row: Row, paragraphs: list[Paragraph], image: str | None,
             if value or field.name in row.texts:
                 numbers.append((words(field.name), str(value)))
         elif value:
-            suit, _ = SUITS.get(spoken(value).casefold(), ("", ""))
-            tags.append((words(field.name), f"{suit} {words(spoken(value))}".strip()))
+            suit, _ = SUITS.get(format_value(value).casefold(), ("", ""))
+            tags.append((words(field.name), f"{suit} {words(format_value(value))}".strip()))
     is_bare = not paragraphs and not image and len(numbers) <= 1 and all(tag[0] in _SIGNS for _, tag in tags)
     return {
         "name": row.name,

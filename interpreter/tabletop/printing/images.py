@@ -7,8 +7,8 @@ import attrs
 
 from interpreter import limits
 from interpreter.diagnostics import Diagnostic, RulesError
-from interpreter.game.game import Game
-from interpreter.language.model.declarations import Deck, Option, Row
+from interpreter.game.game import Game, model_of, ruleset_of
+from interpreter.language.model.declarations import Row
 from interpreter.language.project.paths import Finder
 from interpreter.language.syntax.lexer import LineError
 from interpreter.tabletop.printing.wording import column
@@ -18,9 +18,8 @@ _SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg")
 
 def find_images(game: Game, rows: Iterable[Row], allow: Sequence[Path]) -> dict[Row, Path]:
     """Raises RulesError, with every picture that cannot be used."""
-    finder = Finder(game._source.path, allow, ())
-    values = (value for option in game._model.every(Option) for value in option.value)
-    lists = {deck.name: deck.file for deck in values if isinstance(deck, Deck) and deck.file}
+    finder = Finder(ruleset_of(game).source.path, allow, ())
+    lists = {deck.name: deck.file for deck in model_of(game).deck_lists() if deck.file}
     found, problems = {}, []
     for row in rows:
         if written := column(row, "image"):

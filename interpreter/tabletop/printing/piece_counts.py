@@ -7,11 +7,10 @@ import attrs
 
 from interpreter import limits
 from interpreter.bots.players import RandomBot
-from interpreter.engine.machine.layout import P_ROW, PIECE_SIZE, PIECES, PIECES_END
-from interpreter.game.game import Game
+from interpreter.game.game import Game, model_of
 from interpreter.game.results import RuleFailure
-from interpreter.game.state import State
-from interpreter.language.model.declarations import Deck, Model, Option, Row
+from interpreter.game.state import position_of
+from interpreter.language.model.declarations import Deck, Model, Row
 from interpreter.language.model.nodes import Const, Create, statements_in
 
 _GAMES = 100
@@ -19,7 +18,7 @@ _CHOICES = 20_000  # in all, after which games are only set up
 
 
 @attrs.frozen
-class Census:
+class PieceCounts:
     copies: Counter[Row]
     late: Counter[Row] = attrs.Factory(Counter)  # those of the copies that are made after the first choice
     short: Counter[Row] = attrs.Factory(Counter)  # further ones that some game made, past the limit
@@ -35,30 +34,30 @@ class Pile:
     copies: Counter[Row]
 
 
-def census(game: Game) -> Census:
+def count_pieces(game: Game) -> PieceCounts:
     """The most of each piece that any sample game has. A file with no `play:` has what its decks list."""
-    model = game._model
+    model = model_of(game)
     listed: Counter[Row] = Counter()
     for deck in (*model.every(Deck), *_decks_created(model)):
         listed |= _contents(deck)
     if model.play is None:
-        return Census(listed)
+        return PieceCounts(listed)
     at_start: Counter[Row] = Counter()
     at_end: Counter[Row] = Counter()
     choices, failure = 0, None
     for seed in range(_GAMES):
         state, bot = game.start(seed), RandomBot(seed)
-        at_start |= _on_table(state)
+        at_start |= Counter(position_of(state).rows_on_table())
         try:
             while not state.over and choices < _CHOICES:
                 state.choose(bot.choose(state))
                 choices += 1
         except RuleFailure as error:
             failure = failure or error
-        at_end |= _on_table(state)
+        at_end |= Counter(position_of(state).rows_on_table())
     made = at_end - at_start
     late = made & Counter({row: max(limits.PRINTED_SPARES, listed[row] * game.players) for row in made})
-    return Census(at_start + late, late, made - late, failure)
+    return PieceCounts(at_start + late, late, made - late, failure)
 
 
 def piles(model: Model, copies: Counter[Row]) -> list[Pile]:
@@ -83,7 +82,7 @@ def _decks_created(model: Model) -> Iterator[Deck]:
     given = (line.deck for line in lines if isinstance(line, Create))
     created = {each.value for each in given if isinstance(each, Const)}
     yield from (deck for deck in model.every(Deck) if deck in created)
-    yield from (value for option in model.every(Option) for value in option.value if isinstance(value, Deck))
+    yield from model.deck_lists()
 
 
 def _contents(deck: Deck) -> Counter[Row]:
@@ -91,10 +90,3 @@ def _contents(deck: Deck) -> Counter[Row]:
     for row, copies in deck.rows:
         contents[row] += copies
     return +contents
-
-
-def _on_table(state: State) -> Counter[Row]:
-    """No piece is ever destroyed, so these are all that the game has made."""
-    program, cells = state.game._program, state._cells
-    rows = cells[program.code[PIECES] + P_ROW : cells[PIECES_END] : program.code[PIECE_SIZE]]
-    return Counter(program.rows[row] for row in rows if 0 <= row < len(program.rows))  # the others are lasting effects

@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
-from interpreter.game.game import Game
-from interpreter.language.checker.context import counted
+from interpreter.game.game import Game, model_of
 from interpreter.language.checker.options import describe_allowed
 from interpreter.language.model.declarations import (
     Declared,
@@ -18,9 +17,10 @@ from interpreter.language.model.declarations import (
     Values,
     Variant,
     Zone,
-    spoken,
+    format_value,
 )
 from interpreter.language.model.nodes import Const, walk
+from interpreter.support.english import counted
 from interpreter.tabletop.printing.piece_counts import Pile
 from interpreter.tabletop.printing.wording import heading, words
 
@@ -43,7 +43,7 @@ class Item(NamedTuple):
 
 
 def sections(game: Game, piles: Sequence[Pile]) -> list[tuple[str, list[Item]]]:
-    model = game._model
+    model = model_of(game)
     played = _played(model)
     routines = [each for each in _declared(model, Routine) if each in played or not model.play]
     described = [each for each in routines if each.form != "phase" and each.description]
@@ -53,7 +53,7 @@ def sections(game: Game, piles: Sequence[Pile]) -> list[tuple[str, list[Item]]]:
         "Phases": [*_play(model), *(_item(each) for each in routines if each.form == "phase")],
         "Rules": [*map(_item, described), *_hooks(model)],
         "Options": [
-            _item(each, f"{words(spoken(game.options[each.name]))} ({words(describe_allowed(model, each))})")
+            _item(each, f"{words(format_value(game.options[each.name]))} ({words(describe_allowed(model, each))})")
             for each in _declared(model, Option)
         ],
         "Variants": [_item(each, "on" if each.on else "off") for each in _declared(model, Variant)],
@@ -118,7 +118,7 @@ def _zone(zone: Zone) -> Item:
 
 
 def _track(model: Model, track: Track) -> Item:
-    start = f"starts at {spoken(model.plain(track.start, track.type))}" if track.start is not None else ""
+    start = f"starts at {format_value(model.plain(track.start, track.type))}" if track.start is not None else ""
     return _item(track, "a track", _per(track), start, "private" * track.private)
 
 
@@ -137,6 +137,6 @@ def _hooks(model: Model) -> Iterator[Item]:
 def _rulings(model: Model) -> Iterator[Item]:
     for example in sorted(model.examples, key=lambda each: bool(each.settings.variants)):
         settings = example.settings
-        needs = [*settings.variants, *(f"{name} = {spoken(value)}" for name, value in settings.options.items())]
+        needs = [*settings.variants, *(f"{name} = {format_value(value)}" for name, value in settings.options.items())]
         needs += [counted(settings.players, "player")] if settings.players else []
         yield Item("", f"with {words(', '.join(needs))}" if needs else "", example.title)

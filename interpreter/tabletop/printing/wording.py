@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import takewhile
 from pathlib import Path
 
-from interpreter.game.game import Game
+from interpreter.game.game import Game, model_of, ruleset_of
 from interpreter.language.model.declarations import Field, Routine, Row
 from interpreter.language.model.types import PLAYER
 from interpreter.language.sheets.cell_values import key
@@ -46,10 +46,10 @@ def is_plain_number(row: Row, field: Field) -> bool:
 
 class Wording:
     def __init__(self, game: Game) -> None:
-        self._model = game._model
+        self._model = model_of(game)
         self._blocks: dict[str, list[str]] = {}
         files: dict[str, list[str]] = {}
-        for card in game._source.declarations:
+        for card in ruleset_of(game).source.declarations:
             if isinstance(card, tree.Card):
                 file = card.span.file
                 if file not in files:

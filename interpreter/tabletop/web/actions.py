@@ -7,16 +7,17 @@ from typing import Any, TypeVar
 import attrs
 
 from interpreter.diagnostics import UsageError
-from interpreter.engine.machine.chance import fresh_seed
 from interpreter.game.example_export import as_example
-from interpreter.game.game import Game
+from interpreter.game.game import Game, ruleset_of
 from interpreter.game.replays import Replay
-from interpreter.limits import SEATS
-from interpreter.tabletop import session as sittings
-from interpreter.tabletop.session import Sitting, shortfall
+from interpreter.game.seeds import fresh_seed
+from interpreter.game.state import position_of
+from interpreter.limits import SEATS, STORY_LINES
+from interpreter.tabletop import session as sessions
+from interpreter.tabletop.session import Session, shortfall
 from interpreter.tabletop.web import scenes
 from interpreter.tabletop.web.scenes import Data
-from interpreter.tabletop.web.shared_session import Desk
+from interpreter.tabletop.web.shared_session import SharedSession
 
 DESIGNER = "designer"
 
@@ -27,8 +28,8 @@ _T = TypeVar("_T")
 class Request:
     """A page's JSON, checked as it is read."""
 
-    def __init__(self, desk: Desk, data: Data) -> None:
-        self._desk, self._data = desk, data
+    def __init__(self, shared: SharedSession, data: Data) -> None:
+        self._shared, self._data = shared, data
 
     def optional(self, name: str, sort: type[_T]) -> _T | None:
         return None if self._data.get(name) is None else self.needed(name, sort)
@@ -48,28 +49,28 @@ class Request:
     @property
     def is_seated(self) -> bool:
         """False where several people share a screen, and none has said who is at it."""
-        view, sitting = self._data.get("view"), self._desk.sitting
-        is_gone = type(view) is int and sitting.game.players < view <= SEATS  # as after an edit to `players`
-        return len(sitting.humans) < 2 or not (view is None or is_gone)
+        view, session = self._data.get("view"), self._shared.session
+        is_gone = type(view) is int and session.game.players < view <= SEATS  # as after an edit to `players`
+        return len(session.humans) < 2 or not (view is None or is_gone)
 
     @property
     def seat(self) -> int | None:
         """Whose view it asks for; None only if it asks for the designer's by name."""
         if self._data.get("view") == DESIGNER:
             return None
-        seat, sitting = self.optional("view", int), self._desk.sitting
+        seat, session = self.optional("view", int), self._shared.session
         if not self.is_seated or (seat is not None and not 1 <= seat <= SEATS):
             raise UsageError('"view" must be a seat, or "designer"')
-        return seat if seat and seat <= sitting.game.players else next(iter(sitting.humans), 1)
+        return seat if seat and seat <= session.game.players else next(iter(session.humans), 1)
 
     @property
     def step(self) -> int:
-        step, last = self.optional("step", int), len(self._desk.sitting.labels)
+        step, last = self.optional("step", int), len(self._shared.session.labels)
         return last if step is None else max(0, min(step, last))
 
     @property
     def is_current(self) -> bool:
-        return self.needed("revision", int) == self._desk.revision
+        return self.needed("revision", int) == self._shared.revision
 
     def insist_on_current(self) -> None:
         if not self.is_current:
@@ -77,8 +78,8 @@ class Request:
 
     def insist_on_chooser(self) -> None:
         self.insist_on_current()
-        sitting = self._desk.sitting
-        if self.seat not in (None, sitting.state.player) or sitting.state.player not in sitting.humans:
+        session = self._shared.session
+        if self.seat not in (None, session.state.player) or session.state.player not in session.humans:
             raise UsageError("It is not your choice.")
 
     def insist_on_designer(self) -> None:
@@ -86,112 +87,120 @@ class Request:
             raise UsageError("Only the designer's view is sent this.")
 
 
-def scene(desk: Desk, request: Request) -> Data:
-    with desk.lock:
-        return scenes.scene(desk, request.seat, request.step) if request.is_seated else scenes.lobby(desk, request.step)
+def scene(shared: SharedSession, request: Request) -> Data:
+    with shared.lock:
+        return (
+            scenes.scene(shared, request.seat, request.step)
+            if request.is_seated
+            else scenes.lobby(shared, request.step)
+        )
 
 
-def choose(desk: Desk, request: Request) -> None:
-    with desk.lock:
+def choose(shared: SharedSession, request: Request) -> None:
+    with shared.lock:
         request.insist_on_chooser()
-        desk.sitting.choose(request.needed("choice", int))
-        desk.changed()
+        shared.session.choose(request.needed("choice", int))
+        shared.changed()
 
 
-def advance(desk: Desk, request: Request) -> None:
+def advance(shared: SharedSession, request: Request) -> None:
     """Makes a bot's choice, or the asking seat's lone "Pass"; with `all`, a run of them. Pages set the pace."""
-    with desk.lock:
+    with shared.lock:
         if not request.is_current:
             return
-        revision, seat = desk.revision, request.seat
+        revision, seat = shared.revision, request.seat
     for _ in range(_MOST_AT_ONCE if request.optional("all", bool) else 1):
-        with desk.lock:
-            sitting, state = desk.sitting, desk.sitting.state.copy()
-            is_bot, passes = sitting.is_bots_turn, sitting.must_pass and seat in (None, state.player)
-            if desk.revision != revision or desk.pondered == revision or not (is_bot or passes):
+        with shared.lock:
+            session, state = shared.session, shared.session.state.copy()
+            is_bot, passes = session.is_bots_turn, session.must_pass and seat in (None, state.player)
+            if shared.revision != revision or shared.bot_revision == revision or not (is_bot or passes):
                 return
-            desk.pondered = revision
-        choice = sitting.bots_choice(state) if is_bot else 0
-        with desk.lock:
-            if desk.revision != revision:
+            shared.bot_revision = revision
+        choice = session.bots_choice(state) if is_bot else 0
+        with shared.lock:
+            if shared.revision != revision:
                 return
-            sitting.choose(choice)
-            desk.changed()
-            revision = desk.revision
+            session.choose(choice)
+            shared.changed()
+            revision = shared.revision
 
 
-def hint(desk: Desk, request: Request) -> Data:
-    with desk.lock:
+def hint(shared: SharedSession, request: Request) -> Data:
+    with shared.lock:
         request.insist_on_chooser()
-        state = desk.sitting.state.copy()
-    return {"choice": sittings.hint(state)}
+        state = shared.session.state.copy()
+    return {"choice": sessions.hint(state)}
 
 
-def undo(desk: Desk, request: Request) -> None:
-    with desk.lock:
-        desk.sitting.undo()
-        desk.changed()
+def undo(shared: SharedSession, request: Request) -> None:
+    with shared.lock:
+        shared.session.undo()
+        shared.changed()
 
 
-def rewind(desk: Desk, request: Request) -> None:
-    with desk.lock:
+def rewind(shared: SharedSession, request: Request) -> None:
+    with shared.lock:
         request.insist_on_current()
-        desk.sitting.rewind(request.step)
-        desk.changed()
+        shared.session.rewind(request.step)
+        shared.changed()
 
 
-def new(desk: Desk, request: Request) -> None:
-    with desk.lock:
-        game, seats, seed = desk.sitting.game, request.texts("seats"), request.optional("seed", int)
+def new(shared: SharedSession, request: Request) -> None:
+    with shared.lock:
+        game, seats, seed = shared.session.game, request.texts("seats"), request.optional("seed", int)
         variants = request.texts("variants")
         settings = attrs.evolve(
-            game._settings,
-            players=len(seats) if seats and len(seats) != game.players else game._settings.players,
-            variants=game._settings.variants if variants is None else tuple(variants),
+            ruleset_of(game).settings,
+            players=len(seats) if seats and len(seats) != game.players else ruleset_of(game).settings.players,
+            variants=ruleset_of(game).settings.variants if variants is None else tuple(variants),
         )
-        game = game if settings == game._settings else Game(game._source, settings, game._limits)
-        desk.changed(Sitting(game, seats or desk.sitting.seats, fresh_seed() if seed is None else seed))
-        if desk.errors:  # the edit may have taken away only a variant, a seat or a bot of the game before
-            desk.reload()
+        game = (
+            game
+            if settings == ruleset_of(game).settings
+            else Game(ruleset_of(game).source, settings, ruleset_of(game).limits)
+        )
+        shared.changed(Session(game, seats or shared.session.seats, fresh_seed() if seed is None else seed))
+        if shared.errors:  # the edit may have taken away only a variant, a seat or a bot of the game before
+            shared.reload()
 
 
-def open_replay(desk: Desk, request: Request) -> None:
+def open_replay(shared: SharedSession, request: Request) -> None:
     """Plays it under the rules that are being served, whichever it names."""
     replay = Replay.read("the saved game", request.needed("text", str).encode(errors="replace"))
-    with desk.lock:
-        game = Game(desk.sitting.game._source, replay.settings, desk.sitting.game._limits)
-        sitting = Sitting.resumed(game, replay, replay.bots or sittings.one_human(game))
+    with shared.lock:
+        game = Game(ruleset_of(shared.session.game).source, replay.settings, ruleset_of(shared.session.game).limits)
+        session = Session.resumed(game, replay, replay.bots or sessions.one_human(game))
         edited = "" if replay.is_of(game) else "It was saved under other rules. "
-        desk.changed(sitting, f"Opened. {edited}{shortfall(sitting)}".strip())
+        shared.changed(session, f"Opened. {edited}{shortfall(session)}".strip())
 
 
-def replay(desk: Desk, request: Request) -> Data:
-    with desk.lock:
+def replay(shared: SharedSession, request: Request) -> Data:
+    with shared.lock:
         request.insist_on_designer()
-        rules = desk.sitting.game._source.path
-        return {"name": f"{rules.stem}-saved.json", "text": desk.sitting.replay().as_text(rules.parent)}
+        rules = ruleset_of(shared.session.game).source.path
+        return {"name": f"{rules.stem}-saved.json", "text": shared.session.replay().as_text(rules.parent)}
 
 
-def example(desk: Desk, request: Request) -> Data:
-    with desk.lock:
+def example(shared: SharedSession, request: Request) -> Data:
+    with shared.lock:
         request.insist_on_designer()
-        sitting = desk.sitting
-        return {"text": as_example(sitting.state_at(request.step), f"Seed {sitting.seed}, choice {request.step}")}
+        session = shared.session
+        return {"text": as_example(session.state_at(request.step), f"Seed {session.seed}, choice {request.step}")}
 
 
-def cause(desk: Desk, request: Request) -> Data:
+def cause(shared: SharedSession, request: Request) -> Data:
     """The rule behind a line of a seat's log. It may be a hidden card's, or tell which way a secret choice went."""
-    with desk.lock:
+    with shared.lock:
         request.insist_on_designer()
-        state, seat, number = desk.sitting.state, request.optional("seat", int), request.needed("line", int)
-        lines = state._lines(seat if seat is None else state._seat(seat))
-        line = next(islice(lines, number, None), None) if 0 <= number < len(state._log) else None
+        state, seat, number = shared.session.state, request.optional("seat", int), request.needed("line", int)
+        lines = position_of(state).lines(seat if seat is None else position_of(state).seat(seat))
+        line = next(islice(lines, number, None), None) if 0 <= number <= STORY_LINES else None
         if line is None:
             raise UsageError("The log has no such line.")
         return scenes.source(state.game, line.span)
 
 
-ACTIONS: dict[str, Callable[[Desk, Request], Data | None]] = {
+ACTIONS: dict[str, Callable[[SharedSession, Request], Data | None]] = {
     "open": open_replay,
     **{each.__name__: each for each in (scene, choose, advance, hint, undo, rewind, new, replay, example, cause)},
 }

@@ -10,15 +10,15 @@ from interpreter.diagnostics import RulesError, Span
 from interpreter.display.colours import COLOURS, colour_of
 from interpreter.display.faces import face_of, names_in
 from interpreter.display.story import heading
-from interpreter.engine.machine.runtime import ENGINE
-from interpreter.game.game import Game
+from interpreter.game import RUNTIME
+from interpreter.game.game import Game, model_of, ruleset_of
 from interpreter.game.narration import verdict
-from interpreter.game.state import State
+from interpreter.game.state import State, position_of
 from interpreter.language.model.declarations import Kind, Model, Row, Strategy, Track, Variant, Zone
 from interpreter.language.project.paths import RULES_SUFFIX, resolved
 from interpreter.support.text_encodings import decode
 from interpreter.tabletop.session import HUMAN, OPPONENT
-from interpreter.tabletop.web.shared_session import Desk
+from interpreter.tabletop.web.shared_session import SharedSession
 
 Data = dict[str, Any]
 
@@ -27,56 +27,56 @@ _MOST_PROBLEMS = 30
 _LINES_AROUND = 8
 
 
-def lobby(desk: Desk, step: int) -> Data:
+def lobby(shared: SharedSession, step: int) -> Data:
     """What anyone may know: it is all that is on the screen between two people who share it."""
-    sitting, game = desk.sitting, desk.sitting.game
-    broken = "The rules broke during this game." if sitting.failure else ""
+    session, game = shared.session, shared.session.game
+    broken = "The rules broke during this game." if session.failure else ""
     return {
-        "revision": desk.revision,
+        "revision": shared.revision,
         "title": game.title,
         "settings": heading(game),
-        "seats": sitting.seats,
-        "setup": _setup(game._model),
-        "player": sitting.state.player,
+        "seats": session.seats,
+        "setup": _setup(model_of(game)),
+        "player": session.state.player,
         "step": step,
-        "steps": len(sitting.labels),
-        "can_undo": sitting.can_undo,
-        "compiled": ENGINE.compiled,
-        "notice": desk.notice,
-        "errors": desk.errors[:_MOST_PROBLEMS],
+        "steps": len(session.labels),
+        "can_undo": session.can_undo,
+        "compiled": RUNTIME.compiled,
+        "notice": shared.notice,
+        "errors": shared.errors[:_MOST_PROBLEMS],
         "warnings": [str(each) for each in game.warnings[:_MOST_PROBLEMS]],
-        "broken": "The edited rules break at the start. This is the last good game." if desk.failed_start else broken,
+        "broken": "The edited rules break at the start. This is the last good game." if shared.failed_start else broken,
     }
 
 
-def scene(desk: Desk, seat: int | None, step: int) -> Data:
+def scene(shared: SharedSession, seat: int | None, step: int) -> Data:
     """With no seat, the designer's: only that has the seed, and a failure's message, which may name any card."""
-    sitting, model = desk.sitting, desk.sitting.game._model
-    state = sitting.state_at(step)
-    view, lines = state._view(seat, pointing=True), list(state._lines(seat))
+    session, model = shared.session, model_of(shared.session.game)
+    state = session.state_at(step)
+    view, lines = position_of(state).view(seat, pointing=True), list(position_of(state).lines(seat))
     skipped = max(0, len(lines) // _PAGE_LINES - 1) * _PAGE_LINES  # in jumps, so that the page seldom redraws them all
-    is_now, is_asked = state is sitting.state, seat in (None, state.player)
-    shown = lobby(desk, step) | {
+    is_now, is_asked = state is session.state, seat in (None, state.player)
+    shown = lobby(shared, step) | {
         "view": view,
         "faces": [_face(model, model.rows[name]) for name in names_in(view)],
         "colours": COLOURS,
         "layout": _layout(model),
         "log": [{"kind": line.kind, "text": line.text} for line in lines[skipped:]],
         "skipped": skipped,
-        "choosing": is_now and is_asked and sitting.needs_answer,
-        "automatic": is_now and (sitting.is_bots_turn or (is_asked and sitting.must_pass)),
+        "choosing": is_now and is_asked and session.needs_answer,
+        "automatic": is_now and (session.is_bots_turn or (is_asked and session.must_pass)),
         "ending": _ending(state, seat),
     }
     if seat is None:
-        shown["settings"] = heading(sitting.game, sitting.seed)
-        shown["failure"] = str(desk.failed_start or sitting.failure or "")
+        shown["settings"] = heading(session.game, session.seed)
+        shown["failure"] = str(shared.failed_start or session.failure or "")
     return shown
 
 
 def source(game: Game, span: Span) -> Data:
     """A rule line among its neighbours; alone if it is in a sheet, or if the file has changed since it was loaded."""
     path, lines = resolved(Path(span.file)), []
-    if path.suffix == RULES_SUFFIX and path in game._source.paths:
+    if path.suffix == RULES_SUFFIX and path in ruleset_of(game).source.paths:
         try:
             lines = list(enumerate(decode(path.read_bytes(), span.file).split("\n"), 1))
         except (OSError, RulesError):
@@ -88,12 +88,12 @@ def source(game: Game, span: Span) -> Data:
 
 
 def _ending(state: State, seat: int | None) -> str:
-    result = state._result(seat)
+    result = position_of(state).result(seat)
     if not result:
         return ""
     payoffs = ", ".join(f"Player {each} {payoff}" for each, payoff in result.payoffs.items())
     ending = f"{verdict(result.outcome, result.winners)}: {result.reason}"
-    return f"{ending}\nPayoffs: {payoffs}" if state.game._model.special("payoff") else ending
+    return f"{ending}\nPayoffs: {payoffs}" if model_of(state.game).special("payoff") else ending
 
 
 def _setup(model: Model) -> Data:

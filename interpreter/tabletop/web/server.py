@@ -24,7 +24,7 @@ from interpreter import limits
 from interpreter.diagnostics import RulesError, UsageError
 from interpreter.game.results import IllegalChoice
 from interpreter.tabletop.web.actions import ACTIONS, Request
-from interpreter.tabletop.web.shared_session import Desk
+from interpreter.tabletop.web.shared_session import SharedSession
 
 _LOOPBACK = "127.0.0.1"
 _OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:\d{1,5})?", re.IGNORECASE)
@@ -54,9 +54,9 @@ def listen(port: int, or_any: bool = False) -> socket.socket:
 
 
 class Server(uvicorn.Server):
-    def __init__(self, desk: Desk, listener: socket.socket) -> None:
+    def __init__(self, shared: SharedSession, listener: socket.socket) -> None:
         self.address = f"http://{_LOOPBACK}:{listener.getsockname()[1]}/"
-        self._desk, self._listener = desk, listener
+        self._shared, self._listener = shared, listener
         # Read once, so that no request ever names a path.
         page = Path(__file__).with_name("page").iterdir()
         self._files = {file.name: (file.read_bytes(), _TYPES[file.suffix]) for file in page if file.suffix in _TYPES}
@@ -67,7 +67,7 @@ class Server(uvicorn.Server):
 
     def serve_forever(self) -> None:
         stop = threading.Event()
-        watcher = threading.Thread(target=self._desk.watch, args=[stop])
+        watcher = threading.Thread(target=self._shared.watch, args=[stop])
         watcher.start()
         try:
             self.run([self._listener])
@@ -80,12 +80,12 @@ class Server(uvicorn.Server):
         return Response(found[0], media_type=found[1]) if found else PlainTextResponse("There is no such page.", 404)
 
     async def _act(self, request: requests.Request) -> Response:
-        name, desk = request.path_params["action"], self._desk
+        name, shared = request.path_params["action"], self._shared
         if name != "wait" and name not in ACTIONS:
             return PlainTextResponse("There is no such action.", 404)
         try:
-            asked = Request(desk, await _json_of(request))
-            work = asyncio.ensure_future(self._wait(asked) if name == "wait" else _apart(ACTIONS[name], desk, asked))
+            asked = Request(shared, await _json_of(request))
+            work = asyncio.ensure_future(self._wait(asked) if name == "wait" else _apart(ACTIONS[name], shared, asked))
             while not work.done():
                 if self.should_exit:
                     work.cancel()
@@ -98,10 +98,10 @@ class Server(uvicorn.Server):
     async def _wait(self, request: Request) -> dict[str, int]:
         """Answers when the game or its rules change."""
         for _ in range(int(_LONGEST_WAIT_SECONDS / _GLANCE_SECONDS)):
-            if self._desk.revision != request.optional("revision", int):
+            if self._shared.revision != request.optional("revision", int):
                 break
             await asyncio.sleep(_GLANCE_SECONDS)
-        return {"revision": self._desk.revision}
+        return {"revision": self._shared.revision}
 
 
 async def _apart(action: Callable[..., Any], *arguments: Any) -> Any:

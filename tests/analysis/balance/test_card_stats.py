@@ -4,9 +4,9 @@ import pytest
 
 import interpreter
 from interpreter.analysis.balance.experiments import Experiment
-from interpreter.analysis.balance.seatings import lineups
+from interpreter.analysis.balance.seatings import seatings
 from interpreter.analysis.balance.simulation import simulate
-from interpreter.analysis.worker_pool import Crew
+from interpreter.analysis.worker_pool import WorkerPool
 
 GIFTS = Path(__file__).with_name("gifts.rules")
 DECKS = """
@@ -53,8 +53,8 @@ def test_each_card_has_its_known_figures():
 
 
 def test_cards_that_do_nothing_are_seldom_flagged_and_their_intervals_cover_nought():
-    experiment = Experiment(lineups(interpreter.load(GIFTS, options={"crowns": 0}), ["random"]), watches=True)
-    runs = [simulate(experiment, 400, seed, Crew(1)).cards for seed in range(80)]
+    experiment = Experiment(seatings(interpreter.load(GIFTS, options={"crowns": 0}), ["random"]), keeps_stats=True)
+    runs = [simulate(experiment, 400, seed, WorkerPool(1)).cards for seed in range(80)]
     edges = [card.edge for cards in runs for card in cards if card.edge]
     assert len(edges) == 80 * 11
     assert 0.93 < sum(edge.low < 0 < edge.high for edge in edges) / len(edges) < 0.98
@@ -62,8 +62,8 @@ def test_cards_that_do_nothing_are_seldom_flagged_and_their_intervals_cover_noug
 
 
 def test_a_card_takes_no_credit_for_its_deck():
-    experiment = Experiment(lineups(interpreter.loads(DECKS), ["random"], rotate_decks=True), watches=True)
-    run = simulate(experiment, 400, 1, Crew(1))
+    experiment = Experiment(seatings(interpreter.loads(DECKS), ["random"], rotate_decks=True), keeps_stats=True)
+    run = simulate(experiment, 400, 1, WorkerPool(1))
     assert (run.value("deck_strong_wins"), run.value("seat_1_wins")) == (1, 0.5)
     assert [(card.edge.value, card.is_flagged) for card in run.cards] == [(0, False)] * 4
 

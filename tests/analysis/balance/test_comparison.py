@@ -4,8 +4,8 @@ from pathlib import Path
 import interpreter
 from interpreter.analysis.balance.comparison import compare
 from interpreter.analysis.balance.experiments import Experiment
-from interpreter.analysis.balance.seatings import lineups
-from interpreter.analysis.worker_pool import Crew
+from interpreter.analysis.balance.seatings import seatings
+from interpreter.analysis.worker_pool import WorkerPool
 from tests.paths import ROOT
 
 DICE = Path(__file__).with_name("dice.rules")
@@ -17,10 +17,10 @@ def differences(result):
 
 def test_intervals_cover_known_differences_about_95_times_in_100():
     versions = [
-        Experiment(lineups(interpreter.load(DICE, options=options), ["random"]), ["min(die, mark)"])
+        Experiment(seatings(interpreter.load(DICE, options=options), ["random"]), ["min(die, mark)"])
         for options in ({}, {"mark": 7, "tie_on": 1})
     ]
-    runs = [compare(*versions, 150, seed, Crew(1)).changes for seed in range(150)]
+    runs = [compare(*versions, 150, seed, WorkerPool(1)).changes for seed in range(150)]
     for name, truth in {"seat_1_wins": 0.1, "ties": 0.1, "min(die, mark)": 0.9}.items():
         found = [change.difference for changes in runs for change in changes if change.metric.name == name]
         assert 134 <= sum(each.low <= truth <= each.high for each in found) <= 149

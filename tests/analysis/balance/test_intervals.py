@@ -49,5 +49,5 @@ def test_holms_method_stops_at_the_first_that_fails():
     def tests(*chances):
         return {at: Difference(1, 0, 2, p) for at, p in enumerate(chances)}
 
-    assert intervals.surviving(tests(0.03, 0.012, 0.016, 0.04)) == {1, 2}
-    assert intervals.surviving(tests(0.02, 0.02, 0.02)) == set()
+    assert intervals.significant(tests(0.03, 0.012, 0.016, 0.04)) == {1, 2}
+    assert intervals.significant(tests(0.02, 0.02, 0.02)) == set()

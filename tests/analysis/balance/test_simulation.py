@@ -5,9 +5,9 @@ import pytest
 import interpreter
 from interpreter.analysis import worker_pool
 from interpreter.analysis.balance.experiments import Experiment
-from interpreter.analysis.balance.seatings import lineups
+from interpreter.analysis.balance.seatings import seatings
 from interpreter.analysis.balance.simulation import simulate
-from interpreter.analysis.worker_pool import Crew
+from interpreter.analysis.worker_pool import WorkerPool
 
 DICE = Path(__file__).with_name("dice.rules")
 RACE = """
@@ -72,13 +72,16 @@ def test_the_result_does_not_depend_on_workers_or_batches(monkeypatch):
         )
 
     alone = run(1)
-    monkeypatch.setattr(Crew, "batch_seconds", 0.0003)
+    monkeypatch.setattr(WorkerPool, "batch_seconds", 0.0003)
     assert run(3) == alone
 
 
 def test_intervals_cover_known_answers_about_95_times_in_100():
-    experiment, crew = Experiment(lineups(interpreter.load(DICE, options={"mark": 2}), ["random"]), ["die"]), Crew(1)
-    runs = [simulate(experiment, 120, seed, crew) for seed in range(200)]
+    experiment, pool = (
+        Experiment(seatings(interpreter.load(DICE, options={"mark": 2}), ["random"]), ["die"]),
+        WorkerPool(1),
+    )
+    runs = [simulate(experiment, 120, seed, pool) for seed in range(200)]
     for name, truth in {"seat_1_wins": 0.2, "die": 5.5}.items():
         assert (
             180
@@ -89,8 +92,10 @@ def test_intervals_cover_known_answers_about_95_times_in_100():
 
 def test_a_fair_game_is_seldom_called_unfair_and_an_unfair_one_is():
     def unfair(mark):
-        experiment = Experiment(lineups(interpreter.load(DICE, options={"mark": mark}), ["random"]))
-        return sum(simulate(experiment, 600, seed, Crew(1)).figures["seat_1_wins"].is_uneven for seed in range(40))
+        experiment = Experiment(seatings(interpreter.load(DICE, options={"mark": mark}), ["random"]))
+        return sum(
+            simulate(experiment, 600, seed, WorkerPool(1)).figures["seat_1_wins"].is_uneven for seed in range(40)
+        )
 
     assert unfair(5) <= 2
     assert unfair(6) >= 38
@@ -202,8 +207,8 @@ def test_a_bad_call_is_refused(call, message):
 
 
 def test_a_stopped_run_gives_what_a_shorter_one_would():
-    experiment, crew = Experiment(lineups(interpreter.load(DICE), ["random"])), Crew(2)
-    crew.on_progress = lambda task, done, total: setattr(crew, "stopped", done > 100)
-    stopped = simulate(experiment, 10**9, 1, crew)
+    experiment, pool = Experiment(seatings(interpreter.load(DICE), ["random"])), WorkerPool(2)
+    pool.on_progress = lambda task, done, total: setattr(pool, "stopped", done > 100)
+    stopped = simulate(experiment, 10**9, 1, pool)
     assert 100 < stopped.games < 10**6
-    assert stopped.value("seat_1_wins") == simulate(experiment, stopped.games, 1, Crew(1)).value("seat_1_wins")
+    assert stopped.value("seat_1_wins") == simulate(experiment, stopped.games, 1, WorkerPool(1)).value("seat_1_wins")

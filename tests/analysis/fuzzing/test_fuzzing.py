@@ -6,13 +6,15 @@ import interpreter
 from interpreter import Limits
 from interpreter.analysis.fuzzing import runner
 from interpreter.analysis.fuzzing.fuzzer import Fuzzer
-from interpreter.analysis.fuzzing.settings_space import Space
+from interpreter.analysis.fuzzing.settings_space import SettingsSpace
 from interpreter.analysis.fuzzing.shrinker import shrink_numbers
 from interpreter.analysis.reports.fuzzing import example_of
-from interpreter.engine.machine.codes import Op
+from interpreter.engine.machine.instructions import Op
 from interpreter.engine.machine.layout import TP_ALTERNATIVES
 from interpreter.game.examples import run_examples
+from interpreter.game.game import ruleset_of
 from interpreter.game.replays import Replay, follow
+from interpreter.game.state import position_of
 from tests.paths import TESTS
 
 CASES = TESTS / "language/cases"
@@ -56,8 +58,8 @@ def test_a_fault_that_needs_three_settings_and_three_choices():
 
 
 def test_what_is_pinned_stays():
-    knobs = Space(interpreter.loads(NEEDLE, players=2, options={"size": 3}, variants=["night"])).knobs
-    assert [knob.name for knob in knobs] == ["fog"]
+    parameters = SettingsSpace(interpreter.loads(NEEDLE, players=2, options={"size": 3}, variants=["night"])).parameters
+    assert [parameter.name for parameter in parameters] == ["fog"]
     [fault] = fuzz(NEEDLE, games=3_000, players=3, options={"size": 4}, variants=["night", "fog"]).faults
     assert fault.replay.variants == ("night", "fog")
 
@@ -206,13 +208,14 @@ def test_coverage_names_what_was_never_reached():
 @pytest.mark.parametrize("name", ["carrion", "titans", "wardens"])
 def test_a_covered_game_plays_as_the_plain_one_and_a_batch_as_a_single_game(name):
     plain = interpreter.load(name)
-    covered = Space(plain).load((), covered=True)
-    for habit in set(runner.HABITS):
-        state = runner.follow_up(covered, runner.Lead(0, 7, habit, None, False))
+    covered = SettingsSpace(plain).load((), covered=True)
+    marks = ruleset_of(covered).program.plan.marks.values()
+    for policy in set(runner.POLICIES):
+        state = runner.follow_up(covered, runner.Suspect(0, 7, policy, None, False))
         again = follow(plain, 7, Replay.of(state).labels)
-        assert (again.misfit, again.state.result) == (None, state.result)
-        played = runner.hunt(covered, habit, range(7, 8), 1, 0)
-        assert played.marks == [state._cells[mark] for mark in covered._program.plan.marks.values()]
+        assert (again.mismatch, again.state.result) == (None, state.result)
+        played = runner.sweep(covered, policy, range(7, 8), 1, 0)
+        assert played.reached == [position_of(state).cells[mark] == 1 for mark in marks]
 
 
 @pytest.mark.bounds
@@ -222,6 +225,6 @@ def test_a_seed_gives_the_same_search_on_any_number_of_cores():
 
 
 def test_marking_a_card_reads_nothing_past_its_plan():
-    program = Fuzzer(interpreter.loads(TOWER), 0)._loaded(())._program
+    program = ruleset_of(Fuzzer(interpreter.loads(TOWER), 0)._loaded(())).program
     plans = [program.code[pc + 1] for pc in program.image.spans if program.code[pc] == Op.STORE]
     assert {program.code[plan + TP_ALTERNATIVES] for plan in plans} == {0}

@@ -4,7 +4,9 @@ import pytest
 
 import interpreter
 from interpreter.engine.compiler.disassembler import disassemble, operands
-from interpreter.engine.machine.codes import OPERANDS, Op
+from interpreter.engine.machine.instructions import Op
+from interpreter.game.game import model_of, ruleset_of
+from interpreter.game.state import position_of
 from interpreter.support import folders
 
 CARDS = "players 2\noption big = no\nkind Card:\n rank: number\n"
@@ -14,22 +16,18 @@ CARDS += "zone stock: public\ntrack total = 0\n"
 
 def compiled(text):
     game = interpreter.loads(CARDS + text + "\n tie")
-    game._table(0)
-    lines = list(disassemble(game._program))
+    ruleset_of(game).compile_play()
+    lines = list(disassemble(ruleset_of(game).program))
     return [line.split()[3] for line in lines[lines.index("play:") :] if not line.endswith(":")]
-
-
-def test_every_instruction_has_its_operands_described():
-    assert set(OPERANDS) == set(Op)
 
 
 @pytest.mark.parametrize("path", sorted(folders.shipped("rulesets").glob("*.rules")), ids=lambda path: Path(path).stem)
 def test_instructions_are_as_long_as_described_and_jump_to_instructions(path):
     game = interpreter.load(path)
-    for routine in [game._model.play, *(example.routine for example in game._model.examples)]:
+    for routine in [model_of(game).play, *(example.routine for example in model_of(game).examples)]:
         if routine:
-            game._entrance(routine)
-    program = game._program
+            ruleset_of(game).entry_point(routine)
+    program = ruleset_of(game).program
     for pc in program.image.spans:
         words = operands(program, pc)
         assert all(word in program.image.spans for form, word in words if form == "j")
@@ -59,4 +57,4 @@ def test_a_hook_that_is_off_costs_nothing():
 
 def test_a_group_that_grows_in_a_loop_leaves_nothing_behind():
     loop = "play:\n let g = []\n for each n in 1 to 2000: set g = g + [n]\n seat(1) chooses x from first(g, 2)\n tie"
-    assert len(interpreter.loads(CARDS + loop).start(0)._cells) < 20_000
+    assert len(position_of(interpreter.loads(CARDS + loop).start(0)).cells) < 20_000

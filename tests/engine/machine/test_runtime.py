@@ -12,7 +12,7 @@ from click.testing import CliRunner
 
 import interpreter
 from interpreter.cli import main
-from interpreter.engine.machine.runtime import ENGINE
+from interpreter.engine.machine.runtime import RUNTIME
 from tests.paths import ROOT
 
 EXAMPLES = ROOT / "tests" / "language" / "examples"
@@ -40,7 +40,7 @@ def on_an_empty_cache(cache, *arguments):
     ["carrion --seed 4 --json", "leduc --bots search:40 --seed 2 --json", "liars-dice --seed 3 --json", "test carrion"],
 )
 def test_a_newcomer_gets_the_compiled_machines_result_without_numba(tmp_path, line):
-    ENGINE.compile()
+    RUNTIME.compile()
     assert on_an_empty_cache(tmp_path, *line.split()) == CliRunner().invoke(main, line.split()).stdout
 
 

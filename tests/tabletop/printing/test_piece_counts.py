@@ -1,8 +1,9 @@
 import pytest
 
 import interpreter
+from interpreter.game.game import model_of
 from interpreter.tabletop.printing import piece_counts as counting
-from interpreter.tabletop.printing.piece_counts import census, piles
+from interpreter.tabletop.printing.piece_counts import count_pieces, piles
 
 PARTS = """
 players 2 to 4
@@ -38,41 +39,41 @@ def playing(*lines, **settings):
 
 def test_a_deck_counts_for_each_player_and_the_sheet_behind_it_does_not():
     game = playing("for each p in players: create purse in table", players=3)
-    copies = census(game).copies
+    copies = count_pieces(game).copies
     assert named(copies) == {"Coin": 6}
-    assert [pile.label for pile in piles(game._model, copies)] == ["purse 1", "purse 2", "purse 3"]
+    assert [pile.label for pile in piles(model_of(game), copies)] == ["purse 1", "purse 2", "purse 3"]
 
 
 def test_a_setup_by_chance_gets_the_most_of_each_piece():
     game = playing("roll die from 1 to 4", 'if die is 4: create 5 "Wound" in table', 'else: create die "Coin" in table')
-    assert named(census(game).copies) == {"Wound": 5, "Coin": 3}
+    assert named(count_pieces(game).copies) == {"Wound": 5, "Coin": 3}
 
 
 @pytest.mark.parametrize(("made", "printed", "short"), [(10, 10, {}), (11, 10, {"Wound": 1})])
 def test_pieces_created_during_play_count_up_to_a_limit(made, printed, short):
-    found = census(playing("create pool in table", "wait", f'create {made} "Wound" in table'))
+    found = count_pieces(playing("create pool in table", "wait", f'create {made} "Wound" in table'))
     assert named(found.copies) == {"Coin": 3, "Wound": 1 + printed}
     assert (named(found.late), named(found.short)) == ({"Wound": printed}, short)
 
 
 def test_a_deck_created_after_a_choice_is_whole_for_every_player():
-    found = census(playing("wait", "for each p in players: create pool in table", players=4))
+    found = count_pieces(playing("wait", "for each p in players: create pool in table", players=4))
     assert (named(found.copies), named(found.short)) == ({"Coin": 12, "Wound": 4}, {})
 
 
 def test_lasting_effects_are_not_pieces():
     game = playing("create purse in table", "until wait ends: adjust price by 1", "wait")
-    assert named(census(game).copies) == {"Coin": 2}
+    assert named(count_pieces(game).copies) == {"Coin": 2}
 
 
 def test_a_failure_during_play_is_kept_with_what_was_counted():
-    found = census(playing("create purse in table", "wait", "expect no"))
+    found = count_pieces(playing("create purse in table", "wait", "expect no"))
     assert named(found.copies) == {"Coin": 2}
     assert found.failure.id
 
 
 def test_a_file_with_no_play_has_what_its_decks_list():
-    assert named(census(interpreter.loads(PARTS)).copies) == {"Coin": 3, "Wound": 1}
+    assert named(count_pieces(interpreter.loads(PARTS)).copies) == {"Coin": 3, "Wound": 1}
 
 
 @pytest.mark.parametrize(
@@ -85,4 +86,4 @@ def test_a_file_with_no_play_has_what_its_decks_list():
 )
 def test_shipped_games(name, settings, sizes):
     game = interpreter.load(name, **settings)
-    assert {pile.label: pile.copies.total() for pile in piles(game._model, census(game).copies)} == sizes
+    assert {pile.label: pile.copies.total() for pile in piles(model_of(game), count_pieces(game).copies)} == sizes

@@ -3,9 +3,9 @@ import threading
 import pytest
 
 import interpreter
-from interpreter.tabletop.session import Sitting
+from interpreter.tabletop.session import Session
 from interpreter.tabletop.web.server import Server, listen
-from interpreter.tabletop.web.shared_session import Desk
+from interpreter.tabletop.web.shared_session import SharedSession
 from tests.tabletop import duel
 
 
@@ -20,11 +20,11 @@ def serve():
     running = []
 
     def start(rules, seats=("human", "random"), seed=duel.SEED):
-        desk = Desk(Sitting(interpreter.load(rules), seats, seed))
-        server = Server(desk, listen(0))
+        shared = SharedSession(Session(interpreter.load(rules), seats, seed))
+        server = Server(shared, listen(0))
         running.append((server, threading.Thread(target=server.serve_forever)))
         running[-1][1].start()
-        return server.address, desk
+        return server.address, shared
 
     yield start
     for server, thread in running:

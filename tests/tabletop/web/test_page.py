@@ -51,22 +51,22 @@ def press(page, name):
 
 @pytest.mark.parametrize(("name", "seed"), [("carrion", 35), ("titans", 21)])
 def test_a_shipped_game_is_played_to_its_end(page, serve, name, seed):
-    address, desk = serve(name, seed=seed)
+    address, shared = serve(name, seed=seed)
     sit(page, address)
     assert page.evaluate(PLAY_TO_THE_END) > 10
-    expect(page.locator("#question")).to_contain_text(desk.sitting.state.result.reason)
+    expect(page.locator("#question")).to_contain_text(shared.session.state.result.reason)
     page.set_viewport_size({"width": 360, "height": 700})
     assert page.evaluate("document.documentElement.scrollWidth") == 360
 
 
 def test_mouse_keyboard_hint_undo_and_looking_back_tell_a_seat_nothing_more(page, serve, rules):
-    address, desk = serve(rules)
+    address, shared = serve(rules)
     told = sit(page, address)
     page.keyboard.press("?")
     expect(page.locator(".card.hinted")).to_have_attribute("data-name", max(MINE))
     card(page, MINE[1]).click()
     expect(page.locator("#choices")).to_contain_text("Boast")
-    assert desk.sitting.labels[::2] == [MINE[1], "Pass"]
+    assert shared.session.labels[::2] == [MINE[1], "Pass"]
     page.keyboard.press("ArrowLeft")
     expect(page.locator("#question")).to_have_text("Looking back: 3 of 4 choices made")
     press(page, "Back to the game")
@@ -111,7 +111,7 @@ def test_saving_reloads_and_an_error_leaves_the_last_good_game(page, serve, rule
 
 
 def test_the_designers_tools_ask_first(page, serve, rules, tmp_path):
-    address, desk = serve(rules)
+    address, shared = serve(rules)
     sit(page, address)
     card(page, MINE[0]).click()
     expect(page.locator("#choices")).to_contain_text("Boast")
@@ -130,7 +130,7 @@ def test_the_designers_tools_ask_first(page, serve, rules, tmp_path):
     expect(page.locator(".seat")).to_have_count(3)
     page.set_input_files("#file", saved.value.path())
     expect(page.locator(".seat")).to_have_count(2)
-    assert desk.sitting.labels == json.loads(saved.value.path().read_text())["labels"] != []
+    assert shared.session.labels == json.loads(saved.value.path().read_text())["labels"] != []
 
 
 def test_names_and_text_stay_text(page, serve, rules):

@@ -12,10 +12,10 @@ from click.testing import CliRunner
 import interpreter
 from interpreter.cli import main
 from interpreter.game.examples import run_examples
-from interpreter.tabletop.session import Sitting
+from interpreter.tabletop.session import Session
 from interpreter.tabletop.web.actions import ACTIONS, Request
 from interpreter.tabletop.web.server import listen
-from interpreter.tabletop.web.shared_session import Desk
+from interpreter.tabletop.web.shared_session import SharedSession
 from tests.paths import ROOT
 from tests.tabletop import duel
 
@@ -29,25 +29,25 @@ def fetch(address, path, body=None, **headers):
     return answer
 
 
-def act(desk, name, **request):
-    return ACTIONS[name](desk, Request(desk, {"revision": desk.revision, **request}))
+def act(shared, name, **request):
+    return ACTIONS[name](shared, Request(shared, {"revision": shared.revision, **request}))
 
 
 def desk_of(rules, seats=("human", "random"), seed=duel.SEED):
-    return Desk(Sitting(interpreter.load(rules), seats, seed))
+    return SharedSession(Session(interpreter.load(rules), seats, seed))
 
 
 def test_only_its_own_page_is_answered(serve, rules):
-    address, desk = serve(rules)
-    own, choice = urlsplit(address).netloc, json.dumps({"revision": desk.revision, "choice": 0})
+    address, shared = serve(rules)
+    own, choice = urlsplit(address).netloc, json.dumps({"revision": shared.revision, "choice": 0})
     for host in ("example.test", f"{own}.example.test", "localhost.example.test", "localhost@example.test", ""):
         assert fetch(address, "/", Host=host)[0] == fetch(address, "/api/choose", choice, Host=host)[0] == 403
     for origin in ("http://example.test", "null", "http://127.0.0.1:1", f"https://{own}"):
         assert fetch(address, "/api/choose", choice, Origin=origin)[0] == 403
     assert fetch(address, "/api/choose", choice, **{"Content-Type": "text/plain"})[0] == 400
-    assert desk.sitting.labels == []
+    assert shared.session.labels == []
     assert fetch(address, "/api/choose", choice, Origin=f"http://{own}")[0] == 200
-    assert len(desk.sitting.labels) == 1
+    assert len(shared.session.labels) == 1
     assert "default-src 'none'" in fetch(address, "/", Host="localhost:9000")[2]["Content-Security-Policy"]
 
 
@@ -58,47 +58,47 @@ def test_no_other_file_is_served(serve, rules):
 
 
 def test_bad_requests_are_refused_in_words(serve, rules):
-    address, desk = serve(rules)
+    address, shared = serve(rules)
     for body in ("", "[]", "{", "[" * 5000, b"\xff"):
         assert fetch(address, "/api/scene", body)[:2] == (400, "a request must be a JSON object")
     for name in ACTIONS:
         for odd in (None, -1, 10**30, True, 1.5, "x", ["\ud800"], {}):
             fields = dict.fromkeys(["choice", "step", "line", "seat", "seats", "variants", "seed", "text"], odd)
             for view in ("designer", odd):
-                body = json.dumps({"revision": desk.revision, "view": view, **fields})
+                body = json.dumps({"revision": shared.revision, "view": view, **fields})
                 assert fetch(address, f"/api/{name}", body)[0] in (200, 400), (name, body)
 
 
 def test_a_seat_chooses_only_for_itself_and_only_once(rules):
-    desk = desk_of(rules, ["human", "human"])
+    shared = desk_of(rules, ["human", "human"])
     for name in ("choose", "hint"):
         with pytest.raises(interpreter.UsageError, match="not your choice"):
-            act(desk, name, view=2, choice=0)
-    act(desk, "choose", view=1, choice=0)
+            act(shared, name, view=2, choice=0)
+    act(shared, "choose", view=1, choice=0)
     with pytest.raises(interpreter.UsageError, match="moved on"):
-        act(desk, "choose", view=2, choice=0, revision=desk.revision - 1)
+        act(shared, "choose", view=2, choice=0, revision=shared.revision - 1)
 
 
 def test_deals_that_a_seat_cannot_tell_apart_give_it_the_same_scenes(rules):
     scenes = {}
     for seed in range(60):
-        desk = desk_of(rules, ["human", "human"], seed)
-        seen = scenes.setdefault(tuple(desk.sitting.state.evaluate("seat(1).hand")), [])
+        shared = desk_of(rules, ["human", "human"], seed)
+        seen = scenes.setdefault(tuple(shared.session.state.evaluate("seat(1).hand")), [])
         for choice in (0, seed % 2, 0, 0):
-            desk.sitting.choose(choice)
-        seen.append([act(desk, "scene", view=1, step=step) | {"revision": 0, "compiled": True} for step in range(5)])
+            shared.session.choose(choice)
+        seen.append([act(shared, "scene", view=1, step=step) | {"revision": 0, "compiled": True} for step in range(5)])
     assert any(len(seen) > 2 for seen in scenes.values())
     assert all(each == seen[0] for seen in scenes.values() for each in seen)
 
 
 def test_another_seat_is_not_told_that_a_pass_is_the_only_choice(rules):
-    desk = desk_of(rules, ["human", "human"])
-    desk.sitting.choose(0)
-    desk.sitting.choose(0)
-    assert [act(desk, "scene", view=seat)["automatic"] for seat in (1, 2)] == [True, False]
-    act(desk, "advance", view=2, all=True)
-    act(desk, "advance", view=1, all=True)
-    assert desk.sitting.labels[2:] == ["Pass"]
+    shared = desk_of(rules, ["human", "human"])
+    shared.session.choose(0)
+    shared.session.choose(0)
+    assert [act(shared, "scene", view=seat)["automatic"] for seat in (1, 2)] == [True, False]
+    act(shared, "advance", view=2, all=True)
+    act(shared, "advance", view=1, all=True)
+    assert shared.session.labels[2:] == ["Pass"]
 
 
 @pytest.mark.parametrize("name", ["replay", "example", "cause"])
@@ -110,36 +110,36 @@ def test_what_gives_the_deal_away_is_for_the_designer_alone(rules, name):
 
 def test_a_failure_is_explained_to_the_designer_alone(rules):
     duel.edit(rules, "move card to p.kept", 'expect no because "{first(next(p).hand)}"')
-    desk = desk_of(rules)
-    act(desk, "choose", choice=0)
-    assert act(desk, "scene")["broken"]
-    assert duel.named_in(json.dumps(act(desk, "scene"))) == set(duel.hand(1))
-    assert duel.named_in(act(desk, "scene", view="designer")["failure"]) == {duel.hand(2)[0]}
+    shared = desk_of(rules)
+    act(shared, "choose", choice=0)
+    assert act(shared, "scene")["broken"]
+    assert duel.named_in(json.dumps(act(shared, "scene"))) == set(duel.hand(1))
+    assert duel.named_in(act(shared, "scene", view="designer")["failure"]) == {duel.hand(2)[0]}
 
 
 def test_the_last_good_game_stays_whatever_is_wrong(rules):
-    desk, good = desk_of(rules), rules.read_text()
-    act(desk, "choose", choice=0)
-    sitting = desk.sitting
+    shared, good = desk_of(rules), rules.read_text()
+    act(shared, "choose", choice=0)
+    session = shared.session
     for text in ("", good.replace("beasts.csv", "lost.csv"), good.replace("shuffle stock", "expect no"), None):
         rules.unlink() if text is None else rules.write_text(text)
-        desk.reload()
-        scene = act(desk, "scene")
-        assert desk.sitting is sitting
+        shared.reload()
+        scene = act(shared, "scene")
+        assert shared.session is session
         assert scene["errors"] or scene["broken"]
     rules.write_text(good)
-    desk.reload()
-    assert (desk.errors, desk.failed_start, desk.sitting.labels) == ([], None, sitting.labels)
+    shared.reload()
+    assert (shared.errors, shared.failed_start, shared.session.labels) == ([], None, session.labels)
 
 
 def test_a_new_game_gets_past_a_variant_that_an_edit_took_away(rules):
-    desk = desk_of(rules)
-    act(desk, "new", variants=["lowball"])
+    shared = desk_of(rules)
+    act(shared, "new", variants=["lowball"])
     duel.edit(rules, "lowball", "misere")
-    desk.reload()
-    assert "lowball" in desk.errors[0]
-    act(desk, "new", variants=[])
-    assert (desk.errors, act(desk, "scene")["setup"]["variants"][0]["name"]) == ([], "misere")
+    shared.reload()
+    assert "lowball" in shared.errors[0]
+    act(shared, "new", variants=[])
+    assert (shared.errors, act(shared, "scene")["setup"]["variants"][0]["name"]) == ([], "misere")
 
 
 def test_a_missing_extra_is_named(rules, monkeypatch):
@@ -152,14 +152,14 @@ def test_a_missing_extra_is_named(rules, monkeypatch):
 
 
 def test_a_copied_moment_is_an_example_that_passes(rules):
-    desk = desk_of(rules)
-    act(desk, "new", seats=["human", "random", "random"], variants=["lowball"], seed=3)
-    act(desk, "choose", choice=1)
-    act(desk, "advance", all=True)
-    rules.write_text(rules.read_text() + act(desk, "example", view="designer", step=2)["text"])
+    shared = desk_of(rules)
+    act(shared, "new", seats=["human", "random", "random"], variants=["lowball"], seed=3)
+    act(shared, "choose", choice=1)
+    act(shared, "advance", all=True)
+    rules.write_text(rules.read_text() + act(shared, "example", view="designer", step=2)["text"])
     [trial] = run_examples(interpreter.load(rules))
     assert (trial.failure, trial.state.game.variants) == (None, ("lowball",))
-    assert trial.state.evaluate("every(kept)") == desk.sitting.labels[:2]
+    assert trial.state.evaluate("every(kept)") == shared.session.labels[:2]
 
 
 def test_a_port_that_is_taken_is_named(rules):

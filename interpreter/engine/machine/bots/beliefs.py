@@ -4,6 +4,7 @@ A token stands for one such piece: its row, and the zones that it may be in. An 
 to; a zone with no unknown pieces left is struck from all. Tokens are not tied to real pieces, so they tell no more.
 """
 
+from interpreter.engine.machine.accessors import has_seat
 from interpreter.engine.machine.basics import copy_cells
 from interpreter.engine.machine.bots.workspace import (
     BE_COUNT,
@@ -95,13 +96,13 @@ def catch_up(code: Cells, log: Cells, beliefs: Cells, belief: int, seat: int) ->
     while event < log[LOG_END]:
         kind, data = log[event + EV_KIND], event + EV_DATA
         if kind == Event.KNEW:
-            if (log[data + 2] >> seat) & 1:
+            if has_seat(log[data + 2], seat):
                 _find(beliefs, belief, log[data], log[data + 1])
-            elif (log[data + 3] >> seat) & 1:
+            elif has_seat(log[data + 3], seat):
                 _lose(beliefs, belief, log[data], log[data + 1], log[data + 4])
-        elif kind == Event.CREATED and (log[data + 3] >> seat) & 1 == 0:
+        elif kind == Event.CREATED and not has_seat(log[data + 3], seat):
             _lose(beliefs, belief, log[data + 2], log[data], log[data + 1])
-        elif kind == Event.MOVED and (log[data + 5] >> seat) & 1 == 0:
+        elif kind == Event.MOVED and not has_seat(log[data + 5], seat):
             _follow(code, beliefs, belief, log[data], log[data + 1], code[log[event + EV_PC] + 5])
         event += log[event + EV_LENGTH]
     beliefs[belief + BE_READ] = event

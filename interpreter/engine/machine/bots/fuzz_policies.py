@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from interpreter.engine.machine.basics import row_of
+from interpreter.engine.machine.accessors import offer_at, offer_count, row_of
 from interpreter.engine.machine.chance import below, bits, stream
 from interpreter.engine.machine.layout import (
     CHOICES,
@@ -11,15 +11,13 @@ from interpreter.engine.machine.layout import (
     NOTHING,
     O_ENTRY,
     O_VALUE,
-    OFFERS,
     PIECE,
     PLAYER,
 )
-from interpreter.engine.machine.offers import offer_at
 from interpreter.engine.machine.subset import Cells, helper
 
 
-class Habit(IntEnum):
+class FuzzPolicy(IntEnum):
     NONE = 0
     FIRST = 1
     LAST = 2
@@ -30,42 +28,44 @@ class Habit(IntEnum):
     MIXED = 7  # each seat has one of the others
 
 
-_WHIM_BITS = 24
+_NOISE_BITS = 24
 
 
 @helper
-def _liking(code: Cells, cells: Cells, habit: int, taste: int, offer: int) -> int:
-    """On a scale where a whim has _WHIM_BITS bits."""
+def _liking(code: Cells, cells: Cells, policy: int, favourites: int, offer: int) -> int:
+    """On a scale where a whim has _NOISE_BITS bits."""
     entry, item = cells[offer + O_ENTRY], cells[offer + O_VALUE]
-    if habit == Habit.BUSY:
-        return int(code[entry + E_SHAPE] != NO_VALUE) << _WHIM_BITS
-    if habit == Habit.LEANING:
-        return bits(taste, entry) >> (32 - _WHIM_BITS)
-    if habit == Habit.ONE_ENTRY:
-        return bits(taste, entry) << _WHIM_BITS
+    if policy == FuzzPolicy.BUSY:
+        return int(code[entry + E_SHAPE] != NO_VALUE) << _NOISE_BITS
+    if policy == FuzzPolicy.LEANING:
+        return bits(favourites, entry) >> (32 - _NOISE_BITS)
+    if policy == FuzzPolicy.ONE_ENTRY:
+        return bits(favourites, entry) << _NOISE_BITS
     if code[entry + E_SHAPE] == PIECE and item != NOTHING:
         item = row_of(code, cells, item)
-    return bits(taste, bits(taste, entry) + item) << _WHIM_BITS
+    return bits(favourites, bits(favourites, entry) + item) << _NOISE_BITS
 
 
 @helper
-def habit_pick(code: Cells, cells: Cells, habit: int, source: int) -> int:
-    """`source` is the game's own, and settles which entries are the favourites, and how often the habit is broken."""
-    count, mixed = cells[cells[OFFERS]], habit == Habit.MIXED
-    taste = stream(source, source >> 31, -cells[PLAYER] if mixed else 0)
-    whims = stream(source, source >> 31, cells[CHOICES] + 1)
+def policy_pick(code: Cells, cells: Cells, policy: int, rng: int) -> int:
+    """`rng` is the game's own, and settles which entries are the favourites, and how often the habit is broken."""
+    count, mixed = offer_count(cells), policy == FuzzPolicy.MIXED
+    favourites = stream(rng, rng >> 31, -cells[PLAYER] if mixed else 0)
+    noise = stream(rng, rng >> 31, cells[CHOICES] + 1)
     if mixed:
-        habit = below(taste, -1, Habit.MIXED.value)
-    lapses = (1 << 3 * below(taste, -2, 3)) >> 2  # 0, 2 or 16 choices in 64
-    if habit == Habit.NONE or below(whims, -1, 64) < lapses:
-        return below(whims, -2, count)
-    if habit == Habit.FIRST:
+        policy = below(favourites, -1, FuzzPolicy.MIXED.value)
+    lapses = (1 << 3 * below(favourites, -2, 3)) >> 2  # 0, 2 or 16 choices in 64
+    if policy == FuzzPolicy.NONE or below(noise, -1, 64) < lapses:
+        return below(noise, -2, count)
+    if policy == FuzzPolicy.FIRST:
         return 0
-    if habit == Habit.LAST:
+    if policy == FuzzPolicy.LAST:
         return count - 1
     pick, best = 0, -1
     for index in range(count):
-        liking = _liking(code, cells, habit, taste, offer_at(cells, index)) + (bits(whims, index) >> (32 - _WHIM_BITS))
-        if liking > best:
-            pick, best = index, liking
+        preference = _liking(code, cells, policy, favourites, offer_at(cells, index)) + (
+            bits(noise, index) >> (32 - _NOISE_BITS)
+        )
+        if preference > best:
+            pick, best = index, preference
     return pick

@@ -1,22 +1,25 @@
 """Asks a bot for its pick."""
 
-from interpreter.engine.machine.bots.determinize import imagine, substream
-from interpreter.engine.machine.bots.fuzz_policies import habit_pick
+from interpreter.engine.machine.accessors import (
+    offer_count,
+)
+from interpreter.engine.machine.bots.determinize import prepare_world, substream
+from interpreter.engine.machine.bots.fuzz_policies import policy_pick
 from interpreter.engine.machine.bots.greedy import greedy_pick
 from interpreter.engine.machine.bots.rollouts import NEEDS_ROOM
 from interpreter.engine.machine.bots.search import search_pick
 from interpreter.engine.machine.bots.workspace import (
     BOT_EFFORT,
     BOT_KIND,
-    BOT_LIKINGS,
+    BOT_PREFERENCES,
     BOT_STANDING,
+    FUZZING,
     GREEDY,
-    HABIT,
     RANDOM,
+    Arrays,
 )
 from interpreter.engine.machine.chance import below, stream
-from interpreter.engine.machine.layout import CHECKING, CHOICES, IN_EXAMPLE, MANUAL, OFFERS, PAYOFFS_ONLY, PLAYER
-from interpreter.engine.machine.memory import copy_state
+from interpreter.engine.machine.layout import CHECKING, CHOICES, IN_EXAMPLE, MANUAL, PAYOFFS_ONLY, PLAYER
 from interpreter.engine.machine.subset import Cells, helper
 
 _BOT_KEY = 0x5EED0B07
@@ -28,24 +31,21 @@ def bot_stream(low: int, high: int) -> int:
 
 
 @helper
-def decide(
-    code: Cells, cells: Cells, log: Cells, quiet: Cells, job: Cells, bot: int, beliefs: Cells, belief: int, mind: Cells,
-    world: Cells, dealt: Cells, trial: Cells, source: int,
-) -> int:  # fmt: skip
+def decide(arrays: Arrays, job: Cells, bot: int, belief: int, rng: int) -> int:
     """`bot` is the address of a bot in the job. With NEEDS_ROOM, the trial says what it needs."""
-    offers = cells[cells[OFFERS]]
+    code, cells, world = arrays.code, arrays.cells, arrays.world
+    offers = offer_count(cells)
     if job[bot + BOT_KIND] == RANDOM or offers == 1:
-        return below(source, cells[CHOICES], offers)
-    if job[bot + BOT_KIND] == HABIT:
-        return habit_pick(code, cells, job[bot + BOT_EFFORT], source)
-    if not imagine(code, cells, log, beliefs, belief, cells[PLAYER], mind, world):
-        copy_state(trial, world)
+        return below(rng, cells[CHOICES], offers)
+    if job[bot + BOT_KIND] == FUZZING:
+        return policy_pick(code, cells, job[bot + BOT_EFFORT], rng)
+    if not prepare_world(arrays, belief, cells[PLAYER]):
         return NEEDS_ROOM
     world[CHECKING], world[MANUAL], world[IN_EXAMPLE] = PAYOFFS_ONLY, 0, 0
-    standing, likings, source = job[bot + BOT_STANDING], job[bot + BOT_LIKINGS], substream(source, cells[CHOICES])
-    hunch, playouts = 0, job[bot + BOT_EFFORT]
+    standing, preferences, rng = job[bot + BOT_STANDING], job[bot + BOT_PREFERENCES], substream(rng, cells[CHOICES])
+    greedy_choice, playouts = 0, job[bot + BOT_EFFORT]
     if job[bot + BOT_KIND] == GREEDY or standing != 0:
-        hunch = greedy_pick(code, cells, log, quiet, mind, world, dealt, trial, standing, likings, source)
-    if job[bot + BOT_KIND] == GREEDY or hunch == NEEDS_ROOM:
-        return hunch
-    return search_pick(code, cells, log, quiet, mind, world, trial, standing, likings, playouts, hunch, source)
+        greedy_choice = greedy_pick(arrays, standing, preferences, rng)
+    if job[bot + BOT_KIND] == GREEDY or greedy_choice == NEEDS_ROOM:
+        return greedy_choice
+    return search_pick(arrays, standing, preferences, playouts, greedy_choice, rng)

@@ -1,14 +1,15 @@
 """Finds the locals and tracks that hold a value that the seat was not shown, and draws them afresh."""
 
+from interpreter.engine.machine.accessors import has_seat, zone_size
 from interpreter.engine.machine.bots.workspace import (
-    M_SEAT,
-    M_SECRET_COUNT,
-    M_SECRETS,
     MOST_SECRETS,
     SE_ADDRESS,
     SE_FORM,
     SE_RECORD,
     SECRET_SIZE,
+    W_SEAT,
+    W_SECRET_COUNT,
+    W_SECRETS,
 )
 from interpreter.engine.machine.chance import below
 from interpreter.engine.machine.groups import position_in
@@ -51,26 +52,30 @@ _TRIES = 64
 @helper
 def _still_secret(world: Cells, log: Cells, seat: int, record: int, item: int) -> bool:
     """A piece that has moved or been shown since it was chosen is no longer one among the candidates."""
-    if record == 0 or (log[record + S_KNOWERS] >> seat) & 1:
+    if record == 0 or has_seat(log[record + S_KNOWERS], seat):
         return False
     zone = log[record + S_ABOUT]
-    if (log[record + EV_LENGTH] - S_CANDIDATES if zone == NOTHING else world[world[zone + Z_GROUP]]) == 0:
+    if (log[record + EV_LENGTH] - S_CANDIDATES if zone == NOTHING else zone_size(world, zone)) == 0:
         return False
     if log[record + S_SHAPE] != PIECE:
         return True
-    return item < 0 or (world[item + P_ARRIVED] <= log[record + S_CLOCK] and (world[item + P_SHOWN] >> seat) & 1 == 0)
+    return item < 0 or (world[item + P_ARRIVED] <= log[record + S_CLOCK] and not has_seat(world[item + P_SHOWN], seat))
 
 
 @helper
-def _add_secret(mind: Cells, address: int, record: int, form: int) -> None:
-    if mind[M_SECRET_COUNT] < MOST_SECRETS:
-        secret = mind[M_SECRETS] + mind[M_SECRET_COUNT] * SECRET_SIZE
-        mind[M_SECRET_COUNT] += 1
-        mind[secret + SE_ADDRESS], mind[secret + SE_RECORD], mind[secret + SE_FORM] = address, record, form
+def _add_secret(workspace: Cells, address: int, record: int, form: int) -> None:
+    if workspace[W_SECRET_COUNT] < MOST_SECRETS:
+        secret = workspace[W_SECRETS] + workspace[W_SECRET_COUNT] * SECRET_SIZE
+        workspace[W_SECRET_COUNT] += 1
+        workspace[secret + SE_ADDRESS], workspace[secret + SE_RECORD], workspace[secret + SE_FORM] = (
+            address,
+            record,
+            form,
+        )
 
 
 @helper
-def _find_in_locals(code: Cells, world: Cells, log: Cells, mind: Cells) -> None:
+def _find_in_locals(code: Cells, world: Cells, log: Cells, workspace: Cells) -> None:
     frame, pc = world[FP], world[PC]
     while world[frame + F_DEPTH] > 0:
         for register in range(F_LOCALS, code[world[frame + F_ROUTINE] + R_SIZE]):
@@ -87,53 +92,57 @@ def _find_in_locals(code: Cells, world: Cells, log: Cells, mind: Cells) -> None:
                         record = earlier
                         picks -= 1
                 item = world[item + 1] if world[item] > 0 else NOTHING
-            if _still_secret(world, log, mind[M_SEAT], record, item):
-                _add_secret(mind, frame + register, record, form)
+            if _still_secret(world, log, workspace[W_SEAT], record, item):
+                _add_secret(workspace, frame + register, record, form)
         frame, pc = world[frame + F_CALLER], world[frame + F_RETURN]
 
 
 @helper
-def find_secrets(code: Cells, world: Cells, log: Cells, mind: Cells) -> None:
-    mind[M_SECRET_COUNT] = 0
-    _find_in_locals(code, world, log, mind)
-    record, seat = log[LAST_SECRET], mind[M_SEAT]
+def find_secrets(code: Cells, world: Cells, log: Cells, workspace: Cells) -> None:
+    workspace[W_SECRET_COUNT] = 0
+    _find_in_locals(code, world, log, workspace)
+    record, seat = log[LAST_SECRET], workspace[W_SEAT]
     while record != 0:
         address, choice = -log[record + S_SITE], log[record + S_ABOUT]
-        is_unseen_track = address > 0 and (log[record + S_KNOWERS] >> seat) & 1 == 0 and choice != 0
+        is_unseen_track = address > 0 and not has_seat(log[record + S_KNOWERS], seat) and choice != 0
         is_current = is_unseen_track and latest_record(log, -address) == record
         if is_current and _still_secret(world, log, seat, choice, world[address]):
-            _add_secret(mind, address, choice, log[record + S_FORM])
+            _add_secret(workspace, address, choice, log[record + S_FORM])
         record = log[record + S_PREVIOUS]
 
 
 @helper
-def _drawn(trial: Cells, log: Cells, record: int, source: int, key: int) -> int:
+def _drawn(rollout: Cells, log: Cells, record: int, rng: int, key: int) -> int:
     if log[record + S_ABOUT] == NOTHING:
-        return log[record + S_CANDIDATES + below(source, key, log[record + EV_LENGTH] - S_CANDIDATES)]
-    group = trial[log[record + S_ABOUT] + Z_GROUP]
-    piece = trial[group + 1 + below(source, key, trial[group])]
+        return log[record + S_CANDIDATES + below(rng, key, log[record + EV_LENGTH] - S_CANDIDATES)]
+    group = rollout[log[record + S_ABOUT] + Z_GROUP]
+    piece = rollout[group + 1 + below(rng, key, rollout[group])]
     # So that it is still a secret in a state that is resampled from this one.
-    trial[piece + P_ARRIVED] = min(trial[piece + P_ARRIVED], log[record + S_CLOCK])
-    trial[piece + P_SHOWN] = 0
+    rollout[piece + P_ARRIVED] = min(rollout[piece + P_ARRIVED], log[record + S_CLOCK])
+    rollout[piece + P_SHOWN] = 0
     return piece
 
 
 @helper
-def redraw(trial: Cells, log: Cells, mind: Cells, source: int) -> None:
-    for index in range(mind[M_SECRET_COUNT]):
-        secret = mind[M_SECRETS] + index * SECRET_SIZE
-        address, record, form = mind[secret + SE_ADDRESS], mind[secret + SE_RECORD], mind[secret + SE_FORM]
+def redraw(rollout: Cells, log: Cells, workspace: Cells, rng: int) -> None:
+    for index in range(workspace[W_SECRET_COUNT]):
+        secret = workspace[W_SECRETS] + index * SECRET_SIZE
+        address, record, form = (
+            workspace[secret + SE_ADDRESS],
+            workspace[secret + SE_RECORD],
+            workspace[secret + SE_FORM],
+        )
         if form < SEVERAL:
             # All the cells that hold the whole value of one choice get the same new one.
             key = 0
-            while form == WHOLE and mind[mind[M_SECRETS] + key * SECRET_SIZE + SE_RECORD] != record:
+            while form == WHOLE and workspace[workspace[W_SECRETS] + key * SECRET_SIZE + SE_RECORD] != record:
                 key += 1
-            trial[address] = _drawn(trial, log, record, source, (key if form == WHOLE else index) << 16)
+            rollout[address] = _drawn(rollout, log, record, rng, (key if form == WHOLE else index) << 16)
             continue
-        group = trial[address]
-        for i in range(1, trial[group] + 1):
+        group = rollout[address]
+        for i in range(1, rollout[group] + 1):
             for attempt in range(_TRIES):
-                item = _drawn(trial, log, record, source, (index << 16) + i * _TRIES + attempt)
-                if item != NOTHING and (form == ROLLED or not 0 < position_in(trial, group, item) < i):
-                    trial[group + i] = item
+                item = _drawn(rollout, log, record, rng, (index << 16) + i * _TRIES + attempt)
+                if item != NOTHING and (form == ROLLED or not 0 < position_in(rollout, group, item) < i):
+                    rollout[group + i] = item
                     break

@@ -1,40 +1,56 @@
 """The layout of a bot's working memory, which is an array of its own."""
 
 from array import array
+from typing import NamedTuple
 
 from interpreter.engine.machine.layout import PIECE_SIZE, PIECES, POOL
 from interpreter.engine.machine.memory import zeros
 from interpreter.engine.machine.subset import Cells
 
+
+class Arrays(NamedTuple):
+    """All that a job works on."""
+
+    code: Cells
+    cells: Cells  # the real state
+    log: Cells
+    no_log: Cells  # for the states that a bot imagines
+    beliefs: Cells
+    workspace: Cells
+    world: Cells  # the real state, with what the seat does not know put in a standard order
+    dealt: Cells  # a rollout, kept so that several offers can be tried on it
+    rollout: Cells
+
+
 # A bot
 BOT_KIND = 0
 BOT_EFFORT = 1  # playouts a choice; or a habit's number
 BOT_STANDING = 2  # the entrance of its `standing`, or 0
-BOT_LIKINGS = 3  # a group in the program: entry or NOTHING, value or row or NOTHING, and how much it is liked
+BOT_PREFERENCES = 3  # a group in the program: entry or NOTHING, value or row or NOTHING, and how much it is liked
 BOT_SIZE = 4
 
-RANDOM, GREEDY, SEARCH, HABIT = range(4)
+RANDOM, GREEDY, SEARCH, FUZZING = range(4)
 
 # The header
-M_SEAT = 0
-M_UNKNOWN = 1  # how many pieces the seat does not know
-M_PLACES = 2
-M_TOKENS = 3
-M_MARKED = 4  # a group of unknown pieces whose tracks go with their names
-M_SECRETS = 5
-M_SECRET_COUNT = 6
-M_SCRATCH = 7
-M_TREE = 8
-M_DEALT = 9  # how many worlds have been dealt for this choice
-M_REOFFER = 10  # whether a world needs its offers worked out anew
-M_BY_PAYOFF = 11  # whether the rules have a `payoff` of their own
-M_RIVALS = 12  # whether one player's gain can be another's loss
-M_HORIZON = 13  # choices from the root at which the search cuts a playout short
-M_EXPLORATION = 14  # in hundredths of the standard deviation of the playouts' worth
-M_DOUBT = 15  # tenths of a standard error by which the search's pick must beat the greedy bot's
-M_VALUES = 15  # + seat: what a playout was worth
-M_CLOSURES = M_VALUES + 32
-_HEADER_SIZE = M_CLOSURES + 32
+W_SEAT = 0
+W_UNKNOWN = 1  # how many pieces the seat does not know
+W_PLACES = 2
+W_TOKENS = 3
+W_MARKED = 4  # a group of unknown pieces whose tracks go with their names
+W_SECRETS = 5
+W_SECRET_COUNT = 6
+W_SCRATCH = 7
+W_TREE = 8
+W_DEALT = 9  # how many worlds have been dealt for this choice
+W_REOFFER = 10  # whether a world needs its offers worked out anew
+W_BY_PAYOFF = 11  # whether the rules have a `payoff` of their own
+W_RIVALS = 12  # whether one player's gain can be another's loss
+W_HORIZON = 13  # choices from the root at which the search cuts a playout short
+W_EXPLORATION = 14  # in hundredths of the standard deviation of the playouts' worth
+W_MARGIN = 15  # tenths of a standard error by which the search's pick must beat the greedy bot's
+W_VALUES = 15  # + seat: what a playout was worth
+W_CLOSURES = W_VALUES + 32
+_HEADER_SIZE = W_CLOSURES + 32
 
 # Where an unknown piece lies
 PL_PIECE = 0
@@ -88,18 +104,18 @@ def belief_size(code: Cells, cells: Cells) -> int:
     return BE_TOKENS + TOKEN_SIZE * (piece_capacity(code, cells) + 1)
 
 
-def new_mind(code: Cells, cells: Cells, playouts: int) -> "array[int]":
+def new_workspace(code: Cells, cells: Cells, playouts: int) -> "array[int]":
     pieces = piece_capacity(code, cells) + 1
     sizes = {
-        M_PLACES: PLACE_SIZE * pieces,
-        M_TOKENS: TOKEN_SIZE * pieces,
-        M_MARKED: pieces,
-        M_SECRETS: SECRET_SIZE * MOST_SECRETS,
-        M_SCRATCH: 4 * pieces,
-        M_TREE: NODE_SIZE * max(playouts + 2, MOST_WEIGHED),
+        W_PLACES: PLACE_SIZE * pieces,
+        W_TOKENS: TOKEN_SIZE * pieces,
+        W_MARKED: pieces,
+        W_SECRETS: SECRET_SIZE * MOST_SECRETS,
+        W_SCRATCH: 4 * pieces,
+        W_TREE: NODE_SIZE * max(playouts + 2, MOST_WEIGHED),
     }
-    mind, start = zeros(_HEADER_SIZE + sum(sizes.values())), _HEADER_SIZE
+    workspace, start = zeros(_HEADER_SIZE + sum(sizes.values())), _HEADER_SIZE
     for part, size in sizes.items():
-        mind[part] = start
+        workspace[part] = start
         start += size
-    return mind
+    return workspace

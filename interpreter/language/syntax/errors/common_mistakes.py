@@ -7,7 +7,7 @@ from interpreter.language.syntax.blocks import missing_colon, stray_table
 from interpreter.language.syntax.errors import bad_tokens
 from interpreter.language.syntax.errors.bad_line import BadLine
 from interpreter.language.syntax.errors.bad_tokens import shown
-from interpreter.language.syntax.errors.usage_examples import CHOICE, FOREIGN_SIGNS, FOREIGN_WORDS, MODELS, PLACES
+from interpreter.language.syntax.errors.usage_examples import CHOICE, EXAMPLES, FOREIGN_SIGNS, FOREIGN_WORDS, PLACES
 from interpreter.language.syntax.grammar import Form
 from interpreter.language.syntax.lexer import LineError
 
@@ -54,7 +54,7 @@ def _for_without_each(line: BadLine) -> LineError | None:
 
 def _misplaced_line(line: BadLine) -> LineError | None:
     first = line.step[0]
-    if line.inner == "source" or first.word in MODELS[line.inner]:
+    if line.inner == "source" or first.word in EXAMPLES[line.inner]:
         return None
     place, belongs = PLACES[line.inner]
     hints: dict[Form, str] = {
@@ -62,7 +62,7 @@ def _misplaced_line(line: BadLine) -> LineError | None:
         "declaration": "start it at the margin",
         "entry": 'an entry goes under a line such as "p chooses:"',
     }
-    if line.inner == "statement" and first.word in MODELS["ability"]:
+    if line.inner == "statement" and first.word in EXAMPLES["ability"]:
         hints["declaration"] = 'start it at the margin, or put it under a line such as "until turn ends:"'
     for form, hint in hints.items():
         if line.step_is(form) and (len(line.step) > 1 or first.text in line.declared):
@@ -72,7 +72,7 @@ def _misplaced_line(line: BadLine) -> LineError | None:
 
 
 def _misspelt_first_word(line: BadLine) -> LineError | None:
-    first, models = line.step[0], MODELS[line.inner]
+    first, models = line.step[0], EXAMPLES[line.inner]
     if first.kind != "NAME" or first.word in models or line.at > line.start + 2:
         return None
     hint = did_you_mean(first.word, models)
@@ -85,7 +85,7 @@ def _misspelt_first_word(line: BadLine) -> LineError | None:
 
 def _bare_assignment(line: BadLine) -> LineError | None:
     sign = next((token for token in line.step if token.kind == "="), None)
-    if not sign or line.step[0].word in MODELS[line.inner] or not line.mended_by("set", line.start, line.start):
+    if not sign or line.step[0].word in EXAMPLES[line.inner] or not line.mended_by("set", line.start, line.start):
         return None
     if line.inner == "declaration":
         hint = 'start the line with "track" for something that changes, or with "option" for a constant'
@@ -174,8 +174,8 @@ def _parameter_type(line: BadLine) -> LineError | None:
         untyped = line.tokens[line.at - 1]
         hint = "write its type after it, as in (p: player) or (n: number)"
         return LineError(untyped.span, "missing-type", f"this does not say what {shown(untyped)} is", hint)
-    if line.word == ":" and first in MODELS["ability"] and line.expected == {",", ")"}:
-        hint = f"leave the types out, as in: {MODELS['ability'][first]}"
+    if line.word == ":" and first in EXAMPLES["ability"] and line.expected == {",", ")"}:
+        hint = f"leave the types out, as in: {EXAMPLES['ability'][first]}"
         return LineError(line.span, "unexpected-word", "a hook takes its types from what it hooks", hint)
     return None
 
@@ -194,7 +194,7 @@ def _bracket(line: BadLine) -> LineError | None:
 
 def _spaced_name(line: BadLine) -> LineError | None:
     """Two words, or words with a hyphen, where something is being named."""
-    if line.at != line.start + 2 or line.step[0].word not in MODELS[line.inner] or line.step[1].kind != "NAME":
+    if line.at != line.start + 2 or line.step[0].word not in EXAMPLES[line.inner] or line.step[1].kind != "NAME":
         return None
     end = line.at + (2 if line.word == "-" else 1)
     if end > len(line.tokens) or line.tokens[end - 1].kind != "NAME" or "+" in line.expected:
@@ -207,7 +207,7 @@ def _spaced_name(line: BadLine) -> LineError | None:
 
 
 # The first that fits is the one reported.
-SLIPS: tuple[Callable[[BadLine], LineError | None], ...] = (
+MISTAKES: tuple[Callable[[BadLine], LineError | None], ...] = (
     _bad_token,
     _split_token,
     _foreign_word,

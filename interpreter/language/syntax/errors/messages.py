@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from interpreter.diagnostics import did_you_mean
 from interpreter.language.syntax.errors.bad_line import BadLine
 from interpreter.language.syntax.errors.bad_tokens import shown
-from interpreter.language.syntax.errors.common_mistakes import SLIPS
-from interpreter.language.syntax.errors.usage_examples import CHOICE, MODELS, PLACES
+from interpreter.language.syntax.errors.common_mistakes import MISTAKES
+from interpreter.language.syntax.errors.usage_examples import CHOICE, EXAMPLES, PLACES
 from interpreter.language.syntax.grammar import END, Failure, Form
 from interpreter.language.syntax.lexer import LineError, Token
+from interpreter.support.english import listed
 
 # These can follow any value, so naming them would only hide what the line still needs.
 _OPERATORS = frozenset(
@@ -20,7 +21,7 @@ _MOST_LISTED = 6
 
 def explain(tokens: Sequence[Token], form: Form, failure: Failure, declared: frozenset[str]) -> LineError:
     line = BadLine(tokens, form, failure, declared)
-    return next(filter(None, (slip(line) for slip in SLIPS)), None) or _plain_error(line)
+    return next(filter(None, (mistake(line) for mistake in MISTAKES)), None) or _plain_error(line)
 
 
 def _plain_error(line: BadLine) -> LineError:
@@ -31,7 +32,7 @@ def _plain_error(line: BadLine) -> LineError:
     keywords = [word for word in line.expected if word.islower()]
     misspelt = line.token and line.token.kind == "NAME" and len(line.word) > 2 and did_you_mean(line.word, keywords)
     hint = misspelt or _model(line)
-    if line.inner == "statement" and first.word not in MODELS["statement"] and "wins" in line.expected:
+    if line.inner == "statement" and first.word not in EXAMPLES["statement"] and "wins" in line.expected:
         if (
             first.kind == "NAME"
             and line.at == line.start + 1
@@ -54,7 +55,7 @@ def _plain_error(line: BadLine) -> LineError:
 
 def _model(line: BadLine) -> str:
     choosing = any(token.word in ("chooses", "choose") for token in line.tokens[line.start : line.at])
-    model = CHOICE if choosing else MODELS[line.inner].get(line.step[0].word)
+    model = CHOICE if choosing else EXAMPLES[line.inner].get(line.step[0].word)
     if model:
         return f"as in: {model}"
     return "as in: attack(p, 2)" if line.inner == "statement" else PLACES[line.inner][1]
@@ -72,7 +73,5 @@ def _needed(expected: set[str]) -> str:
         expected = expected - (_OPERATORS - own)
         if expected - {"to"} and expected & {")", "]", ":"}:
             expected = expected - {"to"}
-    listed = [_KINDS.get(item, f'"{item}"') for item in sorted(expected)]
-    if not 0 < len(listed) <= _MOST_LISTED:
-        return ""
-    return " or ".join(filter(None, [", ".join(listed[:-1]), listed[-1]]))
+    names = [_KINDS.get(item, f'"{item}"') for item in sorted(expected)]
+    return listed(names, last="or") if len(names) <= _MOST_LISTED else ""

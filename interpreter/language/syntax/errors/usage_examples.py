@@ -18,7 +18,7 @@ _ABILITIES = {**_HOOKS, "active": "active in table"}
 _FORMULA = {"formula": "formula score(p: player) = count(p.hand)"}
 
 # For each form of line, the words that may start it, each with a model.
-MODELS: dict[Form, dict[str, str]] = {
+EXAMPLES: dict[Form, dict[str, str]] = {
     "declaration": {
         "game": 'game "My game"',
         "players": "players 2 to 4",

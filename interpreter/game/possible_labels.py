@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from interpreter.engine.compiler.optimizer import Simplifier
-from interpreter.language.model.declarations import Deck, Model, Row, spoken
-from interpreter.language.model.nodes import Apply, Choose, Const, Entry, Expr, Menu, Operator, Over, statements_in
+from interpreter.engine.compiler.optimizer import Optimizer
+from interpreter.language.model.declarations import Deck, Model, Row, format_value
+from interpreter.language.model.nodes import Aggregate, Apply, Choose, Const, Entry, Expr, Menu, Operator, statements_in
 
 _USUAL_NUMBERS = range(51)  # for a choice among numbers that are only known in play
 _MOST_CANDIDATES = 1_000  # of one range
@@ -16,7 +16,7 @@ class Labels:
     """Those of the players' choices, or of chance's, in the order of the file."""
 
     def __init__(self, model: Model, by_chance: bool) -> None:
-        self._model, self._simplifier = model, Simplifier()
+        self._model, self._optimizer = model, Optimizer()
         self.known: dict[str, None] = {}
         self.complete = True  # no other label can come up
         if by_chance and model.rows:
@@ -58,12 +58,12 @@ class Labels:
         if of.form == "value":
             return model.values[of.name].members
         if of.form == "flag":
-            return [spoken(False), spoken(True)]
+            return [format_value(False), format_value(True)]
         if of.form == "piece":
             self.complete = False  # a piece may have a namesake, or be known only by its place
             return [row.name for row in model.rows.values() if row.kind.type == of]
-        if (constants := self._constants(self._simplifier.simplify(source, {}))) is not None:
-            return [spoken(model.plain(each, of)) for each in constants]
+        if (constants := self._constants(self._optimizer.simplify(source, {}))) is not None:
+            return [format_value(model.plain(each, of)) for each in constants]
         self.complete = False
         if of.form == "deck":
             return [deck.name for deck in model.every(Deck)]
@@ -72,7 +72,7 @@ class Labels:
     def _constants(self, source: Expr) -> list[object] | None:
         """Values that the members of a group are among, if the file fixes them."""
         match source:
-            case Over(operator="where" | "highest" | "lowest" | "sorted"):
+            case Aggregate(operator="where" | "highest" | "lowest" | "sorted"):
                 return self._constants(source.source)
             case Apply(operator=Operator.RANGE, operands=(Const(value=int(low)), Const(value=int(high)))):
                 return list(range(low, high + 1)) if high - low < _MOST_CANDIDATES else None

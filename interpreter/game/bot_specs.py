@@ -1,0 +1,62 @@
+"""A bot as the machine takes it."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from interpreter.engine.compiler.image import EntryLabel
+from interpreter.engine.machine.bots.fuzz_policies import FuzzPolicy
+from interpreter.engine.machine.bots.workspace import FUZZING, GREEDY, RANDOM, SEARCH
+from interpreter.engine.machine.layout import NOTHING
+from interpreter.game.ruleset import Ruleset
+from interpreter.language.model.declarations import Model, Strategy
+
+
+class BotSpec(NamedTuple):
+    kind: int = RANDOM
+    effort: int = 0
+    standing: int = 0
+    preferences: int = 0
+
+
+def fuzzing_bot(policy: FuzzPolicy) -> BotSpec:
+    return BotSpec(FUZZING, policy)
+
+
+def thinking_bot(ruleset: Ruleset, strategy: Strategy | None, playouts: int | None) -> BotSpec:
+    """With playouts it searches; otherwise it is greedy."""
+    ruleset.compile_play()
+    standing = (strategy and strategy.standing) or ruleset.model.special("standing")
+    preferences = ruleset.program.constants(_preferences(ruleset, strategy)) if strategy else 0
+    entry_point = ruleset.entry_point(standing) if standing else 0
+    return BotSpec(SEARCH if playouts else GREEDY, playouts or 0, entry_point, preferences)
+
+
+def _preferences(ruleset: Ruleset, strategy: Strategy) -> list[int]:
+    """The first line that fits an offer counts, so those that name a value go before those that name only an entry."""
+    ranks = dict.fromkeys(strategy.avoid, -1) | {
+        label: len(strategy.prefer) - i for i, label in enumerate(strategy.prefer)
+    }
+    entries = {at: note for at, note in ruleset.program.image.meanings.items() if isinstance(note, EntryLabel)}
+    fits = [
+        (at, value, rank)
+        for label, rank in ranks.items()
+        for at, note in entries.items()
+        for value in _values(ruleset.model, note, label)
+    ]
+    return [word for fit in sorted(fits, key=lambda fit: fit[1] == NOTHING) for word in fit]
+
+
+def _values(model: Model, entry: EntryLabel, label: str) -> Iterator[int]:
+    """The value of this entry that a label stands for: NOTHING for any."""
+    rest = label.removeprefix(f"{entry.label} ")
+    if label == entry.label:
+        yield NOTHING
+    elif entry.type and entry.type.form == "piece" and rest in model.rows:
+        yield model.rows[rest].index
+    elif entry.type and entry.type.form == "value" and rest in model.values[entry.type.name].members:
+        yield model.values[entry.type.name].members.index(rest)
+    elif entry.type and entry.type.form == "flag" and rest in ("no", "yes"):
+        yield int(rest == "yes")
+    elif entry.type and (number := re.fullmatch(f"{'Player ' * (entry.type.form == 'player')}(-?[0-9]{{1,9}})", rest)):
+        yield from [int(number[1])] * (entry.type.form in ("player", "number"))

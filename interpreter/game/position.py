@@ -1,0 +1,199 @@
+"""The workings of a `State`: the machine's arrays for one game in progress, and what can be read from them."""
+
+from __future__ import annotations
+
+import weakref
+from array import array
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any, overload
+
+import attrs
+
+from interpreter.diagnostics import Span, UsageError
+from interpreter.engine.machine import layout, memory
+from interpreter.engine.machine.codes import Outcome, Status
+from interpreter.engine.machine.layout import ENDED_AT, FP, LOG_END, LOG_HEADER_SIZE, MAX_CHOICES, OUTCOME, STATUS
+from interpreter.engine.machine.runtime import RUNTIME
+from interpreter.game import failures, inspection, narration, views
+from interpreter.game.log_reader import seats_in
+from interpreter.game.results import Choice, Result, RuleFailure
+from interpreter.game.ruleset import Ruleset
+from interpreter.language.model.declarations import Routine, Row
+
+if TYPE_CHECKING:
+    from interpreter.game.state import State
+
+# Plain numbers, since a game is stepped millions of times and an enum's members are slow to reach.
+CHOOSING, _FAILED, _NEEDS_ROOM = int(Status.CHOOSING), int(Status.FAILED), int(Status.NEEDS_STACK)
+_OUTCOMES: dict[int, Any] = {outcome: outcome.name.lower() for outcome in Outcome}
+
+
+class Choices(Sequence[Choice]):
+    """What is on offer at one choice. Labels are put into words only if someone looks at them."""
+
+    __slots__ = ("__weakref__", "_count", "_items", "_position")
+
+    def __init__(self, position: Position, count: int) -> None:
+        self._position: Position | None = position
+        self._count = count
+        self._items: tuple[Choice, ...] = ()
+
+    def settle(self) -> tuple[Choice, ...]:
+        if self._position is not None:
+            self._items, self._position = self._position.labelled(), None
+        return self._items
+
+    def __len__(self) -> int:
+        return self._count
+
+    @overload
+    def __getitem__(self, index: int) -> Choice: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[Choice]: ...
+    def __getitem__(self, index: int | slice) -> Choice | Sequence[Choice]:
+        return self.settle()[index]
+
+    def __iter__(self) -> Iterator[Choice]:
+        return iter(self.settle())
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Choices | tuple | list) and self.settle() == tuple(other)
+
+    def __hash__(self) -> int:
+        return hash(self.settle())
+
+    def __repr__(self) -> str:
+        return repr(list(self.settle()))
+
+
+class Position:
+    """Where a method takes a seat, None is the designer, who sees everything."""
+
+    __slots__ = ("_labels", "beliefs", "cells", "log", "observed", "picks", "ruleset", "shown", "told")
+
+    def __init__(self, ruleset: Ruleset, cells: array[int], log: array[int]) -> None:
+        self.ruleset = ruleset
+        self.cells = cells
+        self.log = log
+        self.picks: list[int] = []  # by players, and by chance where it is manual
+        self.shown: weakref.ref[Choices] | None = None
+        self.observed: dict[int, tuple[int, tuple[str, ...]]] = {}
+        self.beliefs: dict[int, array[int]] = {}
+        self.told: str | None = None  # only once resampled: the question or reason that the real log held
+        self._labels: tuple[Choice, ...] | None = None
+
+    def copy(self) -> Position:
+        twin = Position(self.ruleset, self.cells[:], self.log[:])
+        twin.picks, twin._labels, twin.observed = self.picks[:], self._labels, dict(self.observed)
+        twin.beliefs, twin.told = {seat: belief[:] for seat, belief in self.beliefs.items()}, self.told
+        return twin
+
+    @property
+    def player(self) -> int | None:
+        return self.cells[layout.PLAYER] if self.cells[STATUS] == CHOOSING else None
+
+    @property
+    def choices_so_far(self) -> int:
+        """By players."""
+        return self.cells[layout.CHOICES]
+
+    def advance(self, pick: int) -> bool:
+        """Runs to the next stop. False if the rules broke."""
+        if self.shown is not None:
+            shown, self.shown = self.shown(), None
+            if shown is not None:
+                shown.settle()
+        self._labels = None
+        status = RUNTIME.run(self.ruleset.program.code, self.cells, self.log, pick)
+        if status < _FAILED:
+            return True
+        while status >= _NEEDS_ROOM and self.ruleset.make_room(self.cells, self.log):
+            status = RUNTIME.run(self.ruleset.program.code, self.cells, self.log, self.cells[layout.PICK])
+        return self.cells[STATUS] != _FAILED
+
+    def entering(self, formula: Routine) -> Position:
+        """A copy that is about to work out a formula, and will then hold its `answer`."""
+        cells = self.cells[:]
+        cells[layout.PC], cells[layout.STEPS] = self.ruleset.entry_point(formula), 0
+        cells[layout.MAX_DEPTH] = min(cells[layout.MAX_DEPTH] + cells[cells[FP] + layout.F_DEPTH], 2**31 - 1)
+        return Position(self.ruleset, cells, memory.new_log())
+
+    @property
+    def answer(self) -> int:
+        return self.cells[self.cells[FP] + layout.F_SCRATCH]
+
+    def failure(self, state: State) -> RuleFailure:
+        failure = failures.failure_of(self.ruleset.program, self.cells, self.log)
+        failure.state = state
+        return failure
+
+    def fault(self, state: State) -> RuleFailure | None:
+        """What went wrong in this game, if anything did; being cut off unfinished counts."""
+        cells = self.cells
+        if cells[STATUS] == Status.OVER and cells[OUTCOME] == Outcome.UNFINISHED:
+            message = f"the game does not end: it is still going after {cells[MAX_CHOICES]:,} choices"
+            return RuleFailure(self.ruleset.program.image.spans[cells[ENDED_AT]], "unfinished", message, state=state)
+        return self.failure(state) if cells[STATUS] == _FAILED else None
+
+    def running(self) -> list[tuple[Routine, Span]]:
+        """The routines under way, from the innermost out, with the line that each is at."""
+        return [(routine, span) for _, routine, span in failures.call_stack(self.ruleset.program, self.cells)]
+
+    def labelled(self) -> tuple[Choice, ...]:
+        if self._labels is None:
+            self._labels = () if self.player is None else inspection.choices(self.ruleset.program, self.cells)
+        return self._labels
+
+    def seat(self, seat: int) -> int:
+        """Raises UsageError unless there is such a seat."""
+        if isinstance(seat, bool) or seat not in range(1, self.ruleset.model.seats + 1):
+            raise UsageError(f"there is no seat {seat!r}; the seats are 1 to {self.ruleset.model.seats}")
+        return int(seat)
+
+    def rows_on_table(self) -> list[Row]:
+        """One for each piece. No piece is ever destroyed, so these are all that the game has made."""
+        code, rows = self.ruleset.program.code, self.ruleset.program.rows
+        found = self.cells[code[layout.PIECES] + layout.P_ROW : self.cells[layout.PIECES_END] : code[layout.PIECE_SIZE]]
+        return [rows[row] for row in found if 0 <= row < len(rows)]  # the others are lasting effects
+
+    def question(self) -> str:
+        program, log, told = self.ruleset.program, self.log, self.log[layout.LAST_TOLD]
+        if self.player is not None and self.told is not None and not self.picks:
+            return self.told
+        if self.player is None or not told or told + log[told + layout.EV_LENGTH] != log[LOG_END]:
+            return ""
+        is_question = program.image.meanings[log[told + layout.EV_DATA]].role == "question"
+        return failures.last_told(program, log, self.player or None) if is_question else ""
+
+    def observations(self, seat: int) -> tuple[str, ...]:
+        start, lines = self.observed.get(seat, (LOG_HEADER_SIZE, (f"You are Player {seat}",)))
+        lines += tuple(line.text for line in self.lines(seat, start))
+        self.observed[seat] = self.log[LOG_END], lines
+        return lines
+
+    def lines(self, seat: int | None, start: int = LOG_HEADER_SIZE) -> Iterator[narration.Line]:
+        return narration.narrate(self.ruleset.program, self.log, seat, start)
+
+    def result(self, seat: int | None) -> Result | None:
+        cells, program = self.cells, self.ruleset.program
+        if cells[STATUS] != Status.OVER:
+            return None
+        reason = f"it passed {cells[MAX_CHOICES]:,} choices"
+        if self.told is not None and not self.picks:
+            reason = self.told
+        elif ending := program.image.endings.get(cells[ENDED_AT]):
+            reason = failures.last_told(program, self.log, seat) if ending.reason else ending.span.text
+        payoffs = {each: cells[layout.PAYOFFS + each] for each in range(1, program.model.seats + 1)}
+        return Result(_OUTCOMES[cells[OUTCOME]], seats_in(cells[layout.WINNERS]), payoffs, reason)
+
+    def view(self, seat: int | None, pointing: bool = False) -> dict[str, Any]:
+        result, is_asked = self.result(seat), seat is None or seat == self.player
+        lists = result and {"winners": list(result.winners), "payoffs": list(result.payoffs.values())}
+        return {
+            "seat": seat,
+            "player": self.player,
+            **views.table(self.ruleset.program, self.cells, seat, pointing and is_asked and self.player is not None),
+            "question": self.question() if is_asked else "",
+            "choices": [choice.label for choice in self.labelled()] if is_asked else [],
+            "result": attrs.asdict(result) | lists if result and lists else None,
+        }

@@ -1,0 +1,85 @@
+"""What the machine writes down of each game in a batch, as NumPy arrays."""
+
+from array import array
+from collections.abc import Sequence
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from interpreter.engine.machine import batch, card_stats, memory
+from interpreter.engine.machine.codes import Outcome, Status
+from interpreter.engine.machine.layout import NOTHING, WAITING
+from interpreter.game.position import Position
+from interpreter.game.ruleset import Ruleset
+
+Numbers = NDArray[Any]
+
+
+class CardRecords(NamedTuple):
+    """By row, and then by game. The first three are sets of seats; the others count choices."""
+
+    seen: Numbers
+    had: Numbers
+    opened: Numbers  # had by their first choice
+    offered: Numbers
+    chosen: Numbers
+
+
+class Records:
+    """The same seeds, played in several batches. Each array is by batch and then by seed."""
+
+    def __init__(self, seats: int, seeds: range, batches: Sequence["array[int]"], size: int, measures: int = 0) -> None:
+        self.seats, self.seeds = seats, seeds
+        by_game = np.reshape([np.frombuffer(each, np.int32) for each in batches], (len(batches), len(seeds), size))
+        fields = np.ascontiguousarray(by_game.transpose(2, 0, 1))
+        self.completed: Numbers = fields[batch.G_STATUS] == int(Status.OVER)  # the rules did not break
+        self.choices, self.turns, self.offered = fields[[batch.G_CHOICES, batch.G_TURNS, batch.G_OFFERED]]
+        self.first_player, self.stopped_at = fields[batch.G_FIRST_PLAYER], fields[batch.G_STOPPED_AT]
+        self.winners, self._outcome = fields[batch.G_WINNERS], fields[batch.G_OUTCOME]
+        self.won = self.by_seat(self.winners) & self.completed
+        self.payoffs, self.measures, self._stats = np.split(fields[batch.G_PAYOFFS :], [seats, seats + measures])
+
+    def by_seat(self, masks: Numbers) -> Numbers:
+        return np.array([masks & (1 << seat) != 0 for seat in range(1, self.seats + 1)])
+
+    def ended(self, outcome: Literal["win", "tie", "loss", "unfinished"]) -> Numbers:
+        found: Numbers = (self._outcome == int(Outcome[outcome.upper()])) & self.completed
+        return found
+
+    def has_measure(self, index: int) -> Numbers:
+        found: Numbers = self.completed & (self.measures[index] != NOTHING)
+        return found
+
+    def lead_changes(self) -> Numbers:
+        found: Numbers = self._stats[card_stats.ST_LEAD_CHANGES]
+        return found
+
+    def leaders_at(self, tenths: int) -> Numbers:
+        """The seats that led so far through the game; none if all were level."""
+        last = np.maximum(self._stats[card_stats.ST_TURNS] - 1, 0) >> self._stats[card_stats.ST_HALVINGS]
+        found: Numbers = np.take_along_axis(self._stats, (card_stats.ST_TRACE + (last * tenths + 5) // 10)[None], 0)[0]
+        return found
+
+    def cards(self) -> CardRecords:
+        stats, size = self._stats[card_stats.ST_CARDS :], card_stats.CARD_SIZE
+        cards = stats.reshape(len(stats) // size, size, *self.completed.shape) * self.completed
+        parts = card_stats.C_SEEN, card_stats.C_HAD, card_stats.C_OPENED, card_stats.C_OFFERED, card_stats.C_CHOSEN
+        return CardRecords(*(cards[:, part] for part in parts))
+
+
+class Recorder:
+    """Writes the same record for a game that is played from Python."""
+
+    def __init__(self, ruleset: Ruleset) -> None:
+        self._ruleset, self._record = ruleset, memory.zeros(batch.stats_offset(ruleset.program.code, 0))
+
+    def before_choice(self, position: Position) -> None:
+        batch.record_choice(position.cells, self._record, 0)
+
+    def finish(self, position: Position, measures: Sequence[str]) -> "array[int]":
+        batch.record_result(self._ruleset.program.code, position.cells, self._record, 0)
+        for text in measures:
+            scratch = position.entering(self._ruleset.question(text))
+            self._record.append(scratch.answer if position.result(None) and scratch.advance(WAITING) else NOTHING)
+        return self._record

@@ -1,0 +1,23 @@
+"""The little grammar that messages need."""
+
+from collections.abc import Sequence
+
+
+def a(noun: str) -> str:
+    return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
+
+
+def plural(noun: str) -> str:
+    if noun.endswith("y") and noun[-2:-1] not in "aeiou":
+        return f"{noun[:-1]}ies"
+    return "dice" if noun == "die" else f"{noun}{'es' if noun.endswith(('s', 'x', 'ch', 'sh')) else 's'}"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun if number == 1 else plural(noun)}"
+
+
+def listed(names: Sequence[str], most: int | None = None, last: str = "and") -> str:
+    """As in "A, B and C"; or, past `most` of them, "A, B and 3 more"."""
+    shown = [*names[:most], f"{len(names) - most:,} more"] if most and len(names) > most + 1 else names
+    return f"{', '.join(shown[:-1])} {last} {shown[-1]}" if len(shown) > 1 else "".join(shown)
