@@ -16,6 +16,8 @@ python           It is executed, sharing its names with the page's other blocks.
 anything else    (text, csv, json…) It is not run. A block with no language is an error.
 
 Any block may have file=F, which saves it in the scratch folder, or add=F, which appends it to a file there.
+
+Every relative link must lead to a file of the repository, and every #anchor to a heading in it.
 """
 
 import doctest
@@ -38,6 +40,9 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 FENCE = re.compile(r"^( *)(`{3,})([^`\n]*)\n(.*?)^\1\2$", re.MULTILINE | re.DOTALL)
 MARKERS = {"file", "add", "use", "from", "draft", "fails", "norun"}
 SHELL_SIGNS = {"|", "||", "&", "&&", ";", ">", ">>", "<"}
+CODE_SPAN = re.compile(r"`[^`\n]*`")
+LINK = re.compile(r"\]\(([^)\s]+)[^)]*\)")
+HEADING = re.compile(r"^#+ +(.*?) *$", re.MULTILINE)
 
 
 class Block(NamedTuple):
@@ -163,6 +168,24 @@ def check_flags(words):
         assert not unknown, f"there is no flag {unknown}"
 
 
+def anchors_in(markdown):
+    """As GitHub makes them: a repeated heading gets -1, -2 and so on."""
+    headings = HEADING.findall(FENCE.sub("", markdown))
+    slugs = [re.sub(r"[^\w -]", "", LINK.sub("", heading)).lower().replace(" ", "-") for heading in headings]
+    return {f"{slug}-{slugs[:at].count(slug)}" if slug in slugs[:at] else slug for at, slug in enumerate(slugs)}
+
+
+def broken_links(page):
+    prose = CODE_SPAN.sub("", FENCE.sub("", page.read_text(encoding="utf-8")))
+    for link in LINK.findall(prose):
+        if re.match(r"[a-z]+:", link):
+            continue
+        name, _, anchor = link.partition("#")
+        target = page.parent / name if name else page
+        if not target.exists() or (anchor and anchor not in anchors_in(target.read_text(encoding="utf-8"))):
+            yield link
+
+
 every_page = pytest.mark.parametrize("path", PAGES, ids=lambda path: path.relative_to(ROOT).as_posix())
 
 
@@ -170,6 +193,20 @@ every_page = pytest.mark.parametrize("path", PAGES, ids=lambda path: path.relati
 def test_code_blocks(path, tmp_path, monkeypatch, own_cache):
     monkeypatch.chdir(tmp_path)
     Page(str(path)).run(path.read_text(encoding="utf-8"))
+
+
+@every_page
+def test_links(path):
+    assert list(broken_links(path)) == []
+
+
+def test_a_broken_link_is_caught(tmp_path):
+    (tmp_path / "other.md").write_text("# After, and `end`\n## Twice\n## Twice\n```sh\n# Comment\n```\n")
+    good = ["other.md", "other.md#after-and-end", "other.md#twice-1", "#here", "https://example.com/#x"]
+    bad = ["missing.md", "other.md#here", "other.md#comment", "other.md#twice-2", "#twice"]
+    links = "".join(f"[two\nlines]({link}) " for link in good + bad)
+    (tmp_path / "page.md").write_text(f"# Here\n{links}`[code](nowhere.md)`\n")
+    assert list(broken_links(tmp_path / "page.md")) == bad
 
 
 @pytest.mark.parametrize(
