@@ -7,7 +7,8 @@ rules            It must load, and its examples must pass.
     from=F       It is not run, but must be a quotation from F, in the scratch folder or the repository.
     draft        With file= or add=: it must fail, and the next add= to that file takes its place.
 console          Each `$ run-ruleset …` line is run, and must exit with 0. If output is shown below it, that must be
-                 all of its output, standard error included. `...` stands for any text, or alone for any lines.
+                 all of its output, standard error included. `...` stands for any text, or alone for any lines;
+                 keep it for excerpts, timings and paths.
     fails        The commands must exit with 1 or 2.
     norun        For servers, installs and long runs. Only checks that each run-ruleset command and flag exists.
 sh               The same as `console norun`, with no prompts and no output.
@@ -40,6 +41,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 FENCE = re.compile(r"^( *)(`{3,})([^`\n]*)\n(.*?)^\1\2$", re.MULTILINE | re.DOTALL)
 MARKERS = {"file", "add", "use", "from", "draft", "fails", "norun"}
 SHELL_SIGNS = {"|", "||", "&", "&&", ";", ">", ">>", "<"}
+COMPILING = re.compile(r"Compiling the game machine\..*\n")  # said once, by whichever command comes first
 CODE_SPAN = re.compile(r"`[^`\n]*`")
 LINK = re.compile(r"\]\(([^)\s]+)[^)]*\)")
 HEADING = re.compile(r"^#+ +(.*?) *$", re.MULTILINE)
@@ -146,7 +148,8 @@ def run_commands(block):
         assert words[0] == "run-ruleset" and not SHELL_SIGNS & set(words), f"mark this block norun: {command}"
         result = CliRunner().invoke(main, words[1:], prog_name="run-ruleset", catch_exceptions=False)
         assert result.exit_code in ((1, 2) if "fails" in block.markers else (0,)), f"{command}\n{result.output}"
-        assert not shown.strip() or re.fullmatch(pattern_of(shown), result.output), f"{command}\n{result.output}"
+        output = COMPILING.sub("", result.output)
+        assert not shown.strip() or re.fullmatch(pattern_of(shown) + r"\n*", output), f"{command}\n{output}"
 
 
 def check_flags(words):
