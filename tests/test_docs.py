@@ -8,7 +8,7 @@ rules            It must load, and its examples must pass.
     draft        With file= or add=: it must fail, and the next add= to that file takes its place.
 console          Each `$ run-ruleset …` line is run, and must exit with 0. If output is shown below it, that must be
                  all of its output, standard error included. `...` stands for any text, or alone for any lines;
-                 keep it for excerpts, timings and paths.
+                 keep it for excerpts, timings and paths. Output that is only `...` is an error.
     fails        The commands must exit with 1 or 2.
     norun        For servers, installs and long runs. Only checks that each run-ruleset command and flag exists.
 sh               The same as `console norun`, with no prompts and no output.
@@ -149,6 +149,7 @@ def run_commands(block):
         result = CliRunner().invoke(main, words[1:], prog_name="run-ruleset", catch_exceptions=False)
         assert result.exit_code in ((1, 2) if "fails" in block.markers else (0,)), f"{command}\n{result.output}"
         output = COMPILING.sub("", result.output)
+        assert shown.strip() != "...", f"show what it prints: {command}\n{output}"
         assert not shown.strip() or re.fullmatch(pattern_of(shown) + r"\n*", output), f"{command}\n{output}"
 
 
@@ -222,6 +223,7 @@ def test_a_broken_link_is_caught(tmp_path):
         ("rules from=rulesets/starter.rules", "players 99"),
         ("console nrun", "$ run-ruleset list"),
         ("console", "$ run-ruleset check starter\n...: all is ill"),
+        ("console", "$ run-ruleset check starter\n..."),
         ("console", "$ run-ruleset check no-such.rules"),
         ("console norun", "$ run-ruleset simulate starter --gmaes 3"),
         ("sh", "cd here && .venv/bin/run-ruleset simulat starter"),
