@@ -235,3 +235,8 @@ def test_a_wrong_block_is_caught(opening, text, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     with pytest.raises(AssertionError):
         Page("page.md").run(f"```{opening}\n{text}\n```\n")
+
+
+def test_the_library_page_lists_every_shipped_file():
+    page = (ROOT / "docs/games/library.md").read_text(encoding="utf-8")
+    assert [path.name for path in (ROOT / "rulesets").glob("*.rules") if f"/{path.name})" not in page] == []

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from interpreter.diagnostics import Diagnostic, RulesError, Span
-from interpreter.game.game import Game, deep_recursion
+from interpreter.game.game import Game
+from interpreter.game.ruleset import deep_recursion
 from interpreter.language.checker.editor_listener import EditorListener
 from interpreter.language.checker.pipeline import check
 from interpreter.language.model.declarations import Declared, Kind, Settings
