@@ -1,4 +1,4 @@
-"""`simulate` and `compare`, for programs. The lab is imported only when one is called."""
+"""`simulate` and `compare`, for programs. `analysis` is imported only when one is called."""
 
 from __future__ import annotations
 

@@ -57,9 +57,7 @@ class Diagnostic:
         return self.span.column
 
     def __str__(self) -> str:
-        place = f" ({self.span.cell})" if self.span.cell else ""
-        heading = f"{self.file}:{self.line}:{self.column}: {self.severity}[{self.id}]: {self.message}{place}"
-        return printable("\n".join([heading, *quoted(self.span, self.hint)]))
+        return located(self.span, f"{self.severity}[{self.id}]: {self.message}", self.hint)
 
 
 class RulesError(Exception):
@@ -82,7 +80,12 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub("\ufffd", text)
 
 
-def quoted(span: Span, hint: str = "") -> list[str]:
+def located(span: Span, message: str, hint: str = "") -> str:
+    place = f" ({span.cell})" if span.cell else ""
+    return printable("\n".join([f"{span.file}:{span.line}:{span.column}: {message}{place}", *_quoted(span, hint)]))
+
+
+def _quoted(span: Span, hint: str = "") -> list[str]:
     """The line of a span, with the stretch underlined and the hint beside it."""
     if not span.quote.strip():
         return [f"      = {hint}"] if hint else []

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import interpreter
 from interpreter.engine.machine.codes import Event
-from interpreter.engine.machine.layout import EV_DATA, EV_KIND
+from interpreter.engine.machine.layout import EventAt
 from interpreter.game import log_reader, narration, views
 from interpreter.game.examples import run_examples
 from interpreter.game.game import model_of, ruleset_of
@@ -122,8 +122,8 @@ def picture(state):
 def check_pieces(state):
     """Every piece that was ever created lies in exactly one zone."""
     log, rows = position_of(state).log, ruleset_of(state.game).program.rows
-    creations = (event for event in narration.events(log) if log[event + EV_KIND] == Event.CREATED)
-    created = Counter(rows[log[event + EV_DATA + 2]].name for event in creations)
+    creations = (event for event in narration.events(log) if log[event + EventAt.KIND] == Event.CREATED)
+    created = Counter(rows[log[event + EventAt.DATA + 2]].name for event in creations)
     on_table = Counter()
     for kind in model_of(state.game).every(Kind):
         on_table.update(state.evaluate(f"every({kind.name})"))

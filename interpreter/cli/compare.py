@@ -17,7 +17,7 @@ from interpreter.diagnostics import RulesError, UsageError
 from interpreter.display.console import complain, say_all, say_json
 from interpreter.game.game import Game
 from interpreter.language.project.loader import find_rules
-from interpreter.support.atomic_writes import write_atomically
+from interpreter.support.files import write_atomically
 
 
 @click.command("compare")

@@ -76,7 +76,7 @@ def with_plan(games: int, help: str) -> Callable[[Command], Command]:
 
 @contextmanager
 def working(plan: Plan, is_small: bool = True) -> Iterator[WorkerPool]:
-    """Shows progress on a terminal. Ctrl-C stops the crew, which then gives what it has."""
+    """Shows progress on a terminal. Ctrl-C stops the pool, which then gives what it has."""
     if plan.cluster:
         from interpreter.analysis.cluster import Cluster
 

@@ -12,7 +12,7 @@ from interpreter.display.console import complain, say, show_diagnostics
 from interpreter.language.project.dependents import NearbyFiles
 from interpreter.language.project.formatter import format_in_game
 from interpreter.language.project.paths import find_rules, resolved
-from interpreter.support.atomic_writes import write_atomically
+from interpreter.support.files import write_atomically
 from interpreter.support.text_encodings import decode, encode_like
 
 

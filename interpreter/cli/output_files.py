@@ -15,13 +15,13 @@ from interpreter.diagnostics import UsageError
 from interpreter.display.console import complain
 from interpreter.game.game import Game, ruleset_of
 from interpreter.support import extras
-from interpreter.support.atomic_writes import write_atomically
+from interpreter.support.files import write_atomically
 
 _KINDS = {"tie": "a tie", "unfinished": "an unfinished game", "failure": "that game"}
 
 
 def output(flag: str, help: str, suffix: str) -> Callable[[Command], Command]:
-    """A file to write. It is checked before the games are played, so that a slip costs neither them nor a rule file."""
+    """A file to write. It is checked at once, so that a mistake costs neither them nor a rule file."""
 
     def checked(context: click.Context, parameter: click.Parameter, path: Path | None) -> Path | None:
         if path and path.suffix.lower() != suffix:

@@ -14,8 +14,8 @@ from interpreter.game import RUNTIME
 from interpreter.game.game import Game, model_of, ruleset_of
 from interpreter.language.model.declarations import Row
 from interpreter.support import extras
-from interpreter.support.atomic_writes import write_atomically
 from interpreter.support.english import counted, listed
+from interpreter.support.files import write_atomically
 from interpreter.tabletop.printing.images import find_images
 from interpreter.tabletop.printing.piece_counts import PieceCounts, count_pieces
 

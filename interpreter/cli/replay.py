@@ -10,14 +10,13 @@ import click
 
 from interpreter.cli import flags
 from interpreter.cli.errors import BAD_RULES
-from interpreter.diagnostics import UsageError
 from interpreter.display import story
 from interpreter.display.console import complain, say, say_all, say_json
 from interpreter.display.table import table_lines
 from interpreter.game import RUNTIME
 from interpreter.game.example_export import as_example
 from interpreter.game.game import ruleset_of
-from interpreter.game.replays import Playback, Replay
+from interpreter.game.replays import Playback, Replay, is_replay
 from interpreter.game.state import fault_of, position_of
 
 
@@ -94,11 +93,8 @@ def save_flag(help: str) -> Callable[[flags.Command], flags.Command]:
     def check(_: click.Context, __: click.Parameter, path: Path | None) -> Path | None:
         if path and not path.parent.is_dir():
             raise click.BadParameter(f'there is no folder called "{path.parent}"')
-        if path and path.is_file() and path.stat().st_size and path.suffix.lower() != ".json":
-            try:
-                Replay.read(path)
-            except UsageError:
-                raise click.BadParameter(f'"{path}" is not a replay, and would be overwritten') from None
+        if path and path.is_file() and path.stat().st_size and path.suffix.lower() != ".json" and not is_replay(path):
+            raise click.BadParameter(f'"{path}" is not a replay, and would be overwritten')
         return path
 
     kind = click.Path(dir_okay=False, writable=True, path_type=Path)

@@ -1,4 +1,4 @@
-"""The flags that `play` and `serve` share, and the sitting that they make."""
+"""The flags that `play` and `serve` share, and the session that they make."""
 
 import functools
 from pathlib import Path

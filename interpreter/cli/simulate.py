@@ -13,7 +13,7 @@ from interpreter.cli import experiment_flags, flags, output_files
 from interpreter.cli.errors import BAD_RULES
 from interpreter.cli.watch import watchable
 from interpreter.display.console import say_all, say_json
-from interpreter.support.atomic_writes import write_atomically
+from interpreter.support.files import write_atomically
 
 
 @click.command("simulate")

@@ -31,8 +31,11 @@ def ending_lines(state: State, seat: int | None = None) -> Iterator[str]:
     """The table at the end, who won and why."""
     yield "\nThe table at the end"
     yield from (f"  {line}" for line in table_lines(position_of(state).view(seat)))
-    result = position_of(state).result(seat)
-    if result:
-        yield f"\n{verdict(result.outcome, result.winners)}: {result.reason}"
+    yield from (f"\n{line}" if index == 0 else line for index, line in enumerate(result_lines(state, seat)))
+
+
+def result_lines(state: State, seat: int | None) -> Iterator[str]:
+    if result := position_of(state).result(seat):
+        yield f"{verdict(result.outcome, result.winners)}: {result.reason}"
         if model_of(state.game).special("payoff"):
             yield "Payoffs: " + ", ".join(f"Player {each} {payoff}" for each, payoff in result.payoffs.items())

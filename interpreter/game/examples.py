@@ -9,18 +9,7 @@ import attrs
 from interpreter.diagnostics import RulesError, Span, UsageError
 from interpreter.engine.machine.codes import Status
 from interpreter.engine.machine.instructions import Op
-from interpreter.engine.machine.layout import (
-    BY_SEED,
-    CHANCE,
-    CHECKING,
-    DETAIL,
-    IN_EXAMPLE,
-    MANUAL,
-    PC,
-    STATUS,
-    UNSHUFFLED,
-    WAITING,
-)
+from interpreter.engine.machine.layout import BY_SEED, CHANCE, WAITING, Cell
 from interpreter.game.game import Game, model_of, ruleset_of, with_settings
 from interpreter.game.position import Position
 from interpreter.game.results import IllegalChoice, RuleFailure
@@ -88,22 +77,22 @@ class _Runner:
 
     def run(self) -> None:
         cells, pick = self._cells, WAITING
-        cells[IN_EXAMPLE] = 1
+        cells[Cell.IN_EXAMPLE] = 1
         while True:
-            cells[MANUAL] = bool(self._for_chance)
+            cells[Cell.MANUAL] = bool(self._for_chance)
             if not self._position.advance(pick):
                 raise self._position.failure(self.state)
-            if cells[STATUS] == Status.CUE:
-                verb, label = self._program.image.meanings[cells[DETAIL]].parts
+            if cells[Cell.STATUS] == Status.CUE:
+                verb, label = self._program.image.meanings[cells[Cell.DETAIL]].parts
                 queue = self._for_chance if verb == "answer chance" else self._for_players
-                queue.append(_Cue(verb, label, self._program.image.spans[cells[PC] - Op.CUE.size]))
+                queue.append(_Cue(verb, label, self._program.image.spans[cells[Cell.PC] - Op.CUE.size]))
                 pick = WAITING
-            elif cells[STATUS] == Status.CHOOSING:
+            elif cells[Cell.STATUS] == Status.CHOOSING:
                 pick = self._chance_pick() if self.state.player == CHANCE else self._player_pick()
             else:
                 break
-        if cells[STATUS] == Status.OVER:
-            raise self._failure(self._program.image.spans[cells[PC]], "the example passed the limit on choices")
+        if cells[Cell.STATUS] == Status.OVER:
+            raise self._failure(self._program.image.spans[cells[Cell.PC]], "the example passed the limit on choices")
         self._check_offers()
         for cue in (*self._for_players, *self._for_chance):
             raise self._failure(cue.span, f'the answer "{cue.label}" is left over: no choice came for it')
@@ -134,17 +123,19 @@ class _Runner:
         self._check_offers()
         if self._for_players:
             return self._take(self._for_players.popleft())
-        if self._cells[CHECKING]:  # the example is running `play`, which stops where its answers do
-            self._cells[PC] = self._program.leaving
+        if self._cells[Cell.CHECKING]:  # the example is running `play`, which stops where its answers do
+            self._cells[Cell.PC] = self._program.leaving
             return WAITING
         message = (
             f"Player {self.state.player} must choose here, and no answer is left; the choices are {self._offered()}"
         )
-        raise self._failure(self._program.image.spans[self._cells[PC]], message)
+        raise self._failure(self._program.image.spans[self._cells[Cell.PC]], message)
 
     def _chance_pick(self) -> int:
         if not self._for_chance:
             return BY_SEED
-        if self._cells[UNSHUFFLED] and self._for_chance[0].label not in [choice.label for choice in self.state.choices]:
+        if self._cells[Cell.UNSHUFFLED] and self._for_chance[0].label not in [
+            choice.label for choice in self.state.choices
+        ]:
             return BY_SEED
         return self._take(self._for_chance.popleft())

@@ -8,7 +8,7 @@ from interpreter.engine.compiler.program import Program
 from interpreter.engine.machine import memory
 from interpreter.engine.machine.accessors import row_of
 from interpreter.engine.machine.codes import Fault
-from interpreter.engine.machine.layout import DETAIL, ENDED_AT, EV_DATA, F_LOCALS, F_ROUTINE, FAULT, LAST_TOLD, PC
+from interpreter.engine.machine.layout import Cell, EventAt, Frame, Log
 from interpreter.engine.machine.subset import Cells
 from interpreter.game.log_reader import Namer, Reader
 from interpreter.game.results import RuleFailure
@@ -40,13 +40,13 @@ _MESSAGES = {
 
 
 def last_told(program: Program, log: Cells, seat: int | None) -> str:
-    reader = Reader(program, log, log[LAST_TOLD] + EV_DATA)
+    reader = Reader(program, log, log[Log.LAST_TOLD] + EventAt.DATA)
     return Namer(program, seat).text(reader.meaning(), reader)
 
 
 def failure_of(program: Program, cells: Cells, log: Cells) -> RuleFailure:
-    fault, links = Fault(cells[FAULT]), _links(program, cells)
-    span = program.image.spans[cells[PC]]
+    fault, links = Fault(cells[Cell.FAULT]), _links(program, cells)
+    span = program.image.spans[cells[Cell.PC]]
     if fault == Fault.TOO_DEEP:
         # The call that crossed the limit is any one in the circle. A card's text or a hook is the likelier cause.
         circle = links[:_LONGEST_CHAIN]
@@ -58,7 +58,7 @@ def failure_of(program: Program, cells: Cells, log: Cells) -> RuleFailure:
 
 
 def _message(program: Program, cells: Cells, log: Cells, span: Span, links: list[tuple[Routine, str, Span]]) -> str:
-    fault, detail = Fault(cells[FAULT]), cells[DETAIL]
+    fault, detail = Fault(cells[Cell.FAULT]), cells[Cell.DETAIL]
     if fault == Fault.EXPECTATION:
         return last_told(program, log, None)
     if fault == Fault.NOT_RUNNING:
@@ -74,7 +74,7 @@ def call_stack(program: Program, cells: Cells) -> Iterator[tuple[int, Routine, S
     """Each frame from the innermost out, with its routine and the line that it is at."""
     image = program.image
     for depth, (frame, pc) in enumerate(memory.frames(cells)):
-        yield frame, image.meanings[cells[frame + F_ROUTINE]], (image.callers if depth else image.spans)[pc]
+        yield frame, image.meanings[cells[frame + Frame.ROUTINE]], (image.callers if depth else image.spans)[pc]
 
 
 def _links(program: Program, cells: Cells) -> list[tuple[Routine, str, Span]]:
@@ -82,10 +82,10 @@ def _links(program: Program, cells: Cells) -> list[tuple[Routine, str, Span]]:
     for frame, routine, span in call_stack(program, cells):
         name = f"{routine.form} {routine.name}" if routine.form in ("rule", "phase", "formula") else routine.name
         if routine.on_piece:
-            name = f'"{program.rows[row_of(program.code, cells, cells[frame + F_LOCALS])].name}" ({routine.name})'
+            name = f'"{program.rows[row_of(program.code, cells, cells[frame + Frame.LOCALS])].name}" ({routine.name})'
         elif routine.form == "example":
             name = "the example"
-        links.append((routine, name, image.spans[cells[ENDED_AT]] if span is program.model.span else span))
+        links.append((routine, name, image.spans[cells[Cell.ENDED_AT]] if span is program.model.span else span))
     return links
 
 

@@ -1,17 +1,12 @@
 """A rule file, loaded under one set of settings."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, Literal
 
 from interpreter.diagnostics import Diagnostic, RulesError, UsageError
-from interpreter.engine.machine.layout import (
-    MANUAL,
-    WAITING,
-)
+from interpreter.engine.machine.layout import WAITING, Cell
 from interpreter.game import legality
 from interpreter.game.position import Position
 from interpreter.game.ruleset import Ruleset
@@ -68,7 +63,7 @@ class Game:
             raise UsageError(f'chance is "seeded" or "manual", not {chance!r}')
         seed, ruleset = fresh_seed() if seed is None else seed, self._ruleset
         position = Position(ruleset, ruleset.empty_table(seed), ruleset.empty_log[:])
-        position.cells[MANUAL] = chance == "manual"
+        position.cells[Cell.MANUAL] = chance == "manual"
         state = State(self, seed, position)
         if not position.advance(WAITING):
             raise position.failure(state)

@@ -8,25 +8,16 @@ from interpreter.engine.compiler.program import Program
 from interpreter.engine.machine import events, offers
 from interpreter.engine.machine.accessors import offer_at, offer_count, row_of
 from interpreter.engine.machine.choices import write_offer
-from interpreter.engine.machine.layout import (
-    CHANCE,
-    LOG_END,
-    NOTHING,
-    O_PLACE,
-    O_SOURCE,
-    O_VALUE,
-    O_WEIGHT,
-    PLAYER,
-)
+from interpreter.engine.machine.layout import CHANCE, NOTHING, Cell, Log, Offer
 from interpreter.engine.machine.subset import Cells
-from interpreter.game.log_reader import A_PIECE, Namer, Offer, Reader, plain
+from interpreter.game.log_reader import A_PIECE, Namer, Reader, SeenOffer, plain
 from interpreter.game.results import Choice
 from interpreter.language.model.types import Type
 
 
 def _written(program: Program, write: Callable[[Cells], None]) -> Reader:
     log = [0] * (2 * events.SIGHTING_CELLS + 4)
-    log[LOG_END] = 1
+    log[Log.END] = 1
     write(log)
     return Reader(program, log, 1)
 
@@ -36,17 +27,17 @@ def sight(program: Program, cells: Cells, item: int, of: Type) -> Any:
     return _written(program, lambda log: events.write_value(program.code, cells, log, shape_of(of), item)).value(of)
 
 
-def offer(program: Program, cells: Cells, index: int) -> Offer:
+def offer(program: Program, cells: Cells, index: int) -> SeenOffer:
     return _written(program, lambda log: write_offer(program.code, cells, log, index)).offer()
 
 
 def choices(program: Program, cells: Cells) -> tuple[Choice, ...]:
-    by_chance, indices = cells[PLAYER] == CHANCE, range(offer_count(cells))
-    words = Namer(program, None if by_chance else cells[PLAYER])
+    by_chance, indices = cells[Cell.PLAYER] == CHANCE, range(offer_count(cells))
+    words = Namer(program, None if by_chance else cells[Cell.PLAYER])
     labels = _made_unique([words.label(offer(program, cells, index), choosing=True) for index in indices])
     if not by_chance:
         return tuple(map(Choice, labels))
-    weights = [cells[offer_at(cells, index) + O_WEIGHT] for index in indices]
+    weights = [cells[offer_at(cells, index) + Offer.WEIGHT] for index in indices]
     total = sum(weights)
     return tuple(Choice(label, weight / total) for label, weight in zip(labels, weights, strict=True))
 
@@ -56,10 +47,11 @@ def choices_by_piece(program: Program, cells: Cells) -> dict[int, list[int]]:
     found: dict[int, list[int]] = {}
     for index in range(offer_count(cells)):
         at, of = offer_at(cells, index), offer(program, cells, index).entry.type
-        named = {cells[at + O_SOURCE]}
+        named = {cells[at + Offer.SOURCE]}
         # Pointing at an unknown piece in another's hand would tell the order of that hand.
-        if of and of.form == "piece" and (not cells[at + O_PLACE] or offers.chooser_knows(cells, cells[at + O_VALUE])):
-            named.add(cells[at + O_VALUE])
+        value = cells[at + Offer.VALUE]
+        if of and of.form == "piece" and (not cells[at + Offer.PLACE] or offers.chooser_knows(cells, value)):
+            named.add(value)
         for piece in named - {NOTHING}:
             found.setdefault(piece, []).append(index)
     return found

@@ -7,22 +7,12 @@ from collections.abc import Sequence
 
 from interpreter import limits
 from interpreter.engine.machine import batch, memory
+from interpreter.engine.machine.batch import Job, Record
 from interpreter.engine.machine.bots.fuzz_policies import policy_pick
-from interpreter.engine.machine.bots.workspace import (
-    FUZZING,
-    GREEDY,
-    SEARCH,
-    W_BY_PAYOFF,
-    W_EXPLORATION,
-    W_HORIZON,
-    W_MARGIN,
-    W_RIVALS,
-    belief_size,
-    new_workspace,
-)
+from interpreter.engine.machine.bots.workspace import FUZZING, GREEDY, SEARCH, Work, belief_size, new_workspace
 from interpreter.engine.machine.card_stats import stats_size
 from interpreter.engine.machine.codes import Status
-from interpreter.engine.machine.layout import MAX_CHOICES
+from interpreter.engine.machine.layout import Cell
 from interpreter.engine.machine.runtime import RUNTIME
 from interpreter.game.bot_specs import BotSpec
 from interpreter.game.position import Position
@@ -40,16 +30,16 @@ _UNDER_WAY: dict[int, array[int]] = {}
 def _job(task: int, seed: int, bots: Sequence[BotSpec], measures: Sequence[int] = ()) -> array[int]:
     low, high = seed_halves(seed)
     seats = [*bots, *[_RANDOM] * (limits.SEATS - len(bots))]
-    header = [task, high, low, *[0] * (batch.J_BOTS - batch.J_GAMES)]
+    header = [task, high, low, *[0] * (Job.BOTS - Job.GAMES)]
     return array("i", [*header, *(word for bot in seats for word in bot), len(measures), *measures])
 
 
 def _scratch(ruleset: Ruleset, cells: array[int], playouts: int) -> list[array[int]]:
     """The workspace, the world, and two rollouts."""
     workspace = new_workspace(ruleset.program.code, cells, playouts)
-    workspace[W_BY_PAYOFF] = ruleset.model.special("payoff") is not None
-    workspace[W_RIVALS] = ruleset.program.has_rivals()
-    workspace[W_HORIZON], workspace[W_EXPLORATION], workspace[W_MARGIN] = _HORIZON, _EXPLORATION, _MARGIN
+    workspace[Work.BY_PAYOFF] = ruleset.model.special("payoff") is not None
+    workspace[Work.RIVALS] = ruleset.program.has_rivals()
+    workspace[Work.HORIZON], workspace[Work.EXPLORATION], workspace[Work.MARGIN] = _HORIZON, _EXPLORATION, _MARGIN
     return [workspace, cells[:], cells[:], cells[:]]
 
 
@@ -65,7 +55,7 @@ def think(position: Position, task: int, seat: int, seed: int, bot: BotSpec = _R
     """Chooses or resamples for a seat. Gives the pick, which is negative if there was no room, and the last rollout."""
     ruleset, cells, no_log = position.ruleset, position.cells, memory.new_log(0)
     job = _job(task, seed, [bot] * ruleset.model.seats)
-    job[batch.J_SEAT] = seat
+    job[Job.SEAT] = seat
     while True:
         code, belief = ruleset.program.code, position.beliefs.setdefault(seat, memory.zeros(0))
         belief.extend(memory.zeros(belief_size(code, cells) - len(belief)))
@@ -99,7 +89,7 @@ class Batch:
         self.record_size = batch.stats_offset(ruleset.program.code, len(measures)) + self._stats
 
     def stop_after(self, choices: int) -> None:
-        self._start[MAX_CHOICES] = choices
+        self._start[Cell.MAX_CHOICES] = choices
 
     def reached(self) -> list[bool]:
         """For each of a covered game's sites, whether any game so far has."""
@@ -112,14 +102,14 @@ class Batch:
         thinks = any(bot.kind in (GREEDY, SEARCH) for bot in self._bots)
         playouts = max(bot.effort if bot.kind == SEARCH else 0 for bot in self._bots)
         if self._stats and (standing := ruleset.model.special("standing")):
-            job[batch.J_STANDING] = ruleset.entry_point(standing)
-        job[batch.J_GAMES], job[batch.J_STATS] = len(seeds), self._stats
-        job[batch.J_COVERAGE], job[batch.J_COVERAGE_END] = min(marks, default=0), max(marks, default=-1) + 1
+            job[Job.STANDING] = ruleset.entry_point(standing)
+        job[Job.GAMES], job[Job.STATS] = len(seeds), self._stats
+        job[Job.COVERAGE], job[Job.COVERAGE_END] = min(marks, default=0), max(marks, default=-1) + 1
         records, log = memory.zeros(len(seeds) * self.record_size), ruleset.empty_log[:] if thinks else no_log
         while True:
             code, cells = ruleset.program.code, start[:]
-            job[batch.J_BELIEF_SIZE] = belief_size(code, cells) if thinks else 0
-            beliefs = memory.zeros(job[batch.J_BELIEF_SIZE] * ruleset.model.seats + 1)
+            job[Job.BELIEF_SIZE] = belief_size(code, cells) if thinks else 0
+            beliefs = memory.zeros(job[Job.BELIEF_SIZE] * ruleset.model.seats + 1)
             scratch = _scratch(ruleset, cells, playouts) if thinks else [_NO_CELLS] * 4
             _UNDER_WAY[id(job)] = job
             try:
@@ -129,11 +119,11 @@ class Batch:
             if need == 0:
                 return records
             if not _grow(ruleset, start, log, scratch[-1] if need == batch.ROLLOUT_NEEDS_ROOM else cells):
-                records[job[batch.J_DONE] * self.record_size + batch.G_STATUS] = Status.FAILED
-                job[batch.J_DONE] += 1
+                records[job[Job.DONE] * self.record_size + Record.STATUS] = Status.FAILED
+                job[Job.DONE] += 1
 
 
 def abandon_all() -> None:
     """Makes every `Batch.play` in this process return at its next choice, with records that are not to be read."""
     for job in list(_UNDER_WAY.values()):
-        job[batch.J_TASK] = batch.ABANDONED
+        job[Job.TASK] = batch.ABANDONED

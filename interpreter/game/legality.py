@@ -4,7 +4,7 @@ from interpreter.diagnostics import Diagnostic
 from interpreter.engine.machine import entry_points, memory
 from interpreter.engine.machine.codes import Fault, Status
 from interpreter.engine.machine.instructions import Op
-from interpreter.engine.machine.layout import FAULT, PC, STATUS, STEPS, WAITING
+from interpreter.engine.machine.layout import WAITING, Cell
 from interpreter.game.failures import failure_of
 from interpreter.game.ruleset import Ruleset
 
@@ -17,19 +17,19 @@ def errors(ruleset: Ruleset) -> list[Diagnostic]:
     steps = 0  # all the blocks share one limit
     for routine in ruleset.model.legal:
         cells, log, program = ruleset.empty_table(0, routine), ruleset.empty_log[:], ruleset.program
-        cells[STEPS] = steps
+        cells[Cell.STEPS] = steps
         while len(found) < _MOST_ERRORS:
             status = entry_points.run(program.code, cells, log, WAITING)
             if status >= Status.NEEDS_STACK and memory.make_room(program.code, cells, log, program.image.roots):
                 continue
-            if cells[STATUS] != Status.FAILED:
+            if cells[Cell.STATUS] != Status.FAILED:
                 break
             failure = failure_of(program, cells, log)
             found.append(Diagnostic(failure.span, "not-legal", failure.message))
-            if cells[FAULT] != Fault.EXPECTATION:
+            if cells[Cell.FAULT] != Fault.EXPECTATION:
                 break
-            cells[PC] += Op.FAIL.size
-        if cells[FAULT] not in (0, Fault.EXPECTATION):
+            cells[Cell.PC] += Op.FAIL.size
+        if cells[Cell.FAULT] not in (0, Fault.EXPECTATION):
             break
-        steps = cells[STEPS]
+        steps = cells[Cell.STEPS]
     return found

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from interpreter import limits
 from interpreter.engine.compiler.image import EntryLabel, Note
 from interpreter.engine.compiler.program import Program
-from interpreter.engine.machine.layout import ALL_SEATS, NOTHING
+from interpreter.engine.machine.layout import NOTHING, Code
 from interpreter.language.model.declarations import Row, Track, Zone, format_value
 from interpreter.language.model.types import Type
 from interpreter.support.english import a, listed
@@ -28,7 +28,7 @@ class SeenPiece(NamedTuple):
     zone: SeenZone | None
 
 
-class Offer(NamedTuple):
+class SeenOffer(NamedTuple):
     entry: EntryLabel
     place: int
     source: SeenPiece | None
@@ -65,9 +65,9 @@ class Reader:
             return [self.value(of.member) for _ in range(self.number())]
         return self.piece() if of.form == "piece" else self.zone()
 
-    def offer(self) -> Offer:
+    def offer(self) -> SeenOffer:
         entry = self.meaning()
-        return Offer(entry, self.number(), self.piece(), self.value(entry.type))
+        return SeenOffer(entry, self.number(), self.piece(), self.value(entry.type))
 
 
 class Seat(int):
@@ -92,7 +92,7 @@ class Namer:
 
     def among(self, seats: int) -> bool:
         if self.seat == 0:
-            return seats == self.program.code[ALL_SEATS]
+            return seats == self.program.code[Code.ALL_SEATS]
         return self.seat is None or bool(seats >> self.seat & 1)
 
     def players(self, seats: int) -> str:
@@ -128,7 +128,7 @@ class Namer:
     def text(self, note: Note, reader: Reader) -> str:
         return _clipped((part if isinstance(part, str) else self.value(reader.value(part)) for part in note.parts), "")
 
-    def label(self, offer: Offer, choosing: bool) -> str:
+    def label(self, offer: SeenOffer, choosing: bool) -> str:
         """Whoever chooses among pieces that it does not know can still point at one."""
         value = offer.value
         named = self.value(value) if offer.entry.type else ""

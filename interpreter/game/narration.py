@@ -8,7 +8,7 @@ from interpreter import limits
 from interpreter.diagnostics import Span
 from interpreter.engine.compiler.program import Program
 from interpreter.engine.machine.codes import Event, Outcome
-from interpreter.engine.machine.layout import CHANCE, EV_DATA, EV_KIND, EV_LENGTH, EV_PC, LOG_END, LOG_HEADER_SIZE
+from interpreter.engine.machine.layout import CHANCE, EventAt, Log
 from interpreter.engine.machine.seats import HAS_LOST, RETURNS, SITS_OUT
 from interpreter.game.log_reader import A_PIECE, Namer, Reader, SeenPiece, SeenZone, seats_in
 from interpreter.language.model.declarations import Zone
@@ -23,13 +23,13 @@ class Line(NamedTuple):
     span: Span  # the rule line that caused it
 
 
-def events(log: Sequence[int], start: int = LOG_HEADER_SIZE) -> Iterator[int]:
-    while start < log[LOG_END]:
+def events(log: Sequence[int], start: int = Log.HEADER_SIZE) -> Iterator[int]:
+    while start < log[Log.END]:
         yield start
-        start += log[start + EV_LENGTH]
+        start += log[start + EventAt.LENGTH]
 
 
-def narrate(program: Program, log: Sequence[int], seat: int | None, start: int = LOG_HEADER_SIZE) -> Iterator[Line]:
+def narrate(program: Program, log: Sequence[int], seat: int | None, start: int = Log.HEADER_SIZE) -> Iterator[Line]:
     told = 0
     for line in _lines(program, log, seat, start):
         told += 1 + len(line.text) // 100
@@ -41,9 +41,9 @@ def narrate(program: Program, log: Sequence[int], seat: int | None, start: int =
 
 def _lines(program: Program, log: Sequence[int], seat: int | None, start: int) -> Iterator[Line]:
     narrator = _Narrator(program, seat)
-    told = (event for event in events(log, start) if log[event + EV_KIND] not in (Event.KNEW, Event.SECRET))
-    for (kind, pc), run in groupby(told, lambda event: (log[event + EV_KIND], log[event + EV_PC])):
-        readers, span = (Reader(program, log, event + EV_DATA) for event in run), program.image.spans[pc]
+    told = (event for event in events(log, start) if log[event + EventAt.KIND] not in (Event.KNEW, Event.SECRET))
+    for (kind, pc), run in groupby(told, lambda event: (log[event + EventAt.KIND], log[event + EventAt.PC])):
+        readers, span = (Reader(program, log, event + EventAt.DATA) for event in run), program.image.spans[pc]
         if kind in (Event.CREATED, Event.MOVED):
             yield from (Line("effect", text, span) for text in narrator.travels(readers, kind == Event.CREATED))
         elif kind == Event.REVEALED:

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any, overload
 import attrs
 
 from interpreter.diagnostics import Span, UsageError
-from interpreter.engine.machine import layout, memory
+from interpreter.engine.machine import memory
 from interpreter.engine.machine.codes import Outcome, Status
-from interpreter.engine.machine.layout import ENDED_AT, FP, LOG_END, LOG_HEADER_SIZE, MAX_CHOICES, OUTCOME, STATUS
+from interpreter.engine.machine.layout import Cell, Code, EventAt, Frame, Log, Piece
 from interpreter.engine.machine.runtime import RUNTIME
 from interpreter.game import failures, inspection, narration, views
 from interpreter.game.log_reader import seats_in
@@ -90,12 +90,12 @@ class Position:
 
     @property
     def player(self) -> int | None:
-        return self.cells[layout.PLAYER] if self.cells[STATUS] == CHOOSING else None
+        return self.cells[Cell.PLAYER] if self.cells[Cell.STATUS] == CHOOSING else None
 
     @property
     def choices_so_far(self) -> int:
         """By players."""
-        return self.cells[layout.CHOICES]
+        return self.cells[Cell.CHOICES]
 
     def advance(self, pick: int) -> bool:
         """Runs to the next stop. False if the rules broke."""
@@ -108,19 +108,19 @@ class Position:
         if status < _FAILED:
             return True
         while status >= _NEEDS_ROOM and self.ruleset.make_room(self.cells, self.log):
-            status = RUNTIME.run(self.ruleset.program.code, self.cells, self.log, self.cells[layout.PICK])
-        return self.cells[STATUS] != _FAILED
+            status = RUNTIME.run(self.ruleset.program.code, self.cells, self.log, self.cells[Cell.PICK])
+        return self.cells[Cell.STATUS] != _FAILED
 
     def entering(self, formula: Routine) -> Position:
         """A copy that is about to work out a formula, and will then hold its `answer`."""
         cells = self.cells[:]
-        cells[layout.PC], cells[layout.STEPS] = self.ruleset.entry_point(formula), 0
-        cells[layout.MAX_DEPTH] = min(cells[layout.MAX_DEPTH] + cells[cells[FP] + layout.F_DEPTH], 2**31 - 1)
+        cells[Cell.PC], cells[Cell.STEPS] = self.ruleset.entry_point(formula), 0
+        cells[Cell.MAX_DEPTH] = min(cells[Cell.MAX_DEPTH] + cells[cells[Cell.FP] + Frame.DEPTH], 2**31 - 1)
         return Position(self.ruleset, cells, memory.new_log())
 
     @property
     def answer(self) -> int:
-        return self.cells[self.cells[FP] + layout.F_SCRATCH]
+        return self.cells[self.cells[Cell.FP] + Frame.SCRATCH]
 
     def failure(self, state: State) -> RuleFailure:
         failure = failures.failure_of(self.ruleset.program, self.cells, self.log)
@@ -130,10 +130,12 @@ class Position:
     def fault(self, state: State) -> RuleFailure | None:
         """What went wrong in this game, if anything did; being cut off unfinished counts."""
         cells = self.cells
-        if cells[STATUS] == Status.OVER and cells[OUTCOME] == Outcome.UNFINISHED:
-            message = f"the game does not end: it is still going after {cells[MAX_CHOICES]:,} choices"
-            return RuleFailure(self.ruleset.program.image.spans[cells[ENDED_AT]], "unfinished", message, state=state)
-        return self.failure(state) if cells[STATUS] == _FAILED else None
+        if cells[Cell.STATUS] == Status.OVER and cells[Cell.OUTCOME] == Outcome.UNFINISHED:
+            message = f"the game does not end: it is still going after {cells[Cell.MAX_CHOICES]:,} choices"
+            return RuleFailure(
+                self.ruleset.program.image.spans[cells[Cell.ENDED_AT]], "unfinished", message, state=state
+            )
+        return self.failure(state) if cells[Cell.STATUS] == _FAILED else None
 
     def running(self) -> list[tuple[Routine, Span]]:
         """The routines under way, from the innermost out, with the line that each is at."""
@@ -153,38 +155,38 @@ class Position:
     def rows_on_table(self) -> list[Row]:
         """One for each piece. No piece is ever destroyed, so these are all that the game has made."""
         code, rows = self.ruleset.program.code, self.ruleset.program.rows
-        found = self.cells[code[layout.PIECES] + layout.P_ROW : self.cells[layout.PIECES_END] : code[layout.PIECE_SIZE]]
+        found = self.cells[code[Code.PIECES] + Piece.ROW : self.cells[Cell.PIECES_END] : code[Code.PIECE_SIZE]]
         return [rows[row] for row in found if 0 <= row < len(rows)]  # the others are lasting effects
 
     def question(self) -> str:
-        program, log, told = self.ruleset.program, self.log, self.log[layout.LAST_TOLD]
+        program, log, told = self.ruleset.program, self.log, self.log[Log.LAST_TOLD]
         if self.player is not None and self.told is not None and not self.picks:
             return self.told
-        if self.player is None or not told or told + log[told + layout.EV_LENGTH] != log[LOG_END]:
+        if self.player is None or not told or told + log[told + EventAt.LENGTH] != log[Log.END]:
             return ""
-        is_question = program.image.meanings[log[told + layout.EV_DATA]].role == "question"
+        is_question = program.image.meanings[log[told + EventAt.DATA]].role == "question"
         return failures.last_told(program, log, self.player or None) if is_question else ""
 
     def observations(self, seat: int) -> tuple[str, ...]:
-        start, lines = self.observed.get(seat, (LOG_HEADER_SIZE, (f"You are Player {seat}",)))
+        start, lines = self.observed.get(seat, (Log.HEADER_SIZE, (f"You are Player {seat}",)))
         lines += tuple(line.text for line in self.lines(seat, start))
-        self.observed[seat] = self.log[LOG_END], lines
+        self.observed[seat] = self.log[Log.END], lines
         return lines
 
-    def lines(self, seat: int | None, start: int = LOG_HEADER_SIZE) -> Iterator[narration.Line]:
+    def lines(self, seat: int | None, start: int = Log.HEADER_SIZE) -> Iterator[narration.Line]:
         return narration.narrate(self.ruleset.program, self.log, seat, start)
 
     def result(self, seat: int | None) -> Result | None:
         cells, program = self.cells, self.ruleset.program
-        if cells[STATUS] != Status.OVER:
+        if cells[Cell.STATUS] != Status.OVER:
             return None
-        reason = f"it passed {cells[MAX_CHOICES]:,} choices"
+        reason = f"it passed {cells[Cell.MAX_CHOICES]:,} choices"
         if self.told is not None and not self.picks:
             reason = self.told
-        elif ending := program.image.endings.get(cells[ENDED_AT]):
+        elif ending := program.image.endings.get(cells[Cell.ENDED_AT]):
             reason = failures.last_told(program, self.log, seat) if ending.reason else ending.span.text
-        payoffs = {each: cells[layout.PAYOFFS + each] for each in range(1, program.model.seats + 1)}
-        return Result(_OUTCOMES[cells[OUTCOME]], seats_in(cells[layout.WINNERS]), payoffs, reason)
+        payoffs = {each: cells[Cell.PAYOFFS + each] for each in range(1, program.model.seats + 1)}
+        return Result(_OUTCOMES[cells[Cell.OUTCOME]], seats_in(cells[Cell.WINNERS]), payoffs, reason)
 
     def view(self, seat: int | None, pointing: bool = False) -> dict[str, Any]:
         result, is_asked = self.result(seat), seat is None or seat == self.player

@@ -7,7 +7,9 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from interpreter.engine.machine import batch, card_stats, memory
+from interpreter.engine.machine import batch, memory
+from interpreter.engine.machine.batch import Record
+from interpreter.engine.machine.card_stats import Card, Stats
 from interpreter.engine.machine.codes import Outcome, Status
 from interpreter.engine.machine.layout import NOTHING, WAITING
 from interpreter.game.position import Position
@@ -33,12 +35,12 @@ class Records:
         self.seats, self.seeds = seats, seeds
         by_game = np.reshape([np.frombuffer(each, np.int32) for each in batches], (len(batches), len(seeds), size))
         fields = np.ascontiguousarray(by_game.transpose(2, 0, 1))
-        self.completed: Numbers = fields[batch.G_STATUS] == int(Status.OVER)  # the rules did not break
-        self.choices, self.turns, self.offered = fields[[batch.G_CHOICES, batch.G_TURNS, batch.G_OFFERED]]
-        self.first_player, self.stopped_at = fields[batch.G_FIRST_PLAYER], fields[batch.G_STOPPED_AT]
-        self.winners, self._outcome = fields[batch.G_WINNERS], fields[batch.G_OUTCOME]
+        self.completed: Numbers = fields[Record.STATUS] == int(Status.OVER)  # the rules did not break
+        self.choices, self.turns, self.offered = fields[[Record.CHOICES, Record.TURNS, Record.OFFERED]]
+        self.first_player, self.stopped_at = fields[Record.FIRST_PLAYER], fields[Record.STOPPED_AT]
+        self.winners, self._outcome = fields[Record.WINNERS], fields[Record.OUTCOME]
         self.won = self.by_seat(self.winners) & self.completed
-        self.payoffs, self.measures, self._stats = np.split(fields[batch.G_PAYOFFS :], [seats, seats + measures])
+        self.payoffs, self.measures, self._stats = np.split(fields[Record.PAYOFFS :], [seats, seats + measures])
 
     def by_seat(self, masks: Numbers) -> Numbers:
         return np.array([masks & (1 << seat) != 0 for seat in range(1, self.seats + 1)])
@@ -52,19 +54,19 @@ class Records:
         return found
 
     def lead_changes(self) -> Numbers:
-        found: Numbers = self._stats[card_stats.ST_LEAD_CHANGES]
+        found: Numbers = self._stats[Stats.LEAD_CHANGES]
         return found
 
     def leaders_at(self, tenths: int) -> Numbers:
         """The seats that led so far through the game; none if all were level."""
-        last = np.maximum(self._stats[card_stats.ST_TURNS] - 1, 0) >> self._stats[card_stats.ST_HALVINGS]
-        found: Numbers = np.take_along_axis(self._stats, (card_stats.ST_TRACE + (last * tenths + 5) // 10)[None], 0)[0]
+        last = np.maximum(self._stats[Stats.TURNS] - 1, 0) >> self._stats[Stats.HALVINGS]
+        found: Numbers = np.take_along_axis(self._stats, (Stats.TRACE + (last * tenths + 5) // 10)[None], 0)[0]
         return found
 
     def cards(self) -> CardRecords:
-        stats, size = self._stats[card_stats.ST_CARDS :], card_stats.CARD_SIZE
+        stats, size = self._stats[Stats.CARDS :], Card.SIZE
         cards = stats.reshape(len(stats) // size, size, *self.completed.shape) * self.completed
-        parts = card_stats.C_SEEN, card_stats.C_HAD, card_stats.C_OPENED, card_stats.C_OFFERED, card_stats.C_CHOSEN
+        parts = Card.SEEN, Card.HAD, Card.OPENED, Card.OFFERED, Card.CHOSEN
         return CardRecords(*(cards[:, part] for part in parts))
 
 

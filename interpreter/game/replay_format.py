@@ -14,7 +14,7 @@ from interpreter.language.model.declarations import DeckList
 from interpreter.language.project.paths import resolved
 from interpreter.limits import Limits
 from interpreter.support import folders
-from interpreter.support.atomic_writes import write_atomically
+from interpreter.support.files import read_up_to, write_atomically
 
 VERSION = 1
 
@@ -98,9 +98,7 @@ def _json_in(path: Path, data: bytes | None) -> Any:
     if data is None and not os.path.isfile(path):
         raise UsageError(f'there is no replay file called "{path}"')
     try:
-        if data is None:
-            with path.open("rb") as file:
-                data = file.read(limits.REPLAY_BYTES + 1)
+        data = read_up_to(path, limits.REPLAY_BYTES) if data is None else data
         if len(data) > limits.REPLAY_BYTES:
             raise UsageError(f"{path}: a replay may have at most {limits.REPLAY_BYTES:,} bytes")
         return json.loads(data)

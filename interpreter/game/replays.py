@@ -12,7 +12,7 @@ from typing import Any
 import attrs
 
 from interpreter.diagnostics import UsageError
-from interpreter.engine.machine.layout import MANUAL
+from interpreter.engine.machine.layout import Cell
 from interpreter.game import replay_format
 from interpreter.game.game import Game, PathName, ruleset_of
 from interpreter.game.results import RuleFailure
@@ -66,7 +66,7 @@ def choices_made(state: State) -> list[tuple[int, str]]:
     """Who chose, and the label, for each choice since `start`."""
     made: list[tuple[int, str]] = []
     with suppress(RuleFailure):
-        again = state.game.start(state.seed, "manual" if position_of(state).cells[MANUAL] else "seeded")
+        again = state.game.start(state.seed, "manual" if position_of(state).cells[Cell.MANUAL] else "seeded")
         for pick in position_of(state).picks:
             if again.player is None or pick >= len(again.choices):
                 break
@@ -98,7 +98,7 @@ class Replay:
         return attrs.evolve(
             cls.before_start(game, Settings(game.players, game.variants, ruleset_of(game).portable_options())),
             seed=int(state.seed),
-            manual=bool(position_of(state).cells[MANUAL]),
+            manual=bool(position_of(state).cells[Cell.MANUAL]),
             labels=tuple(label for _, label in choices_made(state)),
             bots=tuple(bots),
         )
@@ -180,6 +180,12 @@ class Replay:
         if not os.path.isfile(rules):
             raise UsageError(f'the rules of this replay, "{self.rules}", are not there; {hint}')
         return rules.relative_to(Path.cwd()) if rules.is_relative_to(Path.cwd()) else rules
+
+
+def is_replay(path: Path) -> bool:
+    with suppress(UsageError):
+        return bool(Replay.read(path))
+    return False
 
 
 def _may_read(rules: Path, roots: Iterable[Path]) -> bool:

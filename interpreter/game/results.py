@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal
 
 import attrs
 
-from interpreter.diagnostics import Span, printable, quoted
+from interpreter.diagnostics import Span, located, printable
 
 if TYPE_CHECKING:
     from interpreter.game.state import State
@@ -47,6 +47,5 @@ class RuleFailure(Exception):
         self.state = state  # as it stood when they broke
 
     def __str__(self) -> str:
-        place = f" ({self.span.cell})" if self.span.cell else ""
-        heading = f"{self.file}:{self.line}:{self.span.column}: failure[{self.id}]: {self.message}{place}"
-        return printable("\n".join([heading, *quoted(self.span), *(f"      {link}" for link in self.chain)]))
+        chain = "".join(f"\n      {link}" for link in self.chain)
+        return located(self.span, f"failure[{self.id}]: {self.message}") + printable(chain)

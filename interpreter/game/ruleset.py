@@ -14,7 +14,7 @@ from interpreter.diagnostics import Diagnostic, RulesError, Span, UsageError
 from interpreter.engine.compiler.coverage_sites import Site
 from interpreter.engine.compiler.program import Program
 from interpreter.engine.machine import memory
-from interpreter.engine.machine.layout import CHECKING, MAX_CHOICES, MAX_DEPTH, MAX_STEPS, PC, SEED_HIGH, SEED_LOW
+from interpreter.engine.machine.layout import Cell
 from interpreter.game.seeds import seed_halves
 from interpreter.language.checker.pipeline import check, check_question
 from interpreter.language.model.declarations import Deck, DeckList, Option, Routine, Settings
@@ -38,7 +38,7 @@ class Ruleset:
             self.model = self._checker.model
             self.program = Program(self.model, covered)
         self._empty = memory.new_state(self.program.code, self.program.plan.fixed)
-        self._empty[MAX_STEPS], self._empty[MAX_DEPTH], self._empty[MAX_CHOICES] = attrs.astuple(limits)
+        self._empty[Cell.MAX_STEPS], self._empty[Cell.MAX_DEPTH], self._empty[Cell.MAX_CHOICES] = attrs.astuple(limits)
         self.empty_log = memory.new_log()
         self.bots: dict[str, Any] = {}  # those that have been named, as the machine takes them
         self._questions: dict[str, Routine] = {}
@@ -100,9 +100,9 @@ class Ruleset:
     def empty_table(self, seed: int, routine: Routine | None = None) -> "array[int]":
         """A state that is about to run the routine, or else the game."""
         cells = self._empty[:]
-        cells[PC] = self.entry_point(routine) if routine else self._play or self.compile_play()
-        cells[CHECKING] = not routine
-        cells[SEED_LOW], cells[SEED_HIGH] = seed_halves(seed)
+        cells[Cell.PC] = self.entry_point(routine) if routine else self._play or self.compile_play()
+        cells[Cell.CHECKING] = not routine
+        cells[Cell.SEED_LOW], cells[Cell.SEED_HIGH] = seed_halves(seed)
         return cells
 
     def make_room(self, cells: "array[int]", log: "array[int]") -> bool:

@@ -7,7 +7,7 @@ import weakref
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from interpreter.engine.machine.layout import OFFERS, PLAYER, STATUS, WAITING
+from interpreter.engine.machine.layout import WAITING, Cell
 from interpreter.game import inspection, resampling
 from interpreter.game.position import CHOOSING, Choices, Position
 from interpreter.game.results import Choice, IllegalChoice, Result, RuleFailure
@@ -29,13 +29,13 @@ class State:
 
     @property
     def over(self) -> bool:
-        return self._position.cells[STATUS] != CHOOSING
+        return self._position.cells[Cell.STATUS] != CHOOSING
 
     @property
     def player(self) -> int | None:
         """The seat to choose, from 1; CHANCE where chance is manual; None once the game is over."""
         cells = self._position.cells
-        return cells[PLAYER] if cells[STATUS] == CHOOSING else None
+        return cells[Cell.PLAYER] if cells[Cell.STATUS] == CHOOSING else None
 
     @property
     def choices(self) -> Sequence[Choice]:
@@ -43,7 +43,7 @@ class State:
         shown = position.shown() if position.shown else None
         if shown is None:
             cells = position.cells
-            shown = Choices(position, cells[cells[OFFERS]] if cells[STATUS] == CHOOSING else 0)
+            shown = Choices(position, cells[cells[Cell.OFFERS]] if cells[Cell.STATUS] == CHOOSING else 0)
             position.shown = weakref.ref(shown)
         return shown
 
@@ -61,7 +61,7 @@ class State:
         """Takes an index into `choices`, a label, or one of `choices`."""
         position = self._position
         cells = position.cells
-        if type(choice) is not int or cells[STATUS] != CHOOSING or not 0 <= choice < cells[cells[OFFERS]]:
+        if type(choice) is not int or cells[Cell.STATUS] != CHOOSING or not 0 <= choice < cells[cells[Cell.OFFERS]]:
             choice = index_of(self, choice)
         position.picks.append(choice)
         if not position.advance(choice):

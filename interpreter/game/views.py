@@ -5,22 +5,8 @@ from typing import Any
 
 from interpreter.engine.compiler.program import Program
 from interpreter.engine.compiler.state_plan import per_of
-from interpreter.engine.machine import memory, tracks, zones
-from interpreter.engine.machine.layout import (
-    F_ROUTINE,
-    F_TURN,
-    FP,
-    LOST,
-    NOTHING,
-    P_FACE_DOWN,
-    P_KNOWN,
-    P_ROW,
-    PER_INDEX,
-    PER_PIECE,
-    PER_PLAYER,
-    SITTING_OUT,
-    Z_GROUP,
-)
+from interpreter.engine.machine import layout, memory, tracks, zones
+from interpreter.engine.machine.layout import NOTHING, Cell, Frame, Per, Piece
 from interpreter.engine.machine.subset import Cells
 from interpreter.game.inspection import choices_by_piece, members, sight
 from interpreter.game.log_reader import Namer, Seat, SeenPiece, SeenZone, plain, seats_in
@@ -33,13 +19,13 @@ def table(program: Program, cells: Cells, seat: int | None, pointing: bool = Fal
     """With `pointing`, a piece that is on offer lists the `choices` that name it."""
     viewer = _Viewer(program, cells, seat, choices_by_piece(program, cells) if pointing else {})
     model = program.model
-    running = [program.image.meanings[cells[frame + F_ROUTINE]] for frame, _ in memory.frames(cells)]
-    turn = cells[cells[FP] + F_TURN]
+    running = [program.image.meanings[cells[frame + Frame.ROUTINE]] for frame, _ in memory.frames(cells)]
+    turn = cells[cells[Cell.FP] + Frame.TURN]
     return {
         "phases": [routine.name for routine in reversed(running) if routine.form == "phase"],
         "turn": None if turn == NOTHING else turn,
-        "out": list(seats_in(cells[LOST])),
-        "sitting_out": list(seats_in(cells[SITTING_OUT] & ~cells[LOST])),
+        "out": list(seats_in(cells[Cell.LOST])),
+        "sitting_out": list(seats_in(cells[Cell.SITTING_OUT] & ~cells[Cell.LOST])),
         "zones": [viewer.zone(zone, key) for zone in model.every(Zone) for key in zone.keys],
         "tracks": [
             {**viewer.heading(track, key), "value": viewer.track(track, key)}
@@ -55,7 +41,7 @@ class _Viewer(Namer):
         super().__init__(program, seat)
         self._offered = offered
         self._cells, self._code, self._plan = cells, program.code, program.plan
-        hosted = [part for part in self._plan.plans if per_of(part) == PER_PIECE]
+        hosted = [part for part in self._plan.plans if per_of(part) == Per.PIECE]
         self._parts = {
             kind: [p for p in hosted if p.per and p.per.key == kind.type] for kind in program.model.every(Kind)
         }
@@ -64,9 +50,9 @@ class _Viewer(Namer):
         per = per_of(part)
         return {
             "name": part.name,
-            "label": part.name if per == PER_PIECE else self.part(part, key),
-            "seat": key if per == PER_PLAYER else None,
-            "key": plain(self.program, key, part.per.key) if part.per and per == PER_INDEX else None,
+            "label": part.name if per == Per.PIECE else self.part(part, key),
+            "seat": key if per == Per.PLAYER else None,
+            "key": plain(self.program, key, part.per.key) if part.per and per == Per.INDEX else None,
         }
 
     def sees(self, track: Track, key: int) -> bool:
@@ -78,7 +64,7 @@ class _Viewer(Namer):
 
     def zone(self, zone: Zone, key: int) -> Data:
         address = self._plan.address(zone, key)
-        inside = members(self._cells, self._cells[address + Z_GROUP])
+        inside = members(self._cells, self._cells[address + layout.Zone.GROUP])
         pieces = [self._piece(piece, zone) for piece in inside]
         if self._offered:
             self._point(inside, pieces)
@@ -98,10 +84,10 @@ class _Viewer(Namer):
                 shown["choices"] = choices
 
     def _piece(self, piece: int, zone: Zone) -> Data:
-        cells, row = self._cells, self.program.rows[self._cells[piece + P_ROW]]
-        known = self.among(cells[piece + P_KNOWN])
+        cells, row = self._cells, self.program.rows[self._cells[piece + Piece.ROW]]
+        known = self.among(cells[piece + Piece.KNOWN])
         shown: Data = {"name": row.name if known else None}
-        if cells[piece + P_FACE_DOWN]:
+        if cells[piece + Piece.FACE_DOWN]:
             shown["face_down"] = True
         revealed_alone = {
             name: self.program.model.plain(field.column.values[row.index], field.type)

@@ -11,7 +11,7 @@ from interpreter.display.console import ask, clear_screen, say, say_wrapped, str
 from interpreter.display.faces import face_of, names_in
 from interpreter.display.table import table_lines
 from interpreter.game.game import model_of, ruleset_of
-from interpreter.game.replays import Replay
+from interpreter.game.replays import is_replay
 from interpreter.game.state import position_of
 from interpreter.tabletop.session import Session, hint
 
@@ -144,7 +144,7 @@ class Terminal:
     def _save(self, name: str) -> None:
         try:
             path = Path(os.path.expanduser(name.strip("\"'"))) if name else self._usual_name()
-            if path.exists() and not _is_replay(path):
+            if path.exists() and not is_replay(path):
                 raise UsageError(f'"{path}" is there already, and is not a saved game')
             self._session.replay().save(path)
         except (UsageError, OSError, ValueError) as error:
@@ -176,11 +176,3 @@ class Terminal:
 
 def _quit(_: str) -> None:
     raise EOFError
-
-
-def _is_replay(path: Path) -> bool:
-    try:
-        Replay.read(path)
-    except UsageError:
-        return False
-    return True

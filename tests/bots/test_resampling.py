@@ -59,7 +59,8 @@ def test_a_seat_cannot_tell_a_resampled_state_and_no_bot_does(name):
             twin = state.resample(seat, seed=index)
             assert twin.view(seat) == state.view(seat)
             assert twin.observations(seat) == state.observations(seat)
-            assert twin.resample(seat, seed=9)._view(None) == state.resample(seat, seed=9)._view(None)
+            worlds = [position_of(each.resample(seat, seed=9)).view(None) for each in (twin, state)]
+            assert worlds[0] == worlds[1]
         twin = state.resample(state.player, seed=index)
         for bot in ("random", "greedy", "search:30"):
             assert interpreter.bot(bot, seed=3).choose(twin) == interpreter.bot(bot, seed=3).choose(state)

@@ -6,7 +6,7 @@ import threading
 
 import pytest
 
-from interpreter.support.atomic_writes import write_atomically
+from interpreter.support.files import write_atomically
 from tests.paths import ROOT
 
 GAME = """\

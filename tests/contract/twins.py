@@ -14,6 +14,7 @@ from dataclasses import dataclass
 import interpreter
 from interpreter.engine.machine import layout, offers, zones
 from interpreter.engine.machine.codes import Event
+from interpreter.engine.machine.layout import Cell, Entry, EventAt, Log, Offer, Piece
 from interpreter.game import inspection, narration, views
 from interpreter.game.game import ruleset_of
 from interpreter.game.log_reader import Namer, Reader, seats_in
@@ -42,14 +43,14 @@ def compare_twins(game, picks, tally):
     second = first.copy()
     _shuffle_apart(first, second, picks)
     tally.twins += 1
-    blind, start = set(range(1, game.players + 1)), layout.LOG_HEADER_SIZE
+    blind, start = set(range(1, game.players + 1)), Log.HEADER_SIZE
     for _ in range(CHOICES_COMPARED):
         seed = picks.random()
         for state in (first, second):
             _finish_shuffles(state, random.Random(seed))
         for (row, seats), (other_row, _) in zip(_sights(first, start), _sights(second, start), strict=False):
             blind -= set() if row is other_row else seats
-        start = min(first._log[layout.LOG_END], second._log[layout.LOG_END])
+        start = min(position_of(first).log[Log.END], position_of(second).log[Log.END])
         for seat in sorted(blind):
             if not _compare(first, second, seat, tally):
                 return
@@ -79,8 +80,8 @@ def _compare(first, second, seat, tally):
 
 def _shuffling(state):
     """Where the log stood as the shuffle under way began, or None."""
-    is_shuffling = state.player == interpreter.CHANCE and position_of(state).cells[layout.UNSHUFFLED]
-    return position_of(state).log[layout.LOG_END] if is_shuffling else None
+    is_shuffling = state.player == interpreter.CHANCE and position_of(state).cells[Cell.UNSHUFFLED]
+    return position_of(state).log[Log.END] if is_shuffling else None
 
 
 def _finish_shuffles(state, picks):
@@ -94,7 +95,7 @@ def _at_a_hidden_shuffle(game, picks):
     while not state.over and (patience > 0 or not found):
         if _shuffling(state) not in (None, met):
             met = _shuffling(state)
-            *_, shuffled = _readers(state, layout.LOG_HEADER_SIZE, Event.SHUFFLED)
+            *_, shuffled = _readers(state, Log.HEADER_SIZE, Event.SHUFFLED)
             if shuffled[1].zone().zone.visibility == "hidden":
                 found.append(state.copy())
         patience -= state.player != interpreter.CHANCE
@@ -121,8 +122,8 @@ def _shuffle_apart(first, second, picks):
 
 def _names(state):
     cells = position_of(state).cells
-    pieces = (cells[offers.offer_at(cells, index) + layout.O_VALUE] for index in range(len(state.choices)))
-    return [cells[piece + layout.P_ROW] for piece in pieces]
+    pieces = (cells[offers.offer_at(cells, index) + Offer.VALUE] for index in range(len(state.choices)))
+    return [cells[piece + Piece.ROW] for piece in pieces]
 
 
 def _moves(state):
@@ -130,22 +131,22 @@ def _moves(state):
     cells, code = position_of(state).cells, ruleset_of(state.game).program.code
 
     def place(piece):
-        return (cells[piece + layout.P_ZONE], zones.place_in_zone(cells, piece)) if piece >= 0 else piece
+        return (cells[piece + Piece.ZONE], zones.place_in_zone(cells, piece)) if piece >= 0 else piece
 
     moves = []
     for index in range(len(state.choices)):
         offer = offers.offer_at(cells, index)
-        entry, value = cells[offer + layout.O_ENTRY], cells[offer + layout.O_VALUE]
-        target = place(value) if code[entry + layout.E_SHAPE] == layout.PIECE else value
-        moves.append((state.player, entry, place(cells[offer + layout.O_SOURCE]), target))
+        entry, value = cells[offer + Offer.ENTRY], cells[offer + Offer.VALUE]
+        target = place(value) if code[entry + Entry.SHAPE] == layout.PIECE else value
+        moves.append((state.player, entry, place(cells[offer + Offer.SOURCE]), target))
     return moves
 
 
 def _readers(state, start, *kinds):
     log = position_of(state).log
     for event in narration.events(log):
-        if event >= start and log[event + layout.EV_KIND] in kinds:
-            yield log[event + layout.EV_KIND], Reader(ruleset_of(state.game).program, log, event + layout.EV_DATA)
+        if event >= start and log[event + EventAt.KIND] in kinds:
+            yield log[event + EventAt.KIND], Reader(ruleset_of(state.game).program, log, event + EventAt.DATA)
 
 
 def _sights(state, start):
@@ -174,7 +175,7 @@ def _nameless(state, seat):
     asked = range(len(state.choices) if state.player == seat else 0)
     return (
         state.player,
-        cells[layout.PC],
+        cells[Cell.PC],
         state.result and state.result.payoffs,
         [(line.span, line.text.split(" (")[0]) for line in narration.narrate(program, position_of(state).log, None)],
         views.table(program, cells, None),

@@ -29,7 +29,7 @@ play:
 
 
 def pointed(zone, seat):
-    view = interpreter.loads(TABLE.replace("ZONE", zone)).start(1)._view(seat, pointing=True)
+    view = position_of(interpreter.loads(TABLE.replace("ZONE", zone)).start(1)).view(seat, pointing=True)
     return [piece.get("choices") for zone in view["zones"] for piece in zone["pieces"]]
 
 
@@ -54,5 +54,7 @@ def test_a_face_leaves_out_blank_defaults():
 def test_pointing_depends_on_nothing_that_the_seat_does_not_know(name):
     state, player = interpreter.load(name).start(1), interpreter.bot("random", 1)
     while (seat := state.player) and len(position_of(state).picks) < 40:
-        assert position_of(state).view(seat, pointing=True) == state.resample(seat, seed=2)._view(seat, pointing=True)
+        assert position_of(state).view(seat, pointing=True) == position_of(state.resample(seat, seed=2)).view(
+            seat, pointing=True
+        )
         state.choose(player.choose(state))

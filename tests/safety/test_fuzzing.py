@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from interpreter import RulesError, loads
 from interpreter.engine.machine import memory
 from interpreter.engine.machine.instructions import Op
-from interpreter.engine.machine.layout import PC, WAITING
+from interpreter.engine.machine.layout import WAITING, Cell
 from interpreter.engine.machine.runtime import RUNTIME, bounds_checked
 from interpreter.game.game import ruleset_of
 from tests.paths import TESTS
@@ -112,7 +112,7 @@ def test_mutated_rule_files(seed):
 def test_the_compiled_machine_checks_its_bounds():
     assert RUNTIME.compiled
     cells = array("i", [0] * 64)
-    cells[PC] = 1
+    cells[Cell.PC] = 1
     # The cell just past the end is spare room of the array's own, so this is harmless even with no checks.
     cells.append(0)
     with pytest.raises(IndexError):
@@ -122,7 +122,7 @@ def test_the_compiled_machine_checks_its_bounds():
 @pytest.mark.parametrize("index", [-1, 64])
 def test_the_plain_machine_is_held_to_its_bounds(index):
     cells = array("i", [0] * 64)
-    cells[PC] = 1
+    cells[Cell.PC] = 1
     with plain_machine(), pytest.raises(IndexError):
         RUNTIME.run(array("i", [0, Op.POKE, index, 0, Op.HALT]), cells, memory.new_log(), WAITING)
     with pytest.raises(IndexError):

@@ -48,4 +48,4 @@ def test_a_deck_list_that_an_option_names_is_among_the_files(tmp_path):
     shipped = interpreter.load("titans")
     mine = tmp_path / "mine.txt"
     mine.write_bytes(next(path for path in ruleset_of(shipped).files if path.suffix == ".txt").read_bytes())
-    assert mine.resolve() in file_watch.files_of(interpreter.load("titans", options={"list": str(mine)}))
+    assert mine.resolve() in ruleset_of(interpreter.load("titans", options={"list": str(mine)})).files

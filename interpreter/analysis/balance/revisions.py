@@ -10,7 +10,7 @@ from interpreter.diagnostics import UsageError
 from interpreter.language.project.loader import read_source
 from interpreter.language.project.paths import resolved
 from interpreter.support import folders
-from interpreter.support.atomic_writes import write_atomically
+from interpreter.support.files import write_atomically
 
 
 class Revision:
@@ -24,10 +24,8 @@ class Revision:
         commit = self._git("rev-parse", "--verify", "--quiet", "--end-of-options", f"{name}^{{commit}}")
         if commit is None:
             raise UsageError(f'there is no git revision called "{name}"; "git log --oneline" lists them')
-        self._top, self._commit = (
-            resolved(Path(top.decode(errors="surrogateescape").rstrip("\n"))),
-            commit.decode().strip(),
-        )
+        self._top = resolved(Path(top.decode(errors="surrogateescape").rstrip("\n")))
+        self._commit = commit.decode().strip()
         self._copy = resolved((folders.cache("revisions") or Path(tempfile.mkdtemp())) / self._commit[:12])
 
     def place_of(self, path: Path) -> Path:

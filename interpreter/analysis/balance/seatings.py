@@ -1,4 +1,4 @@
-"""Who sits where, with which deck. Every deal is played once in each lineup."""
+"""Who sits where, with which deck. Every deal is played once in each seating."""
 
 from collections.abc import Sequence
 from typing import TypeVar

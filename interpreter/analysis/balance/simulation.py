@@ -1,7 +1,5 @@
 """Plays many games, and says what they came to."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from itertools import accumulate
 

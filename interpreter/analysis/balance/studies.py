@@ -1,7 +1,5 @@
 """A run, with shorter ones by other bots beside it: how far skill beats luck, and what depends on who plays."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 import attrs

@@ -1,7 +1,5 @@
 """Searches a game's options for the values that come closest to some targets."""
 
-from __future__ import annotations
-
 import itertools
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence

@@ -136,10 +136,8 @@ class Fuzzer:
                 self._follow_up(game, changes, suspect)
 
     def _follow_up(self, game: Game, changes: Changes, suspect: runner.Suspect) -> None:
-        place, size = (
-            (model_of(game).span if suspect.unfinished else suspect.span, suspect.unfinished),
-            (len(changes), suspect.choices),
-        )
+        place = (model_of(game).span if suspect.unfinished else suspect.span, suspect.unfinished)
+        size = (len(changes), suspect.choices)
         if place in self._followed and self._followed[place] <= size:
             return
         if suspect.unfinished and suspect.policy and suspect.span in self._stalls:

@@ -83,9 +83,9 @@ class _Parts:
 
 
 def follow_up(game: Game, suspect: Suspect) -> State | None:
-    """Plays a lead's game again. Gives None if it went on for ever only because every player insisted.
+    """Plays a suspect's game again. Gives None if it went on for ever only because every player insisted.
 
-    A game that a habit made endless is at fault if one player kept all the choices, or if random play from halfway
+    A game that a policy made endless is at fault if one player kept all the choices, or if random play from halfway
     does not end it either.
     """
     half = suspect.choices // 2

@@ -11,7 +11,7 @@ from interpreter.limits import LARGEST_NUMBER
 _MOST_NUMBERS = 2_000
 
 
-# Only the knobs that are turned, in the order of `SettingsSpace.parameters`.
+# Only the parameters that are changed, in the order of `SettingsSpace.parameters`.
 Changes = tuple[tuple[Parameter, Any], ...]
 
 

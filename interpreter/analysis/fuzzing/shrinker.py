@@ -21,7 +21,7 @@ Loader = Callable[[Changes], Game]
 
 _LONGEST_FOR_HYPOTHESIS = 500  # choices; it has room for only so many draws
 _MOST_ATTEMPTS = 1_500
-_SEEDS = 1_000_000  # for each habit; all of them stay short enough to type
+_SEEDS = 1_000_000  # for each policy; all of them stay short enough to type
 
 
 class _Enough(BaseException):

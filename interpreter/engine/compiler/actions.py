@@ -9,7 +9,7 @@ from interpreter.engine.compiler.image import Note, Role, shape_of
 from interpreter.engine.compiler.row_inference import possible_rows
 from interpreter.engine.machine.codes import End, Fault, Verdict
 from interpreter.engine.machine.instructions import Op
-from interpreter.engine.machine.layout import CHECKING, EMPTY, F_SCRATCH, NOTHING, TP_ALTERNATIVES
+from interpreter.engine.machine.layout import EMPTY, NOTHING, Cell, Frame, TrackPlan
 from interpreter.engine.machine.seats import RETURNS, SITS_OUT
 from interpreter.language.model import nodes
 from interpreter.language.model.declarations import Track, Zone
@@ -39,7 +39,7 @@ def act(out: Emitter, node: nodes.Action) -> None:
             moving = expressions.operand(out, pieces)
             out.emit(span, op, moving, compute(out, node.zone), node.bottom, node.face_down, rows)
         case nodes.Create():
-            made = out.registers[node.arrivals] if node.arrivals else F_SCRATCH
+            made = out.registers[node.arrivals] if node.arrivals else Frame.SCRATCH
             operands = [compute(out, each) for each in (node.deck, node.count, node.zone)]
             out.emit(span, Op.CREATE, made, *operands, node.face_down)
         case nodes.Draw():
@@ -75,10 +75,10 @@ def _run(out: Emitter, node: nodes.Run) -> None:
     span, play = node.span, out.image.model.play
     if node.call:
         arguments = [expressions.snapshot(out, argument) for argument in node.call.arguments]
-        out.call(span, compute(out, node.call.routine), arguments, F_SCRATCH)
+        out.call(span, compute(out, node.call.routine), arguments, Frame.SCRATCH)
     elif play:
-        out.emit(span, Op.POKE, CHECKING, out.constant(1))
-        out.call(span, out.constant(out.image.routine(play)), [], F_SCRATCH)
+        out.emit(span, Op.POKE, Cell.CHECKING, out.constant(1))
+        out.call(span, out.constant(out.image.routine(play)), [], Frame.SCRATCH)
     else:
         out.emit(span, Op.FAIL, Fault.NO_RESULT, out.constant(0))
 
@@ -132,7 +132,9 @@ def _store(out: Emitter, node: nodes.Store) -> None:
     expressions.locate(out, ZoneOrTrack(place.span, place.type, track, key), address, loading=False)
     plan, image = out.unit.plan.plans[track], out.image
     if node in out.alternatives:
-        plan = image.place([*image.words[plan : plan + TP_ALTERNATIVES], image.group(out.alternatives[node])], track)
+        plan = image.place(
+            [*image.words[plan : plan + TrackPlan.ALTERNATIVES], image.group(out.alternatives[node])], track
+        )
     if isinstance(value, ZoneOrTrack) and not track.private:
         _disclose(out, value)
     out.emit(node.span, Op.STORE, plan, address, key_operand, compute(out, value))

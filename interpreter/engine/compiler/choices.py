@@ -8,19 +8,7 @@ from interpreter.engine.compiler.emitter import Emitter, Label
 from interpreter.engine.compiler.image import EntryLabel, stream_key
 from interpreter.engine.machine.codes import Fault, Offering
 from interpreter.engine.machine.instructions import Op
-from interpreter.engine.machine.layout import (
-    CHANCE,
-    E_ROUTINE,
-    EMPTY,
-    F_SCRATCH,
-    NOTHING,
-    O_ENTRY,
-    O_SOURCE,
-    O_VALUE,
-    ROLLED,
-    SEVERAL,
-    WHOLE,
-)
+from interpreter.engine.machine.layout import CHANCE, EMPTY, NOTHING, Entry, Frame, Offer, SecretNote
 from interpreter.language.model.declarations import Track
 from interpreter.language.model.nodes import (
     Apply,
@@ -35,7 +23,7 @@ from interpreter.language.model.nodes import (
     ZoneOrTrack,
 )
 
-Offer = tuple[int, Offering, int]
+Offered = tuple[int, Offering, int]
 
 
 def choose(out: Emitter, node: Choose) -> None:
@@ -49,7 +37,7 @@ def choose(out: Emitter, node: Choose) -> None:
     offers = [_each(out, entry, node.source)] + [_plain(out, "Pass", out.constant(1))] * node.may
     out.emit(span, Op.COPY, local, out.constant(NOTHING))
     picked = _ask(out, span, node.chooser, node.local, offers, restart, done)
-    out.emit(span, Op.COPY, local, picked + O_VALUE)
+    out.emit(span, Op.COPY, local, picked + Offer.VALUE)
     coverage.chosen(out, node.local if node.chooser.player else None, local)
     out.place(done)
 
@@ -59,7 +47,7 @@ def follow(out: Emitter, node: Choose) -> None:
     audience = node.chooser.audience
     is_open = isinstance(audience, Const) and len(audience.value) == out.image.model.seats
     if not is_open or node.source.type.member.form == "piece":
-        form = WHOLE if node.most is None else ROLLED if node.puts_back else SEVERAL
+        form = SecretNote.WHOLE if node.most is None else SecretNote.ROLLED if node.puts_back else SecretNote.SEVERAL
         out.follow(node.local, out.sites[node.local], form)
 
 
@@ -77,18 +65,13 @@ def _note_alternatives(out: Emitter, node: Menu) -> None:
 def menu(out: Emitter, node: Menu) -> None:
     span, image = node.span, out.image
     restart, done = out.place(Label()), Label()
-    offers: list[Offer] = []
+    offers: list[Offered] = []
     for entry in node.entries:
         local = entry.local
         address = image.entry(EntryLabel(entry.label, local.type if local else None))
         if entry.source is None:
-            offers.append(
-                (
-                    address,
-                    Offering.IF_TRUE,
-                    expressions.compute(out, entry.condition) if entry.condition else out.constant(1),
-                )
-            )
+            holds = expressions.compute(out, entry.condition) if entry.condition else out.constant(1)
+            offers.append((address, Offering.IF_TRUE, holds))
         elif entry.condition:
             none = Const(span, entry.source.type, ())
             offers.append(
@@ -107,29 +90,26 @@ def menu(out: Emitter, node: Menu) -> None:
     was_in_menu, out.in_menu = out.in_menu, True
     for entry, (address, _, _) in zip(node.entries, offers, strict=True):
         other = Label()
-        out.emit(entry.span, Op.JUMP_UNEQUAL, picked + O_ENTRY, out.constant(address), other)
+        out.emit(entry.span, Op.JUMP_UNEQUAL, picked + Offer.ENTRY, out.constant(address), other)
         if entry.local and entry.source:
-            out.registers[entry.local], out.sources[entry.local] = picked + O_VALUE, entry.source
-        coverage.chosen(out, entry.local if node.chooser.player else None, picked + O_VALUE)
+            out.registers[entry.local], out.sources[entry.local] = picked + Offer.VALUE, entry.source
+        coverage.chosen(out, entry.local if node.chooser.player else None, picked + Offer.VALUE)
         statements.block(out, entry.body)
         out.emit(entry.span, Op.JUMP, done)
         out.place(other)
     out.in_menu = was_in_menu
     if added:
-        action = out.result(span, Op.READ, picked + O_ENTRY, E_ROUTINE)
-        out.call(span, action, [picked + O_SOURCE, *out.arguments, picked + O_VALUE], F_SCRATCH)
+        action = out.result(span, Op.READ, picked + Offer.ENTRY, Entry.ROUTINE)
+        out.call(span, action, [picked + Offer.SOURCE, *out.arguments, picked + Offer.VALUE], Frame.SCRATCH)
     out.place(done)
 
 
-def _plain(out: Emitter, label: str, condition: int) -> Offer:
-    return (
-        out.image.once(("entry", label), lambda: out.image.entry(EntryLabel(label, None))),
-        Offering.IF_TRUE,
-        condition,
-    )
+def _plain(out: Emitter, label: str, condition: int) -> Offered:
+    entry = out.image.once(("entry", label), lambda: out.image.entry(EntryLabel(label, None)))
+    return entry, Offering.IF_TRUE, condition
 
 
-def _each(out: Emitter, entry: int, source: Expr) -> Offer:
+def _each(out: Emitter, entry: int, source: Expr) -> Offered:
     differ = isinstance(source, Apply) and source.operator is Operator.RANGE
     return entry, Offering.EACH_DIFFERENT if differ else Offering.EACH, expressions.compute(out, source)
 
@@ -139,7 +119,7 @@ def _ask(
     span: Span,
     chooser: Chooser,
     local: Local | None,
-    offers: Sequence[Offer],
+    offers: Sequence[Offered],
     restart: Label,
     none: Label,
 ) -> int:
@@ -148,11 +128,11 @@ def _ask(
     audience = actions.seats(out, chooser.audience)
     out.emit(span, Op.OFFER, player, none, len(offers), *(word for offer in offers for word in offer))
     if chooser.player and out.unit.always:
-        out.call(span, out.constant(out.image.routine(out.unit.always)), [], F_SCRATCH)
+        out.call(span, out.constant(out.image.routine(out.unit.always)), [], Frame.SCRATCH)
     actions.tell(out, "question", chooser.asking)
     name = local.name if local else ""
     stream = (0, 0) if chooser.player else (stream_key(name), out.unit.plan.counters[name])
-    picked = out.register(O_SOURCE + 1)
+    picked = out.register(Offer.SOURCE + 1)
     if local:
         out.place(out.sites[local])
     out.emit(span, Op.ASK, picked, audience, restart, *stream)
@@ -191,9 +171,9 @@ def _choose_several(out: Emitter, node: Choose, entry: int, most: int) -> None:
         passing = count if least is None else out.result(span, Op.ADD, count, offers[-1][2])
         offers.append(_plain(out, "Pass", _flag(out, span, Op.JUMP_UNEQUAL, passing, out.constant(0))))
     picked = _ask(out, span, node.chooser, node.local, offers, restart, done)
-    out.emit(span, Op.JUMP_EQUAL, picked + O_VALUE, out.constant(NOTHING), done)
-    coverage.chosen(out, node.local if node.chooser.player else None, picked + O_VALUE)
-    out.emit(span, Op.JOIN, chosen, chosen, out.result(span, Op.SINGLE, picked + O_VALUE))
+    out.emit(span, Op.JUMP_EQUAL, picked + Offer.VALUE, out.constant(NOTHING), done)
+    coverage.chosen(out, node.local if node.chooser.player else None, picked + Offer.VALUE)
+    out.emit(span, Op.JOIN, chosen, chosen, out.result(span, Op.SINGLE, picked + Offer.VALUE))
     out.keep(span)
     out.emit(span, Op.LOOP, restart)
     out.place(done)

@@ -3,7 +3,7 @@
 from interpreter.engine.compiler import coverage_sites
 from interpreter.engine.compiler.emitter import Emitter, Label
 from interpreter.engine.machine.instructions import Op
-from interpreter.engine.machine.layout import NOTHING, PLAIN, SHARED
+from interpreter.engine.machine.layout import NOTHING, PLAIN, Per
 from interpreter.language.model.nodes import Column, Entry, Local, Stmt
 
 
@@ -57,6 +57,6 @@ def _piece(out: Emitter, piece: int, by_its_rule: bool) -> None:
     address = out.result(span, Op.LOOKUP, piece, image.once(("card marks", by_its_rule), addresses))
     out.emit(span, Op.JUMP_EQUAL, address, out.constant(0), done)
     # Only a track can be set by a worked-out address. No log can put this one into words, so none is read.
-    track = image.once(("plan", "marks"), lambda: image.track_plan(PLAIN, SHARED, private=True))
+    track = image.once(("plan", "marks"), lambda: image.track_plan(PLAIN, Per.GAME, private=True))
     out.emit(span, Op.STORE, track, address, out.constant(0), out.constant(1))
     out.place(done)

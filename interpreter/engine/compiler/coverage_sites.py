@@ -4,20 +4,8 @@ from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from interpreter.diagnostics import Span
-from interpreter.language.model.declarations import Hook, Kind, Model, Routine, Row
-from interpreter.language.model.nodes import (
-    Call,
-    Choose,
-    Const,
-    Ending,
-    Entry,
-    Give,
-    Local,
-    Menu,
-    Stmt,
-    statements_in,
-    walk,
-)
+from interpreter.language.model.declarations import Hook, Kind, Model, Routine, Row, reached
+from interpreter.language.model.nodes import Choose, Ending, Entry, Give, Local, Menu, Stmt, statements_in
 
 Sort = Literal["line", "entry", "card", "hook", "ending"]
 
@@ -77,22 +65,11 @@ def _chosen(statements: Iterable[Stmt], hooks: Iterable[Hook]) -> Iterator[Local
 def _in_play(model: Model) -> list[Routine]:
     """Not what only examples, `legal:` or bots use; nor a formula of one line, which is written into its callers."""
     always_used = [each for each in model.routines if each.hook or each.on_piece or each.form in ("play", "always")]
-    playing = _reached([*always_used, *filter(None, [model.special("payoff")])])
+    playing = reached([*always_used, *filter(None, [model.special("payoff")])])
     others = [each for each in model.routines if each.form in ("example", "legal") or each.name == "standing"]
-    aside = _reached(others) - playing
+    aside = reached(others) - playing
     return [
         routine
         for routine in model.routines
         if routine not in aside and routine.body and routine.form != "always" and not isinstance(routine.body[0], Give)
     ]
-
-
-def _reached(roots: list[Routine]) -> set[Routine]:
-    reached, waiting = set(roots), list(roots)
-    while waiting:
-        routine = waiting.pop()
-        for node in walk(routine.body, routine.hook and routine.hook.condition):
-            if isinstance(node, Call) and isinstance(node.routine, Const) and node.routine.value not in reached:
-                reached.add(node.routine.value)
-                waiting.append(node.routine.value)
-    return reached

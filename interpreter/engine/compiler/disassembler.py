@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from interpreter.engine.compiler.program import Program
 from interpreter.engine.machine.instructions import OPS
-from interpreter.engine.machine.layout import NOTHING, R_START
+from interpreter.engine.machine.layout import NOTHING, Routine
 
 
 def disassemble(program: Program) -> Iterator[str]:
     code, image = program.code, program.image
-    names = {code[at + R_START]: each.name for at, each in image.meanings.items() if hasattr(each, "body")}
+    names = {code[at + Routine.START]: each.name for at, each in image.meanings.items() if hasattr(each, "body")}
     for pc, span in sorted(image.spans.items()):
         if pc in names:
             yield f"{names[pc]}:"

@@ -11,7 +11,7 @@ from interpreter.engine.compiler.image import Image, too_big
 from interpreter.engine.compiler.optimizer import Optimizer
 from interpreter.engine.compiler.state_plan import Plan
 from interpreter.engine.machine.instructions import Op, Trait
-from interpreter.engine.machine.layout import F_LOCALS
+from interpreter.engine.machine.layout import Frame
 from interpreter.language.model.declarations import Routine
 from interpreter.language.model.nodes import Code, Ending, Expr, Local, Read
 from interpreter.language.model.types import Type
@@ -67,7 +67,7 @@ class Emitter:
         self.collects_garbage = True  # a formula with no loop leaves its groups for its return to drop
         self.has_garbage = False  # there may be groups above the floor
         self.allocations = 0
-        self.size = self._free = F_LOCALS
+        self.size = self._free = Frame.LOCALS
         self._roots: list[tuple[int, bool]] = []
         self._words: list[Operand] = []
         self._spans: dict[int, Span] = {}

@@ -5,9 +5,10 @@ from typing import assert_never
 from interpreter.engine.compiler import groups, operators
 from interpreter.engine.compiler.emitter import Emitter, Label
 from interpreter.engine.compiler.state_plan import per_of
+from interpreter.engine.machine import layout
 from interpreter.engine.machine.codes import Order
 from interpreter.engine.machine.instructions import Op
-from interpreter.engine.machine.layout import PER_PIECE, ZONE_SIZE
+from interpreter.engine.machine.layout import Per
 from interpreter.language.model.declarations import Track, Zone
 from interpreter.language.model.nodes import (
     Aggregate,
@@ -113,10 +114,10 @@ def locate(out: Emitter, node: ZoneOrTrack, register: int, loading: bool) -> Non
         return
     assert node.key
     key, keys = operand(out, node.key), part.keys
-    if per_of(part) == PER_PIECE:
+    if per_of(part) == Per.PIECE:
         out.emit(span, Op.PART_LOAD if loading else Op.PART, register, key, place)
     else:
-        stride = ZONE_SIZE if isinstance(part, Zone) else 1
+        stride = layout.Zone.SIZE if isinstance(part, Zone) else 1
         out.emit(span, Op.INDEX_LOAD if loading else Op.INDEX, register, key, place, stride, keys.start, len(keys))
 
 

@@ -5,8 +5,9 @@ from collections.abc import Callable
 from interpreter.diagnostics import Span
 from interpreter.engine.compiler import groups
 from interpreter.engine.compiler.emitter import Emitter, Label
+from interpreter.engine.machine import layout
 from interpreter.engine.machine.instructions import Op
-from interpreter.engine.machine.layout import EMPTY, F_SCRATCH, NOTHING, R_ENTRY, UNSET
+from interpreter.engine.machine.layout import EMPTY, NOTHING, UNSET, Frame
 from interpreter.language.model.declarations import Hook, Routine
 from interpreter.language.model.nodes import Column
 from interpreter.language.model.types import NUMBER, group_of
@@ -25,7 +26,7 @@ def run(out: Emitter, when: str, earlier: int | None = None) -> None:
     """`earlier` is the group of pieces that were active when the rule began."""
 
     def call(span: Span, piece: int, routine: int) -> None:
-        out.call(span, routine, [piece, *out.arguments], F_SCRATCH)
+        out.call(span, routine, [piece, *out.arguments], Frame.SCRATCH)
 
     _each_hook(out, when, call, earlier=earlier)
 
@@ -43,8 +44,8 @@ def replace(out: Emitter, when: str, result: int, replaced: Label) -> None:
 
 def add_adjustments(out: Emitter, total: int) -> None:
     def call(span: Span, piece: int, routine: int) -> None:
-        out.call(span, routine, [piece, *out.arguments], F_SCRATCH)
-        out.emit(span, Op.ADD, total, total, F_SCRATCH)
+        out.call(span, routine, [piece, *out.arguments], Frame.SCRATCH)
+        out.emit(span, Op.ADD, total, total, Frame.SCRATCH)
 
     _each_hook(out, "by", call)
 
@@ -58,7 +59,7 @@ def offered(out: Emitter, span: Span) -> int | None:
     def call(at: Span, piece: int, routine: int) -> None:
         candidates = out.register()
         out.call(span, routine, [piece, *out.arguments], candidates)
-        triple = out.result(at, Op.LIST, 3, piece, out.result(at, Op.READ, routine, R_ENTRY), candidates)
+        triple = out.result(at, Op.LIST, 3, piece, out.result(at, Op.READ, routine, layout.Routine.ENTRY), candidates)
         out.emit(at, Op.JOIN, triples, triples, triple)
 
     _each_hook(out, "offer", call)

@@ -8,16 +8,8 @@ import attrs
 
 from interpreter import limits
 from interpreter.diagnostics import Diagnostic, RulesError, Span
-from interpreter.engine.machine.layout import (
-    GROUP_OF,
-    NO_VALUE,
-    NOTHING,
-    PIECE,
-    PLAIN,
-    PROGRAM_HEADER_SIZE,
-    ROUTINE_SIZE,
-    ZONE,
-)
+from interpreter.engine.machine import layout
+from interpreter.engine.machine.layout import GROUP_OF, NO_VALUE, NOTHING, PIECE, PLAIN, ZONE, Code
 from interpreter.language.model.declarations import Deck, Field, Model, Routine, Track, Zone
 from interpreter.language.model.nodes import Column, Ending
 from interpreter.language.model.types import Type
@@ -48,7 +40,7 @@ Meaning = Note | EntryLabel | Routine | Zone | Track | Deck | Field
 class Image:
     def __init__(self, model: Model) -> None:
         self.model = model
-        self.words = [0] * PROGRAM_HEADER_SIZE
+        self.words = [0] * Code.HEADER_SIZE
         self.meanings: dict[int, Any] = {}  # by address; each is a Meaning
         self.spans: dict[int, Span] = {}  # of each instruction
         self.callers: dict[int, Span] = {}  # of the call that each return address follows
@@ -84,7 +76,7 @@ class Image:
     def routine(self, routine: Routine) -> int:
         def reserve() -> int:
             self.unwritten.append(routine)
-            return self.place([0] * ROUTINE_SIZE, routine)
+            return self.place([0] * layout.Routine.RECORD_SIZE, routine)
 
         return self.once(routine, reserve)
 

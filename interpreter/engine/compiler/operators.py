@@ -6,7 +6,7 @@ from interpreter.engine.compiler import expressions
 from interpreter.engine.compiler.emitter import Emitter, Label
 from interpreter.engine.machine.codes import End, Who
 from interpreter.engine.machine.instructions import Op
-from interpreter.engine.machine.layout import EMPTY, NOTHING, P_FACE_DOWN, P_OWNER, P_ZONE
+from interpreter.engine.machine.layout import EMPTY, NOTHING, Piece
 from interpreter.language.model.declarations import Zone
 from interpreter.language.model.nodes import Apply, Const, Expr, Operator, ZoneOrTrack
 
@@ -52,7 +52,7 @@ def apply(out: Emitter, node: Apply, register: int) -> None:
         case Operator.PLAYERS | Operator.WINNERS:
             emit(Op.SEATS, out.constant(1), Who[operator.name])
         case Operator.ZONE | Operator.OWNER | Operator.FACE_DOWN:
-            emit(Op.PART_LOAD, {Operator.ZONE: P_ZONE, Operator.OWNER: P_OWNER}.get(operator, P_FACE_DOWN))
+            emit(Op.PART_LOAD, {Operator.ZONE: Piece.ZONE, Operator.OWNER: Piece.OWNER}.get(operator, Piece.FACE_DOWN))
         case Operator.EVERY:
             zone = plan.plans[fixed] if isinstance(fixed, Zone) else NOTHING
             out.emit(span, Op.EVERY, register, zone, plan.kinds[node.type.member.name])

@@ -10,7 +10,7 @@ from interpreter.engine.compiler.image import Image
 from interpreter.engine.compiler.optimizer import Optimizer
 from interpreter.engine.compiler.state_plan import Plan
 from interpreter.engine.machine.instructions import Op
-from interpreter.engine.machine.layout import ARGUMENT, CHECKING, F_SCRATCH, FINISH, PAYOFFS
+from interpreter.engine.machine.layout import Cell, Code, Frame
 from interpreter.language.model.declarations import Model, Routine
 
 
@@ -35,9 +35,12 @@ class Program:
                 if routine.form in ("play", "example") and not self.leaving:
                     self._write_finish()
                 out, span = Emitter(self._unit, routine), routine.span
-                out.emit(span, Op.LOAD, F_SCRATCH, out.constant(ARGUMENT))
+                out.emit(span, Op.LOAD, Frame.SCRATCH, out.constant(Cell.ARGUMENT))
                 out.call(
-                    span, out.constant(self.image.routine(routine)), [F_SCRATCH] * len(routine.parameters), F_SCRATCH
+                    span,
+                    out.constant(self.image.routine(routine)),
+                    [Frame.SCRATCH] * len(routine.parameters),
+                    Frame.SCRATCH,
                 )
                 out.emit(span, Op.HALT)
                 start = out.finish()
@@ -65,16 +68,16 @@ class Program:
         model, image = self.model, self.image
         span, payoff = model.span, model.special("payoff")
         out, leaving = Emitter(self._unit, Routine("the end", span, "always")), Label()
-        out.emit(span, Op.LOAD, F_SCRATCH, out.constant(CHECKING))
-        out.emit(span, Op.JUMP_EQUAL, F_SCRATCH, out.constant(0), leaving)
+        out.emit(span, Op.LOAD, Frame.SCRATCH, out.constant(Cell.CHECKING))
+        out.emit(span, Op.JUMP_EQUAL, Frame.SCRATCH, out.constant(0), leaving)
         if self._unit.always:
-            out.call(span, out.constant(image.routine(self._unit.always)), [], F_SCRATCH)
+            out.call(span, out.constant(image.routine(self._unit.always)), [], Frame.SCRATCH)
         for seat in range(1, model.seats + 1) if payoff else ():
             assert payoff
-            out.call(span, out.constant(image.routine(payoff)), [out.constant(seat)], F_SCRATCH)
-            out.emit(payoff.span, Op.ADD, F_SCRATCH, F_SCRATCH, out.constant(0))  # fails on `nothing`
-            out.emit(span, Op.POKE, PAYOFFS + seat, F_SCRATCH)
+            out.call(span, out.constant(image.routine(payoff)), [out.constant(seat)], Frame.SCRATCH)
+            out.emit(payoff.span, Op.ADD, Frame.SCRATCH, Frame.SCRATCH, out.constant(0))  # fails on `nothing`
+            out.emit(span, Op.POKE, Cell.PAYOFFS + seat, Frame.SCRATCH)
         out.place(leaving)
         out.emit(span, Op.GAME_OVER)
-        start = image.words[FINISH] = out.finish()
+        start = image.words[Code.FINISH] = out.finish()
         self.leaving = start + leaving.at

@@ -3,21 +3,10 @@
 from interpreter.engine.compiler import actions, coverage, expressions, hooks, statements
 from interpreter.engine.compiler.emitter import Emitter, Label, Unit
 from interpreter.engine.compiler.image import EntryLabel
+from interpreter.engine.machine import layout
 from interpreter.engine.machine.codes import Fault
 from interpreter.engine.machine.instructions import Op
-from interpreter.engine.machine.layout import (
-    CHECKING,
-    EMPTY,
-    F_SCRATCH,
-    P_EXTRA,
-    R_ENTRY,
-    R_LANDING,
-    R_PARAMETERS,
-    R_SECRETS,
-    R_SIZE,
-    R_START,
-    UNSET,
-)
+from interpreter.engine.machine.layout import EMPTY, UNSET, Cell, Frame, Piece
 from interpreter.language.model.declarations import Hook, Routine
 from interpreter.language.model.nodes import Call, Loop, Read, Text, walk
 from interpreter.language.model.types import NUMBER, group_of
@@ -45,12 +34,12 @@ def write(unit: Unit, routine: Routine) -> None:
     record, words = unit.image.routine(routine), unit.image.words
     if hook and hook.entry and routine is hook.routine:
         offered = EntryLabel(hook.entry.label, hook.entry.local.type if hook.entry.local else None)
-        words[record + R_ENTRY] = unit.image.entry(offered, hook.action)
-    start = words[record + R_START] = out.finish()
-    words[record + R_SIZE], words[record + R_LANDING] = out.size, start + landing.at
+        words[record + layout.Routine.ENTRY] = unit.image.entry(offered, hook.action)
+    start = words[record + layout.Routine.START] = out.finish()
+    words[record + layout.Routine.SIZE], words[record + layout.Routine.LANDING] = out.size, start + landing.at
     notes = [(start + s.start, start + s.end, s.register, start + s.site.at, s.form) for s in out.secrets]
-    words[record + R_PARAMETERS] = len(routine.parameters)
-    words[record + R_SECRETS] = unit.image.group(word for note in notes for word in note)
+    words[record + layout.Routine.PARAMETERS] = len(routine.parameters)
+    words[record + layout.Routine.SECRETS] = unit.image.group(word for note in notes for word in note)
 
 
 def _formula(out: Emitter) -> None:
@@ -80,8 +69,9 @@ def _rule(out: Emitter, landing: Label) -> None:
         earlier = out.result(span, Op.COPY, out.constant(EMPTY))
         out.hold(earlier, group_of(NUMBER))
     if rule.form == "always":
-        out.emit(span, Op.JUMP_UNEQUAL, out.result(span, Op.LOAD, out.constant(CHECKING)), out.constant(1), leaving)
-    hooks.replace(out, "instead", F_SCRATCH, leaving)
+        checking = out.result(span, Op.LOAD, out.constant(Cell.CHECKING))
+        out.emit(span, Op.JUMP_UNEQUAL, checking, out.constant(1), leaving)
+    hooks.replace(out, "instead", Frame.SCRATCH, leaving)
     if after_is_due:
         out.emit(span, Op.COPY, after_is_due, out.constant(1))
     if rule.form == "phase":
@@ -121,7 +111,7 @@ def _hook(out: Emitter, hook: Hook) -> None:
     if is_test:
         _test_piece(out, hook, this, skipped)
     for index, local in enumerate(hook.lasting.kept if hook.lasting else ()):
-        out.registers[local] = out.result(span, Op.PART_LOAD, this, P_EXTRA + index)
+        out.registers[local] = out.result(span, Op.PART_LOAD, this, Piece.EXTRA + index)
     if is_test and hook.condition:
         expressions.branch(out, hook.condition, False, skipped)
     coverage.body(out)
@@ -142,5 +132,5 @@ def _test_piece(out: Emitter, hook: Hook, this: int, skipped: Label) -> None:
     if hook.when in ("before", "after") and hooks.is_carried(hook):
         out.emit(span, Op.JUMP_INACTIVE, this, hooks.row_of(out, hook), skipped)
     if condition:
-        out.call(span, out.constant(out.image.routine(condition)), [this], F_SCRATCH)
-        out.emit(span, Op.JUMP_UNEQUAL, F_SCRATCH, out.constant(1), skipped)
+        out.call(span, out.constant(out.image.routine(condition)), [this], Frame.SCRATCH)
+        out.emit(span, Op.JUMP_UNEQUAL, Frame.SCRATCH, out.constant(1), skipped)

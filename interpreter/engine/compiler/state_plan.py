@@ -4,51 +4,15 @@ from collections.abc import Sequence
 
 from interpreter.engine.compiler.coverage_sites import Site
 from interpreter.engine.compiler.image import EntryLabel, Image, shape_of, stream_key
-from interpreter.engine.machine.layout import (
-    ALL_SEATS,
-    EMPTY,
-    FIELD_MASKS,
-    HEADER_SIZE,
-    HIDDEN,
-    HOSTED,
-    HOSTED_END,
-    NOTHING,
-    OTHERS,
-    OWNERS_MATTER,
-    P_EXTRA,
-    PER_INDEX,
-    PER_PIECE,
-    PER_PLAYER,
-    PIECE_SIZE,
-    PIECE_TEMPLATE,
-    PIECES,
-    PRIVATE,
-    PRIVATE_PIECE_TRACKS,
-    PUBLIC,
-    RESETS,
-    REVEALED_FIELDS,
-    ROW_ACTIVE,
-    ROW_KINDS,
-    ROWS,
-    SEATS,
-    SHARED,
-    SHUFFLE_ENTRY,
-    TOP_ONLY,
-    Z_DRAWS,
-    ZONE_SIZE,
-    ZONES,
-    ZP_REFILL,
-    ZP_REFILL_SHARED,
-)
+from interpreter.engine.machine import layout
+from interpreter.engine.machine.layout import EMPTY, NOTHING, Cell, Code, Per, Piece, Seen, ZonePlan
 from interpreter.language.model.declarations import Field, Kind, Track, Zone
 from interpreter.language.model.nodes import Column
 from interpreter.language.model.types import Type
 
-_VISIBILITY = {"public": PUBLIC, "private": PRIVATE, "hidden": HIDDEN, "others": OTHERS, "top only": TOP_ONLY}
-
 
 def per_of(part: Zone | Track) -> int:
-    return {"player": PER_PLAYER, "piece": PER_PIECE}.get(part.per.key.form, PER_INDEX) if part.per else SHARED
+    return {"player": Per.PLAYER, "piece": Per.PIECE}.get(part.per.key.form, Per.INDEX) if part.per else Per.GAME
 
 
 class Plan:
@@ -56,12 +20,12 @@ class Plan:
         model = image.model
         self._image = image
         self.kinds = {kind.name: index for index, kind in enumerate(model.every(Kind))}
-        self.fixed = [0] * HEADER_SIZE
-        self._piece = [0] * P_EXTRA
+        self.fixed = [0] * Cell.HEADER_SIZE
+        self._piece = [0] * Piece.EXTRA
         # The address of the first of them; or the offset in a piece.
         self.places: dict[Zone | Track | Field, int] = {}
         self.plans: dict[Zone | Track, int] = {}
-        self.counters = {name: HEADER_SIZE + index for index, name in enumerate(sorted(model.chance_names))}
+        self.counters = {name: Cell.HEADER_SIZE + index for index, name in enumerate(sorted(model.chance_names))}
         self.fixed += [0] * len(self.counters)
         self.marks = {site: len(self.fixed) + index for index, site in enumerate(sites)}
         self.fixed += [0] * len(self.marks)
@@ -69,26 +33,26 @@ class Plan:
         header = image.words
         for track in model.every(Track):
             self._add_track(track)
-        header[FIELD_MASKS] = len(self._piece)
+        header[Code.FIELD_MASKS] = len(self._piece)
         for field in [field for kind in model.every(Kind) for field in kind.fields.values() if field.revealed_alone]:
             self.places[field] = len(self._piece)
             self._piece.append(0)
-        header[ZONES], header[HOSTED] = len(self.fixed), len(self._piece)
+        header[Code.ZONES], header[Code.HOSTED] = len(self.fixed), len(self._piece)
         for zone in model.every(Zone):
             self._add_zone(zone)
-        header[PIECES], header[HOSTED_END] = len(self.fixed), len(self._piece)
+        header[Code.PIECES], header[Code.HOSTED_END] = len(self.fixed), len(self._piece)
         self._link_refills()
         self._describe_pieces()
-        header[SEATS], header[ALL_SEATS] = model.seats, (1 << model.seats + 1) - 2
-        header[SHUFFLE_ENTRY] = image.entry(EntryLabel("", Type("piece")))
+        header[Code.SEATS], header[Code.ALL_SEATS] = model.seats, (1 << model.seats + 1) - 2
+        header[Code.SHUFFLE_ENTRY] = image.entry(EntryLabel("", Type("piece")))
 
     def address(self, part: Zone | Track, key: int) -> int:
-        if per_of(part) == PER_PIECE:
+        if per_of(part) == Per.PIECE:
             return key + self.places[part]
-        return self.places[part] + (key - part.keys.start) * (ZONE_SIZE if isinstance(part, Zone) else 1)
+        return self.places[part] + (key - part.keys.start) * (layout.Zone.SIZE if isinstance(part, Zone) else 1)
 
     def _cells_for(self, part: Zone | Track) -> tuple[list[int], range]:
-        cells, keys = (self._piece, range(1)) if per_of(part) == PER_PIECE else (self.fixed, part.keys)
+        cells, keys = (self._piece, range(1)) if per_of(part) == Per.PIECE else (self.fixed, part.keys)
         self.places[part] = len(cells)
         return cells, keys
 
@@ -100,34 +64,33 @@ class Plan:
     def _add_zone(self, zone: Zone) -> None:
         cells, keys = self._cells_for(zone)
         kind, stream = self.kinds[zone.type.name], stream_key(zone.name)
-        words = [_VISIBILITY[zone.visibility], per_of(zone), kind, stream, NOTHING, 0, len(cells), len(keys)]
+        seen = getattr(Seen, zone.visibility.upper().replace(" ", "_"))
+        words = [seen, per_of(zone), kind, stream, NOTHING, 0, len(cells), len(keys)]
         plan = self.plans[zone] = self._image.place(words, zone)
         for key in keys:
-            cells += [EMPTY, plan, key] + [0] * (ZONE_SIZE - Z_DRAWS)
+            cells += [EMPTY, plan, key] + [0] * (layout.Zone.SIZE - layout.Zone.DRAWS)
 
     def _link_refills(self) -> None:
         for zone in self._image.model.every(Zone):
             if zone.refill:
-                shared = zone.refill.per is None
-                self._image.words[self.plans[zone] + ZP_REFILL] = self.places[zone.refill] - (
-                    0 if shared else self.places[zone]
-                )
-                self._image.words[self.plans[zone] + ZP_REFILL_SHARED] = int(shared)
+                shared, words, plan = zone.refill.per is None, self._image.words, self.plans[zone]
+                words[plan + ZonePlan.REFILL] = self.places[zone.refill] - (0 if shared else self.places[zone])
+                words[plan + ZonePlan.REFILL_SHARED] = int(shared)
 
     def _describe_pieces(self) -> None:
         image, header, model = self._image, self._image.words, self._image.model
         kept = max((len(lasting.kept) for lasting in model.lastings), default=0)
-        self._piece += [0] * (P_EXTRA + kept - len(self._piece))
-        tracks = [track for track in model.every(Track) if per_of(track) == PER_PIECE]
+        self._piece += [0] * (Piece.EXTRA + kept - len(self._piece))
+        tracks = [track for track in model.every(Track) if per_of(track) == Per.PIECE]
         rows = model.rows.values()
         active = {row.index: tuple(self.plans[zone] for zone in row.active.zones) for row in rows if row.active}
-        header[PIECE_SIZE], header[ROWS] = len(self._piece), len(rows)
-        header[PIECE_TEMPLATE] = image.place(self._piece)
-        header[RESETS] = image.group(self.places[track] for track in tracks if track.resets)
-        header[REVEALED_FIELDS] = image.group(
+        header[Code.PIECE_SIZE], header[Code.ROWS] = len(self._piece), len(rows)
+        header[Code.PIECE_TEMPLATE] = image.place(self._piece)
+        header[Code.RESETS] = image.group(self.places[track] for track in tracks if track.resets)
+        header[Code.REVEALED_FIELDS] = image.group(
             image.table(part.column) for part in self.places if isinstance(part, Field)
         )
-        header[PRIVATE_PIECE_TRACKS] = int(any(track.private for track in tracks))
-        header[OWNERS_MATTER] = int(model.uses_owners or any(hook.row for hook in model.hooks))  # they order hooks
-        header[ROW_KINDS] = image.table(Column({row.index: self.kinds[row.kind.name] for row in rows}))
-        header[ROW_ACTIVE] = image.table(Column(active))
+        header[Code.PRIVATE_PIECE_TRACKS] = int(any(track.private for track in tracks))
+        header[Code.OWNERS_MATTER] = int(model.uses_owners or any(hook.row for hook in model.hooks))  # they order hooks
+        header[Code.ROW_KINDS] = image.table(Column({row.index: self.kinds[row.kind.name] for row in rows}))
+        header[Code.ROW_ACTIVE] = image.table(Column(active))

@@ -3,7 +3,7 @@
 from interpreter.engine.compiler import actions, choices, coverage, expressions
 from interpreter.engine.compiler.emitter import Emitter, Label
 from interpreter.engine.machine.instructions import Op
-from interpreter.engine.machine.layout import F_TURN, MEMBER, NOTHING
+from interpreter.engine.machine.layout import NOTHING, Frame, SecretNote
 from interpreter.language.model import nodes
 from interpreter.language.model.nodes import Apply, Bind, Block, Choose, Const, Local, Loop, Operator, Stmt
 from interpreter.language.model.types import NUMBER
@@ -113,7 +113,7 @@ def _body(out: Emitter, node: Loop, member: int | None, done: Label) -> None:
             out.hold(out.registers[node.local], node.local.type)
             out.sources[node.local] = node.operand
             if node.form == "each" and (secret := out.secret_in(node.operand)):
-                out.follow(node.local, secret.site, MEMBER)
+                out.follow(node.local, secret.site, SecretNote.MEMBER)
         out.loops.append((again, done))
         block(out, node.body)
         out.loops.pop()
@@ -154,14 +154,14 @@ def _loop(out: Emitter, node: Loop) -> None:
 
 def _take_turns(out: Emitter, node: Loop) -> None:
     span, top, done = node.span, Label(), Label()
-    outer = out.result(span, Op.COPY, F_TURN)
+    outer = out.result(span, Op.COPY, Frame.TURN)
     player = out.result(span, Op.NEIGHBOUR, expressions.compute(out, node.operand), 0)
     out.release(span)
     out.place(top)
     out.emit(span, Op.JUMP_EQUAL, player, out.constant(NOTHING), done)
-    out.emit(span, Op.COPY, F_TURN, player)
+    out.emit(span, Op.COPY, Frame.TURN, player)
     _body(out, node, player, done)
     out.emit(span, Op.NEIGHBOUR, player, player, 1)
     out.emit(span, Op.LOOP, top)
     out.place(done)
-    out.emit(span, Op.COPY, F_TURN, outer)
+    out.emit(span, Op.COPY, Frame.TURN, outer)

@@ -1,17 +1,6 @@
 """Names for what would otherwise be subscripts inside subscripts. Compiled, they cost nothing."""
 
-from interpreter.engine.machine.layout import (
-    E_SHAPE,
-    O_ENTRY,
-    OFFER_SIZE,
-    OFFERS,
-    P_ROW,
-    P_ZONE,
-    ROW_KINDS,
-    ROWS,
-    Z_GROUP,
-    Z_KEY,
-)
+from interpreter.engine.machine.layout import Cell, Code, Entry, Offer, Piece, Zone
 from interpreter.engine.machine.subset import Cells, helper
 
 
@@ -23,44 +12,44 @@ def row_of(code: Cells, cells: Cells, piece: int) -> int:
 
 @helper
 def kind_of(code: Cells, row: int) -> int:
-    return code[code[ROW_KINDS] + row]
+    return code[code[Code.ROW_KINDS] + row]
 
 
 @helper
 def is_piece(code: Cells, cells: Cells, record: int) -> bool:
     """The other records among the pieces are lasting effects, or are free."""
-    return 0 <= cells[record + P_ROW] < code[ROWS]
+    return 0 <= cells[record + Piece.ROW] < code[Code.ROWS]
 
 
 @helper
 def zone_of(cells: Cells, piece: int) -> int:
-    return cells[piece + P_ZONE]
+    return cells[piece + Piece.ZONE]
 
 
 @helper
 def zone_size(cells: Cells, zone: int) -> int:
-    return cells[cells[zone + Z_GROUP]]
+    return cells[cells[zone + Zone.GROUP]]
 
 
 @helper
 def outer_zone(cells: Cells, zone: int) -> int:
     """The zone of the piece that carries this one."""
-    return zone_of(cells, cells[zone + Z_KEY])
+    return zone_of(cells, cells[zone + Zone.KEY])
 
 
 @helper
 def offer_count(cells: Cells) -> int:
-    return cells[cells[OFFERS]]
+    return cells[cells[Cell.OFFERS]]
 
 
 @helper
 def offer_at(cells: Cells, index: int) -> int:
-    return cells[OFFERS] + 1 + index * OFFER_SIZE
+    return cells[Cell.OFFERS] + 1 + index * Offer.SIZE
 
 
 @helper
 def offer_shape(code: Cells, cells: Cells, offer: int) -> int:
-    return code[cells[offer + O_ENTRY] + E_SHAPE]
+    return code[cells[offer + Offer.ENTRY] + Entry.SHAPE]
 
 
 @helper

@@ -4,7 +4,7 @@ An instruction that stops for lack of room has changed nothing, so it runs again
 """
 
 from interpreter.engine.machine.codes import Fault, Status
-from interpreter.engine.machine.layout import DETAIL, FAULT, FP, MAX_STEPS, NOTHING, PC, SIZE, SP, STATUS, STEPS, STOP
+from interpreter.engine.machine.layout import NOTHING, STOP, Cell
 from interpreter.engine.machine.subset import Cells, helper
 from interpreter.limits import GROUP_SIZE, LARGEST_NUMBER
 
@@ -14,52 +14,54 @@ CELLS_PER_STEP = 64
 @helper
 def value(code: Cells, cells: Cells, at: int) -> int:
     operand = code[at]
-    return cells[cells[FP] + operand] if operand >= 0 else code[-operand]
+    return cells[cells[Cell.FP] + operand] if operand >= 0 else code[-operand]
 
 
 @helper
 def put(code: Cells, cells: Cells, pc: int, result: int) -> None:
     """Writes to the register that is the first operand of the instruction at `pc`."""
-    cells[cells[FP] + code[pc + 1]] = result
+    cells[cells[Cell.FP] + code[pc + 1]] = result
 
 
 @helper
 def stop(cells: Cells, pc: int, status: int, detail: int) -> int:
-    cells[PC] = pc
-    cells[STATUS] = status
-    cells[DETAIL] = detail
+    cells[Cell.PC] = pc
+    cells[Cell.STATUS] = status
+    cells[Cell.DETAIL] = detail
     return STOP
 
 
 @helper
 def fail(cells: Cells, pc: int, fault: int, detail: int) -> int:
-    cells[FAULT] = fault
+    cells[Cell.FAULT] = fault
     return stop(cells, pc, Status.FAILED, detail)
 
 
 @helper
 def step(cells: Cells, pc: int, target: int) -> int:
     """Counts one loop pass or call on the way to `target`."""
-    cells[STEPS] += 1
-    return target if cells[STEPS] <= cells[MAX_STEPS] else fail(cells, pc, Fault.TOO_MANY_STEPS, cells[MAX_STEPS])
+    cells[Cell.STEPS] += 1
+    if cells[Cell.STEPS] > cells[Cell.MAX_STEPS]:
+        return fail(cells, pc, Fault.TOO_MANY_STEPS, cells[Cell.MAX_STEPS])
+    return target
 
 
 @helper
 def spend(cells: Cells, pc: int, work: int) -> bool:
     """Counts work on big groups as steps, so that an endless loop over them is caught as soon as any other."""
     if work >= CELLS_PER_STEP:
-        steps = cells[STEPS] + work // CELLS_PER_STEP
-        if steps > cells[MAX_STEPS]:
-            fail(cells, pc, Fault.TOO_MANY_STEPS, cells[MAX_STEPS])
+        steps = cells[Cell.STEPS] + work // CELLS_PER_STEP
+        if steps > cells[Cell.MAX_STEPS]:
+            fail(cells, pc, Fault.TOO_MANY_STEPS, cells[Cell.MAX_STEPS])
             return False
-        cells[STEPS] = steps
+        cells[Cell.STEPS] = steps
     return True
 
 
 @helper
 def room(cells: Cells, pc: int, needed: int) -> bool:
     """Whether the stack has this many free cells. Ask last: a yes counts as work."""
-    if cells[SP] + needed > cells[SIZE]:
+    if cells[Cell.SP] + needed > cells[Cell.SIZE]:
         stop(cells, pc, Status.NEEDS_STACK, min(needed, LARGEST_NUMBER))
         return False
     return spend(cells, pc, needed)
@@ -72,9 +74,9 @@ def new_group(cells: Cells, pc: int, length: int) -> int:
         return fail(cells, pc, Fault.GROUP_TOO_BIG, GROUP_SIZE)
     if not room(cells, pc, length + 1):
         return STOP
-    group = cells[SP]
+    group = cells[Cell.SP]
     cells[group] = length
-    cells[SP] = group + length + 1
+    cells[Cell.SP] = group + length + 1
     return group
 
 
@@ -82,7 +84,7 @@ def new_group(cells: Cells, pc: int, length: int) -> int:
 def cut(code: Cells, cells: Cells, pc: int, group: int, length: int) -> None:
     """Gives the newest group as the result, at the length that it turned out to have."""
     cells[group] = length
-    cells[SP] = group + length + 1
+    cells[Cell.SP] = group + length + 1
     put(code, cells, pc, group)
 
 

@@ -2,104 +2,92 @@
 
 from interpreter.engine.machine.accessors import is_piece, offer_at, offer_count, offer_shape, row_of, seat_bit, zone_of
 from interpreter.engine.machine.bots.rollouts import evaluate
-from interpreter.engine.machine.layout import (
-    ALL_SEATS,
-    CHOICES,
-    NOTHING,
-    O_SOURCE,
-    O_VALUE,
-    P_KNOWN,
-    P_OWNER,
-    P_ROW,
-    PIECE,
-    PIECE_SIZE,
-    PIECES,
-    PIECES_END,
-    PLAYER,
-    PRIVATE,
-    ROWS,
-    SEATS,
-    UNSET,
-)
+from interpreter.engine.machine.layout import NOTHING, PIECE, UNSET, Cell, Code, Offer, Piece, Seen
 from interpreter.engine.machine.offers import chooser_knows
-from interpreter.engine.machine.subset import Cells, helper
+from interpreter.engine.machine.subset import Cells, helper, offsets
 from interpreter.engine.machine.zones import holder_of, visibility
 
+
 # What is noted of one game. Leaders are sets of seats, and none while all are level.
-ST_LEADERS = 0  # the latest that there were
-ST_LEAD_CHANGES = 1
-ST_TURNS = 2
-ST_HALVINGS = 3  # the trace has every turn, then every second one, every fourth…
-ST_STARTED = 4  # the seats that have made a choice
-ST_TRACE = 5
-TRACE_SIZE = 64
-ST_CARDS = ST_TRACE + TRACE_SIZE  # for each row
+@offsets
+class Stats:
+    LEADERS = 0  # the latest that there were
+    LEAD_CHANGES = 1
+    TURNS = 2
+    HALVINGS = 3  # the trace has every turn, then every second one, every fourth…
+    STARTED = 4  # the seats that have made a choice
+    TRACE = 5
+    TRACE_SIZE = 64
+    CARDS = TRACE + TRACE_SIZE  # for each row
+
 
 # Of one row: the seats that saw it, that had it, and that had it by their first choice; at how many choices it was
 # offered and chosen, and the last of each
-C_SEEN, C_HAD, C_OPENED, C_OFFERED, C_CHOSEN, C_LAST_OFFERED, C_LAST_CHOSEN, CARD_SIZE = range(8)
+@offsets
+class Card:
+    SEEN, HAD, OPENED, OFFERED, CHOSEN, LAST_OFFERED, LAST_CHOSEN, SIZE = range(8)
 
 
 def stats_size(code: Cells) -> int:
-    return ST_CARDS + CARD_SIZE * code[ROWS]
+    return Stats.CARDS + Card.SIZE * code[Code.ROWS]
 
 
 @helper
 def _note_table(code: Cells, cells: Cells, stats: Cells, start: int) -> None:
-    for piece in range(code[PIECES], cells[PIECES_END], code[PIECE_SIZE]):
+    for piece in range(code[Code.PIECES], cells[Cell.PIECES_END], code[Code.PIECE_SIZE]):
         if is_piece(code, cells, piece):
-            card, zone = start + ST_CARDS + CARD_SIZE * cells[piece + P_ROW], zone_of(cells, piece)
+            card, zone = start + Stats.CARDS + Card.SIZE * cells[piece + Piece.ROW], zone_of(cells, piece)
             holder = holder_of(code, cells, zone)
-            stats[card + C_SEEN] |= cells[piece + P_KNOWN]
+            stats[card + Card.SEEN] |= cells[piece + Piece.KNOWN]
             # A card that was captured from another player is a result of play, and no help in it.
-            if holder == cells[piece + P_OWNER] or visibility(code, cells, zone) == PRIVATE:
-                stats[card + C_HAD] |= seat_bit(holder) & cells[piece + P_KNOWN]
-                stats[card + C_OPENED] |= stats[card + C_HAD] & ~stats[start + ST_STARTED]
+            if holder == cells[piece + Piece.OWNER] or visibility(code, cells, zone) == Seen.PRIVATE:
+                stats[card + Card.HAD] |= seat_bit(holder) & cells[piece + Piece.KNOWN]
+                stats[card + Card.OPENED] |= stats[card + Card.HAD] & ~stats[start + Stats.STARTED]
 
 
 @helper
 def _note_offers(code: Cells, cells: Cells, stats: Cells, start: int, pick: int) -> None:
-    seat, now = seat_bit(cells[PLAYER]), cells[CHOICES] + 1
-    stats[start + ST_STARTED] |= seat
+    seat, now = seat_bit(cells[Cell.PLAYER]), cells[Cell.CHOICES] + 1
+    stats[start + Stats.STARTED] |= seat
     for index in range(offer_count(cells)):
         offer = offer_at(cells, index)
-        for part in range(O_VALUE if offer_shape(code, cells, offer) == PIECE else O_SOURCE, O_SOURCE + 1):
+        for part in range(Offer.VALUE if offer_shape(code, cells, offer) == PIECE else Offer.SOURCE, Offer.SOURCE + 1):
             piece = cells[offer + part]
-            if piece != NOTHING and row_of(code, cells, piece) < code[ROWS] and chooser_knows(cells, piece):
-                card = start + ST_CARDS + CARD_SIZE * row_of(code, cells, piece)
-                stats[card + C_SEEN] |= seat
-                stats[card + C_OFFERED] += int(stats[card + C_LAST_OFFERED] != now)
-                stats[card + C_LAST_OFFERED] = now
+            if piece != NOTHING and row_of(code, cells, piece) < code[Code.ROWS] and chooser_knows(cells, piece):
+                card = start + Stats.CARDS + Card.SIZE * row_of(code, cells, piece)
+                stats[card + Card.SEEN] |= seat
+                stats[card + Card.OFFERED] += int(stats[card + Card.LAST_OFFERED] != now)
+                stats[card + Card.LAST_OFFERED] = now
                 if index == pick:
-                    stats[card + C_CHOSEN] += int(stats[card + C_LAST_CHOSEN] != now)
-                    stats[card + C_LAST_CHOSEN] = now
+                    stats[card + Card.CHOSEN] += int(stats[card + Card.LAST_CHOSEN] != now)
+                    stats[card + Card.LAST_CHOSEN] = now
                     if piece < 0 or holder_of(code, cells, zone_of(cells, piece)) == NOTHING:
-                        stats[card + C_HAD] |= seat
+                        stats[card + Card.HAD] |= seat
 
 
 @helper
 def _note_lead(code: Cells, cells: Cells, no_log: Cells, stats: Cells, start: int, standing: int) -> bool:
     leaders, best = 0, NOTHING
-    for seat in range(1, code[SEATS] + 1):
+    for seat in range(1, code[Code.SEATS] + 1):
         worth = evaluate(code, cells, no_log, standing, seat)
         if worth == UNSET:
             return False
         if worth >= best:
             leaders, best = (leaders if worth == best else 0) | seat_bit(seat), worth
-    if leaders == code[ALL_SEATS]:
+    if leaders == code[Code.ALL_SEATS]:
         leaders = 0
     else:
-        stats[start + ST_LEAD_CHANGES] += int(
-            stats[start + ST_LEADERS] != 0 and stats[start + ST_LEADERS] & leaders == 0
+        stats[start + Stats.LEAD_CHANGES] += int(
+            stats[start + Stats.LEADERS] != 0 and stats[start + Stats.LEADERS] & leaders == 0
         )
-        stats[start + ST_LEADERS] = leaders
-    turn, trace = stats[start + ST_TURNS], start + ST_TRACE
-    if turn >> stats[start + ST_HALVINGS] == TRACE_SIZE:
-        stats[start + ST_HALVINGS] += 1
-        for i in range(TRACE_SIZE // 2):
+        stats[start + Stats.LEADERS] = leaders
+    turn, trace = stats[start + Stats.TURNS], start + Stats.TRACE
+    if turn >> stats[start + Stats.HALVINGS] == Stats.TRACE_SIZE:
+        stats[start + Stats.HALVINGS] += 1
+        for i in range(Stats.TRACE_SIZE // 2):
             stats[trace + i] = stats[trace + 2 * i + 1]
-    stats[trace + (turn >> stats[start + ST_HALVINGS])] = leaders
-    stats[start + ST_TURNS] += 1
+    stats[trace + (turn >> stats[start + Stats.HALVINGS])] = leaders
+    stats[start + Stats.TURNS] += 1
     return True
 
 

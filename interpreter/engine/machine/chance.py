@@ -4,7 +4,7 @@ There is no single stream. Each zone and each `chance` name has its own, counted
 shuffle or a roll leaves the others as they were, and two versions of a game can be compared on the same deals.
 """
 
-from interpreter.engine.machine.layout import P_SERIAL, PIECES, SEED_HIGH, SEED_LOW, Z_DRAWS, Z_KEY, Z_PLAN, ZP_STREAM
+from interpreter.engine.machine.layout import Cell, Code, Piece, Zone, ZonePlan
 from interpreter.engine.machine.subset import Cells, helper
 
 WORD = 0xFFFFFFFF
@@ -46,14 +46,14 @@ def below(rng: int, index: int, bound: int) -> int:
 
 @helper
 def game_stream(cells: Cells, key: int) -> int:
-    return stream(cells[SEED_LOW], cells[SEED_HIGH], key)
+    return stream(cells[Cell.SEED_LOW], cells[Cell.SEED_HIGH], key)
 
 
 @helper
 def zone_stream(code: Cells, cells: Cells, zone: int) -> int:
     """A key that is new each time that this zone asks."""
-    key = cells[zone + Z_KEY]
-    if zone >= code[PIECES]:
-        key = cells[key + P_SERIAL]
-    cells[zone + Z_DRAWS] = signed(cells[zone + Z_DRAWS] + 1)
-    return mix(mix(code[cells[zone + Z_PLAN] + ZP_STREAM] + key) + cells[zone + Z_DRAWS])
+    key = cells[zone + Zone.KEY]
+    if zone >= code[Code.PIECES]:
+        key = cells[key + Piece.SERIAL]
+    cells[zone + Zone.DRAWS] = signed(cells[zone + Zone.DRAWS] + 1)
+    return mix(mix(code[cells[zone + Zone.PLAN] + ZonePlan.STREAM] + key) + cells[zone + Zone.DRAWS])

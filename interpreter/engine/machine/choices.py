@@ -16,35 +16,7 @@ from interpreter.engine.machine.events import (
     write_value,
 )
 from interpreter.engine.machine.instructions import Op, instruction
-from interpreter.engine.machine.layout import (
-    ALL_SEATS,
-    CHANCE,
-    CHOICES,
-    E_SHAPE,
-    FIRST_PLAYER,
-    FP,
-    MANUAL,
-    MAX_CHOICES,
-    MOMENT,
-    NOTHING,
-    O_ENTRY,
-    O_PLACE,
-    O_SOURCE,
-    O_VALUE,
-    O_WEIGHT,
-    OFFER_SIZE,
-    OFFERS,
-    P_KNOWN,
-    P_ROW,
-    PICK,
-    PIECE,
-    PLAYER,
-    ROWS,
-    SP,
-    STEPS,
-    STOP,
-    WAITING,
-)
+from interpreter.engine.machine.layout import CHANCE, NOTHING, PIECE, STOP, WAITING, Cell, Code, Entry, Offer, Piece
 from interpreter.engine.machine.offers import chooser_knows
 from interpreter.engine.machine.secrets import record_choice
 from interpreter.engine.machine.subset import Cells, helper
@@ -54,20 +26,20 @@ from interpreter.engine.machine.subset import Cells, helper
 def _pick_by_seed(code: Cells, cells: Cells, pc: int) -> int:
     counter, weight = code[pc + 5], 0
     for index in range(offer_count(cells)):
-        weight += cells[offer_at(cells, index) + O_WEIGHT]
+        weight += cells[offer_at(cells, index) + Offer.WEIGHT]
     cells[counter] = signed(cells[counter] + 1)
     left = below(game_stream(cells, code[pc + 4]), cells[counter], weight)
     pick = -1
     while left >= 0:
         pick += 1
-        left -= cells[offer_at(cells, pick) + O_WEIGHT]
+        left -= cells[offer_at(cells, pick) + Offer.WEIGHT]
     return pick
 
 
 @helper
 def _name_of(code: Cells, cells: Cells, piece: int) -> int:
     """Equal for two pieces that the chooser calls the same."""
-    if piece == NOTHING or (piece >= 0 and cells[piece + P_ROW] >= code[ROWS]):
+    if piece == NOTHING or (piece >= 0 and cells[piece + Piece.ROW] >= code[Code.ROWS]):
         return NOTHING
     return row_of(code, cells, piece) if chooser_knows(cells, piece) else -piece
 
@@ -75,13 +47,13 @@ def _name_of(code: Cells, cells: Cells, piece: int) -> int:
 @helper
 def _namesakes_before(code: Cells, cells: Cells, pick: int) -> int:
     chosen, count = offer_at(cells, pick), 0
-    entry, item = cells[chosen + O_ENTRY], cells[chosen + O_VALUE]
-    pieces = code[entry + E_SHAPE] == PIECE
-    name, source = _name_of(code, cells, item) if pieces else item, _name_of(code, cells, cells[chosen + O_SOURCE])
-    for other in range(offer_at(cells, 0), chosen, OFFER_SIZE):
-        if cells[other + O_ENTRY] == entry:
-            other_name = _name_of(code, cells, cells[other + O_VALUE]) if pieces else cells[other + O_VALUE]
-            count += int(other_name == name and _name_of(code, cells, cells[other + O_SOURCE]) == source)
+    entry, item = cells[chosen + Offer.ENTRY], cells[chosen + Offer.VALUE]
+    pieces = code[entry + Entry.SHAPE] == PIECE
+    name, source = _name_of(code, cells, item) if pieces else item, _name_of(code, cells, cells[chosen + Offer.SOURCE])
+    for other in range(offer_at(cells, 0), chosen, Offer.SIZE):
+        if cells[other + Offer.ENTRY] == entry:
+            other_name = _name_of(code, cells, cells[other + Offer.VALUE]) if pieces else cells[other + Offer.VALUE]
+            count += int(other_name == name and _name_of(code, cells, cells[other + Offer.SOURCE]) == source)
     return count
 
 
@@ -89,27 +61,28 @@ def _namesakes_before(code: Cells, cells: Cells, pick: int) -> int:
 def _write_chosen(code: Cells, cells: Cells, log: Cells, shape: int, item: int) -> None:
     if shape != PIECE or item < 0:
         write_value(code, cells, log, shape, item)
-    elif cells[item + P_ROW] >= code[ROWS]:
+    elif cells[item + Piece.ROW] >= code[Code.ROWS]:
         write(log, NOTHING)
     else:
-        seats = identifiers(code, cells, item) | (cells[item + P_KNOWN] & seat_bit(cells[PLAYER]))
-        write_piece_for(code, cells, log, item, seats, seats != code[ALL_SEATS])
+        seats = identifiers(code, cells, item) | (cells[item + Piece.KNOWN] & seat_bit(cells[Cell.PLAYER]))
+        write_piece_for(code, cells, log, item, seats, seats != code[Code.ALL_SEATS])
 
 
 @helper
 def write_offer(code: Cells, cells: Cells, log: Cells, pick: int) -> None:
     offer = offer_at(cells, pick)
-    entry = cells[offer + O_ENTRY]
+    entry = cells[offer + Offer.ENTRY]
     write(log, entry)
-    write(log, cells[offer + O_PLACE])
-    _write_chosen(code, cells, log, PIECE, cells[offer + O_SOURCE])
-    _write_chosen(code, cells, log, code[entry + E_SHAPE], cells[offer + O_VALUE])
+    write(log, cells[offer + Offer.PLACE])
+    _write_chosen(code, cells, log, PIECE, cells[offer + Offer.SOURCE])
+    _write_chosen(code, cells, log, code[entry + Entry.SHAPE], cells[offer + Offer.VALUE])
 
 
 @instruction(Op.ASK)
 def ask(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
-    chooser, pick = cells[PLAYER], cells[PICK]
-    if pick == WAITING and (cells[MANUAL] != 0 if chooser == CHANCE else cells[CHOICES] < cells[MAX_CHOICES]):
+    chooser, pick = cells[Cell.PLAYER], cells[Cell.PICK]
+    is_asked = cells[Cell.MANUAL] != 0 if chooser == CHANCE else cells[Cell.CHOICES] < cells[Cell.MAX_CHOICES]
+    if pick == WAITING and is_asked:
         return stop(cells, pc, Status.CHOOSING, 0)
     if not log_room(code, cells, log, pc, 3 + offer_count(cells) // 32):
         return STOP
@@ -117,10 +90,10 @@ def ask(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
         if pick == WAITING:
             record_ending(cells, log, pc, Outcome.UNFINISHED, 0, 0)
             return stop(cells, pc, Status.OVER, 0)
-        if cells[CHOICES] == 0:
-            cells[FIRST_PLAYER] = chooser
-        cells[CHOICES] += 1
-        cells[STEPS] = 0
+        if cells[Cell.CHOICES] == 0:
+            cells[Cell.FIRST_PLAYER] = chooser
+        cells[Cell.CHOICES] += 1
+        cells[Cell.STEPS] = 0
     elif pick < 0:
         pick = _pick_by_seed(code, cells, pc)
     if recording(log):
@@ -132,10 +105,10 @@ def ask(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
         write(log, _namesakes_before(code, cells, pick))
         write_offer(code, cells, log, pick)
         finish(log, event)
-    offer, registers = offer_at(cells, pick), cells[FP] + code[pc + 1]
-    for part in range(O_SOURCE + 1):
+    offer, registers = offer_at(cells, pick), cells[Cell.FP] + code[pc + 1]
+    for part in range(Offer.SOURCE + 1):
         cells[registers + part] = cells[offer + part]
-    cells[MOMENT] = signed(cells[MOMENT] + 1)
-    cells[PICK] = WAITING
-    cells[SP] = cells[OFFERS]
+    cells[Cell.MOMENT] = signed(cells[Cell.MOMENT] + 1)
+    cells[Cell.PICK] = WAITING
+    cells[Cell.SP] = cells[Cell.OFFERS]
     return pc + 6

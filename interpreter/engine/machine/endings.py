@@ -5,24 +5,7 @@ from interpreter.engine.machine.basics import stop, value
 from interpreter.engine.machine.codes import Event, Outcome, Status, Verdict
 from interpreter.engine.machine.events import begin, finish, log_room, recording, write
 from interpreter.engine.machine.instructions import Op, instruction
-from interpreter.engine.machine.layout import (
-    ALL_SEATS,
-    CHECKING,
-    ENDED_AT,
-    F_CALLER,
-    F_DEPTH,
-    F_RETURN,
-    FINISH,
-    FP,
-    IN_EXAMPLE,
-    LOST,
-    OUTCOME,
-    PAYOFFS,
-    SEATS,
-    SP,
-    STOP,
-    WINNERS,
-)
+from interpreter.engine.machine.layout import STOP, Cell, Code, Frame
 from interpreter.engine.machine.seats import HAS_LOST, record_seating
 from interpreter.engine.machine.subset import Cells, helper
 
@@ -31,9 +14,9 @@ _END_SIZE = Op.END.size
 
 @helper
 def record_ending(cells: Cells, log: Cells, pc: int, outcome: int, winners: int, note: int) -> None:
-    cells[OUTCOME] = outcome
-    cells[WINNERS] = winners
-    cells[ENDED_AT] = pc
+    cells[Cell.OUTCOME] = outcome
+    cells[Cell.WINNERS] = winners
+    cells[Cell.ENDED_AT] = pc
     if recording(log):
         event = begin(log, Event.ENDED, pc)
         write(log, outcome)
@@ -46,13 +29,13 @@ def record_ending(cells: Cells, log: Cells, pc: int, outcome: int, winners: int,
 def end_game(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     if not log_room(code, cells, log, pc, 2):
         return STOP
-    verdict, seats, everyone = code[pc + 1], value(code, cells, pc + 2), code[ALL_SEATS]
-    alone, left = code[SEATS] == 1, everyone & ~cells[LOST]
+    verdict, seats, everyone = code[pc + 1], value(code, cells, pc + 2), code[Code.ALL_SEATS]
+    alone, left = code[Code.SEATS] == 1, everyone & ~cells[Cell.LOST]
     winners = tied = 0
     if verdict == Verdict.LOSES:
         seats &= left
         left &= ~seats
-        cells[LOST] |= seats
+        cells[Cell.LOST] |= seats
         record_seating(log, pc, seats, HAS_LOST, code[pc + 3])
         if seats == 0 or left & (left - 1) != 0:
             return pc + _END_SIZE
@@ -65,22 +48,22 @@ def end_game(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     elif verdict == Verdict.WINS:
         tied = everyone if seats == everyone and not alone else 0
         winners = seats & ~tied
-    for seat in range(1, code[SEATS] + 1):
-        cells[PAYOFFS + seat] = 1 if has_seat(winners, seat) else 0 if has_seat(tied, seat) else -1
+    for seat in range(1, code[Code.SEATS] + 1):
+        cells[Cell.PAYOFFS + seat] = 1 if has_seat(winners, seat) else 0 if has_seat(tied, seat) else -1
     outcome = Outcome.WIN if winners != 0 else Outcome.TIE if tied != 0 else Outcome.LOSS
     record_ending(cells, log, pc, outcome, winners, code[pc + 3])
-    return code[FINISH]
+    return code[Code.FINISH]
 
 
 @instruction(Op.GAME_OVER)
 def game_over(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     """Stops the machine; but an example goes on with its next line."""
-    if cells[IN_EXAMPLE] == 0:
+    if cells[Cell.IN_EXAMPLE] == 0:
         return stop(cells, pc, Status.OVER, 0)
-    cells[CHECKING] = 0
-    after = cells[ENDED_AT] + _END_SIZE
-    while cells[cells[FP] + F_DEPTH] > 1:
-        after = cells[cells[FP] + F_RETURN]
-        cells[SP] = cells[FP]
-        cells[FP] = cells[cells[FP] + F_CALLER]
+    cells[Cell.CHECKING] = 0
+    after = cells[Cell.ENDED_AT] + _END_SIZE
+    while cells[cells[Cell.FP] + Frame.DEPTH] > 1:
+        after = cells[cells[Cell.FP] + Frame.RETURN]
+        cells[Cell.SP] = cells[Cell.FP]
+        cells[Cell.FP] = cells[cells[Cell.FP] + Frame.CALLER]
     return after

@@ -9,30 +9,18 @@ from interpreter.engine.machine.basics import stop, value
 from interpreter.engine.machine.codes import Event, Status
 from interpreter.engine.machine.instructions import Op, instruction
 from interpreter.engine.machine.layout import (
-    ALL_SEATS,
-    EV_DATA,
-    EV_KIND,
-    EV_LENGTH,
-    EV_PC,
     GROUP_OF,
-    HIDDEN,
-    LAST_TOLD,
-    LOG_END,
-    LOG_SIZE,
-    MOMENT,
     NOTHING,
-    P_KNOWN,
-    P_ROW,
-    P_SHOWN,
-    P_SHOWN_AT,
     PIECE,
-    PIECES,
-    PRIVATE,
-    SEATS,
     STOP,
-    Z_KEY,
-    Z_PLAN,
     ZONE,
+    Cell,
+    Code,
+    EventAt,
+    Log,
+    Piece,
+    Seen,
+    Zone,
 )
 from interpreter.engine.machine.subset import Cells, helper
 from interpreter.engine.machine.zones import piece_count, place_in_zone, viewers, visibility
@@ -41,17 +29,17 @@ from interpreter.limits import LARGEST_NUMBER
 _DEEPEST_SIGHTING = 4
 SIGHTING_CELLS = 4 * _DEEPEST_SIGHTING + 4
 _EVENT_CELLS = 10 + 2 * SIGHTING_CELLS
-_KNEW_CELLS = EV_DATA + 5
+_KNEW_CELLS = EventAt.DATA + 5
 
 
 @helper
 def recording(log: Cells) -> bool:
-    return log[LOG_SIZE] > 0
+    return log[Log.SIZE] > 0
 
 
 @helper
 def _log_has(cells: Cells, log: Cells, pc: int, needed: int) -> bool:
-    if log[LOG_END] + needed > log[LOG_SIZE]:
+    if log[Log.END] + needed > log[Log.SIZE]:
         stop(cells, pc, Status.NEEDS_LOG, min(needed, LARGEST_NUMBER))
         return False
     return True
@@ -62,52 +50,52 @@ def log_room(code: Cells, cells: Cells, log: Cells, pc: int, events: int) -> boo
     """Whether the log has room for so many events, and for all that seats could learn or forget by them."""
     if not recording(log):
         return True
-    changes = (events + piece_count(code, cells)) * 2 + events * code[SEATS]
+    changes = (events + piece_count(code, cells)) * 2 + events * code[Code.SEATS]
     return _log_has(cells, log, pc, events * _EVENT_CELLS + changes * _KNEW_CELLS)
 
 
 @helper
 def write(log: Cells, number: int) -> None:
-    log[log[LOG_END]] = number
-    log[LOG_END] += 1
+    log[log[Log.END]] = number
+    log[Log.END] += 1
 
 
 @helper
 def begin(log: Cells, kind: int, pc: int) -> int:
-    event = log[LOG_END]
-    log[event + EV_KIND] = kind
-    log[event + EV_PC] = pc
-    log[LOG_END] = event + EV_DATA
+    event = log[Log.END]
+    log[event + EventAt.KIND] = kind
+    log[event + EventAt.PC] = pc
+    log[Log.END] = event + EventAt.DATA
     return event
 
 
 @helper
 def finish(log: Cells, event: int) -> None:
-    log[event + EV_LENGTH] = log[LOG_END] - event
+    log[event + EventAt.LENGTH] = log[Log.END] - event
 
 
 @helper
 def shown_to(cells: Cells, piece: int) -> int:
     """The seats that it was revealed to just before."""
-    return cells[piece + P_SHOWN] if cells[piece + P_SHOWN_AT] == cells[MOMENT] else 0
+    return cells[piece + Piece.SHOWN] if cells[piece + Piece.SHOWN_AT] == cells[Cell.MOMENT] else 0
 
 
 @helper
 def identifiers(code: Cells, cells: Cells, piece: int) -> int:
     """To know that a card is in someone's hand is not to see which of those cards it is."""
     zone = zone_of(cells, piece)
-    if visibility(code, cells, zone) == PRIVATE:
+    if visibility(code, cells, zone) == Seen.PRIVATE:
         return viewers(code, cells, zone) | shown_to(cells, piece)
-    return cells[piece + P_KNOWN]
+    return cells[piece + Piece.KNOWN]
 
 
 @helper
 def _write_face(code: Cells, cells: Cells, log: Cells, piece: int, seats: int, placed: bool) -> None:
     seen = visibility(code, cells, zone_of(cells, piece))
-    in_a_row = seen != PRIVATE and (placed or seen != HIDDEN)
-    write(log, cells[piece + P_ROW])
+    in_a_row = seen != Seen.PRIVATE and (placed or seen != Seen.HIDDEN)
+    write(log, cells[piece + Piece.ROW])
     write(log, seats)
-    write(log, place_in_zone(cells, piece) if in_a_row and (placed or seats != code[ALL_SEATS]) else 0)
+    write(log, place_in_zone(cells, piece) if in_a_row and (placed or seats != code[Code.ALL_SEATS]) else 0)
 
 
 @helper
@@ -115,9 +103,9 @@ def write_zone(code: Cells, cells: Cells, log: Cells, zone: int) -> None:
     for _ in range(_DEEPEST_SIGHTING):
         if zone == NOTHING:
             break
-        write(log, cells[zone + Z_PLAN])
-        key = cells[zone + Z_KEY]
-        if zone < code[PIECES]:
+        write(log, cells[zone + Zone.PLAN])
+        key = cells[zone + Zone.KEY]
+        if zone < code[Code.PIECES]:
             write(log, key)
             return
         _write_face(code, cells, log, key, identifiers(code, cells, key), False)
@@ -142,7 +130,7 @@ def write_value(code: Cells, cells: Cells, log: Cells, shape: int, item: int) ->
         write_piece_for(code, cells, log, item, identifiers(code, cells, item), False)
     else:
         write(log, row_of(code, cells, item))
-        write(log, code[ALL_SEATS])
+        write(log, code[Code.ALL_SEATS])
         write(log, 0)
         write(log, NOTHING)
 
@@ -173,7 +161,7 @@ def tell(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
         count += _values_in(cells, code[at], value(code, cells, at + 1))
     if not _log_has(cells, log, pc, count * SIGHTING_CELLS):
         return STOP
-    event = log[LAST_TOLD] = begin(log, Event.TOLD, pc)
+    event = log[Log.LAST_TOLD] = begin(log, Event.TOLD, pc)
     write(log, code[pc + 1])
     for at in range(pc + 3, after, 2):
         shape, item = code[at], value(code, cells, at + 1)

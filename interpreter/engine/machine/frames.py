@@ -4,22 +4,7 @@ from interpreter.engine.machine.basics import copy_cells, fail, put, room, step,
 from interpreter.engine.machine.codes import Fault
 from interpreter.engine.machine.hooks import expire
 from interpreter.engine.machine.instructions import Op, instruction
-from interpreter.engine.machine.layout import (
-    F_CALLER,
-    F_DEPTH,
-    F_FLOOR,
-    F_LOCALS,
-    F_RETURN,
-    F_ROUTINE,
-    F_TURN,
-    FP,
-    MAX_DEPTH,
-    R_LANDING,
-    R_SIZE,
-    R_START,
-    SP,
-    STOP,
-)
+from interpreter.engine.machine.layout import STOP, Cell, Frame, Routine
 from interpreter.engine.machine.subset import Cells, helper
 
 
@@ -29,30 +14,30 @@ def call(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     after = pc + count + 4
     if routine == 0:
         return after
-    caller, frame = cells[FP], cells[SP]
-    if cells[caller + F_DEPTH] > cells[MAX_DEPTH]:
-        return fail(cells, pc, Fault.TOO_DEEP, cells[MAX_DEPTH])
-    if not room(cells, pc, code[routine + R_SIZE]) or step(cells, pc, after) == STOP:
+    caller, frame = cells[Cell.FP], cells[Cell.SP]
+    if cells[caller + Frame.DEPTH] > cells[Cell.MAX_DEPTH]:
+        return fail(cells, pc, Fault.TOO_DEEP, cells[Cell.MAX_DEPTH])
+    if not room(cells, pc, code[routine + Routine.SIZE]) or step(cells, pc, after) == STOP:
         return STOP
     for i in range(count):
-        cells[frame + F_LOCALS + i] = value(code, cells, pc + 3 + i)
-    cells[frame + F_RETURN] = after
-    cells[frame + F_CALLER] = caller
-    cells[frame + F_ROUTINE] = routine
-    cells[frame + F_DEPTH] = cells[caller + F_DEPTH] + 1
-    cells[frame + F_TURN] = cells[caller + F_TURN]
-    cells[frame + F_FLOOR] = cells[SP] = frame + code[routine + R_SIZE]
-    cells[FP] = frame
-    return code[routine + R_START]
+        cells[frame + Frame.LOCALS + i] = value(code, cells, pc + 3 + i)
+    cells[frame + Frame.RETURN] = after
+    cells[frame + Frame.CALLER] = caller
+    cells[frame + Frame.ROUTINE] = routine
+    cells[frame + Frame.DEPTH] = cells[caller + Frame.DEPTH] + 1
+    cells[frame + Frame.TURN] = cells[caller + Frame.TURN]
+    cells[frame + Frame.FLOOR] = cells[Cell.SP] = frame + code[routine + Routine.SIZE]
+    cells[Cell.FP] = frame
+    return code[routine + Routine.START]
 
 
 @helper
 def leave(code: Cells, cells: Cells, result: int) -> int:
-    frame = cells[FP]
-    after, caller = cells[frame + F_RETURN], cells[frame + F_CALLER]
+    frame = cells[Cell.FP]
+    after, caller = cells[frame + Frame.RETURN], cells[frame + Frame.CALLER]
     cells[caller + code[after - 1]] = result
-    cells[FP] = caller
-    cells[SP] = frame
+    cells[Cell.FP] = caller
+    cells[Cell.SP] = frame
     return after
 
 
@@ -72,22 +57,22 @@ def _size_from(cells: Cells, group: int, nested: bool, settled: int) -> int:
 @helper
 def _lift(cells: Cells, group: int, nested: bool, settled: int, drop: int) -> int:
     """Copies a group to the top of the stack, and gives its address once the copies have moved down by `drop`."""
-    copy = cells[SP]
-    cells[SP] += cells[group] + 1
+    copy = cells[Cell.SP]
+    cells[Cell.SP] += cells[group] + 1
     copy_cells(cells, copy, group, cells[group] + 1)
     if nested:
         for i in range(1, cells[group] + 1):
             inner = cells[group + i]
             if inner >= settled:
-                copy_cells(cells, cells[SP], inner, cells[inner] + 1)
-                cells[copy + i] = cells[SP] - drop
-                cells[SP] += cells[inner] + 1
+                copy_cells(cells, cells[Cell.SP], inner, cells[inner] + 1)
+                cells[copy + i] = cells[Cell.SP] - drop
+                cells[Cell.SP] += cells[inner] + 1
     return copy - drop
 
 
 @instruction(Op.RETURN_GROUP)
 def leave_with_group(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
-    group, frame = value(code, cells, pc + 1), cells[FP]
+    group, frame = value(code, cells, pc + 1), cells[Cell.FP]
     if group < frame:
         return leave(code, cells, group)
     size = cells[group] + 1
@@ -95,21 +80,21 @@ def leave_with_group(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
         size = _size_from(cells, group, True, frame)
         if not room(cells, pc, size):
             return STOP
-        top = cells[SP]
+        top = cells[Cell.SP]
         _lift(cells, group, True, frame, top - frame)
         group = top
     after = leave(code, cells, frame)
     copy_cells(cells, frame, group, size)
-    cells[SP] = frame + size
+    cells[Cell.SP] = frame + size
     return after
 
 
 @instruction(Op.KEEP)
 def keep(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     """Packs the groups that locals hold right above the frame, and drops all others."""
-    frame = cells[FP]
+    frame = cells[Cell.FP]
     after = pc + 2 + 2 * code[pc + 1]
-    settled = frame + code[cells[frame + F_ROUTINE] + R_SIZE]
+    settled = frame + code[cells[frame + Frame.ROUTINE] + Routine.SIZE]
     size = 0
     for at in range(pc + 2, after, 2):
         group = cells[frame + code[at]]
@@ -120,29 +105,29 @@ def keep(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     if size > 0:
         if not room(cells, pc, size):
             return STOP
-        top = cells[SP]
+        top = cells[Cell.SP]
         for at in range(pc + 2, after, 2):
             register = frame + code[at]
             if cells[register] >= settled:
                 cells[register] = _lift(cells, cells[register], code[at + 1] != 0, settled, top - settled)
         copy_cells(cells, settled, top, size)
-    cells[frame + F_FLOOR] = cells[SP] = settled + size
+    cells[frame + Frame.FLOOR] = cells[Cell.SP] = settled + size
     return after
 
 
 @instruction(Op.UNWIND)
 def unwind(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
-    routine, target = code[pc + 1], cells[FP]
-    while cells[target + F_ROUTINE] != routine:
-        if cells[target + F_DEPTH] == 0:
+    routine, target = code[pc + 1], cells[Cell.FP]
+    while cells[target + Frame.ROUTINE] != routine:
+        if cells[target + Frame.DEPTH] == 0:
             return fail(cells, pc, Fault.NOT_RUNNING, routine)
-        target = cells[target + F_CALLER]
-    while cells[FP] != target:
+        target = cells[target + Frame.CALLER]
+    while cells[Cell.FP] != target:
         expire(code, cells)
-        cells[FP] = cells[cells[FP] + F_CALLER]
-    cells[SP] = cells[target + F_FLOOR]
-    cells[target + F_TURN] = cells[cells[target + F_CALLER] + F_TURN]
-    return code[routine + R_LANDING]
+        cells[Cell.FP] = cells[cells[Cell.FP] + Frame.CALLER]
+    cells[Cell.SP] = cells[target + Frame.FLOOR]
+    cells[target + Frame.TURN] = cells[cells[target + Frame.CALLER] + Frame.TURN]
+    return code[routine + Routine.LANDING]
 
 
 @instruction(Op.RETURN)
@@ -152,19 +137,19 @@ def leave_with_value(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
 
 @instruction(Op.RELEASE)
 def release(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
-    cells[SP] = cells[cells[FP] + F_FLOOR]
+    cells[Cell.SP] = cells[cells[Cell.FP] + Frame.FLOOR]
     return pc + 1
 
 
 @instruction(Op.MARK)
 def mark(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
-    put(code, cells, pc, cells[SP])
+    put(code, cells, pc, cells[Cell.SP])
     return pc + 2
 
 
 @instruction(Op.RESTORE)
 def restore(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
-    cells[SP] = value(code, cells, pc + 1)
+    cells[Cell.SP] = value(code, cells, pc + 1)
     return pc + 2
 
 

@@ -3,7 +3,7 @@
 from interpreter.engine.machine.basics import copy_cells, cut, fail, new_group, put, room, spend, value
 from interpreter.engine.machine.codes import End, Fault
 from interpreter.engine.machine.instructions import Op, instruction
-from interpreter.engine.machine.layout import EMPTY, NOTHING, SP, STOP
+from interpreter.engine.machine.layout import EMPTY, NOTHING, STOP, Cell
 from interpreter.engine.machine.subset import Cells, helper
 from interpreter.limits import GROUP_SIZE
 
@@ -152,7 +152,7 @@ def subsets(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
             return fail(cells, pc, Fault.GROUP_TOO_BIG, GROUP_SIZE)
     if not room(cells, pc, 1 + count * (size + 2) + size):
         return STOP
-    group = cells[SP]
+    group = cells[Cell.SP]
     cells[group] = count
     subset = group + 1 + count
     places = subset + count * (size + 1)
@@ -171,6 +171,6 @@ def subsets(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
             first = cells[places + moving] + 1
             for i in range(moving, size):
                 cells[places + i] = first + i - moving
-    cells[SP] = subset
+    cells[Cell.SP] = subset
     put(code, cells, pc, group)
     return pc + 4

@@ -3,38 +3,7 @@
 from interpreter.engine.machine.accessors import zone_of
 from interpreter.engine.machine.basics import CELLS_PER_STEP, copy_cells, cut, new_group, put, room, spend, value
 from interpreter.engine.machine.instructions import Op, instruction
-from interpreter.engine.machine.layout import (
-    ALL_SEATS,
-    EMPTY,
-    F_CALLER,
-    F_DEPTH,
-    F_LOCALS,
-    F_ROUTINE,
-    F_TURN,
-    FP,
-    FREE,
-    L_PIECES,
-    L_UNTIL,
-    LASTING,
-    NOTHING,
-    P_ARRIVED,
-    P_EXTRA,
-    P_FACE_DOWN,
-    P_KNOWN,
-    P_OWNER,
-    P_REFERENCES,
-    P_ROW,
-    PIECE_SIZE,
-    PIECES,
-    PIECES_END,
-    ROW_ACTIVE,
-    ROWS,
-    SEATS,
-    SP,
-    STEPS,
-    STOP,
-    Z_PLAN,
-)
+from interpreter.engine.machine.layout import EMPTY, FREE, NOTHING, STOP, Cell, Code, Frame, Lasting, Piece, Zone
 from interpreter.engine.machine.pieces import piece_room
 from interpreter.engine.machine.sorting import sort_by_keys
 from interpreter.engine.machine.subset import Cells, helper
@@ -44,13 +13,13 @@ from interpreter.limits import LARGEST_NUMBER
 
 @helper
 def _is_active(code: Cells, cells: Cells, piece: int) -> bool:
-    row = cells[piece + P_ROW]
-    if row >= code[ROWS]:
+    row = cells[piece + Piece.ROW]
+    if row >= code[Code.ROWS]:
         return True
-    plans, plan = code[code[ROW_ACTIVE] + row], cells[zone_of(cells, piece) + Z_PLAN]
+    plans, plan = code[code[Code.ROW_ACTIVE] + row], cells[zone_of(cells, piece) + Zone.PLAN]
     for at in range(plans + 1, plans + 1 + code[plans]):
         if code[at] == plan:
-            return cells[piece + P_FACE_DOWN] == 0
+            return cells[piece + Piece.FACE_DOWN] == 0
     return False
 
 
@@ -61,8 +30,8 @@ def active(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     if group == STOP:
         return STOP
     count = 0
-    for piece in range(code[PIECES], cells[PIECES_END], code[PIECE_SIZE]):
-        row = cells[piece + P_ROW]
+    for piece in range(code[Code.PIECES], cells[Cell.PIECES_END], code[Code.PIECE_SIZE]):
+        row = cells[piece + Piece.ROW]
         if row != FREE and code[table + row] != 0 and _is_active(code, cells, piece):
             count += 1
             cells[group + count] = piece
@@ -73,16 +42,16 @@ def active(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
 @helper
 def _precedence(code: Cells, cells: Cells, piece: int) -> int:
     """Owners round the table from whoever's turn it is; then pieces with no owner; then lasting effects."""
-    if cells[piece + P_ROW] >= code[ROWS]:
-        return code[SEATS] + 1
-    owner = cells[piece + P_OWNER]
-    return code[SEATS] if owner == NOTHING else (owner - max(1, cells[cells[FP] + F_TURN])) % code[SEATS]
+    if cells[piece + Piece.ROW] >= code[Code.ROWS]:
+        return code[Code.SEATS] + 1
+    owner, first = cells[piece + Piece.OWNER], max(1, cells[cells[Cell.FP] + Frame.TURN])
+    return code[Code.SEATS] if owner == NOTHING else (owner - first) % code[Code.SEATS]
 
 
 @helper
 def _hooks_of(code: Cells, cells: Cells, table: int, piece: int) -> int:
     """A group, in the program, of routines. Address 0 holds an empty one."""
-    return 0 if cells[piece + P_ROW] == FREE else code[table + cells[piece + P_ROW]]
+    return 0 if cells[piece + Piece.ROW] == FREE else code[table + cells[piece + Piece.ROW]]
 
 
 @instruction(Op.HOOKS)
@@ -97,13 +66,15 @@ def order_hooks(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
         most += 2 * code[_hooks_of(code, cells, table, cells[pieces + i])]
     if not room(cells, pc, 1 + most + 4 * count):
         return STOP
-    group = cells[SP]
+    group = cells[Cell.SP]
     items = group + 1 + most
     copy_cells(cells, items, pieces + 1, count)
     for by_owner in range(2):
         for i in range(count):
             piece = cells[items + i]
-            cells[items + count + i] = _precedence(code, cells, piece) if by_owner == 1 else cells[piece + P_ARRIVED]
+            cells[items + count + i] = (
+                _precedence(code, cells, piece) if by_owner == 1 else cells[piece + Piece.ARRIVED]
+            )
         sort_by_keys(cells, items, items + count, count)
     length, previous = 0, NOTHING
     for i in range(count):
@@ -122,16 +93,17 @@ def order_hooks(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
 @instruction(Op.JUMP_INACTIVE)
 def jump_if_inactive(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     piece = value(code, cells, pc + 1)
-    return pc + 4 if cells[piece + P_ROW] == code[pc + 2] and _is_active(code, cells, piece) else code[pc + 3]
+    return pc + 4 if cells[piece + Piece.ROW] == code[pc + 2] and _is_active(code, cells, piece) else code[pc + 3]
 
 
 @instruction(Op.JUMP_RUNNING)
 def jump_if_running(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     """Jumps if this hook of this piece, which is its first local, is already under way."""
-    frame = outer = cells[FP]
-    while cells[outer + F_DEPTH] > 1:
-        outer = cells[outer + F_CALLER]
-        if cells[outer + F_ROUTINE] == cells[frame + F_ROUTINE] and cells[outer + F_LOCALS] == cells[frame + F_LOCALS]:
+    frame = outer = cells[Cell.FP]
+    while cells[outer + Frame.DEPTH] > 1:
+        outer = cells[outer + Frame.CALLER]
+        same_hook = cells[outer + Frame.ROUTINE] == cells[frame + Frame.ROUTINE]
+        if same_hook and cells[outer + Frame.LOCALS] == cells[frame + Frame.LOCALS]:
             return code[pc + 1]
     return pc + 2
 
@@ -139,43 +111,44 @@ def jump_if_running(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
 @helper
 def count_reference(cells: Cells, piece: int, change: int) -> None:
     if piece >= 0:
-        cells[piece + P_REFERENCES] += change
+        cells[piece + Piece.REFERENCES] += change
 
 
 @instruction(Op.BEGIN_LASTING)
 def begin_lasting(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
-    effect = code[PIECES]
-    while effect < cells[PIECES_END] and cells[effect + P_ROW] != FREE:
-        effect += code[PIECE_SIZE]
-    if effect == cells[PIECES_END]:
+    effect = code[Code.PIECES]
+    while effect < cells[Cell.PIECES_END] and cells[effect + Piece.ROW] != FREE:
+        effect += code[Code.PIECE_SIZE]
+    if effect == cells[Cell.PIECES_END]:
         if not piece_room(code, cells, pc, 1):
             return STOP
-        cells[PIECES_END] += code[PIECE_SIZE]
-    for i in range(code[PIECE_SIZE]):
+        cells[Cell.PIECES_END] += code[Code.PIECE_SIZE]
+    for i in range(code[Code.PIECE_SIZE]):
         cells[effect + i] = 0
-    cells[effect + P_ROW] = code[pc + 1]
-    cells[effect + L_UNTIL] = code[pc + 2]
-    cells[effect + L_PIECES] = code[pc + 3]
-    cells[effect + P_KNOWN] = code[ALL_SEATS]
-    cells[effect + P_ARRIVED] = tick(cells)
+    cells[effect + Piece.ROW] = code[pc + 1]
+    cells[effect + Lasting.UNTIL] = code[pc + 2]
+    cells[effect + Lasting.PIECES] = code[pc + 3]
+    cells[effect + Piece.KNOWN] = code[Code.ALL_SEATS]
+    cells[effect + Piece.ARRIVED] = tick(cells)
     for i in range(code[pc + 4]):
-        cells[effect + P_EXTRA + i] = value(code, cells, pc + 5 + i)
+        cells[effect + Piece.EXTRA + i] = value(code, cells, pc + 5 + i)
         if i < code[pc + 3]:
-            count_reference(cells, cells[effect + P_EXTRA + i], 1)
-    cells[LASTING] += 1
+            count_reference(cells, cells[effect + Piece.EXTRA + i], 1)
+    cells[Cell.LASTING] += 1
     return pc + 5 + code[pc + 4] if spend(cells, pc, piece_count(code, cells)) else STOP
 
 
 @helper
 def expire(code: Cells, cells: Cells) -> None:
     """Ends the effects that last until the running routine ends."""
-    if cells[LASTING] == 0:
+    if cells[Cell.LASTING] == 0:
         return
     # The next step sees whether this has passed the limit.
-    cells[STEPS] = min(cells[STEPS] + piece_count(code, cells) // CELLS_PER_STEP, LARGEST_NUMBER)
-    for effect in range(code[PIECES], cells[PIECES_END], code[PIECE_SIZE]):
-        if cells[effect + P_ROW] >= code[ROWS] and cells[effect + L_UNTIL] == cells[cells[FP] + F_ROUTINE]:
-            cells[effect + P_ROW] = FREE
-            cells[LASTING] -= 1
-            for i in range(cells[effect + L_PIECES]):
-                count_reference(cells, cells[effect + P_EXTRA + i], -1)
+    cells[Cell.STEPS] = min(cells[Cell.STEPS] + piece_count(code, cells) // CELLS_PER_STEP, LARGEST_NUMBER)
+    routine = cells[cells[Cell.FP] + Frame.ROUTINE]
+    for effect in range(code[Code.PIECES], cells[Cell.PIECES_END], code[Code.PIECE_SIZE]):
+        if cells[effect + Piece.ROW] >= code[Code.ROWS] and cells[effect + Lasting.UNTIL] == routine:
+            cells[effect + Piece.ROW] = FREE
+            cells[Cell.LASTING] -= 1
+            for i in range(cells[effect + Lasting.PIECES]):
+                count_reference(cells, cells[effect + Piece.EXTRA + i], -1)

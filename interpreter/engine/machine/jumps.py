@@ -3,7 +3,7 @@
 from interpreter.engine.machine.basics import fail, put, step, stop, value
 from interpreter.engine.machine.codes import Fault, Status
 from interpreter.engine.machine.instructions import Op, instruction
-from interpreter.engine.machine.layout import FP, NOTHING
+from interpreter.engine.machine.layout import NOTHING, Cell
 from interpreter.engine.machine.subset import Cells
 
 
@@ -43,7 +43,7 @@ def jump_by_count(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
 
 @instruction(Op.NEXT)
 def next_member(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
-    group, counter = value(code, cells, pc + 2), cells[FP] + code[pc + 3]
+    group, counter = value(code, cells, pc + 2), cells[Cell.FP] + code[pc + 3]
     index = cells[counter] + 1
     if index > cells[group]:
         return pc + 5

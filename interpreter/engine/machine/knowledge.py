@@ -14,29 +14,7 @@ from interpreter.engine.machine.events import (
     write_piece_for,
 )
 from interpreter.engine.machine.instructions import Op, instruction
-from interpreter.engine.machine.layout import (
-    ALL_SEATS,
-    FIELD_MASKS,
-    HIDDEN,
-    HOSTED,
-    MOMENT,
-    NOTHING,
-    P_FACE_DOWN,
-    P_KNOWN,
-    P_MARK,
-    P_OWNER,
-    P_ROW,
-    P_SHOWN,
-    P_SHOWN_AT,
-    PIECE_SIZE,
-    PIECES,
-    PIECES_END,
-    PRIVATE,
-    SP,
-    STOP,
-    TOP_ONLY,
-    Z_GROUP,
-)
+from interpreter.engine.machine.layout import NOTHING, STOP, Cell, Code, Piece, Seen, Zone
 from interpreter.engine.machine.subset import Cells, helper
 from interpreter.engine.machine.zones import viewers, visibility
 
@@ -44,28 +22,28 @@ from interpreter.engine.machine.zones import viewers, visibility
 @helper
 def _record(cells: Cells, log: Cells, piece: int, gained: int, lost: int) -> None:
     event = begin(log, Event.KNEW, 0)
-    write(log, cells[piece + P_ROW])
+    write(log, cells[piece + Piece.ROW])
     write(log, zone_of(cells, piece))
     write(log, gained)
     write(log, lost)
-    write(log, cells[piece + P_OWNER])
+    write(log, cells[piece + Piece.OWNER])
     finish(log, event)
 
 
 @helper
 def learn(cells: Cells, log: Cells, piece: int, seats: int) -> None:
-    gained = seats & ~cells[piece + P_KNOWN]
-    cells[piece + P_KNOWN] |= seats
+    gained = seats & ~cells[piece + Piece.KNOWN]
+    cells[piece + Piece.KNOWN] |= seats
     if recording(log) and gained != 0:
         _record(cells, log, piece, gained, 0)
 
 
 @helper
 def forget(code: Cells, cells: Cells, log: Cells, piece: int, seats: int) -> None:
-    lost = seats & cells[piece + P_KNOWN]
-    cells[piece + P_KNOWN] &= ~seats
-    cells[piece + P_SHOWN] &= ~seats
-    for field_mask in range(piece + code[FIELD_MASKS], piece + code[HOSTED]):
+    lost = seats & cells[piece + Piece.KNOWN]
+    cells[piece + Piece.KNOWN] &= ~seats
+    cells[piece + Piece.SHOWN] &= ~seats
+    for field_mask in range(piece + code[Code.FIELD_MASKS], piece + code[Code.HOSTED]):
         cells[field_mask] &= ~seats
     if recording(log) and lost != 0:
         _record(cells, log, piece, 0, lost)
@@ -74,14 +52,14 @@ def forget(code: Cells, cells: Cells, log: Cells, piece: int, seats: int) -> Non
 @helper
 def learn_from_private(code: Cells, cells: Cells, log: Cells, piece: int, seats: int) -> None:
     """Whoever knew of a copy in that zone, other than the marked ones, takes this to be that copy."""
-    learners = seats & ~cells[piece + P_KNOWN]
+    learners = seats & ~cells[piece + Piece.KNOWN]
     if learners == 0:
         return
-    group, row = cells[zone_of(cells, piece) + Z_GROUP], cells[piece + P_ROW]
+    group, row = cells[zone_of(cells, piece) + Zone.GROUP], cells[piece + Piece.ROW]
     for i in range(1, cells[group] + 1):
         other = cells[group + i]
-        if cells[other + P_ROW] == row and cells[other + P_MARK] == 0:
-            mistaken = learners & cells[other + P_KNOWN]
+        if cells[other + Piece.ROW] == row and cells[other + Piece.MARK] == 0:
+            mistaken = learners & cells[other + Piece.KNOWN]
             forget(code, cells, log, other, mistaken)
             learners &= ~mistaken
     learn(cells, log, piece, seats)
@@ -89,18 +67,18 @@ def learn_from_private(code: Cells, cells: Cells, log: Cells, piece: int, seats:
 
 @helper
 def show_top(code: Cells, cells: Cells, log: Cells, zone: int) -> None:
-    group = cells[zone + Z_GROUP]
-    if visibility(code, cells, zone) == TOP_ONLY and cells[group] > 0:
+    group = cells[zone + Zone.GROUP]
+    if visibility(code, cells, zone) == Seen.TOP_ONLY and cells[group] > 0:
         top = cells[group + cells[group]]
-        if cells[top + P_FACE_DOWN] == 0:
-            learn(cells, log, top, code[ALL_SEATS])
+        if cells[top + Piece.FACE_DOWN] == 0:
+            learn(cells, log, top, code[Code.ALL_SEATS])
 
 
 @helper
 def show_attachments(code: Cells, cells: Cells, log: Cells) -> None:
     """A piece that changes hands takes its private zones with it."""
-    for piece in range(code[PIECES], cells[PIECES_END], code[PIECE_SIZE]):
-        if is_piece(code, cells, piece) and cells[piece + P_FACE_DOWN] == 0:
+    for piece in range(code[Code.PIECES], cells[Cell.PIECES_END], code[Code.PIECE_SIZE]):
+        if is_piece(code, cells, piece) and cells[piece + Piece.FACE_DOWN] == 0:
             learn(cells, log, piece, viewers(code, cells, zone_of(cells, piece)))
 
 
@@ -109,11 +87,11 @@ def mark_pieces(cells: Cells, pc: int, group: int) -> int:
     """Marks the pieces of a group, and lists each once above the stack. Gives that list, or STOP."""
     if not room(cells, pc, cells[group] + 1):
         return STOP
-    marked, count = cells[SP], 0
+    marked, count = cells[Cell.SP], 0
     for i in range(1, cells[group] + 1):
         piece = cells[group + i]
-        if piece >= 0 and cells[piece + P_MARK] == 0:
-            cells[piece + P_MARK] = 1
+        if piece >= 0 and cells[piece + Piece.MARK] == 0:
+            cells[piece + Piece.MARK] = 1
             count += 1
             cells[marked + count] = piece
         elif NOTHING < piece < 0:
@@ -128,7 +106,7 @@ def spend_on_searches(code: Cells, cells: Cells, pc: int, pieces: int) -> bool:
     work = 0
     for i in range(1, cells[pieces] + 1):
         zone = zone_of(cells, cells[pieces + i])
-        if visibility(code, cells, zone) != HIDDEN:
+        if visibility(code, cells, zone) != Seen.HIDDEN:
             work += zone_size(cells, zone) // 16
     return spend(cells, pc, work)
 
@@ -144,13 +122,13 @@ def reveal(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
         if field_mask != 0:
             cells[piece + field_mask] |= seats
         else:
-            if visibility(code, cells, zone_of(cells, piece)) == PRIVATE:
+            if visibility(code, cells, zone_of(cells, piece)) == Seen.PRIVATE:
                 learn_from_private(code, cells, log, piece, seats)
             learn(cells, log, piece, seats)
-            cells[piece + P_SHOWN] = shown_to(cells, piece) | seats
-            cells[piece + P_SHOWN_AT] = cells[MOMENT]
-            if seats == code[ALL_SEATS]:
-                cells[piece + P_FACE_DOWN] = 0
+            cells[piece + Piece.SHOWN] = shown_to(cells, piece) | seats
+            cells[piece + Piece.SHOWN_AT] = cells[Cell.MOMENT]
+            if seats == code[Code.ALL_SEATS]:
+                cells[piece + Piece.FACE_DOWN] = 0
         if recording(log):
             event = begin(log, Event.REVEALED, pc)
             write(log, seats)
@@ -158,7 +136,7 @@ def reveal(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
             write_piece_for(code, cells, log, piece, identifiers(code, cells, piece), _has_a_place(code, cells, piece))
             finish(log, event)
     for i in range(1, cells[pieces] + 1):
-        cells[cells[pieces + i] + P_MARK] = 0
+        cells[cells[pieces + i] + Piece.MARK] = 0
     return pc + 5
 
 
@@ -166,7 +144,7 @@ def reveal(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
 def _has_a_place(code: Cells, cells: Cells, piece: int) -> bool:
     """Whether all can see its place among the pieces of its zone."""
     seen = visibility(code, cells, zone_of(cells, piece))
-    return seen != PRIVATE and seen != HIDDEN
+    return seen != Seen.PRIVATE and seen != Seen.HIDDEN
 
 
 @instruction(Op.KNOWS)
@@ -175,6 +153,6 @@ def knows(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     known = seat
     for i in range(1, cells[group] + 1):
         if cells[group + i] >= 0:
-            known &= cells[cells[group + i] + P_KNOWN]
+            known &= cells[cells[group + i] + Piece.KNOWN]
     put(code, cells, pc, 1 if known != 0 and cells[group] > 0 else 0)
     return pc + 4 if spend(cells, pc, cells[group]) else STOP

@@ -1,45 +1,10 @@
 """Works out what a choice offers: copies merged, and in an order that gives nothing away."""
 
-from interpreter.engine.machine.accessors import offer_at, offer_count, row_of, seat_bit, zone_of, zone_size
+from interpreter.engine.machine.accessors import is_piece, offer_at, offer_count, row_of, seat_bit, zone_of, zone_size
 from interpreter.engine.machine.basics import copy_cells, fail, room, spend, value
 from interpreter.engine.machine.codes import Fault, Offering
 from interpreter.engine.machine.instructions import Op, instruction
-from interpreter.engine.machine.layout import (
-    CHANCE,
-    E_SHAPE,
-    FIELD_MASKS,
-    HOSTED,
-    HOSTED_END,
-    NOTHING,
-    O_ENTRY,
-    O_PLACE,
-    O_SOURCE,
-    O_VALUE,
-    O_WEIGHT,
-    OFFER_SIZE,
-    OFFERS,
-    OWNERS_MATTER,
-    P_APPARENT_OWNER,
-    P_ARRIVED,
-    P_EXTRA,
-    P_FACE_DOWN,
-    P_KNOWN,
-    P_OWNER,
-    P_REFERENCES,
-    P_ROW,
-    PIECE,
-    PIECES,
-    PLAYER,
-    PRIVATE,
-    PRIVATE_PIECE_TRACKS,
-    PUBLIC,
-    ROWS,
-    SP,
-    STOP,
-    Z_GROUP,
-    Z_KEY,
-    ZONE_SIZE,
-)
+from interpreter.engine.machine.layout import CHANCE, NOTHING, PIECE, STOP, Cell, Code, Entry, Offer, Piece, Seen, Zone
 from interpreter.engine.machine.sorting import sort_by_keys
 from interpreter.engine.machine.subset import Cells, helper
 from interpreter.engine.machine.zones import holder_of, place_in_zone, visibility
@@ -47,41 +12,41 @@ from interpreter.engine.machine.zones import holder_of, place_in_zone, visibilit
 
 @helper
 def chooser_knows(cells: Cells, piece: int) -> bool:
-    return piece < 0 or cells[PLAYER] == CHANCE or cells[piece + P_KNOWN] & seat_bit(cells[PLAYER]) != 0
+    return piece < 0 or cells[Cell.PLAYER] == CHANCE or cells[piece + Piece.KNOWN] & seat_bit(cells[Cell.PLAYER]) != 0
 
 
 @helper
 def _owners_differ(code: Cells, cells: Cells, a: int, b: int) -> bool:
     """As far as the chooser can tell. If the rules never ask, owners count only in a public zone."""
-    if code[OWNERS_MATTER] != 0 and cells[PLAYER] == CHANCE:
-        return cells[a + P_OWNER] != cells[b + P_OWNER]
-    if cells[a + P_APPARENT_OWNER] == cells[b + P_APPARENT_OWNER]:
+    if code[Code.OWNERS_MATTER] != 0 and cells[Cell.PLAYER] == CHANCE:
+        return cells[a + Piece.OWNER] != cells[b + Piece.OWNER]
+    if cells[a + Piece.APPARENT_OWNER] == cells[b + Piece.APPARENT_OWNER]:
         return False
-    return code[OWNERS_MATTER] != 0 or visibility(code, cells, zone_of(cells, a)) == PUBLIC
+    return code[Code.OWNERS_MATTER] != 0 or visibility(code, cells, zone_of(cells, a)) == Seen.PUBLIC
 
 
 @helper
 def _look_alike(code: Cells, cells: Cells, a: int, b: int) -> bool:
-    if cells[a + P_ROW] != cells[b + P_ROW] or not (chooser_knows(cells, a) and chooser_knows(cells, b)):
+    if cells[a + Piece.ROW] != cells[b + Piece.ROW] or not (chooser_knows(cells, a) and chooser_knows(cells, b)):
         return False
-    if _owners_differ(code, cells, a, b) or cells[a + P_FACE_DOWN] != cells[b + P_FACE_DOWN]:
+    if _owners_differ(code, cells, a, b) or cells[a + Piece.FACE_DOWN] != cells[b + Piece.FACE_DOWN]:
         return False
-    if cells[a + P_REFERENCES] + cells[b + P_REFERENCES] > 0:
+    if cells[a + Piece.REFERENCES] + cells[b + Piece.REFERENCES] > 0:
         return False
     # Merging by a track that the chooser cannot see would show it.
-    secretive = code[PRIVATE_PIECE_TRACKS] != 0 and cells[PLAYER] != CHANCE
-    if secretive and holder_of(code, cells, zone_of(cells, a)) != cells[PLAYER]:
+    secretive = code[Code.PRIVATE_PIECE_TRACKS] != 0 and cells[Cell.PLAYER] != CHANCE
+    if secretive and holder_of(code, cells, zone_of(cells, a)) != cells[Cell.PLAYER]:
         return False
-    offset = P_EXTRA
-    while offset < code[FIELD_MASKS] and cells[a + offset] == cells[b + offset]:
+    offset = Piece.EXTRA
+    while offset < code[Code.FIELD_MASKS] and cells[a + offset] == cells[b + offset]:
         offset += 1
-    return offset == code[FIELD_MASKS]
+    return offset == code[Code.FIELD_MASKS]
 
 
 @helper
 def _attachments(code: Cells, cells: Cells, piece: int) -> int:
     count = 0
-    for offset in range(code[HOSTED], code[HOSTED_END], ZONE_SIZE):
+    for offset in range(code[Code.HOSTED], code[Code.HOSTED_END], Zone.SIZE):
         count += zone_size(cells, piece + offset)
     return count
 
@@ -92,10 +57,10 @@ def _interchangeable(code: Cells, cells: Cells, a: int, b: int) -> bool:
         return a == b
     if a < 0 or b < 0:
         return a < 0 and b < 0 and row_of(code, cells, a) == row_of(code, cells, b)
-    if cells[a + P_ROW] >= code[ROWS] or zone_of(cells, a) != zone_of(cells, b) or not _look_alike(code, cells, a, b):
+    if not is_piece(code, cells, a) or zone_of(cells, a) != zone_of(cells, b) or not _look_alike(code, cells, a, b):
         return False
-    for offset in range(code[HOSTED], code[HOSTED_END], ZONE_SIZE):
-        on_a, on_b = cells[a + offset + Z_GROUP], cells[b + offset + Z_GROUP]
+    for offset in range(code[Code.HOSTED], code[Code.HOSTED_END], Zone.SIZE):
+        on_a, on_b = cells[a + offset + Zone.GROUP], cells[b + offset + Zone.GROUP]
         if cells[on_a] != cells[on_b]:
             return False
         for i in range(1, cells[on_a] + 1):
@@ -108,18 +73,18 @@ def _interchangeable(code: Cells, cells: Cells, a: int, b: int) -> bool:
 @helper
 def _merged(code: Cells, cells: Cells, entry: int, source: int, item: int) -> bool:
     """Adds to the weight of an offer that is the same as this one, if there is any."""
-    pieces = code[entry + E_SHAPE] == PIECE
+    pieces = code[entry + Entry.SHAPE] == PIECE
     for index in range(offer_count(cells) - 1, -1, -1):
         offer = offer_at(cells, index)
-        other = cells[offer + O_VALUE]
-        if cells[offer + O_ENTRY] != entry or not (
+        other = cells[offer + Offer.VALUE]
+        if cells[offer + Offer.ENTRY] != entry or not (
             _interchangeable(code, cells, item, other) if pieces else item == other
         ):
             continue
         # A piece that targets itself differs from one that targets its copy.
-        alike_aim = not pieces or (item == source) == (other == cells[offer + O_SOURCE])
-        if alike_aim and _interchangeable(code, cells, source, cells[offer + O_SOURCE]):
-            cells[offer + O_WEIGHT] += 1
+        alike_aim = not pieces or (item == source) == (other == cells[offer + Offer.SOURCE])
+        if alike_aim and _interchangeable(code, cells, source, cells[offer + Offer.SOURCE]):
+            cells[offer + Offer.WEIGHT] += 1
             return True
     return False
 
@@ -127,17 +92,17 @@ def _merged(code: Cells, cells: Cells, entry: int, source: int, item: int) -> bo
 @helper
 def _add(cells: Cells, entry: int, source: int, item: int) -> None:
     offer = offer_at(cells, offer_count(cells))
-    cells[cells[OFFERS]] += 1
-    cells[offer + O_ENTRY] = entry
-    cells[offer + O_VALUE] = item
-    cells[offer + O_SOURCE] = source
-    cells[offer + O_WEIGHT] = 1
-    cells[offer + O_PLACE] = 0
+    cells[cells[Cell.OFFERS]] += 1
+    cells[offer + Offer.ENTRY] = entry
+    cells[offer + Offer.VALUE] = item
+    cells[offer + Offer.SOURCE] = source
+    cells[offer + Offer.WEIGHT] = 1
+    cells[offer + Offer.PLACE] = 0
 
 
 @helper
 def add_offers(code: Cells, cells: Cells, entry: int, source: int, group: int, count: int, merging: bool) -> None:
-    pieces = code[entry + E_SHAPE] == PIECE
+    pieces = code[entry + Entry.SHAPE] == PIECE
     # One bit for each row or value met, folded into a word: most candidates need no search for a twin.
     met = 0 if source == NOTHING else -1
     for i in range(1, count + 1):
@@ -152,17 +117,17 @@ def add_offers(code: Cells, cells: Cells, entry: int, source: int, group: int, c
 @helper
 def _in_anothers_hand(code: Cells, cells: Cells, piece: int) -> bool:
     zone = zone_of(cells, piece)
-    return visibility(code, cells, zone) == PRIVATE and holder_of(code, cells, zone) != cells[PLAYER]
+    return visibility(code, cells, zone) == Seen.PRIVATE and holder_of(code, cells, zone) != cells[Cell.PLAYER]
 
 
 @helper
 def _order_tells(code: Cells, cells: Cells, group: int) -> bool:
     """Whether the order of these candidates may depend on something that the chooser does not know."""
-    seat, checked = seat_bit(cells[PLAYER]), NOTHING
+    seat, checked = seat_bit(cells[Cell.PLAYER]), NOTHING
     for i in range(1, cells[group] + 1):
         piece = cells[group + i]
         if piece >= 0:
-            if cells[piece + P_KNOWN] & seat == 0:
+            if cells[piece + Piece.KNOWN] & seat == 0:
                 return True
             if zone_of(cells, piece) != checked and _in_anothers_hand(code, cells, piece):
                 return True
@@ -173,7 +138,7 @@ def _order_tells(code: Cells, cells: Cells, group: int) -> bool:
 @helper
 def _by_place(code: Cells, cells: Cells, group: int) -> int:
     """A copy above the stack, by zone and place. In another's private zone, the pieces that the chooser knows lead."""
-    copy, count = cells[SP], cells[group]
+    copy, count = cells[Cell.SP], cells[group]
     keys = copy + 1 + count
     copy_cells(cells, copy, group, count + 1)
     for by_zone in range(2):
@@ -181,10 +146,11 @@ def _by_place(code: Cells, cells: Cells, group: int) -> int:
             piece, key = cells[copy + 1 + i], NOTHING
             if piece >= 0 and by_zone == 1:
                 zone = zone_of(cells, piece)
-                key = zone if zone < code[PIECES] else code[PIECES] + cells[cells[zone + Z_KEY] + P_ARRIVED]
+                fixed = code[Code.PIECES]
+                key = zone if zone < fixed else fixed + cells[cells[zone + Zone.KEY] + Piece.ARRIVED]
             elif piece >= 0:
                 named = chooser_knows(cells, piece) and _in_anothers_hand(code, cells, piece)
-                key = cells[piece + P_ROW] - code[ROWS] if named else place_in_zone(cells, piece)
+                key = cells[piece + Piece.ROW] - code[Code.ROWS] if named else place_in_zone(cells, piece)
             cells[keys + i] = key
         sort_by_keys(cells, copy + 1, keys, count)
     return copy
@@ -192,18 +158,18 @@ def _by_place(code: Cells, cells: Cells, group: int) -> int:
 
 @helper
 def _add_entry(code: Cells, cells: Cells, entry: int, source: int, group: int, merging: bool) -> None:
-    if code[entry + E_SHAPE] != PIECE or cells[PLAYER] == CHANCE or not _order_tells(code, cells, group):
+    if code[entry + Entry.SHAPE] != PIECE or cells[Cell.PLAYER] == CHANCE or not _order_tells(code, cells, group):
         add_offers(code, cells, entry, source, group, cells[group], merging)
         return
     first = offer_count(cells)
     add_offers(code, cells, entry, source, _by_place(code, cells, group), cells[group], merging)
     zone, place = NOTHING, 0
     for index in range(first, offer_count(cells)):
-        piece = cells[offer_at(cells, index) + O_VALUE]
+        piece = cells[offer_at(cells, index) + Offer.VALUE]
         if piece >= 0 and _in_anothers_hand(code, cells, piece):
             place = place + 1 if zone_of(cells, piece) == zone else 1
             zone = zone_of(cells, piece)
-            cells[offer_at(cells, index) + O_PLACE] = place
+            cells[offer_at(cells, index) + Offer.PLACE] = place
 
 
 @instruction(Op.OFFER)
@@ -221,12 +187,12 @@ def offer(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
             most += 1 if code[at + 1] == Offering.IF_TRUE else cells[operand]
         if code[at + 1] != Offering.EACH_DIFFERENT:
             pairs = most * most
-    if not room(cells, pc, (OFFER_SIZE + 4) * most + 2) or not spend(cells, pc, pairs // 64):
+    if not room(cells, pc, (Offer.SIZE + 4) * most + 2) or not spend(cells, pc, pairs // 64):
         return STOP
-    offers = cells[OFFERS] = cells[SP]
+    offers = cells[Cell.OFFERS] = cells[Cell.SP]
     cells[offers] = 0
-    cells[SP] = offer_at(cells, most)
-    cells[PLAYER] = chooser
+    cells[Cell.SP] = offer_at(cells, most)
+    cells[Cell.PLAYER] = chooser
     for at in range(pc + 4, after, 3):
         operand = value(code, cells, at + 2)
         if code[at + 1] == Offering.IF_TRUE:
@@ -238,5 +204,5 @@ def offer(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
                     _add_entry(code, cells, cells[triple + 1], cells[triple], cells[triple + 2], True)
         else:
             _add_entry(code, cells, code[at], NOTHING, operand, code[at + 1] == Offering.EACH)
-    cells[SP] = offer_at(cells, cells[offers])
+    cells[Cell.SP] = offer_at(cells, cells[offers])
     return after if cells[offers] > 0 else code[pc + 2]

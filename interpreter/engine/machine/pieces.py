@@ -24,43 +24,7 @@ from interpreter.engine.machine.knowledge import (
     show_top,
     spend_on_searches,
 )
-from interpreter.engine.machine.layout import (
-    ALL_SEATS,
-    HIDDEN,
-    HOSTED,
-    HOSTED_END,
-    LISTING_ROW,
-    LISTING_SERIAL,
-    NOTHING,
-    OTHERS,
-    P_APPARENT_OWNER,
-    P_ARRIVED,
-    P_FACE_DOWN,
-    P_KNOWN,
-    P_MARK,
-    P_OWNER,
-    P_ROW,
-    P_SERIAL,
-    P_SHOWN,
-    P_ZONE,
-    PIECE_SIZE,
-    PIECE_TEMPLATE,
-    PIECES,
-    PIECES_END,
-    POOL,
-    PRIVATE,
-    RESETS,
-    SP,
-    STOP,
-    TOP_ONLY,
-    Z_GROUP,
-    Z_KEY,
-    Z_LEAVING,
-    Z_LOST,
-    Z_PLAN,
-    ZONE_SIZE,
-    ZP_KIND,
-)
+from interpreter.engine.machine.layout import NOTHING, STOP, Cell, Code, Listing, Piece, Seen, Zone, ZonePlan
 from interpreter.engine.machine.subset import Cells, helper, inlined
 from interpreter.engine.machine.zones import carriers, holder_of, piece_count, tick, viewers, visibility, widen
 from interpreter.limits import ATTACHMENT_NESTING
@@ -72,7 +36,7 @@ def piece_room(code: Cells, cells: Cells, pc: int, count: int) -> bool:
     if piece_count(code, cells) + count > MOST_PIECES:
         fail(cells, pc, Fault.TOO_MANY_PIECES, MOST_PIECES)
         return False
-    if cells[PIECES_END] + count * code[PIECE_SIZE] > cells[POOL]:
+    if cells[Cell.PIECES_END] + count * code[Code.PIECE_SIZE] > cells[Cell.POOL]:
         stop(cells, pc, Status.NEEDS_PIECES, count)
         return False
     return True
@@ -82,18 +46,18 @@ def piece_room(code: Cells, cells: Cells, pc: int, count: int) -> bool:
 def _shows_faces(code: Cells, cells: Cells, zone: int) -> bool:
     """Only where a piece could be seen does it mean anything to lie face down."""
     seen = visibility(code, cells, zone)
-    return seen != PRIVATE and seen != HIDDEN and seen != OTHERS
+    return seen != Seen.PRIVATE and seen != Seen.HIDDEN and seen != Seen.OTHERS
 
 
 @helper
 def _new_piece(code: Cells, cells: Cells, row: int) -> int:
-    piece, template = cells[PIECES_END], code[PIECE_TEMPLATE]
-    cells[PIECES_END] += code[PIECE_SIZE]
-    for i in range(code[PIECE_SIZE]):
+    piece, template = cells[Cell.PIECES_END], code[Code.PIECE_TEMPLATE]
+    cells[Cell.PIECES_END] += code[Code.PIECE_SIZE]
+    for i in range(code[Code.PIECE_SIZE]):
         cells[piece + i] = code[template + i]
-    for offset in range(code[HOSTED], code[HOSTED_END], ZONE_SIZE):
-        cells[piece + offset + Z_KEY] = piece
-    cells[piece + P_ROW] = row
+    for offset in range(code[Code.HOSTED], code[Code.HOSTED_END], Zone.SIZE):
+        cells[piece + offset + Zone.KEY] = piece
+    cells[piece + Piece.ROW] = row
     return piece
 
 
@@ -118,16 +82,16 @@ def create(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     group = widen(cells, zone, count)
     for i in range(count):
         listing = -code[deck + 1 + i % code[deck]]
-        row = code[listing + LISTING_ROW]
-        if kind_of(code, row) != code[cells[zone + Z_PLAN] + ZP_KIND]:
+        row = code[listing + Listing.ROW]
+        if kind_of(code, row) != code[cells[zone + Zone.PLAN] + ZonePlan.KIND]:
             return fail(cells, pc, Fault.WRONG_KIND, row)
         piece = cells[made + 1 + i] = _new_piece(code, cells, row)
-        cells[piece + P_SERIAL] = mix(code[listing + LISTING_SERIAL] + batch + i // code[deck]) >> 1
-        cells[piece + P_ZONE] = zone
-        cells[piece + P_OWNER] = cells[piece + P_APPARENT_OWNER] = holder
-        cells[piece + P_FACE_DOWN] = int(face_down)
-        cells[piece + P_KNOWN] = seats
-        cells[piece + P_ARRIVED] = tick(cells)
+        cells[piece + Piece.SERIAL] = mix(code[listing + Listing.SERIAL] + batch + i // code[deck]) >> 1
+        cells[piece + Piece.ZONE] = zone
+        cells[piece + Piece.OWNER] = cells[piece + Piece.APPARENT_OWNER] = holder
+        cells[piece + Piece.FACE_DOWN] = int(face_down)
+        cells[piece + Piece.KNOWN] = seats
+        cells[piece + Piece.ARRIVED] = tick(cells)
         cells[group] += 1
         cells[group + cells[group]] = piece
         if recording(log):
@@ -146,22 +110,22 @@ def create(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
 def _depart(code: Cells, cells: Cells, log: Cells, pc: int, piece: int, zone: int, watchers: int) -> None:
     """Settles who follows a piece as it leaves, while its zone still stands as it did."""
     origin = zone_of(cells, piece)
-    face_down = (code[pc + 4] != 0 or cells[piece + P_FACE_DOWN] != 0) and _shows_faces(code, cells, zone)
-    cells[piece + P_FACE_DOWN] = int(face_down)
+    face_down = (code[pc + 4] != 0 or cells[piece + Piece.FACE_DOWN] != 0) and _shows_faces(code, cells, zone)
+    cells[piece + Piece.FACE_DOWN] = int(face_down)
     if face_down:
         watchers = 0
-    if visibility(code, cells, origin) != PRIVATE:
+    if visibility(code, cells, origin) != Seen.PRIVATE:
         learn(cells, log, piece, watchers)
         return
     learn_from_private(code, cells, log, piece, watchers)
-    group = cells[origin + Z_GROUP]
-    lost = code[ALL_SEATS] & ~(viewers(code, cells, origin) | watchers | shown_to(cells, piece))
-    if lost != 0 and cells[origin + Z_LEAVING] < cells[group]:
+    group = cells[origin + Zone.GROUP]
+    lost = code[Code.ALL_SEATS] & ~(viewers(code, cells, origin) | watchers | shown_to(cells, piece))
+    if lost != 0 and cells[origin + Zone.LEAVING] < cells[group]:
         forget(code, cells, log, piece, lost)
-        for i in range(1, cells[group] + 1 if lost & ~cells[origin + Z_LOST] != 0 else 0):
-            if cells[cells[group + i] + P_MARK] == 0:
+        for i in range(1, cells[group] + 1 if lost & ~cells[origin + Zone.LOST] != 0 else 0):
+            if cells[cells[group + i] + Piece.MARK] == 0:
                 forget(code, cells, log, cells[group + i], lost)
-        cells[origin + Z_LOST] |= lost
+        cells[origin + Zone.LOST] |= lost
 
 
 @helper
@@ -169,9 +133,9 @@ def _record_move(code: Cells, cells: Cells, log: Cells, pc: int, piece: int, zon
     origin, event = zone_of(cells, piece), begin(log, Event.MOVED, pc)
     write(log, origin)
     write(log, zone)
-    write(log, cells[piece + P_FACE_DOWN])
+    write(log, cells[piece + Piece.FACE_DOWN])
     write(log, code[pc + 3])
-    write_piece_for(code, cells, log, piece, cells[piece + P_KNOWN], visibility(code, cells, origin) == OTHERS)
+    write_piece_for(code, cells, log, piece, cells[piece + Piece.KNOWN], visibility(code, cells, origin) == Seen.OTHERS)
     write_zone(code, cells, log, zone)
     finish(log, event)
 
@@ -179,18 +143,18 @@ def _record_move(code: Cells, cells: Cells, log: Cells, pc: int, piece: int, zon
 @helper
 @inlined
 def _remove_marked(code: Cells, cells: Cells, log: Cells, zone: int) -> None:
-    group = cells[zone + Z_GROUP]
+    group = cells[zone + Zone.GROUP]
     # Most pieces leave from the top, so look no further down than the last of them.
-    start, left = cells[group] + 1, cells[zone + Z_LEAVING]
+    start, left = cells[group] + 1, cells[zone + Zone.LEAVING]
     while left > 0:
         start -= 1
-        left -= cells[cells[group + start] + P_MARK]
+        left -= cells[cells[group + start] + Piece.MARK]
     kept = start - 1
     for i in range(start, cells[group] + 1):
         piece = cells[group + kept + 1] = cells[group + i]
-        kept += 1 - cells[piece + P_MARK]
+        kept += 1 - cells[piece + Piece.MARK]
     cells[group] = kept
-    cells[zone + Z_LEAVING] = cells[zone + Z_LOST] = 0
+    cells[zone + Zone.LEAVING] = cells[zone + Zone.LOST] = 0
     show_top(code, cells, log, zone)
 
 
@@ -198,15 +162,15 @@ def _remove_marked(code: Cells, cells: Cells, log: Cells, zone: int) -> None:
 @inlined
 def _arrive(code: Cells, cells: Cells, piece: int, zone: int, holder: int) -> None:
     if zone_of(cells, piece) != zone:
-        for i in range(code[RESETS] + 1, code[RESETS] + 1 + code[code[RESETS]]):
-            cells[piece + code[i]] = code[code[PIECE_TEMPLATE] + code[i]]
-    if cells[piece + P_OWNER] == NOTHING:
-        cells[piece + P_OWNER] = holder
-    if cells[piece + P_APPARENT_OWNER] == NOTHING:
-        cells[piece + P_APPARENT_OWNER] = holder
-    cells[piece + P_ZONE] = zone
-    cells[piece + P_ARRIVED] = tick(cells)
-    cells[piece + P_MARK] = cells[piece + P_SHOWN] = 0
+        for i in range(code[Code.RESETS] + 1, code[Code.RESETS] + 1 + code[code[Code.RESETS]]):
+            cells[piece + code[i]] = code[code[Code.PIECE_TEMPLATE] + code[i]]
+    if cells[piece + Piece.OWNER] == NOTHING:
+        cells[piece + Piece.OWNER] = holder
+    if cells[piece + Piece.APPARENT_OWNER] == NOTHING:
+        cells[piece + Piece.APPARENT_OWNER] = holder
+    cells[piece + Piece.ZONE] = zone
+    cells[piece + Piece.ARRIVED] = tick(cells)
+    cells[piece + Piece.MARK] = cells[piece + Piece.SHOWN] = 0
 
 
 @instruction(Op.MOVE)
@@ -223,8 +187,8 @@ def move_one(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
         return pc + 6 if piece == NOTHING else not_on_the_table(cells, pc, piece)
     if not log_room(code, cells, log, pc, 1) or not room(cells, pc, 2):
         return STOP
-    cells[cells[SP]], cells[cells[SP] + 1], cells[piece + P_MARK] = 1, piece, 1
-    return _move_marked(code, cells, log, pc, cells[SP], 1)
+    cells[cells[Cell.SP]], cells[cells[Cell.SP] + 1], cells[piece + Piece.MARK] = 1, piece, 1
+    return _move_marked(code, cells, log, pc, cells[Cell.SP], 1)
 
 
 @helper
@@ -236,8 +200,8 @@ def _move_marked(code: Cells, cells: Cells, log: Cells, pc: int, pieces: int, co
     if zone == NOTHING:
         return fail(cells, pc, Fault.NO_ZONE, 0)
     outer, work = zone, 0
-    while outer >= code[PIECES]:
-        if cells[cells[outer + Z_KEY] + P_MARK] != 0:
+    while outer >= code[Code.PIECES]:
+        if cells[cells[outer + Zone.KEY] + Piece.MARK] != 0:
             return fail(cells, pc, Fault.INSIDE_ITSELF, 0)
         outer = outer_zone(cells, outer)
         work += 1
@@ -246,18 +210,24 @@ def _move_marked(code: Cells, cells: Cells, log: Cells, pc: int, pieces: int, co
     if count > 1 and not spend_on_searches(code, cells, pc, pieces):
         return STOP
     for i in range(1, count + 1):
-        cells[zone_of(cells, cells[pieces + i]) + Z_LEAVING] += 1
+        cells[zone_of(cells, cells[pieces + i]) + Zone.LEAVING] += 1
     watchers, holder = viewers(code, cells, zone), holder_of(code, cells, zone)
-    lands_on_top = visibility(code, cells, zone) == TOP_ONLY and (not bottom or zone_size(cells, zone) == 0)
+    lands_on_top = visibility(code, cells, zone) == Seen.TOP_ONLY and (not bottom or zone_size(cells, zone) == 0)
     for i in range(1, count + 1):
         _depart(
-            code, cells, log, pc, cells[pieces + i], zone, code[ALL_SEATS] if lands_on_top and i == count else watchers
+            code,
+            cells,
+            log,
+            pc,
+            cells[pieces + i],
+            zone,
+            code[Code.ALL_SEATS] if lands_on_top and i == count else watchers,
         )
     for i in range(1, count + 1 if recording(log) else 0):
         _record_move(code, cells, log, pc, cells[pieces + i], zone)
     for i in range(1, count + 1):
         origin = zone_of(cells, cells[pieces + i])
-        if cells[origin + Z_LEAVING] > 0:
+        if cells[origin + Zone.LEAVING] > 0:
             work += zone_size(cells, origin) // 8
             _remove_marked(code, cells, log, origin)
     group = widen(cells, zone, count)
@@ -272,11 +242,11 @@ def _move_marked(code: Cells, cells: Cells, log: Cells, pc: int, pieces: int, co
     for i in range(1, count + 1):
         piece = cells[group + below + i] = cells[pieces + i]
         _arrive(code, cells, piece, zone, holder)
-        for offset in range(code[HOSTED], code[HOSTED_END], ZONE_SIZE):
+        for offset in range(code[Code.HOSTED], code[Code.HOSTED_END], Zone.SIZE):
             carries = carries or zone_size(cells, piece + offset) > 0
     if carries:
         work += piece_count(code, cells)
-        for piece in range(code[PIECES], cells[PIECES_END], code[PIECE_SIZE]):
+        for piece in range(code[Code.PIECES], cells[Cell.PIECES_END], code[Code.PIECE_SIZE]):
             if is_piece(code, cells, piece) and carriers(code, cells, zone_of(cells, piece)) > ATTACHMENT_NESTING:
                 return fail(cells, pc, Fault.CARRIED_TOO_DEEP, ATTACHMENT_NESTING)
         show_attachments(code, cells, log)

@@ -15,7 +15,7 @@ from interpreter.engine.machine.basics import (
 from interpreter.engine.machine.codes import Fault, Order
 from interpreter.engine.machine.groups import position_in
 from interpreter.engine.machine.instructions import Op, instruction
-from interpreter.engine.machine.layout import NOTHING, SP, STOP
+from interpreter.engine.machine.layout import NOTHING, STOP, Cell
 from interpreter.engine.machine.sorting import sort_by_keys
 from interpreter.engine.machine.subset import Cells, helper
 from interpreter.limits import LARGEST_NUMBER
@@ -153,7 +153,7 @@ def sort(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
         return fail(cells, pc, Fault.NOTHING_IS_NO_NUMBER, 0)
     if not room(cells, pc, 4 * length + 1):
         return STOP
-    group = cells[SP]
+    group = cells[Cell.SP]
     copy_cells(cells, group + 1, source + 1, length)
     copy_cells(cells, group + 1 + length, keys + 1, length)
     sort_by_keys(cells, group + 1, group + 1 + length, length)

@@ -5,7 +5,7 @@ from interpreter.engine.machine.basics import cut, fail, new_group, put, spend, 
 from interpreter.engine.machine.codes import Event, Fault, Who
 from interpreter.engine.machine.events import begin, finish, log_room, recording, write
 from interpreter.engine.machine.instructions import Op, instruction
-from interpreter.engine.machine.layout import ALL_SEATS, LOST, NOTHING, SEATS, SITTING_OUT, STOP, WINNERS
+from interpreter.engine.machine.layout import NOTHING, STOP, Cell, Code
 from interpreter.engine.machine.subset import Cells, helper
 
 RETURNS, SITS_OUT, HAS_LOST = range(3)
@@ -13,12 +13,12 @@ RETURNS, SITS_OUT, HAS_LOST = range(3)
 
 @helper
 def _playing(code: Cells, cells: Cells) -> int:
-    return code[ALL_SEATS] & ~(cells[LOST] | cells[SITTING_OUT])
+    return code[Code.ALL_SEATS] & ~(cells[Cell.LOST] | cells[Cell.SITTING_OUT])
 
 
 @helper
 def _wrapped(code: Cells, seat: int) -> int:
-    return 1 if seat > code[SEATS] else code[SEATS] if seat < 1 else seat
+    return 1 if seat > code[Code.SEATS] else code[Code.SEATS] if seat < 1 else seat
 
 
 @instruction(Op.SEATS)
@@ -26,14 +26,14 @@ def list_seats(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     seat, who = value(code, cells, pc + 2), code[pc + 3]
     if seat == NOTHING:
         return fail(cells, pc, Fault.NO_PLAYER, 0)
-    group = new_group(cells, pc, code[SEATS])
+    group = new_group(cells, pc, code[Code.SEATS])
     if group == STOP:
         return STOP
-    wanted = cells[WINNERS] if who == Who.WINNERS else _playing(code, cells)
+    wanted = cells[Cell.WINNERS] if who == Who.WINNERS else _playing(code, cells)
     if who == Who.OTHERS:
         wanted &= ~seat_bit(seat)
     count = 0
-    for _ in range(code[SEATS]):
+    for _ in range(code[Code.SEATS]):
         cells[group + 1 + count] = seat
         count += (wanted >> seat) & 1
         seat = _wrapped(code, seat + 1)
@@ -77,7 +77,7 @@ def sit(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     if not log_room(code, cells, log, pc, 1):
         return STOP
     change = code[pc + 2]
-    seats = value(code, cells, pc + 1) & (_playing(code, cells) if change == SITS_OUT else cells[SITTING_OUT])
-    cells[SITTING_OUT] ^= seats
-    record_seating(log, pc, seats & ~cells[LOST], change, 0)
+    seats = value(code, cells, pc + 1) & (_playing(code, cells) if change == SITS_OUT else cells[Cell.SITTING_OUT])
+    cells[Cell.SITTING_OUT] ^= seats
+    record_seating(log, pc, seats & ~cells[Cell.LOST], change, 0)
     return pc + 3

@@ -8,28 +8,7 @@ from interpreter.engine.machine.events import begin, finish, log_room, recording
 from interpreter.engine.machine.groups import position_in
 from interpreter.engine.machine.instructions import Op, instruction
 from interpreter.engine.machine.knowledge import forget, show_top
-from interpreter.engine.machine.layout import (
-    ALL_SEATS,
-    BY_SEED,
-    CHANCE,
-    MANUAL,
-    NOTHING,
-    O_VALUE,
-    OFFER_SIZE,
-    OFFERS,
-    P_APPARENT_OWNER,
-    P_ARRIVED,
-    P_FACE_DOWN,
-    P_SERIAL,
-    PICK,
-    PLAYER,
-    SHUFFLE_ENTRY,
-    SP,
-    STOP,
-    UNSHUFFLED,
-    WAITING,
-    Z_GROUP,
-)
+from interpreter.engine.machine.layout import BY_SEED, CHANCE, NOTHING, STOP, WAITING, Cell, Code, Offer, Piece, Zone
 from interpreter.engine.machine.offers import add_offers
 from interpreter.engine.machine.sorting import insertion_sort
 from interpreter.engine.machine.subset import Cells, helper
@@ -39,13 +18,13 @@ from interpreter.engine.machine.zones import holder_of, tick, viewers
 @helper
 def _scramble(cells: Cells, group: int, count: int, rng: int) -> None:
     """Orders the first pieces of a group by a random key for each, so the order they came in does not matter."""
-    pieces = cells[SP]
+    pieces = cells[Cell.SP]
     keys, sorted_keys, starts = pieces + count, pieces + 2 * count, pieces + 3 * count
     for i in range(count + 1):
         cells[starts + i] = 0
     for i in range(count):
         piece = cells[pieces + i] = cells[group + 1 + i]
-        key = cells[keys + i] = bits(rng, cells[piece + P_SERIAL]) >> 1
+        key = cells[keys + i] = bits(rng, cells[piece + Piece.SERIAL]) >> 1
         cells[starts + 1 + ((key * count) >> 31)] += 1
     for i in range(count):
         cells[starts + i + 1] += cells[starts + i]
@@ -60,54 +39,54 @@ def _scramble(cells: Cells, group: int, count: int, rng: int) -> None:
 
 @helper
 def _begin_shuffle(code: Cells, cells: Cells, log: Cells, pc: int, zone: int) -> None:
-    group, blind = cells[zone + Z_GROUP], code[ALL_SEATS] & ~viewers(code, cells, zone)
+    group, blind = cells[zone + Zone.GROUP], code[Code.ALL_SEATS] & ~viewers(code, cells, zone)
     holder = holder_of(code, cells, zone)
     for i in range(1, cells[group] + 1):
         piece = cells[group + i]
-        forget(code, cells, log, piece, code[ALL_SEATS] if cells[piece + P_FACE_DOWN] != 0 else blind)
-        cells[piece + P_APPARENT_OWNER] = holder
+        forget(code, cells, log, piece, code[Code.ALL_SEATS] if cells[piece + Piece.FACE_DOWN] != 0 else blind)
+        cells[piece + Piece.APPARENT_OWNER] = holder
     if recording(log):
         event = begin(log, Event.SHUFFLED, pc)
         write_zone(code, cells, log, zone)
         finish(log, event)
-    cells[UNSHUFFLED] = cells[group] + 1
+    cells[Cell.UNSHUFFLED] = cells[group] + 1
 
 
 @instruction(Op.SHUFFLE)
 def shuffle(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
-    zone, pick = value(code, cells, pc + 1), cells[PICK]
+    zone, pick = value(code, cells, pc + 1), cells[Cell.PICK]
     if zone == NOTHING:
         return fail(cells, pc, Fault.NO_ZONE, 0)
-    group = cells[zone + Z_GROUP]
+    group = cells[zone + Zone.GROUP]
     if not log_room(code, cells, log, pc, 1):
         return STOP
-    if cells[UNSHUFFLED] == 0:
-        if not room(cells, pc, (OFFER_SIZE + 1) * cells[group] + 2):
+    if cells[Cell.UNSHUFFLED] == 0:
+        if not room(cells, pc, (Offer.SIZE + 1) * cells[group] + 2):
             return STOP
         _begin_shuffle(code, cells, log, pc, zone)
     else:
-        cells[SP] = cells[OFFERS]
-    left = cells[UNSHUFFLED] - 1
-    cells[PICK] = WAITING
+        cells[Cell.SP] = cells[Cell.OFFERS]
+    left = cells[Cell.UNSHUFFLED] - 1
+    cells[Cell.PICK] = WAITING
     if pick >= 0:
-        piece = cells[offer_at(cells, pick) + O_VALUE]
+        piece = cells[offer_at(cells, pick) + Offer.VALUE]
         place = position_in(cells, group, piece)
         copy_cells(cells, group + place, group + place + 1, left - place)
         cells[group + left] = piece
-        cells[UNSHUFFLED] = left
+        cells[Cell.UNSHUFFLED] = left
         left -= 1
-    if cells[MANUAL] == 0 or pick == BY_SEED:
+    if cells[Cell.MANUAL] == 0 or pick == BY_SEED:
         _scramble(cells, group, left, game_stream(cells, zone_stream(code, cells, zone)))
     else:
-        offers = cells[OFFERS] = cells[SP]
+        offers = cells[Cell.OFFERS] = cells[Cell.SP]
         cells[offers] = 0
-        cells[PLAYER] = CHANCE
-        add_offers(code, cells, code[SHUFFLE_ENTRY], NOTHING, group, left, True)
+        cells[Cell.PLAYER] = CHANCE
+        add_offers(code, cells, code[Code.SHUFFLE_ENTRY], NOTHING, group, left, True)
         if cells[offers] > 1:
-            cells[SP] = offer_at(cells, cells[offers])
+            cells[Cell.SP] = offer_at(cells, cells[offers])
             return stop(cells, pc, Status.CHOOSING, 0)
-    cells[UNSHUFFLED] = 0
+    cells[Cell.UNSHUFFLED] = 0
     for i in range(1, cells[group] + 1):
-        cells[cells[group + i] + P_ARRIVED] = tick(cells)
+        cells[cells[group + i] + Piece.ARRIVED] = tick(cells)
     show_top(code, cells, log, zone)
     return pc + 2

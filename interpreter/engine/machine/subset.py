@@ -1,11 +1,13 @@
 """Marks the functions that Numba compiles. They stay ordinary functions, so the same source runs as plain Python."""
 
 from collections.abc import Callable, MutableSequence
-from typing import Any, TypeVar
+from types import ModuleType
+from typing import Any, TypeVar, cast
 
 Cells = MutableSequence[int]
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
+_Record = TypeVar("_Record", bound=type)
 
 HELPERS: list[Callable[..., Any]] = []
 INLINED: set[Callable[..., Any]] = set()
@@ -15,6 +17,13 @@ def helper(function: _Function) -> _Function:
     """Compiled code may call this. It takes `Cells`, named tuples of them, and scalars. It never recurses."""
     HELPERS.append(function)
     return function
+
+
+def offsets(record: _Record) -> _Record:
+    """For a class that names the cells of a record. It becomes a module, whose numbers Numba takes as constants."""
+    module = ModuleType(record.__name__, record.__doc__)
+    vars(module).update({name: value for name, value in vars(record).items() if name.isupper()})
+    return cast(_Record, module)
 
 
 def inlined(function: _Function) -> _Function:

@@ -6,20 +6,7 @@ from interpreter.engine.machine.codes import Event
 from interpreter.engine.machine.events import begin, finish, log_room, recording, write, write_value
 from interpreter.engine.machine.hooks import count_reference
 from interpreter.engine.machine.instructions import Op, instruction
-from interpreter.engine.machine.layout import (
-    ALL_SEATS,
-    P_APPARENT_OWNER,
-    P_OWNER,
-    PER_PIECE,
-    PER_PLAYER,
-    PIECE,
-    PLAIN,
-    STOP,
-    TP_ALTERNATIVES,
-    TP_PER,
-    TP_PRIVATE,
-    TP_SHAPE,
-)
+from interpreter.engine.machine.layout import PIECE, PLAIN, STOP, Code, Per, Piece, TrackPlan
 from interpreter.engine.machine.secrets import record_store
 from interpreter.engine.machine.subset import Cells, helper
 from interpreter.engine.machine.zones import holder_of
@@ -27,19 +14,19 @@ from interpreter.engine.machine.zones import holder_of
 
 @helper
 def track_viewers(code: Cells, cells: Cells, plan: int, key: int) -> int:
-    if code[plan + TP_PRIVATE] == 0:
-        return code[ALL_SEATS]
-    if code[plan + TP_PER] == PER_PIECE:
+    if code[plan + TrackPlan.PRIVATE] == 0:
+        return code[Code.ALL_SEATS]
+    if code[plan + TrackPlan.PER] == Per.PIECE:
         return seat_bit(holder_of(code, cells, zone_of(cells, key)))
-    return seat_bit(key) if code[plan + TP_PER] == PER_PLAYER else 0
+    return seat_bit(key) if code[plan + TrackPlan.PER] == Per.PLAYER else 0
 
 
 @instruction(Op.STORE)
 def store(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     plan, address, new = code[pc + 1], value(code, cells, pc + 2), value(code, cells, pc + 4)
-    shape = code[plan + TP_SHAPE]
+    shape = code[plan + TrackPlan.SHAPE]
     if recording(log):
-        if not log_room(code, cells, log, pc, 4 + code[code[plan + TP_ALTERNATIVES]] // 32):
+        if not log_room(code, cells, log, pc, 4 + code[code[plan + TrackPlan.ALTERNATIVES]] // 32):
             return STOP
         key = value(code, cells, pc + 3)
         viewers = track_viewers(code, cells, plan, key)
@@ -49,10 +36,10 @@ def store(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
             event = begin(log, Event.STORED, pc)
             write(log, plan)
             write(log, viewers)
-            write_value(code, cells, log, PIECE if code[plan + TP_PER] == PER_PIECE else PLAIN, key)
+            write_value(code, cells, log, PIECE if code[plan + TrackPlan.PER] == Per.PIECE else PLAIN, key)
             write_value(code, cells, log, shape, new)
             finish(log, event)
-    if shape == PIECE and code[plan + TP_PRIVATE] == 0:
+    if shape == PIECE and code[plan + TrackPlan.PRIVATE] == 0:
         count_reference(cells, cells[address], -1)
         count_reference(cells, new, 1)
     cells[address] = new
@@ -64,5 +51,5 @@ def set_owner(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     piece = value(code, cells, pc + 1)
     if piece < 0:
         return not_on_the_table(cells, pc, piece)
-    cells[piece + P_OWNER] = cells[piece + P_APPARENT_OWNER] = value(code, cells, pc + 2)
+    cells[piece + Piece.OWNER] = cells[piece + Piece.APPARENT_OWNER] = value(code, cells, pc + 2)
     return pc + 3

@@ -4,41 +4,7 @@ from interpreter.engine.machine.accessors import outer_zone, seat_bit, zone_of
 from interpreter.engine.machine.basics import copy_cells, cut, fail, new_group, not_on_the_table, put, spend, value
 from interpreter.engine.machine.codes import Fault
 from interpreter.engine.machine.instructions import Op, instruction
-from interpreter.engine.machine.layout import (
-    ALL_SEATS,
-    B_ROOM,
-    B_ZONE,
-    BLOCK_HEADER,
-    CLOCK,
-    EMPTY,
-    HOSTED,
-    HOSTED_END,
-    NOTHING,
-    OTHERS,
-    PER_PIECE,
-    PER_PLAYER,
-    PIECE_SIZE,
-    PIECES,
-    PIECES_END,
-    POOL,
-    POOL_END,
-    PRIVATE,
-    PUBLIC,
-    STACK,
-    STOP,
-    Z_GROUP,
-    Z_KEY,
-    Z_PLAN,
-    ZONE_SIZE,
-    ZONES,
-    ZP_COUNT,
-    ZP_FIRST,
-    ZP_KIND,
-    ZP_PER,
-    ZP_REFILL,
-    ZP_REFILL_SHARED,
-    ZP_VISIBILITY,
-)
+from interpreter.engine.machine.layout import EMPTY, NOTHING, STOP, Block, Cell, Code, Per, Seen, Zone, ZonePlan
 from interpreter.engine.machine.subset import Cells, helper
 
 PIECE_CELLS_PER_WORK = 64  # for an instruction that looks at every zone or piece
@@ -49,27 +15,27 @@ POOL_SPARE_CELLS = 16
 
 @helper
 def visibility(code: Cells, cells: Cells, zone: int) -> int:
-    return code[cells[zone + Z_PLAN] + ZP_VISIBILITY]
+    return code[cells[zone + Zone.PLAN] + ZonePlan.VISIBILITY]
 
 
 @helper
 def host_of(code: Cells, cells: Cells, zone: int) -> int:
-    return cells[zone + Z_KEY] if zone >= code[PIECES] else NOTHING
+    return cells[zone + Zone.KEY] if zone >= code[Code.PIECES] else NOTHING
 
 
 @helper
 def holder_of(code: Cells, cells: Cells, zone: int) -> int:
     """A piece's own zones belong to whoever holds that piece."""
-    while zone >= code[PIECES]:
+    while zone >= code[Code.PIECES]:
         zone = outer_zone(cells, zone)
-    return cells[zone + Z_KEY] if code[cells[zone + Z_PLAN] + ZP_PER] == PER_PLAYER else NOTHING
+    return cells[zone + Zone.KEY] if code[cells[zone + Zone.PLAN] + ZonePlan.PER] == Per.PLAYER else NOTHING
 
 
 @helper
 def carriers(code: Cells, cells: Cells, zone: int) -> int:
     """How many pieces, one on another, this zone is on."""
     count = 0
-    while zone >= code[PIECES]:
+    while zone >= code[Code.PIECES]:
         zone = outer_zone(cells, zone)
         count += 1
     return count
@@ -79,18 +45,18 @@ def carriers(code: Cells, cells: Cells, zone: int) -> int:
 def viewers(code: Cells, cells: Cells, zone: int) -> int:
     """The seats that see every face-up piece in a zone."""
     seen = visibility(code, cells, zone)
-    if seen == PUBLIC:
-        return code[ALL_SEATS]
-    if seen == PRIVATE:
+    if seen == Seen.PUBLIC:
+        return code[Code.ALL_SEATS]
+    if seen == Seen.PRIVATE:
         return seat_bit(holder_of(code, cells, zone))
-    if seen == OTHERS:
-        return code[ALL_SEATS] & ~seat_bit(holder_of(code, cells, zone))
+    if seen == Seen.OTHERS:
+        return code[Code.ALL_SEATS] & ~seat_bit(holder_of(code, cells, zone))
     return 0
 
 
 @helper
 def place_in_zone(cells: Cells, piece: int) -> int:
-    group = cells[zone_of(cells, piece) + Z_GROUP]
+    group = cells[zone_of(cells, piece) + Zone.GROUP]
     place = cells[group]
     while place > 0 and cells[group + place] != piece:
         place -= 1
@@ -99,56 +65,56 @@ def place_in_zone(cells: Cells, piece: int) -> int:
 
 @helper
 def piece_count(code: Cells, cells: Cells) -> int:
-    return (cells[PIECES_END] - code[PIECES]) // code[PIECE_SIZE]
+    return (cells[Cell.PIECES_END] - code[Code.PIECES]) // code[Code.PIECE_SIZE]
 
 
 @helper
 def tick(cells: Cells) -> int:
-    cells[CLOCK] = (cells[CLOCK] + 1) & 0x3FFFFFFF
-    return cells[CLOCK]
+    cells[Cell.CLOCK] = (cells[Cell.CLOCK] + 1) & 0x3FFFFFFF
+    return cells[Cell.CLOCK]
 
 
 @helper
 def _pack_pool(cells: Cells) -> None:
-    group = packed = cells[POOL] + BLOCK_HEADER
-    while group < cells[POOL_END]:
-        zone, length = cells[group + B_ZONE], cells[group]
-        following = group + cells[group + B_ROOM] + 1 + BLOCK_HEADER
-        if cells[zone + Z_GROUP] == group:
-            cells[zone + Z_GROUP] = EMPTY
+    group = packed = cells[Cell.POOL] + Block.HEADER
+    while group < cells[Cell.POOL_END]:
+        zone, length = cells[group + Block.ZONE], cells[group]
+        following = group + cells[group + Block.ROOM] + 1 + Block.HEADER
+        if cells[zone + Zone.GROUP] == group:
+            cells[zone + Zone.GROUP] = EMPTY
             if length > 0:
                 copy_cells(cells, packed, group, length + 1)
-                cells[packed + B_ZONE] = zone
-                cells[packed + B_ROOM] = length
-                cells[zone + Z_GROUP] = packed
-                packed += length + 1 + BLOCK_HEADER
+                cells[packed + Block.ZONE] = zone
+                cells[packed + Block.ROOM] = length
+                cells[zone + Zone.GROUP] = packed
+                packed += length + 1 + Block.HEADER
         group = following
-    cells[POOL_END] = packed - BLOCK_HEADER
+    cells[Cell.POOL_END] = packed - Block.HEADER
 
 
 @helper
 def widen(cells: Cells, zone: int, more: int) -> int:
     """The zone's group, moved if need be to where it has room for more pieces."""
-    group = cells[zone + Z_GROUP]
+    group = cells[zone + Zone.GROUP]
     needed = cells[group] + more
-    if group != EMPTY and needed <= cells[group + B_ROOM]:
+    if group != EMPTY and needed <= cells[group + Block.ROOM]:
         return group
     size = max(_LEAST_ROOM, 2 * needed)
-    if cells[POOL_END] + BLOCK_HEADER + size + 1 > cells[STACK]:
+    if cells[Cell.POOL_END] + Block.HEADER + size + 1 > cells[Cell.STACK]:
         _pack_pool(cells)
-        group = cells[zone + Z_GROUP]
-    moved = cells[POOL_END] + BLOCK_HEADER
+        group = cells[zone + Zone.GROUP]
+    moved = cells[Cell.POOL_END] + Block.HEADER
     copy_cells(cells, moved, group, cells[group] + 1)
-    cells[moved + B_ZONE] = zone
-    cells[moved + B_ROOM] = size
-    cells[POOL_END] = moved + size + 1
-    cells[zone + Z_GROUP] = moved
+    cells[moved + Block.ZONE] = zone
+    cells[moved + Block.ROOM] = size
+    cells[Cell.POOL_END] = moved + size + 1
+    cells[zone + Zone.GROUP] = moved
     return moved
 
 
 @helper
 def _add_zone(cells: Cells, group: int, zone: int) -> None:
-    members = cells[zone + Z_GROUP]
+    members = cells[zone + Zone.GROUP]
     copy_cells(cells, group + cells[group] + 1, members + 1, cells[members])
     cells[group] += cells[members]
 
@@ -157,12 +123,12 @@ def _add_zone(cells: Cells, group: int, zone: int) -> None:
 def list_pieces(code: Cells, cells: Cells, group: int) -> None:
     """Writes a group of all pieces in the order of their places, which gives away nothing of what they are."""
     cells[group] = 0
-    for zone in range(code[ZONES], code[PIECES], ZONE_SIZE):
+    for zone in range(code[Code.ZONES], code[Code.PIECES], Zone.SIZE):
         _add_zone(cells, group, zone)
     done = 0
-    while code[HOSTED] < code[HOSTED_END] and done < cells[group]:
+    while code[Code.HOSTED] < code[Code.HOSTED_END] and done < cells[group]:
         done += 1
-        for offset in range(code[HOSTED], code[HOSTED_END], ZONE_SIZE):
+        for offset in range(code[Code.HOSTED], code[Code.HOSTED_END], Zone.SIZE):
             _add_zone(cells, group, cells[group + done] + offset)
 
 
@@ -173,20 +139,20 @@ def every(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     if group == STOP:
         return STOP
     kept = 0
-    if plan != NOTHING and code[plan + ZP_PER] != PER_PIECE:
+    if plan != NOTHING and code[plan + ZonePlan.PER] != Per.PIECE:
         cells[group] = 0
-        for i in range(code[plan + ZP_COUNT]):
-            _add_zone(cells, group, code[plan + ZP_FIRST] + i * ZONE_SIZE)
+        for i in range(code[plan + ZonePlan.COUNT]):
+            _add_zone(cells, group, code[plan + ZonePlan.FIRST] + i * Zone.SIZE)
         kept = cells[group]
     else:
         list_pieces(code, cells, group)
         for i in range(1, cells[group] + 1):
-            found = cells[zone_of(cells, cells[group + i]) + Z_PLAN]
-            if found == plan or (plan == NOTHING and code[found + ZP_KIND] == kind):
+            found = cells[zone_of(cells, cells[group + i]) + Zone.PLAN]
+            if found == plan or (plan == NOTHING and code[found + ZonePlan.KIND] == kind):
                 kept += 1
                 cells[group + kept] = cells[group + i]
     cut(code, cells, pc, group, kept)
-    return pc + 4 if spend(cells, pc, cells[PIECES_END] // PIECE_CELLS_PER_WORK) else STOP
+    return pc + 4 if spend(cells, pc, cells[Cell.PIECES_END] // PIECE_CELLS_PER_WORK) else STOP
 
 
 @instruction(Op.HOLDER, Op.HOST)
@@ -204,7 +170,7 @@ def refill_of(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     zone = value(code, cells, pc + 2)
     if zone == NOTHING:
         return fail(cells, pc, Fault.NO_ZONE, 0)
-    plan = cells[zone + Z_PLAN]
-    refill = code[plan + ZP_REFILL]
-    put(code, cells, pc, refill if refill == NOTHING or code[plan + ZP_REFILL_SHARED] != 0 else zone + refill)
+    plan = cells[zone + Zone.PLAN]
+    refill = code[plan + ZonePlan.REFILL]
+    put(code, cells, pc, refill if refill == NOTHING or code[plan + ZonePlan.REFILL_SHARED] != 0 else zone + refill)
     return pc + 3

@@ -49,14 +49,8 @@ def _declared(node: tree.Declaration) -> Declared | None:
         case tree.Routine(name=name, form="rule" | "phase" | "formula"):
             return Routine(name.text, name.span, node.form)
         case tree.Values() | tree.Variant() | tree.Kind() | tree.Deck() | tree.Strategy():
-            sorts = {
-                tree.Values: Values,
-                tree.Variant: Variant,
-                tree.Kind: Kind,
-                tree.Deck: Deck,
-                tree.Strategy: Strategy,
-            }
-            declared: Declared = sorts[type(node)](node.name.text, node.name.span)
+            sorts = {tree.Values: Values, tree.Variant: Variant, tree.Kind: Kind, tree.Deck: Deck}
+            declared: Declared = sorts.get(type(node), Strategy)(node.name.text, node.name.span)
             return declared
     return None
 

@@ -1,4 +1,4 @@
-"""Warns of likely slips. Each warning keeps quiet where it cannot be fairly sure."""
+"""Warns of likely mistakes. Each warning keeps quiet where it cannot be fairly sure."""
 
 from collections.abc import Iterator
 

@@ -9,7 +9,7 @@ from typing import Any, Literal, TypeVar
 import attrs
 
 from interpreter.diagnostics import Diagnostic, Span
-from interpreter.language.model.nodes import Block, Column, Entry, Expr, Lasting, Local
+from interpreter.language.model.nodes import Block, Column, Const, Entry, Expr, Lasting, Local, walk
 from interpreter.language.model.types import UNKNOWN, Type
 from interpreter.language.sheets.table import Cell, Table
 
@@ -276,6 +276,18 @@ class Model:
 
 
 _Sort = TypeVar("_Sort", bound=Declared)
+
+
+def reached(roots: Iterable[Routine | None], through_hooks: bool = False) -> set[Routine]:
+    """These routines, and all that they call by name."""
+    found, waiting = set[Routine](), list(roots)
+    while waiting:
+        if (routine := waiting.pop()) and routine not in found:
+            found.add(routine)
+            code = walk(routine.body, routine.hook and routine.hook.condition)
+            waiting += [each.value for each in code if isinstance(each, Const) and isinstance(each.value, Routine)]
+            waiting += [each for hook in routine.hooks * through_hooks for each in (hook.routine, hook.action)]
+    return found
 
 
 def format_value(plain: Any) -> str:

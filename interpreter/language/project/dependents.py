@@ -11,6 +11,7 @@ from interpreter import limits
 from interpreter.diagnostics import RulesError, Span
 from interpreter.language.project.paths import RULES_SUFFIX, Finder, files_in
 from interpreter.language.syntax.lexer import LineError, Token, plain_spaces, tokenize
+from interpreter.support.files import read_up_to
 from interpreter.support.text_encodings import decode
 
 _FOLDERS_UP = 3
@@ -78,8 +79,7 @@ def contents(path: Path) -> bytes:
     """As much as a rule file may hold; nothing if it cannot be read, which is for the loader to report."""
     with suppress(OSError):
         if path.is_file():
-            with path.open("rb") as file:
-                return file.read(limits.RULE_FILE_BYTES)
+            return read_up_to(path, limits.RULE_FILE_BYTES - 1)
     return b""
 
 

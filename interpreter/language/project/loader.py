@@ -15,6 +15,7 @@ from interpreter.language.syntax.keywords import declared_names
 from interpreter.language.syntax.lexer import LineError, Token
 from interpreter.language.syntax.lines import Line, file_lines
 from interpreter.language.syntax.parser import parse_file
+from interpreter.support.files import read_up_to
 from interpreter.support.text_encodings import decode
 
 __all__ = ["Source", "find_rules", "read_source"]
@@ -178,8 +179,7 @@ class _Loader:
             try:
                 if not place.real.is_file():
                     raise LineError(span, "missing-file", f'there is no rule file called "{place.shown}"')
-                with place.real.open("rb") as file:
-                    data = file.read(limits.RULE_FILE_BYTES + 1)
+                data = read_up_to(place.real, limits.RULE_FILE_BYTES)
             except OSError as error:
                 raise LineError(span, "unreadable-file", f'"{place.shown}" cannot be read: {error.strerror}') from None
         if len(data) > self._bytes_left:

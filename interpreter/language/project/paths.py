@@ -30,10 +30,8 @@ def find_rules(name: str | os.PathLike[str]) -> Path:
             return candidate
     if os.path.isdir(path):
         inside = files_in(path, [RULES_SUFFIX])
-        problem, hint = (
-            f'"{path}" is a folder, not a rule file',
-            f'did you mean "{path / inside[0]}"?' if inside else "",
-        )
+        problem = f'"{path}" is a folder, not a rule file'
+        hint = f'did you mean "{path / inside[0]}"?' if inside else ""
     elif os.path.exists(path):
         problem, hint = f'"{path}" is not an ordinary file', ""
     else:

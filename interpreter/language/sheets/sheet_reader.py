@@ -6,6 +6,7 @@ from interpreter import limits
 from interpreter.diagnostics import Diagnostic, RulesError, Span
 from interpreter.language.sheets import deck_lists, delimited
 from interpreter.language.sheets.table import Table
+from interpreter.support.files import read_up_to
 from interpreter.support.text_encodings import decode
 
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".txt")
@@ -38,8 +39,7 @@ def _contents(path: Path, shown: str) -> bytes:
     try:
         if path.exists() and not path.is_file():  # a pipe would never end
             raise _refusal(shown, "unreadable-file", "this is not an ordinary file")
-        with path.open("rb") as stream:
-            data = stream.read(limits.SHEET_BYTES + 1)
+        data = read_up_to(path, limits.SHEET_BYTES)
     except OSError as error:
         raise _refusal(shown, "unreadable-file", f"this file cannot be read: {error.strerror}") from None
     if len(data) > limits.SHEET_BYTES:

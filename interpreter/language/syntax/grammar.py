@@ -15,7 +15,7 @@ from interpreter.diagnostics import Span, UsageError
 from interpreter.language.syntax.keywords import EXPRESSION_WORDS, PRONOUNS, STATEMENT_WORDS
 from interpreter.language.syntax.lexer import Token
 from interpreter.support import folders
-from interpreter.support.atomic_writes import write_atomically
+from interpreter.support.files import write_atomically
 
 Form = Literal["declaration", "field", "ability", "card_line", "change", "advice", "statement", "entry", "source"]
 END = "$END"

@@ -18,8 +18,8 @@ from interpreter.language.model.declarations import (
     Variant,
     Zone,
     format_value,
+    reached,
 )
-from interpreter.language.model.nodes import Const, walk
 from interpreter.support.english import counted
 from interpreter.tabletop.printing.piece_counts import Pile
 from interpreter.tabletop.printing.wording import heading, words
@@ -44,7 +44,8 @@ class Item(NamedTuple):
 
 def sections(game: Game, piles: Sequence[Pile]) -> list[tuple[str, list[Item]]]:
     model = model_of(game)
-    played = _played(model)
+    roots = [model.play, model.special("payoff"), *model.legal, *(each for each in model.routines if each.on_piece)]
+    played = reached(roots, through_hooks=True)  # without what only examples and bots use
     routines = [each for each in _declared(model, Routine) if each in played or not model.play]
     described = [each for each in routines if each.form != "phase" and each.description]
     everything = {
@@ -65,20 +66,6 @@ def sections(game: Game, piles: Sequence[Pile]) -> list[tuple[str, list[Item]]]:
 def _declared(model: Model, sort: type[_Sort]) -> list[_Sort]:
     """The main file's come first."""
     return sorted(model.every(sort), key=lambda each: each.span.file != model.span.file)
-
-
-def _played(model: Model) -> set[Routine]:
-    """Leaves out what only examples and bots use."""
-    waiting = [model.play, model.special("payoff"), *model.legal, *(each for each in model.routines if each.on_piece)]
-    found: set[Routine] = set()
-    while waiting:
-        routine = waiting.pop()
-        if routine and routine not in found:
-            found.add(routine)
-            code = walk(routine.body, routine.hook and routine.hook.condition)
-            waiting += [each.value for each in code if isinstance(each, Const) and isinstance(each.value, Routine)]
-            waiting += [each for hook in routine.hooks for each in (hook.routine, hook.action)]
-    return found
 
 
 def _item(declared: Declared, *facts: str) -> Item:

@@ -9,11 +9,10 @@ from interpreter.bots.names import BUILT_IN
 from interpreter.diagnostics import RulesError, Span
 from interpreter.display.colours import COLOURS, colour_of
 from interpreter.display.faces import face_of, names_in
-from interpreter.display.story import heading
+from interpreter.display.story import heading, result_lines
 from interpreter.game import RUNTIME
 from interpreter.game.game import Game, model_of, ruleset_of
-from interpreter.game.narration import verdict
-from interpreter.game.state import State, position_of
+from interpreter.game.state import position_of
 from interpreter.language.model.declarations import Kind, Model, Row, Strategy, Track, Variant, Zone
 from interpreter.language.project.paths import RULES_SUFFIX, resolved
 from interpreter.support.text_encodings import decode
@@ -65,7 +64,7 @@ def scene(shared: SharedSession, seat: int | None, step: int) -> Data:
         "skipped": skipped,
         "choosing": is_now and is_asked and session.needs_answer,
         "automatic": is_now and (session.is_bots_turn or (is_asked and session.must_pass)),
-        "ending": _ending(state, seat),
+        "ending": "\n".join(result_lines(state, seat)),
     }
     if seat is None:
         shown["settings"] = heading(session.game, session.seed)
@@ -85,15 +84,6 @@ def source(game: Game, span: Span) -> Data:
     is_current = any(number == span.line and text.strip() == span.quote.strip() for number, text in around)
     place = f"{path.name}, {span.cell or f'line {span.line}'}"
     return {"place": place, "line": span.line, "lines": around if is_current else [(span.line, span.quote)]}
-
-
-def _ending(state: State, seat: int | None) -> str:
-    result = position_of(state).result(seat)
-    if not result:
-        return ""
-    payoffs = ", ".join(f"Player {each} {payoff}" for each, payoff in result.payoffs.items())
-    ending = f"{verdict(result.outcome, result.winners)}: {result.reason}"
-    return f"{ending}\nPayoffs: {payoffs}" if model_of(state.game).special("payoff") else ending
 
 
 def _setup(model: Model) -> Data:

@@ -1,4 +1,4 @@
-"""The sitting that all pages share, kept in step with the rule files."""
+"""The session that all pages share, kept in step with the rule files."""
 
 import threading
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ from interpreter.tabletop.session import Session, shortfall
 
 
 class SharedSession:
-    """Hold `lock` to read or change the sitting, but not while a bot thinks."""
+    """Hold `lock` to read or change the session, but not while a bot thinks."""
 
     def __init__(self, session: Session, allow: Sequence[Path] = ()) -> None:
         self.session = session

@@ -10,7 +10,7 @@ from interpreter.analysis.fuzzing.settings_space import SettingsSpace
 from interpreter.analysis.fuzzing.shrinker import shrink_numbers
 from interpreter.analysis.reports.fuzzing import example_of
 from interpreter.engine.machine.instructions import Op
-from interpreter.engine.machine.layout import TP_ALTERNATIVES
+from interpreter.engine.machine.layout import TrackPlan
 from interpreter.game.examples import run_examples
 from interpreter.game.game import ruleset_of
 from interpreter.game.replays import Replay, follow
@@ -227,4 +227,4 @@ def test_a_seed_gives_the_same_search_on_any_number_of_cores():
 def test_marking_a_card_reads_nothing_past_its_plan():
     program = ruleset_of(Fuzzer(interpreter.loads(TOWER), 0)._loaded(())).program
     plans = [program.code[pc + 1] for pc in program.image.spans if program.code[pc] == Op.STORE]
-    assert {program.code[plan + TP_ALTERNATIVES] for plan in plans} == {0}
+    assert {program.code[plan + TrackPlan.ALTERNATIVES] for plan in plans} == {0}

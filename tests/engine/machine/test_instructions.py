@@ -9,7 +9,7 @@ from interpreter import Limits, RuleFailure, loads
 from interpreter.engine.compiler.disassembler import operands
 from interpreter.engine.machine.codes import Status
 from interpreter.engine.machine.instructions import HANDLERS, OPS, Op, Trait
-from interpreter.engine.machine.layout import F_LOCALS, F_ROUTINE, FP, R_SIZE, SP, STATUS, STOP
+from interpreter.engine.machine.layout import STOP, Cell, Frame, Routine
 from interpreter.game.game import ruleset_of
 from tests.safety import programs
 from tests.safety.harness import Strict, plain_machine, transcript, trials
@@ -26,13 +26,13 @@ class Watcher:
 
     def check(self, handler, code, cells, log, pc):
         op, words, read = OPS[code[pc]], operands(self.program, pc), set()
-        frame, top, after = cells[FP], cells[SP], pc + 1 + len(words)
-        registers = range(frame + F_LOCALS, frame + code[cells[frame + F_ROUTINE] + R_SIZE])
-        before = {at: cells[at] for at in registers if cells[frame + F_ROUTINE]}
+        frame, top, after = cells[Cell.FP], cells[Cell.SP], pc + 1 + len(words)
+        registers = range(frame + Frame.LOCALS, frame + code[cells[frame + Frame.ROUTINE] + Routine.SIZE])
+        before = {at: cells[at] for at in registers if cells[frame + Frame.ROUTINE]}
         following = handler(Strict(code, read), cells, log, pc)
         self.ran.add(op)
         if following == STOP:
-            waits = cells[STATUS] in (Status.CHOOSING, Status.OVER, Status.NEEDS_PIECES)
+            waits = cells[Cell.STATUS] in (Status.CHOOSING, Status.OVER, Status.NEEDS_PIECES)
             assert not waits or Trait.MAY_GROW in op.traits, op
         elif Trait.LEAVES not in op.traits:
             assert following in {after, *(word for form, word in words if form == "j")}, op
@@ -40,7 +40,7 @@ class Watcher:
             written = {at - frame for at, old in before.items() if cells[at] != old}
             named = {word + i for form, word in words if form == "r" for i in range(3 if op is Op.ASK else 1)}
             assert written <= named, op
-            self.allocated |= {op} if cells[SP] > top and op not in MOVES_THE_STACK else set()
+            self.allocated |= {op} if cells[Cell.SP] > top and op not in MOVES_THE_STACK else set()
         return following
 
     def play(self, seed):

@@ -6,55 +6,44 @@ to; a zone with no unknown pieces left is struck from all. Tokens are not tied t
 
 from interpreter.engine.machine.accessors import has_seat
 from interpreter.engine.machine.basics import copy_cells
-from interpreter.engine.machine.bots.workspace import (
-    BE_COUNT,
-    BE_READ,
-    BE_TOKENS,
-    BE_UNKNOWN,
-    BE_ZONES,
-    SLOTS,
-    T_OWNER,
-    T_ROW,
-    T_ZONES,
-    TOKEN_SIZE,
-)
+from interpreter.engine.machine.bots.workspace import SLOTS, Belief, Token
 from interpreter.engine.machine.codes import Event
-from interpreter.engine.machine.layout import EV_DATA, EV_KIND, EV_LENGTH, EV_PC, LOG_END, LOG_HEADER_SIZE
+from interpreter.engine.machine.layout import EventAt, Log
 from interpreter.engine.machine.subset import Cells, helper
 
 
 @helper
 def slot_of(beliefs: Cells, belief: int, zone: int, taking: bool) -> int:
     for slot in range(SLOTS - 1):
-        if beliefs[belief + BE_ZONES + slot] == zone:
+        if beliefs[belief + Belief.ZONES + slot] == zone:
             return slot
-    for slot in range(SLOTS - 1 if taking and beliefs[belief + BE_UNKNOWN + SLOTS - 1] == 0 else 0):
-        if beliefs[belief + BE_ZONES + slot] == 0:
-            beliefs[belief + BE_ZONES + slot] = zone
+    for slot in range(SLOTS - 1 if taking and beliefs[belief + Belief.UNKNOWN + SLOTS - 1] == 0 else 0):
+        if beliefs[belief + Belief.ZONES + slot] == 0:
+            beliefs[belief + Belief.ZONES + slot] = zone
             return slot
     return SLOTS - 1
 
 
 @helper
 def _tokens_end(beliefs: Cells, belief: int) -> int:
-    return belief + BE_TOKENS + TOKEN_SIZE * beliefs[belief + BE_COUNT]
+    return belief + Belief.TOKENS + Token.SIZE * beliefs[belief + Belief.COUNT]
 
 
 @helper
 def _one_fewer(beliefs: Cells, belief: int, slot: int) -> None:
-    beliefs[belief + BE_UNKNOWN + slot] = max(0, beliefs[belief + BE_UNKNOWN + slot] - 1)
-    if beliefs[belief + BE_UNKNOWN + slot] == 0:
-        beliefs[belief + BE_ZONES + slot] = 0
-        for token in range(belief + BE_TOKENS, _tokens_end(beliefs, belief), TOKEN_SIZE):
-            beliefs[token + T_ZONES] &= ~(1 << slot)
+    beliefs[belief + Belief.UNKNOWN + slot] = max(0, beliefs[belief + Belief.UNKNOWN + slot] - 1)
+    if beliefs[belief + Belief.UNKNOWN + slot] == 0:
+        beliefs[belief + Belief.ZONES + slot] = 0
+        for token in range(belief + Belief.TOKENS, _tokens_end(beliefs, belief), Token.SIZE):
+            beliefs[token + Token.ZONES] &= ~(1 << slot)
 
 
 @helper
 def _lose(beliefs: Cells, belief: int, row: int, zone: int, owner: int) -> None:
     slot, token = slot_of(beliefs, belief, zone, True), _tokens_end(beliefs, belief)
-    beliefs[belief + BE_UNKNOWN + slot] += 1
-    beliefs[belief + BE_COUNT] += 1
-    beliefs[token + T_ROW], beliefs[token + T_ZONES], beliefs[token + T_OWNER] = row, 1 << slot, owner
+    beliefs[belief + Belief.UNKNOWN + slot] += 1
+    beliefs[belief + Belief.COUNT] += 1
+    beliefs[token + Token.ROW], beliefs[token + Token.ZONES], beliefs[token + Token.OWNER] = row, 1 << slot, owner
 
 
 @helper
@@ -62,9 +51,9 @@ def _find(beliefs: Cells, belief: int, row: int, zone: int) -> None:
     """It is taken to be the copy that has the fewest other places to be; the rest may then be where that one might."""
     slot, end = slot_of(beliefs, belief, zone, False), _tokens_end(beliefs, belief)
     found, fewest = -1, 0
-    for token in range(belief + BE_TOKENS, end, TOKEN_SIZE):
-        if beliefs[token + T_ROW] == row:
-            zones = rest = beliefs[token + T_ZONES]
+    for token in range(belief + Belief.TOKENS, end, Token.SIZE):
+        if beliefs[token + Token.ROW] == row:
+            zones = rest = beliefs[token + Token.ZONES]
             count = 0 if (zones >> slot) & 1 else SLOTS + 1
             while rest != 0:
                 rest &= rest - 1
@@ -72,29 +61,29 @@ def _find(beliefs: Cells, belief: int, row: int, zone: int) -> None:
             if found < 0 or (count << 32 | zones) < fewest:
                 found, fewest = token, count << 32 | zones
     if found >= 0:
-        for token in range(belief + BE_TOKENS, end, TOKEN_SIZE):
-            if beliefs[token + T_ROW] == row and (beliefs[token + T_ZONES] >> slot) & 1:
-                beliefs[token + T_ZONES] |= beliefs[found + T_ZONES]
-        copy_cells(beliefs, found, end - TOKEN_SIZE, TOKEN_SIZE)
-        beliefs[belief + BE_COUNT] -= 1
+        for token in range(belief + Belief.TOKENS, end, Token.SIZE):
+            if beliefs[token + Token.ROW] == row and (beliefs[token + Token.ZONES] >> slot) & 1:
+                beliefs[token + Token.ZONES] |= beliefs[found + Token.ZONES]
+        copy_cells(beliefs, found, end - Token.SIZE, Token.SIZE)
+        beliefs[belief + Belief.COUNT] -= 1
     _one_fewer(beliefs, belief, slot)
 
 
 @helper
 def _follow(code: Cells, beliefs: Cells, belief: int, origin: int, target: int, possible: int) -> None:
     left, entered = slot_of(beliefs, belief, origin, False), slot_of(beliefs, belief, target, True)
-    for token in range(belief + BE_TOKENS, _tokens_end(beliefs, belief), TOKEN_SIZE):
-        if possible == 0 or code[possible + beliefs[token + T_ROW]] != 0:
-            beliefs[token + T_ZONES] |= ((beliefs[token + T_ZONES] >> left) & 1) << entered
-    beliefs[belief + BE_UNKNOWN + entered] += 1
+    for token in range(belief + Belief.TOKENS, _tokens_end(beliefs, belief), Token.SIZE):
+        if possible == 0 or code[possible + beliefs[token + Token.ROW]] != 0:
+            beliefs[token + Token.ZONES] |= ((beliefs[token + Token.ZONES] >> left) & 1) << entered
+    beliefs[belief + Belief.UNKNOWN + entered] += 1
     _one_fewer(beliefs, belief, left)
 
 
 @helper
 def catch_up(code: Cells, log: Cells, beliefs: Cells, belief: int, seat: int) -> None:
-    event = max(beliefs[belief + BE_READ], LOG_HEADER_SIZE)
-    while event < log[LOG_END]:
-        kind, data = log[event + EV_KIND], event + EV_DATA
+    event = max(beliefs[belief + Belief.READ], Log.HEADER_SIZE)
+    while event < log[Log.END]:
+        kind, data = log[event + EventAt.KIND], event + EventAt.DATA
         if kind == Event.KNEW:
             if has_seat(log[data + 2], seat):
                 _find(beliefs, belief, log[data], log[data + 1])
@@ -103,6 +92,6 @@ def catch_up(code: Cells, log: Cells, beliefs: Cells, belief: int, seat: int) ->
         elif kind == Event.CREATED and not has_seat(log[data + 3], seat):
             _lose(beliefs, belief, log[data + 2], log[data], log[data + 1])
         elif kind == Event.MOVED and not has_seat(log[data + 5], seat):
-            _follow(code, beliefs, belief, log[data], log[data + 1], code[log[event + EV_PC] + 5])
-        event += log[event + EV_LENGTH]
-    beliefs[belief + BE_READ] = event
+            _follow(code, beliefs, belief, log[data], log[data + 1], code[log[event + EventAt.PC] + 5])
+        event += log[event + EventAt.LENGTH]
+    beliefs[belief + Belief.READ] = event

@@ -4,16 +4,7 @@ from enum import IntEnum
 
 from interpreter.engine.machine.accessors import offer_at, offer_count, row_of
 from interpreter.engine.machine.chance import below, bits, stream
-from interpreter.engine.machine.layout import (
-    CHOICES,
-    E_SHAPE,
-    NO_VALUE,
-    NOTHING,
-    O_ENTRY,
-    O_VALUE,
-    PIECE,
-    PLAYER,
-)
+from interpreter.engine.machine.layout import NO_VALUE, NOTHING, PIECE, Cell, Entry, Offer
 from interpreter.engine.machine.subset import Cells, helper
 
 
@@ -33,25 +24,25 @@ _NOISE_BITS = 24
 
 @helper
 def _liking(code: Cells, cells: Cells, policy: int, favourites: int, offer: int) -> int:
-    """On a scale where a whim has _NOISE_BITS bits."""
-    entry, item = cells[offer + O_ENTRY], cells[offer + O_VALUE]
+    """On a scale where a unit of noise has _NOISE_BITS bits."""
+    entry, item = cells[offer + Offer.ENTRY], cells[offer + Offer.VALUE]
     if policy == FuzzPolicy.BUSY:
-        return int(code[entry + E_SHAPE] != NO_VALUE) << _NOISE_BITS
+        return int(code[entry + Entry.SHAPE] != NO_VALUE) << _NOISE_BITS
     if policy == FuzzPolicy.LEANING:
         return bits(favourites, entry) >> (32 - _NOISE_BITS)
     if policy == FuzzPolicy.ONE_ENTRY:
         return bits(favourites, entry) << _NOISE_BITS
-    if code[entry + E_SHAPE] == PIECE and item != NOTHING:
+    if code[entry + Entry.SHAPE] == PIECE and item != NOTHING:
         item = row_of(code, cells, item)
     return bits(favourites, bits(favourites, entry) + item) << _NOISE_BITS
 
 
 @helper
 def policy_pick(code: Cells, cells: Cells, policy: int, rng: int) -> int:
-    """`rng` is the game's own, and settles which entries are the favourites, and how often the habit is broken."""
+    """`rng` is the game's own, and settles which entries are the favourites, and how often the policy is broken."""
     count, mixed = offer_count(cells), policy == FuzzPolicy.MIXED
-    favourites = stream(rng, rng >> 31, -cells[PLAYER] if mixed else 0)
-    noise = stream(rng, rng >> 31, cells[CHOICES] + 1)
+    favourites = stream(rng, rng >> 31, -cells[Cell.PLAYER] if mixed else 0)
+    noise = stream(rng, rng >> 31, cells[Cell.CHOICES] + 1)
     if mixed:
         policy = below(favourites, -1, FuzzPolicy.MIXED.value)
     lapses = (1 << 3 * below(favourites, -2, 3)) >> 2  # 0, 2 or 16 choices in 64

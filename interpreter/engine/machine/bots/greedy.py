@@ -1,8 +1,6 @@
 """Tries each offer in a few worlds, and takes the one that leaves its seat standing best."""
 
-from interpreter.engine.machine.accessors import (
-    offer_count,
-)
+from interpreter.engine.machine.accessors import offer_count
 from interpreter.engine.machine.bots.determinize import deal, substream
 from interpreter.engine.machine.bots.rollouts import (
     NEEDS_ROOM,
@@ -12,11 +10,11 @@ from interpreter.engine.machine.bots.rollouts import (
     rate_standings,
     verdict_for,
 )
-from interpreter.engine.machine.bots.workspace import MOST_WEIGHED, W_BY_PAYOFF, W_SEAT, W_TREE, W_VALUES, Arrays
+from interpreter.engine.machine.bots.workspace import MOST_WEIGHED, Arrays, Work
 from interpreter.engine.machine.chance import below
 from interpreter.engine.machine.codes import Status
 from interpreter.engine.machine.dispatch import run
-from interpreter.engine.machine.layout import PAYOFFS, PLAYER, STATUS
+from interpreter.engine.machine.layout import Cell
 from interpreter.engine.machine.memory import copy_state
 from interpreter.engine.machine.subset import Cells, helper
 
@@ -47,16 +45,16 @@ def _take(code: Cells, rollout: Cells, no_log: Cells, pick: int) -> int:
 
 @helper
 def _weigh(code: Cells, no_log: Cells, workspace: Cells, rollout: Cells, standing: int, score: int, rng: int) -> bool:
-    seat, status = workspace[W_SEAT], _take(code, rollout, no_log, workspace[score + _PICK])
-    if workspace[W_BY_PAYOFF] == 0 or standing != 0:
+    seat, status = workspace[Work.SEAT], _take(code, rollout, no_log, workspace[score + _PICK])
+    if workspace[Work.BY_PAYOFF] == 0 or standing != 0:
         workspace[score + _VERDICTS] += verdict_for(rollout, seat)
     if standing == 0:
         status = play_out(code, rollout, no_log, rng, _LONGEST_PLAYOUT)
-        workspace[W_VALUES + seat] = max(-(1 << 27), min(rollout[PAYOFFS + seat], 1 << 27))
+        workspace[Work.VALUES + seat] = max(-(1 << 27), min(rollout[Cell.PAYOFFS + seat], 1 << 27))
     elif status <= Status.OVER:
         status = rate_standings(code, rollout, no_log, workspace, standing)
     if status <= Status.OVER:
-        workspace[score + _TOTAL] += max(-(1 << 27), min(workspace[W_VALUES + seat], 1 << 27))
+        workspace[score + _TOTAL] += max(-(1 << 27), min(workspace[Work.VALUES + seat], 1 << 27))
         workspace[score + _SAMPLES] += 1
     return status < Status.NEEDS_STACK
 
@@ -64,7 +62,7 @@ def _weigh(code: Cells, no_log: Cells, workspace: Cells, rollout: Cells, standin
 @helper
 def _best(workspace: Cells, count: int) -> int:
     best, most = -1, 0.0
-    for score in range(workspace[W_TREE], workspace[W_TREE] + count * _SIZE, _SIZE):
+    for score in range(workspace[Work.TREE], workspace[Work.TREE] + count * _SIZE, _SIZE):
         mean = workspace[score + _TOTAL] / workspace[score + _SAMPLES] if workspace[score + _SAMPLES] > 0 else -1e9
         worth = workspace[score + _VERDICTS] * 4e9 + mean
         if best < 0 or worth > most:
@@ -75,12 +73,12 @@ def _best(workspace: Cells, count: int) -> int:
 @helper
 def _loses_to_a_reply(code: Cells, no_log: Cells, seat: int, dealt: Cells, rollout: Cells) -> int:
     """1 or 0; or NEEDS_ROOM."""
-    asked = dealt[STATUS] == Status.CHOOSING and dealt[PLAYER] != seat
+    asked = dealt[Cell.STATUS] == Status.CHOOSING and dealt[Cell.PLAYER] != seat
     for reply in range(min(offer_count(dealt), _MOST_REPLIES) if asked else 0):
         copy_state(rollout, dealt)
         if _take(code, rollout, no_log, reply) >= Status.NEEDS_STACK:
             return NEEDS_ROOM
-        if verdict_for(rollout, seat) < 0 and verdict_for(rollout, dealt[PLAYER]) >= 0:
+        if verdict_for(rollout, seat) < 0 and verdict_for(rollout, dealt[Cell.PLAYER]) >= 0:
             return 1
     return 0
 
@@ -94,31 +92,33 @@ def greedy_pick(arrays: Arrays, standing: int, preferences: int, rng: int) -> in
             # They are weighed in a random order, so that ties, and the cut if there are too many, favour none.
             at = below(rng, pick, count + 1)
             if count < MOST_WEIGHED:
-                workspace[workspace[W_TREE] + count * _SIZE + _PICK] = workspace[workspace[W_TREE] + at * _SIZE + _PICK]
+                workspace[workspace[Work.TREE] + count * _SIZE + _PICK] = workspace[
+                    workspace[Work.TREE] + at * _SIZE + _PICK
+                ]
             if at < MOST_WEIGHED:
-                workspace[workspace[W_TREE] + at * _SIZE + _PICK] = pick
+                workspace[workspace[Work.TREE] + at * _SIZE + _PICK] = pick
             count += 1
     count = min(count, MOST_WEIGHED)
     for cell in range(count * _SIZE):
         if cell % _SIZE != _PICK:
-            workspace[workspace[W_TREE] + cell] = 0
+            workspace[workspace[Work.TREE] + cell] = 0
     for index in range(_WORLDS if standing != 0 else _WORLDS_PLAYED_OUT):
         if not deal(arrays, rng):
             return NEEDS_ROOM
         copy_state(dealt, rollout)
-        for score in range(workspace[W_TREE], workspace[W_TREE] + count * _SIZE, _SIZE):
+        for score in range(workspace[Work.TREE], workspace[Work.TREE] + count * _SIZE, _SIZE):
             copy_state(rollout, dealt)
             if not _weigh(code, no_log, workspace, rollout, standing, score, substream(rng, -1 - index)):
                 return NEEDS_ROOM
     best = _best(workspace, count)
-    while workspace[best + _CHECKED] == 0 and (workspace[W_BY_PAYOFF] == 0 or standing != 0):
+    while workspace[best + _CHECKED] == 0 and (workspace[Work.BY_PAYOFF] == 0 or standing != 0):
         workspace[best + _CHECKED] = 1
         if not deal(arrays, rng):
             return NEEDS_ROOM
         if _take(code, rollout, no_log, workspace[best + _PICK]) >= Status.NEEDS_STACK:
             return NEEDS_ROOM
         copy_state(dealt, rollout)
-        beaten = _loses_to_a_reply(code, no_log, workspace[W_SEAT], dealt, rollout)
+        beaten = _loses_to_a_reply(code, no_log, workspace[Work.SEAT], dealt, rollout)
         if beaten == NEEDS_ROOM:
             return NEEDS_ROOM
         workspace[best + _VERDICTS] -= beaten

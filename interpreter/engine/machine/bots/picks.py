@@ -1,25 +1,14 @@
 """Asks a bot for its pick."""
 
-from interpreter.engine.machine.accessors import (
-    offer_count,
-)
+from interpreter.engine.machine.accessors import offer_count
 from interpreter.engine.machine.bots.determinize import prepare_world, substream
 from interpreter.engine.machine.bots.fuzz_policies import policy_pick
 from interpreter.engine.machine.bots.greedy import greedy_pick
 from interpreter.engine.machine.bots.rollouts import NEEDS_ROOM
 from interpreter.engine.machine.bots.search import search_pick
-from interpreter.engine.machine.bots.workspace import (
-    BOT_EFFORT,
-    BOT_KIND,
-    BOT_PREFERENCES,
-    BOT_STANDING,
-    FUZZING,
-    GREEDY,
-    RANDOM,
-    Arrays,
-)
+from interpreter.engine.machine.bots.workspace import FUZZING, GREEDY, RANDOM, Arrays, Bot
 from interpreter.engine.machine.chance import below, stream
-from interpreter.engine.machine.layout import CHECKING, CHOICES, IN_EXAMPLE, MANUAL, PAYOFFS_ONLY, PLAYER
+from interpreter.engine.machine.layout import PAYOFFS_ONLY, Cell
 from interpreter.engine.machine.subset import Cells, helper
 
 _BOT_KEY = 0x5EED0B07
@@ -32,20 +21,21 @@ def bot_stream(low: int, high: int) -> int:
 
 @helper
 def decide(arrays: Arrays, job: Cells, bot: int, belief: int, rng: int) -> int:
-    """`bot` is the address of a bot in the job. With NEEDS_ROOM, the trial says what it needs."""
+    """`bot` is the address of a bot in the job. With NEEDS_ROOM, the rollout says what it needs."""
     code, cells, world = arrays.code, arrays.cells, arrays.world
     offers = offer_count(cells)
-    if job[bot + BOT_KIND] == RANDOM or offers == 1:
-        return below(rng, cells[CHOICES], offers)
-    if job[bot + BOT_KIND] == FUZZING:
-        return policy_pick(code, cells, job[bot + BOT_EFFORT], rng)
-    if not prepare_world(arrays, belief, cells[PLAYER]):
+    if job[bot + Bot.KIND] == RANDOM or offers == 1:
+        return below(rng, cells[Cell.CHOICES], offers)
+    if job[bot + Bot.KIND] == FUZZING:
+        return policy_pick(code, cells, job[bot + Bot.EFFORT], rng)
+    if not prepare_world(arrays, belief, cells[Cell.PLAYER]):
         return NEEDS_ROOM
-    world[CHECKING], world[MANUAL], world[IN_EXAMPLE] = PAYOFFS_ONLY, 0, 0
-    standing, preferences, rng = job[bot + BOT_STANDING], job[bot + BOT_PREFERENCES], substream(rng, cells[CHOICES])
-    greedy_choice, playouts = 0, job[bot + BOT_EFFORT]
-    if job[bot + BOT_KIND] == GREEDY or standing != 0:
+    world[Cell.CHECKING], world[Cell.MANUAL], world[Cell.IN_EXAMPLE] = PAYOFFS_ONLY, 0, 0
+    standing, preferences = job[bot + Bot.STANDING], job[bot + Bot.PREFERENCES]
+    rng = substream(rng, cells[Cell.CHOICES])
+    greedy_choice, playouts = 0, job[bot + Bot.EFFORT]
+    if job[bot + Bot.KIND] == GREEDY or standing != 0:
         greedy_choice = greedy_pick(arrays, standing, preferences, rng)
-    if job[bot + BOT_KIND] == GREEDY or greedy_choice == NEEDS_ROOM:
+    if job[bot + Bot.KIND] == GREEDY or greedy_choice == NEEDS_ROOM:
         return greedy_choice
     return search_pick(arrays, standing, preferences, playouts, greedy_choice, rng)

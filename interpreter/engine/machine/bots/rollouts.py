@@ -1,41 +1,21 @@
-"""Plays a trial on, and says what it is worth."""
+"""Plays a rollout on, and says what it is worth."""
 
 from interpreter.engine.machine.accessors import has_seat, offer_at, offer_count, row_of
-from interpreter.engine.machine.bots.workspace import W_RIVALS, W_VALUES
+from interpreter.engine.machine.bots.workspace import Work
 from interpreter.engine.machine.chance import below
 from interpreter.engine.machine.codes import Outcome, Status
 from interpreter.engine.machine.dispatch import run
-from interpreter.engine.machine.layout import (
-    ARGUMENT,
-    E_SHAPE,
-    F_SCRATCH,
-    FP,
-    LOST,
-    NOTHING,
-    O_ENTRY,
-    O_VALUE,
-    OUTCOME,
-    PAYOFFS,
-    PC,
-    PIECE,
-    SEATS,
-    SP,
-    STATUS,
-    STEPS,
-    UNSET,
-    WAITING,
-    WINNERS,
-)
+from interpreter.engine.machine.layout import NOTHING, PIECE, UNSET, WAITING, Cell, Code, Entry, Frame, Offer
 from interpreter.engine.machine.offers import chooser_knows
 from interpreter.engine.machine.subset import Cells, helper
 
-NEEDS_ROOM = -1  # in place of a pick; the trial says what it needs
+NEEDS_ROOM = -1  # in place of a pick; the rollout says what it needs
 
 
 @helper
 def play_out(code: Cells, rollout: Cells, no_log: Cells, rng: int, choices: int) -> int:
     """Makes up to so many choices at random."""
-    status = rollout[STATUS]
+    status = rollout[Cell.STATUS]
     for index in range(choices):
         if status != Status.CHOOSING:
             break
@@ -49,47 +29,49 @@ def evaluate(code: Cells, cells: Cells, log: Cells, entry_point: int, argument: 
 
     Gives NOTHING if the formula fails, and UNSET if the state needs room.
     """
-    pc, frame, top, status, steps = cells[PC], cells[FP], cells[SP], cells[STATUS], cells[STEPS]
-    cells[PC], cells[ARGUMENT], cells[STEPS] = entry_point, argument, 0
+    pc, frame, top, status = cells[Cell.PC], cells[Cell.FP], cells[Cell.SP], cells[Cell.STATUS]
+    steps = cells[Cell.STEPS]
+    cells[Cell.PC], cells[Cell.ARGUMENT], cells[Cell.STEPS] = entry_point, argument, 0
     stopped = run(code, cells, log, WAITING)
     if stopped >= Status.NEEDS_STACK:
         return UNSET
-    cells[PC], cells[FP], cells[SP], cells[STATUS], cells[STEPS] = pc, frame, top, status, steps
-    return cells[frame + F_SCRATCH] if stopped == Status.RETURNED else NOTHING
+    cells[Cell.PC], cells[Cell.FP], cells[Cell.SP], cells[Cell.STATUS] = pc, frame, top, status
+    cells[Cell.STEPS] = steps
+    return cells[frame + Frame.SCRATCH] if stopped == Status.RETURNED else NOTHING
 
 
 @helper
 def rate_standings(code: Cells, rollout: Cells, no_log: Cells, workspace: Cells, entry_point: int) -> int:
     """Each seat's lead over the others, or its own standing if they are not rivals. Gives a Status."""
-    total, seats = 0, code[SEATS]
+    total, seats = 0, code[Code.SEATS]
     for seat in range(1, seats + 1):
         standing = evaluate(code, rollout, no_log, entry_point, seat)
         if standing == UNSET:
-            return rollout[STATUS]
+            return rollout[Cell.STATUS]
         if standing == NOTHING:
             return Status.FAILED
-        workspace[W_VALUES + seat] = max(-(1 << 25), min(standing, 1 << 25))
-        total += workspace[W_VALUES + seat]
-    for seat in range(1, seats + 1 if workspace[W_RIVALS] != 0 else 0):
-        workspace[W_VALUES + seat] = workspace[W_VALUES + seat] * seats - total
-    return rollout[STATUS]
+        workspace[Work.VALUES + seat] = max(-(1 << 25), min(standing, 1 << 25))
+        total += workspace[Work.VALUES + seat]
+    for seat in range(1, seats + 1 if workspace[Work.RIVALS] != 0 else 0):
+        workspace[Work.VALUES + seat] = workspace[Work.VALUES + seat] * seats - total
+    return rollout[Cell.STATUS]
 
 
 @helper
 def verdict_for(rollout: Cells, seat: int) -> int:
     """1 if the seat has won, -1 if it has lost, and otherwise 0."""
-    if rollout[STATUS] != Status.OVER or rollout[OUTCOME] == Outcome.UNFINISHED:
-        return -((rollout[LOST] >> seat) & 1)
-    if rollout[OUTCOME] == Outcome.TIE:
-        return -1 if rollout[PAYOFFS + seat] < 0 else 0
-    return 1 if has_seat(rollout[WINNERS], seat) else -1
+    if rollout[Cell.STATUS] != Status.OVER or rollout[Cell.OUTCOME] == Outcome.UNFINISHED:
+        return -((rollout[Cell.LOST] >> seat) & 1)
+    if rollout[Cell.OUTCOME] == Outcome.TIE:
+        return -1 if rollout[Cell.PAYOFFS + seat] < 0 else 0
+    return 1 if has_seat(rollout[Cell.WINNERS], seat) else -1
 
 
 @helper
 def preference(code: Cells, rollout: Cells, preferences: int, index: int) -> int:
     offer = offer_at(rollout, index)
-    entry, item = rollout[offer + O_ENTRY], rollout[offer + O_VALUE]
-    if preferences != 0 and code[entry + E_SHAPE] == PIECE:
+    entry, item = rollout[offer + Offer.ENTRY], rollout[offer + Offer.VALUE]
+    if preferences != 0 and code[entry + Entry.SHAPE] == PIECE:
         item = row_of(code, rollout, item) if chooser_knows(rollout, item) else UNSET
     for at in range(preferences + 1, preferences + 1 + code[preferences], 3):
         if code[at] == entry and (code[at + 1] == NOTHING or code[at + 1] == item):

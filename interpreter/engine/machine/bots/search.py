@@ -6,12 +6,7 @@ square roots and the four operations touch floats, since those round alike on ev
 
 from math import sqrt
 
-from interpreter.engine.machine.accessors import (
-    offer_at,
-    offer_count,
-    row_of,
-    zone_of,
-)
+from interpreter.engine.machine.accessors import offer_at, offer_count, row_of, zone_of
 from interpreter.engine.machine.bots.determinize import deal, substream
 from interpreter.engine.machine.bots.rollouts import (
     NEEDS_ROOM,
@@ -21,50 +16,11 @@ from interpreter.engine.machine.bots.rollouts import (
     rate_standings,
     verdict_for,
 )
-from interpreter.engine.machine.bots.workspace import (
-    NO_AVAILABLE,
-    NO_CHILD,
-    NO_HIGH,
-    NO_KEY,
-    NO_LOW,
-    NO_MOVER,
-    NO_PARENT,
-    NO_SIBLING,
-    NO_VISITS,
-    NODE_SIZE,
-    W_BY_PAYOFF,
-    W_EXPLORATION,
-    W_HORIZON,
-    W_MARGIN,
-    W_RIVALS,
-    W_SCRATCH,
-    W_SEAT,
-    W_TREE,
-    W_VALUES,
-    Arrays,
-)
+from interpreter.engine.machine.bots.workspace import Arrays, Node, Work
 from interpreter.engine.machine.chance import below, mix
 from interpreter.engine.machine.codes import Status
 from interpreter.engine.machine.dispatch import run
-from interpreter.engine.machine.layout import (
-    E_SHAPE,
-    NOTHING,
-    O_ENTRY,
-    O_SOURCE,
-    O_VALUE,
-    P_ROW,
-    P_SERIAL,
-    PAYOFFS,
-    PIECE,
-    PIECES,
-    PLAYER,
-    ROWS,
-    SEATS,
-    STATUS,
-    Z_KEY,
-    Z_PLAN,
-    ZONE,
-)
+from interpreter.engine.machine.layout import NOTHING, PIECE, ZONE, Cell, Code, Entry, Offer, Piece, Zone
 from interpreter.engine.machine.offers import chooser_knows
 from interpreter.engine.machine.subset import Cells, helper
 from interpreter.engine.machine.zones import place_in_zone
@@ -81,27 +37,28 @@ def _name(code: Cells, rollout: Cells, piece: int) -> int:
     if piece < 0:
         return piece if piece == NOTHING else row_of(code, rollout, piece)
     zone = zone_of(rollout, piece)
-    if rollout[piece + P_ROW] >= code[ROWS]:
-        return rollout[piece + P_ROW]
-    which = rollout[piece + P_ROW] if chooser_knows(rollout, piece) else -place_in_zone(rollout, piece)
-    return which * 8191 + (zone if zone < code[PIECES] else rollout[rollout[zone + Z_KEY] + P_SERIAL])
+    if rollout[piece + Piece.ROW] >= code[Code.ROWS]:
+        return rollout[piece + Piece.ROW]
+    which = rollout[piece + Piece.ROW] if chooser_knows(rollout, piece) else -place_in_zone(rollout, piece)
+    return which * 8191 + (zone if zone < code[Code.PIECES] else rollout[rollout[zone + Zone.KEY] + Piece.SERIAL])
 
 
 @helper
 def _key(code: Cells, rollout: Cells, index: int) -> int:
     """The same for the same offer in any world."""
     offer = offer_at(rollout, index)
-    entry, item = rollout[offer + O_ENTRY], rollout[offer + O_VALUE]
-    if code[entry + E_SHAPE] == PIECE:
+    entry, item = rollout[offer + Offer.ENTRY], rollout[offer + Offer.VALUE]
+    if code[entry + Entry.SHAPE] == PIECE:
         item = _name(code, rollout, item)
-    elif code[entry + E_SHAPE] == ZONE and item >= code[PIECES]:
-        item = rollout[item + Z_PLAN] * 8191 + rollout[rollout[item + Z_KEY] + P_SERIAL]
-    return mix(mix(item) + entry * 32 + rollout[PLAYER] + _name(code, rollout, rollout[offer + O_SOURCE]) * 524287) >> 1
+    elif code[entry + Entry.SHAPE] == ZONE and item >= code[Code.PIECES]:
+        item = rollout[item + Zone.PLAN] * 8191 + rollout[rollout[item + Zone.KEY] + Piece.SERIAL]
+    source = _name(code, rollout, rollout[offer + Offer.SOURCE])
+    return mix(mix(item) + entry * 32 + rollout[Cell.PLAYER] + source * 524287) >> 1
 
 
 @helper
 def _mean(workspace: Cells, node: int) -> float:
-    return ((workspace[node + NO_HIGH] << 30) + workspace[node + NO_LOW]) / max(1, workspace[node + NO_VISITS])
+    return ((workspace[node + Node.HIGH] << 30) + workspace[node + Node.LOW]) / max(1, workspace[node + Node.VISITS])
 
 
 @helper
@@ -109,28 +66,28 @@ def _select(
     code: Cells, rollout: Cells, workspace: Cells, node: int, preferences: int, spread: float, start: int
 ) -> int:
     """The offer to take. Its node is left in the scratch cell; or, if it has none yet, minus one minus its key."""
-    count, at_root = offer_count(rollout), node == workspace[W_TREE]
+    count, at_root = offer_count(rollout), node == workspace[Work.TREE]
     wanted = best_preference(code, rollout, preferences) if preferences != 0 else 0
     best, most = -1, 0.0
     for offset in range(count):
         index = start + offset if start + offset < count else start + offset - count
         if preferences != 0 and preference(code, rollout, preferences, index) != wanted:
             continue
-        key, child = index if at_root else _key(code, rollout, index), workspace[node + NO_CHILD]
-        while child != 0 and workspace[child + NO_KEY] != key:
-            child = workspace[child + NO_SIBLING]
+        key, child = index if at_root else _key(code, rollout, index), workspace[node + Node.CHILD]
+        while child != 0 and workspace[child + Node.KEY] != key:
+            child = workspace[child + Node.SIBLING]
         if child == 0:
-            workspace[workspace[W_SCRATCH]] = -1 - key
+            workspace[workspace[Work.SCRATCH]] = -1 - key
             return index
-        workspace[child + NO_AVAILABLE] += 1
-        nearly_log = 16.0 * (sqrt(sqrt(sqrt(sqrt(workspace[child + NO_AVAILABLE])))) - 1.0)
-        worth = _mean(workspace, child) + spread * sqrt(nearly_log / (workspace[child + NO_VISITS] + 1e-6))
+        workspace[child + Node.AVAILABLE] += 1
+        nearly_log = 16.0 * (sqrt(sqrt(sqrt(sqrt(workspace[child + Node.AVAILABLE])))) - 1.0)
+        worth = _mean(workspace, child) + spread * sqrt(nearly_log / (workspace[child + Node.VISITS] + 1e-6))
         # Half the playouts are shared evenly at the root, where a poor try spoils no other node's mean.
-        if at_root and 2 * count * workspace[child + NO_VISITS] < workspace[child + NO_AVAILABLE]:
+        if at_root and 2 * count * workspace[child + Node.VISITS] < workspace[child + Node.AVAILABLE]:
             worth += _OVERDUE
         if best < 0 or worth > most:
             best, most = index, worth
-            workspace[workspace[W_SCRATCH]] = child
+            workspace[workspace[Work.SCRATCH]] = child
     return best
 
 
@@ -138,69 +95,67 @@ def _select(
 def _judge(
     code: Cells, rollout: Cells, no_log: Cells, workspace: Cells, standing: int, centre: float, scale: float
 ) -> int:
-    """Leaves each seat's worth in the mind: its payoff, or its standing squeezed in between a loss and a win."""
-    status, by_standing = (
-        rollout[STATUS],
-        standing != 0 and (rollout[STATUS] != Status.OVER or workspace[W_BY_PAYOFF] != 0),
-    )
+    """Leaves each seat's worth in the workspace: its payoff, or its standing squeezed in between a loss and a win."""
+    status = rollout[Cell.STATUS]
+    by_standing = standing != 0 and (rollout[Cell.STATUS] != Status.OVER or workspace[Work.BY_PAYOFF] != 0)
     if by_standing:
         status = rate_standings(code, rollout, no_log, workspace, standing)
-    for seat in range(1, code[SEATS] + 1):
-        worth = max(-(1 << 17), min(rollout[PAYOFFS + seat], 1 << 17)) * _UNIT
+    for seat in range(1, code[Code.SEATS] + 1):
+        worth = max(-(1 << 17), min(rollout[Cell.PAYOFFS + seat], 1 << 17)) * _UNIT
         if by_standing:
-            lead, verdict = workspace[W_VALUES + seat] - centre, verdict_for(rollout, seat)
+            lead, verdict = workspace[Work.VALUES + seat] - centre, verdict_for(rollout, seat)
             worth = int(_UNIT * lead / (abs(lead) + scale))
             worth = worth if verdict == 0 else verdict * _UNIT + worth // 4
-        workspace[W_VALUES + seat] = worth
+        workspace[Work.VALUES + seat] = worth
     return status
 
 
 @helper
 def _back_up(workspace: Cells, node: int) -> None:
-    while node != workspace[W_TREE]:
+    while node != workspace[Work.TREE]:
         total = (
-            (workspace[node + NO_HIGH] << 30)
-            + workspace[node + NO_LOW]
-            + workspace[W_VALUES + workspace[node + NO_MOVER]]
+            (workspace[node + Node.HIGH] << 30)
+            + workspace[node + Node.LOW]
+            + workspace[Work.VALUES + workspace[node + Node.MOVER]]
         )
-        workspace[node + NO_HIGH], workspace[node + NO_LOW] = total >> 30, total & ((1 << 30) - 1)
-        workspace[node + NO_VISITS] += 1
-        node = workspace[node + NO_PARENT]
+        workspace[node + Node.HIGH], workspace[node + Node.LOW] = total >> 30, total & ((1 << 30) - 1)
+        workspace[node + Node.VISITS] += 1
+        node = workspace[node + Node.PARENT]
 
 
 @helper
 def _new_node(workspace: Cells, node: int, parent: int, key: int, mover: int) -> None:
-    for cell in range(node, node + NODE_SIZE):
+    for cell in range(node, node + Node.SIZE):
         workspace[cell] = 0
-    workspace[node + NO_KEY], workspace[node + NO_PARENT], workspace[node + NO_MOVER] = key, parent, mover
-    workspace[node + NO_AVAILABLE] = 1
+    workspace[node + Node.KEY], workspace[node + Node.PARENT], workspace[node + Node.MOVER] = key, parent, mover
+    workspace[node + Node.AVAILABLE] = 1
     if parent != 0:
-        workspace[node + NO_SIBLING], workspace[parent + NO_CHILD] = workspace[parent + NO_CHILD], node
+        workspace[node + Node.SIBLING], workspace[parent + Node.CHILD] = workspace[parent + Node.CHILD], node
 
 
 @helper
 def _most_visited(workspace: Cells) -> int:
-    best = child = workspace[workspace[W_TREE] + NO_CHILD]
+    best = child = workspace[workspace[Work.TREE] + Node.CHILD]
     while child != 0:
-        lead = workspace[child + NO_VISITS] - workspace[best + NO_VISITS]
+        lead = workspace[child + Node.VISITS] - workspace[best + Node.VISITS]
         if lead > 0 or (lead == 0 and _mean(workspace, child) > _mean(workspace, best)):
             best = child
-        child = workspace[child + NO_SIBLING]
+        child = workspace[child + Node.SIBLING]
     return best
 
 
 @helper
 def _unless_within_noise(workspace: Cells, best: int, greedy_choice: int, variance: float) -> int:
-    """The hunch stands unless the playouts clearly refute it: their noise drowns the small gains that it sees."""
-    rival = workspace[workspace[W_TREE] + NO_CHILD]
-    while rival != 0 and workspace[rival + NO_KEY] != greedy_choice:
-        rival = workspace[rival + NO_SIBLING]
-    if rival == 0 or workspace[rival + NO_VISITS] == 0:
+    """The greedy choice stands unless playouts clearly refute it: their noise drowns the small gains that it sees."""
+    rival = workspace[workspace[Work.TREE] + Node.CHILD]
+    while rival != 0 and workspace[rival + Node.KEY] != greedy_choice:
+        rival = workspace[rival + Node.SIBLING]
+    if rival == 0 or workspace[rival + Node.VISITS] == 0:
         return greedy_choice
-    error = sqrt(variance / workspace[rival + NO_VISITS] + variance / workspace[best + NO_VISITS])
+    error = sqrt(variance / workspace[rival + Node.VISITS] + variance / workspace[best + Node.VISITS])
     return (
-        workspace[best + NO_KEY]
-        if _mean(workspace, best) - _mean(workspace, rival) > error * workspace[W_MARGIN] / 10
+        workspace[best + Node.KEY]
+        if _mean(workspace, best) - _mean(workspace, rival) > error * workspace[Work.MARGIN] / 10
         else greedy_choice
     )
 
@@ -209,12 +164,8 @@ def _unless_within_noise(workspace: Cells, best: int, greedy_choice: int, varian
 def search_pick(arrays: Arrays, standing: int, preferences: int, playouts: int, greedy_choice: int, rng: int) -> int:
     """`greedy_choice` is the greedy bot's pick. It counts only where playouts are judged by `standing`."""
     code, no_log, workspace, rollout = arrays.code, arrays.no_log, arrays.workspace, arrays.rollout
-    seat, root, horizon, exploration = (
-        workspace[W_SEAT],
-        workspace[W_TREE],
-        workspace[W_HORIZON],
-        workspace[W_EXPLORATION] / 100,
-    )
+    seat, root, horizon = workspace[Work.SEAT], workspace[Work.TREE], workspace[Work.HORIZON]
+    exploration = workspace[Work.EXPLORATION] / 100
     # A few playouts first, to learn how big this game's standings are, and whether it is nearly over.
     total = size = finished = 0
     for pilot in range(_PILOTS if standing != 0 else 0):
@@ -224,16 +175,16 @@ def search_pick(arrays: Arrays, standing: int, preferences: int, playouts: int, 
         if status <= Status.OVER:
             status = rate_standings(code, rollout, no_log, workspace, standing)
         if status <= Status.OVER:
-            total += workspace[W_VALUES + seat]
-            size += abs(workspace[W_VALUES + seat] - (0 if workspace[W_RIVALS] != 0 else total // (pilot + 1)))
-            status = play_out(code, rollout, no_log, rng, (_SHORT_GAME - horizon) * workspace[W_BY_PAYOFF])
+            total += workspace[Work.VALUES + seat]
+            size += abs(workspace[Work.VALUES + seat] - (0 if workspace[Work.RIVALS] != 0 else total // (pilot + 1)))
+            status = play_out(code, rollout, no_log, rng, (_SHORT_GAME - horizon) * workspace[Work.BY_PAYOFF])
         if status >= Status.NEEDS_STACK:
             return NEEDS_ROOM
         finished += int(status == Status.OVER)
-    standing = 0 if finished == _PILOTS and workspace[W_BY_PAYOFF] != 0 else standing
-    centre, scale = 0.0 if workspace[W_RIVALS] != 0 else total / _PILOTS, 1.0 + 2.0 * size / _PILOTS
+    standing = 0 if finished == _PILOTS and workspace[Work.BY_PAYOFF] != 0 else standing
+    centre, scale = 0.0 if workspace[Work.RIVALS] != 0 else total / _PILOTS, 1.0 + 2.0 * size / _PILOTS
     _new_node(workspace, root, 0, 0, 0)
-    free, judged, mean, squares = root + NODE_SIZE, 0, 0.0, 0.0
+    free, judged, mean, squares = root + Node.SIZE, 0, 0.0, 0.0
     lowest = highest = 0
     for playout in range(playouts):
         if not deal(arrays, rng):
@@ -241,18 +192,18 @@ def search_pick(arrays: Arrays, standing: int, preferences: int, playouts: int, 
         # The range keeps the spread up where one dull offer has had nearly all the playouts.
         spread = exploration * max(sqrt(squares / (judged + 1)), (highest - lowest) / 4) + 1.0
         drawn = substream(rng, -100 - playout)
-        node, depth, status, is_new = root, 0, rollout[STATUS], False
+        node, depth, status, is_new = root, 0, rollout[Cell.STATUS], False
         while status == Status.CHOOSING and not is_new:
             pick = 0
             if offer_count(rollout) > 1:
                 start = below(drawn, -1 - depth, offer_count(rollout))
                 pick = _select(
-                    code, rollout, workspace, node, preferences if rollout[PLAYER] == seat else 0, spread, start
+                    code, rollout, workspace, node, preferences if rollout[Cell.PLAYER] == seat else 0, spread, start
                 )
-                child = workspace[workspace[W_SCRATCH]]
+                child = workspace[workspace[Work.SCRATCH]]
                 if child < 0:
-                    _new_node(workspace, free, node, -1 - child, rollout[PLAYER])
-                    child, free, is_new = free, free + NODE_SIZE, True
+                    _new_node(workspace, free, node, -1 - child, rollout[Cell.PLAYER])
+                    child, free, is_new = free, free + Node.SIZE, True
                 node = child
             depth += 1
             is_new = is_new or depth >= _LONGEST_PLAYOUT
@@ -264,15 +215,15 @@ def search_pick(arrays: Arrays, standing: int, preferences: int, playouts: int, 
             return NEEDS_ROOM
         if status <= Status.OVER:  # a playout that fails in an imagined world counts for nothing
             _back_up(workspace, node)
-            lowest = min(lowest, workspace[W_VALUES + seat]) if judged > 0 else workspace[W_VALUES + seat]
-            highest = max(highest, workspace[W_VALUES + seat]) if judged > 0 else workspace[W_VALUES + seat]
+            lowest = min(lowest, workspace[Work.VALUES + seat]) if judged > 0 else workspace[Work.VALUES + seat]
+            highest = max(highest, workspace[Work.VALUES + seat]) if judged > 0 else workspace[Work.VALUES + seat]
             judged += 1
-            change = workspace[W_VALUES + seat] - mean
+            change = workspace[Work.VALUES + seat] - mean
             mean += change / judged
-            squares += change * (workspace[W_VALUES + seat] - mean)
+            squares += change * (workspace[Work.VALUES + seat] - mean)
     best = _most_visited(workspace)
     return (
         _unless_within_noise(workspace, best, greedy_choice, squares / (judged + 1))
         if standing != 0
-        else workspace[best + NO_KEY]
+        else workspace[best + Node.KEY]
     )

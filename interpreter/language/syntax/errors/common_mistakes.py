@@ -1,4 +1,4 @@
-"""The likely slips, each with its own message. Most are confirmed by parsing the line with the slip mended."""
+"""The likely mistakes, each with its own message. Most are confirmed by parsing the line with the mistake mended."""
 
 from collections.abc import Callable
 

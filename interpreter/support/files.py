@@ -1,4 +1,4 @@
-"""Writes a file so that a crash or a full disk leaves the old one as it was."""
+"""Reads and writes the files of users, with care."""
 
 import os
 import shutil
@@ -8,7 +8,14 @@ from pathlib import Path
 from interpreter.diagnostics import UsageError
 
 
+def read_up_to(path: Path, most: int) -> bytes:
+    """With one byte more if the file is longer, so that the caller can tell."""
+    with path.open("rb") as file:
+        return file.read(most + 1)
+
+
 def write_atomically(path: Path, data: bytes) -> None:
+    """A crash or a full disk leaves the old file as it was."""
     try:
         if path.exists() and not path.is_file():  # a pipe or a device must not be replaced
             path.write_bytes(data)
