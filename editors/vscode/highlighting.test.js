@@ -45,7 +45,7 @@ test("nothing runs on into the next line, in a shipped game or after an open quo
 });
 
 test("every word of the language is known", () => {
-  const words = read("../../grammars/rules.lark").replace(/^\/\/.*/gm, "").match(/(?<=")[a-z]+(?=")/g);
+  const words = read("../../grammars/rules.lark").replace(/(^|\s)\/\/.*/gm, "").match(/(?<=")[a-z]+(?=")/g);
   const known = new Set(source.replace(/\\\\[a-z]/g, " ").match(/[a-z]+/g));
   assert.deepEqual(words.filter((word) => !known.has(word)), []);
 });
