@@ -6,6 +6,7 @@ played on one deal are not, so errors are worked out from what each deal adds to
 
 from __future__ import annotations
 
+import functools
 import math
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
@@ -22,7 +23,7 @@ ALPHA = 0.05
 _Key = TypeVar("_Key")
 _NORMAL = NormalDist()
 _Z = _NORMAL.inv_cdf(1 - ALPHA / 2)
-_EXACT_T = {1: 12.7062, 2: 4.3027, 3: 3.1824}  # where the series is too rough
+_MOST_FREEDOM = 1e9  # past this, rounding costs more than further degrees would change
 
 
 @attrs.frozen
@@ -73,7 +74,10 @@ class Sums:
 
 
 def mean(sums: Sums) -> Estimate | None:
-    return _by_student(sums, *sums.weighed({0: 1})) if sums.totals[1] else None
+    if not sums.totals[1]:
+        return None
+    found = _by_student(*sums.weighed({0: 1}), _counted_deals(sums))
+    return Estimate(found.value, found.low, found.high)
 
 
 def share(sums: Sums) -> Estimate | None:
@@ -94,11 +98,9 @@ def difference(sums: Sums, of_shares: bool, first: int = 0, second: int = 1) -> 
     if not (sums.totals[2 * first + 1] and sums.totals[2 * second + 1]):
         return None
     value, variance = sums.weighed({first: -1, second: 1})
-    deals = _counted_deals(sums)
     if not of_shares:
-        around = _by_student(sums, value, variance)
-        error = math.inf if around.high is None else (around.high - value) / _Z
-        return Difference(value, around.low, around.high, p_value(value, error))
+        return _by_student(value, variance, min(_counted_deals(sums, first), _counted_deals(sums, second)))
+    deals = _counted_deals(sums)
     # Bonett and Price: one more deal each way keeps the interval honest where the two seldom differ.
     centre = value * deals / (deals + 2)
     squares = variance * deals**2 + deals * value**2 + 2
@@ -109,6 +111,14 @@ def difference(sums: Sums, of_shares: bool, first: int = 0, second: int = 1) -> 
 
 def normal_difference(value: float, error: float) -> Difference:
     return Difference(value, value - _Z * error, value + _Z * error, p_value(value, error))
+
+
+def student_difference(value: float, error: float, freedom: float) -> Difference:
+    """For an error that was itself estimated, with this many degrees of freedom."""
+    reach = student(freedom) * error
+    # With no spread to go by, all that is known is that every case fell on the same side of 0.
+    p = 2 * student_cdf(-abs(value) / error, freedom) if error else 0.5**freedom if value else 1.0
+    return Difference(value, value - reach, value + reach, p)
 
 
 def p_value(value: float, error: float) -> float:
@@ -125,21 +135,60 @@ def significant(tests: Mapping[_Key, Difference], alpha: float = ALPHA) -> set[_
     return survivors
 
 
-def _counted_deals(sums: Sums) -> float:
-    """How many deals count towards the first pair, if all that do count alike."""
-    return float(sums.totals[1] ** 2 / sums.products[1, 1])
+def _counted_deals(sums: Sums, pair: int = 0) -> float:
+    """How many deals count towards a pair, if all that do count alike."""
+    count = 2 * pair + 1
+    return float(sums.totals[count] ** 2 / sums.products[count, count])
 
 
-def _by_student(sums: Sums, value: float, variance: float) -> Estimate:
-    deals = round(_counted_deals(sums))
+def _by_student(value: float, variance: float, counted_deals: float) -> Difference:
+    deals = round(counted_deals)
     if deals < 2:
-        return Estimate(value, None, None)
-    reach = student(deals - 1) * math.sqrt(variance * deals / (deals - 1))
-    return Estimate(value, value - reach, value + reach)
+        return Difference(value, None, None, 1.0)
+    return student_difference(value, math.sqrt(variance * deals / (deals - 1)), deals - 1)
 
 
-def student(freedom: int) -> float:
-    """Student's t for a 95% interval, by the Cornish-Fisher series. SciPy takes longer to import than most runs."""
-    z = _Z
-    terms = (z, (z**3 + z) / 4, (5 * z**5 + 16 * z**3 + 3 * z) / 96, (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384)
-    return _EXACT_T.get(freedom) or sum(term / freedom**power for power, term in enumerate(terms))
+@functools.lru_cache(maxsize=256)
+def student(freedom: float, alpha: float = ALPHA) -> float:
+    """How many errors a two-sided interval reaches. SciPy takes longer to import than most runs."""
+    freedom, t = min(freedom, _MOST_FREEDOM), -_NORMAL.inv_cdf(alpha / 2)
+    # Newton's method. The tail is convex, so from the normal's answer each step rises, and none overshoots.
+    while (step := (student_cdf(-t, freedom) - alpha / 2) / _student_density(t, freedom)) > 1e-7 * t:
+        t += step
+    return t + step
+
+
+def student_cdf(t: float, freedom: float) -> float:
+    """The chance that Student's t is at most `t`. The degrees of freedom may be any number above 0."""
+    freedom = min(freedom, _MOST_FREEDOM)
+    if math.isinf(t * t):
+        return float(t > 0)
+    # The tail is an incomplete beta function, whose fraction settles quickly from one end or the other.
+    x, front = freedom / (freedom + t * t), abs(t) * _student_density(t, freedom)
+    if x < (freedom + 2) / (freedom + 5):
+        tail = front / freedom * _beta_fraction(freedom / 2, 0.5, x)
+    else:
+        tail = 0.5 - front * _beta_fraction(0.5, freedom / 2, t * t / (freedom + t * t))
+    return tail if t < 0 else 1 - tail
+
+
+def _student_density(t: float, freedom: float) -> float:
+    a = freedom / 2
+    # Two large lgammas would cancel, so there the series for their difference is used.
+    gammas = math.lgamma(a + 0.5) - math.lgamma(a) if a < 500 else math.log(a) / 2 - 1 / (8 * a) + 1 / (192 * a**3)
+    return math.exp(gammas - (a + 0.5) * math.log1p(t * t / freedom)) / math.sqrt(math.pi * freedom)
+
+
+def _beta_fraction(a: float, b: float, x: float) -> float:
+    """The continued fraction of the incomplete beta function, by Lentz's method."""
+    upper, lower, value = math.inf, 1.0, 1.0
+    for m in range(1000):
+        odd = -(a + m) * (a + b + m) * x / ((a + 2 * m) * (a + 2 * m + 1))
+        even = (m + 1) * (b - m - 1) * x / ((a + 2 * m + 1) * (a + 2 * m + 2))
+        before = value
+        for term in (odd, even):
+            upper, lower = 1 + term / upper, 1 / (1 + term * lower)
+            value *= upper * lower
+        if abs(value - before) <= 1e-15 * value:
+            break
+    return value

@@ -26,7 +26,7 @@ def test_games_that_repeat_their_deal_add_no_certainty():
 def test_a_mean_has_students_interval(size):
     values = np.random.default_rng(size).integers(-50, 50, size)
     found, wanted = intervals.mean(Sums.of(counted(values))), stats.ttest_1samp(values, 0).confidence_interval()
-    assert (found.value, found.high - found.low) == pytest.approx((values.mean(), wanted.high - wanted.low), rel=0.005)
+    assert (found.value, found.high - found.low) == pytest.approx((values.mean(), wanted.high - wanted.low), rel=1e-9)
 
 
 def test_one_game_gives_a_mean_no_interval():
@@ -51,3 +51,30 @@ def test_holms_method_stops_at_the_first_that_fails():
 
     assert intervals.significant(tests(0.03, 0.012, 0.016, 0.04)) == {1, 2}
     assert intervals.significant(tests(0.02, 0.02, 0.02)) == set()
+
+
+@pytest.mark.parametrize("freedom", [0.5, 1, 1.3, 2, 2.5, 3, 9, 47.25, 999, 1001, 123_456.7, 2e9])
+def test_students_distribution_is_scipys(freedom):
+    rel = 1e-9 if freedom < 1e6 else 1e-5
+    for t in (-np.inf, -1e6, -12, -4, -1.96, -1.7, -1, -1e-3, 0, 0.4, 1.75, 3, 40, np.inf):
+        assert intervals.student_cdf(t, freedom) == pytest.approx(stats.t.cdf(t, freedom), rel=rel, abs=1e-300)
+    for alpha in (0.9, 0.05, 1e-6):
+        assert intervals.student(freedom, alpha) == pytest.approx(stats.t.isf(alpha / 2, freedom), rel=rel)
+
+
+@pytest.mark.parametrize("deals", [2, 3, 10, 200])
+def test_a_difference_of_means_has_the_p_value_of_a_paired_t_test(deals):
+    before, change = np.random.default_rng(deals).integers(0, 30, (2, deals))
+    found = intervals.difference(Sums.of(counted(before) + counted(before + change - 8)), of_shares=False)
+    assert found.p == pytest.approx(stats.ttest_rel(before + change - 8, before).pvalue, rel=1e-9)
+
+
+def test_a_few_deals_that_agree_exactly_prove_little():
+    found = intervals.difference(Sums.of(counted([4, 5, 6]) + counted([5, 6, 7])), of_shares=False)
+    assert found.p == stats.binomtest(3, 3).pvalue
+
+
+def test_a_mean_that_only_one_deal_gives_cannot_be_compared():
+    once = np.array([1] + [0] * 49)
+    found = intervals.difference(Sums.of([*counted(np.arange(50) % 3), 9 * once, once]), of_shares=False)
+    assert (found.low, found.p) == (None, 1)
