@@ -85,6 +85,10 @@ def command(
         raise SystemExit(BAD_RULES if findings.faults else INTERRUPTED)
 
 
+for _flag in command.params:
+    if isinstance(_flag, click.Option) and _flag.name == "players":
+        _flag.help = "How many play. Default: every number that the game allows."
+
 _ASK_FOR_EXAMPLE = "To get it as an example to paste in, add --example to either command."
 
 

@@ -90,3 +90,9 @@ def test_edited_rules_are_noticed_and_the_first_misfit_is_named(rules):
     edited = call("replay", "fault.json")
     assert (edited.exit_code, 'choice 3, ""Big" log", no longer fits' in edited.stderr) == (1, True)
     assert "log" not in call("replay", "fault.json", "--seat", "2").stderr
+
+
+def test_only_fuzz_says_that_it_tries_every_number_of_players():
+    helps = {name: " ".join(CliRunner().invoke(main, [name, "--help"]).stdout.split()) for name in ("fuzz", "simulate")}
+    assert "How many play. Default: every number" in helps["fuzz"]
+    assert "How many play. Default: the fewest" in helps["simulate"]
