@@ -16,7 +16,9 @@ from interpreter.cli.errors import BAD_RULES
 from interpreter.diagnostics import RulesError, UsageError
 from interpreter.display.console import complain, say_all, say_json
 from interpreter.game.game import Game
+from interpreter.language.model.declarations import Settings
 from interpreter.language.project.loader import find_rules
+from interpreter.support.english import listed
 from interpreter.support.files import write_atomically
 
 
@@ -61,43 +63,44 @@ def command(
     shared = setup if other or revision else attrs.evolve(setup, variants=(), options={})
     options = shared.options | dict(map(flags.assignment, before_set))
     first = attrs.evolve(shared, variants=shared.variants + before_variant, options=options)
-    before, after = _at_revision(file, revision, first) if revision else first.load(file), setup.load(other or file)
+    before, label = _at_revision(file, revision, first) if revision else (first.load(file), file)
+    after = setup.load(other or file)
     if first == setup and not (other or revision):
         complain("The two versions are the same; add --variant, --set, --revision or a second file.")
     output_files.keep_apart([report, csv], before, after)
     experiments = plan.experiment(before, lead), plan.experiment(after, lead)
     with experiment_flags.working(plan) as pool:
         comparison = compare(*experiments, plan.games, plan.seed, pool)
-    files = (f"{file} at {revision}" if revision else file, other or file)
+    files = label, other or file
     if as_json:
         say_json(results.as_json(comparison) | {"stopped": pool.stopped})
     else:
         say_all(results.as_lines(comparison, files))
     if csv:
         write_atomically(csv, spreadsheets.differences(comparison))
+    runs = {"Before": comparison.before, "After": comparison.after}
+    odd = {side: [] if pool.stopped else samples(run, replays, f"{side.lower()}-") for side, run in runs.items()}
     if report and comparison.after.games:
-        output_files.save_report(
-            report, comparison_page(comparison, files, output_files.command_again(comparison.after.games), pool.stopped)
-        )
-    runs = {"before": comparison.before, "after": comparison.after}
-    for side, run in {} if pool.stopped else runs.items():
-        odd = [sample for sample in samples(run, replays, f"{side}-") if replays or sample.kind != "tie"]
-        complain(*[f"{side.capitalize()}:"] * bool(odd))
-        output_files.show_samples(odd)
+        again = output_files.command_again(comparison.after.games)
+        output_files.save_report(report, comparison_page(comparison, files, odd, again, pool.stopped))
+    for side, found in odd.items():
+        shown = [sample for sample in found if replays or sample.kind != "tie"]
+        complain(*[f"{side}:"] * bool(shown))
+        output_files.show_samples(shown)
     experiment_flags.leave_if_stopped(pool)
     if any(run.figures["failures"].amount for run in runs.values()):
         raise SystemExit(BAD_RULES)
 
 
-def _at_revision(file: str, name: str, setup: flags.Setup) -> Game:
+def _at_revision(file: str, name: str, setup: flags.Setup) -> tuple[Game, str]:
+    """The game, and what to call it."""
     revision = Revision(find_rules(file), name)
-    allow = tuple(map(revision.place_of, setup.allow))
-    lists = [item.strip() for value in setup.options.values() for item in value.split(",")]
-    rules = revision.rules(allow, lists)
     try:
-        return attrs.evolve(setup, allow=allow).load(str(rules))
+        game = revision.load(Settings(setup.players, setup.variants, setup.options), setup.limits, setup.allow)
     except RulesError:
         complain(f'The rules at revision "{name}" have errors. They are in a copy of it:')
         raise
-    except UsageError as error:
-        raise UsageError(f'at revision "{name}", {error}') from None
+    if not (current := [f'"{path.name}"' for path in revision.current_files]):
+        return game, f"{file} at {name}"
+    complain(f'Revision "{name}" does not hold {listed(current)}, so any change there is not compared.')
+    return game, f"{file} at {name} but with today's {listed(current)}"

@@ -68,7 +68,9 @@ def command(
     if cards_csv:
         write_atomically(cards_csv, spreadsheets.cards(study.run))
     if report and study.run.games:
-        output_files.save_report(report, study_page(study, output_files.command_again(study.run.games), pool.stopped))
+        output_files.save_report(
+            report, study_page(study, odd, output_files.command_again(study.run.games), pool.stopped)
+        )
     experiment_flags.leave_if_stopped(pool)
     if broken:
         raise SystemExit(BAD_RULES)

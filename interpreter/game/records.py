@@ -58,9 +58,10 @@ class Records:
         return found
 
     def leaders_at(self, tenths: int) -> Numbers:
-        """The seats that led so far through the game; none if all were level."""
-        last = np.maximum(self._stats[Stats.TURNS] - 1, 0) >> self._stats[Stats.HALVINGS]
-        found: Numbers = np.take_along_axis(self._stats, (Stats.TRACE + (last * tenths + 5) // 10)[None], 0)[0]
+        """The seats that led as the nearest turn to that point began; none if all were level."""
+        turns, halvings = self._stats[Stats.TURNS].astype(np.int64), self._stats[Stats.HALVINGS]
+        nearest = np.minimum(((turns * tenths >> halvings) + 5) // 10, np.maximum(turns - 1, 0) >> halvings)
+        found: Numbers = np.take_along_axis(self._stats, (Stats.TRACE + nearest)[None], 0)[0]
         return found
 
     def cards(self) -> CardRecords:

@@ -36,13 +36,15 @@ class Tally:
     deals: int
     sums: dict[str, Sums]
     lengths: Counter[int]
+    openers: frozenset[int]  # the seats that made the first choice of some game
     firsts: dict[tuple[str, str], GameId]  # the first tie, unfinished game, and failure at each line
     cards: CardTally | None
 
     def __add__(self, later: Tally) -> Tally:
         sums = {name: mine + later.sums[name] for name, mine in self.sums.items()}
         cards = self.cards and later.cards and self.cards + later.cards
-        return Tally(self.deals + later.deals, sums, self.lengths + later.lengths, later.firsts | self.firsts, cards)
+        lengths, openers = self.lengths + later.lengths, self.openers | later.openers
+        return Tally(self.deals + later.deals, sums, lengths, openers, later.firsts | self.firsts, cards)
 
 
 class Experiment:
@@ -82,6 +84,7 @@ class Experiment:
             deals=len(played.seeds),
             sums={name: Sums.of(each) for name, each in columns.items()},
             lengths=Counter(dict(zip(lengths.tolist(), games.tolist(), strict=True))),
+            openers=frozenset(np.flatnonzero(np.bincount(played.first_player[played.completed])).tolist()) - {0},
             firsts=self._firsts(played),
             cards=CardTally.of(played, self.seatings) if self.keeps_stats else None,
         )

@@ -109,7 +109,8 @@ def _lengths() -> Iterator[Metric]:
 def _leads() -> Iterator[Metric]:
     def leader(wins: bool, tenths: int, played: Records) -> Columns:
         leaders = played.leaders_at(tenths)
-        return among(played.ended("win") & (leaders != 0), (leaders & played.winners != 0) == wins)
+        counted = played.completed & ~played.ended("unfinished") & (leaders != 0)
+        return among(counted, (played.winners != 0) & ((leaders & played.winners != 0) == wins))
 
     def changes(played: Records) -> Columns:
         return among(played.completed, played.lead_changes())

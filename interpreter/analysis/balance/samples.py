@@ -19,6 +19,7 @@ class Sample:
     kind: str
     seed: int
     bots: tuple[str, ...]
+    decks: tuple[str, ...]
     failure: RuleFailure | None
     replay: Path | None
 
@@ -39,5 +40,5 @@ def samples(simulation: Simulation, folder: Path | None = None, prefix: str = ""
             folder.mkdir(parents=True, exist_ok=True)
             path = folder / f"{prefix}{kind}-{game_id.seed}{f'-{game_id.seating + 1}' * (game_id.seating > 0)}.json"
             replay.save(path)
-        found.append(Sample(kind, game_id.seed, seating.bots, failure, path or replay.save_in_cache()))
+        found.append(Sample(kind, game_id.seed, seating.bots, seating.decks, failure, path or replay.save_in_cache()))
     return found

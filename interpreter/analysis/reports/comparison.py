@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 
+import attrs
+
 from interpreter.analysis.balance.comparison import Change, Comparison
 from interpreter.analysis.balance.studies import Study
 from interpreter.analysis.reports import simulation
-from interpreter.analysis.reports.findings import Finding, is_informative
+from interpreter.analysis.reports.findings import Finding, is_informative, odd_games
 from interpreter.analysis.reports.numbers import amount, columns, gap, interval, quoted
 from interpreter.analysis.reports.simulation import Data, bots_in_words, finding_lines
 from interpreter.display.story import changed_settings
@@ -31,6 +33,9 @@ def findings(comparison: Comparison) -> Iterator[Finding]:
     changes, deals = shown_changes(comparison), comparison.before.tally.deals
     if not deals:
         return
+    for side, run in (("before", comparison.before), ("after", comparison.after)):
+        for odd in odd_games(run):
+            yield attrs.evolve(odd, headline=f"{side.capitalize()}: {odd.headline[0].lower()}{odd.headline[1:]}")
     if not comparison.differing:
         detail = f"If the two ever differ, it is likely in fewer than 1 deal in {deals // 3:,}." if deals >= 6 else ""
         yield Finding("note", f"Nothing changed: every figure was the same on all {deals:,} deals.", detail)
@@ -44,8 +49,7 @@ def findings(comparison: Comparison) -> Iterator[Finding]:
         moved = f"{'up' if difference.value > 0 else 'down'} {gap(difference.value, is_share)}"
         ends = f"from {amount(change.before, is_share)} to {amount(change.after, is_share)}"
         detail = f"The 95% interval is {interval(difference, is_share, '+')}."
-        is_fault = change.metric.name == "failures" and difference.value > 0
-        yield Finding("fault" if is_fault else "note", f"{change.metric.label}: {moved}, {ends}.", detail)
+        yield Finding("note", f"{change.metric.label}: {moved}, {ends}.", detail)
     seats = [change for change in changes if change.metric.topic == "seat"]
     if seats and not any(change.is_clear for change in seats):
         widest = max(abs(end or 0) for change in seats for end in (change.difference.low, change.difference.high))

@@ -1,6 +1,7 @@
 """What many games showed, in plain words. Nothing is claimed that luck could explain."""
 
 from collections.abc import Iterator
+from pathlib import PurePath
 from typing import Literal
 
 import attrs
@@ -26,34 +27,27 @@ class Finding:
 
 
 def findings(run: Simulation) -> Iterator[Finding]:
-    yield from _odd_games(run)
+    yield from odd_games(run)
+    if (ties := run.figures["ties"].estimate) and (ties.low or 0) > _MANY_TIES:
+        yield Finding("warning", "Ties are common.", f"{percent(ties.value)} of games are tied.")
     if run.games > run.figures["failures"].amount:
         yield from _fairness(run)
         yield from _endings(run)
-        middle = f"nine in ten take from {run.length_at(0.05):,} to {run.length_at(0.95):,}"
-        is_fixed = len(run.tally.lengths) == 1
-        typical = f"A game takes {'' if is_fixed else 'about '}{counted(run.length_at(0.5) or 0, 'choice')}."
-        spread = f"The mean is {amount(run.value('choices'), False)}, and {middle}."
-        yield Finding("note", typical, "Every game took the same number." if is_fixed else spread)
+        yield from _length(run)
 
 
 def is_cooperative(run: Simulation) -> bool:
-    """Whether all seats won and lost together."""
-    wins = {figure.amount for figure in run.about("seat")}
-    others = sum(figure.amount for figure in run.about("outcome"))
-    return run.game.players == 1 or wins == {run.games - others}
+    """Whether all seats won and lost together. Games that nobody won or lost show nothing either way."""
+    won = run.games - sum(figure.amount for figure in run.about("outcome"))
+    return run.game.players == 1 or (_is_decided(run) and {figure.amount for figure in run.about("seat")} == {won})
+
+
+def _is_decided(run: Simulation) -> bool:
+    return any(figure.amount for figure in (*run.about("seat"), run.figures["losses"]))
 
 
 def has_fixed_opener(run: Simulation) -> bool:
-    first = run.figures.get("first_player_wins")
-    return (
-        first is None
-        or not first.count
-        or any(
-            (run.tally.sums[seat.metric.name].products == run.tally.sums[first.metric.name].products).all()
-            for seat in run.about("seat")
-        )
-    )
+    return len(run.tally.openers) < 2
 
 
 def is_informative(run: Simulation, figure: Figure) -> bool:
@@ -70,20 +64,38 @@ def is_informative(run: Simulation, figure: Figure) -> bool:
     return figure.metric.topic != "race"
 
 
-def _odd_games(run: Simulation) -> Iterator[Finding]:
+def odd_games(run: Simulation) -> Iterator[Finding]:
+    """Those that broke, or did not finish."""
+
     def how_many(name: str) -> str:
         return f"{run.figures[name].amount:,} of {run.figures[name].count:,} games"
 
     if run.value("failures"):
-        yield Finding("fault", f"The rules broke in {how_many('failures')}.", "Every other figure leaves those out.")
+        places = [PurePath(place).name for kind, place in sorted(run.tally.firsts) if kind == "failure"]
+        detail = f"They broke at {listed(places, 4)}. Every other figure leaves those games out."
+        yield Finding("fault", f"The rules broke in {how_many('failures')}.", detail)
     if run.value("unfinished"):
         detail = f"They were stopped after {ruleset_of(run.game).limits.choices:,} choices."
         yield Finding("warning", f"{how_many('unfinished')} did not finish.", detail)
-    if (ties := run.figures["ties"].estimate) and (ties.low or 0) > _MANY_TIES:
-        yield Finding("warning", "Ties are common.", f"{percent(ties.value)} of games are tied.")
+
+
+def _length(run: Simulation) -> Iterator[Finding]:
+    unfinished = run.figures["unfinished"]
+    if unfinished.amount == unfinished.count:
+        return
+    middle = f"nine in ten take from {run.length_at(0.05):,} to {run.length_at(0.95):,}"
+    is_fixed = len(run.tally.lengths) == 1 and not unfinished.amount
+    typical = f"A game takes {'' if is_fixed else 'about '}{counted(run.length_at(0.5) or 0, 'choice')}."
+    spread = f"The mean is {amount(run.value('choices'), False)}, and {middle}."
+    if unfinished.amount:
+        spread += " Unfinished games count only as far as they got, so the true figures are higher."
+    yield Finding("note", typical, "Every game took the same number." if is_fixed else spread)
 
 
 def _fairness(run: Simulation) -> Iterator[Finding]:
+    if not _is_decided(run):
+        yield Finding("note", "No game was won or lost.", "So these games cannot tell how fair or how hard it is.")
+        return
     if is_cooperative(run):
         wins = run.figures["seat_1_wins"].estimate
         headline = f"The game is won {percent(run.value('seat_1_wins'))} of the time."

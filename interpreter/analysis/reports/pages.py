@@ -4,7 +4,7 @@ import base64
 import hashlib
 import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,7 @@ import attrs
 
 from interpreter.analysis.balance.comparison import Comparison
 from interpreter.analysis.balance.intervals import Estimate
+from interpreter.analysis.balance.samples import Sample
 from interpreter.analysis.balance.simulation import Simulation
 from interpreter.analysis.balance.studies import Study
 from interpreter.analysis.reports import comparison as comparisons
@@ -53,16 +54,18 @@ def _reach(estimates: Iterable[Estimate | None]) -> float:
 
 def _even_share(run: Simulation) -> float | None:
     seats = run.about("seat")
-    return None if is_cooperative(run) else sum(seat.amount for seat in seats) / sum(seat.count for seat in seats)
+    wins = sum(seat.amount for seat in seats)
+    return wins / sum(seat.count for seat in seats) if wins and not is_cooperative(run) else None
 
 
-def study_page(study: Study, command: str, stopped: bool) -> bytes:
+def study_page(study: Study, samples: Sequence[Sample], command: str, stopped: bool) -> bytes:
     run, cards = study.run, studies.by_edge(study.run)
     return _page(
         "study.html",
         run,
         command=command,
         stopped=stopped,
+        samples={"": samples},
         study=study,
         findings=studies.findings(study),
         sections=simulation.sections(run),
@@ -77,13 +80,16 @@ def study_page(study: Study, command: str, stopped: bool) -> bytes:
     )
 
 
-def comparison_page(comparison: Comparison, files: tuple[str, str], command: str, stopped: bool) -> bytes:
+def comparison_page(
+    comparison: Comparison, files: tuple[str, str], samples: Mapping[str, Sequence[Sample]], command: str, stopped: bool
+) -> bytes:
     changes = comparisons.shown_changes(comparison)
     return _page(
         "comparison.html",
         comparison.after,
         command=command,
         stopped=stopped,
+        samples=samples,
         findings=list(comparisons.findings(comparison)),
         versions=comparisons.versions(comparison, files),
         changes=changes,
@@ -92,7 +98,7 @@ def comparison_page(comparison: Comparison, files: tuple[str, str], command: str
     )
 
 
-def _page(template: str, run: Simulation, **values: Any) -> bytes:
+def _page(template: str, run: Simulation, samples: Mapping[str, Sequence[Sample]], **values: Any) -> bytes:
     import jinja2
 
     pages = jinja2.Environment(
@@ -104,11 +110,13 @@ def _page(template: str, run: Simulation, **values: Any) -> bytes:
     )
     pages.globals |= {"amount": numbers.amount, "interval": numbers.interval, "percent": numbers.percent}
     pages.filters |= {"count": "{:,}".format, "place": lambda share: f"{100 * share:.2f}%"}
+    pages.filters["file_name"] = lambda path: Path(path).name
     script = (_TEMPLATES / "sorting.js").read_text("utf-8")
     page = pages.get_template(template).render(
         run=run,
         bots=simulation.bots_in_words(run),
         settings=changed_settings(run.game),
+        broken=[(side, each) for side, some in samples.items() for each in some if each.failure],
         label=simulation.short_label,
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),

@@ -27,14 +27,19 @@ def findings(study: Study) -> list[Finding]:
 
 
 def _lead(run: Simulation) -> Iterator[Finding]:
-    comebacks = run.figures.get("comebacks")
-    if comebacks and comebacks.estimate:
-        changes = f"The lead changes {amount(run.value('lead_changes'), False)} times a game."
-        detail = f"Someone who is behind at half way wins {percent(comebacks.estimate.value)} of the time. {changes}"
-        if (comebacks.estimate.high or 0) < _RUNAWAY:
+    leader, comebacks = (run.figures.get(name) for name in ("leader_at_50_wins", "comebacks"))
+    if leader and leader.estimate and comebacks and comebacks.estimate:
+        detail = (
+            f"The leader at half way wins {percent(leader.estimate.value)} of the time, "
+            f"and someone who is behind wins {percent(comebacks.estimate.value)}. "
+            f"The lead changes {amount(run.value('lead_changes'), False)} times a game."
+        )
+        if (leader.estimate.low or 0) > 1 - _RUNAWAY:
             yield Finding("warning", "The early leader is seldom caught.", detail)
         elif (comebacks.estimate.low or 0) > _RUNAWAY:
             yield Finding("good", "Comebacks happen.", detail)
+        elif (comebacks.estimate.high or 0) < _RUNAWAY:
+            yield Finding("warning", "Comebacks are rare.", detail)
         else:
             yield Finding("note", "Comebacks may be rare.", detail)
     elif run.experiment.keeps_stats and run.game.players > 1 and not model_of(run.game).special("standing"):
@@ -77,11 +82,20 @@ def _cards(run: Simulation) -> Iterator[Finding]:
         detail = f"Of {counted(len(tested), 'card')} tested, none goes with winning or losing beyond luck."
         widest = max(abs(end or 0) for card in tested if card.edge for end in (card.edge.low, card.edge.high))
         yield Finding("note", "No card stands out.", f"{detail} Any edge is likely under {gap(widest)}.")
-    if ignored := [card.name for card in cards if card.offered >= FEWEST_CASES and not card.chosen]:
+    ignored = [card.name for card in cards if card.offered >= FEWEST_CASES and not card.chosen]
+    unseen = [card.name for card in run.cards if not card.seen]
+    if run.value("failures"):
+        # A card that breaks the rules whenever it is drawn, or chosen, is so in none of the games that count.
+        for suspects, verb in ((ignored, "chosen"), (unseen, "seen")):
+            if suspects:
+                detail = f"Games in which the rules broke are left out, so {quoted(suspects)} may be what broke them."
+                yield Finding("note", f"{counted(len(suspects), 'card')} may be {verb} only in broken games.", detail)
+        return
+    if ignored:
         yield Finding(
             "warning", f"{counted(len(ignored), 'card')} on offer went unchosen.", f"No bot chose {quoted(ignored)}."
         )
-    if unseen := [card.name for card in run.cards if not card.seen]:
+    if unseen:
         yield Finding("note", f"{counted(len(unseen), 'card')} never showed up.", f"Nobody saw {quoted(unseen)}.")
 
 

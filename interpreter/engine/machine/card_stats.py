@@ -11,10 +11,10 @@ from interpreter.engine.machine.zones import holder_of, visibility
 # What is noted of one game. Leaders are sets of seats, and none while all are level.
 @offsets
 class Stats:
-    LEADERS = 0  # the latest that there were
+    LEADERS = 0  # those who took the lead last, and have not been passed since
     LEAD_CHANGES = 1
     TURNS = 2
-    HALVINGS = 3  # the trace has every turn, then every second one, every fourth…
+    HALVINGS = 3  # the trace has the leaders as every turn begins, then every second one, every fourth…
     STARTED = 4  # the seats that have made a choice
     TRACE = 5
     TRACE_SIZE = 64
@@ -66,28 +66,48 @@ def _note_offers(code: Cells, cells: Cells, stats: Cells, start: int, pick: int)
 
 
 @helper
-def _note_lead(code: Cells, cells: Cells, no_log: Cells, stats: Cells, start: int, standing: int) -> bool:
+def _leaders(code: Cells, cells: Cells, no_log: Cells, standing: int) -> int:
+    """The winners, once there are any. None if a `standing` fails, and UNSET if the state needs room."""
+    if cells[Cell.WINNERS] != 0:
+        return cells[Cell.WINNERS]
     leaders, best = 0, NOTHING
     for seat in range(1, code[Code.SEATS] + 1):
         worth = evaluate(code, cells, no_log, standing, seat)
         if worth == UNSET:
-            return False
+            return UNSET
+        if worth == NOTHING:
+            return 0
         if worth >= best:
             leaders, best = (leaders if worth == best else 0) | seat_bit(seat), worth
-    if leaders == code[Code.ALL_SEATS]:
-        leaders = 0
-    else:
-        stats[start + Stats.LEAD_CHANGES] += int(
-            stats[start + Stats.LEADERS] != 0 and stats[start + Stats.LEADERS] & leaders == 0
-        )
-        stats[start + Stats.LEADERS] = leaders
+    return leaders
+
+
+@helper
+def _note_turn(stats: Cells, start: int, leaders: int) -> None:
     turn, trace = stats[start + Stats.TURNS], start + Stats.TRACE
     if turn >> stats[start + Stats.HALVINGS] == Stats.TRACE_SIZE:
         stats[start + Stats.HALVINGS] += 1
         for i in range(Stats.TRACE_SIZE // 2):
-            stats[trace + i] = stats[trace + 2 * i + 1]
-    stats[trace + (turn >> stats[start + Stats.HALVINGS])] = leaders
+            stats[trace + i] = stats[trace + 2 * i]
+    if turn % (1 << stats[start + Stats.HALVINGS]) == 0:
+        stats[trace + (turn >> stats[start + Stats.HALVINGS])] = leaders
     stats[start + Stats.TURNS] += 1
+
+
+@helper
+def _note_lead(code: Cells, cells: Cells, no_log: Cells, stats: Cells, start: int, standing: int, pick: int) -> bool:
+    leaders, earlier = _leaders(code, cells, no_log, standing), stats[start + Stats.LEADERS]
+    if leaders == UNSET:
+        return False
+    if leaders == code[Code.ALL_SEATS]:
+        leaders = 0
+    if leaders & earlier != 0:
+        stats[start + Stats.LEADERS] = leaders & earlier
+    elif leaders != 0:
+        stats[start + Stats.LEADERS] = leaders
+        stats[start + Stats.LEAD_CHANGES] += int(earlier != 0)
+    if pick >= 0:
+        _note_turn(stats, start, leaders)
     return True
 
 
@@ -100,4 +120,4 @@ def update_stats(code: Cells, cells: Cells, no_log: Cells, stats: Cells, start: 
     _note_table(code, cells, stats, start)
     if pick >= 0:
         _note_offers(code, cells, stats, start, pick)
-    return standing == 0 or _note_lead(code, cells, no_log, stats, start, standing)
+    return standing == 0 or _note_lead(code, cells, no_log, stats, start, standing, pick)

@@ -93,3 +93,14 @@ def test_a_card_that_all_get_in_the_end_is_judged_by_the_opening_hand():
     cards = interpreter.simulate(game, 200, seed=1, cards=True)["cards"]
     assert [(card["had"], card["by_opening"]) for card in cards] == [(200, True)] * 4
     assert [card["edge"] for card in cards if card["flagged"]] == [1, -1]
+
+
+@pytest.mark.parametrize(
+    ("line", "check"),
+    [("        p chooses", "empty(p.offer where it.rank is 7)"), ("        move card", "card.rank is not 7")],
+)
+def test_a_card_that_breaks_the_game_is_not_called_unseen_or_unchosen(line, check):
+    game = interpreter.loads(GIFTS.read_text().replace(line, f"        expect {check}\n{line}"))
+    findings = interpreter.simulate(game, 400, seed=1, cards=True)["findings"]
+    (detail,) = [each["detail"] for each in findings if "“Pebble 7”" in each["detail"]]
+    assert "may be what broke them" in detail

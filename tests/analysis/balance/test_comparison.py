@@ -54,3 +54,8 @@ def test_it_says_when_nothing_changed_and_when_it_cannot_tell():
     assert summary(100, variants=["unused"]) == "Nothing changed: every figure was the same on all 100 deals."
     assert summary(25, options={"mark": 6}) == "These games cannot tell whether anything changed."
     assert "Choices a game: up 2.00, from 2.00 to 4.00." in summary(100, options={"rounds": 2})
+
+
+def test_rules_that_break_in_both_versions_are_not_passed_over():
+    game = interpreter.loads(DICE.read_text().replace("    set die = face", "    expect face > 10"))
+    assert interpreter.compare(game, game, 9, seed=1)["summary"].startswith("Before: the rules broke in 9 of 9 games.")

@@ -165,6 +165,63 @@ def test_the_lead_is_followed_through_short_games_and_long(repeats):
     assert (values["turns"], values["choices_per_turn"], values["offers_per_choice"]) == (40 * (repeats + 1), 1, 3)
 
 
+def lead_figures(game, games):
+    run = interpreter.simulate(game, games, seed=1, cards=True)
+    return run["metrics"], [finding["headline"] for finding in run["findings"]]
+
+
+def test_a_leader_who_only_ties_has_not_won():
+    figures, headlines = lead_figures(interpreter.load("starter", options={"hand_size": 4}), 4000)
+    assert covers(figures["leader_at_50_wins"], 0.75)
+    assert figures["comebacks"]["total"] == 0
+    assert "Comebacks are rare." in headlines
+
+
+def test_to_win_from_behind_is_to_take_the_lead():
+    figures, _ = lead_figures(interpreter.load("kuhn"), 500)
+    assert figures["lead_changes"]["total"] == figures["comebacks"]["total"] > 50
+    assert figures["leader_at_90_wins"] == figures["leader_at_50_wins"]
+
+
+@pytest.mark.parametrize(("standing", "changes"), [("p.score", 1), ("p.score / (p.score - 1)", 0)])
+def test_the_lead_can_change_by_way_of_being_shared_but_not_by_a_standing_that_fails(standing, changes):
+    text = f"""game "Three"
+players 3
+track score per player = 0
+formula standing(p: player) = {standing}
+play:
+    set seat(1).score = 1
+    for each p in players:
+        p chooses n from 1 to 2
+        add 1 to seat(2).score
+    seat(2) wins
+"""
+    assert lead_figures(interpreter.loads(text), 3)[0]["lead_changes"]["value"] == changes
+
+
+@pytest.mark.parametrize("ending", ["take turns from seat(1) as p: p chooses n from 1 to 2", "tie"])
+def test_a_game_that_nobody_wins_is_called_neither_cooperative_nor_fair(ending):
+    game = interpreter.loads(f'game "G"\nplayers 2\nplay:\n    {ending}\n', limits=interpreter.Limits(choices=9))
+    said = " ".join(finding["headline"] for finding in interpreter.simulate(game, 200, seed=1)["findings"])
+    assert "No game was won or lost." in said
+    assert not any(words in said for words in ("is won", "clear edge", "9 choices"))
+
+
+def test_going_first_is_reported_even_when_it_wins_as_often_as_a_seat():
+    text = """game "G"
+players 2
+play:
+    chance chooses p from players
+    p chooses n from 1 to 2
+    chance chooses lucky from players
+    lucky wins
+"""
+    game = interpreter.loads(text)
+    runs = [interpreter.simulate(game, 10, seed=seed) for seed in range(20)]
+    assert any(run["metrics"]["first_player_wins"]["total"] in run["wins"] for run in runs)
+    assert all(any("going first" in each["headline"].lower() for each in run["findings"]) for run in runs)
+
+
 def test_following_cards_changes_no_game():
     game = interpreter.load("carrion")
     plain, watched = (

@@ -53,7 +53,25 @@ def test_the_report_stands_alone_sorts_its_cards_and_repeats(browser, rules, tmp
 
 def test_a_comparison_has_a_page_too(browser, rules, tmp_path):
     run("compare", rules, "--set", "crowns=0", "--seed", 1, "--report", tmp_path / "out.html")
-    assert "Ends by “the Crown”" in opened(browser, tmp_path / "out.html").locator("tr.flagged th").all_inner_texts()
+    page = opened(browser, tmp_path / "out.html")
+    assert "Ends by “the Crown”" in page.locator("tr.flagged th").all_inner_texts()
+    verdict = (
+        page.locator("tr.flagged", has_text="the Crown").get_by_text("down").locator("visible=true").bounding_box()
+    )
+    table = page.locator("#changes .scroll").bounding_box()
+    assert verdict["x"] + verdict["width"] <= table["x"] + table["width"] + 1
+
+
+@pytest.mark.parametrize("command", ["simulate", "compare"])
+def test_a_page_says_where_and_how_the_rules_broke(command, browser, rules, tmp_path, own_cache):
+    check = f'expect card.rank is not 7 because "{MARKUP} seven"'
+    rules.write_text(rules.read_text().replace("        move card", f"        {check}\n        move card"))
+    run(command, rules, "--games", 100, "--seed", 1, "--report", tmp_path / "out.html")
+    (sample,) = run("simulate", rules, "--games", 100, "--seed", 1)["samples"]
+    said = opened(browser, tmp_path / "out.html").inner_text("#failures")
+    assert f"my gifts.rules, line {sample['line']}: {MARKUP} seven" in said
+    assert check in said
+    assert f"Seed {sample['seed']}; bots random, random." in said
 
 
 def test_bars_of_length_lose_no_game_and_have_no_false_gaps():
