@@ -86,10 +86,12 @@ def _cards(run: Simulation) -> Iterator[Finding]:
     unseen = [card.name for card in run.cards if not card.seen]
     if run.value("failures"):
         # A card that breaks the rules whenever it is drawn, or chosen, is so in none of the games that count.
-        for suspects, verb in ((ignored, "chosen"), (unseen, "seen")):
+        for suspects, how in ((ignored, "unchosen"), (unseen, "unseen")):
             if suspects:
-                detail = f"Games in which the rules broke are left out, so {quoted(suspects)} may be what broke them."
-                yield Finding("note", f"{counted(len(suspects), 'card')} may be {verb} only in broken games.", detail)
+                headline = f"{counted(len(suspects), 'card')} went {how}, unless in a game that broke."
+                yield Finding(
+                    "note", headline, f"Those games are left out. Check whether {quoted(suspects)} broke them."
+                )
         return
     if ignored:
         yield Finding(

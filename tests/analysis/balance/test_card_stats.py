@@ -103,4 +103,4 @@ def test_a_card_that_breaks_the_game_is_not_called_unseen_or_unchosen(line, chec
     game = interpreter.loads(GIFTS.read_text().replace(line, f"        expect {check}\n{line}"))
     findings = interpreter.simulate(game, 400, seed=1, cards=True)["findings"]
     (detail,) = [each["detail"] for each in findings if "“Pebble 7”" in each["detail"]]
-    assert "may be what broke them" in detail
+    assert "Those games are left out. Check whether" in detail
