@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,6 +27,7 @@ class Features:
     def __init__(self, game: Game, places: int) -> None:
         if type(places) is not int or places < 0:
             raise UsageError(f"places is a whole number, 0 or more, not {places!r}")
+        self._game = game
         self._model, self._places, self._words = model_of(game), places, Namer(ruleset_of(game).program, None)
         self._seats = [f"Player {seat}" for seat in range(1, game.players + 1)]
         self._types = {track.name: track.type for track in self._model.every(Track)}
@@ -34,6 +35,12 @@ class Features:
         self._zone_kinds = {zone.name: self._kinds[zone.type.name] for zone in self._model.every(Zone)}
         self._positions = {name: position for position, name in enumerate(dict.fromkeys(self._layout()))}
         self.names = tuple(": ".join(name) for name in self._positions)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Features, (self._game, self._places)
+
+    def __deepcopy__(self, _: object) -> Self:
+        return self
 
     def of(self, view: Data) -> NDArray[np.float32]:
         numbers = np.zeros(len(self.names), np.float32)

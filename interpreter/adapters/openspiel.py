@@ -5,11 +5,12 @@ from __future__ import annotations
 import functools
 import hashlib
 import json
+import pickle
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from typing import Any
 
-import attrs
 import numpy as np
 
 from interpreter.adapters.actions import Actions, index_of
@@ -49,23 +50,26 @@ def wrap(
     low, high = payoff_range or ((-LARGEST_NUMBER, LARGEST_NUMBER) if model_of(game).special("payoff") else (-1, 1))
     if not low < high:
         raise UsageError(f"payoff_range is the lowest payoff and then the highest, not {payoff_range!r}")
-    actions, outcomes = Actions(game, spare_actions), Actions(game, spare_actions, by_chance=True)
     key = _key(game, low, high, zero_sum, spare_actions, places)
-    start = game.start(0, chance="manual")
-    _WRAPPED[key] = _Wrapped(key, start, actions, outcomes, Features(game, places), low, high, zero_sum)
+    _WRAPPED[key] = _Wrapped(key, game, low, high, zero_sum, spare_actions, places)
     return _Game({"rules": key})
 
 
-@attrs.frozen
 class _Wrapped:
-    key: str
-    start: State
-    actions: Actions
-    outcomes: Actions
-    features: Features
-    low: int
-    high: int
-    zero_sum: bool
+    def __init__(
+        self, key: str, game: Game, low: int, high: int, zero_sum: bool, spare_actions: int | None, places: int
+    ) -> None:
+        self.key, self.low, self.high, self.zero_sum = key, low, high, zero_sum
+        self.actions, self.outcomes = Actions(game, spare_actions), Actions(game, spare_actions, by_chance=True)
+        self.start, self.features = game.start(0, chance="manual"), Features(game, places)
+        self._arguments = game, low, high, zero_sum, spare_actions, places
+
+    @functools.cached_property
+    def _parcel(self) -> bytes:
+        return pickle.dumps(self._arguments)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _wrapped, (self.key, self._parcel)
 
 
 # OpenSpiel saves a game as its name and parameters, so the parameter has to lead back to the rules.
@@ -88,7 +92,11 @@ def _key(game: Game, *wrapping: object) -> str:
     return f"{re.sub('[^a-z]+', '_', game.title.lower()) or 'game'}_{digest}"
 
 
-def _wrapped(key: str) -> _Wrapped:
+def _wrapped(key: str, parcel: bytes = b"") -> _Wrapped:
+    """The parcel is opened only if it is needed, so that after `wrap` a later version can load a stored state."""
+    if key not in _WRAPPED and parcel:
+        with suppress(UsageError):
+            _WRAPPED[key] = _Wrapped(key, *pickle.loads(parcel))
     if key not in _WRAPPED:
         raise UsageError(f'"{key}" is not known in this process: first call wrap, with the same rules and settings')
     return _WRAPPED[key]
@@ -144,12 +152,29 @@ class _Game(pyspiel.Game):  # type: ignore[misc]
             raise UsageError("a ruleset can only be observed as one player sees it, and takes no parameters for that")
         return _Observer(self._first.wrapped.features, bool(kind and kind.perfect_recall))
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _game_of, (self._first.wrapped,)
+
+    def __deepcopy__(self, _: object) -> _Game:
+        return self
+
+
+def _game_of(wrapped: _Wrapped) -> _Game:
+    return _Game({"rules": wrapped.key})
+
+
+def _state_of(wrapped: _Wrapped, serialized: str) -> Any:
+    return _game_of(wrapped).deserialize_state(serialized)
+
 
 class _Position:
     """One moment of a game. It never changes, so clones share it."""
 
-    def __init__(self, wrapped: _Wrapped, state: State, path: tuple[str, ...]) -> None:
+    def __init__(
+        self, wrapped: _Wrapped, state: State, path: tuple[str, ...], guessed: Mapping[int, str] | None = None
+    ) -> None:
         self.wrapped, self.state, self.path = wrapped, state, path
+        self.guessed = guessed  # once resampled: the view that each other seat was dealt
 
     @functools.cached_property
     def on_offer(self) -> dict[int, int]:
@@ -158,12 +183,28 @@ class _Position:
     def after(self, action: int) -> _Position:
         index, state = index_of(action, self.on_offer), self.state.copy()
         state.choose(index)
-        return _Position(self.wrapped, state, (*self.path, self.state.choices[index].label))
+        return _Position(self.wrapped, state, (*self.path, self.state.choices[index].label), self.guessed)
+
+    def resampled(self, seat: int, seed: int) -> _Position:
+        state, seats = self.state.resample(seat, seed), range(1, self.state.game.players + 1)
+        views = {each: json.dumps(state.view(each), ensure_ascii=False) for each in seats if each != seat}
+        earlier = {seat: self.guessed[seat]} if self.guessed and seat in self.guessed else {}
+        return _Position(self.wrapped, state, (), views | earlier)
+
+    def information(self, seat: int) -> str:
+        """A seat whose past was guessed never saw its cards arrive, so what it holds and is offered is added."""
+        lines = self.state.observations(seat)
+        if self.guessed and seat in self.guessed:
+            offered = self.state.choices if self.state.player == seat else ()
+            lines += self.guessed[seat], *(choice.label for choice in offered)
+        return "\n".join(lines)
 
     def __deepcopy__(self, _: object) -> _Position:
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
+        if self.guessed is not None:
+            return _Position, (self.wrapped, self.state, self.path, self.guessed)
         return _replayed, (self.wrapped.key, position_of(self.state).picks, self.path)
 
 
@@ -207,6 +248,18 @@ class _State(pyspiel.State):  # type: ignore[misc]
             raise UsageError(f"payoff_range is {wrapped.low} to {wrapped.high}, but this game paid {payoffs}")
         return list(map(float, payoffs))
 
+    def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> _State:
+        """Its history starts afresh, since the real one holds what the player has not seen."""
+        if self._position.state.player == CHANCE:
+            raise UsageError("a state cannot be resampled while chance is choosing")
+        return _State(self.get_game(), self._position.resampled(player + 1, int(sampler() * 2**53)))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _state_of, (self._position.wrapped, self.serialize())
+
+    def __deepcopy__(self, _: object) -> Any:
+        return self.clone()
+
     def _legal_actions(self, _: int) -> list[int]:
         return list(self._position.on_offer)
 
@@ -232,18 +285,17 @@ class _Observer:
         self.tensor = None if perfect_recall else np.zeros(len(features.names), np.float32)
         self.dict = {} if perfect_recall else {"observation": self.tensor}
 
-    def _ours(self, state: _State) -> State:
-        return state._position.state  # noqa: SLF001  (pickles hold this name)
+    def _position(self, state: _State) -> _Position:
+        return state._position  # noqa: SLF001  (pickles hold this name)
 
     def set_from(self, state: _State, player: int) -> None:
         if self.tensor is not None:
-            self.tensor[:] = self._features.of(self._ours(state).view(player + 1))
+            self.tensor[:] = self._features.of(self._position(state).state.view(player + 1))
 
     def string_from(self, state: _State, player: int) -> str:
-        ours = self._ours(state)
         if self.tensor is None:
-            return "\n".join(ours.observations(player + 1))
-        return json.dumps(ours.view(player + 1), ensure_ascii=False)
+            return self._position(state).information(player + 1)
+        return json.dumps(self._position(state).state.view(player + 1), ensure_ascii=False)
 
 
 pyspiel.register_game(_game_type("A game from a rule file", zero_sum=False), _Game)

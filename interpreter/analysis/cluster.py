@@ -1,26 +1,25 @@
 """Runs the same batches on a Dask cluster. The rules travel with them, so workers need no shared folder."""
 
 import functools
-import hashlib
-import io
 import logging
 import pickle
 import threading
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
 from typing import Any
-
-import attrs
 
 from interpreter.analysis.worker_pool import Job, Pending, WorkerPool, timed
 from interpreter.diagnostics import UsageError
+from interpreter.display.console import complain
 from interpreter.game import RUNTIME
-from interpreter.game.game import Game, ruleset_of
-from interpreter.game.ruleset import deep_recursion
 from interpreter.support import extras
+from interpreter.support.version import version
 
 _CONNECT_SECONDS = 10
+# How many parts of each version number matter
+_PACKAGES = {"distributed": ("Dask", 3), "python": ("Python", 2), "numpy": ("NumPy", 1)}
+_SAME = "install the same version on every computer"
 _UNPACKING = threading.Lock()
 
 
@@ -35,13 +34,19 @@ class Cluster(WorkerPool):
         # Dask logs a traceback for each error that it also raises.
         for name in ("distributed", "distributed.client"):
             logging.getLogger(name).setLevel(logging.CRITICAL)
-        self._address = address
         dask: Any = distributed
+        warnings.filterwarnings("ignore", category=dask.versions.VersionMismatchWarning)  # we say it more briefly
+        self._address, self._known_workers = address, set[str]()
+        self._mismatches: dict[str, str] = {}  # by package
         try:
             self._client = dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+            self._compare_versions()
+            self._count_workers()
         except (OSError, ValueError) as error:
             raise UsageError(f'there is no Dask scheduler at "{address}": {error}') from None
-        self._count_workers()
+        except Exception as error:  # it answered, but not as this Dask expects
+            hint = f"it probably has another version of Dask than this computer's {dask.__version__}; {_SAME}"
+            raise UsageError(f'the scheduler at "{address}" refused the connection ({error!r}); {hint}') from None
 
     def close(self) -> None:
         # After Ctrl-C there is no time for goodbyes. The scheduler drops a client's batches when it goes.
@@ -49,9 +54,30 @@ class Cluster(WorkerPool):
             with suppress(OSError):
                 self._client.close(timeout=1)
 
+    def _compare_versions(self) -> None:
+        """Different versions often work together, so they are blamed only once something fails."""
+        found = self._client.get_versions()
+        others = [("the scheduler", found["scheduler"]), *(("a worker", each) for each in found["workers"].values())]
+        for package, (name, parts) in _PACKAGES.items():
+            for who, other in others:
+                ours, theirs = (
+                    str(each["packages"].get(package)).split(".")[:parts] for each in (found["client"], other)
+                )
+                if ours != theirs and theirs != ["None"] and package not in self._mismatches:
+                    self._mismatches[package] = (
+                        f"{who} has {name} {'.'.join(theirs)}, and this computer has {'.'.join(ours)}"
+                    )
+                    complain(f"Note: {self._mismatches[package]}.")
+
     def _count_workers(self) -> None:
         """They come and go."""
-        threads = sum(self._client.nthreads().values())
+        workers = self._client.nthreads()
+        if workers.keys() - self._known_workers:
+            self._compare_versions()
+        elif self._known_workers and not workers and "distributed" in self._mismatches:
+            # A worker dies of a task that its Dask cannot read, and so would any that took its place.
+            raise ConnectionError("every worker has stopped")
+        self._known_workers, threads = set(workers), sum(workers.values())
         self.workers, self.waiting = max(1, threads), "" if threads else f"Waiting for a worker to join {self._address}"
 
     def _awaited(self, pending: Pending) -> Any:
@@ -60,7 +86,7 @@ class Cluster(WorkerPool):
 
     @contextmanager
     def _hands(self, job: Job[Any]) -> Iterator[Callable[[range], Pending]]:
-        rules = packed(job)
+        rules = pickle.dumps(job)
         try:
             # A task, and not scattered data, so that the scheduler can make it again if the worker that holds it dies.
             parcel = self._client.submit(bytes, rules, pure=False)
@@ -70,32 +96,10 @@ class Cluster(WorkerPool):
         except Exception as error:  # whatever went wrong on another computer
             is_lost = isinstance(error, OSError) or self._client.status != "running"
             hint = "is its scheduler still running?" if is_lost else "is this program installed on all its computers?"
+            if self._mismatches:
+                blame = f"{'; '.join(self._mismatches.values())}; {_SAME}"
+                hint = blame if "distributed" in self._mismatches else f"{hint} If so: {blame}"
             raise UsageError(f'the cluster at "{self._address}" failed ({error!r}); {hint}') from None
-
-
-class _Packer(pickle.Pickler):
-    def reducer_override(self, game: Any) -> Any:
-        if not isinstance(game, Game):
-            return NotImplemented
-        settings = attrs.evolve(
-            ruleset_of(game).settings, options=ruleset_of(game).portable_options(), reads_files=False
-        )
-        return Game, (ruleset_of(game).source, settings, ruleset_of(game).limits)
-
-
-def packed(job: Job[Any]) -> bytes:
-    """Each game goes as its parsed rules and sheets, with its settings."""
-    parcel = io.BytesIO()
-    with deep_recursion():
-        _Packer(parcel).dump(job)
-    return parcel.getvalue()
-
-
-@functools.cache
-def version() -> str:
-    """Two copies of the program with the same sources play the same games."""
-    sources = sorted(Path(__file__).parent.parent.rglob("*.py"), key=Path.as_posix)
-    return hashlib.sha256(b"".join(source.read_bytes().replace(b"\r", b"") for source in sources)).hexdigest()
 
 
 def play(wanted: str, parcel: bytes, first: int, stop: int) -> Any:

@@ -1,19 +1,20 @@
 """A rule file, loaded under one set of settings."""
 
+import functools
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from interpreter.diagnostics import Diagnostic, RulesError, UsageError
 from interpreter.engine.machine.layout import WAITING, Cell
-from interpreter.game import legality
+from interpreter.game import legality, parcels
 from interpreter.game.position import Position
 from interpreter.game.ruleset import Ruleset
 from interpreter.game.seeds import fresh_seed
-from interpreter.game.state import State
+from interpreter.game.state import Origin, State
 from interpreter.language.checker.pipeline import in_order
-from interpreter.language.model.declarations import Model, Option, Settings, Variant
+from interpreter.language.model.declarations import DeckList, Model, Option, Settings, Variant
 from interpreter.language.project.loader import Source, find_rules, read_source
 from interpreter.limits import Limits
 
@@ -64,10 +65,25 @@ class Game:
         seed, ruleset = fresh_seed() if seed is None else seed, self._ruleset
         position = Position(ruleset, ruleset.empty_table(seed), ruleset.empty_log[:])
         position.cells[Cell.MANUAL] = chance == "manual"
-        state = State(self, seed, position)
+        state = State(self, seed, position, Origin(seed, chance))
         if not position.advance(WAITING):
             raise position.failure(state)
         return state
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickled, (parcels.packed(self._ruleset), bool(self._ruleset.sites))
+
+    def __copy__(self) -> Self:
+        """A game never changes, so it is its own copy."""
+        return self
+
+    def __deepcopy__(self, _: object) -> Self:
+        return self
+
+
+@functools.lru_cache(maxsize=4)  # a worker is sent the same game with every task
+def _unpickled(parcel: bytes, covered: bool) -> Game:
+    return Game(*parcels.unpacked(parcel), covered=covered)
 
 
 def ruleset_of(game: Game) -> Ruleset:
@@ -82,8 +98,24 @@ def with_settings(game: Game, more: Settings) -> Game:
     """The same rules, with further settings on top of its own."""
     ruleset, own = ruleset_of(game), ruleset_of(game).settings
     players = own.players if more.players is None else more.players
-    merged = Settings(players, tuple(dict.fromkeys(own.variants + more.variants)), {**own.options, **more.options})
+    options = {**own.options, **_with_own_lists(game, more.options)}
+    merged = Settings(players, tuple(dict.fromkeys(own.variants + more.variants)), options)
     return game if merged == own else Game(ruleset.source, merged, ruleset.limits)
+
+
+def _with_own_lists(game: Game, options: Mapping[str, Any]) -> dict[str, Any]:
+    """The name of a deck list that the game carries means that list, whatever a file of that name holds here."""
+
+    def items(value: Any) -> list[Any]:
+        return list(value) if isinstance(value, list | tuple) else [value]
+
+    held = [item for value in ruleset_of(game).settings.options.values() for item in items(value)]
+    lists, found = {item.name: item for item in held if isinstance(item, DeckList)}, dict(options)
+    for option in model_of(game).every(Option) if lists else ():
+        if option.type.form == "deck" and option.name in found:
+            values = [lists.get(item, item) if isinstance(item, str) else item for item in items(found[option.name])]
+            found[option.name] = values if values[1:] else values[0]
+    return found
 
 
 def load(

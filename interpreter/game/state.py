@@ -5,7 +5,8 @@ from __future__ import annotations
 import operator
 import weakref
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from interpreter.engine.machine.layout import WAITING, Cell
 from interpreter.game import inspection, resampling
@@ -17,15 +18,24 @@ if TYPE_CHECKING:
     from interpreter.game.game import Game
 
 
+class Origin(NamedTuple):
+    """How a state came about, up to the picks that its position holds."""
+
+    seed: int
+    chance: Literal["seeded", "manual"]
+    resamplings: tuple[tuple[tuple[int, ...], int, int], ...] = ()  # of each: the picks before it, its seat, its seed
+
+
 class State:
     """Made by `Game.start`."""
 
-    __slots__ = ("_position", "game", "seed")
+    __slots__ = ("_origin", "_position", "game", "seed")
 
-    def __init__(self, game: Game, seed: int, position: Position) -> None:
+    def __init__(self, game: Game, seed: int, position: Position, origin: Origin | None = None) -> None:
         self.game = game
         self.seed = seed
         self._position = position
+        self._origin = origin
 
     @property
     def over(self) -> bool:
@@ -68,12 +78,18 @@ class State:
             raise position.failure(self)
 
     def copy(self) -> State:
-        return State(self.game, self.seed, self._position.copy())
+        return State(self.game, self.seed, self._position.copy(), self._origin)
 
     __copy__ = copy
 
     def __deepcopy__(self, _: object) -> State:
         return self.copy()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """It is played again, since its cells hold addresses that differ from one process to another."""
+        if self._origin is None:
+            raise TypeError("only a state that was played from Game.start can be pickled")
+        return _played_again, (self.game, self._origin, self._position.picks[:])
 
     def view(self, seat: int) -> dict[str, Any]:
         """What that seat knows now, as JSON-ready data."""
@@ -86,7 +102,10 @@ class State:
     def resample(self, seat: int, seed: int | None = None) -> State:
         """A state that this seat cannot tell from this one, with hidden things and future chance drawn afresh."""
         seed = fresh_seed() if seed is None else seed
-        return State(self.game, seed, resampling.resampled(self._position, self._position.seat(seat), seed))
+        position, seat, origin = self._position, self._position.seat(seat), self._origin
+        if origin:
+            origin = origin._replace(resamplings=(*origin.resamplings, (tuple(position.picks), seat, seed)))
+        return State(self.game, seed, resampling.resampled(position, seat, seed), origin)
 
     def evaluate(self, expression: str) -> Any:
         """Works out any expression, seeing everything."""
@@ -96,6 +115,23 @@ class State:
             raise scratch.failure(State(self.game, self.seed, scratch))
         assert formula.result
         return inspection.exported(scratch.ruleset.program, scratch.cells, scratch.answer, formula.result)
+
+
+def _played_again(game: Game, origin: Origin, picks: Sequence[int]) -> State:
+    def after(state: State, picks: Sequence[int]) -> State:
+        with suppress(RuleFailure):
+            for pick in picks:
+                state.choose(pick)
+        return state
+
+    try:
+        state = game.start(origin.seed, origin.chance)
+    except RuleFailure as failure:
+        assert failure.state
+        state = failure.state
+    for earlier, seat, seed in origin.resamplings:
+        state = after(state, earlier).resample(seat, seed)
+    return after(state, picks)
 
 
 def position_of(state: State) -> Position:

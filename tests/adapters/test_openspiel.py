@@ -1,9 +1,13 @@
+import copy
 import pickle
+import random
+from collections import Counter
 
+import numpy as np
 import pyspiel
 import pytest
 from open_spiel.python import policy, rl_environment
-from open_spiel.python.algorithms import expected_game_score, exploitability
+from open_spiel.python.algorithms import expected_game_score, exploitability, ismcts, mcts
 
 import interpreter
 from interpreter.adapters.openspiel import wrap
@@ -60,7 +64,12 @@ def played(game, *labels):
 def test_a_state_can_be_cloned_and_pickled_and_played_on():
     game = wrap(interpreter.load("kuhn"))
     state = played(game, "King", "Jack", "Bet")
-    for twin in (state.clone(), pickle.loads(pickle.dumps(state)), game.deserialize_state(state.serialize())):
+    for twin in (
+        state.clone(),
+        copy.deepcopy(state),
+        pickle.loads(pickle.dumps(state)),
+        game.deserialize_state(state.serialize()),
+    ):
         assert twin.information_state_string(1) == state.information_state_string(1)
         twin.apply_action(game.action_labels.index("Call"))
         assert twin.returns() == [2, -2]
@@ -92,3 +101,40 @@ def test_an_observer_that_a_seat_does_not_match_is_refused():
     public = pyspiel.IIGObservationType(perfect_recall=False, private_info=pyspiel.PrivateInfoType.NONE)
     with pytest.raises(interpreter.UsageError, match="as one player sees it"):
         wrap(interpreter.load("kuhn")).make_py_observer(public)
+
+
+def test_a_resampled_state_keeps_what_the_player_knows_and_nothing_else():
+    state, sampler = played(wrap(interpreter.load("kuhn")), "King", "Jack", "Bet"), random.Random(1).random
+    worlds = [state.resample_from_infostate(1, sampler) for _ in range(200)]
+    assert {world.information_state_string(1) for world in worlds} == {state.information_state_string(1)}
+    assert {(str(world), *world.history()) for world in worlds} == {("",)}
+    cards = Counter(world.game_state.evaluate("top(seat(1).hand).name") for world in worlds)
+    assert cards.keys() == {"King", "Queen"} and min(cards.values()) > 75
+    assert len({world.information_state_string(0) for world in worlds}) == 2
+    for world in worlds[:6]:
+        assert pickle.loads(pickle.dumps(world)).information_state_string(0) == world.information_state_string(0)
+    with pytest.raises(interpreter.UsageError, match="while chance is choosing"):
+        state.get_game().new_initial_state().resample_from_infostate(0, sampler)
+
+
+def ismcts_bot(game, simulations):
+    chance = np.random.RandomState(1)
+    bot = ismcts.ISMCTSBot(game, mcts.RandomRolloutEvaluator(1, chance), 2, simulations, random_state=chance)
+    bot.set_resampler(lambda state, player: state.resample_from_infostate(player, chance.random_sample))
+    return bot
+
+
+@pytest.mark.parametrize(("cards", "best"), [(("King", "Jack"), "Fold"), (("Jack", "King"), "Call")])
+def test_ismcts_answers_a_bet_rightly(cards, best):
+    game = wrap(interpreter.load("kuhn"))
+    bot = ismcts_bot(game, 40)
+    bot.set_resampler(None)  # as it comes: the answer is the same in every world
+    assert game.action_labels[bot.step(played(game, *cards, "Bet"))] == best
+
+
+def test_ismcts_tells_apart_the_hands_that_it_guesses_for_others():
+    game = wrap(interpreter.load("starter"))
+    state = game.new_initial_state()
+    while state.is_chance_node():
+        state.apply_action(state.legal_actions()[0])
+    assert ismcts_bot(game, 100).step(state) in state.legal_actions()

@@ -1,6 +1,7 @@
 """A real scheduler and two worker processes, on loopback."""
 
 import os
+import pickle
 import socket
 import subprocess
 import sys
@@ -110,6 +111,30 @@ def test_a_worker_with_another_version_is_refused(running, experiment, monkeypat
     monkeypatch.setattr(cluster, "version", lambda: "older")
     with closing(Cluster(running[0])) as pool, pytest.raises(interpreter.UsageError, match="different version"):
         simulate(experiment, 10, 1, pool)
+
+
+def test_the_parcel_holds_no_path_that_only_one_system_can_open(experiment):
+    assert b"pathlib" not in pickle.dumps(experiment)
+
+
+def test_a_failure_is_blamed_on_another_dask_and_not_on_the_scheduler(running, experiment, monkeypatch, capsys):
+    real = distributed.versions.get_package_info
+    monkeypatch.setattr(distributed.versions, "get_package_info", lambda names: real(names) | {"distributed": "1.2.3"})
+    blame = f"a worker has Dask {distributed.__version__}, and this computer has 1.2.3"
+    with closing(Cluster(running[0])) as pool:
+        assert blame in capsys.readouterr().err
+        assert simulate(experiment, 8, 1, pool).games == 8
+        # The last test with these workers: they stop, as they do when they cannot read a task.
+        pool.on_progress = lambda *_: [worker.kill() for worker in running[1]]
+        with pytest.raises(interpreter.UsageError, match=f"every worker has stopped.*{blame}"):
+            simulate(experiment, 10**6, 1, pool)
+
+
+def test_a_scheduler_that_cannot_understand_this_dask_is_not_called_absent():
+    with distributed.LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address="127.0.0.1:0") as older:
+        older.scheduler.handlers["identity"] = lambda unheard_of: {}
+        with pytest.raises(interpreter.UsageError, match="another version of Dask"):
+            Cluster(older.scheduler_address)
 
 
 def test_an_address_with_no_scheduler_is_refused(monkeypatch):

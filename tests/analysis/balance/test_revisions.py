@@ -162,3 +162,9 @@ def test_a_repository_of_another_user_is_refused_with_gits_own_advice(monkeypatc
     commit()
     monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
     assert "safe.directory" in run(status=2).stderr
+
+
+def test_a_deck_list_stays_as_it_was_when_the_decks_are_rotated():
+    commit()
+    write("mine.txt", "7 Ace\n")
+    assert sizes(run("--set list=mine.txt,pack --rotate-decks")) == [(3 + 2) / 2, (7 + 2) / 2]
