@@ -68,7 +68,14 @@ def ask(prompt: str) -> str:
 
 
 def _is_screen() -> bool:
-    return sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+    """Whether escapes may be written. The classic Windows console obeys them only once it is told to."""
+    if not sys.stdout.isatty() or os.environ.get("TERM") == "dumb":
+        return False
+    if sys.platform == "win32":
+        import colorama
+
+        colorama.just_fix_windows_console()
+    return True
 
 
 def say_json(data: Any) -> None:

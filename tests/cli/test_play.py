@@ -2,12 +2,14 @@ import os
 import re
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
 
 from interpreter.cli import main
 from interpreter.display import menu
+from interpreter.display.console import clear_screen
 from tests.paths import ROOT
 from tests.tabletop import duel
 
@@ -119,3 +121,14 @@ def test_on_a_terminal_the_screen_is_cleared_between_people_and_colour_can_be_re
     os.close(theirs)
     assert b"\x1b[2J\x1b[3J" in shown.partition(b"Keep which?")[2]
     assert (b"\x1b[1m" in shown) == (not no_color)
+
+
+def test_a_windows_console_is_made_to_obey_escapes_before_it_is_cleared(monkeypatch, capsys):
+    colorama = SimpleNamespace(just_fix_windows_console=lambda: print("obeying", end=""))
+    with monkeypatch.context() as windows:
+        windows.setitem(sys.modules, "colorama", colorama)
+        windows.setattr(sys, "platform", "win32")
+        windows.setattr(sys.stdout, "isatty", lambda: True)
+        windows.delenv("TERM", raising=False)
+        clear_screen()
+    assert capsys.readouterr().out == "obeying\x1b[H\x1b[2J\x1b[3J"
