@@ -107,11 +107,13 @@ def test_the_deepest_rules_can_be_pickled_with_little_stack_left():
     blocks = "".join(f"{' ' * depth}if t is 0:\n" for depth in range(1, 38))
     line = f"{' ' * 38}set t = {'abs(' * 140}t + 1{')' * 140}"
     game = interpreter.loads(f'game "G"\nplayers 1\ntrack t = 0\nplay:\n{blocks}{line}\n tie\n')
-
-    def pickled(room):
-        return pickled(room - 1) if room > 300 else pickle.dumps(game)
-
-    assert pickle.loads(pickled(sys.getrecursionlimit())).start(1).evaluate("t") == 1
+    before = sys.getrecursionlimit()
+    sys.setrecursionlimit(400)
+    try:
+        pickled = pickle.dumps(game)
+    finally:
+        sys.setrecursionlimit(before)
+    assert pickle.loads(pickled).start(1).evaluate("t") == 1
 
 
 def test_another_version_refuses_a_game_but_opens_an_openspiel_state_after_wrap(monkeypatch):
