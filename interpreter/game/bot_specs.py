@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from interpreter.engine.compiler.image import EntryLabel
 from interpreter.engine.machine.bots.fuzz_policies import FuzzPolicy
+from interpreter.engine.machine.bots.preferences import AVOIDED
 from interpreter.engine.machine.bots.workspace import FUZZING, GREEDY, RANDOM, SEARCH
 from interpreter.engine.machine.layout import NOTHING
 from interpreter.game.ruleset import Ruleset
@@ -33,18 +34,15 @@ def thinking_bot(ruleset: Ruleset, strategy: Strategy | None, playouts: int | No
 
 
 def _preferences(ruleset: Ruleset, strategy: Strategy) -> list[int]:
-    """The first line that fits an offer counts, so those that name a value go before those that name only an entry."""
-    ranks = dict.fromkeys(strategy.avoid, -1) | {
-        label: len(strategy.prefer) - i for i, label in enumerate(strategy.prefer)
-    }
     entries = {at: note for at, note in ruleset.program.image.meanings.items() if isinstance(note, EntryLabel)}
-    fits = [
-        (at, value, rank)
-        for label, rank in ranks.items()
-        for at, note in entries.items()
-        for value in _values(ruleset.model, note, label)
-    ]
-    return [word for fit in sorted(fits, key=lambda fit: fit[1] == NOTHING) for word in fit]
+    words: list[int] = []
+    for index, line in enumerate(strategy.preferences):
+        rank = len(strategy.preferences) - index if line.verb == "prefer" else AVOIDED
+        condition = ruleset.entry_point(line.condition) if line.condition else 0
+        for at, note in entries.items():
+            for value in _values(ruleset.model, note, line.label):
+                words += (at, value, rank, condition)
+    return words
 
 
 def _values(model: Model, entry: EntryLabel, label: str) -> Iterator[int]:

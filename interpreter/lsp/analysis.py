@@ -72,7 +72,7 @@ class Analysis(EditorListener):
         return next(each.span for each in self.mentions if each.symbol == mention.symbol)
 
     def _declarations(self) -> Iterator[Mention]:
-        yield from (Mention(declared.span, declared) for declared in self.model.names.values())
+        yield from (Mention(declared.span, declared) for declared in self.model.all_declared())
         for node in self.source.declarations:
             if isinstance(node, tree.Kind) and isinstance(kind := self.model.names.get(node.name.text), Kind):
                 yield from _fields(node, kind)

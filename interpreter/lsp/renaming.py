@@ -165,7 +165,7 @@ def _require_same_labels(before: Analysis, after: Analysis, meaning: Declared | 
 
 def _labels(game: Analysis) -> Iterator[tuple[Span, str]]:
     for strategy in game.model.every(Strategy):
-        yield from ((strategy.span, label) for label in (*strategy.prefer, *strategy.avoid))
+        yield from ((strategy.span, each.label) for each in strategy.preferences)
     for example in game.model.examples:
         cues = (line for line in statements_in(example.routine.body) if isinstance(line, Cue))
         yield from ((label.span, label.value) for cue in cues for label in cue.labels)

@@ -89,6 +89,7 @@ async def test_completion_offers_just_what_fits(editor):
         (LINE, 'create "Jo‸" in stock', ["red 1", "green 1", "deep_blue 1", "Joker"]),
         (LINE, "end ‸\n", ["turn"]),
         (LINE, "reveal every(‸\n", ["stock", "hand", "Card"]),
+        ("# One card each.", 'strategy s:\n    prefer "Joker" if you.‸\n', ["hand", "score"]),
         (LINE, "# p.‸", []),
         (LINE, 'say "So p.‸"', []),
         ("add bonus to who.score", "add bonus to who.‸ ", ["hand", "score"]),

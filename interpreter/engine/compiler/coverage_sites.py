@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from interpreter.diagnostics import Span
-from interpreter.language.model.declarations import Hook, Kind, Model, Routine, Row, reached
+from interpreter.language.model.declarations import Hook, Kind, Model, Routine, Row, Strategy, reached
 from interpreter.language.model.nodes import Choose, Ending, Entry, Give, Local, Menu, Stmt, statements_in
 
 Sort = Literal["line", "entry", "card", "hook", "ending"]
@@ -67,6 +67,7 @@ def _in_play(model: Model) -> list[Routine]:
     always_used = [each for each in model.routines if each.hook or each.on_piece or each.form in ("play", "always")]
     playing = reached([*always_used, *filter(None, [model.special("payoff")])])
     others = [each for each in model.routines if each.form in ("example", "legal") or each.name == "standing"]
+    others += [condition for strategy in model.every(Strategy) for condition in strategy.conditions]
     aside = reached(others) - playing
     return [
         routine

@@ -8,6 +8,7 @@ from interpreter.language.checker import (
     bodies,
     card_text,
     components,
+    conditions,
     decks,
     expressions,
     hooks,
@@ -71,6 +72,7 @@ def _check(checker: Checker, settings: Settings) -> None:
     card_text.define(checker, texts, [node for node in nodes if isinstance(node, tree.Card)])
     bodies.check_all(checker)
     _link(checker)
+    conditions.check(checker)
     warnings.warn(checker)
 
 

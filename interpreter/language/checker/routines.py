@@ -14,13 +14,14 @@ from interpreter.language.model.declarations import (
     DeckList,
     Example,
     Option,
+    Preference,
     Routine,
     Settings,
     Strategy,
     Variant,
 )
 from interpreter.language.model.nodes import Local
-from interpreter.language.model.types import NUMBER, PLAYER
+from interpreter.language.model.types import FLAG, NUMBER, PLAYER
 from interpreter.language.syntax import tree
 
 _SEED = re.compile("-?[0-9]{1,100}")
@@ -82,13 +83,18 @@ def define_example(checker: Checker, node: tree.Example) -> None:
 def define_strategy(checker: Checker, node: tree.Strategy, strategy: Strategy) -> None:
     for line in node.lines:
         if isinstance(line, tree.Preference):
-            labels = tuple(str(label.value) for label in line.labels)
-            setattr(strategy, line.verb, getattr(strategy, line.verb) + labels)
+            condition = _condition(checker, line.condition) if line.condition else None
+            strategy.preferences += [Preference(line.verb, str(label.value), condition) for label in line.labels]
         elif line.name.text != "standing" or strategy.standing:
             message = 'the one formula that a strategy may have is "standing(p: player)"'
             checker.error(line.name.span, "misplaced", message, "declare others outside it")
         else:
             strategy.standing = define_routine(checker, line, Routine("standing", line.name.span, "formula"))
+
+
+def _condition(checker: Checker, node: tree.Expression) -> Routine:
+    formula = Routine("condition", node.span, "formula", (Local("you", PLAYER),))
+    return bodies.define(checker, formula, node, lambda _: FLAG)
 
 
 def _option_value(scope: Scope, option: Option, node: tree.Expression) -> Any:

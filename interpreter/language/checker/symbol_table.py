@@ -56,8 +56,9 @@ def _declared(node: tree.Declaration) -> Declared | None:
 
 
 def _enter(checker: Checker, declared: Declared) -> bool:
-    first = checker.model.names.setdefault(declared.name, declared)
-    if len(checker.model.names) > limits.NAMES:
+    model = checker.model
+    first = (model.bot_names if isinstance(declared, Strategy) else model.names).setdefault(declared.name, declared)
+    if len(model.names) + len(model.bot_names) > limits.NAMES:
         raise past_limit(declared.span, f"a game may declare at most {limits.NAMES:,} names")
     checker.check_name(declared.span, declared.name)
     if first is not declared:

@@ -220,11 +220,21 @@ class Example:
     seed: int
 
 
+@attrs.frozen(eq=False)
+class Preference:
+    verb: Literal["prefer", "avoid"]
+    label: str
+    condition: Routine | None  # its one parameter is the chooser
+
+
 @attrs.define(eq=False, repr=False)
 class Strategy(Declared):
     standing: Routine | None = None
-    prefer: tuple[str, ...] = ()
-    avoid: tuple[str, ...] = ()
+    preferences: list[Preference] = attrs.Factory(list)
+
+    @property
+    def conditions(self) -> list[Routine]:
+        return list(dict.fromkeys(each.condition for each in self.preferences if each.condition))
 
 
 @attrs.define(eq=False, repr=False)
@@ -235,6 +245,7 @@ class Model:
     seats: int = 2
     seat_range: range = range(2, 3)
     names: dict[str, Declared] = attrs.Factory(dict)
+    bot_names: dict[str, Declared] = attrs.Factory(dict)  # the strategies, which no rule can name, so they are apart
     values: dict[str, Values] = attrs.Factory(dict)  # by the name in their type; those that options bring are here too
     rows: dict[str, Row] = attrs.Factory(dict)
     piece_names: Column = attrs.Factory(Column)
@@ -250,10 +261,13 @@ class Model:
     warnings: list[Diagnostic] = attrs.Factory(list)
     _by_sort: dict[type, list[Any]] = attrs.Factory(dict)
 
+    def all_declared(self) -> list[Declared]:
+        return [*self.names.values(), *self.bot_names.values()]
+
     def every(self, sort: type[_Sort]) -> list[_Sort]:
         """Ask only once all names are declared."""
         if sort not in self._by_sort:
-            self._by_sort[sort] = [declared for declared in self.names.values() if isinstance(declared, sort)]
+            self._by_sort[sort] = [declared for declared in self.all_declared() if isinstance(declared, sort)]
         return list(self._by_sort[sort])
 
     def special(self, name: Literal["payoff", "standing"]) -> Routine | None:

@@ -112,7 +112,7 @@ class Reader(StatementReader):
             case "card_field":
                 return tree.CardField(span, name(parts[0]), self._body(*parts[1:]))
             case "preference":
-                return tree.Preference(span, parts[0].word, tuple(map(text, parts[1::2])))
+                return tree.Preference(span, parts[0].word, tuple(map(text, parts[1:-1:2])), self.clause(parts[-1]))
         return None
 
     def _body(self, sign: Token, part: Any) -> tree.Block | tree.Expression:

@@ -350,6 +350,7 @@ class Example(Declaration):
 class Preference(Node):
     verb: Literal["prefer", "avoid"]
     labels: tuple[Constant, ...]
+    condition: Expression | None
 
 
 @attrs.frozen(eq=False)

@@ -69,7 +69,8 @@ DECLARATIONS = {
     'offer in turn(p) "A" if c: x': "Hook(offer turn [p] _ Entry(A _ _ c [Command(run x)]))",
     'always a because "b"': "Always(Expect(a Template([b])))",
     'example "E" with v, a = 2: x': "Example(E [Setting(v []) Setting(a [2])] [Command(run x)])",
-    'strategy s:\n  formula f = 1\n  avoid "A"': "Strategy(s [Routine(formula f [] 1) Preference(avoid ['A'])])",
+    'strategy s:\n  formula f = 1\n  avoid "A"': "Strategy(s [Routine(formula f [] 1) Preference(avoid ['A'] _)])",
+    'strategy s: prefer "A", "B" if x': "Strategy(s [Preference(prefer ['A' 'B'] x)])",
 }
 
 

@@ -2,14 +2,8 @@
 
 from interpreter.engine.machine.accessors import offer_count
 from interpreter.engine.machine.bots.determinize import deal, substream
-from interpreter.engine.machine.bots.rollouts import (
-    NEEDS_ROOM,
-    best_preference,
-    play_out,
-    preference,
-    rate_standings,
-    verdict_for,
-)
+from interpreter.engine.machine.bots.preferences import best_preference, needs_world, preference
+from interpreter.engine.machine.bots.rollouts import NEEDS_ROOM, play_out, rate_standings, verdict_for
 from interpreter.engine.machine.bots.workspace import MOST_WEIGHED, Arrays, Work
 from interpreter.engine.machine.chance import below
 from interpreter.engine.machine.codes import Status
@@ -86,9 +80,14 @@ def _loses_to_a_reply(code: Cells, no_log: Cells, seat: int, dealt: Cells, rollo
 @helper
 def greedy_pick(arrays: Arrays, standing: int, preferences: int, rng: int) -> int:
     code, cells, _, no_log, _, workspace, _, dealt, rollout = arrays
-    offers, count, wanted = offer_count(cells), 0, best_preference(code, cells, preferences)
+    is_dealt = needs_world(code, cells, preferences)
+    if is_dealt and not deal(arrays, rng):
+        return NEEDS_ROOM
+    offers, count, wanted = offer_count(cells), 0, best_preference(code, cells, rollout, no_log, preferences)
+    if is_dealt and rollout[Cell.STATUS] >= Status.NEEDS_STACK:
+        return NEEDS_ROOM
     for pick in range(offers):
-        if preference(code, cells, preferences, pick) == wanted:
+        if preference(code, cells, rollout, no_log, preferences, pick) == wanted:
             # They are weighed in a random order, so that ties, and the cut if there are too many, favour none.
             at = below(rng, pick, count + 1)
             if count < MOST_WEIGHED:

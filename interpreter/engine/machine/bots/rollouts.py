@@ -1,12 +1,11 @@
 """Plays a rollout on, and says what it is worth."""
 
-from interpreter.engine.machine.accessors import has_seat, offer_at, offer_count, row_of
+from interpreter.engine.machine.accessors import has_seat, offer_count
 from interpreter.engine.machine.bots.workspace import Work
 from interpreter.engine.machine.chance import below
 from interpreter.engine.machine.codes import Outcome, Status
 from interpreter.engine.machine.dispatch import run
-from interpreter.engine.machine.layout import NOTHING, PIECE, UNSET, WAITING, Cell, Code, Entry, Frame, Offer
-from interpreter.engine.machine.offers import chooser_knows
+from interpreter.engine.machine.layout import NOTHING, UNSET, WAITING, Cell, Code, Frame
 from interpreter.engine.machine.subset import Cells, helper
 
 NEEDS_ROOM = -1  # in place of a pick; the rollout says what it needs
@@ -65,23 +64,3 @@ def verdict_for(rollout: Cells, seat: int) -> int:
     if rollout[Cell.OUTCOME] == Outcome.TIE:
         return -1 if rollout[Cell.PAYOFFS + seat] < 0 else 0
     return 1 if has_seat(rollout[Cell.WINNERS], seat) else -1
-
-
-@helper
-def preference(code: Cells, rollout: Cells, preferences: int, index: int) -> int:
-    offer = offer_at(rollout, index)
-    entry, item = rollout[offer + Offer.ENTRY], rollout[offer + Offer.VALUE]
-    if preferences != 0 and code[entry + Entry.SHAPE] == PIECE:
-        item = row_of(code, rollout, item) if chooser_knows(rollout, item) else UNSET
-    for at in range(preferences + 1, preferences + 1 + code[preferences], 3):
-        if code[at] == entry and (code[at + 1] == NOTHING or code[at + 1] == item):
-            return code[at + 2]
-    return 0
-
-
-@helper
-def best_preference(code: Cells, rollout: Cells, preferences: int) -> int:
-    best = preference(code, rollout, preferences, 0)
-    for index in range(1, offer_count(rollout)):
-        best = max(best, preference(code, rollout, preferences, index))
-    return best

@@ -8,14 +8,8 @@ from math import sqrt
 
 from interpreter.engine.machine.accessors import offer_at, offer_count, row_of, zone_of
 from interpreter.engine.machine.bots.determinize import deal, substream
-from interpreter.engine.machine.bots.rollouts import (
-    NEEDS_ROOM,
-    best_preference,
-    play_out,
-    preference,
-    rate_standings,
-    verdict_for,
-)
+from interpreter.engine.machine.bots.preferences import best_preference, preference
+from interpreter.engine.machine.bots.rollouts import NEEDS_ROOM, play_out, rate_standings, verdict_for
 from interpreter.engine.machine.bots.workspace import Arrays, Node, Work
 from interpreter.engine.machine.chance import below, mix
 from interpreter.engine.machine.codes import Status
@@ -63,15 +57,15 @@ def _mean(workspace: Cells, node: int) -> float:
 
 @helper
 def _select(
-    code: Cells, rollout: Cells, workspace: Cells, node: int, preferences: int, spread: float, start: int
+    code: Cells, rollout: Cells, no_log: Cells, workspace: Cells, node: int, preferences: int, spread: float, start: int
 ) -> int:
     """The offer to take. Its node is left in the scratch cell; or, if it has none yet, minus one minus its key."""
     count, at_root = offer_count(rollout), node == workspace[Work.TREE]
-    wanted = best_preference(code, rollout, preferences) if preferences != 0 else 0
+    wanted = best_preference(code, rollout, rollout, no_log, preferences) if preferences != 0 else 0
     best, most = -1, 0.0
     for offset in range(count):
         index = start + offset if start + offset < count else start + offset - count
-        if preferences != 0 and preference(code, rollout, preferences, index) != wanted:
+        if preferences != 0 and preference(code, rollout, rollout, no_log, preferences, index) != wanted:
             continue
         key, child = index if at_root else _key(code, rollout, index), workspace[node + Node.CHILD]
         while child != 0 and workspace[child + Node.KEY] != key:
@@ -197,9 +191,10 @@ def search_pick(arrays: Arrays, standing: int, preferences: int, playouts: int, 
             pick = 0
             if offer_count(rollout) > 1:
                 start = below(drawn, -1 - depth, offer_count(rollout))
-                pick = _select(
-                    code, rollout, workspace, node, preferences if rollout[Cell.PLAYER] == seat else 0, spread, start
-                )
+                lines = preferences if rollout[Cell.PLAYER] == seat else 0
+                pick = _select(code, rollout, no_log, workspace, node, lines, spread, start)
+                if rollout[Cell.STATUS] >= Status.NEEDS_STACK:
+                    return NEEDS_ROOM
                 child = workspace[workspace[Work.SCRATCH]]
                 if child < 0:
                     _new_node(workspace, free, node, -1 - child, rollout[Cell.PLAYER])

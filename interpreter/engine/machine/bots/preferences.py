@@ -1,0 +1,90 @@
+"""Narrows the offers down by a strategy's `prefer` and `avoid` lines.
+
+Their conditions are worked out only in a world that has been dealt for the chooser, so they can tell it no secret.
+"""
+
+from interpreter.engine.machine.accessors import offer_at, offer_count, row_of
+from interpreter.engine.machine.bots.determinize import deal, prepare_world
+from interpreter.engine.machine.bots.rollouts import NEEDS_ROOM, evaluate
+from interpreter.engine.machine.bots.workspace import Arrays
+from interpreter.engine.machine.codes import Status
+from interpreter.engine.machine.layout import NOTHING, PIECE, UNSET, Cell, Entry, Offer
+from interpreter.engine.machine.offers import chooser_knows
+from interpreter.engine.machine.subset import Cells, helper, offsets
+
+AVOIDED = -1  # the rank of an `avoid` line; that of a `prefer` line is from 1
+SEVERAL = -2  # in place of a pick
+
+
+# In the program: one label of a strategy, for one entry. A bot's preferences are a group of these.
+@offsets
+class Line:
+    ENTRY = 0
+    VALUE = 1  # a value or a row; NOTHING for any
+    RANK = 2
+    CONDITION = 3  # its entry point, or 0
+    SIZE = 4
+
+
+@helper
+def _matches(code: Cells, cells: Cells, line: int, index: int) -> bool:
+    offer = offer_at(cells, index)
+    entry, item = cells[offer + Offer.ENTRY], cells[offer + Offer.VALUE]
+    if code[line + Line.ENTRY] != entry or code[line + Line.VALUE] == NOTHING:
+        return code[line + Line.ENTRY] == entry
+    if code[entry + Entry.SHAPE] == PIECE:
+        item = row_of(code, cells, item) if chooser_knows(cells, item) else UNSET
+    return code[line + Line.VALUE] == item
+
+
+@helper
+def _holds(code: Cells, world: Cells, no_log: Cells, condition: int) -> bool:
+    if condition == 0 or world[Cell.STATUS] >= Status.NEEDS_STACK:
+        return condition == 0
+    return evaluate(code, world, no_log, condition, world[Cell.PLAYER]) == 1
+
+
+@helper
+def preference(code: Cells, cells: Cells, world: Cells, no_log: Cells, preferences: int, index: int) -> int:
+    """The rank of an offer of `cells`. It means nothing if `world` then needs room."""
+    rank = preferred = avoided = 0
+    for line in range(preferences + 1, preferences + 1 + code[preferences], Line.SIZE):
+        if _matches(code, cells, line, index) and _holds(code, world, no_log, code[line + Line.CONDITION]):
+            precision = 1 + 2 * int(code[line + Line.VALUE] != NOTHING) + int(code[line + Line.CONDITION] != 0)
+            if code[line + Line.RANK] == AVOIDED:
+                avoided = max(avoided, precision)
+            else:
+                rank, preferred = max(rank, code[line + Line.RANK]), max(preferred, precision)
+    return AVOIDED if avoided > preferred else rank
+
+
+@helper
+def best_preference(code: Cells, cells: Cells, world: Cells, no_log: Cells, preferences: int) -> int:
+    best = AVOIDED
+    for index in range(offer_count(cells)):
+        best = max(best, preference(code, cells, world, no_log, preferences, index))
+    return best
+
+
+@helper
+def needs_world(code: Cells, cells: Cells, preferences: int) -> bool:
+    for line in range(preferences + 1, preferences + 1 + code[preferences], Line.SIZE):
+        for index in range(offer_count(cells) if code[line + Line.CONDITION] != 0 else 0):
+            if _matches(code, cells, line, index):
+                return True
+    return False
+
+
+@helper
+def only_preferred(arrays: Arrays, belief: int, preferences: int, rng: int) -> int:
+    """The pick, if the lines leave just one offer; otherwise SEVERAL, or NEEDS_ROOM."""
+    code, cells, rollout = arrays.code, arrays.cells, arrays.rollout
+    is_dealt = needs_world(code, cells, preferences)
+    if is_dealt and not (prepare_world(arrays, belief, cells[Cell.PLAYER]) and deal(arrays, rng)):
+        return NEEDS_ROOM
+    pick, best = SEVERAL, AVOIDED - 1
+    for index in range(offer_count(cells)):
+        rank = preference(code, cells, rollout, arrays.no_log, preferences, index)
+        if rank >= best:
+            pick, best = index if rank > best else SEVERAL, rank
+    return NEEDS_ROOM if is_dealt and rollout[Cell.STATUS] >= Status.NEEDS_STACK else pick
