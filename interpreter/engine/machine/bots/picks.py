@@ -4,6 +4,7 @@ from interpreter.engine.machine.accessors import offer_count
 from interpreter.engine.machine.bots.determinize import prepare_world, substream
 from interpreter.engine.machine.bots.fuzz_policies import policy_pick
 from interpreter.engine.machine.bots.greedy import greedy_pick
+from interpreter.engine.machine.bots.preferences import SEVERAL, only_preferred
 from interpreter.engine.machine.bots.rollouts import NEEDS_ROOM
 from interpreter.engine.machine.bots.search import search_pick
 from interpreter.engine.machine.bots.workspace import FUZZING, GREEDY, RANDOM, Arrays, Bot
@@ -28,11 +29,14 @@ def decide(arrays: Arrays, job: Cells, bot: int, belief: int, rng: int) -> int:
         return below(rng, cells[Cell.CHOICES], offers)
     if job[bot + Bot.KIND] == FUZZING:
         return policy_pick(code, cells, job[bot + Bot.EFFORT], rng)
+    standing, preferences = job[bot + Bot.STANDING], job[bot + Bot.PREFERENCES]
+    rng = substream(rng, cells[Cell.CHOICES])
+    only = only_preferred(arrays, belief, preferences, rng) if preferences != 0 else SEVERAL
+    if only != SEVERAL:
+        return only
     if not prepare_world(arrays, belief, cells[Cell.PLAYER]):
         return NEEDS_ROOM
     world[Cell.CHECKING], world[Cell.MANUAL], world[Cell.IN_EXAMPLE] = PAYOFFS_ONLY, 0, 0
-    standing, preferences = job[bot + Bot.STANDING], job[bot + Bot.PREFERENCES]
-    rng = substream(rng, cells[Cell.CHOICES])
     greedy_choice, playouts = 0, job[bot + Bot.EFFORT]
     if job[bot + Bot.KIND] == GREEDY or standing != 0:
         greedy_choice = greedy_pick(arrays, standing, preferences, rng)

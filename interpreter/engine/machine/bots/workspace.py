@@ -27,7 +27,7 @@ class Bot:
     KIND = 0
     EFFORT = 1  # playouts a choice; or a fuzzing policy's number
     STANDING = 2  # the entry point of its `standing`, or 0
-    PREFERENCES = 3  # a group in the program: entry or NOTHING, value or row or NOTHING, and how much it is liked
+    PREFERENCES = 3  # a group in the program, of `preferences.Line` records
     SIZE = 4
 
 
