@@ -43,6 +43,12 @@ STATE_CELLS = 16_000_000
 LOG_CELLS = 16_000_000
 STORY_LINES = 200_000  # told at one go; a line counts once more for every 100 characters
 
+# Learned bots
+NETWORK_INPUTS = 20_000
+NETWORKS = 16  # in one bot
+SAMPLE_CELLS = 1 << 25  # in one batch of self-play
+BOT_BYTES = 100_000_000
+
 # Printing
 PRINTED_CARDS = 5_000
 PRINTED_SPARES = 10  # of a piece that is created during play, unless a deck of it for each player is more

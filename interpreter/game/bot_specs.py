@@ -1,13 +1,14 @@
 """A bot as the machine takes it."""
 
 import re
+from array import array
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from interpreter.engine.compiler.image import EntryLabel
 from interpreter.engine.machine.bots.fuzz_policies import FuzzPolicy
 from interpreter.engine.machine.bots.preferences import AVOIDED
-from interpreter.engine.machine.bots.workspace import FUZZING, GREEDY, RANDOM, SEARCH
+from interpreter.engine.machine.bots.workspace import FUZZING, GREEDY, LEARNED, RANDOM, SEARCH
 from interpreter.engine.machine.layout import NOTHING
 from interpreter.game.ruleset import Ruleset
 from interpreter.language.model.declarations import Model, Strategy
@@ -18,6 +19,17 @@ class BotSpec(NamedTuple):
     effort: int = 0
     standing: int = 0
     preferences: int = 0
+    networks: "array[int] | None" = None  # a learned bot's, one after another
+    network_count: int = 0
+
+    @property
+    def imagines(self) -> bool:
+        """Whether it deals out worlds to try offers in."""
+        return self.kind in (GREEDY, SEARCH) or (self.kind == LEARNED and self.effort > 0)
+
+
+def learned_bot(networks: "array[int]", count: int = 1, playouts: int | None = None) -> BotSpec:
+    return BotSpec(LEARNED, playouts or 0, networks=networks, network_count=count)
 
 
 def fuzzing_bot(policy: FuzzPolicy) -> BotSpec:

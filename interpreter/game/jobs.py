@@ -4,17 +4,22 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from interpreter import limits
 from interpreter.engine.machine import batch, memory
+from interpreter.engine.machine.accessors import offer_count
 from interpreter.engine.machine.batch import Job, Record
 from interpreter.engine.machine.bots.fuzz_policies import policy_pick
-from interpreter.engine.machine.bots.workspace import FUZZING, GREEDY, SEARCH, Work, belief_size, new_workspace
+from interpreter.engine.machine.bots.workspace import FUZZING, LEARNED, SEARCH, Work, belief_size, new_workspace
 from interpreter.engine.machine.card_stats import stats_size
 from interpreter.engine.machine.codes import Status
 from interpreter.engine.machine.layout import Cell
+from interpreter.engine.machine.network.layout import CERTAIN, Buffer, Memory
+from interpreter.engine.machine.network.policy import SAMPLES_NEED_ROOM
 from interpreter.engine.machine.runtime import RUNTIME
 from interpreter.game.bot_specs import BotSpec
+from interpreter.game.network_arrays import grow_samples, new_buffer, new_memories, new_samples, plan_of
 from interpreter.game.position import Position
 from interpreter.game.ruleset import Ruleset
 from interpreter.game.seeds import BotStream, seed_halves
@@ -24,14 +29,30 @@ _EXPLORATION = 100
 _MARGIN = 20
 _RANDOM = BotSpec()
 _NO_CELLS = memory.zeros(1)
+_NO_MEMORIES = memory.zeros(Memory.FIRST)
 _UNDER_WAY: dict[int, array[int]] = {}
 
 
-def _job(task: int, seed: int, bots: Sequence[BotSpec], measures: Sequence[int] = ()) -> array[int]:
+def _job(task: int, seed: int, bots: Sequence[BotSpec], measures: Sequence[int] = ()) -> tuple[array[int], array[int]]:
+    """The job, and the networks of its bots."""
     low, high = seed_halves(seed)
-    seats = [*bots, *[_RANDOM] * (limits.SEATS - len(bots))]
+    networks, starts, words = _NO_CELLS, dict[int, int](), list[int]()
+    for bot in [*bots, *[_RANDOM] * (limits.SEATS - len(bots))]:
+        if bot.networks is not None and id(bot.networks) not in starts:
+            starts[id(bot.networks)] = len(networks) if starts else 0
+            networks = bot.networks if networks is _NO_CELLS else networks + bot.networks
+        words += bot.kind, bot.effort, bot.standing, bot.preferences, starts.get(id(bot.networks), 0), bot.network_count
     header = [task, high, low, *[0] * (Job.BOTS - Job.GAMES)]
-    return array("i", [*header, *(word for bot in seats for word in bot), len(measures), *measures])
+    return array("i", [*header, *words, len(measures), *measures]), networks
+
+
+def _network_arrays(
+    ruleset: Ruleset, cells: array[int], plan: array[int] | None, networks: array[int], memories: array[int] | None,
+    samples: array[int], imagined_log: array[int],
+) -> list[array[int]]:  # fmt: skip
+    if plan is None or memories is None:
+        return [_NO_CELLS, _NO_CELLS, _NO_MEMORIES, _NO_CELLS, samples, _NO_CELLS, _NO_CELLS]
+    return [plan, networks, memories, new_buffer(ruleset.program.code, cells, plan), samples, memories[:], imagined_log]
 
 
 def _scratch(ruleset: Ruleset, cells: array[int], playouts: int) -> list[array[int]]:
@@ -51,28 +72,46 @@ def _grow(ruleset: Ruleset, cells: array[int], log: array[int], needy: array[int
     return True
 
 
-def think(position: Position, task: int, seat: int, seed: int, bot: BotSpec = _RANDOM) -> tuple[int, array[int]]:
-    """Chooses or resamples for a seat. Gives the pick, which is negative if there was no room, and the last rollout."""
+class Thought(NamedTuple):
+    pick: int  # negative if there was no room
+    rollout: array[int]  # the last
+    buffer: array[int]
+
+
+def think(position: Position, task: int, seat: int, seed: int, bot: BotSpec = _RANDOM) -> Thought:
+    """Chooses or resamples for a seat."""
     ruleset, cells, no_log = position.ruleset, position.cells, memory.new_log(0)
-    job = _job(task, seed, [bot] * ruleset.model.seats)
+    job, networks = _job(task, seed, [bot] * ruleset.model.seats)
     job[Job.SEAT] = seat
+    plan, imagined_log = plan_of(ruleset) if bot.kind == LEARNED else None, ruleset.empty_log[:]
+    if plan and position.memories is None:
+        position.memories = new_memories(ruleset)
     while True:
         code, belief = ruleset.program.code, position.beliefs.setdefault(seat, memory.zeros(0))
         belief.extend(memory.zeros(belief_size(code, cells) - len(belief)))
         scratch = _scratch(ruleset, cells, bot.effort if bot.kind == SEARCH else 0)
-        pick = RUNTIME.work(job, _NO_CELLS, _NO_CELLS, code, cells, position.log, no_log, belief, *scratch)
-        if pick != batch.ROLLOUT_NEEDS_ROOM:
-            return pick, scratch[-1]
-        cells = cells[:]
-        if not _grow(ruleset, cells, no_log, scratch[-1]):
-            return pick, scratch[-1]
+        network = _network_arrays(ruleset, cells, plan, networks, position.memories, new_samples(), imagined_log)
+        pick = RUNTIME.work(job, _NO_CELLS, _NO_CELLS, code, cells, position.log, no_log, belief, *scratch, *network)
+        if pick == batch.ROLLOUT_NEEDS_ROOM:
+            cells = cells[:]
+        if pick != batch.ROLLOUT_NEEDS_ROOM or not _grow(ruleset, cells, imagined_log, scratch[-1]):
+            return Thought(pick, scratch[-1], network[3])
+
+
+def odds(position: Position, bot: BotSpec) -> list[float]:
+    """A learned bot's chance of taking each offer, before any search."""
+    count = offer_count(position.cells)
+    if count == 1:
+        return [1.0]
+    buffer = think(position, batch.CHOOSE, position.player or 0, 0, bot._replace(effort=0)).buffer
+    return [share / CERTAIN for share in buffer[buffer[Buffer.ODDS] :][:count]]
 
 
 def choose(position: Position, bot: BotSpec, seed: int) -> int | None:
     """The bot's pick; None if there was no room to think."""
     if bot.kind == FUZZING:
         return policy_pick(position.ruleset.program.code, position.cells, bot.effort, BotStream(seed).rng)
-    pick, _ = think(position, batch.CHOOSE, position.player or 0, seed, bot)
+    pick = think(position, batch.CHOOSE, position.player or 0, seed, bot).pick
     return pick if pick >= 0 else None
 
 
@@ -83,7 +122,8 @@ class Batch:
         self, ruleset: Ruleset, bots: Sequence[BotSpec], measures: Sequence[str] = (), keeps_stats: bool = False
     ) -> None:
         """With `keeps_stats`, the records tell what became of each card, and who led."""
-        self._ruleset, self._bots, self._start = ruleset, bots, ruleset.empty_table(0)
+        self._ruleset, self.bots, self._start = ruleset, bots, ruleset.empty_table(0)
+        self._log, self.samples, self.plan = ruleset.empty_log[:], new_samples(), ruleset.input_plan
         self._measures = [ruleset.entry_point(ruleset.question(each)) for each in measures]
         self._stats = stats_size(ruleset.program.code) if keeps_stats else 0
         self.record_size = batch.stats_offset(ruleset.program.code, len(measures)) + self._stats
@@ -98,27 +138,36 @@ class Batch:
     def play(self, seeds: range) -> array[int]:
         """The record of each game. The seeds differ only in their low halves."""
         ruleset, start, no_log = self._ruleset, self._start, memory.new_log(0)
-        job, marks = _job(batch.PLAY, seeds.start, self._bots, self._measures), ruleset.program.plan.marks.values()
-        thinks = any(bot.kind in (GREEDY, SEARCH) for bot in self._bots)
-        playouts = max(bot.effort if bot.kind == SEARCH else 0 for bot in self._bots)
+        (job, networks), marks = _job(batch.PLAY, seeds.start, self.bots, self._measures), ruleset.program.plan.marks
+        imagines, learns = any(bot.imagines for bot in self.bots), networks is not _NO_CELLS
+        playouts = max(bot.effort if bot.kind == SEARCH else 0 for bot in self.bots)
+        plan, memories = (self.plan or plan_of(ruleset), new_memories(ruleset)) if learns else (None, None)
         if self._stats and (standing := ruleset.model.special("standing")):
             job[Job.STANDING] = ruleset.entry_point(standing)
         job[Job.GAMES], job[Job.STATS] = len(seeds), self._stats
-        job[Job.COVERAGE], job[Job.COVERAGE_END] = min(marks, default=0), max(marks, default=-1) + 1
-        records, log = memory.zeros(len(seeds) * self.record_size), ruleset.empty_log[:] if thinks else no_log
+        job[Job.COVERAGE], job[Job.COVERAGE_END] = min(marks.values(), default=0), max(marks.values(), default=-1) + 1
+        records, log = memory.zeros(len(seeds) * self.record_size), self._log if imagines or learns else no_log
+        imagined_log = ruleset.empty_log[:] if imagines else no_log
         while True:
             code, cells = ruleset.program.code, start[:]
-            job[Job.BELIEF_SIZE] = belief_size(code, cells) if thinks else 0
+            job[Job.BELIEF_SIZE] = belief_size(code, cells) if imagines else 0
             beliefs = memory.zeros(job[Job.BELIEF_SIZE] * ruleset.model.seats + 1)
-            scratch = _scratch(ruleset, cells, playouts) if thinks else [_NO_CELLS] * 4
+            scratch = _scratch(ruleset, cells, playouts) if imagines else [_NO_CELLS] * 4
+            network = _network_arrays(ruleset, cells, plan, networks, memories, self.samples, imagined_log)
             _UNDER_WAY[id(job)] = job
             try:
-                need = RUNTIME.work(job, records, start, code, cells, log, no_log, beliefs, *scratch)
+                need = RUNTIME.work(job, records, start, code, cells, log, no_log, beliefs, *scratch, *network)
             finally:
                 del _UNDER_WAY[id(job)]
             if need == 0:
                 return records
-            if not _grow(ruleset, start, log, scratch[-1] if need == batch.ROLLOUT_NEEDS_ROOM else cells):
+            if need == SAMPLES_NEED_ROOM:
+                has_room = grow_samples(self.samples)
+            elif need == batch.ROLLOUT_NEEDS_ROOM:
+                has_room = _grow(ruleset, start, imagined_log, scratch[-1])
+            else:
+                has_room = _grow(ruleset, start, log, cells)
+            if not has_room:
                 records[job[Job.DONE] * self.record_size + Record.STATUS] = Status.FAILED
                 job[Job.DONE] += 1
 

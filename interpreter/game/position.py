@@ -69,7 +69,7 @@ class Choices(Sequence[Choice]):
 class Position:
     """Where a method takes a seat, None is the designer, who sees everything."""
 
-    __slots__ = ("_labels", "beliefs", "cells", "log", "observed", "picks", "ruleset", "shown", "told")
+    __slots__ = ("_labels", "beliefs", "cells", "log", "memories", "observed", "picks", "ruleset", "shown", "told")
 
     def __init__(self, ruleset: Ruleset, cells: array[int], log: array[int]) -> None:
         self.ruleset = ruleset
@@ -79,6 +79,7 @@ class Position:
         self.shown: weakref.ref[Choices] | None = None
         self.observed: dict[int, tuple[int, tuple[str, ...]]] = {}
         self.beliefs: dict[int, array[int]] = {}
+        self.memories: array[int] | None = None  # once a learned bot has needed them
         self.told: str | None = None  # only once resampled: the question or reason that the real log held
         self._labels: tuple[Choice, ...] | None = None
 
@@ -86,6 +87,7 @@ class Position:
         twin = Position(self.ruleset, self.cells[:], self.log[:])
         twin.picks, twin._labels, twin.observed = self.picks[:], self._labels, dict(self.observed)
         twin.beliefs, twin.told = {seat: belief[:] for seat, belief in self.beliefs.items()}, self.told
+        twin.memories = self.memories and self.memories[:]
         return twin
 
     @property

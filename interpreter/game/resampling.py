@@ -17,7 +17,7 @@ from interpreter.game.position import Position
 
 def resampled(real: Position, seat: int, seed: int) -> Position:
     """Its log starts afresh, since the real one names hidden pieces; what the seats have seen is kept as text."""
-    done, cells = jobs.think(real, RESAMPLE, seat, seed)
+    done, cells, _ = jobs.think(real, RESAMPLE, seat, seed)
     if done < 0:
         raise failure_of(real.ruleset.program, cells, real.log)
     twin = Position(real.ruleset, cells, _secret_records(real))

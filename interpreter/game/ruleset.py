@@ -41,6 +41,7 @@ class Ruleset:
         self._empty[Cell.MAX_STEPS], self._empty[Cell.MAX_DEPTH], self._empty[Cell.MAX_CHOICES] = attrs.astuple(limits)
         self.empty_log = memory.new_log()
         self.bots: dict[str, Any] = {}  # those that have been named, as the machine takes them
+        self.input_plan: array[int] | None = None  # once a learned bot has needed it
         self._questions: dict[str, Routine] = {}
         self._play = 0
 

@@ -28,7 +28,7 @@ Offered = tuple[int, Offering, int]
 
 def choose(out: Emitter, node: Choose) -> None:
     span, local = node.span, out.registers[node.local]
-    entry = out.image.entry(EntryLabel("", node.source.type.member, node.local.name))
+    entry = out.image.entry(EntryLabel("", node.source.type.member, node.local.name, out.routine.name))
     out.sites[node.local], out.sources[node.local] = Label(), node.source
     if node.most is not None:
         _choose_several(out, node, entry, expressions.snapshot(out, node.most, out.register()))
@@ -68,7 +68,7 @@ def menu(out: Emitter, node: Menu) -> None:
     offers: list[Offered] = []
     for entry in node.entries:
         local = entry.local
-        address = image.entry(EntryLabel(entry.label, local.type if local else None))
+        address = image.entry(EntryLabel(entry.label, local.type if local else None, routine=out.routine.name))
         if entry.source is None:
             holds = expressions.compute(out, entry.condition) if entry.condition else out.constant(1)
             offers.append((address, Offering.IF_TRUE, holds))

@@ -32,6 +32,7 @@ class EntryLabel:
     label: str
     type: Type | None
     name: str = ""
+    routine: str = ""  # that offers it, by name
 
 
 Meaning = Note | EntryLabel | Routine | Zone | Track | Deck | Field

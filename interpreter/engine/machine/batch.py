@@ -12,6 +12,8 @@ from interpreter.engine.machine.codes import Status
 from interpreter.engine.machine.dispatch import run
 from interpreter.engine.machine.layout import NOTHING, UNSET, WAITING, Cell, Code, Log
 from interpreter.engine.machine.memory import copy_state
+from interpreter.engine.machine.network.layout import Memory, NetworkArrays, Samples
+from interpreter.engine.machine.network.recall import forget_all
 from interpreter.engine.machine.subset import Cells, helper, offsets
 
 PLAY, CHOOSE, RESAMPLE, ABANDONED = range(4)  # another thread may write the last at any time
@@ -102,14 +104,16 @@ def record_game(code: Cells, cells: Cells, no_log: Cells, job: Cells, records: C
 @helper
 def work(
     job: Cells, records: Cells, start: Cells, code: Cells, cells: Cells, log: Cells, no_log: Cells, beliefs: Cells,
-    workspace: Cells, world: Cells, dealt: Cells, rollout: Cells,
+    workspace: Cells, world: Cells, dealt: Cells, rollout: Cells, plan: Cells, networks: Cells, memories: Cells,
+    buffer: Cells, samples: Cells, imagined: Cells, imagined_log: Cells,
 ) -> int:  # fmt: skip
     """To PLAY, each game is a copy of `start` in `cells`; one that needs room is played again from its start.
 
     To CHOOSE or RESAMPLE, `cells` is the state and stays as it is, and `beliefs` is that seat's alone.
     """
     arrays = Arrays(code, cells, log, no_log, beliefs, workspace, world, dealt, rollout)
-    rng = bot_stream(job[Job.FIRST], job[Job.SEED_HIGH])
+    network = NetworkArrays(plan, networks, memories, buffer, samples, imagined, imagined_log)
+    seed, rng = job[Job.FIRST], bot_stream(job[Job.FIRST], job[Job.SEED_HIGH])
     if job[Job.TASK] == RESAMPLE:
         return 0 if prepare_world(arrays, 0, job[Job.SEAT]) and deal(arrays, rng) else ROLLOUT_NEEDS_ROOM
     playing = job[Job.TASK] == PLAY
@@ -125,22 +129,28 @@ def work(
             for belief in range(code[Code.SEATS] if job[Job.BELIEF_SIZE] > 0 else 0):
                 for cell in range(Belief.TOKENS):
                     beliefs[belief * job[Job.BELIEF_SIZE] + cell] = 0
-            rng = bot_stream(cells[Cell.SEED_LOW], cells[Cell.SEED_HIGH])
+            if memories[Memory.EACH] > 0:
+                forget_all(code, memories)
+            samples[Samples.END], samples[Samples.COUNT] = samples[Samples.SETTLED_END], samples[Samples.SETTLED_COUNT]
+            samples[Samples.GAME] = job[Job.DONE]
+            seed, rng = cells[Cell.SEED_LOW], bot_stream(cells[Cell.SEED_LOW], cells[Cell.SEED_HIGH])
             run(code, cells, log, WAITING)
         while cells[Cell.STATUS] == Status.CHOOSING:
             if job[Job.TASK] == ABANDONED:
                 return 0
             bot = Job.BOTS + (cells[Cell.PLAYER] - 1) * Bot.SIZE
             belief = (cells[Cell.PLAYER] - 1) * job[Job.BELIEF_SIZE]
-            pick = decide(arrays, job, bot, belief, rng)
-            if pick == NEEDS_ROOM or not playing:
+            pick = decide(arrays, network, job, bot, belief, seed, rng)
+            if pick < 0 or not playing:
                 return pick
             standing = job[Job.STANDING] if record_choice(cells, records, record) else 0
             if job[Job.STATS] > 0 and not update_stats(code, cells, no_log, records, record + stats, standing, pick):
                 return GAME_NEEDS_ROOM
+            samples[Samples.STEPS] = min(samples[Samples.STEPS] + cells[Cell.STEPS], limits.LARGEST_NUMBER)
             run(code, cells, log, pick)
         if cells[Cell.STATUS] >= Status.NEEDS_STACK or not record_game(code, cells, no_log, job, records, record):
             return GAME_NEEDS_ROOM
+        samples[Samples.SETTLED_END], samples[Samples.SETTLED_COUNT] = samples[Samples.END], samples[Samples.COUNT]
         for mark in range(job[Job.COVERAGE], job[Job.COVERAGE_END]):
             start[mark] = cells[mark]
     return 0

@@ -19,8 +19,11 @@ from numba.core import compiler
 from numba.core.registry import cpu_target
 from numba.extending import lower_builtin, type_callable
 
+from interpreter.engine.machine import vectors
 from interpreter.engine.machine.entry_points import ENTRY_POINTS
 from interpreter.engine.machine.instructions import HANDLERS, execute
+from interpreter.engine.machine.network.forward import sum_rows
+from interpreter.engine.machine.network.layout import Buffer
 from interpreter.engine.machine.subset import HELPERS, INLINED, Cells
 
 Function = Callable[..., Any]
@@ -39,6 +42,14 @@ def _signature(function: Function, cells: Any) -> Any:
     return hints.pop("return")(*hints.values())
 
 
+def _sum_rows(context: Any, builder: Any, signature: Any, arguments: Sequence[Any]) -> Any:
+    buffer, sums, networks, weights, end = arguments
+    pairs = builder.gep(buffer, [sums.type(Buffer.INPUTS)])
+    length = builder.sub(end, end.type(Buffer.INPUTS))
+    vectors.sum_rows(builder, builder.gep(buffer, [sums]), builder.gep(networks, [weights]), pairs, length)
+    return context.get_dummy_value()
+
+
 class _Helpers:
     """Lets compiled code call the plain functions, each translated once for the types of its annotations."""
 
@@ -49,9 +60,10 @@ class _Helpers:
         self._on_compile = on_compile
         self._translated: dict[Function, Any] = {}
         self._library = cpu_target.target_context.codegen().create_library("helpers")
+        by_hand: dict[Function, Function] = {execute: self._switch} | ({} if checked else {sum_rows: _sum_rows})
         for function in HELPERS:
             type_callable(function)(functools.partial(self._typer, function))
-            lower = self._switch if function is execute else functools.partial(self._call, function)
+            lower = by_hand.get(function, functools.partial(self._call, function))
             lower_builtin(function, types.VarArg(types.Any))(lower)
 
     def _typer(self, function: Function, _: Any) -> Function:

@@ -34,7 +34,7 @@ class Runtime:
     @property
     def is_cached(self) -> bool:
         """Whether compiling would only be loading."""
-        folder = _cache_folder()
+        folder = cache_folder("machine")
         return folder is not None and (folder / "ready").exists()
 
     def never_wait(self) -> None:
@@ -50,17 +50,17 @@ class Runtime:
 
             from interpreter.engine.machine import native
 
-            folder = _cache_folder()
+            folder = cache_folder("machine")
             announce = functools.cache(lambda: _announce(folder))
             if not self.is_cached:
                 announce()
             with filelock.FileLock(folder / "lock") if folder else nullcontext():
                 try:
-                    vars(self).update(native.compile_entry_points(_anchor(folder), bounds_checked(), announce))
+                    vars(self).update(native.compile_entry_points(anchor_in(folder), bounds_checked(), announce))
                 except native.DAMAGED_CACHE:
                     for file in folder.rglob("*.nb?") if folder else ():
                         file.unlink()
-                    vars(self).update(native.compile_entry_points(_anchor(folder), bounds_checked(), announce))
+                    vars(self).update(native.compile_entry_points(anchor_in(folder), bounds_checked(), announce))
                 if folder:
                     (folder / "ready").touch()
             self.compiled = True
@@ -89,9 +89,9 @@ def _wants_plain() -> bool:
 
 
 @functools.cache
-def _cache_folder() -> Path | None:
+def cache_folder(name: str, *more_sources: Path) -> Path | None:
     """Numba notices neither an edit to a helper in another file nor the bounds-check flag; the folder's name does."""
-    sources = sorted(Path(__file__).parent.rglob("*.py"))
+    sources = sorted(file for folder in (Path(__file__).parent, *more_sources) for file in folder.rglob("*.py"))
     numba = importlib.util.find_spec("numba")
     if numba and numba.origin:
         sources += Path(numba.origin).parent.glob("_version.py")
@@ -101,10 +101,10 @@ def _cache_folder() -> Path | None:
     digest = hashlib.sha256(repr((setup, numbers)).encode())
     for source in sources:
         digest.update(source.read_bytes())
-    return folders.cache(f"machine-{digest.hexdigest()[:16]}")
+    return folders.cache(f"{name}-{digest.hexdigest()[:16]}")
 
 
-def _anchor(folder: Path | None) -> Path | None:
+def anchor_in(folder: Path | None) -> Path | None:
     if folder is None:
         return None
     anchor = folder / "entries.py"

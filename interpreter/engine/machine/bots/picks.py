@@ -7,9 +7,13 @@ from interpreter.engine.machine.bots.greedy import greedy_pick
 from interpreter.engine.machine.bots.preferences import SEVERAL, only_preferred
 from interpreter.engine.machine.bots.rollouts import NEEDS_ROOM
 from interpreter.engine.machine.bots.search import search_pick
-from interpreter.engine.machine.bots.workspace import FUZZING, GREEDY, RANDOM, Arrays, Bot
+from interpreter.engine.machine.bots.workspace import FUZZING, GREEDY, LEARNED, RANDOM, Arrays, Bot
 from interpreter.engine.machine.chance import below, stream
 from interpreter.engine.machine.layout import PAYOFFS_ONLY, Cell
+from interpreter.engine.machine.network.layout import NetworkArrays
+from interpreter.engine.machine.network.lookahead import lookahead_pick
+from interpreter.engine.machine.network.policy import network_for, network_pick
+from interpreter.engine.machine.network.recall import remember
 from interpreter.engine.machine.subset import Cells, helper
 
 _BOT_KEY = 0x5EED0B07
@@ -21,14 +25,21 @@ def bot_stream(low: int, high: int) -> int:
 
 
 @helper
-def decide(arrays: Arrays, job: Cells, bot: int, belief: int, rng: int) -> int:
+def decide(arrays: Arrays, network: NetworkArrays, job: Cells, bot: int, belief: int, seed: int, rng: int) -> int:
     """`bot` is the address of a bot in the job. With NEEDS_ROOM, the rollout says what it needs."""
     code, cells, world = arrays.code, arrays.cells, arrays.world
-    offers = offer_count(cells)
-    if job[bot + Bot.KIND] == RANDOM or offers == 1:
+    offers, kind, playouts = offer_count(cells), job[bot + Bot.KIND], job[bot + Bot.EFFORT]
+    if kind == RANDOM or offers == 1:
         return below(rng, cells[Cell.CHOICES], offers)
-    if job[bot + Bot.KIND] == FUZZING:
+    if kind == FUZZING:
         return policy_pick(code, cells, job[bot + Bot.EFFORT], rng)
+    net = pick = 0
+    if kind == LEARNED:
+        net = network_for(network.networks, job[bot + Bot.NETWORK], job[bot + Bot.NETWORKS], seed)
+        remember(code, cells, arrays.log, network.plan, network.memories)
+        pick = network_pick(code, cells, network, net, rng)
+        if playouts == 0:
+            return pick
     standing, preferences = job[bot + Bot.STANDING], job[bot + Bot.PREFERENCES]
     rng = substream(rng, cells[Cell.CHOICES])
     only = only_preferred(arrays, belief, preferences, rng) if preferences != 0 else SEVERAL
@@ -37,9 +48,10 @@ def decide(arrays: Arrays, job: Cells, bot: int, belief: int, rng: int) -> int:
     if not prepare_world(arrays, belief, cells[Cell.PLAYER]):
         return NEEDS_ROOM
     world[Cell.CHECKING], world[Cell.MANUAL], world[Cell.IN_EXAMPLE] = PAYOFFS_ONLY, 0, 0
-    greedy_choice, playouts = 0, job[bot + Bot.EFFORT]
-    if job[bot + Bot.KIND] == GREEDY or standing != 0:
-        greedy_choice = greedy_pick(arrays, standing, preferences, rng)
-    if job[bot + Bot.KIND] == GREEDY or greedy_choice == NEEDS_ROOM:
-        return greedy_choice
-    return search_pick(arrays, standing, preferences, playouts, greedy_choice, rng)
+    if kind == LEARNED:
+        return lookahead_pick(arrays, network, net, pick, playouts, rng)
+    if kind == GREEDY or standing != 0:
+        pick = greedy_pick(arrays, standing, preferences, rng)
+    if kind == GREEDY or pick == NEEDS_ROOM:
+        return pick
+    return search_pick(arrays, standing, preferences, playouts, pick, rng)

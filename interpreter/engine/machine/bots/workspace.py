@@ -28,10 +28,12 @@ class Bot:
     EFFORT = 1  # playouts a choice; or a fuzzing policy's number
     STANDING = 2  # the entry point of its `standing`, or 0
     PREFERENCES = 3  # a group in the program, of `preferences.Line` records
-    SIZE = 4
+    NETWORK = 4  # the address of a learned bot's first network
+    NETWORKS = 5
+    SIZE = 6
 
 
-RANDOM, GREEDY, SEARCH, FUZZING = range(4)
+RANDOM, GREEDY, SEARCH, FUZZING, LEARNED = range(5)
 
 
 # The header

@@ -1,0 +1,131 @@
+"""Tells the learned bot's inputs what everything in a program is called. machine/network/layout.py has the layout."""
+
+from array import array
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from interpreter.engine.compiler.image import EntryLabel, Note, stream_key
+from interpreter.engine.compiler.program import Program
+from interpreter.engine.compiler.state_plan import per_of
+from interpreter.engine.machine.instructions import Op
+from interpreter.engine.machine.layout import Per
+from interpreter.engine.machine.network.keys import root_of
+from interpreter.engine.machine.network.layout import ONE, Coding, Plan, RowPlan
+from interpreter.language.model.declarations import Container, Field, Kind, Routine, Row, Track, Zone
+from interpreter.language.model.types import Type
+
+_CODINGS = {"number": Coding.NUMBER, "player": Coding.PLAYER, "piece": Coding.PIECE, "zone": Coding.ZONE}
+_MOST_SORTS = 32  # a field with more values than this tells no more than the piece's name
+
+
+def input_plan(program: Program, settings: Mapping[str, Any]) -> "array[int]":
+    """The game must have been compiled. `settings` are further inputs, by name."""
+    return array("i", _Planner(program).finish(settings))
+
+
+def _key(*names: object) -> int:
+    return stream_key("\0".join(map(str, names))) | 1
+
+
+class _Planner:
+    def __init__(self, program: Program) -> None:
+        self._program, self._model, self._code = program, program.model, program.code
+        self._words = [0] * Plan.HEADER_SIZE
+        self._traits: dict[int, int] = {}
+        self._codings: dict[Type, int] = {}
+        fields = [field for kind in self._model.every(Kind) for field in kind.fields.values() if field.form == "value"]
+        self._sorts = {field: len(set(field.column.values.values())) for field in fields}
+
+    def finish(self, settings: Mapping[str, Any]) -> list[int]:
+        model, places = self._model, self._program.plan.places
+        tracks, zones = model.every(Track), [zone for zone in model.every(Zone) if per_of(zone) != Per.PIECE]
+        revealed = [field for field in places if isinstance(field, Field)]
+        parts = {
+            Plan.NAMES: self._place(self._names()),
+            Plan.ROWS: self._place(map(self._row, self._program.rows)),
+            Plan.ZONES: self._place(self._part_key(zone, key) for zone in zones for key in zone.keys),
+            Plan.TRACKS: self._group(
+                word for track in tracks for key in track.keys for word in self._track(track, key)
+            ),
+            Plan.PIECE_TRACKS: self._group(
+                word for track in tracks if per_of(track) == Per.PIECE for word in self._track(track, 0)
+            ),
+            Plan.REVEALED: self._group(word for field in revealed for word in (places[field], self._column(field))),
+            Plan.SETTINGS: self._group(word for pair in settings.items() for word in _setting(*pair)),
+            Plan.TRAITS: self._group(self._traits),
+        }
+        for part, address in parts.items():
+            self._words[part] = address
+        return self._words
+
+    def _place(self, words: Iterable[int]) -> int:
+        words = list(words)  # working them out may place other things
+        self._words += words
+        return len(self._words) - len(words)
+
+    def _group(self, words: Iterable[int]) -> int:
+        words = list(words)
+        return self._place([len(words), *words])
+
+    def _trait(self, *names: object) -> int:
+        return self._traits.setdefault(_key(*names), len(self._traits))
+
+    def _coding(self, of: Type | None) -> int:
+        if of is None or of.form not in ("value", "text", "flag"):
+            return _CODINGS.get(of.form if of else "", Coding.IGNORED)
+        if of not in self._codings:
+            names = {"text": self._program.image.texts, "flag": ["no", "yes"]}.get(of.form)
+            self._codings[of] = self._group(map(_key, self._model.values[of.name].members if names is None else names))
+        return self._codings[of]
+
+    def _names(self) -> list[int]:
+        code, image = self._code, self._program.image
+        names = [0] * len(code)
+        for at, meaning in list(image.meanings.items()):
+            if at < len(code) and isinstance(meaning, EntryLabel):
+                names[at : at + 2] = _key(meaning.routine, meaning.label, meaning.name), self._coding(meaning.type)
+            elif at < len(code) and isinstance(meaning, Routine) and meaning.form == "phase":
+                names[at] = _key("phase", meaning.name)
+        for pc in list(image.spans):
+            note: Note | None = image.meanings[code[pc + 1]] if pc < len(code) and code[pc] == Op.TELL else None
+            if note and note.role in ("question", "say"):
+                names[pc : pc + 2] = _key(*(p for p in note.parts if isinstance(p, str))), note.role == "question"
+                for index, of in enumerate(part for part in note.parts if isinstance(part, Type)):
+                    names[pc + 3 + 2 * index] = self._coding(of)
+        return names
+
+    def _row(self, row: Row) -> int:
+        coarse: list[int] = []
+        fine: list[int] = []
+        for name, field in row.kind.fields.items():
+            value = self._model.plain(field.column.values.get(row.index), field.type) if field in self._sorts else None
+            has_sorts = value is not None and 1 < self._sorts[field] <= _MOST_SORTS
+            if field.type.form == "number" and value:
+                coarse += self._trait(name), value
+            if isinstance(value, list):
+                coarse += [word for member in value for word in (self._trait(name, member), 1)]
+            elif has_sorts and field.type.form == "number":
+                fine += (self._trait(name, value), 1) if value else ()
+            elif has_sorts and (field.type.form != "text" or 2 * self._sorts[field] <= len(field.column.values)):
+                coarse += self._trait(name, value), 1
+        traits = len(self._words) + RowPlan.TRAITS
+        ends = traits + len(coarse), traits + len(coarse) + len(fine)
+        return self._place([_key("piece", row.name), *ends, *coarse, *fine])
+
+    def _column(self, field: Field) -> int:
+        values = (self._model.plain(field.column.values.get(row.index), field.type) for row in self._program.rows)
+        return self._place(_key(field.name, value) for value in values)
+
+    def _part_key(self, part: Container, key: int) -> int:
+        is_indexed = part.per is not None and part.per.key.form not in ("player", "piece")
+        return _key(part.name, self._model.plain(key, part.per.key) if part.per and is_indexed else "")
+
+    def _track(self, track: Track, key: int) -> list[int]:
+        per, plan = per_of(track), self._program.plan
+        seat = self._trait("track", track.name) if per == Per.PIECE else key if per == Per.PLAYER else 0
+        return [plan.address(track, key), self._part_key(track, key), seat, track.private, self._coding(track.type)]
+
+
+def _setting(name: str, value: Any) -> list[int]:
+    amount = [_key("setting", name), int(root_of(value) * ONE / 2)] if type(value) is int else []
+    return [_key("setting", name, value), ONE, *amount]

@@ -1,0 +1,173 @@
+"""The learned bot's arrays: its networks, the game's input plan, each seat's memory, a buffer, and training samples.
+
+An input is a key and an amount. A key is a hash of names from the rule file, so it outlives an edit. The network has a
+row of weights for each key that it has met. All is in whole numbers, so that every computer makes the same picks.
+"""
+
+from typing import NamedTuple
+
+from interpreter.engine.machine.subset import Cells, offsets
+
+WIDTH = 64  # of a row of weights
+HALF = WIDTH // 2
+ONE = 1 << 8  # as an input's amount
+WEIGHT_BITS = 12  # after the point
+SUM_BITS = 8 + WEIGHT_BITS
+CERTAIN = 1 << 30  # as a probability
+MOST_INPUTS = 4096  # of a state, or of one offer
+
+
+class NetworkArrays(NamedTuple):
+    plan: Cells
+    networks: Cells
+    memories: Cells
+    buffer: Cells
+    samples: Cells
+    imagined: Cells  # the memories in a playout
+    imagined_log: Cells
+
+
+# A network. Addresses count from its start.
+@offsets
+class Net:
+    SIZE = 0
+    MASK = 1  # the number of slots, less one
+    WEIGHTS = 2
+    SCALE = 3  # the payoff that has a value of 1, in sixteenths
+    SLOTS = 16  # an open-addressed table of keys, each followed by its row; 0 for a free one
+
+
+# The rows of weights that every network has. Those of its inputs follow.
+@offsets
+class Rows:
+    FIRST_BIAS = 0
+    SECOND_BIAS = 1
+    VALUE = 2  # a bias, and in its second half the weights
+    SECOND_LAYER = 3
+    INPUTS = SECOND_LAYER + WIDTH
+
+
+# The header of the input plan. Each holds an address in it.
+@offsets
+class Plan:
+    NAMES = 1  # a table beside the program: at an entry, note or phase its key, and after an entry its coding
+    ROWS = 2  # a table of the addresses of the records below
+    TRAITS = 3  # a group of the keys of all that can be added up over pieces
+    ZONES = 4  # a table of keys
+    TRACKS = 5  # a group of the records below
+    PIECE_TRACKS = 6
+    REVEALED = 7  # a group of pairs: the offset of a field's mask, and a table of keys by row
+    SETTINGS = 8  # a group of inputs that never change
+    HEADER_SIZE = 9
+
+
+# What all copies of a piece share
+@offsets
+class RowPlan:
+    KEY = 0
+    COARSE = 1  # where the traits that are added up in any zone end
+    END = 2
+    TRAITS = 3  # pairs: its index among the traits, and how much of it the piece has
+
+
+@offsets
+class TrackInput:
+    ADDRESS = 0  # or its offset in a piece
+    KEY = 1
+    SEAT = 2  # whose it is, or 0; for a piece's track, its trait
+    PRIVATE = 3
+    CODING = 4
+    SIZE = 5
+
+
+# How a value becomes inputs. A positive one is the address of a group of keys, one for each value.
+@offsets
+class Coding:
+    IGNORED = 0
+    NUMBER = -1
+    PLAYER = -2
+    PIECE = -3
+    ZONE = -4
+
+
+# Something that a seat saw chosen or said
+@offsets
+class Note:
+    SEAT = 0  # who chose; -1 if it was said
+    KEY = 1  # 0 if it was chosen in secret
+    CODING = 2
+    VALUE = 3  # for a piece, its row or minus its place
+    WHERE = 4  # for a piece, the key of its zone
+    IS_OPEN = 5  # whether all saw as much
+    SIZE = 6
+
+
+RECENT, SECRETS, SUBJECTS = 12, 8, 2  # how many notes of each sort are kept
+
+
+# One seat's memory. Before the first is how much of the log has been read, and the size of each.
+@offsets
+class Memory:
+    READ = 0
+    EACH = 1
+    FIRST = 2
+    QUESTION = 0  # its key
+    SUBJECTS = 1  # a ring is a count and then its notes; this one has what the question names
+    RECENT = SUBJECTS + 1 + Note.SIZE * 2
+    SECRETS = RECENT + 1 + Note.SIZE * 12
+    LOST = SECRETS + 1 + Note.SIZE * 8  # how many; then the records below
+
+
+# Copies of a piece that the seat has seen, and has lost sight of
+@offsets
+class Lost:
+    ROW = 0
+    HOLDER = 1
+    COPIES = 2
+    SIZE = 3
+
+
+@offsets
+class Buffer:
+    END = 0  # of the inputs
+    VALUE = 1
+    COPIES = 2  # the address of a count for each row
+    ROWS = 3  # the address of a group of the rows that have one
+    SUMS = 4  # the same two for traits
+    TRAITS = 5
+    ODDS = 6  # the address of a cell for each offer
+    SCORES = 7  # the address of the search's notes on the offers
+    FIRST_LAYER = 16
+    SECOND_LAYER = FIRST_LAYER + WIDTH
+    OFFER = SECOND_LAYER + WIDTH
+    INPUTS = OFFER + WIDTH
+    INPUTS_END = INPUTS + 2 * MOST_INPUTS
+    HEADER_SIZE = INPUTS_END + 2  # for a bias
+
+
+@offsets
+class Samples:
+    END = 0
+    SIZE = 1  # 0 when none are wanted
+    COUNT = 2
+    GAME = 3  # its number in the batch
+    SETTLED_END = 4  # as of the last game that ended
+    SETTLED_COUNT = 5
+    STEPS = 6  # that the machine has taken
+    NUDGE = 7  # how far, in logits, a seat's liking for some offers may be shifted for a game
+    HEADER_SIZE = 8
+
+
+# One choice. Then come the state's inputs, and for each offer its nudge and its inputs. Inputs are a count and then
+# pairs: a row, or minus a key that has none yet, and an amount.
+@offsets
+class Sample:
+    LENGTH = 0
+    GAME = 1
+    SEAT = 2
+    OFFERS = 3
+    PICK = 4
+    ODDS = 5  # of that pick
+    VALUE = 6
+    STANDING = 7
+    INPUTS = 8

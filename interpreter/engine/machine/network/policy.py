@@ -1,0 +1,47 @@
+"""The learned bot's pick, with no search. In training, each is also written down as a sample."""
+
+from interpreter.engine.machine.accessors import offer_count
+from interpreter.engine.machine.chance import below, bits, stream
+from interpreter.engine.machine.layout import Cell
+from interpreter.engine.machine.network.forward import draw_pick, has_sample_room, judge_state, score_offers
+from interpreter.engine.machine.network.layout import Buffer, Net, NetworkArrays, Sample, Samples
+from interpreter.engine.machine.subset import Cells, helper
+
+SAMPLES_NEED_ROOM = -3  # in place of a pick
+
+_NUDGED_SEATS = 4  # one in so many
+
+
+@helper
+def network_for(networks: Cells, first: int, count: int, seed: int) -> int:
+    """A bot's networks take turns by the low half of the game's seed."""
+    for _ in range((seed & 0xFFFFFFFF) % count):
+        first += networks[first + Net.SIZE]
+    return first
+
+
+@helper
+def network_pick(code: Cells, cells: Cells, arrays: NetworkArrays, net: int, rng: int) -> int:
+    """The memories must be up to date."""
+    plan, networks, memories, buffer, samples, _, _ = arrays
+    sample, nudges = samples[Samples.END], 0
+    if has_sample_room(samples):
+        samples[Samples.END] += Sample.INPUTS
+        if samples[Samples.NUDGE] != 0 and below(rng, -cells[Cell.PLAYER], _NUDGED_SEATS) == 0:
+            nudges = stream(rng >> 31, rng, -cells[Cell.PLAYER])
+    value = buffer[Buffer.VALUE] = judge_state(code, cells, plan, buffer, memories, networks, net, samples)
+    score_offers(code, cells, plan, buffer, networks, net, samples, nudges)
+    pick = draw_pick(buffer, offer_count(cells), bits(rng, cells[Cell.CHOICES]))
+    if samples[Samples.SIZE] == 0:
+        return pick
+    if not has_sample_room(samples):
+        return SAMPLES_NEED_ROOM
+    samples[sample + Sample.LENGTH], samples[sample + Sample.GAME] = (
+        samples[Samples.END] - sample,
+        samples[Samples.GAME],
+    )
+    samples[sample + Sample.SEAT], samples[sample + Sample.OFFERS] = cells[Cell.PLAYER], offer_count(cells)
+    samples[sample + Sample.PICK], samples[sample + Sample.ODDS] = pick, buffer[buffer[Buffer.ODDS] + pick]
+    samples[sample + Sample.VALUE] = value
+    samples[Samples.COUNT] += 1
+    return pick

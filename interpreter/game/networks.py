@@ -1,0 +1,72 @@
+"""A learned bot's networks, as Python holds them and as the machine takes them."""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import attrs
+import numpy as np
+from numpy.typing import NDArray
+
+from interpreter.engine.machine import memory
+from interpreter.engine.machine.network.forward import slot_for
+from interpreter.engine.machine.network.layout import WEIGHT_BITS, WIDTH, Net, Rows
+
+COMMON_ROWS, ROW_WIDTH, WEIGHT_UNIT = Rows.INPUTS, WIDTH, 1 << WEIGHT_BITS
+
+
+@attrs.frozen(eq=False)
+class Network:
+    keys: NDArray[np.int32]  # of its inputs: positive, and all different
+    weights: NDArray[np.int16]  # COMMON_ROWS rows, and then one for each key
+    scale: int  # the payoff that has a value of 1, in sixteenths
+
+
+class KeyTable:
+    """The start of a network in the machine."""
+
+    def __init__(self) -> None:
+        self.keys: list[int] = []
+        self._cells = self._empty()
+
+    def _empty(self) -> array[int]:
+        slots = 1 << (3 * len(self.keys) + 64).bit_length()
+        cells = memory.zeros(Net.SLOTS + 2 * slots)
+        cells[Net.MASK], cells[Net.WEIGHTS] = slots - 1, len(cells)
+        return cells
+
+    def add(self, keys: Sequence[int]) -> None:
+        first = len(self.keys)
+        self.keys += keys
+        if 3 * len(self.keys) > self._cells[Net.MASK]:
+            first, self._cells = 0, self._empty()
+        for row, key in enumerate(self.keys[first:], COMMON_ROWS + first):
+            slot = slot_for(self._cells, 0, key)
+            self._cells[slot], self._cells[slot + 1] = key, row
+
+    def with_weights(self, weights: NDArray[Any], scale: int) -> array[int]:
+        cells = self._cells + array("i", weights.astype(np.int32).tobytes())
+        cells[Net.SIZE], cells[Net.SCALE] = len(cells), scale
+        return cells
+
+
+class Networks:
+    """Those of one bot, which take turns from game to game."""
+
+    def __init__(self, networks: Sequence[Network]) -> None:
+        self.networks = tuple(networks)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Networks, (self.networks,)
+
+    @cached_property
+    def cells(self) -> array[int]:
+        cells = array("i")
+        for network in self.networks:
+            table = KeyTable()
+            table.add(network.keys.tolist())
+            cells += table.with_weights(network.weights, network.scale)
+        return cells
