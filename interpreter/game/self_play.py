@@ -34,6 +34,8 @@ class Experience(NamedTuple):
     samples: NDArray[np.int32]
     count: int
     rewards: Floats  # by game and then by seat; less their mean, among rivals
+    standings: Floats  # the same, at the end
+    has_rivals: bool
     unfinished: Floats  # by game
     failed: Floats
     choices: int
@@ -44,23 +46,29 @@ class Table:
     """Where one thread's games are played. It keeps the room that they turn out to need."""
 
     def __init__(self, ruleset: Ruleset, settings: Collection[str]) -> None:
-        self._seats, self._batch = ruleset.model.seats, Batch(ruleset, ())
+        self._seats, standing = ruleset.model.seats, ruleset.model.special("standing")
+        self._measures = [f"standing(seat({seat}))" for seat in range(1, self._seats + 1) if standing]
+        self._batch, self._standing = Batch(ruleset, (), self._measures), ruleset.entry_point(standing) if standing else 0
         self._batch.plan, self._batch.samples = plan_of(ruleset, settings), new_samples(_FIRST_SAMPLE_CELLS)
         self._has_rivals = ruleset.program.has_rivals()
 
-    def play(self, networks: Sequence[array[int]], seeds: range, most_choices: int, nudge: int = 0) -> Experience:
+    def play(self, networks: Sequence[array[int]], seeds: range, most_choices: int, nudge: int = 0, rated: bool = False) -> Experience:
         """With a network for each seat. The samples last until the next call."""
         batch, samples = self._batch, self._batch.samples
         batch.bots = [learned_bot(network) for network in networks]
         batch.stop_after(most_choices)
         samples[Samples.SETTLED_END], samples[Samples.SETTLED_COUNT] = Samples.HEADER_SIZE, 0
         samples[Samples.STEPS], samples[Samples.NUDGE] = 0, nudge
-        played = Records(self._seats, seeds, [batch.play(seeds)], batch.record_size)
+        samples[Samples.STANDING] = self._standing * rated
+        played = Records(self._seats, seeds, [batch.play(seeds)], batch.record_size, len(self._measures))
+        standings = played.measures[:, 0].T.astype(np.float64) if self._standing * rated else 0.0 * played.payoffs[:, 0].T
         rewards = played.payoffs[:, 0].T.astype(np.float64)
         return Experience(
             np.frombuffer(samples, np.int32)[Samples.HEADER_SIZE : samples[Samples.SETTLED_END]].copy(),
             samples[Samples.SETTLED_COUNT],
             rewards - rewards.mean(axis=1, keepdims=True) * self._has_rivals,
+            standings - standings.mean(axis=1, keepdims=True) * self._has_rivals,
+            self._has_rivals,
             played.ended("unfinished")[0],
             ~played.completed[0],
             int(played.choices.sum()),
@@ -78,6 +86,11 @@ class Lesson(NamedTuple):
     step_size: int  # samples
     new_weights: float  # the spread of the weights that a new input starts with
     floor: float
+    least: float
+    dense: float
+    vw: float
+    shaping: float
+    final: float
 
 
 class Learner:
@@ -122,7 +135,16 @@ class Learner:
         firsts = np.cumsum([0, *(len(each.rewards) for each in played[:-1])])
         games = (samples[starts + Sample.GAME] + np.repeat(firsts, [each.count for each in played])).astype(np.int32)
         advantages, failed = np.empty(len(starts)), np.concatenate([each.failed for each in played])
-        code.estimate_advantages(samples, starts, games, self._rewards(played), lesson.fade, advantages)
+        rewards, values = self._rewards(played), samples[starts + Sample.VALUE] / (1 << LOGIT_BITS)
+        seats = games * rewards.shape[1] + samples[starts + Sample.SEAT] - 1
+        ends = np.concatenate([each.standings for each in played]).ravel()
+        shaping = np.zeros(len(starts))
+        if ends.any():
+            shaping = samples[starts + Sample.STANDING] - played[0].has_rivals * 1.0 * samples[starts + Sample.MEAN_STANDING]
+            self._spread = getattr(self, "_spread", None) or ends.std() + 1e-9
+            self._spread += 0.1 * (ends.std() - self._spread)
+            shaping, ends = (each * lesson.shaping / self._spread for each in (shaping, ends))
+        code.estimate_advantages(seats, values, shaping, rewards.ravel(), ends * lesson.final, lesson.fade, advantages)
         starts, advantages = starts[~failed[games]], advantages[~failed[games]]
         targets = advantages + samples[starts + Sample.VALUE] / (1 << LOGIT_BITS)
         if len(starts):
@@ -136,10 +158,10 @@ class Learner:
                     advantages[some],
                     targets[some],
                     lesson.entropy_weight,
-                    lesson.floor,
+                    lesson.floor, lesson.vw,
                     self._net,
                 )
-                code.take_step(self._net, len(some), lesson.rate)
+                code.take_step(self._net, len(some), lesson.rate, lesson.least, lesson.dense)
         np.clip(self._net.weights, -8, 8, out=self._net.weights)
         self._admit(unknown, lesson.new_weights)
 
@@ -188,4 +210,4 @@ def _aligned(values: Floats) -> Floats:
 
 def _parameters(weights: Floats) -> Parameters:
     wide, narrow = np.zeros_like(weights), np.zeros(len(weights))
-    return Parameters(*map(_aligned, (weights, wide, narrow, narrow, wide, wide, narrow)))
+    return Parameters(*map(_aligned, (weights, wide, narrow, narrow, narrow, wide, wide, narrow)))

@@ -25,7 +25,8 @@ class Parameters(NamedTuple):
     weights: Floats
     gradient: Floats
     totals: Floats  # of the row's input, over the samples in the gradient
-    uses: Floats
+    squares: Floats
+    uses: Floats  # how many samples had it
     momentum: Floats
     variance: Floats
     updates: Floats
@@ -46,14 +47,18 @@ def find_samples(samples: Ints, starts: Ints, unknown: Ints) -> int:
     return found
 
 
-def estimate_advantages(samples: Ints, starts: Ints, games: Ints, rewards: Floats, fade: float, out: Floats) -> None:
-    """Generalised advantage estimation, along each seat's own choices. `rewards` are by game and then by seat."""
-    following, running = rewards.copy(), np.zeros_like(rewards)
-    for index in range(len(starts) - 1, -1, -1):
-        game, seat = games[index], samples[starts[index] + Sample.SEAT] - 1
-        value = samples[starts[index] + Sample.VALUE] / _UNIT
-        out[index] = running[game, seat] = following[game, seat] - value + fade * running[game, seat]
-        following[game, seat] = value
+def estimate_advantages(
+    seats: Ints, values: Floats, shaping: Floats, rewards: Floats, last_shaping: Floats, fade: float, out: Floats
+) -> None:
+    """Generalised advantage estimation, along each seat's own choices, with each gain in shaping as a reward.
+
+    `seats` numbers the seats of all games, and indexes the two arrays of how those games ended.
+    """
+    following, running = rewards + last_shaping, np.zeros_like(rewards)
+    for index in range(len(seats) - 1, -1, -1):
+        seat, value = seats[index], values[index] + shaping[index]
+        out[index] = running[seat] = following[seat] - value + fade * running[seat]
+        following[seat] = value
 
 
 def add_row(target: Floats, into: int, source: Floats, row: int, times: float) -> None:
@@ -78,7 +83,7 @@ def _spread(samples: Ints, at: int, gradient: Floats, uses: Floats, slopes: Floa
     for pair in range(at + 1, at + 1 + 2 * samples[at], 2):
         if samples[pair] > 0:
             add_row(gradient, samples[pair], slopes, row, samples[pair + 1] / ONE)
-            uses[samples[pair]] = 1
+            uses[samples[pair]] += 1
 
 
 # The rows of `work`. Each offer's follows.
@@ -150,6 +155,7 @@ def _backward(
     for pair in range(at + 1, at + 1 + 2 * samples[at], 2):
         if samples[pair] > 0:
             totals[samples[pair]] += samples[pair + 1] / ONE
+            net.squares[samples[pair]] += (samples[pair + 1] / ONE) ** 2
 
 
 def add_gradient(
@@ -158,8 +164,7 @@ def add_gradient(
     advantages: Floats,
     targets: Floats,
     entropy_weight: float,
-    floor: float,
-    net: Parameters,
+    floor: float, VALUE_WEIGHT: float, net: Parameters,
 ) -> float:
     """Adds that of the loss over the samples at these starts, and gives the loss."""
     most, loss = 1, 0.0
@@ -199,10 +204,10 @@ def _adam(net: Parameters, row: int, bias: int, mean: float, rate: float, shifts
         weights[row, i] -= change
         shifts[bias, i] += centre * change
         gradient[row, i] = real(0)
-    net.totals[row] = net.uses[row] = 0
+    net.totals[row] = net.squares[row] = net.uses[row] = 0
 
 
-def take_step(net: Parameters, count: int, rate: float) -> None:
+def take_step(net: Parameters, count: int, rate: float, least: float, vw: float) -> None:
     """By the gradient of so many samples, which it clears. Rows that none of them used stay as they are."""
     shifts = np.zeros((4, WIDTH), net.weights.dtype)  # of the two biases; then their gradients
     for i in range(WIDTH):
@@ -210,7 +215,10 @@ def take_step(net: Parameters, count: int, rate: float) -> None:
     for row in range(len(net.weights)):
         if row < Rows.INPUTS or net.uses[row] != 0:
             bias = Rows.SECOND_BIAS if row < Rows.INPUTS else Rows.FIRST_BIAS
-            _adam(net, row, bias, net.totals[row] / count, rate, shifts)
+            mean, spread = net.totals[row] / count, 1.0
+            if net.squares[row] > 0 and least > 0:
+                spread = math.sqrt(max(net.squares[row] - mean * net.totals[row], 0.0) / net.uses[row] + least**2)
+            _adam(net, row, bias, mean, rate / spread * (vw if row < Rows.INPUTS else 1.0), shifts)
     for bias in (Rows.FIRST_BIAS, Rows.SECOND_BIAS):
         add_row(net.weights, bias, shifts, bias, net.weights.dtype.type(1))
 

@@ -1,5 +1,6 @@
 """The machine's long jobs, each done without leaving compiled code: many games, one bot's choice, or one resampling."""
 
+from interpreter.engine.machine.network.policy import note_standing
 from interpreter import limits
 from interpreter.engine.machine.accessors import offer_count
 from interpreter.engine.machine.bots.determinize import deal, prepare_world
@@ -140,9 +141,13 @@ def work(
                 return 0
             bot = Job.BOTS + (cells[Cell.PLAYER] - 1) * Bot.SIZE
             belief = (cells[Cell.PLAYER] - 1) * job[Job.BELIEF_SIZE]
+            sample = samples[Samples.END]
             pick = decide(arrays, network, job, bot, belief, seed, rng)
             if pick < 0 or not playing:
                 return pick
+            is_rated = samples[Samples.END] > sample and samples[Samples.STANDING] != 0
+            if is_rated and not note_standing(code, cells, no_log, samples, sample):
+                return GAME_NEEDS_ROOM
             standing = job[Job.STANDING] if record_choice(cells, records, record) else 0
             if job[Job.STATS] > 0 and not update_stats(code, cells, no_log, records, record + stats, standing, pick):
                 return GAME_NEEDS_ROOM

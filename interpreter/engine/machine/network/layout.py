@@ -155,7 +155,8 @@ class Samples:
     SETTLED_COUNT = 5
     STEPS = 6  # that the machine has taken
     NUDGE = 7  # how far, in logits, a seat's liking for some offers may be shifted for a game
-    HEADER_SIZE = 8
+    STANDING = 8  # where that formula is entered, or 0
+    HEADER_SIZE = 9
 
 
 # One choice. Then come the state's inputs, and for each offer its nudge and its inputs. Inputs are a count and then
@@ -169,5 +170,6 @@ class Sample:
     PICK = 4
     ODDS = 5  # of that pick
     VALUE = 6
-    STANDING = 7
-    INPUTS = 8
+    STANDING = 7  # the chooser's; NOTHING if it could not be worked out
+    MEAN_STANDING = 8
+    INPUTS = 9

@@ -70,7 +70,7 @@ def add_tally(plan: Cells, buffer: Cells, key: int, in_detail: bool) -> None:
     for at in range(rows + 1, rows + 1 + buffer[rows]):
         record, count = row_plan(plan, buffer[at]), buffer[Buffer.COPIES] + buffer[at]
         copies, buffer[count] = buffer[count], 0
-        add_amount(buffer, joined(key, plan[record + RowPlan.KEY]), 4 * copies if copies == 1 else 3 + copies)
+        add_amount(buffer, joined(key, plan[record + RowPlan.KEY]), 4 * copies)
         for pair in range(record + RowPlan.TRAITS, plan[record + (RowPlan.END if in_detail else RowPlan.COARSE)], 2):
             _tally_trait(buffer, plan[pair], copies * plan[pair + 1])
     for at in range(traits + 1, traits + 1 + buffer[traits]):

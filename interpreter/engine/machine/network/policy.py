@@ -1,5 +1,7 @@
 """The learned bot's pick, with no search. In training, each is also written down as a sample."""
 
+from interpreter.engine.machine.bots.rollouts import evaluate
+from interpreter.engine.machine.layout import Code, NOTHING, UNSET
 from interpreter.engine.machine.accessors import offer_count
 from interpreter.engine.machine.chance import below, bits, stream
 from interpreter.engine.machine.layout import Cell
@@ -45,3 +47,17 @@ def network_pick(code: Cells, cells: Cells, arrays: NetworkArrays, net: int, rng
     samples[sample + Sample.VALUE] = value
     samples[Samples.COUNT] += 1
     return pick
+
+
+@helper
+def note_standing(code: Cells, cells: Cells, no_log: Cells, samples: Cells, sample: int) -> bool:
+    """It serves only to reward the pick, never as an input. False if the state needs room."""
+    total = own = 0
+    for seat in range(1, code[Code.SEATS] + 1):
+        standing = evaluate(code, cells, no_log, samples[Samples.STANDING], seat)
+        if standing == UNSET:
+            return False
+        total += standing
+        own = standing if standing == NOTHING or (seat == cells[Cell.PLAYER] and own != NOTHING) else own
+    samples[sample + Sample.STANDING], samples[sample + Sample.MEAN_STANDING] = own, total // code[Code.SEATS]
+    return True
