@@ -10,6 +10,7 @@ from interpreter.diagnostics import UsageError
 from interpreter.display.console import say
 from interpreter.language.project.paths import RULES_SUFFIX, find_rules
 from interpreter.support import folders
+from interpreter.support.files import write_new
 from interpreter.support.text_encodings import decode
 
 _TEMPLATE = "starter"
@@ -33,14 +34,12 @@ def command(name: str, model: str | None) -> None:
     for path in files:
         if path.exists() or path.is_symlink():
             raise UsageError(f'"{path}" is already there; choose another name')
+    contents = {path: original.read_bytes() for path, original in files.items()}
     for path, original in files.items():
-        data = original.read_bytes()
         if path.suffix == RULES_SUFFIX:
-            text = decode(data, str(original)).replace(f'"{folder.name}/', f'"{own_folder.name}/')
-            data = (text if model else _retitled(text, target.stem)).encode()
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("xb") as file:
-            file.write(data)
+            text = decode(contents[path], str(original)).replace(f'"{folder.name}/', f'"{own_folder.name}/')
+            contents[path] = (text if model else _retitled(text, target.stem)).encode()
+    write_new(contents)
     say(*(f"Wrote {path}" for path in files), f"Play it with: run-ruleset {shlex.quote(str(target))}")
 
 

@@ -15,7 +15,7 @@ from interpreter.diagnostics import UsageError
 from interpreter.display.console import complain
 from interpreter.game.game import Game, ruleset_of
 from interpreter.support import extras
-from interpreter.support.files import write_atomically
+from interpreter.support.files import is_same_file, write_atomically
 
 _KINDS = {"tie": "a tie", "unfinished": "an unfinished game", "failure": "that game"}
 
@@ -62,11 +62,12 @@ def command_again(games: int) -> str:
 
 def keep_apart(outputs: Sequence[Path | None], *games: Game, also_read: Sequence[Path] = ()) -> None:
     read = [*(path for game in games for path in ruleset_of(game).files), *also_read]
-    taken = {os.path.realpath(path): "the game reads it" for path in read}
+    taken = dict.fromkeys(read, "the game reads it")
     for path in filter(None, outputs):
-        if os.path.realpath(path) in taken:
-            raise UsageError(f'"{path}" will not be written over, since {taken[os.path.realpath(path)]}')
-        taken[os.path.realpath(path)] = "it is named twice"
+        for other, reason in taken.items():
+            if is_same_file(path, other):
+                raise UsageError(f'"{path}" will not be written over, since {reason}')
+        taken[path] = "it is named twice"
 
 
 replays = click.option(

@@ -93,7 +93,7 @@ def save_flag(help: str) -> Callable[[flags.Command], flags.Command]:
     def check(_: click.Context, __: click.Parameter, path: Path | None) -> Path | None:
         if path and not path.parent.is_dir():
             raise click.BadParameter(f'there is no folder called "{path.parent}"')
-        if path and path.is_file() and path.stat().st_size and path.suffix.lower() != ".json" and not is_replay(path):
+        if path and path.is_file() and path.stat().st_size and not is_replay(path):
             raise click.BadParameter(f'"{path}" is not a replay, and would be overwritten')
         return path
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from interpreter.diagnostics import Span, UsageError, did_you_mean, printable
 from interpreter.language.syntax.lexer import LineError
 from interpreter.support import folders
+from interpreter.support.files import as_on_disk
 
 RULES_SUFFIX = ".rules"
 
@@ -56,7 +57,7 @@ class Finder:
 
     def find(self, written: str, span: Span, beside: Path, suffixes: Collection[str]) -> Place:
         """Looks beside the file that names it, then among the shipped rulesets. Raises LineError."""
-        relative = Path(written.replace("\\", "/"))
+        relative = Path(as_on_disk(written).replace("\\", "/"))
         if not written.isprintable() or relative.suffix.lower() not in suffixes:
             message = f'"{written}" is not a {"rule file" if RULES_SUFFIX in suffixes else "sheet or a deck list"}'
             raise LineError(span, "wrong-file-type", message, f"its name must end in {' or '.join(sorted(suffixes))}")
