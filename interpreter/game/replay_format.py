@@ -14,7 +14,7 @@ from interpreter.language.model.declarations import DeckList
 from interpreter.language.project.paths import resolved
 from interpreter.limits import Limits
 from interpreter.support import folders
-from interpreter.support.files import read_up_to, write_atomically
+from interpreter.support.files import as_on_disk, as_written, read_up_to, write_atomically
 
 VERSION = 1
 
@@ -27,6 +27,10 @@ def _is_texts(value: Any) -> bool:
     return isinstance(value, list) and all(isinstance(each, str) for each in value)
 
 
+def _is_path(value: str) -> bool:
+    return all(each.isprintable() or "\udc80" <= each <= "\udcff" for each in value)  # or a byte that is no letter
+
+
 def _is_limits(value: Any) -> bool:
     return isinstance(value, dict) and all(
         name in _LIMITS and type(limit) is int and 1 <= limit <= limits.LARGEST_NUMBER for name, limit in value.items()
@@ -34,7 +38,7 @@ def _is_limits(value: Any) -> bool:
 
 
 _FIELDS: dict[str, tuple[str, Callable[[Any], bool]]] = {
-    "rules": ("a path, or null", lambda value: value is None or (isinstance(value, str) and value.isprintable())),
+    "rules": ("a path, or null", lambda value: value is None or (isinstance(value, str) and _is_path(value))),
     "fingerprint": ("text", lambda value: isinstance(value, str)),
     "players": ("a whole number", lambda value: type(value) is int),
     "variants": ("a list of texts", _is_texts),
@@ -55,7 +59,7 @@ def write(path: Path, fields: Mapping[str, Any]) -> None:
 
 def as_text(folder: Path, fields: Mapping[str, Any]) -> str:
     data = {"format": _FORMAT, "version": VERSION, **{name: fields[name] for name in _FIELDS}}
-    data["rules"] = fields["rules"] and _seen_from(folder, fields["rules"])
+    data["rules"] = fields["rules"] and as_written(_seen_from(folder, fields["rules"]))
     lines = (f'  "{name}": {as_json(value)}' for name, value in data.items())
     return "{\n" + ",\n".join(lines) + "\n}\n"
 
@@ -139,4 +143,4 @@ def _seen_from(folder: Path, rules: Path) -> str:
 
 def _found_from(folder: Path, written: str) -> Path:
     base = resolved(folders.shipped("rulesets")) if written.startswith(_SHIPPED) else folder
-    return Path(os.path.normpath(base / written.removeprefix(_SHIPPED)))
+    return Path(os.path.normpath(base / as_on_disk(written).removeprefix(_SHIPPED)))
