@@ -23,7 +23,7 @@ from interpreter.support.english import counted
 def command(files: tuple[str, ...], setup: flags.Setup, as_json: bool) -> None:
     """Run the examples in rule files."""
     RUNTIME.never_wait()
-    results: list[ExampleResult] = []
+    results: list[dict[str, Any]] = []  # not the results themselves, each of which holds a whole game
     all_loaded = True
     for file in files:
         try:
@@ -34,18 +34,16 @@ def command(files: tuple[str, ...], setup: flags.Setup, as_json: bool) -> None:
             continue
         before = len(results)
         for result in run_examples(game):
-            results.append(result)
+            results.append(_as_json(result))
             if not as_json:
                 say(f"{'FAILED' if result.failure else 'ok    '}  {result.title}")
                 complain(*failure_lines(result))
-        count, failed = len(results) - before, sum(result.failure is not None for result in results[before:])
+        count, failed = len(results) - before, sum(not result["passed"] for result in results[before:])
         if not as_json:
             say(f"{file}: {counted(count, 'example')}, {count - failed} passed, {failed} failed")
-    failed = sum(result.failure is not None for result in results)
+    failed = sum(not result["passed"] for result in results)
     if as_json:
-        say_json(
-            {"passed": len(results) - failed, "failed": failed, "examples": [_as_json(result) for result in results]}
-        )
+        say_json({"passed": len(results) - failed, "failed": failed, "examples": results})
     if failed or not all_loaded:
         raise SystemExit(BAD_RULES)
 

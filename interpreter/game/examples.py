@@ -10,11 +10,12 @@ from interpreter.diagnostics import RulesError, Span, UsageError
 from interpreter.engine.machine.codes import Status
 from interpreter.engine.machine.instructions import Op
 from interpreter.engine.machine.layout import BY_SEED, CHANCE, WAITING, Cell
-from interpreter.game.game import Game, model_of, ruleset_of, with_settings
+from interpreter.game.game import Game, model_of, ruleset_of
 from interpreter.game.position import Position
 from interpreter.game.results import IllegalChoice, RuleFailure
 from interpreter.game.state import State, index_of
-from interpreter.language.model.declarations import Example
+from interpreter.language.model.declarations import Example, Settings
+from interpreter.language.syntax import tree
 
 _MOST_LOADED = 8
 
@@ -47,7 +48,7 @@ def run_example(game: Game, index: int, loaded: dict[str, Game] | None = None) -
         if key not in loaded:
             if len(loaded) >= _MOST_LOADED:
                 del loaded[next(iter(loaded))]
-            loaded[key] = with_settings(game, example.settings)
+            loaded[key] = _under(game, example.settings)
     except (RulesError, UsageError) as error:
         reasons = (
             [each.message for each in error.diagnostics if each.severity == "error"]
@@ -57,12 +58,23 @@ def run_example(game: Game, index: int, loaded: dict[str, Game] | None = None) -
         return ExampleResult(
             example.title, span, RuleFailure(span, "settings", f"its settings do not load: {reasons[0]}"), None
         )
-    runner = _Runner(loaded[key], model_of(loaded[key]).examples[index])
+    runner = _Runner(loaded[key], next(each for each in model_of(loaded[key]).examples if each.routine.span == span))
     try:
         runner.run()
     except RuleFailure as failure:
         return ExampleResult(example.title, span, failure, runner.state)
     return ExampleResult(example.title, span, None, runner.state)
+
+
+def _under(game: Game, settings: Settings) -> Game:
+    """The game under these settings. Only the examples that ask for them are checked again."""
+    ruleset = ruleset_of(game)
+    source, merged = ruleset.source, ruleset.settings.with_more(settings)
+    if merged == ruleset.settings:
+        return game
+    wanted = {example.routine.span for example in model_of(game).examples if example.settings == settings}
+    kept = (node for node in source.declarations if not isinstance(node, tree.Example) or node.span in wanted)
+    return Game(attrs.evolve(source, declarations=tuple(kept)), merged, ruleset.limits)
 
 
 class _Runner:

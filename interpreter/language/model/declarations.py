@@ -23,6 +23,10 @@ class Settings:
     options: Mapping[str, Any] = attrs.Factory(dict)
     reads_files: bool = attrs.field(default=True, eq=False)  # whether a deck option may name a file
 
+    def with_more(self, more: Settings) -> Settings:
+        players = self.players if more.players is None else more.players
+        return Settings(players, tuple(dict.fromkeys(self.variants + more.variants)), {**self.options, **more.options})
+
 
 @attrs.frozen
 class DeckList:
