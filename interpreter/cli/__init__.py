@@ -5,13 +5,14 @@ import gc
 import importlib
 import io
 import os
+import re
 import sys
 from typing import Any
 
 import click
 
 from interpreter.cli.errors import errors_shown
-from interpreter.diagnostics import closest, printable
+from interpreter.diagnostics import UsageError, did_you_mean, printable
 from interpreter.display.console import complain
 
 # Each module has a click command named `command`.
@@ -43,6 +44,20 @@ def _idle(flag: str, of: Any) -> click.Option:
     return click.Option([flag], type=of, hidden=True, expose_value=False, callback=note)
 
 
+def _is_meant_as_command(first: str, *rest: str) -> bool:
+    """A word that names no game, and has a file after it."""
+    from interpreter.language.project.paths import RULES_SUFFIX, find_rules
+
+    has_file = rest and (not rest[0].startswith("-") or any(word.endswith(RULES_SUFFIX) for word in rest))
+    if not has_file or not re.fullmatch(r"[^\W\d][\w-]*", first):
+        return False
+    try:
+        find_rules(first)
+    except UsageError:
+        return True
+    return False
+
+
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)
@@ -61,11 +76,9 @@ class _Commands(click.Group):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(errors="replace")
         if args and args[0] not in (*_COMMANDS, "--help", "-h", "--version"):
-            is_word = (
-                args[0].isalpha() and len(args) > 1 and not args[1].startswith("-") and not os.path.exists(args[0])
-            )
-            if is_word and (meant := closest(args[0], _COMMANDS)):
-                ctx.fail(f'there is no command called "{args[0]}"; did you mean "{meant}"?')
+            if _is_meant_as_command(*args):
+                hint = did_you_mean(args[0], _COMMANDS) or f"the commands are {', '.join(_COMMANDS)}"
+                ctx.fail(f'there is no command called "{args[0]}"; {hint}')
             args = ["run", *args]
         return super().parse_args(ctx, args)
 
@@ -96,6 +109,9 @@ def main() -> None:
 
 def start() -> None:
     """The program itself. Loading rules makes many objects and little garbage, so the collector is told to wait."""
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:  # closed by whoever started us
+            setattr(sys, name, open(os.devnull, "w", encoding="utf-8"))  # noqa: SIM115
     gc.freeze()
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)

@@ -81,7 +81,7 @@ def _is_screen() -> bool:
 def say_json(data: Any) -> None:
     import json
 
-    print(json.dumps(data, indent=2))
+    print(json.dumps(data, indent=2), flush=True)
 
 
 def complain(*lines: str) -> None:

@@ -1,13 +1,21 @@
 """The plain run, `check`, `test`, `list` and `new`."""
 
 import json
+import os
+import shlex
+import subprocess
+import sys
 from pathlib import Path
+from unittest.mock import MagicMock
 
 import click
 import pytest
 from click.testing import CliRunner
 
+from interpreter import loads
 from interpreter.cli import main
+from interpreter.game.examples import run_examples
+from interpreter.game.game import model_of
 
 
 @pytest.fixture(autouse=True)
@@ -40,6 +48,9 @@ def test_a_file_here_comes_before_a_shipped_one():
     [
         ("carion", 'did you mean "carrion"'),
         ("simulat carrion", 'did you mean "simulate"'),
+        ("export carrion.rules", 'no command called "export"; the commands are run, new'),
+        ("export --json carrion.rules", 'no command called "export"'),
+        ("carrion extra", "unexpected extra argument"),
         ("carrion --set hand_size=9", "3 to 5"),
         ("carrion --set hand_size", "OPTION=VALUE"),
         ("carrion --variant short_fight", 'did you mean "short_flight"'),
@@ -84,6 +95,47 @@ def test_new_makes_a_game_that_runs_and_never_overwrites(model):
     Path("mine.rules").write_text("my work")
     assert "already there" in run(f"new mine {model}", 2).stderr
     assert Path("mine.rules").read_text() == "my work"
+
+
+def test_a_failed_new_leaves_nothing_behind(monkeypatch):
+    really_open = Path.open
+
+    def full_disk(path, mode="r", *rest, **more):
+        file = really_open(path, mode, *rest, **more)
+        if mode == "xb" and path.suffix == ".txt":
+            file.close()
+            file = MagicMock(**{"__enter__.return_value.write.side_effect": OSError(28, "No space left on device")})
+        return file
+
+    monkeypatch.setattr(Path, "open", full_disk)
+    assert "cannot be written: No space left" in run("new games/mine --from titans", 2).stderr
+    assert list(Path().iterdir()) == []
+
+
+def test_save_writes_over_a_replay_and_nothing_else():
+    Path("package.json").write_text('{"name": "mine"}')
+    assert "is not a replay" in run("kuhn --save package.json", 2).stderr
+    assert Path("package.json").read_text() == '{"name": "mine"}'
+    for seed in (1, 2):
+        run(f"kuhn --bots random --seed {seed} --save game.json")
+    assert json.loads(Path("game.json").read_text())["seed"] == 2
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs a POSIX shell")
+def test_closed_streams_are_let_be():
+    Path("bad.rules").write_text("zone")
+    command = f"{shlex.quote(sys.executable)} -m interpreter check"
+    done = subprocess.run(f"{command} kuhn >&-", shell=True, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+    done = subprocess.run(f"{command} bad.rules 2>&-", shell=True, capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (1, "bad.rules: 1 error\n")
+
+
+def test_an_example_with_settings_has_only_its_like_checked_again():
+    text = "option n = 0\n" + "".join(f'example "e" with n = {n % 3 + 1}: expect n is {n % 3 + 1}\n' for n in range(6))
+    results = list(run_examples(loads(text)))
+    assert [(each.failure, len(model_of(each.state.game).examples)) for each in results] == [(None, 2)] * 6
+    assert [each.span.line for each in results] == [2, 3, 4, 5, 6, 7]
 
 
 def test_a_copy_reads_its_own_folder():
