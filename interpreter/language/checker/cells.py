@@ -75,7 +75,10 @@ def value_in(checker: Checker, cell: Cell, wanted: Type) -> Any:
 
 def _is_setting(checker: Checker, word: str) -> bool:
     """Other names cannot be meant, so "Yes" is yes even where it is a named value too."""
-    return isinstance(checker.model.names.get(word), Option | Variant | Values) or word in ("seats", "players")
+    declared = checker.model.names.get(word)
+    if declared is None and word in checker.excused:
+        return True
+    return isinstance(declared, Option | Variant | Values) or word in ("seats", "players")
 
 
 def _items(cell: Cell, start: int) -> list[Cell]:

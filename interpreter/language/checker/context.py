@@ -13,7 +13,7 @@ from interpreter import limits
 from interpreter.diagnostics import Diagnostic, RulesError, Span, closest, did_you_mean
 from interpreter.language.checker import hints
 from interpreter.language.checker.editor_listener import EditorListener
-from interpreter.language.model.declarations import Declared, Model, Routine
+from interpreter.language.model.declarations import Declared, Model, Routine, Zone
 from interpreter.language.model.nodes import Const, Lasting, Local, ReturnValue
 from interpreter.language.model.types import UNKNOWN, Type
 from interpreter.language.project.loader import Source
@@ -36,6 +36,7 @@ class Checker:
     excused: set[str] = attrs.Factory(set)  # names that a broken line may declare
     rows_complete: bool = True
     used: set[Declared] = attrs.Factory(set)
+    changed: set[Declared] = attrs.Factory(set)  # the tracks that some line sets, which is not yet a use of them
     # Checks a routine's body, and can do so again.
     bodies: dict[Routine, Callable[[Scope], None]] = attrs.Factory(dict)
     scopes: dict[Routine, Scope] = attrs.Factory(dict)  # from the latest check of each
@@ -92,6 +93,11 @@ class Checker:
     def would_know_piece(self, name: str) -> bool:
         """False if the piece may be in a row or file that could not be read."""
         return self.rows_complete and self.source.complete and name not in self.excused
+
+    def may_lack_declarations(self) -> bool:
+        """Whether a zone or the like may be missing or unknown, through an error that has been reported."""
+        unknown = (zone.type.is_unknown or (zone.per and zone.per.key.is_unknown) for zone in self.model.every(Zone))
+        return bool(self.excused) or not self.source.complete or any(unknown)
 
     def closest(self, word: str, known: Iterable[str], likeness: float = 0.6) -> str:
         if self._compared > _SUGGESTION_LETTERS:

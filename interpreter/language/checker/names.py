@@ -182,6 +182,8 @@ def _property(scope: Scope, span: Span, piece: Expr, name: str) -> Expr:
     scope.checker.spend(span, len(scope.model.every(Zone)) // 10)
     holding = [zone for zone in scope.model.every(Zone) if zone.per and zone.type.name == piece.type.name]
     hosts = {zone.per.key for zone in holding if zone.per and zone.per.key.form == "piece"}
+    if not hosts and scope.checker.may_lack_declarations():
+        return unknown(span)
     if len(hosts) > 1:
         message = f"{piece.type} can be on several kinds of piece, so its host has no one kind"
         return scope.error(span, "wrong-type", message, "look for it instead: first(every(KIND) where c in it.ZONE)")

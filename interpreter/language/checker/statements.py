@@ -127,7 +127,7 @@ def _let(scope: Scope, node: tree.Let) -> Stmt:
 def _assign(scope: Scope, node: tree.Assign) -> list[Stmt]:
     if isinstance(node.place, tree.Name) and node.verb == "set":
         names.expect_place(scope, node.place)
-    place, value = expressions.check(scope, node.place), expressions.check(scope, node.value)
+    place, value = _place(scope, node.place), expressions.check(scope, node.value)
     if place.type.is_unknown:
         return []
     if isinstance(place, ZoneOrTrack) and isinstance(place.of, Zone):
@@ -149,6 +149,18 @@ def _assign(scope: Scope, node: tree.Assign) -> list[Stmt]:
     if isinstance(place, ZoneOrTrack):
         return [nodes.Store(node.span, place, value)]
     return [nodes.SetOwner(node.span, place.operands[0], value)]
+
+
+def _place(scope: Scope, node: tree.Expression) -> Expr:
+    """Setting a track is not reading it."""
+    checker, name = scope.checker, node.callee if isinstance(node, tree.Call) else node
+    name = name.name if isinstance(name, tree.Member) else name
+    was_read = not isinstance(name, tree.Name) or scope.model.names.get(name.text) in checker.used
+    place = expressions.check(scope, node)
+    if isinstance(place, ZoneOrTrack) and not was_read:
+        checker.used.discard(place.of)
+        checker.changed.add(place.of)
+    return place
 
 
 def _assign_local(scope: Scope, node: tree.Assign, local: Local, value: Expr) -> list[Stmt]:

@@ -76,7 +76,13 @@ def _unused(checker: Checker, in_play: set[Row]) -> None:
     # A field that holds a value is on show wherever its piece is, which may be all that it is for.
     candidates += [f for kind in model.every(Kind) for f in kind.fields.values() if f.form in ("rule", "formula")]
     for each in candidates:
-        if each not in used and each.span.file == model.span.file:
+        if each in used or each.span.file != model.span.file:
+            continue
+        if each in checker.changed:
+            message = f'the track "{each.name}" is set and never read, so it has no effect on the game'
+            hint = "read it in a rule; or, if it is only there to be shown or measured, in an example"
+            checker.warn(each.span, "never-read", message, hint)
+        else:
             checker.warn(each.span, "unused", f'the {each.noun} "{each.name}" is never used', "use it, or take it out")
 
 

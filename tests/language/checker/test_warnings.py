@@ -78,7 +78,7 @@ def test_slips(parts, expected):
     [
         {},
         {"kind": "flavour: text"},
-        {"more": 'track t = 0\nvariant off: after attack(p): add 1 to t\nstrategy s: prefer "Pawn"'},
+        {"more": 'track t = 0\nvariant off: after attack(p): set t = t + 1\nstrategy s: prefer "Pawn"'},
         {"more": "formula standing(p: player) = 0"},
         {"more": "values Side: left, right", "play": 'say "{left}"'},
         {"more": "deck extra of Card:\n    | name | rank |\n    | Ace | 9 |", "play": 'create "Ace" in stock'},
@@ -117,3 +117,36 @@ def test_errors_come_alone():
 )
 def test_shipped_games_and_examples_have_none(path):
     assert [str(each) for each in load(path).warnings] == []
+
+
+@pytest.mark.parametrize(
+    ("more", "play", "is_warned"),
+    [
+        ("track t = no", "set t = yes", True),
+        ("track t per player = 0", "add 1 to seat(1).t; set seat(2).t = 0", True),
+        ("track t per 1 to 2 = 0", "subtract 1 from t(1)", True),
+        ("track t = no", 'set t = yes; say "{t}"', False),
+        ("track t = no", 'say "{t}"; set t = yes', False),
+        ("track t = 0\nalways t < 2", "add 1 to t", False),
+        ('track t = 0\nexample "e": expect t is 0', "add 1 to t", False),
+        ("track t: player\ntrack u per player = 0\nalways seat(1).u < 2", "set t = seat(1); add 1 to t.u", False),
+    ],
+)
+def test_a_track_that_is_set_and_never_read(more, play, is_warned):
+    assert warnings(more=more, play=play) == [("never-read", "t")] * is_warned
+
+
+@pytest.mark.parametrize("zone", ["per Place public Unit", "per Plaec: public Unit", "per Place: public Uint"])
+def test_a_bad_zone_line_gives_no_error_where_a_host_is_asked_for(zone):
+    with pytest.raises(RulesError) as refusal:
+        loads(f"kind Unit\nkind Place\nzone side {zone}\nformula at(u: Unit, p: Place) = u.host is p")
+    assert [each.line for each in refusal.value.diagnostics] == [3]
+
+
+def test_a_bad_option_line_gives_no_error_where_its_words_are_used():
+    with pytest.raises(RulesError) as refusal:
+        loads(
+            "option size 3\noption ties stand from stand, fall\nkind Card\nformula f = ties is fall\n"
+            "deck d of Card:\n    | name | copies |\n    | Crow | size |"
+        )
+    assert [each.line for each in refusal.value.diagnostics] == [1, 2]

@@ -41,7 +41,7 @@ def probable_names(line: Line, form: Form) -> tuple[str, ...]:
     if form == "field":
         names = words[:2] if len(tokens) > 1 and tokens[1].kind == "NAME" else words[:1]
     elif form == "declaration":
-        names = words if did_you_mean(tokens[0].word, ["values"]) else words[:2]
+        names = words if did_you_mean(tokens[0].word, ["values"]) or tokens[0].word == "option" else words[:2]
         if tokens[0].word in NAMING_WORDS:
             names = names[1:]
         if tokens[0].word == "kind":
