@@ -9,7 +9,7 @@ from pypdf import PdfReader
 
 from interpreter import limits
 from interpreter.cli import main
-from interpreter.tabletop.printing import piece_counts
+from interpreter.tabletop.printing import document, piece_counts
 
 RULES = """# Outbid your rival.
 game "Auction"
@@ -116,6 +116,26 @@ def test_a_card_says_its_text_or_else_its_description_or_else_its_rule_text():
     for words in ["Gain a fortune.", "Time is money.", "Earn: 93 Coins come from", "add 94 to you.coins", "95)"]:
         assert words in cards
     assert "91" not in cards and "92" not in cards
+
+
+def test_a_game_set_in_batches_has_the_same_pages_and_warnings(monkeypatch):
+    cards = [{"name": "Rug", "Text": "Draw it. " * 300}, *({"name": f"Lot {n}"} for n in range(9))]
+    whole = run(*cards).stderr, pages(), [page.mediabox for page in PdfReader("auction.pdf").pages]
+    monkeypatch.setattr(document, "_FACES_IN_A_BATCH", 2)
+    assert (run(*cards).stderr, pages(), [page.mediabox for page in PdfReader("auction.pdf").pages]) == whole
+    assert "text-too-long" in whole[0] and len(whole[1]) == 4
+    assert PdfReader("auction.pdf").pages[0]["/Resources"]["/XObject"]
+
+
+def test_a_hebrew_sentence_ends_on_the_left():
+    run({"name": "Vase", "Text": "קח שני קלפים!"})
+    places = {}
+
+    def note(text, matrix, text_matrix, *_):
+        places[text.strip()] = matrix[4] + text_matrix[4]
+
+    PdfReader("auction.pdf").pages[0].extract_text(visitor_text=note)
+    assert places["!"] < places["שני"] < places["קח"]
 
 
 def test_markup_stays_text():

@@ -10,6 +10,10 @@
 #let text-width = inner-width - 2 * padding
 #let smallest = 6
 
+// Sets `body` from right to left if the first letter of `words` is written that way.
+#let right-to-left = regex("^\\P{L}*[\\p{Hebrew}\\p{Arabic}\\p{Syriac}\\p{Thaana}\\p{Nko}]")
+#let directed(words, body) = if right-to-left in words { set text(dir: rtl); body } else { body }
+
 // Shows `body` at the largest size that fits, and reports the card if none does.
 #let fitted(index, height, largest, strings, body) = context {
   let words = strings.join(" ", default: "").matches(regex("[\\p{Latin}\\p{Greek}\\p{Cyrillic}\\d_.()]{5,}"))
@@ -63,7 +67,7 @@
   else if style == "gloss" { block(above: 0.55em, text(0.85em, words)) }
   else if style == "label" { block(below: 0.4em, caption(words)) }
   else if style == "aside" { block(text(0.85em, grey, style: "italic", words)) }
-  else { block(width: 100%, align(if words.len() > 160 { left } else { center }, words)) }
+  else { block(width: 100%, align(if words.len() > 160 { start } else { center }, words)) }
 }
 
 // Fills a card that has nothing else to show.
@@ -86,7 +90,7 @@
       image(face.image, width: 100%, height: if face.paragraphs == () { 14em } else { 9em }, fit: "contain")
     }
     if face.large_numbers { numbers(face, colour, (4.6em, 3em, 2.2em).at(face.numbers.len() - 1, default: 2em)) }
-    for (style, words) in face.paragraphs { paragraph(style, words) }
+    for (style, words) in face.paragraphs { directed(if style == "code" { "" } else { words }, paragraph(style, words)) }
   }
   let strings = face.paragraphs.filter(((style, _)) => style != "code").map(array.last)
   let natural = if fields == none { 0mm } else { measure(text(11pt, fields), width: text-width).height + 2mm }
@@ -102,9 +106,10 @@
   let colour = rgb(face.colour)
   block(width: inner-width, height: inner-height, radius: 2.5mm, stroke: 0.9pt + colour, stack(
     block(width: 100%, height: band-height, fill: colour, radius: (top: 2.5mm), inset: (y: 1.7mm), {
-      set align(left)
+      set align(start)
       set par(leading: 0.35em)
-      pad(x: padding, fitted(index, band-height - 3.4mm, 15, (face.name,), text(white, weight: "bold", face.name)))
+      let name = fitted(index, band-height - 3.4mm, 15, (face.name,), text(white, weight: "bold", face.name))
+      directed(face.name, pad(x: padding, name))
     }),
     1.5mm,
     contents(index, face, colour),

@@ -22,6 +22,10 @@ from interpreter.tabletop.printing.piece_counts import piles
 from interpreter.tabletop.printing.reference import sections
 from interpreter.tabletop.printing.wording import Wording, words
 
+_CARDS_ON_A_PAGE = 9
+_FACES_IN_A_BATCH = 300
+_COMPILES_REMEMBERED = 10  # Typst frees its work on a document only after this many others
+
 
 @attrs.frozen
 class Document:
@@ -47,19 +51,54 @@ def typeset(game: Game, copies: Counter[Row], images: Mapping[Row, Path], paper:
             shutil.copyfile(template, folder / template.name)
         for path, copy in names.items():
             shutil.copyfile(path, folder / copy)
-        (folder / "data.json").write_text(json.dumps(data), encoding="ascii")
-        compiler = typst.Compiler(folder / "document.typ", root=folder)
         try:
-            pdf = compiler.compile(format="pdf")
+            pdf, crowded, missing = _set_in_batches(folder, data)
         except typst.TypstError as error:
             if problems := list(_bad_images(folder, pictured)):
                 raise RulesError(problems) from None
             raise UsageError(f"the PDF could not be made: {error.message}") from None
-        crowded = json.loads(compiler.query("<crowded>", field="value"))
-        missing = json.loads(compiler.query("<missing>", field="value"))
-    assert isinstance(pdf, bytes)
-    warnings = [_too_long(rows[index]) for index in sorted(set(crowded))]
-    return Document(pdf, [*warnings, *_missing_glyphs(game, rows, data, set(missing))])
+    warnings = [_too_long(rows[index]) for index in sorted(crowded)]
+    return Document(pdf, [*warnings, *_missing_glyphs(game, rows, data, missing)])
+
+
+def _set_in_batches(folder: Path, data: Data) -> tuple[bytes, set[int], set[str]]:
+    """The PDF, the faces whose text is cut off, and the characters that no font has.
+
+    Typst keeps about half a megabyte for each different card that it sets. So the first pages of a big game are made
+    as PDFs of their own, which the last batch takes in.
+    """
+    fonts, batches = typst.Fonts(), _batches(data["cards"])
+    earlier: list[tuple[str, int]] = []
+    crowded: set[int] = set()
+    for cards in batches:
+        is_last = cards is batches[-1]
+        part = {"cards": cards, "faces": {index: data["faces"][index] for index, _ in cards}}
+        part |= {"earlier": earlier} if is_last else {"earlier": [], "sections": None, "characters": []}
+        (folder / "data.json").write_text(json.dumps(data | part), encoding="ascii")
+        compiler = typst.Compiler(folder / "document.typ", root=folder, font_paths=fonts)
+        pdf = compiler.compile(format="pdf")
+        assert isinstance(pdf, bytes)
+        crowded.update(json.loads(compiler.query("<crowded>", field="value")))
+        if not is_last:
+            earlier.append((f"batch-{len(earlier)}.pdf", len(cards) // _CARDS_ON_A_PAGE))
+            (folder / earlier[-1][0]).write_bytes(pdf)
+            for _ in range(_COMPILES_REMEMBERED + 1):
+                typst.Compiler(b"", root=folder, font_paths=fonts).compile(format="pdf")
+    return pdf, crowded, set(json.loads(compiler.query("<missing>", field="value")))
+
+
+def _batches(cards: list[Any]) -> list[list[Any]]:
+    """Of whole pages."""
+    batches: list[list[Any]] = [[]]
+    faces: set[int] = set()
+    for start in range(0, len(cards), _CARDS_ON_A_PAGE):
+        if len(faces) >= _FACES_IN_A_BATCH:
+            batches.append([])
+            faces.clear()
+        page = cards[start : start + _CARDS_ON_A_PAGE]
+        batches[-1] += page
+        faces.update(index for index, _ in page)
+    return batches
 
 
 def _data(game: Game, rows: Sequence[Row], copies: Counter[Row], pictured: Mapping[Row, str]) -> Data:

@@ -1,5 +1,5 @@
 // The pages. Strings from data.json are only ever shown, never evaluated.
-#import "cards.typ": card, card-height, card-width, grey, long-word
+#import "cards.typ": card, card-height, card-width, long-word
 
 #let data = json("data.json")
 #set document(title: data.title, date: none)
@@ -25,48 +25,22 @@
   }
 }
 
+#for (file, pages) in data.earlier {
+  for number in range(1, pages + 1) { page(margin: 0mm, image(file, page: number, width: 100%, height: 100%)) }
+}
+
 #for sheet in data.cards.chunks(9) {
   page(margin: 0mm, place(center + horizon, block(width: 3 * card-width, height: 3 * card-height, {
     set align(top + left)
     for (slot, (index, pile)) in sheet.enumerate() {
       let (dx, dy) = (calc.rem(slot, 3) * card-width, calc.quo(slot, 3) * card-height)
-      place(dx: dx, dy: dy, card(index, data.faces.at(index), data.title, pile))
+      place(dx: dx, dy: dy, card(index, data.faces.at(str(index)), data.title, pile))
     }
     cut-marks(calc.min(3, sheet.len()), calc.ceil(sheet.len() / 3))
   })))
 }
 
-#let accent = rgb("#1f5f99")
-#set page(columns: 2, margin: 17mm, footer: context {
-  text(8pt, grey, data.title + h(1fr) + counter(page).display())
-})
-#counter(page).update(1)
-#set columns(gutter: 8mm)
-#set par(leading: 0.5em)
-#show heading: it => block(
-  width: 100%, above: 1.3em, below: 0.7em, inset: (bottom: 3pt), stroke: (bottom: 0.6pt + accent), sticky: true,
-  text(13pt, accent, it.body),
-)
-
-#place(top, scope: "parent", float: true, {
-  text(26pt, weight: "bold", data.title)
-  h(1fr)
-  text(11pt, grey, data.settings)
-  if data.description != "" { block(above: 1em, text(11.5pt, data.description)) }
-})
-
-#for (title, items) in data.sections {
-  heading(title)
-  for (term, facts, description) in items {
-    let facts = if facts != "" { text(grey, style: "italic", facts) }
-    block(spacing: 0.75em, if term == "" { list([#description #facts]) } else {
-      par(hanging-indent: 1em, {
-        [#strong(term) #h(0.2em) #facts]
-        if description != "" { if facts != none { linebreak() } + description }
-      })
-    })
-  }
-}
+#if data.sections != none { include "reference.typ" }
 
 // Typst draws a box for a character that no font has, and says nothing. Unicode never assigns U+10FFFF, so that
 // gives the box's outline to compare with.
