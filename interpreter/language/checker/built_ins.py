@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from interpreter.diagnostics import Span
-from interpreter.language.checker import expressions, names, operators
+from interpreter.language.checker import expressions, names, operators, sideboards
 from interpreter.language.checker.context import Scope, unknown
 from interpreter.language.checker.conversions import mismatch, to_group
 from interpreter.language.model.declarations import Kind, Zone
@@ -130,6 +130,9 @@ FUNCTIONS = {
     "position": Function(["G, x"], _position, "Where x first comes in G, counting from 1; 0 if it is not there."),
     "subsets": Function(["G, n"], _subsets, "Every way to take n members, as a group of groups."),
     "every": Function(["zone or kind"], _every, "The pieces in all zones of that name, or all pieces of that kind."),
+    "sideboard": Function(
+        ["deck"], sideboards.check, "The cards that its list keeps apart, as a deck. It may be empty."
+    ),
     "seat": Function(["n"], _seat, "One player, counting from 1."),
     "next": Function(["p"], partial(_of_player, Operator.NEXT, PLAYER), "The player after p."),
     "previous": Function(["p"], partial(_of_player, Operator.PREVIOUS, PLAYER), "The player before p."),

@@ -13,7 +13,7 @@ from interpreter import limits
 from interpreter.diagnostics import Diagnostic, RulesError, Span, closest, did_you_mean
 from interpreter.language.checker import hints
 from interpreter.language.checker.editor_listener import EditorListener
-from interpreter.language.model.declarations import Declared, Model, Routine, Zone
+from interpreter.language.model.declarations import Deck, Declared, Model, Routine, Zone
 from interpreter.language.model.nodes import Const, Lasting, Local, ReturnValue
 from interpreter.language.model.types import UNKNOWN, Type
 from interpreter.language.project.loader import Source
@@ -37,6 +37,7 @@ class Checker:
     rows_complete: bool = True
     used: set[Declared] = attrs.Factory(set)
     changed: set[Declared] = attrs.Factory(set)  # the tracks that some line sets, which is not yet a use of them
+    sideboards: dict[Deck | None, Deck] = attrs.Factory(dict)  # each as a deck; under None, the empty one
     # Checks a routine's body, and can do so again.
     bodies: dict[Routine, Callable[[Scope], None]] = attrs.Factory(dict)
     scopes: dict[Routine, Scope] = attrs.Factory(dict)  # from the latest check of each

@@ -57,7 +57,9 @@ def _rows_in_play(checker: Checker, lines: list[Stmt]) -> set[Row]:
     listable = {option.type.name for option in model.every(Option) if option.type.form == "deck"}
     decks = {deck for deck in checker.used if isinstance(deck, Deck)}
     decks.update(deck for line in lines if isinstance(line, nodes.Create) and (deck := _deck(line)))
-    return {row for deck in decks for row, _ in deck.rows} | {r for r in model.rows.values() if r.kind.name in listable}
+    return {row for deck in (*decks, *checker.sideboards.values()) for row, _ in deck.rows} | {
+        r for r in model.rows.values() if r.kind.name in listable
+    }
 
 
 def _deck(create: nodes.Create) -> Deck | None:

@@ -45,7 +45,8 @@ class DeckList:
         spans = {cell.span for row in rows for cell in row}
         if any(row.span in spans for row, _ in deck.rows):  # it has pieces of its own
             return cls(deck.name, tuple(tuple(cell.text for cell in row) for row in rows))
-        return cls.counting(deck.name, ((row.name, copies) for row, copies in deck.rows))
+        parts = (("", deck.rows), ("SB: ", deck.sideboard))
+        return cls.counting(deck.name, ((mark + row.name, copies) for mark, part in parts for row, copies in part))
 
     def table(self) -> Table:
         header, *rows = (
@@ -150,6 +151,8 @@ class Deck(Declared):
     rows: list[tuple[Row, int]] = attrs.Factory(list)  # with their copies
     file: Path | None = None  # of a deck list that a run sets an option to
     table: Table | None = None  # what that list holds
+    sideboard: list[tuple[Row, int]] = attrs.Factory(list)  # not among its rows
+    mixed_sideboard: Span | None = None  # a heading in its list that says "Sideboard", but keeps nothing apart
 
 
 @attrs.frozen

@@ -22,6 +22,8 @@ _SPREADSHEET_ERROR = (
 )
 _DATE = r"\d{1,4}([-/.])\d{1,2}\1\d{1,4}(?:[ T].*)?|\d{1,2}[-. ]+[^\W\d]{3}\.?|[^\W\d]{3}-\d\d|\d+:\d\d(?::\d\d)?"
 _NUMBER = r"(?P<whole>\d+|[1-9]\d{0,2}(?P<group>[,. '])\d{3}(?:(?P=group)\d{3})*)(?:(?!(?P=group))[.,](?P<part>\d*))?"
+_DUSTY = r"\d{1,10}[.,]\d{10,20}|\d(?:[.,]\d{1,20})?[eE]-\d\d"
+_DUST = 1e-9
 
 
 def trim(text: str) -> str:
@@ -48,6 +50,11 @@ def is_spreadsheet_error(text: str) -> bool:
     return text.startswith(("#", "Err:")) and re.fullmatch(_SPREADSHEET_ERROR, text) is not None
 
 
+def without_dust(value: float) -> float:
+    """A spreadsheet works out (100.1 - 100) * 10 as 0.99999999999994, where 1 is meant."""
+    return round(value, 0) if abs(value - round(value, 0)) < _DUST else value
+
+
 def number(text: str) -> int:
     """The whole number in a cell. The text of the ValueError is a message for the designer."""
     shown = _shortened(text)
@@ -57,6 +64,8 @@ def number(text: str) -> int:
         grouped = sign + digits[:-4] + digits[-3:]
         other = f" or {sign}{digits[:-4]}" if digits.endswith("000") else ""
         raise ValueError(f"{shown} could have a decimal point or a thousands separator; write {grouped}{other}")
+    if re.fullmatch(_DUSTY, digits) and (value := without_dust(float(digits.replace(",", ".")))).is_integer():
+        digits = f"{value:.0f}"
     # In scientific format, a number is exact only if every digit is shown.
     if (power := re.fullmatch(r"(\d)(?:[.,]|(?=[eE]))(\d*)[eE]\+?0?(\d)", digits)) and len(power[2]) >= int(power[3]):
         digits = f"{power[1]}{power[2][: int(power[3])]}.{power[2][int(power[3]) :]}"

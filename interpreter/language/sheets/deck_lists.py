@@ -1,13 +1,15 @@
 """Deck lists: a card and its number of copies on each line, among comments and headings."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from interpreter import limits
 from interpreter.diagnostics import Diagnostic, RulesError, Span
-from interpreter.language.sheets.cell_values import clean, key, trim
+from interpreter.language.sheets.cell_values import clean, trim
 from interpreter.language.sheets.table import Cell, Table
+
+SIDEBOARD_MARK = r"(?i:SB):\s*+(?=\S)"
 
 # Wider than a whole number, so that `2.5 Robin` is refused as a count and not taken for a name.
 _COPIES = r"(?P<copies>[-+−]?\d++(?:[.,]\d++)*+)"
@@ -35,10 +37,9 @@ _COMMENT = r"(?:^|(?<=\s))(?:#|//)"
 _SURE_COMMENT = r"^(?:#|//)|(?<=\s)(?:#(?!\d)|//)"  # but not `Agent #7`
 _RULE = r"[-=_*~—─ ]{3,}|```\w*"
 _HEADING = r"\D.*:(?:\*\*)?|\[[^\[\]]*\](?:\s*+\(\d+\))?|=.*=|--.*--"
-_LIST_TITLES = ("deck list", "decklist", "main deck", "maindeck", "mainboard")
 
 
-class _Entry(NamedTuple):
+class Reading(NamedTuple):
     name: Cell
     copies: Cell
     form: str
@@ -56,49 +57,54 @@ def read(text: str, file: str) -> Table:
     spans = [Span(file, number, 1, line) for number, line in enumerate(lines, 1)]
     if problems := [*_overlong_lines(spans), *_stray_ordinals(spans)]:
         raise RulesError(problems)
-    entries = [next(_readings(span), None) for span in spans if not _is_heading(lines, span.line - 1)]
+    entries = [usual_reading(span, marked=False) for span in spans if not _is_heading(lines, span.line - 1)]
     cards = _without_totals([entry for entry in entries if entry])
     if not cards:
         raise RulesError([Diagnostic(Span(file), "empty-deck-list", "this deck list has no cards", "write `3 Robin`")])
     header = (Cell("name", Span(file)), Cell("copies", Span(file)))
-    return Table(header, tuple((card.name, card.copies) for card in cards), from_sheet=True)
+    rows, taken = tuple((card.name, card.copies) for card in cards), {card.name.span.line for card in cards}
+    headings = tuple(span._replace(length=len(span.quote)) for span in spans if span.quote and span.line not in taken)
+    return Table(header, rows, from_sheet=True, is_list=True, headings=headings)
 
 
-def reread(row: tuple[Cell, ...], known: Callable[[str], bool]) -> tuple[Cell, ...] | None:
-    """For a row with an unknown name: a reading of its line that names a known card, else the row itself.
-
-    None means that the line is a heading. A row that is not from a deck list comes back as it is.
-    """
-    span = row[0].span
-    if span.cell or len(span.quote) > limits.DECK_LIST_LINE:
-        return row
-    readings = [(entry.name, entry.copies) for entry in _readings(span)]
-    if not readings or readings[0] != row:
-        return row
-    fallback = None if key(row[0].text) in _LIST_TITLES else row
-    return next((reading for reading in readings if known(reading[0].text)), fallback)
+def has_comment(line: Span) -> bool:
+    return re.search(_COMMENT, line.quote) is not None
 
 
-def _readings(line: Span) -> Iterator[_Entry]:
-    """Every way to read a line as a card, the most usual first."""
-    text = line.quote
-    bullet = re.match(_BULLET, text)
-    start = bullet.end() if bullet else 0
-    if not _uncommented(text[start:]):
+def usual_reading(line: Span, *, marked: bool) -> Reading | None:
+    """With `marked`, the line must start with `SB:`, and this reads what follows."""
+    start = _start(line.quote, marked)
+    text = _uncommented(line.quote[start:]) if start is not None else ""
+    return next(_forms(line, start, start + len(text)), None) if start is not None and text else None
+
+
+def readings(line: Span, *, marked: bool) -> Iterator[list[Reading]]:
+    """The ways to read each stretch of a line as a card: the longest stretch first, and the usual way first."""
+    text, start = line.quote, _start(line.quote, marked)
+    if start is None:
         return
-    ends = [start + len(_uncommented(text[start:]))]
-    ends += [len(text), *(comment.start() for comment in re.finditer(_COMMENT, text))][:4]
-    for begin in dict.fromkeys([start, 0]):
-        for end in dict.fromkeys(ends):
-            body = trim(text[begin:end])
-            offset = text.index(body, begin)
-            for form in _USUAL_FORMS + _RARE_FORMS:
-                if match := re.fullmatch(form, body, re.IGNORECASE):
-                    name = _cell(line, offset + match.start("name"), match["name"])
-                    if form == _BARE:
-                        yield _Entry(name, Cell("1", name.span), form)
-                    else:
-                        yield _Entry(name, _cell(line, offset + match.start("copies"), match["copies"]), form)
+    comments = [comment.start() for comment in re.finditer(_COMMENT, text)][:3]
+    ends = sorted({len(text), start + len(_uncommented(text[start:])), *comments}, reverse=True)
+    for begin in dict.fromkeys([start] if marked else [start, 0]):
+        for end in ends:
+            yield list(_forms(line, begin, end))
+
+
+def _start(text: str, marked: bool) -> int | None:
+    before = re.match(_BULLET + SIDEBOARD_MARK * marked, text)
+    return before.end() if before else None
+
+
+def _forms(line: Span, begin: int, end: int) -> Iterator[Reading]:
+    body = trim(line.quote[begin:end])
+    offset = line.quote.index(body, begin)
+    for form in _USUAL_FORMS + _RARE_FORMS:
+        if match := re.fullmatch(form, body, re.IGNORECASE):
+            name = _cell(line, offset + match.start("name"), match["name"])
+            if form == _BARE:
+                yield Reading(name, Cell("1", name.span), form)
+            else:
+                yield Reading(name, _cell(line, offset + match.start("copies"), match["copies"]), form)
 
 
 def _cell(line: Span, start: int, text: str) -> Cell:
@@ -120,7 +126,7 @@ def _is_heading(lines: list[str], index: int) -> bool:
     return starts_paragraph and underlined and not re.search(r"^\W*[x×]?\d|\d[x×]?$", text, re.IGNORECASE)
 
 
-def _without_totals(entries: list[_Entry]) -> list[_Entry]:
+def _without_totals(entries: list[Reading]) -> list[Reading]:
     """Take out `Characters (16)`, `16 characters:` and `Total: 60`, where the cards bear the number out."""
     total = re.fullmatch(r"(?i)total(?: cards)?:? +(\d{1,9})(?: cards)?", entries[-1].name.text) if entries else None
     cards = entries[:-1] if total else entries
@@ -134,7 +140,10 @@ def _without_totals(entries: list[_Entry]) -> list[_Entry]:
         and all(heading.amount == sum(card.amount for card in below) for heading, *below in sections)
     ):
         cards = cards[: starts[0]] + [card for section in sections for card in section[1:]]
-    return cards + entries[-1:] if total and int(total[1]) != sum(card.amount for card in cards) else cards
+    # Whether `Trainer: 12` is a card or a heading, and so what the list comes to, is not yet known.
+    is_sure = not any(card.form == _BARE and re.search(r":\s*\d+$", card.name.text) for card in cards)
+    fits = total and is_sure and int(total[1]) == sum(card.amount for card in cards)
+    return cards + entries[-1:] if total and not fits else cards
 
 
 def _overlong_lines(lines: list[Span]) -> Iterator[Diagnostic]:

@@ -12,7 +12,7 @@ from interpreter import limits
 from interpreter.diagnostics import Diagnostic, RulesError
 from interpreter.language.sheets import grids
 from interpreter.language.sheets.cell_values import trim
-from interpreter.language.sheets.table import Table
+from interpreter.language.sheets.table import NAME_HEADINGS, Table
 
 _SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
 _SAMPLE_ROWS = 50
@@ -20,9 +20,10 @@ _SAMPLE_ROWS = 50
 
 def is_sheet(text: str) -> bool:
     """Whether a text file has a header, as a spreadsheet's export does and a deck list does not."""
-    return grids.is_header([text.partition("\n")[0]]) or any(
-        _fit(text, separator)[0] for separator in _separators_in(text)
-    )
+    first = text.partition("\n")[0]
+    if "\t" in first and grids.is_header(first.split("\t"), "title") and not re.search(r"\d", first):
+        return True
+    return grids.is_header([first], "name") or any(_fit(text, each, "name")[0] for each in _separators_in(text))
 
 
 def read(text: str, file: str, usual_separator: str) -> Table:
@@ -30,23 +31,27 @@ def read(text: str, file: str, usual_separator: str) -> Table:
         separator, text = declared[1], text[declared.end() :]  # a spreadsheet does not count this line as a row
     else:
         candidates = dict.fromkeys([usual_separator, *_separators_in(text)])
-        separator = max(candidates, key=lambda candidate: _fit(text, candidate))
+        for heading in NAME_HEADINGS:
+            fits = {candidate: _fit(text, candidate, heading) for candidate in candidates}
+            separator = max(fits, key=fits.__getitem__)
+            if any(fits[separator]):
+                break
     bad_quotes: list[Diagnostic] = []
     grid = list(_rows(text, separator, file, bad_quotes))
-    top = grids.header_index(grid)
-    if top is None:
+    header = grids.find_header(grid)
+    if header is None:
         raise RulesError([*bad_quotes, *grids.no_header(file, grid).diagnostics])
-    problems = [problem for problem in bad_quotes if problem.line > top]
-    return grids.table_of(grid, file, [*problems, *_shifted_rows(grid, top, separator, file)])
+    problems = [problem for problem in bad_quotes if problem.line > header.index]
+    return grids.table_of(grid, file, [*problems, *_shifted_rows(grid, header.index, separator, file)], {})
 
 
 def _separators_in(text: str) -> list[str]:
     return [separator for separator in _SEPARATORS if separator in text]
 
 
-def _fit(text: str, separator: str) -> tuple[bool, bool, int, int]:
+def _fit(text: str, separator: str, heading: str) -> tuple[bool, bool, int, int]:
     """How well a separator suits the text: the greater, the better."""
-    rows = dropwhile(lambda row: not grids.is_header(row), _rows(text, separator, "", []))
+    rows = dropwhile(lambda row: not grids.is_header(row, heading), _rows(text, separator, "", []))
     sample: grids.Grid = []
     try:
         sample.extend(islice(rows, _SAMPLE_ROWS))

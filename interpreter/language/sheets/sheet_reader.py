@@ -9,14 +9,16 @@ from interpreter.language.sheets.table import Table
 from interpreter.support.files import read_up_to
 from interpreter.support.text_encodings import decode
 
-SUFFIXES = (".csv", ".tsv", ".xlsx", ".txt")
+SUFFIXES = (".csv", ".tsv", ".xlsx", ".ods", ".txt")
 
 
 def read_table(path: Path, shown: str, worksheet: str | None = None) -> Table:
     """The table in a file, which spans call `shown`. Raises RulesError with all the problems."""
     suffix = path.suffix.lower()
     if suffix not in SUFFIXES:
-        raise _refusal(shown, "not-a-sheet", "this kind of file cannot be read as a sheet", "save it as XLSX or CSV")
+        raise _refusal(
+            shown, "not-a-sheet", "this kind of file cannot be read as a sheet", "save it as XLSX, ODS or CSV"
+        )
     data = _contents(path, shown)
     # The contents decide, because renaming a file is a common way to "convert" it.
     if data.startswith(b"PK\x03\x04"):

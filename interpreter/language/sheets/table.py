@@ -4,11 +4,14 @@ import attrs
 
 from interpreter.diagnostics import Span
 
+NAME_HEADINGS = ("name", "title")  # a later one serves only where there is no earlier one
+
 
 @attrs.frozen
 class Cell:
     text: str  # without the spaces round it; lines end in "\n"
     span: Span
+    shown: str | None = None  # what a workbook shows, if its format makes that differ: "50%" for 0.5
 
     def part(self, start: int, end: int) -> "Cell":
         """A stretch of the text. It has a span of its own if the cell is written on one line, just as it reads."""
@@ -25,3 +28,6 @@ class Table:
     header: tuple[Cell, ...]
     rows: tuple[tuple[Cell, ...], ...]
     from_sheet: bool = False  # a sheet may have columns of its own, such as notes
+    pictures: tuple[Span, ...] = ()  # the cells of a workbook that hold one; they read as empty
+    is_list: bool = False  # a deck list, whose lines can be read for sure only once the cards are known
+    headings: tuple[Span, ...] = ()  # the lines of a deck list that are marked as headings or comments

@@ -1,38 +1,50 @@
-"""XLSX workbooks: choose the worksheet, and turn its values into text."""
+"""Workbooks of any kind: choose the worksheet, and make a table of it."""
 
-import datetime
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
 
 import attrs
-from python_calamine import CalamineWorkbook
 
 from interpreter import limits
 from interpreter.diagnostics import Diagnostic, RulesError, Span, did_you_mean
-from interpreter.language.sheets import grids
-from interpreter.language.sheets.cell_values import is_spreadsheet_error, key, trim
-from interpreter.language.sheets.table import Table
-from interpreter.language.sheets.workbook_archive import Archive, Worksheet
-from interpreter.language.sheets.worksheet_survey import Survey
-from interpreter.support.text_encodings import tidy
-
-
-class _Loaded(NamedTuple):
-    name: str
-    grid: grids.Grid
-    survey: Survey
-    top: int | None  # the index of the header row
+from interpreter.language.sheets import grids, ods, xlsx
+from interpreter.language.sheets.cell_values import key, trim
+from interpreter.language.sheets.table import NAME_HEADINGS, Table
+from interpreter.language.sheets.workbook_archive import Archive
+from interpreter.language.sheets.worksheets import Contents, Worksheet
 
 
 def read(data: bytes, file: str, worksheet: str | None) -> Table:
     with _damage_reported(file):
         archive = Archive(data, file)
-    sheet = _only_with_header(archive) if worksheet is None else _load(archive, [_named(archive, worksheet)])[0]
-    if sheet.top is None:
+        book = _opened(archive)
+        if len(book.worksheets) > limits.WORKSHEETS:
+            message = f"a workbook may have {limits.WORKSHEETS} worksheets, and this one has {len(book.worksheets):,}"
+            raise RulesError([Diagnostic(Span(file), "sheet-too-large", message, "split the workbook")])
+        # Hidden worksheets, often old drafts, are read only by name.
+        visible = [sheet for sheet in book.worksheets if not sheet.hidden]
+        sheets = book.load(visible if worksheet is None else [_named(book.worksheets, worksheet, file)])
+    sheet = _only_with_header(sheets, file)
+    header = grids.find_header(sheet.grid)
+    if header is None:
         raise grids.no_header(file, sheet.grid)
-    _fill_merged_rows(sheet, sheet.top, archive)
-    return grids.table_of(sheet.grid, file, _uncalculated_formulas(sheet, sheet.top, file))
+    _fill_merged(sheet, header, archive)
+    table = grids.table_of(sheet.grid, file, _uncalculated_formulas(sheet, header.index, file), sheet.shown)
+    pictures = (grids.cell_span(file, row, column) for row, column in sheet.pictures if row > header.index + 1)
+    return attrs.evolve(table, pictures=tuple(pictures))
+
+
+def _opened(archive: Archive) -> xlsx.Workbook | ods.Workbook:
+    if archive.has("xl/workbook.xml"):
+        return xlsx.Workbook(archive)
+    if not archive.unpack("mimetype").startswith(ods.MIME_TYPE):
+        message = "this is a zip archive or another kind of document, not a workbook"
+        hint = "save it as XLSX, ODS or CSV"
+    elif b"encryption-data" in archive.unpack("META-INF/manifest.xml"):
+        message, hint = "this workbook has a password", "save it without one"
+    else:
+        return ods.Workbook(archive)
+    raise RulesError([Diagnostic(Span(archive.file), "not-a-sheet", message, hint)])
 
 
 @contextmanager
@@ -48,77 +60,51 @@ def _damage_reported(file: str) -> Iterator[None]:
         raise RulesError([Diagnostic(Span(file), "damaged-workbook", message, hint)]) from error
 
 
-def _named(archive: Archive, name: str) -> Worksheet:
-    exact = [sheet for sheet in archive.worksheets if sheet.name == name]
-    matches = exact or [sheet for sheet in archive.worksheets if key(sheet.name) == key(name)]
+def _named(worksheets: list[Worksheet], name: str, file: str) -> Worksheet:
+    exact = [sheet for sheet in worksheets if sheet.name == name]
+    matches = exact or [sheet for sheet in worksheets if key(sheet.name) == key(name)]
     if len(matches) != 1:
-        names = [sheet.name for sheet in archive.worksheets]
+        names = [sheet.name for sheet in worksheets]
         message = f'there is no worksheet "{name}"; this workbook has {_listed(names)}'
-        raise RulesError([Diagnostic(Span(archive.file), "unknown-worksheet", message, did_you_mean(name, names))])
+        raise RulesError([Diagnostic(Span(file), "unknown-worksheet", message, did_you_mean(name, names))])
     return matches[0]
 
 
-def _only_with_header(archive: Archive) -> _Loaded:
-    """Hidden worksheets, often old drafts, are read only by name."""
-    sheets = _load(archive, [sheet for sheet in archive.worksheets if not sheet.hidden])
-    found = sheets if len(sheets) == 1 else [sheet for sheet in sheets if sheet.top is not None]
-    if len(found) == 1:
-        return found[0]
-    if not found:
-        message = f'no worksheet has a column headed "name"; looked in {_listed([sheet.name for sheet in sheets])}'
-        raise RulesError([Diagnostic(Span(archive.file), "no-header", message)])
-    message = f"several worksheets hold a table: {_listed([sheet.name for sheet in found])}"
-    hint = f'say which, by writing `sheet "{found[0].name}"` after the name of the file'
-    raise RulesError([Diagnostic(Span(archive.file), "which-worksheet", message, hint)])
+def _only_with_header(sheets: list[Contents], file: str) -> Contents:
+    if len(sheets) == 1:
+        return sheets[0]
+    for heading in NAME_HEADINGS:
+        found = [sheet for sheet in sheets if any(grids.is_header(row, heading) for row in sheet.grid)]
+        if len(found) == 1:
+            return found[0]
+        if found:
+            message = f"several worksheets hold a table: {_listed([sheet.name for sheet in found])}"
+            hint = f'say which, by writing `sheet "{found[0].name}"` after the name of the file'
+            raise RulesError([Diagnostic(Span(file), "which-worksheet", message, hint)])
+    message = f'no worksheet has a column headed "name"; looked in {_listed([sheet.name for sheet in sheets])}'
+    raise RulesError([Diagnostic(Span(file), "no-header", message)])
 
 
-def _load(archive: Archive, worksheets: list[Worksheet]) -> list[_Loaded]:
-    with _damage_reported(archive.file):
-        parts = [archive.unpack(sheet.part) for sheet in worksheets]
-        surveys = [Survey(xml, archive) for xml in parts]
-        for sheet, survey in zip(worksheets, surveys, strict=True):
-            if survey.too_far:
-                problem = grids.out_of_bounds(archive.file, *survey.too_far).diagnostics[0]
-                raise RulesError([attrs.evolve(problem, message=f'{problem.message}, and "{sheet.name}" has more')])
-        book = CalamineWorkbook.from_filelike(archive.rebuilt(parts))
-        loaded = []
-        for index, (sheet, survey) in enumerate(zip(worksheets, surveys, strict=True)):
-            values = book.get_sheet_by_index(index).to_python(skip_empty_area=False)
-            grid = [["" if value == "" else _text(value, archive.file) for value in row] for row in values]
-            for (row, column), error in survey.errors.items():
-                grid[row - 1][column - 1] = error if is_spreadsheet_error(error) else "#ERROR!"
-            loaded.append(_Loaded(sheet.name, grid, survey, grids.header_index(grid)))
-    return loaded
+def _fill_merged(sheet: Contents, header: grids.Header, archive: Archive) -> None:
+    """A merged cell shows its value in all the cells that it covers, but saves it only in the first."""
+    grid, width = sheet.grid, len(sheet.grid[header.index])
+    for (top, left), (bottom, right) in sheet.merged:
+        if not (header.index + 1 < top <= len(grid) and left <= len(grid[top - 1])):
+            continue
+        # One that takes in the name is a subtitle, or a long name, and no value for the other columns.
+        right = left if left <= header.name_column + 1 <= right else min(right, width)
+        text, rows, columns = grid[top - 1][left - 1], range(top, min(bottom, len(grid)) + 1), range(left, right + 1)
+        shown = sheet.shown.get((top, left), text)
+        archive.spend(len(rows) * max(1, len(columns)) * (len(text) + len(shown) + 80))
+        for row in rows:
+            grid[row - 1] += [""] * (right - len(grid[row - 1]))
+            for column in columns:
+                grid[row - 1][column - 1], sheet.shown[row, column] = text, shown
 
 
-def _text(value: object, file: str) -> str:
-    match value:
-        case str():
-            return tidy(value, file)
-        case bool():
-            return "yes" if value else "no"
-        case float():
-            return f"{value + 0:.15g}"  # the digits that a spreadsheet shows, so 0.1 * 30 is 3
-        case datetime.timedelta():
-            minutes, seconds = divmod(int(value.total_seconds()), 60)
-            return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
-    return str(value)
-
-
-def _fill_merged_rows(sheet: _Loaded, top: int, archive: Archive) -> None:
-    """A cell that is merged down several rows shows its value in them all, but saves it only in the first."""
-    for (first, column), (last, _) in sheet.survey.merged:
-        if top + 1 < first <= len(sheet.grid) and column <= len(sheet.grid[first - 1]):
-            text = sheet.grid[first - 1][column - 1]
-            rows = sheet.grid[first:last]
-            archive.spend(len(rows) * (len(text) + 8))
-            for row in rows:
-                row[column - 1] = row[column - 1] or text
-
-
-def _uncalculated_formulas(sheet: _Loaded, top: int, file: str) -> Iterator[Diagnostic]:
+def _uncalculated_formulas(sheet: Contents, top: int, file: str) -> Iterator[Diagnostic]:
     headed = {column for column, text in enumerate(sheet.grid[top], 1) if trim(text)}
-    places = [(row, column) for row, column in sheet.survey.uncalculated if row > top and column in headed]
+    places = [(row, column) for row, column in sheet.uncalculated if row > top and column in headed]
     for place in places[: limits.SHEET_ROWS]:
         message = "the formula in this cell was saved without its result"
         hint = "open the workbook in a spreadsheet program, recalculate it and save it again"

@@ -6,7 +6,7 @@ import tempfile
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import attrs
 import typst
@@ -72,12 +72,13 @@ def _set_in_batches(folder: Path, data: Data) -> tuple[bytes, set[int], set[str]
     crowded: set[int] = set()
     for cards in batches:
         is_last = cards is batches[-1]
-        part = {"cards": cards, "faces": {index: data["faces"][index] for index, _ in cards}}
-        part |= {"earlier": earlier} if is_last else {"earlier": [], "sections": None, "characters": []}
+        part: Data = {"cards": cards, "faces": {index: data["faces"][index] for index, _ in cards}}
+        part["earlier"] = earlier if is_last else []
+        if not is_last:
+            part.update(sections=None, characters=[])
         (folder / "data.json").write_text(json.dumps(data | part), encoding="ascii")
         compiler = typst.Compiler(folder / "document.typ", root=folder, font_paths=fonts)
-        pdf = compiler.compile(format="pdf")
-        assert isinstance(pdf, bytes)
+        pdf = cast(bytes, compiler.compile(format="pdf"))
         crowded.update(json.loads(compiler.query("<crowded>", field="value")))
         if not is_last:
             earlier.append((f"batch-{len(earlier)}.pdf", len(cards) // _CARDS_ON_A_PAGE))

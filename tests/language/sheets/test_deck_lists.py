@@ -4,12 +4,19 @@ from hypothesis import strategies as st
 
 from interpreter import limits
 from interpreter.diagnostics import RulesError, Span
-from interpreter.language.sheets.deck_lists import read, reread
-from interpreter.language.sheets.table import Cell
+from interpreter.language.sheets.card_names import CardNames
+from interpreter.language.sheets.deck_lists import read
+from interpreter.language.sheets.list_sections import from_list
 
 
 def cards(text):
     return [(name.text, copies.text) for name, copies in read(text, "f").rows]
+
+
+def listed(text, *names):
+    """As the list reads in a game with these cards. An unknown name gets a "?"."""
+    entries = from_list(read(text, "f"), CardNames(names)).entries
+    return [f"{'SB: ' * e.in_sideboard}{e.copies.text} {e.card or e.name.text + '?'}" for e in entries]
 
 
 @pytest.mark.parametrize(
@@ -55,9 +62,7 @@ def test_headings_and_totals_that_add_up():
     ],
 )
 def test_a_misspelt_card_is_never_taken_for_a_heading(text):
-    row = read(text, "f").rows[0]
-    assert row[0].text == "Robn"
-    assert reread(row, {"Robin", "Raven", "Tower"}.__contains__) == row
+    assert listed(text, "Robin", "Raven", "Tower")[0].endswith(" Robn?")
 
 
 def test_a_bad_count_is_left_for_the_checker_to_refuse():
@@ -88,17 +93,87 @@ def test_spans_point_into_the_line():
     ],
 )
 def test_known_names_settle_an_ambiguous_line(line, name, copies):
-    row = reread(read(line, "f").rows[0], {name}.__contains__)
-    assert [cell.text for cell in row] == [name, copies]
+    assert listed(line, name) == [f"{copies} {name}"]
 
 
 def test_the_title_of_a_list_is_a_heading():
-    assert reread(read("Main deck\n3 Robin", "f").rows[0], {"Robin"}.__contains__) is None
+    assert listed("Main deck\n3 Robin", "Robin") == ["3 Robin"]
 
 
-def test_rows_of_other_tables_are_not_reread():
-    row = (Cell("Robn", Span("f", 1, 3, "| Robn | 3 |", 2, 4)), Cell("3", Span("f", 1, 10, "| Robn | 3 |", 9, 1)))
-    assert reread(row, lambda name: True) == row
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        *[(f"2 Ebb{join}Flow", "2 Ebb // Flow") for join in (" // ", "//", " /// ", "/")],
+        ("Ebb // Flow x2 // good", "2 Ebb // Flow"),
+        ("2 Ebb // Flow (BRD) 12", "2 Ebb // Flow"),
+        ("2 Ebb # Flow", "2 Ebb"),
+        ("2 Agent # 7", "2 Agent # 7"),
+        ("2 Agent # 8", "2 Agent"),
+    ],
+)
+def test_a_whole_name_wins_over_a_name_and_a_comment(line, expected):
+    assert listed(line, "Ebb", "Flow", "Ebb // Flow", "Agent", "Agent # 7") == [expected]
+
+
+def test_a_comment_that_may_be_a_misspelt_half_warns():
+    (warning,) = from_list(read("2 Ebb // Flwo\n2 Crow // x", "f"), CardNames(["Ebb", "Ebb // Flow", "Crow"])).warnings
+    assert (warning.id, warning.line) == ("unclear-name", 1)
+
+
+@pytest.mark.parametrize(
+    "code",
+    ["(BRD) 12", "(m21) 12a *F*", "(PLST) MH2-12", "(BRD)", "[M21]", "*F*", "SVI 94", "PR-SV 47", "HIF SV25 PH"],
+)
+def test_a_set_code_is_dropped(code):
+    assert listed(f"3 Crow {code}", "Crow") == ["3 Crow"]
+
+
+@pytest.mark.parametrize("line", ["3 Crow (Red)", "3 Crow 2", "Crow (BRD) 12", "Crow EX 3", "3 Wren MK 2"])
+def test_what_may_not_be_a_set_code_is_kept(line):
+    assert listed(line, "Crow", "Wren", "Wren MK 1")[0].endswith("?")
+
+
+def test_an_arena_export():
+    text = (
+        "About\nName Night Birds\n\nCommander\n1 Owl (BRD) 1\n\nCompanion\n1 Jay (BRD) 2\n\n"
+        "Deck\n3 Crow (BRD) 12\n\nSideboard\n1 Jay (BRD) 2\n2 Crow (BRD) 12\n"
+    )
+    assert listed(text, "Owl", "Jay", "Crow") == ["1 Owl", "3 Crow", "SB: 1 Jay", "SB: 2 Crow"]
+    assert listed("Companion\n1 Jay\n\n3 Crow", "Jay", "Crow") == ["3 Crow", "SB: 1 Jay"]
+
+
+def test_a_cockatrice_export():
+    text = "// Birds\n\n// 3 Maindeck\n// 3 Creature\n3 Crow (BRD) 12\n\n// 3 Sideboard\nSB: 1 Wren\nSB: 2 Wern\n"
+    assert listed(text, "Crow", "Wren") == ["3 Crow", "SB: 1 Wren", "SB: 2 Wern?"]
+    assert from_list(read(text, "f"), CardNames(["Crow"])).mixed_sideboard is None
+
+
+@pytest.mark.parametrize("counts", [(2, 1), (5, 4)], ids=["lines", "cards"])
+def test_a_pokemon_live_export(counts):
+    text = (
+        "Pokémon: {}\n3 Crow ex BRD 12\n2 Wren BRD 7 PH\n\nEnergy: {}\n4 Basic {{R}} Energy Energy 10\n\nTotal Cards: 9"
+    )
+    names = "Crow", "Crow ex", "Wren", "Basic {R} Energy"
+    assert listed(text.format(*counts), *names) == ["3 Crow ex", "2 Wren", "4 Basic {R} Energy"]
+
+
+@pytest.mark.parametrize(
+    ("text", "unknown"),
+    [
+        ("Birds: 4\n3 Crow\n\nMore: 1\n1 Wren", "Birds: 4"),
+        ("Birds: 3\n3 Crow\n\nMore: 1\n1 Wren\nTotal Cards: 6", "Total Cards: 6"),
+        ("Crw: 1\n4 Wren", "Crw: 1"),
+        ("Crw: 1\nWren: 1\nCrow: 2\nTotal: 3", "Crw: 1"),
+        ("Companion\nCrow", "Companion"),
+        ("About\n3 Crow", "About"),
+    ],
+)
+def test_a_heading_or_total_that_the_list_does_not_bear_out(text, unknown):
+    assert [line for line in listed(text, "Crow", "Wren") if line.endswith("?")] == [f"1 {unknown}?"]
+
+
+def test_a_card_is_never_taken_for_a_heading():
+    assert listed("Commander\n2 Crow\nCrow: 2\nTotal: 5", "Commander", "Crow") == ["1 Commander", "2 Crow", "2 Crow"]
 
 
 @pytest.mark.parametrize(
@@ -123,7 +198,7 @@ def test_a_list_at_the_limits_is_read():
 
 
 @settings(max_examples=200, derandomize=True, deadline=None, database=None)
-@given(st.lists(st.sampled_from([*"3x×()#:-.[]= \t\n\u200b\x1f²", "//", "Robin", "Total", "1. "])).map("".join))
+@given(st.lists(st.sampled_from([*"3x×()#:-.[]= \t\n\u200b\x1f²", "//", "Robin", "Total", "1. ", "SB:"])).map("".join))
 def test_any_text_gives_named_cards_or_an_error(text):
     try:
         rows = read(text, "f").rows
@@ -133,4 +208,4 @@ def test_any_text_gives_named_cards_or_an_error(text):
     for row in rows:
         assert row[0].text
         assert row[0].text in row[0].span.text
-        assert reread(row, lambda name: False) == row
+    assert len(listed(text, "Robin")) <= len(rows)

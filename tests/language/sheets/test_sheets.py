@@ -115,7 +115,7 @@ def test_files_that_are_not_there_to_read(read, tmp_path):
     (tmp_path / "folder.csv").mkdir()
     for name in ["folder.csv", "missing.csv"]:
         assert problems(read_table, tmp_path / name, name) == [("unreadable-file", 1, 1)]
-    assert problems(read, CLEAN, ".ods") == [("not-a-sheet", 1, 1)]
+    assert problems(read, CLEAN, ".numbers") == [("not-a-sheet", 1, 1)]
     assert problems(read, CLEAN, ".csv", "Heroes") == [("unknown-worksheet", 1, 1)]
 
 

@@ -1,13 +1,12 @@
-"""A pass over a worksheet before calamine reads it: its size, and the cells that calamine would call empty."""
+"""A pass over a worksheet before calamine reads it: its size, and what calamine does not tell of its cells."""
 
 import re
 
 from interpreter import limits
 from interpreter.diagnostics import Diagnostic, RulesError
-from interpreter.language.sheets.grids import cell_span
-from interpreter.language.sheets.workbook_archive import Archive, Attributes, parse
-
-Place = tuple[int, int]  # row and column, from 1
+from interpreter.language.sheets.grids import Place, cell_span
+from interpreter.language.sheets.workbook_archive import Attributes, parse
+from interpreter.language.sheets.xlsx_parts import Parts
 
 _REFERENCE = re.compile(r"\$?([A-Za-z]{1,3})\$?([1-9][0-9]{0,8})")
 _PLAIN_VALUE = re.compile(rb"<[^<>]*(?<!/)>([^<&]*)</")
@@ -15,19 +14,22 @@ _BYTES_PER_CELL = 8
 
 
 class Survey:
-    def __init__(self, xml: bytes, archive: Archive) -> None:
+    def __init__(self, xml: bytes, parts: Parts) -> None:
         self.too_far: Place | None = None  # the first filled cell past the last row or column allowed
         self.errors: dict[Place, str] = {}
+        self.formats: dict[Place, str] = {}
+        self.pictures: list[Place] = []
         self.uncalculated: list[Place] = []
         self.merged: list[tuple[Place, Place]] = []
-        self._xml, self._archive = xml, archive
-        self._longest_string = max(archive.string_sizes, default=0)
+        self._xml, self._parts, self._archive = xml, parts, parts.archive
+        self._longest_string = max(parts.string_sizes, default=0)
         self._row, self._column, self._height, self._width = 1, 0, 0, 0
         self._place = (1, 1)
+        self._attributes: Attributes = {}  # of the cell
         self._cell_type: str | None = None  # None outside a cell
         self._has_formula = self._has_value = False
         parse(xml, self._start, self._end)
-        archive.spend(self._height * self._width * _BYTES_PER_CELL)  # calamine stores the empty cells too
+        self._archive.spend(self._height * self._width * _BYTES_PER_CELL)  # calamine stores the empty cells too
 
     def _start(self, tag: str, attributes: Attributes, offset: int) -> None:
         if tag in ("row", "c"):
@@ -54,7 +56,7 @@ class Survey:
             return
         self._place = (self._row, self._column + 1) if reference is None else _place(reference)
         self._column = self._place[1]
-        self._cell_type = attributes.get("t", "n")
+        self._cell_type, self._attributes = attributes.get("t", "n"), attributes
         self._has_formula = self._has_value = False
 
     def _note_value(self, value: bytes | None) -> None:
@@ -62,15 +64,19 @@ class Survey:
         if value == b"" and self._cell_type in ("n", "b", "e", "s", "inlineStr"):
             return
         self._note_filled()
+        if self._cell_type == "n" and (code := self._parts.formats.get(self._attributes.get("s", "0"))):
+            self.formats[self._place] = code
         if self._cell_type == "s":
-            size = self._archive.string_sizes[int(value)] if value and value.isdigit() else self._longest_string
+            size = self._parts.string_sizes[int(value)] if value and value.isdigit() else self._longest_string
             self._archive.spend(size)
+        elif self._cell_type == "e" and "vm" in self._attributes:  # saved as #VALUE!, with the real value elsewhere
+            self.pictures.append(self._place)
         elif self._cell_type == "e":
             self.errors[self._place] = (value or b"#ERROR!").decode()
         elif self._cell_type == "n" and value and _is_far_below_zero(value):
             span = cell_span(self._archive.file, *self._place, value.decode())
             raise RulesError([Diagnostic(span, "number-too-large", "this number is too far below 0 to be read")])
-        elif value == b"0" and self._has_formula and self._archive.awaits_calculation:
+        elif value == b"0" and self._has_formula and self._parts.awaits_calculation:
             self._has_value = False  # programs that cannot calculate save 0 in its place
 
     def _note_filled(self) -> None:
