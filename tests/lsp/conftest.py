@@ -133,7 +133,7 @@ rule turn(p: player):
     let gain = strength(card)
     say "{p} gains {gain}"
     add gain to p.score
-    card.effect(p)
+    card.effect(p); expect p.score > 0
 """
 
 PART = """\

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from interpreter import limits
@@ -141,8 +142,8 @@ def _without_totals(entries: list[Reading]) -> list[Reading]:
     ):
         cards = cards[: starts[0]] + [card for section in sections for card in section[1:]]
     # Whether `Trainer: 12` is a card or a heading, and so what the list comes to, is not yet known.
-    is_sure = not any(card.form == _BARE and re.search(r":\s*\d+$", card.name.text) for card in cards)
-    fits = total and is_sure and int(total[1]) == sum(card.amount for card in cards)
+    unclear = [a for a, b in pairwise(cards) if a.form == _BARE != b.form and re.search(r":\s*\d+$", a.name.text)]
+    fits = total and len(unclear) < 2 and int(total[1]) == sum(card.amount for card in cards)
     return cards + entries[-1:] if total and not fits else cards
 
 

@@ -51,7 +51,7 @@ def _sections(code: str) -> tuple[Tokens, ...]:
 
 def _section_for(number: float, sections: tuple[Tokens, ...]) -> tuple[Tokens, bool]:
     """And whether a minus sign goes before it. A section that is only for negative numbers spells its own."""
-    usual = [("<>", "inf"), (">=", "0"), (">", "0")][len(sections) - 1], ("<", "0")
+    usual = (">=" if len(sections) == 2 else ">", "0"), ("<", "0")
     written = [next(filter(None, map(_CONDITION.fullmatch, tokens)), None) for tokens in sections]
     for index, (tokens, condition) in enumerate(zip(sections, written, strict=True)):
         if not condition and index == len(sections) - 1:
@@ -69,32 +69,41 @@ def _may_be_positive(first: re.Match[str] | None, index: int) -> bool:
 
 def _formatted(number: Decimal, tokens: Tokens) -> str:
     number *= 100 ** tokens.count("%")
-    lowered = [token.lower() for token in tokens]
-    if "general" in lowered:
+    shape = _shape(tokens)
+    if "G" in shape or _PADDING.keys().isdisjoint(shape):
         return "".join(f"{float(number):.15g}" if each.lower() == "general" else _literal(each) for each in tokens)
-    if power := next((index for index, token in enumerate(lowered) if token in ("e+", "e-")), 0):
+    if (power := shape.find("E")) > 0:
         return _scientific(number, tokens[:power], tokens[power], tokens[power + 1 :])
-    shape = "".join(token if len(token) == 1 else "_" for token in tokens)
-    if parts := re.search(r"([0#?]+)/([0#?]+|[1-9]\d*)", shape):
+    if "/" in shape and (parts := re.search(r"([0#?]+)/([0#?]+|[1-9]\d*)", shape)):
         return _fraction(number, tokens[: parts.start()], parts[2], tokens[parts.end() :])
     return _decimal(number, tokens)
 
 
 def _decimal(number: Decimal, tokens: Tokens) -> str:
-    shape = "".join(token if len(token) == 1 else "_" for token in tokens)
-    if not re.search("[0#?]", shape):
-        return "".join(map(_literal, tokens))
-    # Commas between digits group them. Each one after the digits divides by 1,000.
+    before, after, thousands, is_grouped = _decimal_layout(tokens)
+    places = sum(token in _PADDING for token in after)
+    whole, _, part = f"{_EXACT.quantize(number.scaleb(-3 * thousands), Decimal(1).scaleb(-places)):f}".partition(".")
+    digits = list(part.rstrip("0"))
+    texts = [(digits.pop(0) if digits else _PADDING[t]) if t in _PADDING else _literal(t) for t in after]
+    return _whole(whole.lstrip("0"), before, is_grouped) + "".join(texts)
+
+
+@lru_cache(maxsize=256)
+def _decimal_layout(tokens: Tokens) -> tuple[Tokens, Tokens, int, bool]:
+    """Commas between digits group them. Each one after the digits divides by 1,000."""
+    shape = _shape(tokens)
     thousands = sum(map(len, re.findall(r"(?<=[0#?]),++(?![0#?])", shape)))
     commas = {index for found in re.finditer(r"(?<=[0#?]),+", shape) for index in range(*found.span())}
     tokens = tuple(token for index, token in enumerate(tokens) if index not in commas)
     point = tokens.index(".") if "." in tokens else len(tokens)
-    places = sum(token in _PADDING for token in tokens[point:])
-    rounded = _EXACT.quantize(number.scaleb(-3 * thousands), Decimal(1).scaleb(-places))
-    whole, _, part = f"{rounded:f}".partition(".")
-    digits = list(part.rstrip("0"))
-    after = [(digits.pop(0) if digits else _PADDING[t]) if t in _PADDING else _literal(t) for t in tokens[point:]]
-    return _whole(whole.lstrip("0"), tokens[:point], bool(re.search("[0#?],+[0#?]", shape))) + "".join(after)
+    return tokens[:point], tokens[point:], thousands, bool(re.search("[0#?],+[0#?]", shape))
+
+
+@lru_cache(maxsize=256)
+def _shape(tokens: Tokens) -> str:
+    """One character for each token: G for General, E for an exponent, and _ for other words."""
+    signs = {"general": "G", "e+": "E", "e-": "E"}
+    return "".join(token if token in tuple("0123456789#?,/") else signs.get(token.lower(), "_") for token in tokens)
 
 
 def _whole(digits: str, tokens: Tokens, is_grouped: bool = False) -> str:
