@@ -5,14 +5,20 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import Any
 
-from interpreter.engine.machine.layout import CHANCE
+import attrs
+
+from interpreter.engine.machine.layout import CHANCE, Cell
 from interpreter.game.game import Game, model_of, ruleset_of
+from interpreter.game.replay_format import VERSION
 from interpreter.game.replays import Replay, choices_made
-from interpreter.game.state import State
+from interpreter.game.state import State, position_of
 from interpreter.language.model.declarations import DeckList, Option, format_value
 from interpreter.limits import LARGEST_NUMBER
 
 _WIDTH = 100
+_PLAYS_OTHERWISE = (
+    "# This may not play as the replay did: it was saved when chance always took the first of several copies."
+)
 
 
 def as_example(played: Replay | State, title: str) -> str:
@@ -32,7 +38,16 @@ def as_example(played: Replay | State, title: str) -> str:
     lines = [f"example {_quoted(' '.join(title.split()))} with {', '.join(settings)}:"]
     for by_chance, made in groupby(choices_made(state), key=lambda each: each[0] == CHANCE):
         lines += _answers("answer chance" if by_chance else "answer", (label for _, label in made))
-    return "\n".join([*decks.values(), *lines, "    play\n"])
+    return "\n".join([*decks.values(), *[_PLAYS_OTHERWISE] * _plays_otherwise_now(state), *lines, "    play\n"])
+
+
+def _plays_otherwise_now(state: State) -> bool:
+    """An example cannot ask for the way in which a version 1 replay picks among copies."""
+    then = position_of(state)
+    if not then.cells[Cell.FIRST_COPIES]:
+        return False
+    now = attrs.evolve(Replay.of(state), version=VERSION).follow(state.game).state
+    return [line.text for line in position_of(now).lines(None)] != [line.text for line in then.lines(None)]
 
 
 def _quoted(text: str) -> str:

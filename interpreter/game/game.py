@@ -62,13 +62,7 @@ class Game:
         """A new game, run up to its first choice. With no seed, one is drawn, and is in `state.seed`."""
         if chance not in ("seeded", "manual"):
             raise UsageError(f'chance is "seeded" or "manual", not {chance!r}')
-        seed, ruleset = fresh_seed() if seed is None else seed, self._ruleset
-        position = Position(ruleset, ruleset.empty_table(seed), ruleset.empty_log[:])
-        position.cells[Cell.MANUAL] = chance == "manual"
-        state = State(self, seed, position, Origin(seed, chance))
-        if not position.advance(WAITING):
-            raise position.failure(state)
-        return state
+        return started(self, fresh_seed() if seed is None else seed, chance == "manual")
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickled, (parcels.packed(self._ruleset), bool(self._ruleset.sites))
@@ -79,6 +73,16 @@ class Game:
 
     def __deepcopy__(self, _: object) -> Self:
         return self
+
+
+def started(game: Game, seed: int, manual: bool, first_copies: bool = False) -> State:
+    ruleset = ruleset_of(game)
+    position = Position(ruleset, ruleset.empty_table(seed), ruleset.empty_log[:])
+    position.cells[Cell.MANUAL], position.cells[Cell.FIRST_COPIES] = manual, first_copies
+    state = State(game, seed, position, Origin(seed, manual, first_copies))
+    if not position.advance(WAITING):
+        raise position.failure(state)
+    return state
 
 
 @functools.lru_cache(maxsize=4)  # a worker is sent the same game with every task

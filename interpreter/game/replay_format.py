@@ -16,7 +16,7 @@ from interpreter.limits import Limits
 from interpreter.support import folders
 from interpreter.support.files import as_on_disk, as_written, read_up_to, write_atomically
 
-VERSION = 1
+VERSION = 2
 
 _FORMAT = "run-ruleset replay"
 _SHIPPED = "shipped:"
@@ -58,7 +58,7 @@ def write(path: Path, fields: Mapping[str, Any]) -> None:
 
 
 def as_text(folder: Path, fields: Mapping[str, Any]) -> str:
-    data = {"format": _FORMAT, "version": VERSION, **{name: fields[name] for name in _FIELDS}}
+    data = {"format": _FORMAT, "version": fields["version"], **{name: fields[name] for name in _FIELDS}}
     data["rules"] = fields["rules"] and as_written(_seen_from(folder, fields["rules"]))
     lines = (f'  "{name}": {as_json(value)}' for name, value in data.items())
     return "{\n" + ",\n".join(lines) + "\n}\n"

@@ -48,11 +48,16 @@ class Table:
     def __init__(self, ruleset: Ruleset, settings: Collection[str]) -> None:
         self._seats, standing = ruleset.model.seats, ruleset.model.special("standing")
         self._measures = [f"standing(seat({seat}))" for seat in range(1, self._seats + 1) if standing]
-        self._batch, self._standing = Batch(ruleset, (), self._measures), ruleset.entry_point(standing) if standing else 0
+        self._batch, self._standing = (
+            Batch(ruleset, (), self._measures),
+            ruleset.entry_point(standing) if standing else 0,
+        )
         self._batch.plan, self._batch.samples = plan_of(ruleset, settings), new_samples(_FIRST_SAMPLE_CELLS)
         self._has_rivals = ruleset.program.has_rivals()
 
-    def play(self, networks: Sequence[array[int]], seeds: range, most_choices: int, nudge: int = 0, rated: bool = False) -> Experience:
+    def play(
+        self, networks: Sequence[array[int]], seeds: range, most_choices: int, nudge: int = 0, rated: bool = False
+    ) -> Experience:
         """With a network for each seat. The samples last until the next call."""
         batch, samples = self._batch, self._batch.samples
         batch.bots = [learned_bot(network) for network in networks]
@@ -61,7 +66,9 @@ class Table:
         samples[Samples.STEPS], samples[Samples.NUDGE] = 0, nudge
         samples[Samples.STANDING] = self._standing * rated
         played = Records(self._seats, seeds, [batch.play(seeds)], batch.record_size, len(self._measures))
-        standings = played.measures[:, 0].T.astype(np.float64) if self._standing * rated else 0.0 * played.payoffs[:, 0].T
+        standings = (
+            played.measures[:, 0].T.astype(np.float64) if self._standing * rated else 0.0 * played.payoffs[:, 0].T
+        )
         rewards = played.payoffs[:, 0].T.astype(np.float64)
         return Experience(
             np.frombuffer(samples, np.int32)[Samples.HEADER_SIZE : samples[Samples.SETTLED_END]].copy(),
@@ -140,7 +147,9 @@ class Learner:
         ends = np.concatenate([each.standings for each in played]).ravel()
         shaping = np.zeros(len(starts))
         if ends.any():
-            shaping = samples[starts + Sample.STANDING] - played[0].has_rivals * 1.0 * samples[starts + Sample.MEAN_STANDING]
+            shaping = (
+                samples[starts + Sample.STANDING] - played[0].has_rivals * 1.0 * samples[starts + Sample.MEAN_STANDING]
+            )
             self._spread = getattr(self, "_spread", None) or ends.std() + 1e-9
             self._spread += 0.1 * (ends.std() - self._spread)
             shaping, ends = (each * lesson.shaping / self._spread for each in (shaping, ends))
@@ -158,7 +167,8 @@ class Learner:
                     advantages[some],
                     targets[some],
                     lesson.entropy_weight,
-                    lesson.floor, lesson.vw,
+                    lesson.floor,
+                    lesson.vw,
                     self._net,
                 )
                 code.take_step(self._net, len(some), lesson.rate, lesson.least, lesson.dense)

@@ -6,7 +6,7 @@ import operator
 import weakref
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from interpreter.engine.machine.layout import WAITING, Cell
 from interpreter.game import inspection, resampling
@@ -22,7 +22,8 @@ class Origin(NamedTuple):
     """How a state came about, up to the picks that its position holds."""
 
     seed: int
-    chance: Literal["seeded", "manual"]
+    manual: bool
+    first_copies: bool = False  # as in a version 1 replay
     resamplings: tuple[tuple[tuple[int, ...], int, int], ...] = ()  # of each: the picks before it, its seat, its seed
 
 
@@ -124,8 +125,10 @@ def _played_again(game: Game, origin: Origin, picks: Sequence[int]) -> State:
                 state.choose(pick)
         return state
 
+    from interpreter.game.game import started
+
     try:
-        state = game.start(origin.seed, origin.chance)
+        state = started(game, origin.seed, origin.manual, origin.first_copies)
     except RuleFailure as failure:
         assert failure.state
         state = failure.state

@@ -10,6 +10,7 @@ from interpreter.bots.names import spec_of
 from interpreter.diagnostics import UsageError
 from interpreter.game import RUNTIME
 from interpreter.game.game import Game
+from interpreter.game.replay_format import VERSION
 from interpreter.game.replays import Replay, follow
 from interpreter.game.results import IllegalChoice, RuleFailure
 from interpreter.game.state import State, position_of
@@ -33,11 +34,14 @@ def warm_up() -> None:
 
 
 class Session:
-    def __init__(self, game: Game, seats: Sequence[str], seed: int, labels: Iterable[str] = ()) -> None:
+    def __init__(
+        self, game: Game, seats: Sequence[str], seed: int, labels: Iterable[str] = (), version: int = VERSION
+    ) -> None:
         """`seats` has HUMAN or a bot's name for each. The labels are followed for as long as they fit."""
         for name in set(seats) - {HUMAN}:
             spec_of(game, name)
         self.game, self.seats, self.seed = game, tuple(seats), seed
+        self._version = version  # of the replay that it was resumed from
         self.failure: RuleFailure | None = None
         # All the labels, if some did not fit. Until a person chooses otherwise, taking an edit back restores them.
         self.script: list[str] = []
@@ -47,12 +51,12 @@ class Session:
     def resumed(cls, game: Game, replay: Replay, seats: Sequence[str]) -> Session:
         if replay.manual:
             raise UsageError('chance was chosen by hand in this replay, so it cannot be resumed; "replay" shows it')
-        return cls(game, seats, replay.seed, replay.labels)
+        return cls(game, seats, replay.seed, replay.labels, replay.version)
 
     def under(self, game: Game) -> Session:
         """The same game under edited rules, as far as it still fits."""
         seats = (self.seats + (OPPONENT,) * game.players)[: game.players]
-        return Session(game, seats, self.seed, self.script or self.labels)
+        return Session(game, seats, self.seed, self.script or self.labels, self._version)
 
     @property
     def humans(self) -> list[int]:
@@ -105,7 +109,7 @@ class Session:
     def state_at(self, step: int) -> State:
         if step >= len(self.labels):
             return self.state
-        state = self.game.start(self.seed)
+        state = follow(self.game, self.seed, (), version=self._version).state
         for pick in position_of(self.state).picks[:step]:
             state.choose(pick)
         return state
@@ -114,7 +118,7 @@ class Session:
         return Replay.of(self.state, self.seats)
 
     def _follow(self, labels: list[str]) -> None:
-        start = follow(self.game, self.seed, ())
+        start = follow(self.game, self.seed, (), version=self._version)
         self.state, self.failure = start.state, start.failure
         self.labels: list[str] = []
         self._answers: list[int] = []  # where people's choices are among the labels

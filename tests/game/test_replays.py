@@ -2,6 +2,7 @@ import json
 import shutil
 from pathlib import Path
 
+import attrs
 import pytest
 
 import interpreter
@@ -10,6 +11,8 @@ from interpreter.game.example_export import as_example
 from interpreter.game.examples import run_examples
 from interpreter.game.replays import Replay, follow
 from interpreter.game.state import fault_of
+from interpreter.tabletop.session import Session
+from tests.paths import TESTS
 
 SAMPLES = Path(__file__).parent / "replay_samples"
 
@@ -44,13 +47,32 @@ def changed_sample(tmp_path, **changes):
     return path
 
 
-def test_version_1_is_still_read():
-    replay = Replay.read(SAMPLES / "version-1.json")
+@pytest.mark.parametrize("version", [1, 2])
+def test_every_version_is_read(version):
+    replay = Replay.read(SAMPLES / f"version-{version}.json")
     game = replay.load()
     followed = replay.follow(game)
-    assert (replay.version, replay.bots, replay.is_of(game)) == (1, ("human", "random"), True)
+    assert (replay.version, replay.bots, replay.is_of(game)) == (version, ("human", "random"), True)
     assert (followed.mismatch, followed.failure.line) == (None, 32)
     assert "Stone" in followed.state.evaluate("tower")
+
+
+def test_a_version_1_game_keeps_to_first_copies_when_it_is_resumed_and_saved_again(tmp_path):
+    labels = tuple("Gold" if each == "G" else "Blank" for each in "BBBBBGBBBGBB")  # as 0.1.0 played this seed
+    old = attrs.evolve(Replay.read(TESTS / "released/replays/copies.json"), seed=1, labels=labels)
+    game = old.load(allow=[TESTS])
+    end = old.follow(game).state
+    session = Session.resumed(game, old, ["human", "human"]).under(game)
+    assert end.result.winners == (2,)
+    assert session.state.observations(1) == end.observations(1)
+    assert session.state_at(11).view(1) == follow(game, old.seed, old.labels[:11], version=1).state.view(1)
+    session.replay().save(tmp_path / "again.json")
+    again = Replay.read(tmp_path / "again.json")
+    assert (again.version, again.labels) == (1, old.labels)
+    assert follow(game, old.seed, old.labels).mismatch
+    assert Replay.of(game.start(old.seed)).version == 2
+    assert as_example(end, "old").startswith("# This may not play as the replay did")
+    assert as_example(Replay.read(SAMPLES / "version-1.json"), "old").count("#") == 0
 
 
 @pytest.mark.parametrize("chance", ["seeded", "manual"])
@@ -98,7 +120,7 @@ def test_following_stops_at_the_first_choice_that_does_not_fit(rules):
     ("changes", "message"),
     [
         ({"format": 1}, "not a replay"),
-        ({"version": 2}, "later release"),
+        ({"version": 3}, "later release"),
         ({"version": True}, '"version" must be'),
         ({"seed": "7"}, '"seed" must be a whole number'),
         ({"labels": [1]}, '"labels" must be'),

@@ -28,7 +28,8 @@ Offered = tuple[int, Offering, int]
 
 def choose(out: Emitter, node: Choose) -> None:
     span, local = node.span, out.registers[node.local]
-    entry = out.image.entry(EntryLabel("", node.source.type.member, node.local.name, out.routine.name))
+    offered = EntryLabel("", node.source.type.member, node.local.name, out.routine.name)
+    entry = out.image.entry(offered, out.unit.copies.fate(node.local))
     out.sites[node.local], out.sources[node.local] = Label(), node.source
     if node.most is not None:
         _choose_several(out, node, entry, expressions.snapshot(out, node.most, out.register()))
@@ -68,7 +69,8 @@ def menu(out: Emitter, node: Menu) -> None:
     offers: list[Offered] = []
     for entry in node.entries:
         local = entry.local
-        address = image.entry(EntryLabel(entry.label, local.type if local else None, routine=out.routine.name))
+        offered = EntryLabel(entry.label, local.type if local else None, routine=out.routine.name)
+        address = image.entry(offered, out.unit.copies.fate(local))
         if entry.source is None:
             holds = expressions.compute(out, entry.condition) if entry.condition else out.constant(1)
             offers.append((address, Offering.IF_TRUE, holds))
@@ -82,9 +84,9 @@ def menu(out: Emitter, node: Menu) -> None:
     for entry, (_, offering, operand) in zip(node.entries, offers, strict=True):
         coverage.offer(out, entry, operand, is_group=offering != Offering.IF_TRUE)
     added = None if out.in_menu else hooks.offered(out, span)
-    picked = _ask(
-        out, span, node.chooser, None, offers + ([(0, Offering.FROM_HOOKS, added)] if added else []), restart, done
-    )
+    from_hooks: list[Offered] = [(0, Offering.FROM_HOOKS, added)] if added else []
+    with out.singling_out(out.unit.copies.held(node)):
+        picked = _ask(out, span, node.chooser, None, offers + from_hooks, restart, done)
     if isinstance(node.chooser.audience, Const) and not node.chooser.audience.value:
         _note_alternatives(out, node)
     was_in_menu, out.in_menu = out.in_menu, True
@@ -100,7 +102,8 @@ def menu(out: Emitter, node: Menu) -> None:
     out.in_menu = was_in_menu
     if added:
         action = out.result(span, Op.READ, picked + Offer.ENTRY, Entry.ROUTINE)
-        out.call(span, action, [picked + Offer.SOURCE, *out.arguments, picked + Offer.VALUE], Frame.SCRATCH)
+        with out.singling_out(out.unit.copies.held(node)):
+            out.call(span, action, [picked + Offer.SOURCE, *out.arguments, picked + Offer.VALUE], Frame.SCRATCH)
     out.place(done)
 
 

@@ -1,17 +1,18 @@
 """Writes the instructions of one routine, and keeps account of its registers and of the groups on its stack."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 import attrs
 
 from interpreter import limits
 from interpreter.diagnostics import Span
+from interpreter.engine.compiler.copies import Copies
 from interpreter.engine.compiler.image import Image, too_big
 from interpreter.engine.compiler.optimizer import Optimizer
 from interpreter.engine.compiler.state_plan import Plan
 from interpreter.engine.machine.instructions import Op, Trait
-from interpreter.engine.machine.layout import Frame
+from interpreter.engine.machine.layout import Frame, Held
 from interpreter.language.model.declarations import Routine
 from interpreter.language.model.nodes import Code, Ending, Expr, Local, Read
 from interpreter.language.model.types import Type
@@ -44,6 +45,7 @@ class Unit:
     plan: Plan
     optimizer: Optimizer
     always: Routine | None
+    copies: Copies
 
 
 Operand = int | Label
@@ -63,6 +65,7 @@ class Emitter:
         self.alternatives: dict[Code, tuple[int, ...]] = {}  # for a store in a secret menu, what other entries store
         self.secrets: list[Secret] = []
         self._open_secrets: list[Secret] = []
+        self.held: list[tuple[int, int, int, int, int]] = []  # Held notes, counted from the routine's start
         self.is_pure = False  # so no zone changes while it runs, and a group may be the zone's own
         self.collects_garbage = True  # a formula with no loop leaves its groups for its return to drop
         self.has_garbage = False  # there may be groups above the floor
@@ -140,6 +143,19 @@ class Emitter:
         if not local.changes:
             self._open_secrets.append(Secret(self.registers[local], site, form, len(self._words)))
             self.secrets.append(self._open_secrets[-1])
+
+    @contextmanager
+    def singling_out(self, locals_: Iterable[Local], rest: tuple[int, int] | None = None) -> Iterator[None]:
+        """Choices made from within this code must tell the pieces of these locals from their copies.
+
+        For a loop's local, `rest` has the registers of the loop's group and count.
+        """
+        start = len(self._words)
+        yield
+        for local in locals_:
+            form = Held.GROUPS if local.type.is_nested else Held.GROUP if local.type.is_group else Held.PIECE
+            held = rest or (self.registers[local], form)
+            self.held.append((start, len(self._words), *held, self.unit.copies.followers(local)))
 
     def secret_in(self, node: Code) -> Secret | None:
         register = self.registers.get(node.local) if isinstance(node, Read) else None

@@ -4,13 +4,14 @@ import threading
 from array import array
 
 from interpreter.engine.compiler import routines
+from interpreter.engine.compiler.copies import Copies
 from interpreter.engine.compiler.coverage_sites import all_sites
 from interpreter.engine.compiler.emitter import Emitter, Label, Unit
 from interpreter.engine.compiler.image import Image
 from interpreter.engine.compiler.optimizer import Optimizer
 from interpreter.engine.compiler.state_plan import Plan
 from interpreter.engine.machine.instructions import Op
-from interpreter.engine.machine.layout import Cell, Code, Frame
+from interpreter.engine.machine.layout import Cell, Code, Frame, ZonePlan
 from interpreter.language.model.declarations import Model, Routine
 
 
@@ -22,7 +23,7 @@ class Program:
         self.plan = Plan(self.image, all_sites(model) if covered else ())
         checks = tuple(check for routine in model.always for check in routine.body)
         always = Routine("always", model.always[0].span, "always", body=checks) if checks else None
-        self._unit = Unit(self.image, self.plan, Optimizer(), always)
+        self._unit = Unit(self.image, self.plan, Optimizer(), always, Copies(model))
         self._entry_points: dict[Routine, int] = {}
         self._lock = threading.Lock()
         self.leaving = 0  # where to go on in order to leave the game that an example is playing
@@ -32,8 +33,12 @@ class Program:
         """Where to start in order to run a routine, with ARGUMENT if it takes one, and halt with its result."""
         with self._lock:
             if routine not in self._entry_points:
-                if routine.form in ("play", "example") and not self.leaving:
-                    self._write_finish()
+                if routine.form in ("play", "example"):
+                    if not self.leaving:
+                        for zone, ordering in self._unit.copies.study_game().items():
+                            self.image.words[self.plan.plans[zone] + ZonePlan.ORDERING] = ordering
+                        self._write_finish()
+                    self._unit.copies.study([routine])
                 out, span = Emitter(self._unit, routine), routine.span
                 out.emit(span, Op.LOAD, Frame.SCRATCH, out.constant(Cell.ARGUMENT))
                 out.call(

@@ -34,10 +34,14 @@ def write(unit: Unit, routine: Routine) -> None:
     record, words = unit.image.routine(routine), unit.image.words
     if hook and hook.entry and routine is hook.routine:
         offered = EntryLabel(hook.entry.label, hook.entry.local.type if hook.entry.local else None)
-        words[record + layout.Routine.ENTRY] = unit.image.entry(offered, hook.action)
+        assert hook.action
+        source_fate, *_, fate = map(unit.copies.fate, hook.action.parameters)
+        words[record + layout.Routine.ENTRY] = unit.image.entry(offered, fate, hook.action, source_fate)
     start = words[record + layout.Routine.START] = out.finish()
     words[record + layout.Routine.SIZE], words[record + layout.Routine.LANDING] = out.size, start + landing.at
     notes = [(start + s.start, start + s.end, s.register, start + s.site.at, s.form) for s in out.secrets]
+    held = ((start + first, start + last, *rest) for first, last, *rest in out.held)
+    words[record + layout.Routine.HELD] = unit.image.group(word for note in held for word in note)
     words[record + layout.Routine.PARAMETERS] = len(routine.parameters)
     words[record + layout.Routine.SECRETS] = unit.image.group(word for note in notes for word in note)
 
@@ -71,12 +75,14 @@ def _rule(out: Emitter, landing: Label) -> None:
     if rule.form == "always":
         checking = out.result(span, Op.LOAD, out.constant(Cell.CHECKING))
         out.emit(span, Op.JUMP_UNEQUAL, checking, out.constant(1), leaving)
-    hooks.replace(out, "instead", Frame.SCRATCH, leaving)
+    with out.singling_out(out.unit.copies.hooked(rule)):
+        hooks.replace(out, "instead", Frame.SCRATCH, leaving)
     if after_is_due:
         out.emit(span, Op.COPY, after_is_due, out.constant(1))
     if rule.form == "phase":
         actions.tell(out, "phase", _announcement(rule))
-    hooks.run(out, "before")
+    with out.singling_out(out.unit.copies.held(rule)):
+        hooks.run(out, "before")
     if earlier:
         hooks.active_now(out, earlier)
         out.keep(span)
@@ -88,7 +94,8 @@ def _rule(out: Emitter, landing: Label) -> None:
     if after_is_due:
         out.emit(span, Op.JUMP_EQUAL, after_is_due, out.constant(0), leaving)
         out.emit(span, Op.COPY, after_is_due, out.constant(0))
-        hooks.run(out, "after", earlier)
+        with out.singling_out(out.unit.copies.hooked(rule)):
+            hooks.run(out, "after", earlier)
     out.place(leaving)
     if rule.ends_effects:
         out.emit(span, Op.EXPIRE)

@@ -44,7 +44,7 @@ class Plan:
         self._link_refills()
         self._describe_pieces()
         header[Code.SEATS], header[Code.ALL_SEATS] = model.seats, (1 << model.seats + 1) - 2
-        header[Code.SHUFFLE_ENTRY] = image.entry(EntryLabel("", Type("piece")))
+        header[Code.SHUFFLE_ENTRY] = image.entry(EntryLabel("", Type("piece")), layout.Fate.SHUFFLED)
 
     def address(self, part: Zone | Track, key: int) -> int:
         if per_of(part) == Per.PIECE:
@@ -65,7 +65,7 @@ class Plan:
         cells, keys = self._cells_for(zone)
         kind, stream = self.kinds[zone.type.name], stream_key(zone.name)
         seen = getattr(Seen, zone.visibility.upper().replace(" ", "_"))
-        words = [seen, per_of(zone), kind, stream, NOTHING, 0, len(cells), len(keys)]
+        words = [seen, per_of(zone), kind, stream, NOTHING, 0, len(cells), len(keys), layout.Ordering.UNREAD]
         plan = self.plans[zone] = self._image.place(words, zone)
         for key in keys:
             cells += [EMPTY, plan, key] + [0] * (layout.Zone.SIZE - layout.Zone.DRAWS)
@@ -91,6 +91,14 @@ class Plan:
             image.table(part.column) for part in self.places if isinstance(part, Field)
         )
         header[Code.PRIVATE_PIECE_TRACKS] = int(any(track.private for track in tracks))
+        holders = [track for track in model.every(Track) if track.private and track.type.form == "piece"]
+        header[Code.PRIVATE_HOLDERS_ON_PIECES] = image.group(self.places[each] for each in holders if each in tracks)
+        header[Code.PRIVATE_HOLDERS] = image.group(
+            word
+            for track in holders
+            for key in track.keys
+            for word in (self.address(track, key), key if per_of(track) == Per.PLAYER else 0)
+        )
         header[Code.OWNERS_MATTER] = int(model.uses_owners or any(hook.row for hook in model.hooks))  # they order hooks
         header[Code.ROW_KINDS] = image.table(Column({row.index: self.kinds[row.kind.name] for row in rows}))
         header[Code.ROW_ACTIVE] = image.table(Column(active))

@@ -19,7 +19,10 @@ def block(out: Emitter, statements: Block) -> None:
             local = _new_local(statement)
             if local:
                 out.registers[local] = out.register()
-            with out.scope():
+            with (
+                out.scope(),
+                out.singling_out(() if isinstance(statement, nodes.Menu) else out.unit.copies.held(statement)),
+            ):
                 _statement(out, statement)
             if local and local.type.is_group:
                 out.hold(out.registers[local], local.type)
@@ -146,7 +149,8 @@ def _loop(out: Emitter, node: Loop) -> None:
         index = out.result(span, Op.COPY, out.constant(0))
         out.emit(span, Op.JUMP, test)
         out.place(top)
-        _body(out, node, member, done)
+        with out.singling_out(out.unit.copies.awaited(node), (group, index)):
+            _body(out, node, member, done)
         out.place(test)
         out.emit(span, Op.NEXT, member, group, index, top)
     out.place(done)

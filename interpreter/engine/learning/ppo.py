@@ -164,7 +164,9 @@ def add_gradient(
     advantages: Floats,
     targets: Floats,
     entropy_weight: float,
-    floor: float, VALUE_WEIGHT: float, net: Parameters,
+    floor: float,
+    VALUE_WEIGHT: float,
+    net: Parameters,
 ) -> float:
     """Adds that of the loss over the samples at these starts, and gives the loss."""
     most, loss = 1, 0.0

@@ -1,6 +1,5 @@
 """The machine's long jobs, each done without leaving compiled code: many games, one bot's choice, or one resampling."""
 
-from interpreter.engine.machine.network.policy import note_standing
 from interpreter import limits
 from interpreter.engine.machine.accessors import offer_count
 from interpreter.engine.machine.bots.determinize import deal, prepare_world
@@ -14,6 +13,7 @@ from interpreter.engine.machine.dispatch import run
 from interpreter.engine.machine.layout import NOTHING, UNSET, WAITING, Cell, Code, Log
 from interpreter.engine.machine.memory import copy_state
 from interpreter.engine.machine.network.layout import Memory, NetworkArrays, Samples
+from interpreter.engine.machine.network.policy import note_standing
 from interpreter.engine.machine.network.recall import forget_all
 from interpreter.engine.machine.subset import Cells, helper, offsets
 

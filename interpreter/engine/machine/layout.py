@@ -53,8 +53,9 @@ class Cell:
     WINNERS = 32
     ENDED_AT = 33
     ARGUMENT = 34  # for a routine entered from outside
-    FIRST_PLAYER = 35  # who made the first choice
-    PAYOFFS = 35  # + seat
+    FIRST_COPIES = 35  # the first copy stands for all that look like it, as in a version 1 replay
+    FIRST_PLAYER = 36  # who made the first choice
+    PAYOFFS = 36  # + seat
     HEADER_SIZE = PAYOFFS + limits.SEATS + 1
 
 
@@ -157,7 +158,9 @@ class Code:
     FINISH = 16  # where a game that has a result goes on
     SHUFFLE_ENTRY = 17
     OWNERS_MATTER = 18  # whether the rules can tell copies apart by their owners
-    HEADER_SIZE = 19
+    PRIVATE_HOLDERS = 19  # a group: the address of each private track that holds a piece, and the seat that sees it
+    PRIVATE_HOLDERS_ON_PIECES = 20  # a group of the offsets of such tracks in a piece
+    HEADER_SIZE = 21
 
 
 # In the program: a zone's plan
@@ -171,6 +174,16 @@ class ZonePlan:
     REFILL_SHARED = 5
     FIRST = 6
     COUNT = 7
+    ORDERING = 8
+
+
+# What the order of a zone's pieces means to the rules
+@offsets
+class Ordering:
+    UNREAD = 0
+    FELT = 1  # it sets the order in which things happen
+    READ = 2  # pieces are taken or told by their places
+    SECRET = 3  # one of its pieces may be singled out in secret
 
 
 @offsets
@@ -201,7 +214,21 @@ class Routine:
     ENTRY = 3  # the menu entry that it offers
     PARAMETERS = 4
     SECRETS = 5  # a group of the notes below, one after another
-    RECORD_SIZE = 6
+    HELD = 6  # a group of Held notes, one after another
+    RECORD_SIZE = 7
+
+
+# In the program: a stretch of a routine in which a register holds pieces that the rules will tell from their copies
+@offsets
+class Held:
+    FROM = 0
+    TO = 1
+    REGISTER = 2
+    FORM = 3  # one of those below; or, for the members that a loop has yet to reach, the register of its count
+    FOLLOWERS = 4
+    SIZE = 5
+    PIECE, GROUP, GROUPS = range(3)
+    EVERYONE, HOLDER, NOBODY = range(3)  # followers: the players who can tell which pieces those are
 
 
 # In the program: a stretch of a routine in which a register holds what a choice gave
@@ -221,6 +248,17 @@ class SecretNote:
 class Entry:
     SHAPE = 0
     ROUTINE = 1  # what an offered entry does
+    FATE = 2
+    SOURCE_FATE = 3  # of the piece that offers it
+
+
+# What the rules do with a chosen piece
+@offsets
+class Fate:
+    READ = 0  # only look at its fields
+    SHUFFLED = 1  # move it at once, and shuffle the zone that it left
+    MOVED = 2  # move it at once
+    KEPT = 3  # anything else
 
 
 # In the program: one piece of a deck

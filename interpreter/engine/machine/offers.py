@@ -3,11 +3,36 @@
 from interpreter.engine.machine.accessors import is_piece, offer_at, offer_count, row_of, seat_bit, zone_of, zone_size
 from interpreter.engine.machine.basics import copy_cells, fail, room, spend, value
 from interpreter.engine.machine.codes import Fault, Offering
+from interpreter.engine.machine.copies import (
+    ANYWHERE,
+    NEIGHBOURS,
+    NEVER,
+    in_anothers_hand,
+    lies_beside,
+    one_is_singled_out,
+    place_near,
+    reach,
+)
 from interpreter.engine.machine.instructions import Op, instruction
-from interpreter.engine.machine.layout import CHANCE, NOTHING, PIECE, STOP, Cell, Code, Entry, Offer, Piece, Seen, Zone
+from interpreter.engine.machine.layout import (
+    CHANCE,
+    NOTHING,
+    PIECE,
+    STOP,
+    Cell,
+    Code,
+    Entry,
+    Fate,
+    Offer,
+    Piece,
+    Seen,
+    Zone,
+)
 from interpreter.engine.machine.sorting import sort_by_keys
 from interpreter.engine.machine.subset import Cells, helper
 from interpreter.engine.machine.zones import holder_of, place_in_zone, visibility
+
+_ANY_OFFER, _NO_OFFER = -1, -2
 
 
 @helper
@@ -71,25 +96,6 @@ def _interchangeable(code: Cells, cells: Cells, a: int, b: int) -> bool:
 
 
 @helper
-def _merged(code: Cells, cells: Cells, entry: int, source: int, item: int) -> bool:
-    """Adds to the weight of an offer that is the same as this one, if there is any."""
-    pieces = code[entry + Entry.SHAPE] == PIECE
-    for index in range(offer_count(cells) - 1, -1, -1):
-        offer = offer_at(cells, index)
-        other = cells[offer + Offer.VALUE]
-        if cells[offer + Offer.ENTRY] != entry or not (
-            _interchangeable(code, cells, item, other) if pieces else item == other
-        ):
-            continue
-        # A piece that targets itself differs from one that targets its copy.
-        alike_aim = not pieces or (item == source) == (other == cells[offer + Offer.SOURCE])
-        if alike_aim and _interchangeable(code, cells, source, cells[offer + Offer.SOURCE]):
-            cells[offer + Offer.WEIGHT] += 1
-            return True
-    return False
-
-
-@helper
 def _add(cells: Cells, entry: int, source: int, item: int) -> None:
     offer = offer_at(cells, offer_count(cells))
     cells[cells[Cell.OFFERS]] += 1
@@ -101,23 +107,87 @@ def _add(cells: Cells, entry: int, source: int, item: int) -> None:
 
 
 @helper
+def _told_apart(code: Cells, cells: Cells, fate: int, a: int, b: int) -> bool:
+    if fate == Fate.READ or a == b or a < 0 or cells[Cell.FIRST_COPIES] != 0:
+        return False
+    return one_is_singled_out(code, cells, a, b)
+
+
+@helper
+def _move_last_offer(cells: Cells, index: int) -> None:
+    for at in range(offer_at(cells, offer_count(cells)) - 1, offer_at(cells, index + 1) - 1, -1):
+        cells[at], cells[at - Offer.SIZE] = cells[at - Offer.SIZE], cells[at]
+
+
+@helper
+def _merge_or_add(code: Cells, cells: Cells, entry: int, source: int, item: int, allowed: int) -> int:
+    """Adds to the weight of an offer that is the same as this one, or else adds this one. Gives its index.
+
+    `allowed` is the index of the one offer that it may be merged with, or _ANY_OFFER or _NO_OFFER.
+    """
+    pieces, fate, source_fate = (
+        code[entry + Entry.SHAPE] == PIECE,
+        code[entry + Entry.FATE],
+        code[entry + Entry.SOURCE_FATE],
+    )
+    twin = -1
+    for index in range(offer_count(cells) - 1, -1, -1):
+        offer = offer_at(cells, index)
+        other, other_source = cells[offer + Offer.VALUE], cells[offer + Offer.SOURCE]
+        if cells[offer + Offer.ENTRY] != entry or not (
+            _interchangeable(code, cells, item, other) if pieces else item == other
+        ):
+            continue
+        # A piece that targets itself differs from one that targets its copy.
+        alike_aim = not pieces or (item == source) == (other == other_source)
+        if not (alike_aim and _interchangeable(code, cells, source, other_source)):
+            continue
+        twin = max(twin, index)
+        is_allowed = allowed == _ANY_OFFER if allowed < 0 else allowed == index
+        if source != other_source and _reach(code, cells, source_fate, source) == NEVER:
+            is_allowed = False
+        if is_allowed and not (
+            _told_apart(code, cells, fate, item, other) or _told_apart(code, cells, source_fate, source, other_source)
+        ):
+            cells[offer + Offer.WEIGHT] += 1
+            return index
+        if source == NOTHING and allowed == _NO_OFFER:
+            break
+    _add(cells, entry, source, item)
+    if twin < 0 or cells[Cell.PLAYER] != CHANCE:
+        return offer_count(cells) - 1
+    # Chance's copies stay together, so that a seed picks the same name whether or not they are merged.
+    _move_last_offer(cells, twin + 1)
+    return twin + 1
+
+
+@helper
+def _reach(code: Cells, cells: Cells, fate: int, piece: int) -> int:
+    return ANYWHERE if piece < 0 or cells[Cell.FIRST_COPIES] != 0 else reach(code, cells, fate, piece)
+
+
+@helper
 def add_offers(code: Cells, cells: Cells, entry: int, source: int, group: int, count: int, merging: bool) -> None:
     pieces = code[entry + Entry.SHAPE] == PIECE
     # One bit for each row or value met, folded into a word: most candidates need no search for a twin.
     met = 0 if source == NOTHING else -1
+    latest = offset = 0  # the offer that the last candidate became; a place in the zone, less that in the group
     for i in range(1, count + 1):
         item = cells[group + i]
-        if item != NOTHING:
-            bit = 1 << ((row_of(code, cells, item) if pieces else item) & 63)
-            if not (merging and met & bit != 0 and _merged(code, cells, entry, source, item)):
-                _add(cells, entry, source, item)
-            met |= bit
-
-
-@helper
-def _in_anothers_hand(code: Cells, cells: Cells, piece: int) -> bool:
-    zone = zone_of(cells, piece)
-    return visibility(code, cells, zone) == Seen.PRIVATE and holder_of(code, cells, zone) != cells[Cell.PLAYER]
+        if item == NOTHING:
+            continue
+        bit = 1 << ((row_of(code, cells, item) if pieces else item) & 63)
+        if merging and met & bit != 0:
+            merges = _reach(code, cells, code[entry + Entry.FATE], item) if pieces else ANYWHERE
+            allowed = _ANY_OFFER if merges == ANYWHERE else _NO_OFFER
+            if merges == NEIGHBOURS and i > 1:
+                offset = place_near(cells, item, i + offset) - i
+                allowed = latest if lies_beside(cells, item, i + offset, cells[group + i - 1]) else _NO_OFFER
+            latest = _merge_or_add(code, cells, entry, source, item, allowed)
+        else:
+            latest = offer_count(cells)
+            _add(cells, entry, source, item)
+        met |= bit
 
 
 @helper
@@ -129,7 +199,7 @@ def _order_tells(code: Cells, cells: Cells, group: int) -> bool:
         if piece >= 0:
             if cells[piece + Piece.KNOWN] & seat == 0:
                 return True
-            if zone_of(cells, piece) != checked and _in_anothers_hand(code, cells, piece):
+            if zone_of(cells, piece) != checked and in_anothers_hand(code, cells, piece):
                 return True
             checked = zone_of(cells, piece)
     return False
@@ -149,7 +219,7 @@ def _by_place(code: Cells, cells: Cells, group: int) -> int:
                 fixed = code[Code.PIECES]
                 key = zone if zone < fixed else fixed + cells[cells[zone + Zone.KEY] + Piece.ARRIVED]
             elif piece >= 0:
-                named = chooser_knows(cells, piece) and _in_anothers_hand(code, cells, piece)
+                named = chooser_knows(cells, piece) and in_anothers_hand(code, cells, piece)
                 key = cells[piece + Piece.ROW] - code[Code.ROWS] if named else place_in_zone(cells, piece)
             cells[keys + i] = key
         sort_by_keys(cells, copy + 1, keys, count)
@@ -166,7 +236,7 @@ def _add_entry(code: Cells, cells: Cells, entry: int, source: int, group: int, m
     zone, place = NOTHING, 0
     for index in range(first, offer_count(cells)):
         piece = cells[offer_at(cells, index) + Offer.VALUE]
-        if piece >= 0 and _in_anothers_hand(code, cells, piece):
+        if piece >= 0 and in_anothers_hand(code, cells, piece):
             place = place + 1 if zone_of(cells, piece) == zone else 1
             zone = zone_of(cells, piece)
             cells[offer_at(cells, index) + Offer.PLACE] = place
@@ -192,7 +262,7 @@ def offer(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     offers = cells[Cell.OFFERS] = cells[Cell.SP]
     cells[offers] = 0
     cells[Cell.SP] = offer_at(cells, most)
-    cells[Cell.PLAYER] = chooser
+    cells[Cell.PLAYER], cells[Cell.PC] = chooser, pc
     for at in range(pc + 4, after, 3):
         operand = value(code, cells, at + 2)
         if code[at + 1] == Offering.IF_TRUE:

@@ -80,7 +80,7 @@ def shuffle(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     else:
         offers = cells[Cell.OFFERS] = cells[Cell.SP]
         cells[offers] = 0
-        cells[Cell.PLAYER] = CHANCE
+        cells[Cell.PLAYER], cells[Cell.PC] = CHANCE, pc
         add_offers(code, cells, code[Code.SHUFFLE_ENTRY], NOTHING, group, left, True)
         if cells[offers] > 1:
             cells[Cell.SP] = offer_at(cells, cells[offers])

@@ -1,10 +1,9 @@
 """The learned bot's pick, with no search. In training, each is also written down as a sample."""
 
-from interpreter.engine.machine.bots.rollouts import evaluate
-from interpreter.engine.machine.layout import Code, NOTHING, UNSET
 from interpreter.engine.machine.accessors import offer_count
+from interpreter.engine.machine.bots.rollouts import evaluate
 from interpreter.engine.machine.chance import below, bits, stream
-from interpreter.engine.machine.layout import Cell
+from interpreter.engine.machine.layout import NOTHING, UNSET, Cell, Code
 from interpreter.engine.machine.network.forward import draw_pick, has_sample_room, judge_state, score_offers
 from interpreter.engine.machine.network.layout import Buffer, Net, NetworkArrays, Sample, Samples
 from interpreter.engine.machine.subset import Cells, helper

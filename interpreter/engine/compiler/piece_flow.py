@@ -1,0 +1,251 @@
+"""Which zones, locals and formulas each value may take its pieces from, and what the rules then do with them."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator
+from enum import Enum, auto
+
+from interpreter.language.model import nodes
+from interpreter.language.model.declarations import Routine, Track, Zone
+from interpreter.language.model.nodes import Aggregate, Apply, Call, Const, Expr, Local, Lookup, Operator, Stmt
+from interpreter.language.model.types import Type
+
+
+class Use(Enum):
+    IDENTITY = auto()  # it matters which copy this is
+    MOVING = auto()
+    POSITION = auto()  # a member is taken or told by its place in the group
+    SEQUENCE = auto()  # the members are dealt with one after another
+
+
+# Where a value goes: a Use, a local, a track, a zone or a formula's answer; and whether its order goes with it.
+Sinks = tuple[tuple[Hashable, bool], ...]
+
+_IDENTITY: Sinks = ((Use.IDENTITY, False),)
+_BY_POSITION = (Operator.FIRST, Operator.LAST, Operator.FIRST_FEW, Operator.LAST_FEW, Operator.TOP_FEW)
+_CARRYING = (Operator.CONTENTS, Operator.SINGLE, Operator.LIST, Operator.JOIN, Operator.IF, Operator.SUBSETS)
+
+
+def has_pieces(of: Type) -> bool:
+    return has_pieces(of.member) if of.is_group else of.form in ("piece", "zone")
+
+
+def callees(call: Call) -> list[Routine]:
+    if isinstance(call.routine, Lookup):
+        return [each for each in dict.fromkeys(call.routine.column.values.values()) if each]
+    assert isinstance(call.routine, Const)
+    return [call.routine.value]
+
+
+def is_open(chooser: nodes.Chooser, seats: int) -> bool:
+    return isinstance(chooser.audience, Const) and len(chooser.audience.value) == seats
+
+
+class PieceFlow:
+    def __init__(self, zones: list[Zone], seats: int) -> None:
+        self._zones, self._seats = zones, seats
+        self._feeds: dict[Hashable, dict[tuple[Hashable, bool], None]] = defaultdict(dict)
+        self._reads: list[tuple[Local, Sinks]] = []
+        self._guards: list[Expr | None] = []  # the tests that the line is under; None for a secret menu
+        self._parameters: dict[Hashable, tuple[Hashable, ...]] = {}
+        self._fleeting: set[Local] = set()  # those that last only within an expression
+        self._added: set[Routine] = set()
+        self._waiting: list[Routine] = []
+        self._routine: Routine | None = None
+        self.reads: dict[Stmt, list[tuple[Local, Sinks]]] = {}  # by a statement itself, not by its blocks
+        self.definitions: dict[Hashable, list[Expr | None]] = defaultdict(list)  # what each local or track depends on
+
+    def sources(self, *ends: Hashable, in_order: bool = False, through_zones: bool = False) -> set[Hashable]:
+        """All that pieces, or else their order, may reach these from."""
+        found, waiting = set(ends), list(ends)
+        while waiting:
+            for source, ordered in self._feeds.get(waiting.pop(), ()):
+                if source not in found and (ordered or not in_order):
+                    found.add(source)
+                    waiting += [source] * (through_zones or not isinstance(source, Zone))
+        return found
+
+    def add(self, roots: list[Routine]) -> list[Routine]:
+        """Takes in these routines and all that they run, and gives those that are new."""
+        new, self._waiting = [], list(roots)
+        while self._waiting:
+            routine = self._waiting.pop()
+            if routine not in self._added:
+                self._added.add(routine)
+                new.append(routine)
+                self._add(routine)
+        return new
+
+    def _add(self, routine: Routine) -> None:
+        self._routine, self._reads = routine, []
+        for hook in routine.hooks:
+            for inner in filter(None, (hook.routine, hook.action)):
+                self._waiting.append(inner)
+                for given, parameter in zip(routine.parameters, inner.parameters[1:], strict=False):
+                    self._link(given, ((parameter, True),))
+            if hook.when == "to":
+                self._link(hook.routine, ((routine, True),))
+            if hook.action:
+                self._link(hook.routine, ((hook.action.parameters[-1], False),))
+        if routine.hook and routine.hook.condition:
+            self._value(routine.hook.condition, ())
+        self._block(routine.body)
+
+    def _link(self, source: Hashable, sinks: Sinks) -> None:
+        for sink, ordered in sinks:
+            self._feeds[sink][source, ordered] = None
+
+    def _define(self, local: Hashable, value: Expr, ordered: bool = True, also: Sinks = ()) -> None:
+        self.definitions[local].append(value)
+        self._value(value, ((local, ordered), *also))
+
+    def _block(self, lines: nodes.Block, *guards: Expr | None) -> None:
+        self._guards += guards
+        for index, line in enumerate(lines):
+            self._reads = self.reads[line] = []
+            self._line(line, lines[max(0, index - 1) : index + 2])
+        del self._guards[len(self._guards) - len(guards) :]
+
+    def _line(self, line: Stmt, near: nodes.Block) -> None:
+        match line:
+            case nodes.Bind():
+                self._define(line.local, line.value)
+                self.definitions[line.local] += self._guards * (not line.is_new)
+            case nodes.Store():
+                self._value(line.place, ())
+                self._define(line.place.of, line.value, also=_IDENTITY)
+            case nodes.Give():
+                self._value(line.returned.value, ((self._routine, True),))
+            case nodes.Branch():
+                self._values(test for test, _ in line.branches)
+                for body in (*(body for _, body in line.branches), line.otherwise):
+                    self._block(body, *(test for test, _ in line.branches))
+            case nodes.Loop():
+                self._define(line.local, line.operand, False, ((Use.SEQUENCE, True),))
+                self._block(line.body)
+            case nodes.Choose():
+                self._values((line.chooser.player, line.chooser.audience, line.least, line.most))
+                self._value(line.source, ((line.local, False),))
+            case nodes.Menu():
+                self._values((line.chooser.player, *(entry.condition for entry in line.entries)))
+                for entry in line.entries:
+                    if entry.source:
+                        self._value(entry.source, ((entry.local, False),))
+                for entry in line.entries:
+                    self._block(entry.body, *[None] * (not is_open(line.chooser, self._seats)))
+            case nodes.Move():
+                target = line.zone.of if isinstance(line.zone, nodes.ZoneOrTrack) else Use.SEQUENCE
+                self._value(
+                    line.pieces, (*_IDENTITY, (Use.MOVING, False), (target, not _shuffles(near[-1], line.zone)))
+                )
+                self._value(line.zone, ())
+            case nodes.Draw():
+                self._value(line.origin, ((Use.POSITION, not _shuffles(near[0], line.origin)),))
+                self._values((line.count, line.zone))
+            case nodes.Lasting():
+                for local in line.kept:
+                    self._value(nodes.Read(line.span, local.type, local), _IDENTITY)
+            case nodes.Reveal() | nodes.SetOwner():
+                for part in _parts(line):
+                    self._value(part, _IDENTITY)
+            case _:
+                self._values(_parts(line))
+
+    def _values(self, values: Iterable[Expr | None]) -> None:
+        for value in values:
+            if value:
+                self._value(value, ())
+
+    def _value(self, node: Expr, sinks: Sinks) -> None:
+        match node:
+            case nodes.Read():
+                if has_pieces(node.type):
+                    self._link(node.local, sinks)
+                    self._reads += [(node.local, sinks)] * (node.local not in self._fleeting)
+            case Lookup():
+                self._value(node.piece, ())
+            case nodes.ZoneOrTrack():
+                if has_pieces(node.type):
+                    self._link(node.of, sinks)
+                if node.key:
+                    self._value(node.key, _IDENTITY)
+            case Apply():
+                self._apply(node, sinks)
+            case Aggregate():
+                passes = node.type.is_group and not _pins_the_name(node)
+                onward = tuple((sink, ordered and passes) for sink, ordered in sinks) * node.type.is_group
+                self._fleeting.add(node.member)
+                self._define(node.member, node.source, False, onward)
+                self._value(node.body, sinks if node.operator == "distinct" else ())
+            case nodes.Let():
+                self._fleeting.add(node.local)
+                self._define(node.local, node.value)
+                self._value(node.body, sinks)
+            case Call():
+                answer, *parameters = self._signature(node)
+                self._link(answer, sinks)
+                for parameter, argument in zip(parameters, node.arguments, strict=True):
+                    self._define(parameter, argument)
+
+    def _signature(self, call: Call) -> tuple[Hashable, ...]:
+        """The answer and the parameters. All the texts of one field share stand-ins, as a sheet may have thousands."""
+        if isinstance(call.routine, Const):
+            self._waiting.append(call.routine.value)
+            return (call.routine.value, *call.routine.value.parameters)
+        assert isinstance(call.routine, Lookup)
+        column = call.routine.column
+        if column not in self._parameters:
+            stand_ins = [Local("", argument.type) for argument in call.arguments]
+            self._parameters[column] = (column, *stand_ins)
+            for routine in callees(call):
+                self._waiting.append(routine)
+                self._link(routine, ((column, True),))
+                for stand_in, parameter in zip(stand_ins, routine.parameters, strict=True):
+                    self._link(stand_in, ((parameter, True),))
+                    self.definitions[parameter].append(nodes.Read(call.span, stand_in.type, stand_in))
+        return self._parameters[column]
+
+    def _apply(self, node: Apply, sinks: Sinks) -> None:
+        operator, first = node.operator, _IDENTITY
+        if operator in _BY_POSITION:
+            first = (*((sink, False) for sink, _ in sinks), (Use.POSITION, True))
+        elif operator is Operator.POSITION:
+            first = (*_IDENTITY, (Use.POSITION, True))
+        elif operator is Operator.WITHOUT:
+            first = (*sinks, *_IDENTITY)
+        elif operator in (Operator.EVERY, Operator.ZONE):
+            named = node.operands[0].value if isinstance(node.operands[0], Const) else None
+            kind = (node.type.of or node.type).name
+            for zone in [named] if isinstance(named, Zone) else [z for z in self._zones if z.type.name == kind]:
+                self._link(zone, sinks)
+        is_blind = operator in (Operator.COUNT, Operator.ANY) or (
+            operator in (Operator.IS, Operator.IS_NOT) and any(isinstance(each, Const) for each in node.operands)
+        )
+        for index, operand in enumerate(node.operands):
+            self._value(operand, () if is_blind else sinks if operator in _CARRYING else _IDENTITY if index else first)
+
+
+def _parts(code: nodes.Code) -> Iterator[Expr]:
+    for name in type(code).__slots__:  # type: ignore[attr-defined]
+        part = getattr(code, name)
+        if isinstance(part, nodes.Text):
+            yield from (each for each in part.parts if not isinstance(each, str))
+        elif isinstance(part, Expr):
+            yield part
+
+
+def _shuffles(line: Stmt, zone: Expr) -> bool:
+    return isinstance(line, nodes.Shuffle) and line.zone.span.text == zone.span.text
+
+
+def _pins_the_name(node: Aggregate) -> bool:
+    """As `where it.name is wanted` does: all that it leaves are copies of one piece."""
+    match node.body:
+        case Apply(operator=Operator.IS, operands=(Lookup(piece=nodes.Read(local=node.member)) as field, other)):
+            values = list(field.column.values.values())
+            is_fixed = not any(isinstance(each, nodes.Read) and each.local is node.member for each in nodes.walk(other))
+            return node.operator == "where" and is_fixed and len(set(values)) == len(values)
+    return False
+
+
+def is_private(part: Hashable) -> bool:
+    return isinstance(part, Track) and part.private
