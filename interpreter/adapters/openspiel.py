@@ -211,8 +211,8 @@ class _Position:
 def _replayed(key: str, picks: Iterable[int], path: tuple[str, ...]) -> _Position:
     wrapped = _wrapped(key)
     state = wrapped.start.copy()
-    for pick in picks:
-        state.choose(pick)
+    for label in path:  # the picks of an older pickle count fewer copies among the offers
+        state.choose(label)
     return _Position(wrapped, state, path)
 
 
