@@ -1,7 +1,7 @@
 """Puts the log into words, for one seat or for someone who sees everything."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, takewhile
 from typing import Literal, NamedTuple
 
 from interpreter import limits
@@ -15,6 +15,7 @@ from interpreter.language.model.declarations import Zone
 from interpreter.support.english import a, listed, plural
 
 _LONGEST_STOCK_LIST = 20
+_CUT_SHORT = "… and more, which is too long to tell"
 
 
 class Line(NamedTuple):
@@ -34,14 +35,17 @@ def narrate(program: Program, log: Sequence[int], seat: int | None, start: int =
     for line in _lines(program, log, seat, start):
         told += 1 + len(line.text) // 100
         if told > limits.STORY_LINES:
-            yield Line("say", "… and more, which is too long to tell", line.span)
+            yield Line("say", _CUT_SHORT, line.span)
             return
         yield line
+    if start < log[Log.STORY_END] <= log[Log.END]:
+        yield Line("say", _CUT_SHORT, program.model.span)
 
 
 def _lines(program: Program, log: Sequence[int], seat: int | None, start: int) -> Iterator[Line]:
     narrator = _Narrator(program, seat)
-    told = (event for event in events(log, start) if log[event + EventAt.KIND] not in (Event.KNEW, Event.SECRET))
+    story = takewhile(lambda event: event < log[Log.STORY_END], events(log, start))
+    told = (event for event in story if log[event + EventAt.KIND] not in (Event.KNEW, Event.SECRET))
     for (kind, pc), run in groupby(told, lambda event: (log[event + EventAt.KIND], log[event + EventAt.PC])):
         readers, span = (Reader(program, log, event + EventAt.DATA) for event in run), program.image.spans[pc]
         if kind in (Event.CREATED, Event.MOVED):

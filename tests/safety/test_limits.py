@@ -106,7 +106,12 @@ def test_at_a_limit_and_past_it(name, file, lowered, monkeypatch):
         ("PROGRAM_CELLS", 3_000, lambda n: game(play="tick; " * n + "tick"), "too big to run"),
         ("STATE_CELLS", 3_000, lambda n: game(play=f'create {n} "Ace" in table'), "more memory"),
         ("STATE_CELLS", 3_000, lambda n: game(play=f"let g = 1 to {5 * n}"), "more memory"),
-        ("LOG_CELLS", 6_000, lambda n: game(play=f'repeat {2 * n} times: say "x"'), "more memory"),
+        (
+            "LOG_CELLS",
+            6_000,
+            lambda n: game(play=f"repeat {2 * n} times: roll die from 1 to 6 seen by []"),
+            "too many secrets",
+        ),
     ],
 )
 def test_limits_on_size(name, lowered, file, expected, monkeypatch):

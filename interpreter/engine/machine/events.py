@@ -9,6 +9,7 @@ from interpreter.engine.machine.basics import stop, value
 from interpreter.engine.machine.codes import Event, Status
 from interpreter.engine.machine.instructions import Op, instruction
 from interpreter.engine.machine.layout import (
+    CHANCE,
     GROUP_OF,
     NOTHING,
     PIECE,
@@ -70,8 +71,30 @@ def begin(log: Cells, kind: int, pc: int) -> int:
 
 
 @helper
+def is_full(log: Cells) -> bool:
+    """A game that is played with no log has no such limit, so passing it must not end the game."""
+    return log[Log.END] >= log[Log.STORY_END]
+
+
+@helper
+def _ends_with_text(log: Cells, end: int) -> bool:
+    return log[Log.LAST_TOLD] != 0 and log[Log.LAST_TOLD] + log[log[Log.LAST_TOLD] + EventAt.LENGTH] == end
+
+
+@helper
+def _is_needed(log: Cells, event: int) -> bool:
+    """A text may be a question or a reason, and a choice ends its question. Secrets must stay secret from bots."""
+    kind = log[event + EventAt.KIND]
+    if kind == Event.CHOSE:
+        return log[event + EventAt.DATA] != CHANCE or _ends_with_text(log, event)
+    return event == log[Log.LAST_TOLD] or kind == Event.SECRET
+
+
+@helper
 def finish(log: Cells, event: int) -> None:
     log[event + EventAt.LENGTH] = log[Log.END] - event
+    if event >= log[Log.STORY_END] and not _is_needed(log, event):
+        log[Log.END] = event
 
 
 @helper
@@ -161,6 +184,8 @@ def tell(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
         count += _values_in(cells, code[at], value(code, cells, at + 1))
     if not _log_has(cells, log, pc, count * SIGHTING_CELLS):
         return STOP
+    if log[Log.LAST_TOLD] >= log[Log.STORY_END] and _ends_with_text(log, log[Log.END]):
+        log[Log.END] = log[Log.LAST_TOLD]
     event = log[Log.LAST_TOLD] = begin(log, Event.TOLD, pc)
     write(log, code[pc + 1])
     for at in range(pc + 3, after, 2):

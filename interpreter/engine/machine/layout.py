@@ -280,7 +280,8 @@ class Log:
     SIZE = 1  # 0 when nobody will read it
     LAST_TOLD = 2
     LAST_SECRET = 3
-    HEADER_SIZE = 4
+    STORY_END = 4  # from here on, it keeps only the events that play itself needs
+    HEADER_SIZE = 5
 
 
 @offsets

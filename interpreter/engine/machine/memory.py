@@ -44,7 +44,7 @@ def new_state(code: Cells, fixed: Sequence[int]) -> "array[int]":
 def new_log(size: int = _FIRST_LOG) -> "array[int]":
     """With a size of 0, a log that records nothing."""
     log = zeros(max(size, Log.HEADER_SIZE))
-    log[Log.END], log[Log.SIZE] = Log.HEADER_SIZE, size
+    log[Log.END], log[Log.SIZE], log[Log.STORY_END] = Log.HEADER_SIZE, size, limits.LOG_CELLS
     return log
 
 
@@ -71,7 +71,7 @@ def make_room(code: Cells, cells: "array[int]", log: "array[int]", roots: Roots)
     """Grows whatever the machine stopped for, in place. Past a limit, it fails the game instead."""
     needed = cells[Cell.DETAIL]
     if cells[Cell.STATUS] == Status.NEEDS_LOG:
-        size = min(2 * len(log) + needed, limits.LOG_CELLS)
+        size = min(2 * len(log) + needed, 2 * limits.LOG_CELLS)
         if log[Log.END] + needed <= size:
             log.extend(zeros(size - len(log)))
             log[Log.SIZE] = size
@@ -83,7 +83,7 @@ def make_room(code: Cells, cells: "array[int]", log: "array[int]", roots: Roots)
     elif (piece_count(code, cells) + needed) * code[Code.PIECE_SIZE] <= limits.STATE_CELLS:
         grow_pieces(code, cells, piece_count(code, cells) * 5 // 4 + needed, roots)
         return True
-    fail(cells, cells[Cell.PC], Fault.OUT_OF_MEMORY, 0)
+    fail(cells, cells[Cell.PC], Fault.OUT_OF_MEMORY, int(cells[Cell.STATUS] == Status.NEEDS_LOG))
     return False
 
 

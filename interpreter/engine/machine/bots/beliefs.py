@@ -8,6 +8,7 @@ from interpreter.engine.machine.accessors import has_seat
 from interpreter.engine.machine.basics import copy_cells
 from interpreter.engine.machine.bots.workspace import SLOTS, Belief, Token
 from interpreter.engine.machine.codes import Event
+from interpreter.engine.machine.events import is_full
 from interpreter.engine.machine.layout import EventAt, Log
 from interpreter.engine.machine.subset import Cells, helper
 
@@ -82,7 +83,7 @@ def _follow(code: Cells, beliefs: Cells, belief: int, origin: int, target: int, 
 @helper
 def catch_up(code: Cells, log: Cells, beliefs: Cells, belief: int, seat: int) -> None:
     event = max(beliefs[belief + Belief.READ], Log.HEADER_SIZE)
-    while event < log[Log.END]:
+    while event < min(log[Log.END], log[Log.STORY_END]):
         kind, data = log[event + EventAt.KIND], event + EventAt.DATA
         if kind == Event.KNEW:
             if has_seat(log[data + 2], seat):
@@ -95,3 +96,5 @@ def catch_up(code: Cells, log: Cells, beliefs: Cells, belief: int, seat: int) ->
             _follow(code, beliefs, belief, log[data], log[data + 1], code[log[event + EventAt.PC] + 5])
         event += log[event + EventAt.LENGTH]
     beliefs[belief + Belief.READ] = event
+    if is_full(log):
+        beliefs[belief + Belief.COUNT] = 0  # moves have gone unrecorded, so `match` must guess loosely
