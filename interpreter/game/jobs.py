@@ -15,7 +15,7 @@ from interpreter.engine.machine.bots.workspace import FUZZING, LEARNED, SEARCH, 
 from interpreter.engine.machine.card_stats import stats_size
 from interpreter.engine.machine.codes import Status
 from interpreter.engine.machine.layout import Cell
-from interpreter.engine.machine.network.layout import CERTAIN, Buffer, Memory
+from interpreter.engine.machine.network.layout import CERTAIN, FORMULA_CELLS, Buffer, Memory
 from interpreter.engine.machine.network.policy import SAMPLES_NEED_ROOM
 from interpreter.engine.machine.runtime import RUNTIME
 from interpreter.game.bot_specs import BotSpec
@@ -51,8 +51,9 @@ def _network_arrays(
     samples: array[int], imagined_log: array[int],
 ) -> list[array[int]]:  # fmt: skip
     if plan is None or memories is None:
-        return [_NO_CELLS, _NO_CELLS, _NO_MEMORIES, _NO_CELLS, samples, _NO_CELLS, _NO_CELLS]
-    return [plan, networks, memories, new_buffer(ruleset.program.code, cells, plan), samples, memories[:], imagined_log]
+        return [_NO_CELLS, _NO_CELLS, _NO_MEMORIES, _NO_CELLS, samples, _NO_CELLS, _NO_CELLS, _NO_CELLS]
+    buffer, masked = new_buffer(ruleset.program.code, cells, plan), memory.zeros(len(cells) + FORMULA_CELLS)
+    return [plan, networks, memories, buffer, samples, masked, memories[:], imagined_log]
 
 
 def _scratch(ruleset: Ruleset, cells: array[int], playouts: int) -> list[array[int]]:

@@ -65,7 +65,7 @@ def new_samples(size: int = 0) -> array[int]:
     """With a size of 0, none are kept."""
     samples = memory.zeros(max(size, Samples.HEADER_SIZE))
     samples[Samples.SIZE] = size
-    samples[Samples.END] = samples[Samples.SETTLED_END] = Samples.HEADER_SIZE
+    samples[Samples.END] = samples[Samples.SETTLED] = Samples.HEADER_SIZE
     return samples
 
 

@@ -9,9 +9,12 @@ from interpreter.engine.machine.batch import RESAMPLE
 from interpreter.engine.machine.bots.workspace import Belief
 from interpreter.engine.machine.codes import Event
 from interpreter.engine.machine.layout import EventAt, Log, Secret
+from interpreter.engine.machine.network.layout import Memory
+from interpreter.engine.machine.network.recall import imagine_memories, remember
 from interpreter.game import jobs
 from interpreter.game.failures import failure_of
 from interpreter.game.narration import events
+from interpreter.game.network_arrays import new_memories, plan_of
 from interpreter.game.position import Position
 
 
@@ -26,9 +29,21 @@ def resampled(real: Position, seat: int, seed: int) -> Position:
         twin.observed[each] = end, real.observations(seat) if each == seat else (f"You are Player {each}", *bystander)
     twin.beliefs[seat] = real.beliefs[seat][:]
     twin.beliefs[seat][Belief.READ] = end
+    twin.memories = _memories(real, seat, end)
     result = real.result(seat)
     twin.told = result.reason if result else real.question() if real.player == seat else ""
     return twin
+
+
+def _memories(real: Position, seat: int, read: int) -> array[int]:
+    """For a learned bot, which may be asked about this state although none has played so far."""
+    ruleset, plan = real.ruleset, plan_of(real.ruleset)
+    real.memories = real.memories or new_memories(ruleset)
+    remember(ruleset.program.code, real.cells, real.log, plan, real.memories)
+    memories = real.memories[:]
+    imagine_memories(ruleset.program.code, memories, real.memories, seat)
+    memories[Memory.READ] = read
+    return memories
 
 
 def _secret_records(real: Position) -> array[int]:

@@ -8,13 +8,14 @@ from interpreter.engine.compiler.image import EntryLabel, Note, stream_key
 from interpreter.engine.compiler.program import Program
 from interpreter.engine.compiler.state_plan import per_of
 from interpreter.engine.machine.instructions import Op
-from interpreter.engine.machine.layout import Per
+from interpreter.engine.machine.layout import Code, Per
 from interpreter.engine.machine.network.keys import root_of
 from interpreter.engine.machine.network.layout import ONE, Coding, Plan, RowPlan
-from interpreter.language.model.declarations import Container, Field, Kind, Routine, Row, Track, Zone
-from interpreter.language.model.types import Type
+from interpreter.language.model.declarations import Container, Field, Kind, Model, Routine, Row, Track, Zone, reached
+from interpreter.language.model.types import FLAG, NUMBER, Type
 
 _CODINGS = {"number": Coding.NUMBER, "player": Coding.PLAYER, "piece": Coding.PIECE, "zone": Coding.ZONE}
+_MOST_FORMULAS = 12
 _MOST_SORTS = 32  # a field with more values than this tells no more than the piece's name
 
 
@@ -29,7 +30,9 @@ def _key(*names: object) -> int:
 
 class _Planner:
     def __init__(self, program: Program) -> None:
+        self._formulas = {formula: program.entry_point(formula) for formula in _formulas_of_a_piece(program.model)}
         self._program, self._model, self._code = program, program.model, program.code
+        self._fields: list[int] = []
         self._words = [0] * Plan.HEADER_SIZE
         self._traits: dict[int, int] = {}
         self._codings: dict[Type, int] = {}
@@ -40,6 +43,7 @@ class _Planner:
         model, places = self._model, self._program.plan.places
         tracks, zones = model.every(Track), [zone for zone in model.every(Zone) if per_of(zone) != Per.PIECE]
         revealed = [field for field in places if isinstance(field, Field)]
+        firsts = {row.kind: row.index for row in reversed(self._program.rows)}
         parts = {
             Plan.NAMES: self._place(self._names()),
             Plan.ROWS: self._place(map(self._row, self._program.rows)),
@@ -53,6 +57,10 @@ class _Planner:
             Plan.REVEALED: self._group(word for field in revealed for word in (places[field], self._column(field))),
             Plan.SETTINGS: self._group(word for pair in settings.items() for word in _setting(*pair)),
             Plan.TRAITS: self._group(self._traits),
+            Plan.FIELDS: self._place(self._fields),
+            Plan.FORMULAS: self._group(word for formula in self._formulas for word in self._formula(formula)),
+            Plan.BLANK: self._place(self._program.plan.fixed[: self._code[Code.ZONES]]),
+            Plan.STAND_INS: self._place(firsts.get(kind, 0) for kind in model.every(Kind)),
         }
         for part, address in parts.items():
             self._words[part] = address
@@ -67,8 +75,17 @@ class _Planner:
         words = list(words)
         return self._place([len(words), *words])
 
-    def _trait(self, *names: object) -> int:
-        return self._traits.setdefault(_key(*names), len(self._traits))
+    def _trait(self, name: str, *value: object) -> int:
+        """A number, or with a value whether the piece has that one."""
+        key = _key(name, *value)
+        if key not in self._traits:
+            self._traits[key] = len(self._traits)
+            self._fields.append(_key(name) if value else 0)
+        return self._traits[key]
+
+    def _formula(self, formula: Routine) -> list[int]:
+        kind = self._program.plan.kinds[formula.parameters[0].type.name]
+        return [self._formulas[formula], _key("formula", formula.name), kind, formula.result == FLAG]
 
     def _coding(self, of: Type | None) -> int:
         if of is None or of.form not in ("value", "text", "flag"):
@@ -122,10 +139,22 @@ class _Planner:
 
     def _track(self, track: Track, key: int) -> list[int]:
         per, plan = per_of(track), self._program.plan
-        seat = self._trait("track", track.name) if per == Per.PIECE else key if per == Per.PLAYER else 0
+        seat = self._trait(f"track {track.name}") if per == Per.PIECE else key if per == Per.PLAYER else 0
         return [plan.address(track, key), self._part_key(track, key), seat, track.private, self._coding(track.type)]
 
 
 def _setting(name: str, value: Any) -> list[int]:
     amount = [_key("setting", name), int(root_of(value) * ONE / 2)] if type(value) is int else []
     return [_key("setting", name, value), ONE, *amount]
+
+
+def _formulas_of_a_piece(model: Model) -> list[Routine]:
+    """Those that play itself uses. The others may be slow, and say only what a bot should learn for itself."""
+    used = reached([model.play], through_hooks=True)
+    return [
+        formula
+        for formula in model.every(Routine)
+        if formula in used
+        and formula.result in (NUMBER, FLAG)
+        and [p.type.form for p in formula.parameters] == ["piece"]
+    ][:_MOST_FORMULAS]

@@ -11,21 +11,34 @@ from numba.extending import intrinsic
 
 from interpreter.engine.learning import ppo
 from interpreter.engine.machine import vectors
+from interpreter.engine.machine.code_cache import CodeCache, bounds_checked
 from interpreter.engine.machine.network.layout import WIDTH
-from interpreter.engine.machine.runtime import anchor_in, bounds_checked, cache_folder
+
+_CACHE = CodeCache("learning", Path(__file__).parent)
+_ROWS, _BY_ROW = types.float32[:, ::1], types.float32[::1]
+_TYPES = {
+    ppo.Ints: types.int32[::1],
+    ppo.Reals: types.float64[::1],
+    int: types.int64,
+    float: types.float64,
+    ppo.Parameters: types.NamedTuple([_ROWS] * 4 + [_BY_ROW] * 3, ppo.Parameters),
+}
 
 
 @functools.cache
 def compile_entry_points() -> SimpleNamespace:
-    """Each is compiled, or loaded from the cache, when it is first called."""
-    anchor = anchor_in(cache_folder("learning", Path(__file__).parent))
+    """Those of `ppo`. Numba files its cache by source file, so each is said to come from the cache's own."""
     names = vars(ppo) | ({} if bounds_checked() else {"add_row": intrinsic(_add_row), "sum_rows": intrinsic(_sum_rows)})
-    for function in (each for each in (*ppo.HELPERS, *ppo.ENTRY_POINTS) if names[each.__name__] is each):
-        is_entry = function in ppo.ENTRY_POINTS
-        code = function.__code__.replace(co_filename=str(anchor)) if anchor and is_entry else function.__code__
-        options = {"cache": bool(anchor), "nogil": True} if is_entry else {"forceinline": True, "_nrt": False}
-        names[function.__name__] = numba.njit(fastmath=True, error_model="numpy", **options)(FunctionType(code, names))
-    return SimpleNamespace(**{function.__name__: names[function.__name__] for function in ppo.ENTRY_POINTS})
+    jit = functools.partial(numba.njit, fastmath=True, error_model="numpy")
+    for helper in (each for each in ppo.HELPERS if names[each.__name__] is each):
+        names[helper.__name__] = jit(forceinline=True, _nrt=False)(FunctionType(helper.__code__, names))
+    compiled = SimpleNamespace()
+    with _CACHE.filling() as anchor:
+        for entry in ppo.ENTRY_POINTS:
+            code = entry.__code__.replace(co_filename=str(anchor)) if anchor else entry.__code__
+            signature = tuple(_TYPES[hint] for name, hint in entry.__annotations__.items() if name != "return")
+            setattr(compiled, entry.__name__, jit(signature, cache=bool(anchor), nogil=True)(FunctionType(code, names)))
+    return compiled
 
 
 def _row(context: Any, builder: Any, of: Any, array: Any, index: Any, width: int = WIDTH) -> Any:

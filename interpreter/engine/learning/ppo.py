@@ -10,10 +10,13 @@ from interpreter.engine.machine.network.forward import LOGIT_BITS
 from interpreter.engine.machine.network.layout import CERTAIN, HALF, ONE, WIDTH, Rows, Sample
 
 Floats = NDArray[Any]
+Reals = NDArray[np.float64]
 Ints = NDArray[np.int32]
 
 CLIP = 0.2
 VALUE_WEIGHT = 0.5
+_LARGEST_RATIO = 4.0
+_COMMON_RATE = 0.6  # for the rows that every sample uses, as a share of that for inputs
 _DECAYS = 0.9, 0.99  # Adam's
 _NEGLIGIBLE = 1e-4  # an offer that would change the loss by less is left out of the gradient
 _UNIT = 1 << LOGIT_BITS
@@ -24,11 +27,10 @@ class Parameters(NamedTuple):
 
     weights: Floats
     gradient: Floats
-    totals: Floats  # of the row's input, over the samples in the gradient
-    squares: Floats
-    uses: Floats  # how many samples had it
     momentum: Floats
     variance: Floats
+    totals: Floats  # of the row's input, over the samples in the gradient
+    uses: Floats
     updates: Floats
 
 
@@ -47,18 +49,13 @@ def find_samples(samples: Ints, starts: Ints, unknown: Ints) -> int:
     return found
 
 
-def estimate_advantages(
-    seats: Ints, values: Floats, shaping: Floats, rewards: Floats, last_shaping: Floats, fade: float, out: Floats
-) -> None:
-    """Generalised advantage estimation, along each seat's own choices, with each gain in shaping as a reward.
-
-    `seats` numbers the seats of all games, and indexes the two arrays of how those games ended.
-    """
-    following, running = rewards + last_shaping, np.zeros_like(rewards)
+def estimate_advantages(seats: Ints, values: Reals, rewards: Reals, fade: float, out: Reals) -> None:
+    """Generalised advantage estimation, along each seat's own choices. `seats` indexes the rewards of all games."""
+    following, running = rewards.copy(), np.zeros_like(rewards)
     for index in range(len(seats) - 1, -1, -1):
-        seat, value = seats[index], values[index] + shaping[index]
-        out[index] = running[seat] = following[seat] - value + fade * running[seat]
-        following[seat] = value
+        seat = seats[index]
+        out[index] = running[seat] = following[seat] - values[index] + fade * running[seat]
+        following[seat] = values[index]
 
 
 def add_row(target: Floats, into: int, source: Floats, row: int, times: float) -> None:
@@ -83,7 +80,7 @@ def _spread(samples: Ints, at: int, gradient: Floats, uses: Floats, slopes: Floa
     for pair in range(at + 1, at + 1 + 2 * samples[at], 2):
         if samples[pair] > 0:
             add_row(gradient, samples[pair], slopes, row, samples[pair + 1] / ONE)
-            uses[samples[pair]] += 1
+            uses[samples[pair]] = 1
 
 
 # The rows of `work`. Each offer's follows.
@@ -155,17 +152,15 @@ def _backward(
     for pair in range(at + 1, at + 1 + 2 * samples[at], 2):
         if samples[pair] > 0:
             totals[samples[pair]] += samples[pair + 1] / ONE
-            net.squares[samples[pair]] += (samples[pair + 1] / ONE) ** 2
 
 
 def add_gradient(
     samples: Ints,
     starts: Ints,
-    advantages: Floats,
-    targets: Floats,
+    advantages: Reals,
+    targets: Reals,
     entropy_weight: float,
-    floor: float,
-    VALUE_WEIGHT: float,
+    curiosity: float,
     net: Parameters,
 ) -> float:
     """Adds that of the loss over the samples at these starts, and gives the loss."""
@@ -179,15 +174,19 @@ def add_gradient(
         error = _forward(samples, at, net.weights, work, logits, places) - targets[index]
         ratio = math.exp(logits[pick]) * CERTAIN / max(1, samples[at + Sample.ODDS])
         clipped, entropy = min(max(ratio, 1 - CLIP), 1 + CLIP), 0.0
-        pull = advantage * min(ratio, 4.0) if ratio * advantage <= clipped * advantage else 0.0
+        pull = advantage * ratio if ratio * advantage <= clipped * advantage and ratio < _LARGEST_RATIO else 0.0
         for offer in range(count):
             entropy -= math.exp(logits[offer]) * logits[offer]
-        loss += VALUE_WEIGHT * error**2 / 2 - min(ratio * advantage, clipped * advantage) - entropy_weight * entropy
+        loss += (
+            VALUE_WEIGHT * error**2 / 2
+            - min(min(ratio, _LARGEST_RATIO) * advantage, clipped * advantage)
+            - entropy_weight * entropy
+        )
         for offer in range(count):
             odds = math.exp(logits[offer])
-            loss -= floor * logits[offer] / count
+            loss -= curiosity * logits[offer] / count
             logits[offer] = pull * (odds - (offer == pick)) + entropy_weight * odds * (logits[offer] + entropy)
-            logits[offer] += floor * (odds - 1 / count)
+            logits[offer] += curiosity * (odds - 1 / count)
         _backward(samples, at, net, work, logits, places, VALUE_WEIGHT * error)
     return loss
 
@@ -206,10 +205,10 @@ def _adam(net: Parameters, row: int, bias: int, mean: float, rate: float, shifts
         weights[row, i] -= change
         shifts[bias, i] += centre * change
         gradient[row, i] = real(0)
-    net.totals[row] = net.squares[row] = net.uses[row] = 0
+    net.totals[row] = net.uses[row] = 0
 
 
-def take_step(net: Parameters, count: int, rate: float, least: float, vw: float) -> None:
+def take_step(net: Parameters, count: int, rate: float) -> None:
     """By the gradient of so many samples, which it clears. Rows that none of them used stay as they are."""
     shifts = np.zeros((4, WIDTH), net.weights.dtype)  # of the two biases; then their gradients
     for i in range(WIDTH):
@@ -217,10 +216,7 @@ def take_step(net: Parameters, count: int, rate: float, least: float, vw: float)
     for row in range(len(net.weights)):
         if row < Rows.INPUTS or net.uses[row] != 0:
             bias = Rows.SECOND_BIAS if row < Rows.INPUTS else Rows.FIRST_BIAS
-            mean, spread = net.totals[row] / count, 1.0
-            if net.squares[row] > 0 and least > 0:
-                spread = math.sqrt(max(net.squares[row] - mean * net.totals[row], 0.0) / net.uses[row] + least**2)
-            _adam(net, row, bias, mean, rate / spread * (vw if row < Rows.INPUTS else 1.0), shifts)
+            _adam(net, row, bias, net.totals[row] / count, rate * (_COMMON_RATE if row < Rows.INPUTS else 1.0), shifts)
     for bias in (Rows.FIRST_BIAS, Rows.SECOND_BIAS):
         add_row(net.weights, bias, shifts, bias, net.weights.dtype.type(1))
 

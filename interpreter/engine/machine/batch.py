@@ -2,6 +2,7 @@
 
 from interpreter import limits
 from interpreter.engine.machine.accessors import offer_count
+from interpreter.engine.machine.basics import copy_cells
 from interpreter.engine.machine.bots.determinize import deal, prepare_world
 from interpreter.engine.machine.bots.picks import bot_stream, decide
 from interpreter.engine.machine.bots.rollouts import NEEDS_ROOM, evaluate
@@ -13,7 +14,7 @@ from interpreter.engine.machine.dispatch import run
 from interpreter.engine.machine.layout import NOTHING, UNSET, WAITING, Cell, Code, Log
 from interpreter.engine.machine.memory import copy_state
 from interpreter.engine.machine.network.layout import Memory, NetworkArrays, Samples
-from interpreter.engine.machine.network.policy import note_standing
+from interpreter.engine.machine.network.policy import count_steps, note_standing
 from interpreter.engine.machine.network.recall import forget_all
 from interpreter.engine.machine.subset import Cells, helper, offsets
 
@@ -106,14 +107,14 @@ def record_game(code: Cells, cells: Cells, no_log: Cells, job: Cells, records: C
 def work(
     job: Cells, records: Cells, start: Cells, code: Cells, cells: Cells, log: Cells, no_log: Cells, beliefs: Cells,
     workspace: Cells, world: Cells, dealt: Cells, rollout: Cells, plan: Cells, networks: Cells, memories: Cells,
-    buffer: Cells, samples: Cells, imagined: Cells, imagined_log: Cells,
+    buffer: Cells, samples: Cells, masked: Cells, imagined: Cells, imagined_log: Cells,
 ) -> int:  # fmt: skip
     """To PLAY, each game is a copy of `start` in `cells`; one that needs room is played again from its start.
 
     To CHOOSE or RESAMPLE, `cells` is the state and stays as it is, and `beliefs` is that seat's alone.
     """
     arrays = Arrays(code, cells, log, no_log, beliefs, workspace, world, dealt, rollout)
-    network = NetworkArrays(plan, networks, memories, buffer, samples, imagined, imagined_log)
+    network = NetworkArrays(plan, networks, memories, buffer, samples, masked, imagined, imagined_log)
     seed, rng = job[Job.FIRST], bot_stream(job[Job.FIRST], job[Job.SEED_HIGH])
     if job[Job.TASK] == RESAMPLE:
         return 0 if prepare_world(arrays, 0, job[Job.SEAT]) and deal(arrays, rng) else ROLLOUT_NEEDS_ROOM
@@ -132,7 +133,7 @@ def work(
                     beliefs[belief * job[Job.BELIEF_SIZE] + cell] = 0
             if memories[Memory.EACH] > 0:
                 forget_all(code, memories)
-            samples[Samples.END], samples[Samples.COUNT] = samples[Samples.SETTLED_END], samples[Samples.SETTLED_COUNT]
+            copy_cells(samples, Samples.END, Samples.SETTLED, 3)
             samples[Samples.GAME] = job[Job.DONE]
             seed, rng = cells[Cell.SEED_LOW], bot_stream(cells[Cell.SEED_LOW], cells[Cell.SEED_HIGH])
             run(code, cells, log, WAITING)
@@ -151,11 +152,11 @@ def work(
             standing = job[Job.STANDING] if record_choice(cells, records, record) else 0
             if job[Job.STATS] > 0 and not update_stats(code, cells, no_log, records, record + stats, standing, pick):
                 return GAME_NEEDS_ROOM
-            samples[Samples.STEPS] = min(samples[Samples.STEPS] + cells[Cell.STEPS], limits.LARGEST_NUMBER)
+            count_steps(samples, cells[Cell.STEPS])
             run(code, cells, log, pick)
         if cells[Cell.STATUS] >= Status.NEEDS_STACK or not record_game(code, cells, no_log, job, records, record):
             return GAME_NEEDS_ROOM
-        samples[Samples.SETTLED_END], samples[Samples.SETTLED_COUNT] = samples[Samples.END], samples[Samples.COUNT]
+        copy_cells(samples, Samples.SETTLED, Samples.END, 3)
         for mark in range(job[Job.COVERAGE], job[Job.COVERAGE_END]):
             start[mark] = cells[mark]
     return 0

@@ -5,7 +5,6 @@ minutes. So the helpers are only translated, into one module, and each entry opt
 """
 
 import functools
-import pickle
 import types as python_types
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -27,8 +26,6 @@ from interpreter.engine.machine.network.layout import Buffer
 from interpreter.engine.machine.subset import HELPERS, INLINED, Cells
 
 Function = Callable[..., Any]
-
-DAMAGED_CACHE = (pickle.UnpicklingError, EOFError)
 
 _BUFFER = types.PyArray(types.int32, 1, "C")
 _SCALARS = {int: types.int64, float: types.float64, bool: types.boolean, None: types.none}

@@ -1,22 +1,21 @@
 """Decides whether the machine runs compiled or as plain Python. Both play the same game, on the same arrays."""
 
 import functools
-import hashlib
 import importlib.util
 import os
-import platform
 import sys
 import threading
 import time
 from collections.abc import Callable
-from contextlib import nullcontext
 from pathlib import Path
 
-from interpreter import limits
 from interpreter.engine.machine import entry_points
+from interpreter.engine.machine.code_cache import CodeCache, bounds_checked
 from interpreter.engine.machine.subset import Cells
-from interpreter.support import folders
 
+NUMBA_VERSION = "0.68"  # as in pyproject.toml, whose cap does not reach computers that install it by other means
+
+_CACHE = CodeCache("machine")
 _PATIENCE_SECONDS = 5.0
 _COMPILE_SECONDS = 40.0
 
@@ -34,8 +33,7 @@ class Runtime:
     @property
     def is_cached(self) -> bool:
         """Whether compiling would only be loading."""
-        folder = cache_folder("machine")
-        return folder is not None and (folder / "ready").exists()
+        return not _wants_plain() and _CACHE.is_ready
 
     def never_wait(self) -> None:
         """For a job that is nearly always small: it stays plain Python for as long as compiling would take."""
@@ -46,23 +44,13 @@ class Runtime:
         with self._lock:
             if self.compiled or _wants_plain():
                 return
-            import filelock
-
             from interpreter.engine.machine import native
 
-            folder = cache_folder("machine")
-            announce = functools.cache(lambda: _announce(folder))
+            announce = functools.cache(_announce)
             if not self.is_cached:
                 announce()
-            with filelock.FileLock(folder / "lock") if folder else nullcontext():
-                try:
-                    vars(self).update(native.compile_entry_points(anchor_in(folder), bounds_checked(), announce))
-                except native.DAMAGED_CACHE:
-                    for file in folder.rglob("*.nb?") if folder else ():
-                        file.unlink()
-                    vars(self).update(native.compile_entry_points(anchor_in(folder), bounds_checked(), announce))
-                if folder:
-                    (folder / "ready").touch()
+            with _CACHE.filling() as anchor:
+                vars(self).update(native.compile_entry_points(anchor, bounds_checked(), announce))
             self.compiled = True
 
     def _undecided(self, entry: Callable[..., int], *arguments: Cells | int) -> int:
@@ -80,41 +68,25 @@ class Runtime:
         return result
 
 
-def bounds_checked() -> bool:
-    return os.environ.get("NUMBA_BOUNDSCHECK", "0") not in ("", "0")
-
-
 def _wants_plain() -> bool:
-    return os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0")
+    return os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0") or not _has_numba()
 
 
 @functools.cache
-def cache_folder(name: str, *more_sources: Path) -> Path | None:
-    """Numba notices neither an edit to a helper in another file nor the bounds-check flag; the folder's name does."""
-    sources = sorted(file for folder in (Path(__file__).parent, *more_sources) for file in folder.rglob("*.py"))
-    numba = importlib.util.find_spec("numba")
-    if numba and numba.origin:
-        sources += Path(numba.origin).parent.glob("_version.py")
-    setup = (sys.version, platform.machine(), bounds_checked(), os.environ.get("NUMBA_CACHE_DIR"))
-    # Those that are compiled in
-    numbers = (limits.GROUP_SIZE, limits.LARGEST_NUMBER, limits.PIECES, limits.SEATS, limits.ATTACHMENT_NESTING)
-    digest = hashlib.sha256(repr((setup, numbers)).encode())
-    for source in sources:
-        digest.update(source.read_bytes())
-    return folders.cache(f"{name}-{digest.hexdigest()[:16]}")
+def _has_numba() -> bool:
+    """Its installed files are looked at, since importing it takes longer than a small job."""
+    found = importlib.util.find_spec("numba")
+    stamps = [each.name for each in Path(found.origin).parents[1].glob("numba-*")] if found and found.origin else []
+    if found and (not stamps or any(stamp.startswith(f"numba-{NUMBA_VERSION}.") for stamp in stamps)):
+        return True
+    print(
+        f"Numba {NUMBA_VERSION} is not installed, so games run as plain Python, which is far slower.", file=sys.stderr
+    )
+    return False
 
 
-def anchor_in(folder: Path | None) -> Path | None:
-    if folder is None:
-        return None
-    anchor = folder / "entries.py"
-    if not anchor.exists():
-        anchor.write_text("# Numba keeps the compiled machine under this file's name.\n")
-    return anchor
-
-
-def _announce(folder: Path | None) -> None:
-    again = "happens once" if folder else "happens on every run, since the cache folder cannot be written"
+def _announce() -> None:
+    again = "happens once" if _CACHE.folder else "happens on every run, since the cache folder cannot be written"
     print(f"Compiling the game machine. This takes up to a minute, and {again}.", file=sys.stderr, flush=True)
 
 

@@ -37,7 +37,7 @@ def decide(arrays: Arrays, network: NetworkArrays, job: Cells, bot: int, belief:
     if kind == LEARNED:
         net = network_for(network.networks, job[bot + Bot.NETWORK], job[bot + Bot.NETWORKS], seed)
         remember(code, cells, arrays.log, network.plan, network.memories)
-        pick = network_pick(code, cells, network, net, rng)
+        pick = network_pick(code, cells, network, arrays.no_log, net, rng)
         if playouts == 0:
             return pick
     standing, preferences = job[bot + Bot.STANDING], job[bot + Bot.PREFERENCES]

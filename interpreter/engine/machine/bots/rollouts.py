@@ -24,7 +24,7 @@ def play_out(code: Cells, rollout: Cells, no_log: Cells, rng: int, choices: int)
 
 @helper
 def evaluate(code: Cells, cells: Cells, log: Cells, entry_point: int, argument: int) -> int:
-    """Works out a formula on a state that has stopped, and leaves it so.
+    """Works out a formula on a state that has stopped, and leaves it so, but with the steps it took as its detail.
 
     Gives NOTHING if the formula fails, and UNSET if the state needs room.
     """
@@ -35,7 +35,7 @@ def evaluate(code: Cells, cells: Cells, log: Cells, entry_point: int, argument: 
     if stopped >= Status.NEEDS_STACK:
         return UNSET
     cells[Cell.PC], cells[Cell.FP], cells[Cell.SP], cells[Cell.STATUS] = pc, frame, top, status
-    cells[Cell.STEPS] = steps
+    cells[Cell.DETAIL], cells[Cell.STEPS] = cells[Cell.STEPS], steps
     return cells[frame + Frame.SCRATCH] if stopped == Status.RETURNED else NOTHING
 
 

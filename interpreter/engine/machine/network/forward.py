@@ -17,6 +17,7 @@ from interpreter.engine.machine.network.layout import (
     WIDTH,
     Buffer,
     Net,
+    NetworkArrays,
     Rows,
     Sample,
     Samples,
@@ -79,12 +80,11 @@ def has_sample_room(samples: Cells) -> bool:
 
 
 @helper
-def judge_state(
-    code: Cells, cells: Cells, plan: Cells, buffer: Cells, memories: Cells, networks: Cells, net: int, samples: Cells
-) -> int:
+def judge_state(code: Cells, cells: Cells, network: NetworkArrays, no_log: Cells, net: int) -> int:
     """Gives its value, with LOGIT_BITS after the point, and leaves the second layer ready for the offers."""
+    networks, buffer, samples = network.networks, network.buffer, network.samples
     weights = net + networks[net + Net.WEIGHTS]
-    list_state_inputs(code, cells, plan, buffer, memories)
+    list_state_inputs(code, cells, network, no_log)
     _sum_inputs(buffer, Buffer.FIRST_LAYER, networks, net, samples, Rows.FIRST_BIAS)
     end = Buffer.INPUTS
     for i in range(WIDTH):
@@ -98,10 +98,9 @@ def judge_state(
 
 
 @helper
-def score_offers(
-    code: Cells, cells: Cells, plan: Cells, buffer: Cells, networks: Cells, net: int, samples: Cells, nudges: int
-) -> None:
+def score_offers(code: Cells, cells: Cells, network: NetworkArrays, no_log: Cells, net: int, nudges: int) -> None:
     """Leaves each offer's logit among the odds. In training, `nudges` may be a stream that shifts a few of them."""
+    plan, networks, buffer, samples = network.plan, network.networks, network.buffer, network.samples
     for index in range(offer_count(cells)):
         logit = 0
         if nudges != 0:
@@ -111,7 +110,7 @@ def score_offers(
         if has_sample_room(samples):
             samples[samples[Samples.END]] = logit
             samples[Samples.END] += 1
-        list_offer_inputs(code, cells, plan, buffer, index)
+        list_offer_inputs(code, cells, network, no_log, index)
         _sum_inputs(buffer, Buffer.OFFER, networks, net, samples, -1)
         total = 0
         for i in range(HALF):

@@ -1,7 +1,8 @@
 """The inputs for a state and for each of its offers, as the chooser knows them. Seats are counted from the chooser."""
 
 from interpreter.engine.machine.accessors import has_seat, offer_at, offer_count, row_of, zone_of, zone_size
-from interpreter.engine.machine.layout import NOTHING, Cell, Code, Entry, Frame, Offer, Piece, Zone
+from interpreter.engine.machine.layout import NOTHING, Cell, Code, Entry, Frame, Offer, Piece, Seen, Zone
+from interpreter.engine.machine.network.formula_inputs import add_formulas
 from interpreter.engine.machine.network.keys import (
     Tag,
     add_input,
@@ -22,12 +23,14 @@ from interpreter.engine.machine.network.layout import (
     Coding,
     Lost,
     Memory,
+    NetworkArrays,
     Note,
     Plan,
     TrackInput,
 )
 from interpreter.engine.machine.network.piece_inputs import (
     add_attachments,
+    add_comparison,
     add_marks,
     add_row,
     add_tally,
@@ -40,19 +43,26 @@ from interpreter.engine.machine.network.piece_inputs import (
 )
 from interpreter.engine.machine.network.recall import fixed_holder, memory_of
 from interpreter.engine.machine.subset import Cells, helper
-from interpreter.engine.machine.zones import holder_of, place_in_zone
+from interpreter.engine.machine.zones import holder_of, piece_count, place_in_zone, visibility
 
 _IN_ORDER = 6  # of the recent notes; the order of those before is dropped
 _PLACES = 8
 
 
 @helper
-def _add_table(code: Cells, cells: Cells, plan: Cells, buffer: Cells) -> None:
+def _add_table(code: Cells, cells: Cells, network: NetworkArrays, no_log: Cells) -> None:
+    plan, buffer = network.plan, network.buffer
     for zone in range(code[Code.ZONES], code[Code.PIECES], Zone.SIZE):
         group, key = cells[zone + Zone.GROUP], zone_key(code, cells, plan, zone)
         add_zone(code, cells, plan, buffer, key, zone)
         for at in range(group + 1, group + 1 + cells[group] if code[Code.HOSTED] < code[Code.HOSTED_END] else 0):
             add_attachments(code, cells, plan, buffer, key, cells[at])
+        # Only here does a seat know more of a hand than its holder, and so have something to tell them.
+        for place in range(1, min(cells[group], _PLACES) + 1 if visibility(code, cells, zone) == Seen.OTHERS else 0):
+            if is_known(cells, cells[group + place]):
+                add_formulas(
+                    code, cells, plan, buffer, network.masked, no_log, joined(key, place), cells[group + place], key
+                )
     tracks = plan[Plan.TRACKS]
     for track in range(tracks + 1, tracks + 1 + plan[tracks], TrackInput.SIZE):
         owner, value = plan[track + TrackInput.SEAT], cells[plan[track + TrackInput.ADDRESS]]
@@ -79,9 +89,11 @@ def _add_holdings(code: Cells, cells: Cells, plan: Cells, buffer: Cells, memorie
 def _add_notes(code: Cells, cells: Cells, plan: Cells, buffer: Cells, memories: Cells, memory: int) -> None:
     question, subjects = memories[memory + Memory.QUESTION], memory + Memory.SUBJECTS
     add_input(buffer, joined(Tag.QUESTION, question), ONE)
+    buffer[Buffer.SUBJECT] = buffer[Buffer.LATEST] = -1
     for note in range(subjects + 1, subjects + 1 + Note.SIZE * min(memories[subjects], SUBJECTS), Note.SIZE):
         key, coding, value = memories[note + Note.KEY], memories[note + Note.CODING], memories[note + Note.VALUE]
         if coding == Coding.PIECE and value >= 0:
+            buffer[Buffer.SUBJECT] = value
             add_row(plan, buffer, key, value)
             add_input(buffer, joined(key, memories[note + Note.WHERE]), ONE)
         else:
@@ -94,8 +106,10 @@ def _add_notes(code: Cells, cells: Cells, plan: Cells, buffer: Cells, memories: 
             key = joined(memories[note + Note.KEY], relative(code, cells, memories[note + Note.SEAT]))
             if is_secret == 0 and age < _IN_ORDER:
                 add_input(buffer, joined(joined(key, Tag.RECENT), age), ONE)
+            if is_secret == 0 and age == 0 and coding == Coding.PIECE:
+                buffer[Buffer.LATEST] = max(value, -1)
             if coding != Coding.IGNORED:
-                key = joined(key, Tag.SECRET if is_secret != 0 else Tag.EARLIER + min(age, 2))
+                key = joined(key, Tag.SECRET if is_secret != 0 else joined(Tag.EARLIER, min(age, 2)))
                 if coding == Coding.NUMBER and age < 2:
                     add_value(code, cells, plan, buffer, key, coding, value)
                 else:
@@ -103,7 +117,9 @@ def _add_notes(code: Cells, cells: Cells, plan: Cells, buffer: Cells, memories: 
 
 
 @helper
-def list_state_inputs(code: Cells, cells: Cells, plan: Cells, buffer: Cells, memories: Cells) -> None:
+def list_state_inputs(code: Cells, cells: Cells, network: NetworkArrays, no_log: Cells) -> None:
+    plan, buffer, memories = network.plan, network.buffer, network.memories
+    buffer[Buffer.IS_MASKED], buffer[Buffer.STEPS] = 0, piece_count(code, cells) // 16
     seat, frame, settings = cells[Cell.PLAYER], cells[Cell.FP], plan[Plan.SETTINGS]
     buffer[Buffer.END] = Buffer.INPUTS
     add_input(buffer, joined(Tag.SEAT, seat), ONE)
@@ -125,14 +141,19 @@ def list_state_inputs(code: Cells, cells: Cells, plan: Cells, buffer: Cells, mem
             add_number(buffer, joined(Tag.OFFERED, plan[plan[Plan.NAMES] + entry]), index - first)
             first = index
     _add_notes(code, cells, plan, buffer, memories, memory_of(memories, seat))
-    _add_table(code, cells, plan, buffer)
+    _add_table(code, cells, network, no_log)
     _add_holdings(code, cells, plan, buffer, memories, memory_of(memories, seat))
 
 
 @helper
 def _add_piece(code: Cells, cells: Cells, plan: Cells, buffer: Cells, key: int, piece: int) -> None:
     if piece < 0 or is_known(cells, piece):
-        add_row(plan, buffer, key, row_of(code, cells, piece))
+        row = row_of(code, cells, piece)
+        add_row(plan, buffer, key, row)
+        if buffer[Buffer.SUBJECT] >= 0:
+            add_comparison(plan, buffer, joined(key, Tag.SUBJECT), row, buffer[Buffer.SUBJECT])
+        elif buffer[Buffer.LATEST] >= 0:
+            add_comparison(plan, buffer, joined(key, Tag.LATEST), row, buffer[Buffer.LATEST])
     else:
         add_input(buffer, joined(key, Tag.UNKNOWN), ONE)
     if piece < 0:
@@ -158,8 +179,9 @@ def offer_name(code: Cells, cells: Cells, plan: Cells, index: int) -> int:
 
 
 @helper
-def list_offer_inputs(code: Cells, cells: Cells, plan: Cells, buffer: Cells, index: int) -> None:
-    offer = offer_at(cells, index)
+def list_offer_inputs(code: Cells, cells: Cells, network: NetworkArrays, no_log: Cells, index: int) -> None:
+    """After those of the state."""
+    plan, buffer, offer = network.plan, network.buffer, offer_at(cells, index)
     name, value = plan[Plan.NAMES] + cells[offer + Offer.ENTRY], cells[offer + Offer.VALUE]
     key, coding, source = joined(Tag.OFFER, plan[name]), plan[name + Entry.ROUTINE], cells[offer + Offer.SOURCE]
     buffer[Buffer.END] = Buffer.INPUTS
@@ -167,10 +189,14 @@ def list_offer_inputs(code: Cells, cells: Cells, plan: Cells, buffer: Cells, ind
     add_input(buffer, key, ONE)
     if source >= 0 and cells[source + Piece.ROW] < code[Code.ROWS]:
         add_marks(code, cells, plan, buffer, joined(key, Tag.SOURCE), source, False)
+    if buffer[Buffer.SUBJECT] >= 0:
+        add_row(plan, buffer, joined(key, Tag.SUBJECT), buffer[Buffer.SUBJECT])
     if value == NOTHING:
         return
     if coding == Coding.PIECE:
         _add_piece(code, cells, plan, buffer, key, value)
+        if value >= 0:
+            add_formulas(code, cells, plan, buffer, network.masked, no_log, key, value, 0)
     elif coding == Coding.ZONE:
         add_input(buffer, joined(key, zone_key(code, cells, plan, value)), ONE)
         if value < code[Code.PIECES]:

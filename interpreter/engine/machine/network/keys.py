@@ -11,7 +11,7 @@ from interpreter.engine.machine.subset import Cells, helper, offsets
 @offsets
 class Tag:
     SIZE, BAND, TOP, BOTTOM, PLACE, HELD, UNKNOWN, FACE_DOWN, TOLD, SEAT, TURN, OUT = range(1, 13)
-    PROGRESS, OFFERED, OFFER, QUESTION, RECENT, SECRET, EARLIER, WHERE, SOURCE, RANK, OWN = range(13, 24)
+    PROGRESS, OFFERED, OFFER, QUESTION, RECENT, SECRET, EARLIER, WHERE, SOURCE, RANK, SUBJECT, LATEST = range(13, 25)
 
 
 @helper
@@ -39,6 +39,12 @@ def root_of(number: int) -> float:
 @helper
 def add_amount(buffer: Cells, key: int, number: int) -> None:
     add_input(buffer, key, int(root_of(number) * (ONE // 2)))
+
+
+@helper
+def add_sum(buffer: Cells, key: int, number: int) -> None:
+    """In proportion while it is small, so that the network can add and compare such numbers exactly."""
+    add_input(buffer, key, number * (ONE // 4) if abs(number) <= 16 else int(root_of(number) * ONE))
 
 
 @helper

@@ -14,6 +14,7 @@ ONE = 1 << 8  # as an input's amount
 WEIGHT_BITS = 12  # after the point
 SUM_BITS = 8 + WEIGHT_BITS
 CERTAIN = 1 << 30  # as a probability
+FORMULA_CELLS = 8192  # of stack, for a formula that is an input
 MOST_INPUTS = 4096  # of a state, or of one offer
 
 
@@ -23,6 +24,7 @@ class NetworkArrays(NamedTuple):
     memories: Cells
     buffer: Cells
     samples: Cells
+    masked: Cells  # the state, with nothing in it that the chooser does not know
     imagined: Cells  # the memories in a playout
     imagined_log: Cells
 
@@ -58,7 +60,16 @@ class Plan:
     PIECE_TRACKS = 6
     REVEALED = 7  # a group of pairs: the offset of a field's mask, and a table of keys by row
     SETTINGS = 8  # a group of inputs that never change
-    HEADER_SIZE = 9
+    FIELDS = 9  # for each trait, 0 if it is a number, and otherwise its field's key
+    FORMULAS = 10  # a group of the records below: the rules' own formulas of one piece
+    BLANK = 11  # the cells of an empty table, up to its zones
+    STAND_INS = 12  # the first row of each kind
+    HEADER_SIZE = 13
+
+
+@offsets
+class Formula:
+    ENTRY_POINT, KEY, KIND, IS_FLAG, SIZE = range(5)
 
 
 # What all copies of a piece share
@@ -130,13 +141,16 @@ class Lost:
 @offsets
 class Buffer:
     END = 0  # of the inputs
-    VALUE = 1
     COPIES = 2  # the address of a count for each row
     ROWS = 3  # the address of a group of the rows that have one
     SUMS = 4  # the same two for traits
     TRAITS = 5
     ODDS = 6  # the address of a cell for each offer
     SCORES = 7  # the address of the search's notes on the offers
+    IS_MASKED = 8  # whether the masked state has been made for this choice
+    SUBJECT = 9  # the row of the piece that the question names, or -1
+    LATEST = 10  # the same for the piece that was chosen last
+    STEPS = 11  # the work done for this choice's inputs, in the machine's steps
     FIRST_LAYER = 16
     SECOND_LAYER = FIRST_LAYER + WIDTH
     OFFER = SECOND_LAYER + WIDTH
@@ -148,15 +162,14 @@ class Buffer:
 @offsets
 class Samples:
     END = 0
-    SIZE = 1  # 0 when none are wanted
-    COUNT = 2
-    GAME = 3  # its number in the batch
-    SETTLED_END = 4  # as of the last game that ended
-    SETTLED_COUNT = 5
-    STEPS = 6  # that the machine has taken
-    NUDGE = 7  # how far, in logits, a seat's liking for some offers may be shifted for a game
-    STANDING = 8  # where that formula is entered, or 0
-    HEADER_SIZE = 9
+    COUNT = 1
+    STEPS = 2  # that the machine has taken
+    SIZE = 3  # 0 when none are wanted
+    GAME = 4  # its number in the batch
+    SETTLED = 5  # END, COUNT and STEPS as of the last game that ended, since one that needs room is played again
+    NUDGE = 8  # how far, in logits, a seat's liking for some offers may be shifted for a game
+    STANDING = 9  # where that formula is entered, or 0
+    HEADER_SIZE = 10
 
 
 # One choice. Then come the state's inputs, and for each offer its nudge and its inputs. Inputs are a count and then

@@ -48,7 +48,8 @@ def _payoff(code: Cells, rollout: Cells, workspace: Cells, networks: Cells, net:
 def _play_on(arrays: Arrays, network: NetworkArrays, net: int, pick: int, rng: int) -> int:
     """What the pick turns out to be worth in the rollout. NOTHING if that needs room."""
     code, rollout, seat = arrays.code, arrays.rollout, arrays.workspace[Work.SEAT]
-    plan, networks, memories, buffer, samples, imagined, log = network
+    plan, networks, memories, buffer, samples, masked, imagined, log = network
+    supposed = NetworkArrays(plan, networks, imagined, buffer, samples, masked, imagined, log)
     imagine_memories(code, imagined, memories, seat)
     for piece in range(code[Code.PIECES], rollout[Cell.PIECES_END], code[Code.PIECE_SIZE]):
         if is_piece(code, rollout, piece) and not has_seat(rollout[piece + Piece.KNOWN], seat):
@@ -66,10 +67,10 @@ def _play_on(arrays: Arrays, network: NetworkArrays, net: int, pick: int, rng: i
         remember(code, rollout, log, plan, imagined)
         pick = 0
         if offer_count(rollout) > 1:
-            value = judge_state(code, rollout, plan, buffer, imagined, networks, net, samples)
+            value = judge_state(code, rollout, supposed, arrays.no_log, net)
             if depth + 1 >= _DEPTH and rollout[Cell.PLAYER] == seat:
                 return max(-(64 << LOGIT_BITS), min(value, 64 << LOGIT_BITS))
-            score_offers(code, rollout, plan, buffer, networks, net, samples, 0)
+            score_offers(code, rollout, supposed, arrays.no_log, net, 0)
             pick = draw_pick(buffer, offer_count(rollout), bits(rng, depth))
     return _FAILED
 

@@ -8,6 +8,7 @@ from interpreter.engine.machine.network.keys import (
     add_amount,
     add_input,
     add_number,
+    add_sum,
     add_value,
     joined,
     row_key,
@@ -19,6 +20,7 @@ from interpreter.engine.machine.subset import Cells, helper
 from interpreter.engine.machine.zones import holder_of, visibility
 
 _LARGEST_SUM = 1 << 30
+_COMPARED = 6  # traits of each piece
 
 
 @helper
@@ -64,6 +66,15 @@ def _tally_trait(buffer: Cells, trait: int, amount: int) -> None:
 
 
 @helper
+def _add_trait(plan: Cells, buffer: Cells, key: int, trait: int, amount: int) -> None:
+    key = joined(key, plan[plan[Plan.TRAITS] + 1 + trait])
+    if plan[plan[Plan.FIELDS] + trait] == 0:
+        add_sum(buffer, key, amount)
+    else:
+        add_amount(buffer, key, 2 * amount)
+
+
+@helper
 def add_tally(plan: Cells, buffer: Cells, key: int, in_detail: bool) -> None:
     """Lists the rows and traits that have been tallied, and clears them."""
     rows, traits = buffer[Buffer.ROWS], buffer[Buffer.TRAITS]
@@ -75,7 +86,7 @@ def add_tally(plan: Cells, buffer: Cells, key: int, in_detail: bool) -> None:
             _tally_trait(buffer, plan[pair], copies * plan[pair + 1])
     for at in range(traits + 1, traits + 1 + buffer[traits]):
         total = buffer[Buffer.SUMS] + buffer[at]
-        add_amount(buffer, joined(key, plan[plan[Plan.TRAITS] + 1 + buffer[at]]), buffer[total] >> 1)
+        _add_trait(plan, buffer, key, buffer[at], buffer[total] >> 1)
         buffer[total] = 0
     buffer[rows] = buffer[traits] = 0
 
@@ -85,7 +96,20 @@ def add_row(plan: Cells, buffer: Cells, key: int, row: int) -> None:
     record = row_plan(plan, row)
     add_input(buffer, joined(key, plan[record + RowPlan.KEY]), ONE)
     for pair in range(record + RowPlan.TRAITS, plan[record + RowPlan.END], 2):
-        add_amount(buffer, joined(key, plan[plan[Plan.TRAITS] + 1 + plan[pair]]), 2 * plan[pair + 1])
+        _add_trait(plan, buffer, key, plan[pair], plan[pair + 1])
+
+
+@helper
+def add_comparison(plan: Cells, buffer: Cells, key: int, row: int, other: int) -> None:
+    """Which fields two pieces share, and how each number of one stands to each of the other."""
+    one, two, keys, fields = row_plan(plan, row), row_plan(plan, other), plan[Plan.TRAITS] + 1, plan[Plan.FIELDS]
+    for a in range(one + RowPlan.TRAITS, min(plan[one + RowPlan.COARSE], one + RowPlan.TRAITS + 2 * _COMPARED), 2):
+        for b in range(two + RowPlan.TRAITS, min(plan[two + RowPlan.COARSE], two + RowPlan.TRAITS + 2 * _COMPARED), 2):
+            if plan[fields + plan[a]] == 0 and plan[fields + plan[b]] == 0:
+                order = int(plan[a + 1] >= plan[b + 1]) + int(plan[a + 1] > plan[b + 1])
+                add_input(buffer, joined(joined(key, plan[keys + plan[a]]), plan[keys + plan[b]] + order), ONE)
+            elif plan[a] == plan[b]:
+                add_input(buffer, joined(key, plan[fields + plan[a]]), ONE)
 
 
 @helper

@@ -7,6 +7,7 @@ from interpreter.engine.machine.layout import NOTHING, UNSET, Cell, Code
 from interpreter.engine.machine.network.forward import draw_pick, has_sample_room, judge_state, score_offers
 from interpreter.engine.machine.network.layout import Buffer, Net, NetworkArrays, Sample, Samples
 from interpreter.engine.machine.subset import Cells, helper
+from interpreter.limits import LARGEST_NUMBER
 
 SAMPLES_NEED_ROOM = -3  # in place of a pick
 
@@ -22,16 +23,21 @@ def network_for(networks: Cells, first: int, count: int, seed: int) -> int:
 
 
 @helper
-def network_pick(code: Cells, cells: Cells, arrays: NetworkArrays, net: int, rng: int) -> int:
+def count_steps(samples: Cells, steps: int) -> None:
+    samples[Samples.STEPS] = min(samples[Samples.STEPS] + steps, LARGEST_NUMBER)
+
+
+@helper
+def network_pick(code: Cells, cells: Cells, network: NetworkArrays, no_log: Cells, net: int, rng: int) -> int:
     """The memories must be up to date."""
-    plan, networks, memories, buffer, samples, _, _ = arrays
+    buffer, samples = network.buffer, network.samples
     sample, nudges = samples[Samples.END], 0
     if has_sample_room(samples):
         samples[Samples.END] += Sample.INPUTS
         if samples[Samples.NUDGE] != 0 and below(rng, -cells[Cell.PLAYER], _NUDGED_SEATS) == 0:
             nudges = stream(rng >> 31, rng, -cells[Cell.PLAYER])
-    value = buffer[Buffer.VALUE] = judge_state(code, cells, plan, buffer, memories, networks, net, samples)
-    score_offers(code, cells, plan, buffer, networks, net, samples, nudges)
+    value = judge_state(code, cells, network, no_log, net)
+    score_offers(code, cells, network, no_log, net, nudges)
     pick = draw_pick(buffer, offer_count(cells), bits(rng, cells[Cell.CHOICES]))
     if samples[Samples.SIZE] == 0:
         return pick
@@ -45,6 +51,7 @@ def network_pick(code: Cells, cells: Cells, arrays: NetworkArrays, net: int, rng
     samples[sample + Sample.PICK], samples[sample + Sample.ODDS] = pick, buffer[buffer[Buffer.ODDS] + pick]
     samples[sample + Sample.VALUE] = value
     samples[Samples.COUNT] += 1
+    count_steps(samples, buffer[Buffer.STEPS])
     return pick
 
 
@@ -56,6 +63,7 @@ def note_standing(code: Cells, cells: Cells, no_log: Cells, samples: Cells, samp
         standing = evaluate(code, cells, no_log, samples[Samples.STANDING], seat)
         if standing == UNSET:
             return False
+        count_steps(samples, cells[Cell.DETAIL])
         total += standing
         own = standing if standing == NOTHING or (seat == cells[Cell.PLAYER] and own != NOTHING) else own
     samples[sample + Sample.STANDING], samples[sample + Sample.MEAN_STANDING] = own, total // code[Code.SEATS]

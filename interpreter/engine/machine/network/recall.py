@@ -144,7 +144,7 @@ def _note_text(code: Cells, log: Cells, plan: Cells, memories: Cells, event: int
 def remember(code: Cells, cells: Cells, log: Cells, plan: Cells, memories: Cells) -> None:
     """Reads what is new in the log."""
     event = max(memories[Memory.READ], Log.HEADER_SIZE)
-    while event < log[Log.END]:
+    while event < min(log[Log.END], log[Log.STORY_END]):
         kind, data = log[event + EventAt.KIND], event + EventAt.DATA
         matters = kind == Event.KNEW or kind == Event.CHOSE or kind == Event.TOLD
         for seat in range(1, code[Code.SEATS] + 1 if matters else 0):
@@ -161,7 +161,7 @@ def remember(code: Cells, cells: Cells, log: Cells, plan: Cells, memories: Cells
 
 @helper
 def imagine_memories(code: Cells, imagined: Cells, memories: Cells, seat: int) -> None:
-    """As this seat supposes them: the others remember what it does, less its secrets. The two may be one array."""
+    """As this seat supposes them: the others remember what it does, less its secrets."""
     own = memory_of(memories, seat)
     size = Memory.LOST + 1 + Lost.SIZE * memories[own + Memory.LOST]
     imagined[Memory.READ], imagined[Memory.EACH] = 0, memories[Memory.EACH]

@@ -1,0 +1,156 @@
+"""Trains a network by self-play. All is counted in games and work, never in time, so a seed gives one result."""
+
+from __future__ import annotations
+
+import functools
+import threading
+from array import array
+from collections.abc import Collection, Sequence
+from concurrent.futures import Executor
+
+import attrs
+import numpy as np
+
+from interpreter.game.learner import Learner, Lesson
+from interpreter.game.network_arrays import plan_of
+from interpreter.game.networks import Network
+from interpreter.game.ruleset import Ruleset
+from interpreter.game.self_play import Experience, SelfPlay
+
+
+@attrs.define
+class Settings:
+    """One set serves all games. A pair runs from the start of training to its end."""
+
+    most_work: float = 90.0  # in seconds of one core, on the computer of docs/performance.md
+    work_an_input: float = 0.2  # a small game has few inputs, and gets less
+    round_size: int = 4096  # samples
+    passes: int = 2  # over each round
+    step_size: int = 512  # samples
+    rate: tuple[float, float] = (2e-3, 1e-4)
+    # These two keep play mixed. Each is divided by the root of a seat's choices in a game, over which they add up.
+    entropy_weight: tuple[float, float] = (0.3, 0.04)
+    curiosity: tuple[float, float] = (0.0, 0.0)  # a pull on offers that have almost been given up
+    fade: float = 0.85  # how much of a later surprise is put down to a choice
+    shaping: tuple[float, float] = (1.0, 0.0)  # the reward for a gain in `standing`, where a game has one
+    nudge: int = 0  # in logits: some seats are set for or against a few offers, so that other plans get tried
+    nudged_until: float = 0.8
+    averaged_over: float = 0.1  # the share of training that the final weights are an average of
+    pull: float = 0.0  # of the weights towards that average in each round, which stops them circling
+    new_weights: float = 0.05  # the spread of those that inputs start with, in the first rounds
+    restart_at: float = 0.5  # where a network that has a parent joins these schedules
+
+
+SETTINGS = Settings()
+
+_BATCHES = 4  # in a round, however many workers there are
+_FIRST_ROUNDS = 3
+_FEWEST_CHOICES = 500  # before a game is cut off
+_TRAINING_SEEDS = 1 << 62  # no run's seeds reach this far
+
+
+def work_of(played: Experience, inputs: int) -> float:
+    """What a batch costs to play and to learn from, as fitted to the shipped games."""
+    samples = played.choices * (3.6 + inputs / 5000) + len(played.samples) * 0.027
+    return (samples + played.steps * 0.075 + int(played.lengths.sum()) * 0.5 + 500) / 1e6
+
+
+class Arena:
+    """The versions of a game that networks are trained on. They are told the `settings`, in which those differ."""
+
+    def __init__(self, rulesets: Sequence[Ruleset], settings: Collection[str]) -> None:
+        self.rulesets, self._plans = rulesets, [plan_of(ruleset, settings) for ruleset in rulesets]
+        self._idle = threading.local()
+        for version in range(len(rulesets)):
+            self.table(version)  # what it needs is compiled before any thread plays
+
+    def table(self, version: int) -> SelfPlay:
+        """This thread's own."""
+        tables: dict[int, SelfPlay] = vars(self._idle).setdefault("tables", {})
+        if version not in tables:
+            tables[version] = SelfPlay(self.rulesets[version], self._plans[version])
+        return tables[version]
+
+
+class Training:
+    """Of one network: for so many games, or else for this share of the usual work."""
+
+    def __init__(
+        self, arena: Arena, seed: Sequence[int], parent: Network | None, share: float, games: int | None
+    ) -> None:
+        self.progress, self.games, self.work = 0.0, 0, 0.0
+        self._arena, self._learner, self._share, self._wanted = arena, Learner(seed, parent), share, games
+        self._start = SETTINGS.restart_at * (1 - share) / 0.8 if parent and share < 1 else 0.0
+        self._first_seed = _TRAINING_SEEDS + (int(np.random.default_rng(seed).integers(1 << 30)) << 32)
+        self._rounds, self._games_a_batch, self._has_parent = 0, 1, parent is not None
+        self._most_choices = max(ruleset.limits.choices for ruleset in arena.rulesets)
+        self._half_way = self._learner.for_machine(averaged=True)
+
+    def network(self) -> Network:
+        return self._learner.network()
+
+    def play_round(self, workers: Executor) -> None:
+        at, network = self._start + (1 - self._start) * self.progress, self._learner.for_machine()
+        games = _BATCHES * self._games_a_batch
+        games = min(games, self._wanted - self.games) if self._wanted else games
+        ends = [self._first_seed + self.games + games * batch // _BATCHES for batch in range(_BATCHES + 1)]
+        batches = [(self._rounds * _BATCHES + batch, range(*ends[batch : batch + 2])) for batch in range(_BATCHES)]
+        play = functools.partial(self._play, network, at)
+        played = list(workers.map(play, *zip(*(batch for batch in batches if batch[1]), strict=True)))
+        choices, seats = sum(each.choices for each in played), sum(each.payoffs.size for each in played)
+        workers.submit(self._learner.learn, played, self._lesson(at, max(1.0, choices / seats))).result()
+
+        work = sum(work_of(each, self._learner.inputs) for each in played)
+        usual = min(SETTINGS.most_work, SETTINGS.work_an_input * (self._learner.inputs + 10))
+        self.games, self.work, self._rounds = self.games + games, self.work + work, self._rounds + 1
+        before = self.progress
+        self.progress = min(1.0, self.games / self._wanted if self._wanted else before + work / (usual * self._share))
+        share = max((self.progress - before) / SETTINGS.averaged_over, 1 / self._rounds)
+        self._learner.average(min(1.0, share), SETTINGS.pull)
+        if before < 0.5:
+            self._half_way = self._learner.for_machine(averaged=True)
+        # Rounds are as long as they should be in samples, but short in work if there are few to be had.
+        growth = min(SETTINGS.round_size / max(1, choices), 0.5 / work, 4)
+        self._games_a_batch = max(1, round(self._games_a_batch * growth))
+        lengths = np.concatenate([each.lengths[~each.unfinished & ~each.failed] for each in played])
+        if len(lengths):
+            self._most_choices = max(_FEWEST_CHOICES, 3 * int(lengths.max()))
+
+    def _play(self, network: array[int], at: float, number: int, seeds: range) -> Experience:
+        version = (number + self._rounds) % len(self._arena.rulesets)
+        networks = [network] * self._arena.rulesets[version].model.seats
+        nudge = SETTINGS.nudge * (at < SETTINGS.nudged_until)
+        return self._arena.table(version).play(
+            networks, seeds, self._most_choices, nudge, _at(SETTINGS.shaping, at) > 0
+        )
+
+    def _lesson(self, at: float, choices_a_seat: float) -> Lesson:
+        first, last = SETTINGS.entropy_weight
+        return Lesson(
+            rate=_at(SETTINGS.rate, at),
+            entropy_weight=first * (last / first) ** at / choices_a_seat**0.5,
+            curiosity=_at(SETTINGS.curiosity, at) / choices_a_seat**0.5,
+            shaping=_at(SETTINGS.shaping, at),
+            fade=SETTINGS.fade,
+            passes=SETTINGS.passes,
+            step_size=SETTINGS.step_size,
+            new_weights=SETTINGS.new_weights * (self._rounds < _FIRST_ROUNDS and not self._has_parent),
+        )
+
+    def late_gain(self) -> float:
+        """How much better the network does than it did half way through, where a win for a loss is 2."""
+        last, table, seats = self._learner.for_machine(True), self._arena.table(0), self._arena.rulesets[0].model.seats
+        games, gains = max(1, min(self.games // 25, 20_000) // (2 * seats)), []
+        seeds = range(self._first_seed + self.games, self._first_seed + self.games + games)
+        for seat in range(seats):
+            for start in range(0, games, self._games_a_batch):
+                some = seeds[start : start + self._games_a_batch]
+                before = table.play([self._half_way] * seats, some, self._most_choices)
+                # Partners have to agree on what their moves mean, so there all seats change together.
+                changed = [last if other == seat or not before.has_rivals else self._half_way for other in range(seats)]
+                gains.append((table.play(changed, some, self._most_choices).payoffs - before.payoffs)[:, seat])
+        return float(np.concatenate(gains).mean() * 16 / max(1, self._learner.scale))
+
+
+def _at(pair: tuple[float, float], at: float) -> float:
+    return max(0.0, pair[0] + (pair[1] - pair[0]) * at)
