@@ -28,13 +28,12 @@ def simulate(
     workers: int | None = None,
 ) -> dict[str, Any]:
     """Plays many games, and gives what `simulate --json` prints. Give one bot, or one a seat: a name or an object."""
-    from interpreter.analysis.balance import simulation
-    from interpreter.analysis.balance.studies import Study
+    from interpreter.analysis.balance.studies import StudyPlan
     from interpreter.analysis.reports.simulation import as_json
 
     experiment = _experiment(game, bots, rotate, measures, cards)
     seed = fresh_seed() if seed is None else seed
-    return as_json(Study(simulation.simulate(experiment, games, seed, _pool(experiment, games, workers))))
+    return as_json(StudyPlan(experiment, (), False).run(games, games, seed, _pool(experiment, games, workers)))
 
 
 def compare(
@@ -50,11 +49,14 @@ def compare(
 ) -> dict[str, Any]:
     """Plays the same deals under two versions, and gives what `compare --json` prints."""
     from interpreter.analysis.balance import comparison
+    from interpreter.analysis.balance.trained_bots import trained
     from interpreter.analysis.reports.comparison import as_json
 
-    first, second = (_experiment(game, bots, rotate, measures) for game in (before, after))
+    versions = [_experiment(game, bots, rotate, measures) for game in (before, after)]
+    pool = _pool(versions[0], games, workers)
+    first, second = trained(versions, pool, impartial=True)
     seed = fresh_seed() if seed is None else seed
-    return as_json(comparison.compare(first, second, games, seed, _pool(first, games, workers)))
+    return as_json(comparison.compare(first, second, games, seed, pool))
 
 
 def _experiment(game: Game, bots: Bots, rotate: bool, measures: Sequence[str], cards: bool = False) -> Experiment:

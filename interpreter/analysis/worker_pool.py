@@ -1,6 +1,5 @@
 """Shares numbered deals out in batches. A game depends on its seed alone, so it does not matter who plays it."""
 
-import os
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -11,6 +10,7 @@ from typing import Any, Protocol, Self, TypeVar
 from interpreter.diagnostics import UsageError
 from interpreter.game import RUNTIME
 from interpreter.game.seeds import first_seed
+from interpreter.support.watchers import Watcher
 
 MOST_GAMES = 2**31 - 1
 
@@ -22,7 +22,7 @@ class _Adds(Protocol):
     def __add__(self, later: Self, /) -> Self: ...
 
 
-_Total = TypeVar("_Total", bound=_Adds)
+Total = TypeVar("Total", bound=_Adds)
 _Result = TypeVar("_Result", covariant=True)
 
 
@@ -46,27 +46,18 @@ def deals(seed: int, games: int, games_a_deal: int, fresh: bool = False) -> rang
     return range(first, first + -(-games // games_a_deal))
 
 
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 def timed(job: Job[_Result], seeds: range) -> tuple[_Result, float]:
     began = time.perf_counter()
     return job(seeds), time.perf_counter() - began
 
 
-class WorkerPool:
+class WorkerPool(Watcher):
     """Threads on this computer. The machine lets go of the GIL, so each has a core to itself."""
 
     batch_seconds = 0.1
 
     def __init__(self, workers: int | None = None) -> None:
-        if workers is not None and (type(workers) is not int or workers < 1):
-            raise UsageError(f"the number of workers is a whole number from 1, not {workers!r}")
-        self.workers = workers or cores()
-        self.stopped = False  # set it, from anywhere, to have what there is so far
-        self.waiting = ""  # for what, if no game can be played yet
-        self.on_progress: Callable[[str, int, int], None] = lambda task, done, total: None
+        super().__init__(workers)
         self.games, self.seconds = 0, 0.0
 
     def prepare(self, games: int) -> None:
@@ -76,7 +67,7 @@ class WorkerPool:
     def close(self) -> None:
         """Threads end with their job."""
 
-    def total(self, job: Job[_Total], seeds: range, task: str = "Playing") -> _Total:
+    def total(self, job: Job[Total], seeds: range, task: str = "Playing") -> Total:
         """Adds up the batches in order, so a run that is stopped gives what a shorter one would have."""
         wanted, done, busy = len(seeds), 0, 0.0
         under_way = deque[tuple[Pending, int]]()

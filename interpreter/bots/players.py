@@ -1,17 +1,45 @@
 """What a bot is, and the bots by name."""
 
-from typing import Protocol
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Protocol
+
+import attrs
 
 from interpreter.bots.names import parse, spec_of
 from interpreter.game import CHANCE, jobs
+from interpreter.game.bot_specs import BotSpec
+from interpreter.game.game import Game
 from interpreter.game.results import IllegalChoice
 from interpreter.game.seeds import BotStream, fresh_seed, seed_halves
 from interpreter.game.state import State, position_of
+
+if TYPE_CHECKING:
+    from interpreter.bots.trained import Trained
 
 
 class Bot(Protocol):
     def choose(self, state: State) -> int:
         """An index into `state.choices`."""
+
+
+@attrs.frozen
+class NetworkBot:
+    """A learned bot's name, with the network that it stands for in one run."""
+
+    name: str
+    trained: Trained
+    network: int = 0
+
+
+Named = str | NetworkBot
+
+
+def spec_for(game: Game, player: Named) -> BotSpec:
+    if isinstance(player, str):
+        return spec_of(game, player)
+    # The networks beside the bot's own only show how training varies, and are not worth a search.
+    return player.trained.spec(None if player.network else parse(player.name)[1], player.network)
 
 
 class RandomBot:
@@ -38,11 +66,11 @@ class RandomBot:
 class ThinkingBot:
     """Its pick depends on its seed and on what its seat knows, and on nothing else."""
 
-    def __init__(self, name: str, seed: int) -> None:
-        self._name, self._seed, self._fallback = name, seed, RandomBot(seed)
+    def __init__(self, player: Named, seed: int) -> None:
+        self._player, self._seed, self._fallback = player, seed, RandomBot(seed)
 
     def choose(self, state: State) -> int:
-        bot = spec_of(state.game, self._name)
+        bot = spec_for(state.game, self._player)
         if not state.player or len(state.choices) == 1:
             return self._fallback.choose(state)
         pick = jobs.choose(position_of(state), bot, self._seed)
@@ -50,7 +78,11 @@ class ThinkingBot:
 
 
 def bot(name: str, seed: int | None = None) -> Bot:
-    """`random`, `greedy`, `search`, `search:N`; or a strategy of the rule file, alone or with `:N` to search."""
+    """`random`, `greedy`, `search`, `learned`, a `.bot` file, or a strategy of the rule file. Add `:N` to search."""
     seed = fresh_seed() if seed is None else seed
     seed_halves(seed)
     return RandomBot(seed) if parse(name) == ("random", None) else ThinkingBot(name, seed)
+
+
+def seated(player: Named, seed: int) -> Bot:
+    return bot(player, seed) if isinstance(player, str) else ThinkingBot(player, seed)

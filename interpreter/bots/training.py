@@ -29,13 +29,13 @@ class Settings:
     step_size: int = 512  # samples
     rate: tuple[float, float] = (2e-3, 1e-4)
     # These two keep play mixed. Each is divided by the root of a seat's choices in a game, over which they add up.
-    entropy_weight: tuple[float, float] = (0.3, 0.04)
-    curiosity: tuple[float, float] = (0.0, 0.0)  # a pull on offers that have almost been given up
+    entropy_weight: tuple[float, float] = (0.2, 0.04)
+    curiosity: tuple[float, float] = (0.02, 0.01)  # a pull on offers that have almost been given up
     fade: float = 0.85  # how much of a later surprise is put down to a choice
-    shaping: tuple[float, float] = (1.0, 0.0)  # the reward for a gain in `standing`, where a game has one
+    shaping: tuple[float, float] = (1.0, -1.5)  # the reward for a gain in `standing`, while this is above 0
     nudge: int = 0  # in logits: some seats are set for or against a few offers, so that other plans get tried
     nudged_until: float = 0.8
-    averaged_over: float = 0.1  # the share of training that the final weights are an average of
+    averaged_over: float = 0.2  # the share of training that the final weights are an average of
     pull: float = 0.0  # of the weights towards that average in each round, which stops them circling
     new_weights: float = 0.05  # the spread of those that inputs start with, in the first rounds
     restart_at: float = 0.5  # where a network that has a parent joins these schedules
@@ -73,14 +73,14 @@ class Arena:
 
 
 class Training:
-    """Of one network: for so many games, or else for this share of the usual work."""
+    """Of one network: for so many games, or else for a `share` of its `part` of the usual work."""
 
     def __init__(
-        self, arena: Arena, seed: Sequence[int], parent: Network | None, share: float, games: int | None
+        self, arena: Arena, seed: Sequence[int], parent: Network | None, share: float, part: float, games: int | None
     ) -> None:
         self.progress, self.games, self.work = 0.0, 0, 0.0
-        self._arena, self._learner, self._share, self._wanted = arena, Learner(seed, parent), share, games
-        self._start = SETTINGS.restart_at * (1 - share) / 0.8 if parent and share < 1 else 0.0
+        self._arena, self._learner, self._share, self._wanted = arena, Learner(seed, parent), share * part, games
+        self._start = SETTINGS.restart_at * (1 - share) / 0.8 if parent else 0.0
         self._first_seed = _TRAINING_SEEDS + (int(np.random.default_rng(seed).integers(1 << 30)) << 32)
         self._rounds, self._games_a_batch, self._has_parent = 0, 1, parent is not None
         self._most_choices = max(ruleset.limits.choices for ruleset in arena.rulesets)

@@ -27,12 +27,14 @@ _COMMANDS = {
     "simulate": "simulate",
     "compare": "compare",
     "tune": "tune",
+    "train": "train",
     "print": "printing",
     "play": "play",
     "serve": "serve",
     "format": "formatting",
     "lsp": "lsp",
 }
+_LATER_COMMANDS = ("train",)  # than the first release, in which such a word could only name a game
 _SHARED_FLAGS = {"--seed": click.INT, "--bots": click.STRING, "--workers": click.IntRange(1)}
 
 
@@ -58,6 +60,17 @@ def _is_meant_as_command(first: str, *rest: str) -> bool:
     return False
 
 
+def _is_meant_as_game(first: str, *rest: str) -> bool:
+    """A word that names a game here, and has no file after it."""
+    if "--help" in rest or "-h" in rest or not (os.path.isfile(f"{first}.rules") or os.path.isfile(first)):
+        return False
+    run = importlib.import_module(f"{__name__}.run").command
+    try:
+        return not run.make_parser(click.Context(run)).parse_args([first, *rest])[1]
+    except click.UsageError:
+        return False
+
+
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)
@@ -79,6 +92,8 @@ class _Commands(click.Group):
             if _is_meant_as_command(*args):
                 hint = did_you_mean(args[0], _COMMANDS) or f"the commands are {', '.join(_COMMANDS)}"
                 ctx.fail(f'there is no command called "{args[0]}"; {hint}')
+            args = ["run", *args]
+        elif args and args[0] in _LATER_COMMANDS and _is_meant_as_game(*args):
             args = ["run", *args]
         return super().parse_args(ctx, args)
 

@@ -8,6 +8,7 @@ import click
 from interpreter.analysis.balance.comparison import compare
 from interpreter.analysis.balance.revisions import Revision
 from interpreter.analysis.balance.samples import samples
+from interpreter.analysis.balance.trained_bots import trained
 from interpreter.analysis.reports import comparison as results
 from interpreter.analysis.reports import spreadsheets
 from interpreter.analysis.reports.pages import comparison_page
@@ -70,7 +71,9 @@ def command(
     output_files.keep_apart([report, csv], before, after)
     experiments = plan.experiment(before, lead), plan.experiment(after, lead)
     with experiment_flags.working(plan) as pool:
-        comparison = compare(*experiments, plan.games, plan.seed, pool)
+        first_version, second_version = trained(experiments, pool, impartial=True, retrain=plan.retrain)
+        comparison = compare(first_version, second_version, plan.games, plan.seed, pool)
+    comparison = attrs.evolve(comparison, command=output_files.command_typed())
     files = label, other or file
     if as_json:
         say_json(results.as_json(comparison) | {"stopped": pool.stopped})

@@ -2,7 +2,6 @@
 
 import functools
 import os
-import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
@@ -18,7 +17,7 @@ from interpreter.analysis.worker_pool import MOST_GAMES, WorkerPool
 from interpreter.cli import flags
 from interpreter.cli.errors import INTERRUPTED
 from interpreter.cli.flags import Command
-from interpreter.diagnostics import printable
+from interpreter.cli.progress import watching
 from interpreter.display.console import complain
 from interpreter.game.game import Game
 
@@ -35,6 +34,7 @@ class Plan:
     measures: tuple[str, ...]
     workers: int | None
     cluster: str | None
+    retrain: bool
 
     def experiment(self, game: Game, keeps_stats: bool = False) -> Experiment:
         seating = seatings(game, flags.bot_names(self.bots, game), self.rotate, self.rotate_decks)
@@ -53,6 +53,7 @@ def with_plan(games: int, help: str) -> Callable[[Command], Command]:
         @games_flag("--games", games, help)
         @flags.seed
         @flags.bots("random")
+        @flags.retrain
         @click.option("--rotate", is_flag=True, help="Move the bots round the seats, on the same deals.")
         @click.option("--rotate-decks", is_flag=True, help="Move the players' decks round the seats too.")
         @click.option(
@@ -84,7 +85,7 @@ def working(plan: Plan, is_small: bool = True) -> Iterator[WorkerPool]:
     else:
         pool = WorkerPool(plan.workers)
         pool.prepare(plan.games if is_small and plan.bots == "random" else MOST_GAMES)
-    with closing(pool), _stopping(pool), _progress(pool):
+    with closing(pool), watching(pool):
         yield pool
     rate = f"{pool.games / pool.seconds if pool.seconds else 0:,.0f} a second"
     complain(f"{'Stopped after ' * pool.stopped}{pool.games:,} games in {pool.seconds:.2f} s ({rate})")
@@ -99,46 +100,3 @@ def leave_if_stopped(pool: WorkerPool) -> None:
         sys.stderr.flush()
         os._exit(INTERRUPTED)
     raise SystemExit(INTERRUPTED)
-
-
-@contextmanager
-def _stopping(pool: WorkerPool) -> Iterator[None]:
-    def stop(*_: object) -> None:
-        pool.stopped = True
-        signal.signal(signal.SIGINT, before)
-
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    before = signal.signal(signal.SIGINT, stop)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, before)
-
-
-@contextmanager
-def _progress(pool: WorkerPool) -> Iterator[None]:
-    if not sys.stderr.isatty():
-        complain(*filter(None, [pool.waiting]))
-        yield
-        return
-    from rich import console, progress
-
-    parts = progress.TextColumn("{task.description}", markup=False), progress.BarColumn(), progress.MofNCompleteColumn()
-    with progress.Progress(
-        *parts,
-        progress.TimeRemainingColumn(),
-        console=console.Console(stderr=True),
-        transient=True,
-        refresh_per_second=5,
-    ) as bar:
-        row = bar.add_task("Starting", total=None)
-
-        def show(task: str, done: int, total: int) -> None:
-            (bar.update if done else bar.reset)(
-                row, description=printable(pool.waiting or task), completed=done, total=total
-            )
-
-        pool.on_progress = show
-        yield

@@ -73,14 +73,14 @@ def assignment(text: str) -> tuple[str, str]:
 
 def bot_names(text: str, game: Game, person: str | None = None) -> list[str]:
     """One name for each seat. `person` is a name that needs no bot."""
-    from interpreter.bots.names import spec_of
+    from interpreter.bots.names import check_name
 
     names = [name.strip() for name in text.split(",")]
     if len(names) not in (1, game.players):
         raise UsageError(f"--bots takes one name for all seats, or one for each of the {game.players}")
     for name in names:
         if name != person:
-            spec_of(game, name)
+            check_name(game, name)
     return names * (game.players // len(names))
 
 
@@ -95,6 +95,7 @@ allow = click.option(
     help="Let the rules read files in this folder too.",
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+retrain = click.option("--retrain", is_flag=True, help="Train the learned bot afresh, and not from an earlier one.")
 workers = click.option("--workers", type=click.IntRange(1, 1024), metavar="N", help="Cores to use. Default: all.")
 
 

@@ -57,7 +57,7 @@ def command(
     _keep_hypothesis_out_of_this_folder()
     from interpreter.analysis.fuzzing.fuzzer import Fuzzer
     from interpreter.analysis.reports import fuzzing as report
-    from interpreter.analysis.worker_pool import cores
+    from interpreter.support.watchers import cores
 
     fuzzer = Fuzzer(game, seed)
     finished = _watch(fuzzer.run(seconds or (math.inf if games else _SECONDS), games or math.inf, workers or cores()))

@@ -2,7 +2,7 @@
 
 import os
 import shlex
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -47,17 +47,26 @@ def save_report(path: Path, page: bytes) -> None:
 
 def command_again(games: int) -> str:
     """The running command, with its seed, and without what has no bearing on the figures."""
+    return shlex.join(_typed({"games": games, "seed": click.get_current_context().params["seed"]}, ()))
+
+
+def command_typed() -> tuple[str, ...]:
+    """The running command, without the files that it writes."""
+    return tuple(_typed({}, ("report", "csv", "cards_csv", "replays", "watch")))
+
+
+def _typed(always: Mapping[str, Any], without: Sequence[str]) -> list[str]:
     context = click.get_current_context()
-    given: dict[str, Any] = context.params | {"games": games}
+    given: dict[str, Any] = {**context.params, **always}
     words = ["run-ruleset", context.info_name or ""]
     for parameter in context.command.params:
         name = parameter.name or ""
         is_typed = context.get_parameter_source(name) is ParameterSource.COMMANDLINE
-        if name in ("games", "seed") or (is_typed and name not in ("workers", "cluster", "as_json")):
+        if name in always or (is_typed and name not in ("workers", "cluster", "as_json", *without)):
             flag = parameter.opts[:1] if isinstance(parameter, click.Option) else []
             for value in given[name] if parameter.multiple else [given[name]]:
                 words += flag if value is True else [*flag, str(value)]
-    return shlex.join(words)
+    return words
 
 
 def keep_apart(outputs: Sequence[Path | None], *games: Game, also_read: Sequence[Path] = ()) -> None:

@@ -5,25 +5,31 @@ from pathlib import Path
 import click
 
 from interpreter.bots import bot
+from interpreter.bots.names import LEARNED, needs_training
 from interpreter.cli import flags
 from interpreter.cli.errors import BAD_RULES
 from interpreter.cli.replay import how_to_replay, save_flag
 from interpreter.display import story
 from interpreter.display.console import complain, say, say_all, say_json
 from interpreter.game import RUNTIME
+from interpreter.game.game import Game, ruleset_of
 from interpreter.game.replays import Replay
 from interpreter.game.results import RuleFailure
 from interpreter.game.state import position_of
+from interpreter.support.watchers import Watcher
 
 
 @click.command("run")
 @click.argument("file")
 @flags.seed
 @flags.bots("greedy")
+@flags.retrain
 @save_flag("Save the game as a replay. Without this, only a game in which the rules break is saved.")
 @flags.with_setup
 @flags.as_json
-def command(file: str, seed: int, bots: str, save: Path | None, setup: flags.Setup, as_json: bool) -> None:
+def command(
+    file: str, seed: int, bots: str, retrain: bool, save: Path | None, setup: flags.Setup, as_json: bool
+) -> None:
     """Play one game between bots, and tell it.
 
     The word "run" may be left out, as in: run-ruleset carrion.rules
@@ -31,6 +37,8 @@ def command(file: str, seed: int, bots: str, save: Path | None, setup: flags.Set
     RUNTIME.never_wait()
     game = setup.load(file)
     names = flags.bot_names(bots, game)
+    if any(needs_training(game, name) for name in names):
+        _train(game, retrain)
     players = [bot(name, seed) for name in names]
     try:
         state = game.start(seed)
@@ -58,3 +66,13 @@ def command(file: str, seed: int, bots: str, save: Path | None, setup: flags.Set
         say(story.heading(game, seed))
         say_all(story.story_lines(position_of(state).lines(None)))
         say(*story.ending_lines(state), f"To see this game again, add --seed {seed}")
+
+
+def _train(game: Game, retrain: bool) -> None:
+    from interpreter.bots.cache import Shelf
+    from interpreter.cli.progress import watching
+
+    with watching(watcher := Watcher()):
+        ruleset_of(game).trained[LEARNED] = Shelf([ruleset_of(game)]).bot(watcher, retrain)
+    if watcher.stopped:
+        raise KeyboardInterrupt

@@ -7,6 +7,7 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
+from interpreter.bots.background import BACKGROUND
 from interpreter.cli import flags
 from interpreter.diagnostics import UsageError
 from interpreter.display.console import complain
@@ -28,6 +29,7 @@ def with_session(command: flags.Command) -> flags.Command:
         f"is for all. Default: {OPPONENT}.",
     )
     @click.option("--resume", type=click.Path(path_type=Path), metavar="SAVED", help="Go on with a saved game.")
+    @flags.retrain
     @flags.seed
     @flags.with_setup
     @functools.wraps(command)
@@ -36,12 +38,15 @@ def with_session(command: flags.Command) -> flags.Command:
         game = replay.load(file, setup.allow) if replay else setup.load(file)
         seats = replay.bots if replay and replay.bots and not bots else _seats(bots or OPPONENT, game)
         warm_up()
+        if rest.pop("retrain"):
+            BACKGROUND.start(game, retrain=True)
         session = Session.resumed(game, replay, seats) if replay else Session(game, seats, seed)
         if replay and not replay.is_of(game):
             complain(f"The rules have changed since this game was saved. {shortfall(session)}".strip())
         elif session.script:
             complain(shortfall(session))
-        command(session=session, allow=setup.allow, **rest)
+        with BACKGROUND.stopping():
+            command(session=session, allow=setup.allow, **rest)
 
     return wrapped
 

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import attrs
 import click
 
 from interpreter.analysis.balance.samples import samples
@@ -52,7 +53,8 @@ def command(
     others = [name.strip() for name in (skill_bots or "greedy").split(",")] if skill or skill_bots or report else []
     study_plan = StudyPlan(plan.experiment(game, bool(cards or report or cards_csv)), others, plan.rotate_decks)
     with experiment_flags.working(plan, is_small=not others) as pool:
-        study = study_plan.run(plan.games, min(plan.games, skill_games), plan.seed, pool)
+        study = study_plan.run(plan.games, min(plan.games, skill_games), plan.seed, pool, plan.retrain)
+    study = attrs.evolve(study, command=output_files.command_typed())
     runs = [study.run, *study.others.values()]
     broken = next((run for run in runs if run.value("failures")), None)
     odd = [] if pool.stopped else samples(broken or study.run, replays)

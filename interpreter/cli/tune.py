@@ -50,7 +50,7 @@ def command(
     metrics = plan.experiment(game).metrics
     aims, varied = tuple(Target.read(text, metrics) for text in targets), parameters(game, vary)
     with experiment_flags.working(plan, is_small=False) as pool:
-        tuning = Tuner(game, plan.experiment, aims, varied, plan.games, plan.seed, pool).tune(trials)
+        tuning = Tuner(game, plan.experiment, aims, varied, plan.games, plan.seed, pool, plan.retrain).tune(trials)
     if as_json:
         say_json(report.as_json(tuning, plan.seed) | {"stopped": pool.stopped})
     else:

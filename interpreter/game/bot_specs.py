@@ -19,7 +19,7 @@ class BotSpec(NamedTuple):
     effort: int = 0
     standing: int = 0
     preferences: int = 0
-    networks: "array[int] | None" = None  # a learned bot's, one after another
+    networks: "array[int] | None" = None  # a learned bot's
     network_count: int = 0
 
     @property
@@ -28,8 +28,8 @@ class BotSpec(NamedTuple):
         return self.kind in (GREEDY, SEARCH) or (self.kind == LEARNED and self.effort > 0)
 
 
-def learned_bot(networks: "array[int]", count: int = 1, playouts: int | None = None) -> BotSpec:
-    return BotSpec(LEARNED, playouts or 0, networks=networks, network_count=count)
+def learned_bot(network: "array[int]", playouts: int | None = None) -> BotSpec:
+    return BotSpec(LEARNED, playouts or 0, networks=network, network_count=1)
 
 
 def fuzzing_bot(policy: FuzzPolicy) -> BotSpec:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Sequence
-from functools import cached_property
 from typing import Any
 
 import attrs
@@ -53,20 +52,7 @@ class KeyTable:
         return cells
 
 
-class Networks:
-    """Those of one bot, which take turns from game to game."""
-
-    def __init__(self, networks: Sequence[Network]) -> None:
-        self.networks = tuple(networks)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Networks, (self.networks,)
-
-    @cached_property
-    def cells(self) -> array[int]:
-        cells = array("i")
-        for network in self.networks:
-            table = KeyTable()
-            table.add(network.keys.tolist())
-            cells += table.with_weights(network.weights, network.scale)
-        return cells
+def for_machine(network: Network) -> array[int]:
+    table = KeyTable()
+    table.add(network.keys.tolist())
+    return table.with_weights(network.weights, network.scale)

@@ -41,6 +41,7 @@ class Ruleset:
         self._empty[Cell.MAX_STEPS], self._empty[Cell.MAX_DEPTH], self._empty[Cell.MAX_CHOICES] = attrs.astuple(limits)
         self.empty_log = memory.new_log()
         self.bots: dict[str, Any] = {}  # those that have been named, as the machine takes them
+        self.trained: dict[str, Any] = {}  # `learned`, and those read from files
         self.input_plan: array[int] | None = None  # once a learned bot has needed it
         self._questions: dict[str, Routine] = {}
         self._play = 0
@@ -59,6 +60,11 @@ class Ruleset:
     def sites(self) -> list[Site]:
         """Those that a covered game marks."""
         return list(self.program.plan.marks)
+
+    def has_rivals(self) -> bool:
+        """Whether the game can end with some players winning and others not."""
+        self.compile_play()
+        return self.program.has_rivals()
 
     def span_at(self, stopped_at: int) -> Span:
         """The line at which a record says that its game stopped."""

@@ -6,7 +6,8 @@ import threading
 from collections.abc import Iterable, Sequence
 
 from interpreter.bots import bot
-from interpreter.bots.names import spec_of
+from interpreter.bots.background import BACKGROUND, is_ready
+from interpreter.bots.names import check_name, needs_training
 from interpreter.diagnostics import UsageError
 from interpreter.game import RUNTIME
 from interpreter.game.game import Game
@@ -14,10 +15,12 @@ from interpreter.game.replay_format import VERSION
 from interpreter.game.replays import Replay, follow
 from interpreter.game.results import IllegalChoice, RuleFailure
 from interpreter.game.state import State, position_of
+from interpreter.support.english import listed
 
 HUMAN = "human"
 OPPONENT = "greedy"
 
+_BEST_ADVISER = "learned:400"
 _ADVISER = "search"
 _QUICK_ADVISER = "search:20"  # while the machine runs as plain Python
 _HEAD_START_SECONDS = 1.0  # for the compiler to say what it is doing, before the first prompt
@@ -39,7 +42,9 @@ class Session:
     ) -> None:
         """`seats` has HUMAN or a bot's name for each. The labels are followed for as long as they fit."""
         for name in set(seats) - {HUMAN}:
-            spec_of(game, name)
+            check_name(game, name)
+            if needs_training(game, name):
+                BACKGROUND.start(game)
         self.game, self.seats, self.seed = game, tuple(seats), seed
         self._version = version  # of the replay that it was resumed from
         self.failure: RuleFailure | None = None
@@ -61,6 +66,12 @@ class Session:
     @property
     def humans(self) -> list[int]:
         return [seat for seat, name in enumerate(self.seats, 1) if name == HUMAN]
+
+    @property
+    def stand_ins(self) -> list[int]:
+        """The seats that OPPONENT plays until `learned` is trained."""
+        waiting = [seat for seat, name in enumerate(self.seats, 1) if needs_training(self.game, name)]
+        return [] if not waiting or is_ready(self.game) else waiting
 
     @property
     def is_bots_turn(self) -> bool:
@@ -93,9 +104,8 @@ class Session:
     def bots_choice(self, state: State) -> int:
         """It depends on the game so far and nothing else, so undoing and resuming do not change what bots do."""
         assert state.player
-        return bot(self.seats[state.player - 1], self.seed * _SEEDS_A_GAME + len(position_of(state).picks)).choose(
-            state
-        )
+        name = OPPONENT if state.player in self.stand_ins else self.seats[state.player - 1]
+        return bot(name, self.seed * _SEEDS_A_GAME + len(position_of(state).picks)).choose(state)
 
     def undo(self) -> None:
         """Back to the last choice that a person made."""
@@ -137,10 +147,16 @@ def one_human(game: Game, opponent: str = OPPONENT) -> list[str]:
 
 def hint(state: State) -> int:
     """The game's seed plays no part, since the seat does not know it."""
-    return bot(_ADVISER if RUNTIME.compiled else _QUICK_ADVISER, len(position_of(state).picks)).choose(state)
+    adviser = (_BEST_ADVISER if is_ready(state.game) else _ADVISER) if RUNTIME.compiled else _QUICK_ADVISER
+    return bot(adviser, len(position_of(state).picks)).choose(state)
 
 
 def shortfall(session: Session) -> str:
     """Says how much of the game was lost, without naming a choice, which may have been another seat's secret."""
     fitted, wanted = session.fitted, len(session.script)
     return f"Choice {fitted + 1} of {wanted} no longer fits, so the game goes on from there." if wanted else ""
+
+
+def training_note(session: Session) -> str:
+    waiting = listed([f"Player {seat}" for seat in session.stand_ins])
+    return waiting and f"The learned bot is still training. Until it is ready, {OPPONENT} plays for {waiting}."

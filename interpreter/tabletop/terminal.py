@@ -13,13 +13,13 @@ from interpreter.display.table import table_lines
 from interpreter.game.game import model_of, ruleset_of
 from interpreter.game.replays import is_replay
 from interpreter.game.state import position_of
-from interpreter.tabletop.session import Session, hint
+from interpreter.tabletop.session import Session, hint, training_note
 
 _HELP = """Type a choice's letter or its label, or:
   card NAME    what a card says; "card" alone shows every card in sight
   table        the table and the choices again
   log          the whole game so far
-  hint         what the search bot would choose
+  hint         what the best bot that is ready would choose
   undo         take back the last choice that a person made
   save FILE    keep the game; FILE may be left out
   quit         stop
@@ -31,6 +31,7 @@ class Terminal:
         self._session = session
         self._seat = session.humans[0] if len(session.humans) == 1 else None  # whose secrets are on the screen
         self._told: dict[int | None, int] = {}  # how many lines of its log each seat has read
+        self._training = ""  # what was last said of it
         self._saved: tuple[Path, list[str]] | None = None
         self._commands: dict[str, Callable[[str], None]] = {
             "card": self._card,
@@ -65,6 +66,9 @@ class Terminal:
 
     def _take_turn(self) -> None:
         session = self._session
+        if (note := training_note(session)) != self._training:
+            say(note or "The learned bot is ready, and plays from here on.")
+            self._training = note
         if session.is_bots_turn:
             session.choose(session.bots_choice(session.state))
         elif session.state.player != self._seat:

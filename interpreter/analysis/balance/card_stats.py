@@ -12,6 +12,7 @@ import numpy as np
 from interpreter.analysis.balance import intervals
 from interpreter.analysis.balance.intervals import Difference, Sums
 from interpreter.analysis.balance.seatings import Seating
+from interpreter.analysis.balance.training_spread import widened
 from interpreter.game.records import Numbers, Records
 from interpreter.language.model.declarations import Row
 
@@ -68,8 +69,11 @@ class CardTally:
     def __add__(self, later: CardTally) -> CardTally:
         return CardTally(*map(np.add, attrs.astuple(self), attrs.astuple(later)))
 
-    def cards(self, rows: Sequence[Row], deals: int) -> list[Card]:
+    def cards(self, rows: Sequence[Row], deals: int, controls: Sequence[Sequence[Card]] = ()) -> list[Card]:
         found = [self._card(row, deals) for row in rows]
+        for index, card in enumerate(found if controls else ()):
+            others = [each[index].edge for each in controls if each[index].by_opening == card.by_opening]
+            found[index] = attrs.evolve(card, edge=card.edge and widened(card.edge, others, (-1, 1)))
         flagged = intervals.significant({card.name: card.edge for card in found if card.edge})
         return [attrs.evolve(card, is_flagged=card.name in flagged) for card in found]
 

@@ -9,7 +9,10 @@ from interpreter.analysis.balance import intervals
 from interpreter.analysis.balance.experiments import Experiment, Tally, by_deal
 from interpreter.analysis.balance.intervals import Difference, Sums
 from interpreter.analysis.balance.metrics import Metric
-from interpreter.analysis.balance.simulation import Simulation
+from interpreter.analysis.balance.simulation import Simulation, with_controls
+from interpreter.analysis.balance.strength import Strength, strengths
+from interpreter.analysis.balance.trained_bots import controls, network_bots
+from interpreter.analysis.balance.training_spread import widened
 from interpreter.analysis.worker_pool import WorkerPool, deals
 
 
@@ -28,6 +31,8 @@ class Comparison:
     after: Simulation
     changes: tuple[Change, ...]
     differing: int  # deals on which any figure differs
+    strengths: tuple[Strength, ...] = ()  # of its learned bots, under the second version
+    command: tuple[str, ...] = ()  # that asked for it
 
 
 @attrs.frozen
@@ -73,14 +78,20 @@ class _Pair:
 
 def compare(before: Experiment, after: Experiment, games: int, seed: int, pool: WorkerPool) -> Comparison:
     """Plays about `games` games of each."""
-    pair = _Pair(before, after)
-    tallies = pool.total(pair, deals(seed, games, max(before.games_a_deal, after.games_a_deal)))
-    found = {metric: intervals.difference(tallies.paired[metric.name], metric.is_share) for metric in pair.metrics()}
-    differences = {metric: difference for metric, difference in found.items() if difference}
+    pair, seeds = _Pair(before, after), deals(seed, games, max(before.games_a_deal, after.games_a_deal))
+    tallies, *others = with_controls([pair, *map(_Pair, controls(before), controls(after))], seeds, pool, "Playing")
+    differences = {}
+    for metric in pair.metrics():
+        own, *rest = (intervals.difference(each.paired[metric.name], metric.is_share) for each in (tallies, *others))
+        if own:
+            differences[metric] = widened(own, rest, (-1, 1) if metric.is_share else None)
     clear = intervals.significant({metric: each for metric, each in differences.items() if each.value})
     changes = []
     for metric, difference in differences.items():
         sums = tallies.paired[metric.name]
         changes.append(Change(metric, sums.ratio(0) or 0.0, sums.ratio(1) or 0.0, difference, metric in clear))
-    versions = Simulation(before, seed, tallies.before), Simulation(after, seed, tallies.after)
-    return Comparison(*versions, tuple(changes), tallies.differing)
+    first = Simulation(before, seed, tallies.before, [each.before for each in others])
+    second = Simulation(after, seed, tallies.after, [each.after for each in others])
+    return Comparison(
+        first, second, tuple(changes), tallies.differing, strengths(after, network_bots(after), seed, pool)
+    )

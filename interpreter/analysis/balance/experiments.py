@@ -14,7 +14,7 @@ from interpreter.analysis.balance.intervals import Sums
 from interpreter.analysis.balance.metrics import Columns, metrics
 from interpreter.analysis.balance.played_games import play_all, record_size
 from interpreter.analysis.balance.seatings import Seating
-from interpreter.bots.names import spec_of
+from interpreter.bots.names import check_name
 from interpreter.diagnostics import UsageError
 from interpreter.game.game import Game, ruleset_of
 from interpreter.game.records import Numbers, Records
@@ -58,7 +58,7 @@ class Experiment:
         for seating in seatings:
             for player in seating.players:
                 if isinstance(player, str):
-                    spec_of(seating.game, player)
+                    check_name(seating.game, player)
         self.games_a_deal = len(seatings)
         self.largest_batch = max(
             1, _BATCH_CELLS // (len(seatings) * record_size(self.game, self.measures, keeps_stats))

@@ -4,8 +4,8 @@ from array import array
 from collections.abc import Sequence
 
 from interpreter.analysis.balance.seatings import Seating
-from interpreter.bots import bot
 from interpreter.bots.batch import batch_of
+from interpreter.bots.players import Named, seated
 from interpreter.game.game import Game, ruleset_of
 from interpreter.game.jobs import Batch
 from interpreter.game.records import Recorder, Records
@@ -26,7 +26,7 @@ def record_size(game: Game, measures: Sequence[str], keeps_stats: bool) -> int:
 
 def play_one(seating: Seating, seed: int, recorder: Recorder | None = None) -> tuple[State, RuleFailure | None]:
     """The same game as in a batch, played from Python, and with a log to tell it by."""
-    players = [bot(player, seed) if isinstance(player, str) else player for player in seating.players]
+    players = [seated(player, seed) if isinstance(player, Named) else player for player in seating.players]
     try:
         state = seating.game.start(seed)
     except RuleFailure as failure:
@@ -46,7 +46,8 @@ def play_one(seating: Seating, seed: int, recorder: Recorder | None = None) -> t
 
 def _records(seating: Seating, seeds: range, measures: Sequence[str], keeps_stats: bool) -> "array[int]":
     if seating.is_compiled:
-        return batch_of(seating.game, seating.bots, measures, keeps_stats).play(seeds)
+        named = [player for player in seating.players if isinstance(player, Named)]
+        return batch_of(seating.game, named, measures, keeps_stats).play(seeds)
     records = array("i")
     for seed in seeds:
         recorder = Recorder(ruleset_of(seating.game))

@@ -6,11 +6,12 @@ from typing import TypeVar
 import attrs
 
 from interpreter.bots import Bot
+from interpreter.bots.players import Named, NetworkBot
 from interpreter.diagnostics import UsageError
 from interpreter.game.game import Game, model_of, with_settings
 from interpreter.language.model.declarations import Option, Settings
 
-Player = str | Bot
+Player = Named | Bot
 
 _Item = TypeVar("_Item")
 
@@ -25,7 +26,7 @@ class Seating:
     @property
     def is_compiled(self) -> bool:
         """Whether whole games can be played without coming back to Python."""
-        return all(isinstance(player, str) for player in self.players)
+        return all(isinstance(player, Named) for player in self.players)
 
 
 def seatings(game: Game, players: Sequence[Player], rotate: bool = False, rotate_decks: bool = False) -> list[Seating]:
@@ -50,7 +51,7 @@ def _names(players: Sequence[Player]) -> list[str]:
     """An object goes by its class, and is numbered if a different player has that name already."""
     taken, names = {player for player in players if isinstance(player, str)}, {}
     for player in players:
-        if not isinstance(player, str) and id(player) not in names:
+        if not isinstance(player, Named) and id(player) not in names:
             name, number = type(player).__name__, 1
             if not callable(getattr(player, "choose", None)):
                 raise UsageError(f'a bot is a name, or an object with a "choose" method; {player!r} is neither')
@@ -59,6 +60,7 @@ def _names(players: Sequence[Player]) -> list[str]:
                 name = f"{type(player).__name__} ({number})"
             taken.add(name)
             names[id(player)] = name
+    names |= {id(player): player.name for player in players if isinstance(player, NetworkBot)}
     return [player if isinstance(player, str) else names[id(player)] for player in players]
 
 

@@ -9,7 +9,10 @@ from interpreter.analysis.balance.experiments import Experiment
 from interpreter.analysis.balance.intervals import Estimate
 from interpreter.analysis.balance.seatings import Seating, seatings
 from interpreter.analysis.balance.simulation import Figure, Simulation, simulate
+from interpreter.analysis.balance.strength import Strength, strengths
+from interpreter.analysis.balance.trained_bots import learned_for, with_networks
 from interpreter.analysis.worker_pool import WorkerPool
+from interpreter.bots.players import Named, NetworkBot
 
 _LUCK = "random"
 
@@ -32,6 +35,8 @@ class Study:
     run: Simulation
     others: dict[str, Simulation] = attrs.Factory(dict)  # by the bot that had every seat
     skills: tuple[Skill, ...] = ()
+    strengths: tuple[Strength, ...] = ()
+    command: tuple[str, ...] = ()  # that asked for it
 
     def changed_figures(self, bot: str) -> Iterator[tuple[Figure, Figure]]:
         for name, theirs in self.others[bot].figures.items():
@@ -65,19 +70,24 @@ class StudyPlan:
         }
         self._alone = {name: Experiment(seated([name, *[_LUCK] * (seats - 1)], True)) for name in names[1:]}
 
-    def run(self, games: int, other_games: int, seed: int, pool: WorkerPool) -> Study:
-        run, others, skills = simulate(self._experiment, games, seed, pool), dict[str, Simulation](), []
+    def run(self, games: int, other_games: int, seed: int, pool: WorkerPool, retrain: bool = False) -> Study:
+        learned = learned_for([self._experiment, *self._alike.values(), *self._alone.values()], pool, retrain=retrain)
+        main = with_networks(self._experiment, learned)
+        run, others, skills = simulate(main, games, seed, pool), dict[str, Simulation](), []
         for name, experiment in self._alike.items():
             # Random games cost little, and they are the yardstick for the rest.
-            other = simulate(experiment, max(games, other_games) if name == _LUCK else other_games, seed, pool, name)
+            wanted = max(games, other_games) if name == _LUCK else other_games
+            other = simulate(with_networks(experiment, learned), wanted, seed, pool, name)
             others |= {} if pool.stopped else {name: other}
         for name, experiment in self._alone.items():
-            alone = simulate(experiment, other_games, seed, pool, f"{name} against {_LUCK}")
+            alone = simulate(with_networks(experiment, learned), other_games, seed, pool, f"{name} against {_LUCK}")
             wins = alone.figures.get(f"bot_{name}_wins", alone.figures["seat_1_wins"]).estimate
             lucky = [figure.estimate.value for figure in others.get(_LUCK, run).about("seat") if figure.estimate]
             if wins and lucky and not pool.stopped:
                 skills.append(Skill(name, wins, sum(lucky) / len(lucky), alone.games))
-        return Study(run, others, tuple(skills))
+        named = dict.fromkeys(each for each in main.seatings[0].players if isinstance(each, Named) and each != _LUCK)
+        rated = [each for each in named if self._alone or isinstance(each, NetworkBot)]
+        return Study(run, others, tuple(skills), strengths(main, rated, seed, pool))
 
 
 def _are_apart(a: Estimate | None, b: Estimate | None) -> bool:

@@ -2,7 +2,9 @@
 
 import itertools
 import math
+import random
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 import attrs
@@ -10,8 +12,11 @@ import attrs
 from interpreter.analysis.balance.experiments import Experiment
 from interpreter.analysis.balance.simulation import Simulation, simulate
 from interpreter.analysis.balance.targets import Target
+from interpreter.analysis.balance.trained_bots import learned_for, with_networks
 from interpreter.analysis.parameters import Parameter, settings_for
 from interpreter.analysis.worker_pool import WorkerPool
+from interpreter.bots.names import needs_training
+from interpreter.bots.trained import Trained
 from interpreter.diagnostics import RulesError, UsageError
 from interpreter.game.game import Game, with_settings
 from interpreter.language.model.declarations import Settings
@@ -19,6 +24,7 @@ from interpreter.support import extras
 
 CONFIRMING = 4  # times the games of a trial
 
+_TRAINED_ON = 24  # settings, at most
 _ASKS_A_TRIAL = 10  # Optuna may suggest a setting again
 
 Values = tuple[Any, ...]  # one for each knob
@@ -50,6 +56,7 @@ class Tuner:
     games: int
     seed: int
     pool: WorkerPool
+    retrain: bool = False
 
     def tune(self, most_trials: int) -> Tuning:
         """Every trial plays the same deals. The winner owes something to their luck, so it is measured again."""
@@ -57,21 +64,37 @@ class Tuner:
         tried: dict[Values, Trial] = {}
         space = math.prod(len(parameter.values) for parameter in self.parameters)
         grid = itertools.product(*(parameter.values for parameter in self.parameters)) if space <= most_trials else None
+        learned = self._learned(space)
         for values in grid or self._suggestions(tried, most_trials):
-            trial = self._try(values, f"Trial {len(tried) + 1} of {min(space, most_trials)}")
+            trial = self._try(values, learned, f"Trial {len(tried) + 1} of {min(space, most_trials)}")
             if self.pool.stopped:
                 break
             tried[values] = trial
         trials = tuple(sorted(tried.values(), key=lambda trial: trial.miss))
         if self.pool.stopped or not trials or trials[0].fault:
             return Tuning(self.targets, self.parameters, trials)
+        finalists = [self.arrange(game) for game in (with_settings(self.game, trials[0].settings), self.game)]
+        if space > _TRAINED_ON:  # then the best may be a setting that the bot has never played
+            learned = learned_for(finalists, self.pool, impartial=True, retrain=self.retrain)
         best, untuned = (
-            simulate(self.arrange(game), CONFIRMING * self.games, self.seed, self.pool, "Confirming", fresh=True)
-            for game in (with_settings(self.game, trials[0].settings), self.game)
+            simulate(with_networks(each, learned), CONFIRMING * self.games, self.seed, self.pool, "Confirming", True)
+            for each in finalists
         )
         return Tuning(self.targets, self.parameters, trials, *(() if self.pool.stopped else (best, untuned)))
 
-    def _try(self, values: Values, task: str) -> Trial:
+    def _learned(self, space: int) -> Trained | None:
+        """One bot for all trials, trained alike on settings from all over the search."""
+        experiments, each = [self.arrange(self.game)], [parameter.values for parameter in self.parameters]
+        if not any(isinstance(p, str) and needs_training(self.game, p) for p in experiments[0].seatings[0].players):
+            return None
+        draw = random.Random(0).choice
+        sample = (tuple(map(draw, each)) for _ in range(_TRAINED_ON))
+        for values in itertools.product(*each) if space <= _TRAINED_ON else sample:
+            with suppress(RulesError, UsageError):
+                experiments.append(self.arrange(with_settings(self.game, settings_for(self.parameters, values))))
+        return learned_for(experiments, self.pool, impartial=True, retrain=self.retrain)
+
+    def _try(self, values: Values, learned: Trained | None, task: str) -> Trial:
         settings = settings_for(self.parameters, values)
         try:
             experiment = self.arrange(with_settings(self.game, settings))
@@ -79,7 +102,7 @@ class Tuner:
             return Trial(settings, fault=error.diagnostics[0].message)
         except UsageError as error:
             return Trial(settings, fault=str(error))
-        run = simulate(experiment, self.games, self.seed, self.pool, task)
+        run = simulate(with_networks(experiment, learned), self.games, self.seed, self.pool, task, controlled=False)
         if failures := run.figures["failures"].amount:
             return Trial(settings, fault=f"the rules failed in {failures:,} of {run.games:,} games")
         figures = [target.figure_in(run) for target in self.targets]

@@ -6,7 +6,7 @@ import attrs
 
 from interpreter.analysis.balance.comparison import Change, Comparison
 from interpreter.analysis.balance.studies import Study
-from interpreter.analysis.reports import simulation
+from interpreter.analysis.reports import simulation, strength
 from interpreter.analysis.reports.findings import Finding, is_informative, odd_games
 from interpreter.analysis.reports.numbers import amount, columns, gap, interval, quoted
 from interpreter.analysis.reports.simulation import Data, bots_in_words, finding_lines
@@ -30,6 +30,11 @@ def shown_changes(comparison: Comparison) -> list[Change]:
 
 
 def findings(comparison: Comparison) -> Iterator[Finding]:
+    yield from _on_the_rules(comparison)
+    yield from strength.findings(comparison.after, comparison.strengths, comparison.command)
+
+
+def _on_the_rules(comparison: Comparison) -> Iterator[Finding]:
     changes, deals = shown_changes(comparison), comparison.before.tally.deals
     if not deals:
         return
@@ -86,10 +91,10 @@ def as_json(comparison: Comparison) -> Data:
         "games": comparison.after.games,
         "deals": comparison.after.tally.deals,
         "differing_deals": comparison.differing,
-        "summary": " ".join(finding.headline for finding in findings(comparison)),
+        "summary": " ".join(finding.headline for finding in _on_the_rules(comparison)),
         "differences": differences,
         "before": simulation.as_json(Study(comparison.before)),
-        "after": simulation.as_json(Study(comparison.after)),
+        "after": simulation.as_json(Study(comparison.after, strengths=comparison.strengths)),
     }
 
 

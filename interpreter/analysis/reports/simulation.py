@@ -12,6 +12,7 @@ from interpreter.analysis.balance.metrics import Topic
 from interpreter.analysis.balance.samples import Sample
 from interpreter.analysis.balance.simulation import Figure, Simulation
 from interpreter.analysis.balance.studies import Study
+from interpreter.analysis.reports import strength
 from interpreter.analysis.reports.findings import Finding, is_informative
 from interpreter.analysis.reports.numbers import amount, columns, interval, percent
 from interpreter.analysis.reports.studies import by_edge, findings
@@ -61,6 +62,7 @@ def as_json(study: Study) -> Data:
         },
         "findings": [attrs.asdict(finding) for finding in findings(study)],
         **({"cards": list(map(card_json, run.cards))} if run.experiment.keeps_stats else {}),
+        **({"strength": list(map(strength.as_json, study.strengths))} if study.strengths else {}),
         **(_others_json(study) if study.others or study.skills else {}),
     }
 

@@ -8,6 +8,7 @@ from interpreter.analysis.balance.card_stats import FEWEST_CASES, Card
 from interpreter.analysis.balance.simulation import Figure, Simulation
 from interpreter.analysis.balance.studies import Skill, Study
 from interpreter.analysis.reports import findings as basic
+from interpreter.analysis.reports import strength
 from interpreter.analysis.reports.findings import Finding
 from interpreter.analysis.reports.numbers import amount, gap, percent, quoted
 from interpreter.game.game import model_of
@@ -23,6 +24,7 @@ def findings(study: Study) -> list[Finding]:
     """The most pressing first."""
     run = study.run
     found = [*basic.findings(run), *_lead(run), *map(_skill, study.skills), *_cards(run), *_by_bot(study)]
+    found += strength.findings(run, study.strengths, study.command)
     return sorted(found, key=lambda finding: _TONES.index(finding.tone))
 
 

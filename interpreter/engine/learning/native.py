@@ -57,7 +57,10 @@ def _add_row(_: Any, target: Any, into: Any, source: Any, row: Any, times: Any) 
 def _sum_rows(_: Any, sums: Any, into: Any, weights: Any, samples: Any, first: Any, end: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         target, table = _row(context, builder, sums, *arguments[:2]), context.make_array(weights)
-        pairs, length = _row(context, builder, samples, *arguments[3:5], 1), builder.sub(arguments[5], arguments[4])
+        pairs, length = (
+            _row(context, builder, samples, arguments[3], arguments[4], 1),
+            builder.sub(arguments[5], arguments[4]),
+        )
         vectors.sum_rows(builder, target, table(context, builder, arguments[2]).data, pairs, length)
         return context.get_dummy_value()
 

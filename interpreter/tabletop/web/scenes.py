@@ -16,7 +16,7 @@ from interpreter.game.state import position_of
 from interpreter.language.model.declarations import Kind, Model, Row, Strategy, Track, Variant, Zone
 from interpreter.language.project.paths import RULES_SUFFIX, resolved
 from interpreter.support.text_encodings import decode
-from interpreter.tabletop.session import HUMAN, OPPONENT
+from interpreter.tabletop.session import HUMAN, OPPONENT, training_note
 from interpreter.tabletop.web.shared_session import SharedSession
 
 Data = dict[str, Any]
@@ -41,7 +41,7 @@ def lobby(shared: SharedSession, step: int) -> Data:
         "steps": len(session.labels),
         "can_undo": session.can_undo,
         "compiled": RUNTIME.compiled,
-        "notice": shared.notice,
+        "notice": f"{shared.notice} {training_note(session)}".strip(),
         "errors": shared.errors[:_MOST_PROBLEMS],
         "warnings": [str(each) for each in game.warnings[:_MOST_PROBLEMS]],
         "broken": "The edited rules break at the start. This is the last good game." if shared.failed_start else broken,

@@ -1,0 +1,72 @@
+"""Trains `learned` in the background, so that people can start to play."""
+
+import threading
+import weakref
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from interpreter.bots.names import LEARNED, needs_training
+from interpreter.diagnostics import UsageError
+from interpreter.game.game import Game, ruleset_of
+from interpreter.support.watchers import Watcher
+
+_SAVING_SECONDS = 2.0
+_LOOKED_FOR: "weakref.WeakSet[Game]" = weakref.WeakSet()
+
+
+def is_ready(game: Game) -> bool:
+    """Whether `learned` is trained for this game. The cache is looked in once."""
+    ruleset = ruleset_of(game)
+    if game not in _LOOKED_FOR and LEARNED not in ruleset.trained and needs_training(game, LEARNED):
+        from interpreter.bots.cache import Shelf
+
+        _LOOKED_FOR.add(game)
+        if bot := Shelf([ruleset]).ready():
+            ruleset.trained[LEARNED] = bot
+    return LEARNED in ruleset.trained
+
+
+class _Background:
+    """One game at a time: when the rules are edited, what was learned so far is kept, and training goes on from it."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._game: Game | None = None
+        self._thread: threading.Thread | None = None
+        self._stop = threading.Event()
+
+    def start(self, game: Game, retrain: bool = False) -> None:
+        with self._lock:
+            if game is not self._game and (retrain or not is_ready(game)):
+                _LOOKED_FOR.add(game)
+                self._stop.set()
+                self._game, self._stop = game, threading.Event()
+                self._thread = threading.Thread(target=_train, args=(game, retrain, self._stop), daemon=True)
+                self._thread.start()
+
+    @contextmanager
+    def stopping(self) -> Iterator[None]:
+        try:
+            yield
+        finally:
+            self._stop.set()
+            if self._thread:
+                self._thread.join(_SAVING_SECONDS)
+
+
+def _train(game: Game, retrain: bool, stop: threading.Event) -> None:
+    from interpreter.bots.cache import Shelf
+
+    def watch(*_: object) -> None:
+        watcher.stopped = stop.is_set()
+
+    watcher = Watcher()
+    watcher.on_progress, watcher.tell = watch, lambda _: None
+    # Without Numba there is no training; and a program that is ending starts no more threads.
+    with suppress(UsageError, RuntimeError):
+        bot = Shelf([ruleset_of(game)]).bot(watcher, retrain)
+        if bot.finished == 1:
+            ruleset_of(game).trained[LEARNED] = bot
+
+
+BACKGROUND = _Background()
