@@ -12,7 +12,7 @@ def own_cache(tmp_path_factory, monkeypatch):
     root, shared = tmp_path_factory.mktemp("cache"), folders.cache
 
     def cache(name):
-        if not name.startswith(("replays", "faults", "own-rules")):
+        if not name.startswith(("replays", "faults", "own-rules", "bots")):
             return shared(name)
         (root / name).mkdir(parents=True, exist_ok=True)
         return root / name
@@ -30,3 +30,11 @@ def browser():
 
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
+
+
+@pytest.fixture
+def brief_training(monkeypatch):
+    from interpreter.bots.training import SETTINGS
+
+    monkeypatch.setattr(SETTINGS, "most_work", 0.4)
+    monkeypatch.setattr(SETTINGS, "round_size", 512)

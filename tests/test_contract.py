@@ -12,14 +12,17 @@ from hypothesis import strategies as st
 import interpreter
 from interpreter.engine.machine.codes import Event
 from interpreter.engine.machine.layout import EventAt
+from interpreter.engine.machine.network.layout import Plan, TrackInput
 from interpreter.game import log_reader, narration, views
 from interpreter.game.examples import run_examples
 from interpreter.game.game import model_of, ruleset_of
+from interpreter.game.network_arrays import plan_of
 from interpreter.game.state import position_of
 from interpreter.language.model.declarations import Kind
 from interpreter.language.project.loader import read_source
 from interpreter.language.syntax import tree
 from interpreter.support.folders import shipped
+from tests.bots.networks import odds, sensitive_bot
 from tests.contract.settings import settings_of
 from tests.contract.twins import Leak, Tally, compare_twins
 
@@ -30,6 +33,7 @@ SECRETS = HERE / "contract" / "secrets.rules"
 # Games whose rules never act on a piece that is still hidden, so that twin deals may not differ at all.
 SEALED = {"carrion", "carrion-core", "goofspiel", "high-card", "kuhn", "leduc", "secrets", "starter"}
 LONGEST_RETOLD = 150  # choices; putting a long game into words is slow
+TELLING = "before turn(p, newest):\n    for each q in players: set q.tell = sum(q.hand, it.rank)\n"
 
 
 def has_play(path):
@@ -50,7 +54,7 @@ def test_examples_pass_and_nothing_is_warned_of(path):
 
 @every_game
 def test_contract(path):
-    tally = Tally()
+    tally, learned = Tally(), sensitive_bot(interpreter.load(path))
 
     @seed(path.name)
     @settings(
@@ -66,7 +70,8 @@ def test_contract(path):
         picks = random.Random(deal)
         for offset in range(3):
             check_one_game(game, deal + offset, picks)
-            compare_twins(game, picks, tally)
+            compare_twins(game, picks, tally, learned)
+        check_odds(game, deal, picks, learned)
 
     holds()
     assert tally.pairs > 0 or tally.twins == 0, "no twins were ever compared"
@@ -105,6 +110,18 @@ def check_one_game(game, deal, picks):
         assert picture(twin) == picture(state)
     if len(made) <= LONGEST_RETOLD:
         assert again.observations(1) == state.observations(1)
+
+
+def check_odds(game, deal, picks, learned):
+    """The learned bot gives the same odds in a state that its seat cannot tell from the real one."""
+    state = game.start(seed=deal)
+    for step in range(LONGEST_RETOLD // 3):
+        if state.over:
+            break
+        if picks.random() < 0.3 or step < 2:
+            twin = state.resample(state.player, step)
+            assert twin.choices != state.choices or odds(learned, twin) == odds(learned, state)
+        state.choose(picks.randrange(len(state.choices)))
 
 
 def play_out(state, picks):
@@ -176,3 +193,17 @@ def test_a_leak_in_the_interpreter_is_caught(monkeypatch, owner, name, leaky, wh
     monkeypatch.setattr(owner, name, leaky)
     with pytest.raises(Leak, match=f"by its {what}"):
         tally_of(interpreter.load(SECRETS), 60)
+
+
+def test_a_leak_to_the_learned_bot_is_caught():
+    """A private track that is shown to it as if it were public."""
+    game = interpreter.loads(SECRETS.read_text() + "track tell per player = 0, private\n" + TELLING)
+    learned, plan, picks = sensitive_bot(game), plan_of(ruleset_of(game)), random.Random(1)
+    for _ in range(20):
+        compare_twins(game, picks, Tally(), learned)
+    tracks = plan[Plan.TRACKS]
+    for track in range(tracks + 1, tracks + 1 + plan[tracks], TrackInput.SIZE):
+        plan[track + TrackInput.PRIVATE] = 0
+    with pytest.raises(Leak, match="by its odds"):
+        for _ in range(60):
+            compare_twins(game, picks, Tally(), learned)

@@ -78,7 +78,7 @@ _WRAPPED: dict[str, _Wrapped] = {}
 
 def _key(game: Game, *wrapping: object) -> str:
     """The same in any process for the same rules and settings, and safe inside OpenSpiel's game strings."""
-    lists = [deck.rows for deck in model_of(game).deck_lists()]
+    lists = [(deck.rows, deck.sideboard) if deck.sideboard else deck.rows for deck in model_of(game).deck_lists()]
     settings = (
         ruleset_of(game).source.fingerprint,
         game.players,

@@ -95,7 +95,9 @@ class Shelf:
 
 
 def _settings(ruleset: Ruleset) -> object:
-    lists = [[(row.name, copies) for row, copies in deck.rows] for deck in ruleset.model.deck_lists()]
+    lists = [
+        [(row.name, copies) for row, copies in (*deck.rows, *deck.sideboard)] for deck in ruleset.model.deck_lists()
+    ]
     return ruleset.model.seats, settings_of(ruleset), lists, ruleset.limits.choices
 
 

@@ -39,7 +39,7 @@ def is_file(name: str) -> bool:
 
 def needs_training(game: Game, name: str) -> bool:
     """A strategy of that name wins over the built-in bot."""
-    return parse(name)[0] == LEARNED and not isinstance(model_of(game).names.get(LEARNED), Strategy)
+    return parse(name)[0] == LEARNED and LEARNED not in model_of(game).bot_names
 
 
 def check_name(game: Game, name: str) -> None:

@@ -15,7 +15,9 @@ from interpreter.game.learner import Learner, Lesson
 from interpreter.game.network_arrays import plan_of
 from interpreter.game.networks import Network
 from interpreter.game.ruleset import Ruleset
-from interpreter.game.self_play import Experience, SelfPlay
+from interpreter.game.self_play import Experience, Nudge, SelfPlay
+
+_NUDGE = Nudge(logits=3, seats=4, offers=8)
 
 
 @attrs.define
@@ -33,7 +35,7 @@ class Settings:
     curiosity: tuple[float, float] = (0.02, 0.01)  # a pull on offers that have almost been given up
     fade: float = 0.85  # how much of a later surprise is put down to a choice
     shaping: tuple[float, float] = (1.0, -1.5)  # the reward for a gain in `standing`, while this is above 0
-    nudge: int = 0  # in logits: some seats are set for or against a few offers, so that other plans get tried
+    nudge: Nudge = _NUDGE  # so that other plans get tried, and met
     nudged_until: float = 0.8
     averaged_over: float = 0.2  # the share of training that the final weights are an average of
     pull: float = 0.0  # of the weights towards that average in each round, which stops them circling
@@ -119,7 +121,7 @@ class Training:
     def _play(self, network: array[int], at: float, number: int, seeds: range) -> Experience:
         version = (number + self._rounds) % len(self._arena.rulesets)
         networks = [network] * self._arena.rulesets[version].model.seats
-        nudge = SETTINGS.nudge * (at < SETTINGS.nudged_until)
+        nudge = SETTINGS.nudge if at < SETTINGS.nudged_until else None
         return self._arena.table(version).play(
             networks, seeds, self._most_choices, nudge, _at(SETTINGS.shaping, at) > 0
         )

@@ -74,9 +74,8 @@ def command(
         if output and bot.games:
             trained.write(bot, output)
         player = NetworkBot(str(output or LEARNED), bot)
-        experiment = Experiment(seatings(game, [player]))
-        run = simulate(experiment, _TRIAL_GAMES, 0, pool, controlled=False)
-        found = strengths(experiment, [player], 0, pool)
+        run = simulate(Experiment(seatings(game, [player])), _TRIAL_GAMES, 0, pool, controlled=False)
+        found = strengths(game, [player], 0, pool)
     if as_json:
         facts = {"title": game.title, "games": bot.games, "seed": bot.seed, "output": output and str(output)}
         say_json(facts | {"strength": list(map(report.as_json, found)), "stopped": pool.stopped})

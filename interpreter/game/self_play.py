@@ -20,6 +20,14 @@ from interpreter.game.ruleset import Ruleset
 _FIRST_SAMPLE_CELLS = 1 << 18
 
 
+class Nudge(NamedTuple):
+    """Sets a seat for or against a few offers, such as the buying of one card, for a whole game."""
+
+    logits: int
+    seats: int  # one in so many
+    offers: int
+
+
 class Experience(NamedTuple):
     samples: NDArray[np.int32]
     choices: int  # how many samples there are
@@ -46,7 +54,12 @@ class SelfPlay:
         self._has_rivals, self._most_choices = ruleset.program.has_rivals(), ruleset.limits.choices
 
     def play(
-        self, networks: Sequence[array[int]], seeds: range, most_choices: int, nudge: int = 0, rated: bool = False
+        self,
+        networks: Sequence[array[int]],
+        seeds: range,
+        most_choices: int,
+        nudge: Nudge | None = None,
+        rated: bool = False,
     ) -> Experience:
         """With a network for each seat. If `rated`, the samples have the game's `standing`."""
         batch, samples, rated = self._batch, self._batch.samples, rated and self._standing != 0
@@ -54,7 +67,8 @@ class SelfPlay:
         batch.stop_after(min(most_choices, self._most_choices))
         settled = slice(Samples.SETTLED, Samples.SETTLED + 3)
         samples[settled] = array("i", [Samples.HEADER_SIZE, 0, 0])
-        samples[Samples.NUDGE], samples[Samples.STANDING] = nudge, self._standing * rated
+        samples[Samples.NUDGE], samples[Samples.NUDGED_SEATS], samples[Samples.NUDGED_OFFERS] = nudge or (0, 1, 1)
+        samples[Samples.STANDING] = self._standing * rated
         played = Records(self._seats, seeds, [batch.play(seeds)], batch.record_size, len(self._measures))
         (end, count, steps), failed = samples[settled], ~played.completed[0]
         payoffs = played.payoffs[:, 0].T * ~failed[:, None] * 1.0

@@ -19,6 +19,7 @@ from interpreter.game import inspection, narration, views
 from interpreter.game.game import ruleset_of
 from interpreter.game.log_reader import Namer, Reader, seats_in
 from interpreter.game.state import position_of
+from tests.bots.networks import odds
 
 CHOICES_COMPARED = 12
 CHOICES_BEFORE = 60
@@ -35,7 +36,7 @@ class Tally:
     told: int = 0
 
 
-def compare_twins(game, picks, tally):
+def compare_twins(game, picks, tally, learned=None):
     """Adds to the tally, or raises Leak. A game with no hidden shuffle has no twins."""
     first = _at_a_hidden_shuffle(game, picks)
     if first is None:
@@ -54,6 +55,8 @@ def compare_twins(game, picks, tally):
         for seat in sorted(blind):
             if not _compare(first, second, seat, tally):
                 return
+            if learned and first.player == seat and odds(learned, first) != odds(learned, second):
+                raise Leak(f"Player {seat} can tell twin deals apart by its odds")
         ours, theirs = _moves(first), _moves(second)
         shared = [move for move in ours if move in theirs]
         if not blind or not shared:

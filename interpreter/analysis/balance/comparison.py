@@ -93,5 +93,5 @@ def compare(before: Experiment, after: Experiment, games: int, seed: int, pool: 
     first = Simulation(before, seed, tallies.before, [each.before for each in others])
     second = Simulation(after, seed, tallies.after, [each.after for each in others])
     return Comparison(
-        first, second, tuple(changes), tallies.differing, strengths(after, network_bots(after), seed, pool)
+        first, second, tuple(changes), tallies.differing, strengths(after.game, network_bots(after), seed, pool)
     )

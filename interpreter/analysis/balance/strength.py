@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 import attrs
+import numpy as np
 
 from interpreter.analysis.balance import intervals
-from interpreter.analysis.balance.experiments import Experiment
-from interpreter.analysis.balance.intervals import Difference
+from interpreter.analysis.balance.intervals import Difference, Sums
+from interpreter.analysis.balance.played_games import play_all
 from interpreter.analysis.balance.seatings import seatings
-from interpreter.analysis.balance.simulation import Simulation, simulate
-from interpreter.analysis.worker_pool import WorkerPool
+from interpreter.analysis.worker_pool import WorkerPool, deals
 from interpreter.bots.players import Named, NetworkBot
 from interpreter.game.game import Game, model_of, ruleset_of
 from interpreter.language.model.declarations import Strategy
@@ -21,8 +21,7 @@ _LEVEL = 0.1  # a gain of five points in the share of wins
 
 @attrs.frozen
 class Match:
-    """Among rivals, the figures are shares of wins, with the opponent alone among the bots. Otherwise they are the
-    mean payoffs of a table of each."""
+    """The figures are shares of wins, or mean payoffs in a game that has a `payoff`."""
 
     opponent: str
     own: float
@@ -35,30 +34,29 @@ class Match:
 class Strength:
     bot: str
     matches: tuple[Match, ...]
-    among_rivals: bool
+    by_payoff: bool
     beaten_by: tuple[str, ...]
     training_games: int | None = None  # of a learned bot
     levelled_off: bool | None = None  # None too if its training was stopped
     knows_the_rules: bool = True  # whether it was trained on these very ones
 
 
-def strengths(experiment: Experiment, bots: Sequence[Named], seed: int, pool: WorkerPool) -> tuple[Strength, ...]:
-    found = [_strength(experiment.game, bot, seed, pool) for bot in bots]
+def strengths(game: Game, bots: Sequence[Named], seed: int, pool: WorkerPool) -> tuple[Strength, ...]:
+    found = [_strength(game, bot, seed, pool) for bot in bots]
     return () if pool.stopped else tuple(found)
 
 
 def _strength(game: Game, bot: Named, seed: int, pool: WorkerPool) -> Strength:
-    name, among_rivals = bot if isinstance(bot, str) else bot.name, ruleset_of(game).has_rivals()
     opponents = dict.fromkeys(["random", "greedy", *(each.name for each in model_of(game).every(Strategy))])
     matches = []
-    for opponent in (each for each in opponents if each != name):
+    for opponent in (each for each in opponents if each != _name(bot)):
         match = _match(game, bot, opponent, _FEW_GAMES, seed, pool)
         if match and match.lead.p > _PLAIN:
             match = _match(game, bot, opponent, _MANY_GAMES, seed + 1, pool)
         matches += [match] if match else []
     clear = intervals.significant({match: match.lead for match in matches})
     beaten_by = tuple(match.opponent for match in matches if match in clear and match.lead.value < 0)
-    strength = Strength(name, tuple(matches), among_rivals, beaten_by)
+    strength = Strength(_name(bot), tuple(matches), _is_by_payoff(game), beaten_by)
     if not isinstance(bot, NetworkBot):
         return strength
     gain, is_current = bot.trained.late_gain, ruleset_of(game).source.fingerprint in bot.trained.fingerprints
@@ -69,21 +67,37 @@ def _strength(game: Game, bot: Named, seed: int, pool: WorkerPool) -> Strength:
 
 
 def _match(game: Game, bot: Named, opponent: str, games: int, seed: int, pool: WorkerPool) -> Match | None:
-    name = bot if isinstance(bot, str) else bot.name
-
-    def play(*players: Named) -> Simulation:
-        experiment = Experiment(seatings(game, players, rotate=True))
-        return simulate(experiment, games, seed, pool, f"{name} against {opponent}", fresh=True, controlled=False)
-
-    if ruleset_of(game).has_rivals():
-        run = play(opponent, *[bot] * (game.players - 1))
-        own, theirs = (run.figures[f"bot_{each}_wins"] for each in (name, opponent))
-        if not (own.estimate and theirs.estimate and own.edge):
-            return None
-        return Match(opponent, own.estimate.value, theirs.estimate.value, own.edge, run.games)
-    mine, other = (play(each).figures["seat_1_payoff"].estimate for each in (bot, opponent))
-    if not (mine and other and mine.high is not None and other.high is not None):
+    job = _Match(game, bot, opponent)
+    sums = pool.total(job, deals(seed, games, job.games_a_deal, fresh=True), f"{_name(bot)} against {opponent}")
+    lead = intervals.difference(sums, not _is_by_payoff(game), first=1, second=0)
+    own, theirs = sums.ratio(0), sums.ratio(1)
+    if lead is None or own is None or theirs is None:
         return None
-    error = ((mine.high - mine.value) ** 2 + (other.high - other.value) ** 2) ** 0.5 / intervals.student(games - 1)
-    lead = intervals.student_difference(mine.value - other.value, error, games - 1)
-    return Match(opponent, mine.value, other.value, lead, games)
+    return Match(opponent, own, theirs, lead, sums.deals * job.games_a_deal)
+
+
+class _Match:
+    """Among rivals, the opponent takes each seat in turn. Otherwise each bot has a table of its own."""
+
+    largest_batch = 1000
+
+    def __init__(self, game: Game, bot: Named, opponent: str) -> None:
+        mixed = [opponent, *[bot] * (game.players - 1)]
+        tables = [mixed] if ruleset_of(game).has_rivals() else [[bot], [opponent]]
+        self._seatings = [each for players in tables for each in seatings(game, players, rotate=True)]
+        self._is_own = np.array([[name != opponent for name in each.bots] for each in self._seatings]).T[:, :, None]
+        self.games_a_deal = len(self._seatings)
+
+    def __call__(self, seeds: range) -> Sums:
+        played = play_all(self._seatings, seeds, (), keeps_stats=False)
+        scores = played.payoffs if _is_by_payoff(self._seatings[0].game) else played.won
+        sides = self._is_own & played.completed, ~self._is_own & played.completed
+        return Sums.of([each.sum(axis=(0, 1), dtype=np.int64) for side in sides for each in (scores * side, side)])
+
+
+def _name(bot: Named) -> str:
+    return bot if isinstance(bot, str) else bot.name
+
+
+def _is_by_payoff(game: Game) -> bool:
+    return model_of(game).special("payoff") is not None

@@ -87,7 +87,7 @@ class StudyPlan:
                 skills.append(Skill(name, wins, sum(lucky) / len(lucky), alone.games))
         named = dict.fromkeys(each for each in main.seatings[0].players if isinstance(each, Named) and each != _LUCK)
         rated = [each for each in named if self._alone or isinstance(each, NetworkBot)]
-        return Study(run, others, tuple(skills), strengths(main, rated, seed, pool))
+        return Study(run, others, tuple(skills), strengths(main.game, rated, seed, pool))
 
 
 def _are_apart(a: Estimate | None, b: Estimate | None) -> bool:

@@ -7,7 +7,7 @@ from typing import Any
 from interpreter.analysis.balance.simulation import Simulation
 from interpreter.analysis.balance.strength import Match, Strength
 from interpreter.analysis.reports.findings import Finding
-from interpreter.analysis.reports.numbers import amount, percent
+from interpreter.analysis.reports.numbers import amount
 from interpreter.bots.names import LEARNED, is_file, needs_training, parse
 from interpreter.support.english import listed
 
@@ -23,6 +23,9 @@ def findings(run: Simulation, strengths: Sequence[Strength], command: Sequence[s
         yield Finding(
             "note", f"These findings may be the doing of the {who}.", f"To check with bots that learn the game, {again}"
         )
+    if run.controls:
+        detail = "More games narrow the intervals only so far; a longer training narrows them further."
+        yield Finding("note", f"The intervals allow for how {len(run.controls)} other trainings turned out.", detail)
     for strength in strengths:
         yield from _strength(strength)
 
@@ -33,15 +36,14 @@ def _with_learned(command: Sequence[str]) -> list[str]:
     return [*words[:at], "--bots", LEARNED, *words[at + 2 :]]
 
 
-def _result(match: Match, among_rivals: bool) -> str:
-    if among_rivals:
-        return f"{percent(match.own)} to {percent(match.theirs)} against {match.opponent} ({match.games:,} games)"
-    return f"{amount(match.own, False)} where {match.opponent} gets {amount(match.theirs, False)}"
+def _result(match: Match, by_payoff: bool) -> str:
+    own, theirs = (amount(figure, not by_payoff) for figure in (match.own, match.theirs))
+    return f"{own} to {match.opponent}'s {theirs} in {match.games:,} games"
 
 
 def _strength(strength: Strength) -> Iterator[Finding]:
-    bot, results = strength.bot, listed([_result(match, strength.among_rivals) for match in strength.matches])
-    detail = f"It {'wins' if strength.among_rivals else 'gets a mean payoff of'} {results}."
+    bot, results = strength.bot, listed([_result(match, strength.by_payoff) for match in strength.matches])
+    detail = f"{'Its mean payoff is' if strength.by_payoff else 'It wins'} {results}."
     if strength.beaten_by:
         headline = f"The {bot} bot is beaten by {listed(strength.beaten_by)}, so these findings may be its doing."
         yield Finding("warning", headline, detail)
@@ -74,7 +76,7 @@ def as_json(strength: Strength) -> dict[str, Any]:
     ]
     return {
         "bot": strength.bot,
-        "figure": "wins" if strength.among_rivals else "payoff",
+        "figure": "payoff" if strength.by_payoff else "wins",
         "matches": matches,
         "beaten_by": list(strength.beaten_by),
         "training_games": strength.training_games,

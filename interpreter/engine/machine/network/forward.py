@@ -25,7 +25,6 @@ from interpreter.engine.machine.network.layout import (
 from interpreter.engine.machine.subset import Cells, helper
 
 LOGIT_BITS = 16  # after the point
-NUDGED = 8  # one name in so many
 _LARGEST_LOGIT = 1 << 29
 
 
@@ -106,7 +105,7 @@ def score_offers(code: Cells, cells: Cells, network: NetworkArrays, no_log: Cell
         if nudges != 0:
             drawn = bits(nudges, offer_name(code, cells, plan, index))
             size = samples[Samples.NUDGE] << LOGIT_BITS
-            logit = 0 if (drawn >> 1) % NUDGED != 0 else size if drawn & 1 != 0 else -size
+            logit = 0 if (drawn >> 1) % samples[Samples.NUDGED_OFFERS] != 0 else size if drawn & 1 != 0 else -size
         if has_sample_room(samples):
             samples[samples[Samples.END]] = logit
             samples[Samples.END] += 1

@@ -119,7 +119,7 @@ def _add_notes(code: Cells, cells: Cells, plan: Cells, buffer: Cells, memories: 
 @helper
 def list_state_inputs(code: Cells, cells: Cells, network: NetworkArrays, no_log: Cells) -> None:
     plan, buffer, memories = network.plan, network.buffer, network.memories
-    buffer[Buffer.IS_MASKED], buffer[Buffer.STEPS] = 0, piece_count(code, cells) // 16
+    buffer[Buffer.IS_MASKED], buffer[Buffer.STEPS] = 0, piece_count(code, cells) // 8
     seat, frame, settings = cells[Cell.PLAYER], cells[Cell.FP], plan[Plan.SETTINGS]
     buffer[Buffer.END] = Buffer.INPUTS
     add_input(buffer, joined(Tag.SEAT, seat), ONE)

@@ -169,7 +169,9 @@ class Samples:
     SETTLED = 5  # END, COUNT and STEPS as of the last game that ended, since one that needs room is played again
     NUDGE = 8  # how far, in logits, a seat's liking for some offers may be shifted for a game
     STANDING = 9  # where that formula is entered, or 0
-    HEADER_SIZE = 10
+    NUDGED_SEATS = 10  # one in so many
+    NUDGED_OFFERS = 11
+    HEADER_SIZE = 12
 
 
 # One choice. Then come the state's inputs, and for each offer its nudge and its inputs. Inputs are a count and then

@@ -11,8 +11,6 @@ from interpreter.limits import LARGEST_NUMBER
 
 SAMPLES_NEED_ROOM = -3  # in place of a pick
 
-_NUDGED_SEATS = 4  # one in so many
-
 
 @helper
 def network_for(networks: Cells, first: int, count: int, seed: int) -> int:
@@ -34,7 +32,7 @@ def network_pick(code: Cells, cells: Cells, network: NetworkArrays, no_log: Cell
     sample, nudges = samples[Samples.END], 0
     if has_sample_room(samples):
         samples[Samples.END] += Sample.INPUTS
-        if samples[Samples.NUDGE] != 0 and below(rng, -cells[Cell.PLAYER], _NUDGED_SEATS) == 0:
+        if samples[Samples.NUDGE] != 0 and below(rng, -cells[Cell.PLAYER], samples[Samples.NUDGED_SEATS]) == 0:
             nudges = stream(rng >> 31, rng, -cells[Cell.PLAYER])
     value = judge_state(code, cells, network, no_log, net)
     score_offers(code, cells, network, no_log, net, nudges)

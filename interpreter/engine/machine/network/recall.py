@@ -13,6 +13,7 @@ from interpreter.engine.machine.layout import (
     EventAt,
     Log,
     Per,
+    Seen,
     Zone,
     ZonePlan,
 )
@@ -104,7 +105,7 @@ def _note_value(code: Cells, log: Cells, memories: Cells, note: int, seat: int, 
     elif coding == Coding.PIECE and value != NOTHING:
         memories[note + Note.WHERE] = _zone_seen(code, log, at + 3, seat)
         if not has_seat(log[at + 1], seat):
-            value = -1 - log[at + 2]
+            value = -1 - (log[at + 2] if code[log[at + 3] + ZonePlan.VISIBILITY] != Seen.HIDDEN else 0)
         elif log[at + 1] != code[Code.ALL_SEATS]:
             memories[note + Note.IS_OPEN] = 0
     memories[note + Note.CODING], memories[note + Note.VALUE] = coding, value

@@ -1,0 +1,152 @@
+"""How strong the learned bot is after its usual training. Run as: python benchmarks/learning.py [ROW ...]
+
+Each game is trained three times from scratch, and each figure is the median. Matches are over both seats, with ties as
+halves. `--keep FOLDER` saves the bots, and uses those that it finds there.
+"""
+
+import argparse
+import functools
+import statistics
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+
+ROOT = Path(__file__).resolve().parent.parent
+sys.path[:0] = [str(ROOT), str(ROOT / "benchmarks/trials")]
+
+from money import Money  # noqa: E402
+
+import interpreter  # noqa: E402
+from interpreter.bots import trained  # noqa: E402
+from interpreter.bots.batch import batch_of  # noqa: E402
+from interpreter.bots.names import spec_of  # noqa: E402
+from interpreter.bots.trainer import Recipe, train  # noqa: E402
+from interpreter.game import RUNTIME, jobs  # noqa: E402
+from interpreter.game.game import ruleset_of  # noqa: E402
+from interpreter.game.records import Records  # noqa: E402
+from interpreter.game.state import position_of  # noqa: E402
+from interpreter.support.watchers import Watcher  # noqa: E402
+
+FIRST_DEAL = 77 << 32  # the settings were chosen on other deals, and other trainings
+FILES = {"realm": ROOT / "benchmarks/trials/realm.rules"}
+
+
+class HoldAt20:
+    def choose(self, state):
+        labels = [choice.label for choice in state.choices]
+        wanted = "Hold" if state.evaluate(f"seat({state.player}).at_risk") >= 20 else "Roll"
+        return labels.index(wanted) if wanted in labels else 0
+
+
+def payoffs(game, players, games):
+    """By seat and then by game."""
+    seeds = range(FIRST_DEAL, FIRST_DEAL + games)
+    if all(isinstance(player, str) for player in players):
+        batch = batch_of(game, players)
+        return Records(game.players, seeds, [batch.play(seeds)], batch.record_size).payoffs[:, 0]
+    results = []
+    for seed in seeds:
+        state, bots = game.start(seed), [interpreter.bot(p, seed) if isinstance(p, str) else p for p in players]
+        while not state.over:
+            state.choose(bots[state.player - 1].choose(state))
+        results.append(list(state.result.payoffs.values()))
+    return np.array(results).T
+
+
+def match(opponent, games, game, bot, search=""):
+    first, second = (payoffs(game, [bot + search, opponent][::order], games // 2) for order in (1, -1))
+    return 50 + 50 * np.sign(np.concatenate([first[0] - first[1], second[1] - second[0]])).mean()
+
+
+@functools.cache
+def solved(game, bot):
+    """Exploitability and seat 1's value, as OpenSpiel works them out from the bot's odds."""
+    from open_spiel.python import policy
+    from open_spiel.python.algorithms import expected_game_score, exploitability
+
+    from interpreter.adapters.openspiel import wrap
+
+    class Odds(policy.Policy):
+        def action_probabilities(self, state, player_id=None):
+            own = state._position  # noqa: SLF001
+            odds = jobs.odds(position_of(own.state), spec_of(game, bot))
+            return {action: odds[index] / sum(odds) for action, index in own.on_offer.items()}
+
+    wrapped = wrap(game, payoff_range=(-13, 13), zero_sum=True)
+    table = Odds(wrapped, [0, 1]).to_tabular()
+    value = expected_game_score.policy_value(wrapped.new_initial_state(), [table, table])[0]
+    return exploitability.exploitability(wrapped, table), value
+
+
+def microseconds(game, bot):
+    payoffs(game, [bot] * 2, 20)
+    began = time.thread_time()
+    payoffs(game, [bot] * 2, 500)
+    return (time.thread_time() - began) / 500 * 1e6
+
+
+def versus(opponent, games, search=""):
+    return functools.partial(match, opponent, games, search=search)
+
+
+# A row's game, and for each of its figures a label, the target, and how it is measured
+ROWS = {
+    "realm": (
+        "realm",
+        [(f"Money({x!r})", f">= {t}", versus(Money(x), 400)) for x, t in ((None, 90), ("Scribe", 80), ("Hag", 70))],
+    ),
+    "carrion": ("carrion", [("greedy", ">= 85", versus("greedy", 2000)), ("µs a game", "", microseconds)]),
+    "titans": ("titans", [("greedy", ">= 75", versus("greedy", 1000)), ("µs a game", "", microseconds)]),
+    "carrion-search": ("carrion", [("search:1000, with :200", ">= 70", versus("search:1000", 100, ":200"))]),
+    "titans-search": ("titans", [("search:1000, with :200", ">= 70", versus("search:1000", 40, ":200"))]),
+    "tollbridge": ("tollbridge", [("greedy", ">= 95", versus("greedy", 200))]),
+    "wardens": ("wardens", [("greedy", ">= 85", versus("greedy", 1000))]),
+    "kuhn": ("kuhn", [("exploitability", "< 0.03", lambda *a: solved(*a)[0])]),
+    "leduc": (
+        "leduc",
+        [
+            ("exploitability", "< 0.3", lambda *a: solved(*a)[0]),
+            ("seat 1's value", "-0.086 ± 0.03", lambda *a: solved(*a)[1]),
+        ],
+    ),
+    "beacons": ("beacons", [("mean score", ">= 10", lambda game, bot: payoffs(game, [bot] * 2, 2000)[0].mean())]),
+    "pig": ("pig", [("holding at 20", ">= 50", versus(HoldAt20(), 2000))]),
+}
+
+
+def bot_file(game, path, seed, workers):
+    if not path.exists():
+        began = time.process_time()
+        bot = train([ruleset_of(game)], Recipe(seed), Watcher(workers))
+        trained.write(bot, path)
+        print(f"  {path.name}: {bot.games:,} games in {time.process_time() - began:.0f} CPU seconds", flush=True)
+    return str(path)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("rows", nargs="*", default=list(ROWS), metavar="ROW", help=", ".join(ROWS))
+    parser.add_argument("--trainings", type=int, default=3)
+    parser.add_argument("--workers", type=int)
+    parser.add_argument("--keep", type=Path)
+    asked = parser.parse_args()
+    RUNTIME.compile()
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = asked.keep or Path(scratch)
+        folder.mkdir(exist_ok=True)
+        for name, figures in (ROWS[row] for row in asked.rows):
+            game = interpreter.load(FILES.get(name, name), players=2)
+            bots = [bot_file(game, folder / f"{name}-{n}.bot", n, asked.workers) for n in range(1, asked.trainings + 1)]
+            for label, target, measure in figures:
+                found = [measure(game, bot) for bot in bots]
+                each = ", ".join(f"{value:.3g}" for value in found)
+                print(
+                    f"{name}, {label}: {statistics.median(found):.3g} ({each}); target {target or 'none'}", flush=True
+                )
+
+
+if __name__ == "__main__":
+    main()

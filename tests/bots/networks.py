@@ -1,0 +1,22 @@
+"""Barely trained networks. Their weights are still random, so their odds change with any input that they have met."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+from interpreter.bots.training import Arena, Training
+from interpreter.game import jobs
+from interpreter.game.bot_specs import learned_bot
+from interpreter.game.game import ruleset_of
+from interpreter.game.networks import for_machine
+from interpreter.game.state import position_of
+
+
+def sensitive_bot(game, games=20):
+    training = Training(Arena([ruleset_of(game)], ()), [1], None, 1, 1, games)
+    with ThreadPoolExecutor(1) as workers:
+        while training.progress < 1:
+            training.play_round(workers)
+    return learned_bot(for_machine(training.network()))
+
+
+def odds(bot, state):
+    return jobs.odds(position_of(state), bot)

@@ -1,0 +1,72 @@
+import numpy as np
+import pytest
+
+import interpreter
+from interpreter.engine.learning import ppo
+from interpreter.engine.machine.network.layout import CERTAIN, WIDTH, Rows, Sample
+from interpreter.game.game import ruleset_of
+from interpreter.game.learner import Learner, Lesson
+from interpreter.game.network_arrays import plan_of
+from interpreter.game.self_play import Nudge, SelfPlay
+
+pytestmark = pytest.mark.bounds
+
+LESSON = Lesson(0.01, 0.1, 0.02, 0.0, 0.9, 2, 16, 0.1)
+
+
+@pytest.fixture(scope="module")
+def taught():
+    """A learner some way into Leduc poker, with fresh samples and where they start."""
+    ruleset, learner = ruleset_of(interpreter.load("leduc")), Learner([1])
+    table = SelfPlay(ruleset, plan_of(ruleset, ()))
+    for seeds in (range(50), range(50, 100)):
+        learner.learn([table.play([learner.for_machine()] * 2, seeds, 100)], LESSON)
+    played = table.play([learner.for_machine()] * 2, range(100, 102), 100, Nudge(2, 1, 2))
+    starts = np.empty(played.choices, np.int32)
+    ppo.find_samples(played.samples, starts, np.empty(0, np.int32))
+    return learner, played.samples, starts
+
+
+def parameters(weights):
+    wide, narrow = [np.zeros_like(weights) for _ in range(3)], [np.zeros(len(weights), weights.dtype) for _ in range(3)]
+    return ppo.Parameters(weights, *wide, *narrow)
+
+
+def test_the_gradient_is_the_slope_of_the_loss(taught):
+    learner, samples, starts = taught
+    random = np.random.default_rng(0)
+    advantages, targets = random.normal(size=(2, len(starts)))
+    # Moved a little, so that some ratios are clipped.
+    weights = learner._net.weights + random.normal(0, 0.02, learner._net.weights.shape)
+    net = parameters(weights)
+
+    def loss(at):
+        return ppo.add_gradient(samples, starts, advantages, targets, 0.1, 0.02, at)
+
+    loss(net)
+    used = np.flatnonzero(net.uses)
+    for rows in ([Rows.FIRST_BIAS], [Rows.SECOND_BIAS], [Rows.VALUE], np.r_[Rows.SECOND_LAYER : Rows.INPUTS], used):
+        step = np.zeros_like(weights)
+        step[rows] = random.normal(0, 1e-7, (len(rows), WIDTH))
+        change = (loss(parameters(weights + step)) - loss(parameters(weights - step))) / 2
+        assert abs(change) > 1e-9
+        assert (net.gradient * step).sum() == pytest.approx(change, rel=2e-3)
+
+    compiled = parameters(weights.astype(np.float32))
+    learner._code.add_gradient(samples, starts, advantages, targets, 0.1, 0.02, compiled)
+    assert np.allclose(compiled.gradient, net.gradient, atol=1e-3)
+
+
+def test_the_machine_runs_the_network_that_is_trained(taught):
+    learner, samples, starts = taught
+    work, logits, places = np.empty((10, WIDTH)), np.empty(4), np.empty(4, np.int32)
+    for at in starts:
+        value = ppo._forward(samples, at, learner._net.weights.astype(float), work, logits, places)
+        assert value == pytest.approx(samples[at + Sample.VALUE] / 2**16, abs=0.02)
+        assert np.exp(logits[samples[at + Sample.PICK]]) == pytest.approx(samples[at + Sample.ODDS] / CERTAIN, abs=0.02)
+
+
+def test_advantages_follow_each_seats_own_choices():
+    out = np.empty(3)
+    ppo.estimate_advantages(np.array([0, 1, 0]), np.array([0.1, 0.2, 0.5]), np.array([1.0, -1.0]), 0.5, out)
+    assert out == pytest.approx([0.4 + 0.5 * 0.5, -1.2, 0.5])
