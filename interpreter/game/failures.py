@@ -62,7 +62,7 @@ def _message(program: Program, cells: Cells, log: Cells, span: Span, links: list
     if fault == Fault.EXPECTATION:
         return last_told(program, log, None)
     if fault == Fault.OUT_OF_MEMORY and detail:
-        return "this game has too many secrets or texts to keep a record of"
+        return "this game has too many choices or texts to keep a record of"
     if fault == Fault.NOT_RUNNING:
         return f'"{program.image.meanings[detail].name}" cannot be ended, since it is not running'
     if fault == Fault.WRONG_KIND:

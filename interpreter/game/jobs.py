@@ -13,7 +13,19 @@ from interpreter.engine.machine import batch, memory
 from interpreter.engine.machine.accessors import offer_count
 from interpreter.engine.machine.batch import Job, Record
 from interpreter.engine.machine.bots.fuzz_policies import policy_pick
-from interpreter.engine.machine.bots.workspace import FUZZING, LEARNED, SEARCH, Work, belief_size, new_workspace
+from interpreter.engine.machine.bots.workspace import (
+    FUZZING,
+    LEARNED,
+    REAL_SHUFFLES,
+    REDEAL,
+    RERUN,
+    SEARCH,
+    Guess,
+    Guesses,
+    Work,
+    belief_size,
+    new_workspace,
+)
 from interpreter.engine.machine.card_stats import stats_size
 from interpreter.engine.machine.codes import Status
 from interpreter.engine.machine.layout import Cell
@@ -59,13 +71,44 @@ def _network_arrays(
     return [plan, networks, memories, buffer, samples, masked, memories[:], imagined_log]
 
 
-def _scratch(ruleset: Ruleset, cells: array[int], playouts: int) -> list[array[int]]:
+def _mode(ruleset: Ruleset, is_seeded: bool) -> int:
+    """How worlds are made for a player who is choosing. `is_seeded` says that the seed made every shuffle so far."""
+    secrets = ruleset.secrets
+    if secrets.of_pieces:
+        return RERUN
+    return REDEAL if not secrets.of_choices else REAL_SHUFFLES if is_seeded and secrets.shuffles else RERUN
+
+
+def _mode_at(position: Position, task: int, seat: int) -> int:
+    ruleset, cells = position.ruleset, position.cells
+    if position.past is None:
+        return REDEAL
+    if position.player != seat and ruleset.span_at(cells[Cell.PC]) in ruleset.secrets.held_at:
+        return RERUN
+    return _mode(ruleset, task == batch.CHOOSE and not position.past and not cells[Cell.MANUAL])
+
+
+def _start_of(ruleset: Ruleset, cells: array[int]) -> array[int]:
+    """The state before the game began, with the same room as this one, which may have to grow for that."""
+    start, code, roots = ruleset.empty_table(0), ruleset.program.code, ruleset.program.image.roots
+    memory.grow_like(code, cells, start, roots)
+    memory.grow_like(code, start, cells, roots)
+    start[Cell.FIRST_COPIES] = cells[Cell.FIRST_COPIES]
+    return start
+
+
+def _scratch(ruleset: Ruleset, cells: array[int], playouts: int, mode: int) -> list[array[int]]:
     """The workspace, the world, and two rollouts."""
-    workspace = new_workspace(ruleset.program.code, cells, playouts)
+    workspace = new_workspace(ruleset.program.code, cells, playouts, mode)
     workspace[Work.BY_PAYOFF] = ruleset.model.special("payoff") is not None
     workspace[Work.RIVALS] = ruleset.program.has_rivals()
     workspace[Work.HORIZON], workspace[Work.EXPLORATION], workspace[Work.MARGIN] = _HORIZON, _EXPLORATION, _MARGIN
     return [workspace, cells[:], cells[:], cells[:]]
+
+
+def _rerun_arrays(cells: array[int], imagined_log: array[int], mode: int) -> tuple[array[int], array[int]]:
+    """A log that grows with the imagined one, and a state."""
+    return (imagined_log[:], cells[:]) if mode != REDEAL else (_NO_CELLS, _NO_CELLS)
 
 
 def _grow(ruleset: Ruleset, cells: array[int], log: array[int], needy: array[int]) -> bool:
@@ -113,6 +156,8 @@ class Thought(NamedTuple):
     pick: int  # negative if there was no room
     rollout: array[int]  # the last
     buffer: array[int]
+    rerun_log: array[int] | None = None  # how the rollout came about, if the game was run again to make it
+    is_lost: bool = False  # no world fitted what the seat has seen
 
 
 def think(position: Position, task: int, seat: int, seed: int, bot: BotSpec = _RANDOM) -> Thought:
@@ -123,19 +168,28 @@ def think(position: Position, task: int, seat: int, seed: int, bot: BotSpec = _R
     plan, imagined_log = plan_of(ruleset) if bot.kind == LEARNED else None, ruleset.empty_log[:]
     if plan and position.memories is None:
         position.memories = new_memories(ruleset)
+    mode = _mode_at(position, task, seat) if bot.imagines or task == batch.RESAMPLE else REDEAL
+    belief, start, history = position.beliefs.setdefault(seat, memory.zeros(0)), _NO_CELLS, position.history()
+    if mode != REDEAL:
+        belief, cells = position.guesses.get((seat, mode), _NO_CELLS)[:], cells[:]
     while True:
-        code, belief = ruleset.program.code, position.beliefs.setdefault(seat, memory.zeros(0))
-        belief.extend(memory.zeros(belief_size(code, cells) - len(belief)))
-        scratch = _scratch(ruleset, cells, bot.effort if bot.kind == SEARCH else 0)
+        code = ruleset.program.code
+        start = _start_of(ruleset, cells) if mode != REDEAL else start
+        belief.extend(memory.zeros(belief_size(code, cells, mode) - len(belief)))
+        scratch = _scratch(ruleset, cells, bot.effort if bot.kind == SEARCH else 0, mode)
         network = _network_arrays(ruleset, cells, plan, networks, position.memories, new_samples(), imagined_log)
-        arrays = _NO_CELLS, _NO_CELLS, code, cells, position.log, no_log, belief, *scratch, *network
-        pick = _work(job, scratch[0], arrays, bot.plays_out)
+        arrays = _NO_CELLS, start, code, cells, position.log, no_log, belief, *scratch, *network, history
+        arrays += _rerun_arrays(cells, imagined_log, mode)
+        pick = _work(job, scratch[0], arrays, bot.plays_out or mode != REDEAL)
         if job[Job.TASK] == batch.ABANDONED:
             return Thought(batch.ROLLOUT_NEEDS_ROOM, scratch[-1], network[3])
+        if mode != REDEAL and not cells[Cell.UNSHUFFLED]:
+            position.guesses[seat, mode] = belief[: Guesses.FIRST + Guess.SIZE * belief[Guesses.COUNT]]
+        is_lost = scratch[0][Work.LOST] != 0
         if pick == batch.ROLLOUT_NEEDS_ROOM:
             cells = cells[:]
-        if pick != batch.ROLLOUT_NEEDS_ROOM or not _grow(ruleset, cells, imagined_log, scratch[-1]):
-            return Thought(pick, scratch[-1], network[3])
+        if pick != batch.ROLLOUT_NEEDS_ROOM or is_lost or not _grow(ruleset, cells, imagined_log, scratch[-1]):
+            return Thought(pick, scratch[-1], network[3], arrays[-2] if mode == RERUN else None, is_lost)
 
 
 def odds(position: Position, bot: BotSpec) -> list[float]:
@@ -187,14 +241,15 @@ class Batch:
         job[Job.GAMES], job[Job.STATS] = len(seeds), self._stats
         job[Job.COVERAGE], job[Job.COVERAGE_END] = min(marks.values(), default=0), max(marks.values(), default=-1) + 1
         records, log = memory.zeros(len(seeds) * self.record_size), self._log if imagines or learns else no_log
-        imagined_log = ruleset.empty_log[:] if imagines else no_log
+        imagined_log, mode = (ruleset.empty_log[:], _mode(ruleset, True)) if imagines else (no_log, REDEAL)
         while True:
             code, cells = ruleset.program.code, start[:]
-            job[Job.BELIEF_SIZE] = belief_size(code, cells) if imagines else 0
+            job[Job.BELIEF_SIZE] = belief_size(code, cells, mode) if imagines else 0
             beliefs = memory.zeros(job[Job.BELIEF_SIZE] * ruleset.model.seats + 1)
-            scratch = _scratch(ruleset, cells, playouts) if imagines else [_NO_CELLS] * 4
+            scratch = _scratch(ruleset, cells, playouts, mode) if imagines else [_NO_CELLS] * 4
             network = _network_arrays(ruleset, cells, plan, networks, memories, self.samples, imagined_log)
-            arrays = records, start, code, cells, log, no_log, beliefs, *scratch, *network
+            arrays = records, start, code, cells, log, no_log, beliefs, *scratch, *network, log
+            arrays += _rerun_arrays(cells, imagined_log, mode)
             need = _work(job, scratch[0], arrays, imagines)
             if need == 0 or job[Job.TASK] == batch.ABANDONED:
                 return records

@@ -45,7 +45,7 @@ def narrate(program: Program, log: Sequence[int], seat: int | None, start: int =
 def _lines(program: Program, log: Sequence[int], seat: int | None, start: int) -> Iterator[Line]:
     narrator = _Narrator(program, seat)
     story = takewhile(lambda event: event < log[Log.STORY_END], events(log, start))
-    told = (event for event in story if log[event + EventAt.KIND] not in (Event.KNEW, Event.SECRET))
+    told = (event for event in story if log[event + EventAt.KIND] != Event.KNEW)
     for (kind, pc), run in groupby(told, lambda event: (log[event + EventAt.KIND], log[event + EventAt.PC])):
         readers, span = (Reader(program, log, event + EventAt.DATA) for event in run), program.image.spans[pc]
         if kind in (Event.CREATED, Event.MOVED):

@@ -69,7 +69,10 @@ class Choices(Sequence[Choice]):
 class Position:
     """Where a method takes a seat, None is the designer, who sees everything."""
 
-    __slots__ = ("_labels", "beliefs", "cells", "log", "memories", "observed", "picks", "ruleset", "shown", "told")
+    __slots__ = (
+        "_labels", "beliefs", "cells", "guesses", "log", "memories", "observed", "past", "picks", "ruleset", "shown",
+        "told",
+    )  # fmt: skip
 
     def __init__(self, ruleset: Ruleset, cells: array[int], log: array[int]) -> None:
         self.ruleset = ruleset
@@ -79,6 +82,9 @@ class Position:
         self.shown: weakref.ref[Choices] | None = None
         self.observed: dict[int, tuple[int, tuple[str, ...]]] = {}
         self.beliefs: dict[int, array[int]] = {}
+        self.guesses: dict[tuple[int, int], array[int]] = {}  # by seat and mode; each is replaced, never changed
+        # Once resampled: the log of a game that could have led to where this log begins, or None if there is none.
+        self.past: Sequence[int] | None = ()
         self.memories: array[int] | None = None  # once a learned bot has needed them
         self.told: str | None = None  # only once resampled: the question or reason that the real log held
         self._labels: tuple[Choice, ...] | None = None
@@ -87,8 +93,20 @@ class Position:
         twin = Position(self.ruleset, self.cells[:], self.log[:])
         twin.picks, twin._labels, twin.observed = self.picks[:], self._labels, dict(self.observed)
         twin.beliefs, twin.told = {seat: belief[:] for seat, belief in self.beliefs.items()}, self.told
+        twin.guesses, twin.past = dict(self.guesses), self.past
         twin.memories = self.memories and self.memories[:]
         return twin
+
+    def history(self) -> array[int]:
+        """The log from the start of the game."""
+        if not self.past:
+            return self.log
+        whole, shift = array("i", self.past), self.past[Log.END] - Log.HEADER_SIZE
+        whole[self.past[Log.END] :] = self.log[Log.HEADER_SIZE : self.log[Log.END]]
+        whole[Log.END] = whole[Log.SIZE] = len(whole)
+        if self.log[Log.LAST_TOLD]:
+            whole[Log.LAST_TOLD] = self.log[Log.LAST_TOLD] + shift
+        return whole
 
     @property
     def player(self) -> int | None:

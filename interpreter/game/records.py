@@ -38,6 +38,7 @@ class Records:
         self.completed: Numbers = fields[Record.STATUS] == int(Status.OVER)  # the rules did not break
         self.choices, self.turns, self.offered = fields[[Record.CHOICES, Record.TURNS, Record.OFFERED]]
         self.first_player, self.stopped_at = fields[Record.FIRST_PLAYER], fields[Record.STOPPED_AT]
+        self.blind: Numbers = fields[Record.BLIND]  # choices that a bot had to make without thinking ahead
         self.winners, self._outcome = fields[Record.WINNERS], fields[Record.OUTCOME]
         self.won = self.by_seat(self.winners) & self.completed
         self.payoffs, self.measures, self._stats = np.split(fields[Record.PAYOFFS :], [seats, seats + measures])

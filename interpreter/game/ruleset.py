@@ -5,6 +5,7 @@ import threading
 from array import array
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ import attrs
 from interpreter.diagnostics import Diagnostic, RulesError, Span, UsageError
 from interpreter.engine.compiler.coverage_sites import Site
 from interpreter.engine.compiler.program import Program
+from interpreter.engine.compiler.secret_flow import Secrets, find_secrets
 from interpreter.engine.machine import memory
 from interpreter.engine.machine.layout import Cell
 from interpreter.game.seeds import seed_halves
@@ -50,6 +52,11 @@ class Ruleset:
     def files(self) -> list[Path]:
         """Its rule files and sheets, and the deck lists that its options are set to."""
         return [*self.source.paths, *(deck.file.resolve() for deck in self.model.deck_lists() if deck.file)]
+
+    @cached_property
+    def secrets(self) -> Secrets:
+        with deep_recursion():
+            return find_secrets(self.model)
 
     @property
     def size(self) -> int:

@@ -9,7 +9,7 @@ from interpreter.engine.compiler.image import Note, Role, shape_of
 from interpreter.engine.compiler.row_inference import possible_rows
 from interpreter.engine.machine.codes import End, Fault, Verdict
 from interpreter.engine.machine.instructions import Op
-from interpreter.engine.machine.layout import EMPTY, NOTHING, Cell, Frame, TrackPlan
+from interpreter.engine.machine.layout import EMPTY, NOTHING, Cell, Frame
 from interpreter.engine.machine.seats import RETURNS, SITS_OUT
 from interpreter.language.model import nodes
 from interpreter.language.model.declarations import Track, Zone
@@ -56,8 +56,6 @@ def act(out: Emitter, node: nodes.Action) -> None:
         case nodes.EndRule():
             out.emit(span, Op.UNWIND, image.routine(node.routine))
         case nodes.Say():
-            for part in node.text.parts:
-                _disclose(out, part)
             tell(out, "say", node.text)
         case nodes.Expect():
             _expect(out, node)
@@ -107,19 +105,6 @@ def tell(out: Emitter, role: Role, text: Text | None) -> int:
     return note
 
 
-def _disclose(out: Emitter, shown: str | Expr) -> None:
-    """Once everyone is told a value, it is no secret for a resampled state to draw afresh."""
-    if isinstance(shown, str) or shown.type.form == "piece":
-        return
-    if isinstance(shown, Read) and (out.secret_in(shown) or out.registers[shown.local] in out.arguments):
-        out.emit(shown.span, Op.DISCLOSE, out.registers[shown.local], False)
-    elif isinstance(shown, ZoneOrTrack) and isinstance(shown.of, Track) and shown.of.private:
-        place, address = expressions.simplified(out, shown), out.register()
-        assert isinstance(place, ZoneOrTrack)
-        expressions.locate(out, place, address, loading=False)
-        out.emit(shown.span, Op.DISCLOSE, address, True)
-
-
 def _store(out: Emitter, node: nodes.Store) -> None:
     place, track, value = node.place, node.place.of, node.value
     assert isinstance(track, Track)
@@ -130,14 +115,7 @@ def _store(out: Emitter, node: nodes.Store) -> None:
         out.registers[held], key = key_operand, Read(key.span, key.type, held)
     address = out.register()
     expressions.locate(out, ZoneOrTrack(place.span, place.type, track, key), address, loading=False)
-    plan, image = out.unit.plan.plans[track], out.image
-    if node in out.alternatives:
-        plan = image.place(
-            [*image.words[plan : plan + TrackPlan.ALTERNATIVES], image.group(out.alternatives[node])], track
-        )
-    if isinstance(value, ZoneOrTrack) and not track.private:
-        _disclose(out, value)
-    out.emit(node.span, Op.STORE, plan, address, key_operand, compute(out, value))
+    out.emit(node.span, Op.STORE, out.unit.plan.plans[track], address, key_operand, compute(out, value))
 
 
 def _draw(out: Emitter, node: nodes.Draw) -> None:

@@ -8,20 +8,8 @@ from interpreter.engine.compiler.emitter import Emitter, Label
 from interpreter.engine.compiler.image import EntryLabel, stream_key
 from interpreter.engine.machine.codes import Fault, Offering
 from interpreter.engine.machine.instructions import Op
-from interpreter.engine.machine.layout import CHANCE, EMPTY, NOTHING, Entry, Frame, Offer, SecretNote
-from interpreter.language.model.declarations import Track
-from interpreter.language.model.nodes import (
-    Apply,
-    Choose,
-    Chooser,
-    Const,
-    Expr,
-    Local,
-    Menu,
-    Operator,
-    Store,
-    ZoneOrTrack,
-)
+from interpreter.engine.machine.layout import CHANCE, EMPTY, NOTHING, Entry, Frame, Offer
+from interpreter.language.model.nodes import Apply, Choose, Chooser, Const, Expr, Local, Menu, Operator
 
 Offered = tuple[int, Offering, int]
 
@@ -31,7 +19,7 @@ def choose(out: Emitter, node: Choose) -> None:
     offered = EntryLabel("", node.source.type.member, node.local.name, out.routine.name)
     form = Entry.ONE if node.most is None else Entry.SEVERAL
     entry = out.image.entry(offered, out.unit.copies.fate(node.local), form=form)
-    out.sites[node.local], out.sources[node.local] = Label(), node.source
+    out.sources[node.local] = node.source
     if node.most is not None:
         _choose_several(out, node, entry, expressions.snapshot(out, node.most, out.register()))
         return
@@ -42,26 +30,6 @@ def choose(out: Emitter, node: Choose) -> None:
     out.emit(span, Op.COPY, local, picked + Offer.VALUE)
     coverage.chosen(out, node.local if node.chooser.player else None, local)
     out.place(done)
-
-
-def follow(out: Emitter, node: Choose) -> None:
-    """Even an open choice of a piece is a secret from those who cannot see which it is."""
-    audience = node.chooser.audience
-    is_open = isinstance(audience, Const) and len(audience.value) == out.image.model.seats
-    if not is_open or node.source.type.member.form == "piece":
-        form = SecretNote.WHOLE if node.most is None else SecretNote.ROLLED if node.puts_back else SecretNote.SEVERAL
-        out.follow(node.local, out.sites[node.local], form)
-
-
-def _note_alternatives(out: Emitter, node: Menu) -> None:
-    """Where the entries of a secret menu set a private track to constants, it might hold any of them."""
-    stores: dict[Track, dict[Store, int]] = {}
-    for line in (line for entry in node.entries for line in entry.body):
-        match line:
-            case Store(place=ZoneOrTrack(of=Track(private=True) as track), value=Const(value=value)):
-                stores.setdefault(track, {})[line] = out.image.encode(value)
-    for values in stores.values():
-        out.alternatives.update(dict.fromkeys(values, tuple(values.values())))
 
 
 def menu(out: Emitter, node: Menu) -> None:
@@ -88,8 +56,6 @@ def menu(out: Emitter, node: Menu) -> None:
     from_hooks: list[Offered] = [(0, Offering.FROM_HOOKS, added)] if added else []
     with out.singling_out(out.unit.copies.held(node)):
         picked = _ask(out, span, node.chooser, None, offers + from_hooks, restart, done)
-    if isinstance(node.chooser.audience, Const) and not node.chooser.audience.value:
-        _note_alternatives(out, node)
     was_in_menu, out.in_menu = out.in_menu, True
     for entry, (address, _, _) in zip(node.entries, offers, strict=True):
         other = Label()
@@ -137,8 +103,6 @@ def _ask(
     name = local.name if local else ""
     stream = (0, 0) if chooser.player else (stream_key(name), out.unit.plan.counters[name])
     picked = out.register(Offer.SOURCE + 1)
-    if local:
-        out.place(out.sites[local])
     out.emit(span, Op.ASK, picked, audience, restart, *stream)
     return picked
 
@@ -162,7 +126,6 @@ def _choose_several(out: Emitter, node: Choose, entry: int, most: int) -> None:
     out.emit(span, Op.COPY, chosen, out.constant(EMPTY))
     out.hold(chosen, node.local.type)
     out.release(span)
-    follow(out, node)
     restart = out.place(Label())
     count = out.result(span, Op.LOAD, chosen)
     out.emit(span, Op.JUMP_AT_LEAST, count, most, done)

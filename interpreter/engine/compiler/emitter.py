@@ -14,7 +14,7 @@ from interpreter.engine.compiler.state_plan import Plan
 from interpreter.engine.machine.instructions import Op, Trait
 from interpreter.engine.machine.layout import Frame, Held
 from interpreter.language.model.declarations import Routine
-from interpreter.language.model.nodes import Code, Ending, Expr, Local, Read
+from interpreter.language.model.nodes import Ending, Expr, Local
 from interpreter.language.model.types import Type
 
 _LONGEST_STEP = 100  # instructions
@@ -24,17 +24,6 @@ _LONGEST_STEP = 100  # instructions
 class Label:
     at: int = -1
     has_garbage: bool = False
-
-
-@attrs.define(eq=False)
-class Secret:
-    """A register that holds what a choice gave, which some seat may not have been shown."""
-
-    register: int
-    site: Label
-    form: int
-    start: int
-    end: int = 0
 
 
 @attrs.frozen
@@ -61,10 +50,6 @@ class Emitter:
         self.answer: tuple[int, Label] | None = None  # where `give` goes if there are adjustments to add
         self.in_menu = False
         self.sources: dict[Local, Expr] = {}  # what each local is, or is one of
-        self.sites: dict[Local, Label] = {}  # the instruction that asks for each chosen local
-        self.alternatives: dict[Code, tuple[int, ...]] = {}  # for a store in a secret menu, what other entries store
-        self.secrets: list[Secret] = []
-        self._open_secrets: list[Secret] = []
         self.held: list[tuple[int, int, int, int, int]] = []  # Held notes, counted from the routine's start
         self.is_pure = False  # so no zone changes while it runs, and a group may be the zone's own
         self.collects_garbage = True  # a formula with no loop leaves its groups for its return to drop
@@ -85,12 +70,10 @@ class Emitter:
 
     @contextmanager
     def scope(self) -> Iterator[None]:
-        free, roots, secrets = self._free, len(self._roots), len(self._open_secrets)
+        free, roots = self._free, len(self._roots)
         yield
         self._free = free
-        for secret in self._open_secrets[secrets:]:
-            secret.end = len(self._words)
-        del self._roots[roots:], self._open_secrets[secrets:]
+        del self._roots[roots:]
 
     def emit(self, span: Span, op: Op, *operands: Operand) -> None:
         if len(self._spans) % _LONGEST_STEP == _LONGEST_STEP - 1:
@@ -138,12 +121,6 @@ class Emitter:
         if of.is_group:
             self._roots.append((register, of.is_nested))
 
-    def follow(self, local: Local, site: Label, form: int) -> None:
-        """From here to the end of the scope, this local holds what that choice gave."""
-        if not local.changes:
-            self._open_secrets.append(Secret(self.registers[local], site, form, len(self._words)))
-            self.secrets.append(self._open_secrets[-1])
-
     @contextmanager
     def singling_out(self, locals_: Iterable[Local], rest: tuple[int, int] | None = None) -> Iterator[None]:
         """Choices made from within this code must tell the pieces of these locals from their copies.
@@ -156,10 +133,6 @@ class Emitter:
             form = Held.GROUPS if local.type.is_nested else Held.GROUP if local.type.is_group else Held.PIECE
             held = rest or (self.registers[local], form)
             self.held.append((start, len(self._words), *held, self.unit.copies.followers(local)))
-
-    def secret_in(self, node: Code) -> Secret | None:
-        register = self.registers.get(node.local) if isinstance(node, Read) else None
-        return next((secret for secret in self._open_secrets if secret.register == register), None)
 
     def keep(self, span: Span) -> None:
         if self.collects_garbage and self.has_garbage:

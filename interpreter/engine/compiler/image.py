@@ -82,17 +82,24 @@ class Image:
         return self.once(routine, reserve)
 
     def note(self, meaning: Note | Field) -> int:
-        return self.once(meaning, lambda: self.place([0], meaning))
+        def words() -> list[int]:
+            if isinstance(meaning, Field):
+                return [0]
+            wording = "".join(part if isinstance(part, str) else "{}" for part in meaning.parts)
+            return [stream_key(wording), int(meaning.role in ("say", "phase", "reason"))]
+
+        return self.once(meaning, lambda: self.place(words(), meaning))
 
     def entry(
         self, note: EntryLabel, fate: int = Fate.READ, action: Routine | None = None, source_fate: int = Fate.READ,
         form: int = Entry.IN_MENU,
     ) -> int:  # fmt: skip
         shape = shape_of(note.type) if note.type else NO_VALUE
-        return self.place([shape, self.routine(action) if action else 0, fate, source_fate, form], note)
+        label = stream_key(f"{note.label}:{'' if shape == PIECE else note.name}")
+        return self.place([shape, self.routine(action) if action else 0, fate, source_fate, form, label], note)
 
     def track_plan(self, shape: int, per: int, private: bool, track: Track | None = None) -> int:
-        return self.place([shape, per, int(private), 0], track)
+        return self.place([shape, per, int(private)], track)
 
     def encode(self, value: Any) -> int:
         """The number for the value of a `Const`. For a group, that is its address in the program."""

@@ -39,11 +39,8 @@ def write(unit: Unit, routine: Routine) -> None:
         words[record + layout.Routine.ENTRY] = unit.image.entry(offered, fate, hook.action, source_fate)
     start = words[record + layout.Routine.START] = out.finish()
     words[record + layout.Routine.SIZE], words[record + layout.Routine.LANDING] = out.size, start + landing.at
-    notes = [(start + s.start, start + s.end, s.register, start + s.site.at, s.form) for s in out.secrets]
     held = ((start + first, start + last, *rest) for first, last, *rest in out.held)
     words[record + layout.Routine.HELD] = unit.image.group(word for note in held for word in note)
-    words[record + layout.Routine.PARAMETERS] = len(routine.parameters)
-    words[record + layout.Routine.SECRETS] = unit.image.group(word for note in notes for word in note)
 
 
 def _formula(out: Emitter) -> None:

@@ -90,6 +90,7 @@ class Plan:
         header[Code.REVEALED_FIELDS] = image.group(
             image.table(part.column) for part in self.places if isinstance(part, Field)
         )
+        header[Code.PIECE_TRACKS] = image.group(self.plans[track] for track in tracks)
         header[Code.PRIVATE_PIECE_TRACKS] = int(any(track.private for track in tracks))
         holders = [track for track in model.every(Track) if track.private and track.type.form == "piece"]
         header[Code.PRIVATE_HOLDERS_ON_PIECES] = image.group(self.places[each] for each in holders if each in tracks)

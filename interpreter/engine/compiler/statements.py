@@ -3,7 +3,7 @@
 from interpreter.engine.compiler import actions, choices, coverage, expressions
 from interpreter.engine.compiler.emitter import Emitter, Label
 from interpreter.engine.machine.instructions import Op
-from interpreter.engine.machine.layout import NOTHING, Frame, SecretNote
+from interpreter.engine.machine.layout import NOTHING, Frame
 from interpreter.language.model import nodes
 from interpreter.language.model.nodes import Apply, Bind, Block, Choose, Const, Local, Loop, Operator, Stmt
 from interpreter.language.model.types import NUMBER
@@ -27,10 +27,6 @@ def block(out: Emitter, statements: Block) -> None:
             if local and local.type.is_group:
                 out.hold(out.registers[local], local.type)
                 out.keep(statement.span)
-            if isinstance(statement, Choose):
-                choices.follow(out, statement)
-            elif local and isinstance(statement, Bind) and (secret := out.secret_in(statement.value)):
-                out.follow(local, secret.site, secret.form)
 
 
 def _new_local(statement: Stmt) -> Local | None:
@@ -115,8 +111,6 @@ def _body(out: Emitter, node: Loop, member: int | None, done: Label) -> None:
             out.registers[node.local] = out.result(node.span, Op.COPY, member) if node.local.changes else member
             out.hold(out.registers[node.local], node.local.type)
             out.sources[node.local] = node.operand
-            if node.form == "each" and (secret := out.secret_in(node.operand)):
-                out.follow(node.local, secret.site, SecretNote.MEMBER)
         out.loops.append((again, done))
         block(out, node.body)
         out.loops.pop()

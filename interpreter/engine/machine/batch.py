@@ -3,10 +3,10 @@
 from interpreter import limits
 from interpreter.engine.machine.accessors import offer_count
 from interpreter.engine.machine.basics import copy_cells
-from interpreter.engine.machine.bots.determinize import deal, prepare_world
+from interpreter.engine.machine.bots.determinize import begin_dealing, deal
 from interpreter.engine.machine.bots.picks import bot_stream, decide
 from interpreter.engine.machine.bots.rollouts import NEEDS_ROOM, evaluate
-from interpreter.engine.machine.bots.workspace import Arrays, Belief, Bot
+from interpreter.engine.machine.bots.workspace import Arrays, Belief, Bot, Work
 from interpreter.engine.machine.card_stats import update_stats
 from interpreter.engine.machine.chance import signed
 from interpreter.engine.machine.codes import Status
@@ -54,7 +54,8 @@ class Record:
     TURNS = 6  # runs of choices by one player
     LAST_PLAYER = 7
     OFFERED = 8  # over all its choices
-    PAYOFFS = 9  # one a seat; then one for each measure, NOTHING where it could not be worked out
+    BLIND = 9  # choices for which a bot found no world that fitted what it had seen
+    PAYOFFS = 10  # one a seat; then one for each measure, NOTHING where it could not be worked out
 
 
 @helper
@@ -107,17 +108,21 @@ def record_game(code: Cells, cells: Cells, no_log: Cells, job: Cells, records: C
 def work(
     job: Cells, records: Cells, start: Cells, code: Cells, cells: Cells, log: Cells, no_log: Cells, beliefs: Cells,
     workspace: Cells, world: Cells, dealt: Cells, rollout: Cells, plan: Cells, networks: Cells, memories: Cells,
-    buffer: Cells, samples: Cells, masked: Cells, imagined: Cells, imagined_log: Cells,
+    buffer: Cells, samples: Cells, masked: Cells, imagined: Cells, imagined_log: Cells, history: Cells,
+    rerun_log: Cells, saved: Cells,
 ) -> int:  # fmt: skip
     """To PLAY, each game is a copy of `start` in `cells`; one that needs room is played again from its start.
 
     To CHOOSE or RESAMPLE, `cells` is the state and stays as it is, and `beliefs` is that seat's alone.
     """
-    arrays = Arrays(code, cells, log, no_log, beliefs, workspace, world, dealt, rollout)
+    arrays = Arrays(
+        code, cells, log, no_log, beliefs, workspace, world, dealt, rollout, start, history, rerun_log, saved
+    )
     network = NetworkArrays(plan, networks, memories, buffer, samples, masked, imagined, imagined_log)
     seed, rng = job[Job.FIRST], bot_stream(job[Job.FIRST], job[Job.SEED_HIGH])
     if job[Job.TASK] == RESAMPLE:
-        return 0 if prepare_world(arrays, 0, job[Job.SEAT]) and deal(arrays, rng) else ROLLOUT_NEEDS_ROOM
+        begin_dealing(workspace, 0, job[Job.SEAT], False)
+        return 0 if deal(arrays, rng) else ROLLOUT_NEEDS_ROOM
     playing = job[Job.TASK] == PLAY
     stats = stats_offset(code, job[Job.MEASURES])
     while not playing or job[Job.DONE] < job[Job.GAMES]:
@@ -127,7 +132,7 @@ def work(
                 records[cell] = 0
             copy_state(cells, start)
             cells[Cell.SEED_LOW], cells[Cell.SEED_HIGH] = signed(job[Job.FIRST] + job[Job.DONE]), job[Job.SEED_HIGH]
-            log[Log.END], log[Log.LAST_TOLD], log[Log.LAST_SECRET] = Log.HEADER_SIZE, 0, 0
+            log[Log.END], log[Log.LAST_TOLD] = Log.HEADER_SIZE, 0
             for belief in range(code[Code.SEATS] if job[Job.BELIEF_SIZE] > 0 else 0):
                 for cell in range(Belief.TOKENS):
                     beliefs[belief * job[Job.BELIEF_SIZE] + cell] = 0
@@ -146,6 +151,9 @@ def work(
             pick = decide(arrays, network, job, bot, belief, seed, rng)
             if pick < 0 or not playing:
                 return pick
+            if job[Job.BELIEF_SIZE] > 0:
+                records[record + Record.BLIND] += workspace[Work.LOST]
+                workspace[Work.LOST] = 0
             is_rated = samples[Samples.END] > sample and samples[Samples.STANDING] != 0
             if is_rated and not note_standing(code, cells, no_log, samples, sample):
                 return GAME_NEEDS_ROOM

@@ -18,7 +18,6 @@ from interpreter.engine.machine.events import (
 from interpreter.engine.machine.instructions import Op, instruction
 from interpreter.engine.machine.layout import CHANCE, NOTHING, PIECE, STOP, WAITING, Cell, Code, Entry, Offer, Piece
 from interpreter.engine.machine.offers import chooser_knows
-from interpreter.engine.machine.secrets import record_choice
 from interpreter.engine.machine.subset import Cells, helper
 
 
@@ -78,13 +77,23 @@ def write_offer(code: Cells, cells: Cells, log: Cells, pick: int) -> None:
     _write_chosen(code, cells, log, code[entry + Entry.SHAPE], cells[offer + Offer.VALUE])
 
 
+@helper
+def write_choice(code: Cells, cells: Cells, log: Cells, pc: int, pick: int) -> None:
+    event = begin(log, Event.CHOSE, pc)
+    write(log, cells[Cell.PLAYER])
+    write(log, value(code, cells, pc + 2) | seat_bit(cells[Cell.PLAYER]))
+    write(log, _namesakes_before(code, cells, pick))
+    write_offer(code, cells, log, pick)
+    finish(log, event)
+
+
 @instruction(Op.ASK)
 def ask(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     chooser, pick = cells[Cell.PLAYER], cells[Cell.PICK]
     is_asked = cells[Cell.MANUAL] != 0 if chooser == CHANCE else cells[Cell.CHOICES] < cells[Cell.MAX_CHOICES]
     if pick == WAITING and is_asked:
         return stop(cells, pc, Status.CHOOSING, 0)
-    if not log_room(code, cells, log, pc, 3 + offer_count(cells) // 32):
+    if not log_room(code, cells, log, pc, 3):
         return STOP
     if chooser != CHANCE:
         if pick == WAITING:
@@ -97,14 +106,7 @@ def ask(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     elif pick < 0:
         pick = _pick_by_seed(code, cells, pc)
     if recording(log):
-        audience = value(code, cells, pc + 2) | seat_bit(chooser)
-        record_choice(code, cells, log, pc, pick, audience)
-        event = begin(log, Event.CHOSE, pc)
-        write(log, chooser)
-        write(log, audience)
-        write(log, _namesakes_before(code, cells, pick))
-        write_offer(code, cells, log, pick)
-        finish(log, event)
+        write_choice(code, cells, log, pc, pick)
     offer, registers = offer_at(cells, pick), cells[Cell.FP] + code[pc + 1]
     for part in range(Offer.SOURCE + 1):
         cells[registers + part] = cells[offer + part]

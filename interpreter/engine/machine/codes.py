@@ -92,5 +92,4 @@ class Event(IntEnum):
     STORED = auto()  # track's plan, audience, key, value
     SAT = auto()  # seats; RETURNS, SITS_OUT or HAS_LOST; the note of its reason or 0
     ENDED = auto()  # outcome, winners, note
-    KNEW = auto()  # row, zone, seats that learn it, seats that lose track of it, owner
-    SECRET = auto()  # see `secrets`
+    KNEW = auto()  # row, zone, seats that learn it, seats that lose track of it, owner, address

@@ -11,11 +11,12 @@ def run(code: Cells, cells: Cells, log: Cells, pick: int) -> int:
 def work(
     job: Cells, records: Cells, start: Cells, code: Cells, cells: Cells, log: Cells, no_log: Cells, beliefs: Cells,
     workspace: Cells, world: Cells, dealt: Cells, rollout: Cells, plan: Cells, networks: Cells, memories: Cells,
-    buffer: Cells, samples: Cells, masked: Cells, imagined: Cells, imagined_log: Cells,
+    buffer: Cells, samples: Cells, masked: Cells, imagined: Cells, imagined_log: Cells, history: Cells,
+    rerun_log: Cells, saved: Cells,
 ) -> int:  # fmt: skip
     return batch.work(
         job, records, start, code, cells, log, no_log, beliefs, workspace, world, dealt, rollout, plan, networks,
-        memories, buffer, samples, masked, imagined, imagined_log,
+        memories, buffer, samples, masked, imagined, imagined_log, history, rerun_log, saved,
     )  # fmt: skip
 
 

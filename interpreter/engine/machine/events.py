@@ -30,7 +30,7 @@ from interpreter.limits import LARGEST_NUMBER
 _DEEPEST_SIGHTING = 4
 SIGHTING_CELLS = 4 * _DEEPEST_SIGHTING + 4
 _EVENT_CELLS = 10 + 2 * SIGHTING_CELLS
-_KNEW_CELLS = EventAt.DATA + 5
+_KNEW_CELLS = EventAt.DATA + 6
 
 
 @helper
@@ -83,11 +83,11 @@ def _ends_with_text(log: Cells, end: int) -> bool:
 
 @helper
 def _is_needed(log: Cells, event: int) -> bool:
-    """A text may be a question or a reason, and a choice ends its question. Secrets must stay secret from bots."""
+    """A text may be a question or a reason, and a choice ends its question."""
     kind = log[event + EventAt.KIND]
     if kind == Event.CHOSE:
         return log[event + EventAt.DATA] != CHANCE or _ends_with_text(log, event)
-    return event == log[Log.LAST_TOLD] or kind == Event.SECRET
+    return event == log[Log.LAST_TOLD]
 
 
 @helper

@@ -59,7 +59,6 @@ class Op(IntEnum):
     HOST = "rv"
     STORE = "nvvv"  # track's plan, address, key, value
     SET_OWNER = "vv"
-    DISCLOSE = "vn"  # a local or a track's address, and whether it is the latter
     MARK = "r"
     RESTORE = "r"
     RELEASE = ""

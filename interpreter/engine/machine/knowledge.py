@@ -27,6 +27,7 @@ def _record(cells: Cells, log: Cells, piece: int, gained: int, lost: int) -> Non
     write(log, gained)
     write(log, lost)
     write(log, cells[piece + Piece.OWNER])
+    write(log, piece)
     finish(log, event)
 
 

@@ -60,10 +60,12 @@ class Cell:
 
 
 PAYOFFS_ONLY = 2  # in a world that a bot imagines
+GUESSED = 2  # for MANUAL, in a game that a bot runs again: a shuffle stops just once
 
 # What PICK holds when it is not the index of an offer
 WAITING = -1
 BY_SEED = -2
+ARRANGED = -3  # a shuffle's zone has been put in its new order
 
 
 # A piece. Its tracks, what is known of its fields, and its zones follow.
@@ -160,7 +162,8 @@ class Code:
     OWNERS_MATTER = 18  # whether the rules can tell copies apart by their owners
     PRIVATE_HOLDERS = 19  # a group: the address of each private track that holds a piece, and the seat that sees it
     PRIVATE_HOLDERS_ON_PIECES = 20  # a group of the offsets of such tracks in a piece
-    HEADER_SIZE = 21
+    PIECE_TRACKS = 21  # a group of the plans of a piece's tracks, from Piece.EXTRA on
+    HEADER_SIZE = 22
 
 
 # In the program: a zone's plan
@@ -202,7 +205,6 @@ class TrackPlan:
     SHAPE = 0
     PER = 1
     PRIVATE = 2
-    ALTERNATIVES = 3  # in the copy for one entry of a secret menu: a group of what its entries store
 
 
 # In the program: a routine
@@ -212,10 +214,8 @@ class Routine:
     SIZE = 1
     LANDING = 2  # where `end` goes on
     ENTRY = 3  # the menu entry that it offers
-    PARAMETERS = 4
-    SECRETS = 5  # a group of the notes below, one after another
-    HELD = 6  # a group of Held notes, one after another
-    RECORD_SIZE = 7
+    HELD = 4  # a group of Held notes, one after another
+    RECORD_SIZE = 5
 
 
 # In the program: a stretch of a routine in which a register holds pieces that the rules will tell from their copies
@@ -231,16 +231,11 @@ class Held:
     EVERYONE, HOLDER, NOBODY = range(3)  # followers: the players who can tell which pieces those are
 
 
-# In the program: a stretch of a routine in which a register holds what a choice gave
+# In the program: a text that the rules tell
 @offsets
-class SecretNote:
-    FROM = 0
-    TO = 1
-    REGISTER = 2
-    SITE = 3
-    FORM = 4
-    SIZE = 5
-    WHOLE, MEMBER, SEVERAL, ROLLED = range(4)  # forms: one choice; a group's member; a group; a group with repeats
+class Text:
+    KEY = 0  # equal for texts with the same words
+    IS_PUBLIC = 1
 
 
 # In the program: a menu entry
@@ -251,6 +246,7 @@ class Entry:
     FATE = 2
     SOURCE_FATE = 3  # of the piece that offers it
     FORM = 4
+    LABEL = 5  # equal for entries that read the same
     IN_MENU, ONE, SEVERAL = range(3)  # forms: the last two are for choices with no menu
 
 
@@ -281,9 +277,8 @@ class Log:
     END = 0
     SIZE = 1  # 0 when nobody will read it
     LAST_TOLD = 2
-    LAST_SECRET = 3
-    STORY_END = 4  # from here on, it keeps only the events that play itself needs
-    HEADER_SIZE = 5
+    STORY_END = 3  # from here on, it keeps only the events that play itself needs
+    HEADER_SIZE = 4
 
 
 @offsets
@@ -292,16 +287,3 @@ class EventAt:
     LENGTH = 1
     PC = 2
     DATA = 3
-
-
-# A SECRET event
-@offsets
-class Secret:
-    PREVIOUS = EventAt.DATA
-    SITE = EventAt.DATA + 1  # a choice's instruction, or minus a track's address
-    KNOWERS = EventAt.DATA + 2
-    ABOUT = EventAt.DATA + 3  # for a choice, the zone that its candidates are in; for a track, its choice's record
-    CLOCK = EventAt.DATA + 4
-    FORM = EventAt.DATA + 5
-    SHAPE = EventAt.DATA + 6
-    CANDIDATES = EventAt.DATA + 7

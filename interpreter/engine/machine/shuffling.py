@@ -8,7 +8,20 @@ from interpreter.engine.machine.events import begin, finish, log_room, recording
 from interpreter.engine.machine.groups import position_in
 from interpreter.engine.machine.instructions import Op, instruction
 from interpreter.engine.machine.knowledge import forget, show_top
-from interpreter.engine.machine.layout import BY_SEED, CHANCE, NOTHING, STOP, WAITING, Cell, Code, Offer, Piece, Zone
+from interpreter.engine.machine.layout import (
+    ARRANGED,
+    BY_SEED,
+    CHANCE,
+    GUESSED,
+    NOTHING,
+    STOP,
+    WAITING,
+    Cell,
+    Code,
+    Offer,
+    Piece,
+    Zone,
+)
 from interpreter.engine.machine.offers import add_offers
 from interpreter.engine.machine.sorting import insertion_sort
 from interpreter.engine.machine.subset import Cells, helper
@@ -77,12 +90,13 @@ def shuffle(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
         left -= 1
     if cells[Cell.MANUAL] == 0 or pick == BY_SEED:
         _scramble(cells, group, left, game_stream(cells, zone_stream(code, cells, zone)))
-    else:
+    elif pick != ARRANGED:
+        is_guessed = cells[Cell.MANUAL] == GUESSED and left > 1
         offers = cells[Cell.OFFERS] = cells[Cell.SP]
         cells[offers] = 0
         cells[Cell.PLAYER], cells[Cell.PC] = CHANCE, pc
-        add_offers(code, cells, code[Code.SHUFFLE_ENTRY], NOTHING, group, left, True)
-        if cells[offers] > 1:
+        add_offers(code, cells, code[Code.SHUFFLE_ENTRY], NOTHING, group, 1 if is_guessed else left, True)
+        if cells[offers] > 1 or is_guessed:
             cells[Cell.SP] = offer_at(cells, cells[offers])
             return stop(cells, pc, Status.CHOOSING, 0)
     cells[Cell.UNSHUFFLED] = 0

@@ -7,7 +7,6 @@ from interpreter.engine.machine.events import begin, finish, log_room, recording
 from interpreter.engine.machine.hooks import count_reference
 from interpreter.engine.machine.instructions import Op, instruction
 from interpreter.engine.machine.layout import PIECE, PLAIN, STOP, Code, Per, Piece, TrackPlan
-from interpreter.engine.machine.secrets import record_store
 from interpreter.engine.machine.subset import Cells, helper
 from interpreter.engine.machine.zones import holder_of
 
@@ -26,11 +25,10 @@ def store(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     plan, address, new = code[pc + 1], value(code, cells, pc + 2), value(code, cells, pc + 4)
     shape = code[plan + TrackPlan.SHAPE]
     if recording(log):
-        if not log_room(code, cells, log, pc, 4 + code[code[plan + TrackPlan.ALTERNATIVES]] // 32):
+        if not log_room(code, cells, log, pc, 2):
             return STOP
         key = value(code, cells, pc + 3)
         viewers = track_viewers(code, cells, plan, key)
-        record_store(code, cells, log, pc, viewers)
         # That a piece is the one already there might be news to someone, so it is logged even then.
         if cells[address] != new or shape != PLAIN:
             event = begin(log, Event.STORED, pc)

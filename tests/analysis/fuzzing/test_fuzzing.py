@@ -9,8 +9,6 @@ from interpreter.analysis.fuzzing.fuzzer import Fuzzer
 from interpreter.analysis.fuzzing.settings_space import SettingsSpace
 from interpreter.analysis.fuzzing.shrinker import shrink_numbers
 from interpreter.analysis.reports.fuzzing import example_of
-from interpreter.engine.machine.instructions import Op
-from interpreter.engine.machine.layout import TrackPlan
 from interpreter.game.examples import run_examples
 from interpreter.game.game import ruleset_of
 from interpreter.game.replays import Replay, follow
@@ -222,9 +220,3 @@ def test_a_covered_game_plays_as_the_plain_one_and_a_batch_as_a_single_game(name
 def test_a_seed_gives_the_same_search_on_any_number_of_cores():
     one, two = (fuzz(TOWER, games=600, seed=5, workers=workers) for workers in (1, 2))
     assert (one.games, one.reached, one.faults[0].replay) == (two.games, two.reached, two.faults[0].replay)
-
-
-def test_marking_a_card_reads_nothing_past_its_plan():
-    program = ruleset_of(Fuzzer(interpreter.loads(TOWER), 0)._loaded(())).program
-    plans = [program.code[pc + 1] for pc in program.image.spans if program.code[pc] == Op.STORE]
-    assert {program.code[plan + TrackPlan.ALTERNATIVES] for plan in plans} == {0}

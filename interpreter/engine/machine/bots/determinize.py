@@ -1,19 +1,31 @@
 """Deals worlds that a seat cannot tell from the real one.
 
-`prepare_world` makes the `world`: a copy of the state, with all that the seat does not know put in a standard order.
-`deal` makes a `rollout` from it, which depends only on what the seat knows and on the random stream.
+A `world` is the real state, or a rerun of the game with its secrets guessed, in which all that the seat does not know
+is put in a standard order. `deal` makes a `rollout` from it, which depends only on what the seat knows and on the
+random stream.
 """
 
 from interpreter.engine.machine.accessors import has_seat, offer_at, offer_count, zone_of, zone_size
 from interpreter.engine.machine.basics import room
 from interpreter.engine.machine.bots.beliefs import catch_up
+from interpreter.engine.machine.bots.histories import find_history, vary_history
 from interpreter.engine.machine.bots.matching import match, place_at, rematch
-from interpreter.engine.machine.bots.secret_values import find_secrets, redraw
-from interpreter.engine.machine.bots.workspace import Arrays, Place, Token, Work
+from interpreter.engine.machine.bots.workspace import GUESS_CELLS, REDEAL, RERUN, Arrays, Belief, Place, Token, Work
 from interpreter.engine.machine.chance import bits, mix, signed, stream
 from interpreter.engine.machine.codes import Status
 from interpreter.engine.machine.dispatch import run
-from interpreter.engine.machine.layout import NOTHING, WAITING, Cell, Code, Frame, Offer, Piece, Seen, Zone
+from interpreter.engine.machine.layout import (
+    NOTHING,
+    PAYOFFS_ONLY,
+    WAITING,
+    Cell,
+    Code,
+    Frame,
+    Offer,
+    Piece,
+    Seen,
+    Zone,
+)
 from interpreter.engine.machine.memory import copy_state
 from interpreter.engine.machine.sorting import sort_by_keys
 from interpreter.engine.machine.subset import Cells, helper
@@ -22,6 +34,11 @@ from interpreter.engine.machine.zones import holder_of, list_pieces, piece_count
 DOES_NOT_FIT = -1
 
 _DEALS = 8
+# Reruns are dear, so after the first few worlds they are kept to so many stops for each world that is dealt.
+_FRESH_WORLDS = 4
+_FIRST_EFFORT = 1000
+_EFFORT_A_WORLD = 24
+_TRIES_TO_RESAMPLE, _FIRST_TRIES, _LATER_TRIES = 200, 12, 3
 
 
 @helper
@@ -52,7 +69,7 @@ def _order_hands(code: Cells, world: Cells, seat: int, pieces: int) -> None:
 
 
 @helper
-def _lift_marks(code: Cells, world: Cells, unknown: int, workspace: Cells) -> None:
+def _list_marked(code: Cells, world: Cells, unknown: int, workspace: Cells) -> None:
     """The tracks of a piece in a hand or a deck go with its name, not with its place."""
     marked, keys, count = workspace[Work.MARKED], workspace[Work.SCRATCH], 0
     for i in range(1, world[unknown] + 1):
@@ -61,7 +78,6 @@ def _lift_marks(code: Cells, world: Cells, unknown: int, workspace: Cells) -> No
         for offset in range(Piece.EXTRA, code[Code.FIELD_MASKS] if _lies_unseen(code, world, piece) else 0):
             key = mix(key * 31 + world[piece + offset])
             differs = differs or world[piece + offset] != code[code[Code.PIECE_TEMPLATE] + offset]
-            world[piece + offset] = code[code[Code.PIECE_TEMPLATE] + offset]
         if differs:
             workspace[marked + 1 + count], workspace[keys + count] = piece, key >> 1
             count += 1
@@ -70,18 +86,36 @@ def _lift_marks(code: Cells, world: Cells, unknown: int, workspace: Cells) -> No
 
 
 @helper
-def prepare_world(arrays: Arrays, belief: int, seat: int) -> bool:
-    """False if there is too little room; the rollout then says what is needed."""
-    code, cells, log, _, beliefs, workspace, world, _, rollout = arrays
-    copy_state(world, cells)
-    world[Cell.STEPS] = 0
+def begin_dealing(workspace: Cells, belief: int, seat: int, for_a_bot: bool) -> None:
+    workspace[Work.SEAT], workspace[Work.BELIEF], workspace[Work.FOR_A_BOT] = seat, belief, int(for_a_bot)
+    workspace[Work.DEALT] = workspace[Work.EFFORT] = workspace[Work.LOST] = 0
+
+
+@helper
+def _make_world(arrays: Arrays, rng: int) -> bool:
+    code, cells, beliefs, workspace, world = arrays.code, arrays.cells, arrays.beliefs, arrays.workspace, arrays.world
+    seat, mode, belief, log = workspace[Work.SEAT], workspace[Work.MODE], workspace[Work.BELIEF], arrays.history
+    if mode != REDEAL:
+        tries = _FIRST_TRIES if workspace[Work.DEALT] == 0 else _LATER_TRIES
+        if workspace[Work.DEALT] == 0 and not find_history(arrays):
+            return False
+        workspace[Work.EFFORT] *= int(workspace[Work.DEALT] > 0)  # what that took depends on what was kept
+        if not vary_history(arrays, rng, tries if workspace[Work.FOR_A_BOT] != 0 else _TRIES_TO_RESAMPLE):
+            return False
+        belief, log = belief + GUESS_CELLS, arrays.rerun_log
+        for cell in range(belief, belief + Belief.TOKENS):
+            beliefs[cell] = 0
+    copy_state(world, cells if mode == REDEAL else arrays.rollout)
+    world[Cell.STEPS], world[Cell.CHECKING], world[Cell.MANUAL] = 0, cells[Cell.CHECKING], cells[Cell.MANUAL]
+    if workspace[Work.FOR_A_BOT] != 0:
+        world[Cell.CHECKING], world[Cell.MANUAL], world[Cell.IN_EXAMPLE] = PAYOFFS_ONLY, 0, 0
     if not room(world, world[Cell.PC], 4 * piece_count(code, world) + 2):
-        copy_state(rollout, world)
+        copy_state(arrays.rollout, world)
         return False
     pieces, count = world[Cell.SP], 0
-    workspace[Work.SEAT], workspace[Work.DEALT] = seat, 0
-    list_pieces(code, world, pieces)
-    _order_hands(code, world, seat, pieces)
+    if mode != RERUN:
+        list_pieces(code, world, pieces)
+        _order_hands(code, world, seat, pieces)
     list_pieces(code, world, pieces)
     for i in range(1, world[pieces] + 1):
         piece = world[pieces + i]
@@ -90,10 +124,13 @@ def prepare_world(arrays: Arrays, belief: int, seat: int) -> bool:
             count += 1
             world[pieces + count] = piece
     world[pieces] = count
+    if mode == RERUN:
+        workspace[Work.UNKNOWN] = workspace[workspace[Work.MARKED]] = 0
+        workspace[Work.REOFFER] = int(world[Cell.UNSHUFFLED] != 0)
+        return True
     catch_up(code, log, beliefs, belief, seat)
     match(code, world, pieces, beliefs, belief, workspace)
-    _lift_marks(code, world, pieces, workspace)
-    find_secrets(code, world, log, workspace)
+    _list_marked(code, world, pieces, workspace)
     reoffer = world[Cell.PLAYER] != seat
     for index in range(offer_count(world) if world[Cell.STATUS] == Status.CHOOSING else 0):
         reoffer = reoffer or world[offer_at(world, index) + Offer.PLACE] > 0
@@ -102,7 +139,7 @@ def prepare_world(arrays: Arrays, belief: int, seat: int) -> bool:
 
 
 @helper
-def _place_tokens(code: Cells, cells: Cells, workspace: Cells, rollout: Cells) -> None:
+def _place_tokens(code: Cells, world: Cells, workspace: Cells, rollout: Cells) -> None:
     for i in range(workspace[Work.UNKNOWN]):
         place = place_at(workspace, i)
         piece, token = workspace[place + Place.PIECE], workspace[place + Place.TOKEN]
@@ -116,17 +153,20 @@ def _place_tokens(code: Cells, cells: Cells, workspace: Cells, rollout: Cells) -
     for i in range(workspace[Work.UNKNOWN] if workspace[marked] > 0 else 0):
         workspace[taken + i] = 0
     for k in range(1, workspace[marked] + 1):
+        for offset in range(Piece.EXTRA, code[Code.FIELD_MASKS]):
+            rollout[workspace[marked + k] + offset] = code[code[Code.PIECE_TEMPLATE] + offset]
+    for k in range(1, workspace[marked] + 1):
         real = workspace[marked + k]
         for i in range(workspace[Work.UNKNOWN]):
             piece = workspace[place_at(workspace, i) + Place.PIECE]
             if (
                 workspace[taken + i] == 0
-                and rollout[piece + Piece.ROW] == cells[real + Piece.ROW]
+                and rollout[piece + Piece.ROW] == world[real + Piece.ROW]
                 and _lies_unseen(code, rollout, piece)
             ):
                 workspace[taken + i] = 1
                 for offset in range(Piece.EXTRA, code[Code.FIELD_MASKS]):
-                    rollout[piece + offset] = cells[real + offset]
+                    rollout[piece + offset] = world[real + offset]
                 break
 
 
@@ -149,20 +189,22 @@ def _reoffer(code: Cells, world: Cells, no_log: Cells, workspace: Cells, rollout
 
 @helper
 def deal(arrays: Arrays, rng: int) -> bool:
-    """False if the rollout needs room, or the job is abandoned.
+    """False if the rollout needs room, no world fits, or the job is abandoned. It overwrites `dealt`.
 
     If no deal leads to the same choice, the last one keeps the world's offers.
     """
-    code, cells, log, no_log, _, workspace, world, _, rollout = arrays
-    if workspace[Work.ABANDONED] != 0:
+    code, no_log, workspace, world, rollout = arrays.code, arrays.no_log, arrays.workspace, arrays.world, arrays.rollout
+    dealt = workspace[Work.DEALT]
+    is_affordable = dealt < _FRESH_WORLDS or workspace[Work.EFFORT] < _FIRST_EFFORT + _EFFORT_A_WORLD * dealt
+    is_new = dealt == 0 or (workspace[Work.MODE] != REDEAL and is_affordable)
+    if workspace[Work.ABANDONED] != 0 or (is_new and not _make_world(arrays, substream(substream(rng, dealt), 1))):
         return False
     for attempt in range(_DEALS + 1):
         drawn = substream(rng, workspace[Work.DEALT])
         copy_state(rollout, world)
-        rematch(code, world, workspace, drawn)
+        rematch(code, world, workspace, drawn, is_new and attempt == 0)
         workspace[Work.DEALT] += 1
-        _place_tokens(code, cells, workspace, rollout)
-        redraw(rollout, log, workspace, substream(drawn, 1))
+        _place_tokens(code, world, workspace, rollout)
         rollout[Cell.SEED_LOW], rollout[Cell.SEED_HIGH] = signed(bits(drawn, -1)), signed(bits(drawn, -2))
         if workspace[Work.REOFFER] == 0 or attempt == _DEALS:
             break

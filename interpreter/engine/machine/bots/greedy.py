@@ -77,7 +77,8 @@ def _finish_round(code: Cells, rollout: Cells, no_log: Cells, seat: int, asked_a
 @helper
 def _weigh(arrays: Arrays, standing: int, score: int, is_first: bool, rng: int) -> bool:
     """Tries an offer in the world that has been dealt. False if that needs room."""
-    code, _, _, no_log, _, workspace, _, dealt, rollout = arrays
+    code, no_log, workspace = arrays.code, arrays.no_log, arrays.workspace
+    dealt, rollout = arrays.dealt, arrays.rollout
     seat, pick = workspace[Work.SEAT], workspace[score + _PICK]
     cover, tried, sequels, most = cover_of(code, dealt, pick), 0, 1, -1e18
     while tried < sequels:
@@ -143,7 +144,8 @@ def _loses_to_a_reply(code: Cells, no_log: Cells, seat: int, dealt: Cells, rollo
 
 @helper
 def greedy_pick(arrays: Arrays, standing: int, preferences: int, rng: int) -> int:
-    code, cells, _, no_log, _, workspace, _, dealt, rollout = arrays
+    code, cells, no_log, workspace = arrays.code, arrays.cells, arrays.no_log, arrays.workspace
+    dealt, rollout = arrays.dealt, arrays.rollout
     is_dealt = needs_world(code, cells, preferences)
     if is_dealt and not deal(arrays, rng):
         return NEEDS_ROOM

@@ -153,10 +153,10 @@ def match(code: Cells, world: Cells, pieces: int, beliefs: Cells, belief: int, w
 
 
 @helper
-def rematch(code: Cells, world: Cells, workspace: Cells, rng: int) -> None:
+def rematch(code: Cells, world: Cells, workspace: Cells, rng: int, is_first: bool) -> None:
     """Where every token fits every place, one pass is a fair shuffle. Elsewhere, swaps that fit come close to one."""
     count = workspace[Work.UNKNOWN]
-    for sweep in range(_FIRST_PASSES if workspace[Work.DEALT] == 0 else _LATER_PASSES):
+    for sweep in range(_FIRST_PASSES if is_first else _LATER_PASSES):
         for i in range(count):
             place = place_at(workspace, i)
             first = workspace[place + Place.FIRST]

@@ -1,15 +1,15 @@
 """Asks a bot for its pick."""
 
 from interpreter.engine.machine.accessors import offer_count
-from interpreter.engine.machine.bots.determinize import prepare_world, substream
+from interpreter.engine.machine.bots.determinize import begin_dealing, substream
 from interpreter.engine.machine.bots.fuzz_policies import policy_pick
 from interpreter.engine.machine.bots.greedy import greedy_pick
-from interpreter.engine.machine.bots.preferences import SEVERAL, only_preferred
+from interpreter.engine.machine.bots.preferences import SEVERAL, any_preferred, only_preferred
 from interpreter.engine.machine.bots.rollouts import NEEDS_ROOM
 from interpreter.engine.machine.bots.search import search_pick
-from interpreter.engine.machine.bots.workspace import FUZZING, GREEDY, LEARNED, RANDOM, Arrays, Bot
+from interpreter.engine.machine.bots.workspace import FUZZING, GREEDY, LEARNED, RANDOM, Arrays, Bot, Work
 from interpreter.engine.machine.chance import below, stream
-from interpreter.engine.machine.layout import PAYOFFS_ONLY, Cell
+from interpreter.engine.machine.layout import Cell
 from interpreter.engine.machine.network.layout import NetworkArrays
 from interpreter.engine.machine.network.lookahead import lookahead_pick
 from interpreter.engine.machine.network.policy import network_for, network_pick
@@ -27,7 +27,7 @@ def bot_stream(low: int, high: int) -> int:
 @helper
 def decide(arrays: Arrays, network: NetworkArrays, job: Cells, bot: int, belief: int, seed: int, rng: int) -> int:
     """`bot` is the address of a bot in the job. With NEEDS_ROOM, the rollout says what it needs."""
-    code, cells, world = arrays.code, arrays.cells, arrays.world
+    code, cells = arrays.code, arrays.cells
     offers, kind, playouts = offer_count(cells), job[bot + Bot.KIND], job[bot + Bot.EFFORT]
     if kind == RANDOM or offers == 1:
         return below(rng, cells[Cell.CHOICES], offers)
@@ -40,18 +40,19 @@ def decide(arrays: Arrays, network: NetworkArrays, job: Cells, bot: int, belief:
         pick = network_pick(code, cells, network, arrays.no_log, net, rng)
         if playouts == 0:
             return pick
-    standing, preferences = job[bot + Bot.STANDING], job[bot + Bot.PREFERENCES]
+    standing, preferences, own = job[bot + Bot.STANDING], job[bot + Bot.PREFERENCES], pick
     rng = substream(rng, cells[Cell.CHOICES])
-    only = only_preferred(arrays, belief, preferences, rng) if preferences != 0 else SEVERAL
-    if only != SEVERAL:
-        return only
-    if not prepare_world(arrays, belief, cells[Cell.PLAYER]):
-        return NEEDS_ROOM
-    world[Cell.CHECKING], world[Cell.MANUAL], world[Cell.IN_EXAMPLE] = PAYOFFS_ONLY, 0, 0
-    if kind == LEARNED:
-        return lookahead_pick(arrays, network, net, pick, playouts, rng)
-    if kind == GREEDY or standing != 0:
-        pick = greedy_pick(arrays, standing, preferences, rng)
-    if kind == GREEDY or pick == NEEDS_ROOM:
+    begin_dealing(arrays.workspace, belief, cells[Cell.PLAYER], True)
+    pick = only_preferred(arrays, preferences, rng) if preferences != 0 else SEVERAL
+    if pick == SEVERAL:
+        begin_dealing(arrays.workspace, belief, cells[Cell.PLAYER], True)
+        if kind == LEARNED:
+            pick = lookahead_pick(arrays, network, net, own, playouts, rng)
+        else:
+            pick = greedy_pick(arrays, standing, preferences, rng) if kind == GREEDY or standing != 0 else 0
+            if kind != GREEDY and pick != NEEDS_ROOM:
+                pick = search_pick(arrays, standing, preferences, playouts, pick, rng)
+    if arrays.workspace[Work.LOST] == 0:
         return pick
-    return search_pick(arrays, standing, preferences, playouts, pick, rng)
+    # With no world to think in, the real one would be the only other choice, and that would be cheating.
+    return own if kind == LEARNED else any_preferred(arrays, preferences, rng)

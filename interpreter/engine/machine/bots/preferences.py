@@ -4,9 +4,10 @@ Their conditions are worked out only in a world that has been dealt for the choo
 """
 
 from interpreter.engine.machine.accessors import offer_at, offer_count, row_of
-from interpreter.engine.machine.bots.determinize import deal, prepare_world
+from interpreter.engine.machine.bots.determinize import deal
 from interpreter.engine.machine.bots.rollouts import NEEDS_ROOM, evaluate
 from interpreter.engine.machine.bots.workspace import Arrays
+from interpreter.engine.machine.chance import bits
 from interpreter.engine.machine.codes import Status
 from interpreter.engine.machine.layout import NOTHING, PIECE, UNSET, Cell, Entry, Offer
 from interpreter.engine.machine.offers import chooser_knows
@@ -76,11 +77,11 @@ def needs_world(code: Cells, cells: Cells, preferences: int) -> bool:
 
 
 @helper
-def only_preferred(arrays: Arrays, belief: int, preferences: int, rng: int) -> int:
+def only_preferred(arrays: Arrays, preferences: int, rng: int) -> int:
     """The pick, if the lines leave just one offer; otherwise SEVERAL, or NEEDS_ROOM."""
     code, cells, rollout = arrays.code, arrays.cells, arrays.rollout
     is_dealt = needs_world(code, cells, preferences)
-    if is_dealt and not (prepare_world(arrays, belief, cells[Cell.PLAYER]) and deal(arrays, rng)):
+    if is_dealt and not deal(arrays, rng):
         return NEEDS_ROOM
     pick, best = SEVERAL, AVOIDED - 1
     for index in range(offer_count(cells)):
@@ -88,3 +89,15 @@ def only_preferred(arrays: Arrays, belief: int, preferences: int, rng: int) -> i
         if rank >= best:
             pick, best = index if rank > best else SEVERAL, rank
     return NEEDS_ROOM if is_dealt and rollout[Cell.STATUS] >= Status.NEEDS_STACK else pick
+
+
+@helper
+def any_preferred(arrays: Arrays, preferences: int, rng: int) -> int:
+    """A random pick by the lines that have no condition."""
+    pick, most = 0, -1
+    arrays.rollout[Cell.STATUS] = Status.NEEDS_STACK  # so that no condition holds
+    for index in range(offer_count(arrays.cells)):
+        rank = preference(arrays.code, arrays.cells, arrays.rollout, arrays.no_log, preferences, index) - AVOIDED
+        if (rank << 32) + bits(rng, index) > most:
+            pick, most = index, (rank << 32) + bits(rng, index)
+    return pick

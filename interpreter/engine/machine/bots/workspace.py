@@ -20,6 +20,10 @@ class Arrays(NamedTuple):
     world: Cells  # the real state, with what the seat does not know put in a standard order
     dealt: Cells  # a rollout, kept so that several offers can be tried on it
     rollout: Cells
+    start: Cells  # the state before the game began
+    history: Cells  # the log from then on, which in a resampled state is longer than its own
+    rerun_log: Cells
+    saved: Cells  # a rerun, kept from one deal to the next
 
 
 @offsets
@@ -36,6 +40,12 @@ class Bot:
 RANDOM, GREEDY, SEARCH, FUZZING, LEARNED = range(5)
 
 
+# How a world is made
+REDEAL = 0  # the pieces' names are the only secrets, so they are dealt afresh where they lie
+RERUN = 1  # the game is run again, with all that the seat did not see guessed
+REAL_SHUFFLES = 2  # no value comes of a hidden piece, so a rerun keeps the real shuffles, and a redeal follows it
+
+
 # The header
 @offsets
 class Work:
@@ -44,8 +54,8 @@ class Work:
     PLACES = 2
     TOKENS = 3
     MARKED = 4  # a group of unknown pieces whose tracks go with their names
-    SECRETS = 5
-    SECRET_COUNT = 6
+    GUESSES = 5
+    SIGNS = 6  # the appearances of two events
     SCRATCH = 7
     TREE = 8
     DEALT = 9  # how many worlds have been dealt for this choice
@@ -56,7 +66,22 @@ class Work:
     EXPLORATION = 14  # in hundredths of the standard deviation of the playouts' worth
     MARGIN = 15  # tenths of a standard error by which the search's pick must beat the greedy bot's
     ABANDONED = 16  # another thread may set it at any time
-    VALUES = 16  # + seat: what a playout was worth
+    MODE = 17
+    BELIEF = 18  # where the seat's part of `beliefs` begins: its `Guesses` if games are rerun, and then a `Belief`
+    FOR_A_BOT = 19  # otherwise the world is to be a resampled state
+    LOST = 20  # no world that fits was found
+    LOOKS = 21  # those of the real table
+    EFFORT = 22  # the stops that reruns have passed for this choice
+    # Of the last rerun
+    FITS = 23
+    HINT_FORM = 24
+    HINT = 25  # what the seat saw where the rerun went wrong
+    WRONG_ROW = 26  # what the rerun showed there, if that was a piece
+    BLAMED = 27  # the guess that put that piece there, or a negative number
+    FLOOR = 28  # the first guess that is likely to change
+    PROGRESS = 29  # three: the present one, and those of the states kept in `saved` and `dealt`
+    UNDO = PROGRESS + 15  # for two guesses: the address, and what it was
+    VALUES = UNDO + 9  # + seat: what a playout was worth
     CLOSURES = VALUES + 32
     HEADER_SIZE = CLOSURES + 32
 
@@ -94,16 +119,51 @@ class Belief:
     TOKENS = UNKNOWN + SLOTS
 
 
-# A cell that holds a secret
+# The guesses at all that a seat did not see
 @offsets
-class SecretCell:
-    ADDRESS = 0
-    RECORD = 1
-    FORM = 2
+class Guesses:
+    COUNT = 0
+    TRIES = 1
+    BEST = 2  # the highest score of any rerun
+    STUCK = 3  # the tries since then
+    FIRST = 4
+
+
+# One pick, or one place in a shuffle
+@offsets
+class Guess:
+    KEY = 0  # settles it at random, unless what it wants is there to be had
+    FORM = 1
+    WANTED = 2
+    OLD_KEY = 3
+    SIZE = 4
+    # Forms. A pick favours the next piece to be shown unless it is UNAIDED. PINNED is a ROW that came up by luck.
+    ANY, UNAIDED, NUMBER, ROW, PINNED = range(5)
+
+
+MOST_GUESSES = 1 << 14
+GUESS_CELLS = Guesses.FIRST + Guess.SIZE * MOST_GUESSES
+MOST_SIGNS = 250  # in the appearance of an event; the last stands for any more
+
+
+# How far a rerun has got
+@offsets
+class Progress:
+    HISTORY = 0  # the next real event
+    EVENTS = 1  # how many it has matched
+    GUESSES = 2
+    END = 3  # of its log
+    LAST_TOLD = 4
+    SIZE = 5
+
+
+# What a seat sees of one piece
+@offsets
+class Look:
+    ROW = 0
+    MARKS = 1
+    PIECE = 2
     SIZE = 3
-
-
-MOST_SECRETS = 256
 
 
 # A node of the search tree
@@ -128,17 +188,19 @@ def piece_capacity(code: Cells, cells: Cells) -> int:
     return (cells[Cell.POOL] - code[Code.PIECES]) // code[Code.PIECE_SIZE]
 
 
-def belief_size(code: Cells, cells: Cells) -> int:
-    return Belief.TOKENS + Token.SIZE * (piece_capacity(code, cells) + 1)
+def belief_size(code: Cells, cells: Cells, mode: int) -> int:
+    return GUESS_CELLS * (mode != REDEAL) + Belief.TOKENS + Token.SIZE * (piece_capacity(code, cells) + 1)
 
 
-def new_workspace(code: Cells, cells: Cells, playouts: int) -> "array[int]":
-    pieces = piece_capacity(code, cells) + 1
+def new_workspace(code: Cells, cells: Cells, playouts: int, mode: int) -> "array[int]":
+    pieces, reruns = piece_capacity(code, cells) + 1, mode != REDEAL
     sizes = {
         Work.PLACES: Place.SIZE * pieces,
         Work.TOKENS: Token.SIZE * pieces,
         Work.MARKED: pieces,
-        Work.SECRETS: SecretCell.SIZE * MOST_SECRETS,
+        Work.GUESSES: GUESS_CELLS * reruns,
+        Work.SIGNS: (2 + 4 * MOST_SIGNS) * reruns,
+        Work.LOOKS: Look.SIZE * pieces * reruns,
         Work.SCRATCH: 4 * pieces,
         Work.TREE: Node.SIZE * max(playouts + 2, MOST_WEIGHED),
     }
@@ -146,4 +208,5 @@ def new_workspace(code: Cells, cells: Cells, playouts: int) -> "array[int]":
     for part, size in sizes.items():
         workspace[part] = start
         start += size
+    workspace[Work.MODE] = mode
     return workspace

@@ -58,7 +58,7 @@ def _play_on(arrays: Arrays, network: NetworkArrays, net: int, pick: int, rng: i
                     holder = fixed_holder(code, rollout, zone_of(rollout, piece))
                     count_lost(imagined, memory_of(imagined, other), rollout[piece + Piece.ROW], holder, -1)
     for depth in range(_LONGEST):
-        log[Log.END], log[Log.LAST_SECRET], imagined[Memory.READ] = Log.HEADER_SIZE, 0, 0
+        log[Log.END], imagined[Memory.READ] = Log.HEADER_SIZE, 0
         status = run(code, rollout, log, pick)
         if status == Status.OVER:
             return _payoff(code, rollout, arrays.workspace, networks, net)

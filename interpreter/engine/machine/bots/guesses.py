@@ -1,0 +1,143 @@
+"""Turns guesses into what a seat did not see: the picks of others, secret rolls, and the order of each shuffle.
+
+Guesses are numbered in the order that the game needs them. The seat sees how many each stop takes, so a guess keeps
+its number whatever the earlier ones are.
+"""
+
+from interpreter.engine.machine.accessors import has_seat, offer_at, offer_count, row_of, zone_of
+from interpreter.engine.machine.bots.appearances import SAME, difference, is_identical
+from interpreter.engine.machine.bots.workspace import REAL_SHUFFLES, Guess, Guesses, Work
+from interpreter.engine.machine.chance import below, bits, mix, stream
+from interpreter.engine.machine.choices import write_choice
+from interpreter.engine.machine.codes import Event
+from interpreter.engine.machine.layout import (
+    CHANCE,
+    NOTHING,
+    PIECE,
+    ZONE,
+    Cell,
+    Entry,
+    EventAt,
+    Log,
+    Offer,
+    Piece,
+    Zone,
+)
+from interpreter.engine.machine.sorting import sort_by_keys
+from interpreter.engine.machine.subset import Cells, helper
+
+NOT_OFFERED = -1
+
+
+@helper
+def guess_at(workspace: Cells, index: int) -> int:
+    guesses = workspace[Work.GUESSES]
+    while workspace[guesses + Guesses.COUNT] <= index:
+        new = guesses + Guesses.FIRST + Guess.SIZE * workspace[guesses + Guesses.COUNT]
+        workspace[guesses + Guesses.COUNT] += 1
+        workspace[new + Guess.KEY] = mix(workspace[guesses + Guesses.COUNT]) >> 1
+        workspace[new + Guess.FORM], workspace[new + Guess.WANTED] = Guess.ANY, 0
+    return guesses + Guesses.FIRST + Guess.SIZE * index
+
+
+@helper
+def is_guessed(code: Cells, history: Cells, event: int, workspace: Cells) -> bool:
+    """Of a CHOSE event. Even an open choice of a piece may not show which it is, but a redeal takes care of that."""
+    data, seat = event + EventAt.DATA, workspace[Work.SEAT]
+    is_open = has_seat(history[data + 1], seat)
+    is_piece = code[history[data + 3] + Entry.SHAPE] == PIECE and workspace[Work.MODE] != REAL_SHUFFLES
+    return history[data] != seat and (not is_open or is_piece)
+
+
+@helper
+def _shown_next(history: Cells, event: int, seat: int) -> int:
+    """The first sighting that names a piece to the seat, between this choice and the next; or 0."""
+    event += history[event + EventAt.LENGTH]
+    while event < history[Log.END] and history[event + EventAt.KIND] != Event.CHOSE:
+        kind = history[event + EventAt.KIND]
+        sighting = event + EventAt.DATA + (4 if kind == Event.MOVED else 2)
+        if (kind == Event.MOVED or kind == Event.REVEALED) and has_seat(history[sighting + 1], seat):
+            return sighting
+        event += history[event + EventAt.LENGTH]
+    return 0
+
+
+@helper
+def _could_be(code: Cells, cells: Cells, offer: int, history: Cells, data: int, seat: int) -> bool:
+    """A quick first test of an offer against a choice that the seat saw."""
+    entry, item, shape = cells[offer + Offer.ENTRY], cells[offer + Offer.VALUE], code[history[data + 3] + Entry.SHAPE]
+    if code[entry + Entry.LABEL] != code[history[data + 3] + Entry.LABEL] or code[entry + Entry.SHAPE] != shape:
+        return False
+    if history[data + 5] != NOTHING or shape == ZONE:
+        return True
+    if shape != PIECE or item == NOTHING or history[data + 6] == NOTHING:
+        return shape == PIECE or item == history[data + 6]
+    return not has_seat(history[data + 7], seat) or row_of(code, cells, item) == history[data + 6]
+
+
+@helper
+def guess_pick(code: Cells, cells: Cells, log: Cells, history: Cells, event: int, workspace: Cells, guess: int) -> int:
+    """One of the offers that would look as this CHOSE event did, or NOT_OFFERED. `guess` is 0 if none is needed."""
+    seat, data, end = workspace[Work.SEAT], event + EventAt.DATA, log[Log.END]
+    is_open, form = has_seat(history[data + 1], seat), workspace[guess + Guess.FORM] if guess != 0 else Guess.ANY
+    rng = stream(workspace[guess + Guess.KEY], 0, 0) if guess != 0 else 0
+    shown = _shown_next(history, event, seat) if guess != 0 and form != Guess.UNAIDED else 0
+    pick, most = NOT_OFFERED, -1
+    for index in range(offer_count(cells)):
+        offer = offer_at(cells, index)
+        if is_open and not _could_be(code, cells, offer, history, data, seat):
+            continue
+        entry, item, liking = cells[offer + Offer.ENTRY], cells[offer + Offer.VALUE], 0
+        for copy in range(cells[offer + Offer.WEIGHT] if cells[Cell.PLAYER] == CHANCE else 1):
+            liking = max(liking, bits(rng, mix(mix(item) + cells[offer + Offer.SOURCE]) + entry * 65537 + copy))
+        liking += int(is_open and entry == history[data + 3]) << 32
+        if code[entry + Entry.SHAPE] == PIECE and item != NOTHING:
+            row = row_of(code, cells, item)
+            if shown != 0 and item >= 0 and row == history[shown]:
+                liking += int(cells[zone_of(cells, item) + Zone.PLAN] == history[shown + 3]) << 33
+            liking += int(form == Guess.ROW and row == workspace[guess + Guess.WANTED]) << 34
+        else:
+            liking += int(form == Guess.NUMBER and item == workspace[guess + Guess.WANTED]) << 34
+        if guess == 0 or liking > most:
+            write_choice(code, cells, log, cells[Cell.PC], index)
+            log[Log.END] = end
+            if guess == 0 and is_identical(history, event, log, end):
+                return index
+            if liking > most and difference(code, history, event, log, end, workspace) == SAME:
+                pick, most = index, liking
+    return pick
+
+
+@helper
+def _is_placed(cells: Cells, workspace: Cells, guess: int, piece: int, form: int) -> bool:
+    wants = Guess.ROW <= workspace[guess + Guess.FORM] <= form
+    return wants and workspace[guess + Guess.WANTED] == cells[piece + Piece.ROW]
+
+
+@helper
+def guess_order(cells: Cells, group: int, workspace: Cells, first: int) -> None:
+    """Shuffles by one guess for each place. Each piece's serial becomes minus one minus the number of its guess."""
+    count, pieces, keys = cells[group], group + 1, cells[Cell.SP]
+    bottom = guess_at(workspace, first + count - 1) - Guess.SIZE * (count - 1)
+    for i in range(count):
+        cells[keys + i] = cells[pieces + i]
+    sort_by_keys(cells, pieces, keys, count)
+    for i in range(count - 1, 0, -1):
+        other = (mix(workspace[bottom + Guess.SIZE * i + Guess.KEY]) * (i + 1)) >> 32
+        cells[pieces + i], cells[pieces + other] = cells[pieces + other], cells[pieces + i]
+    # Pins come second, so that they change nothing until the keys do.
+    for form in range(Guess.ROW, Guess.PINNED + 1):
+        for i in range(count - 1, -1, -1):
+            guess = bottom + Guess.SIZE * i
+            if workspace[guess + Guess.FORM] != form or _is_placed(cells, workspace, guess, cells[pieces + i], form):
+                continue
+            other = below(workspace[guess + Guess.KEY], 0, count)
+            for _ in range(count):
+                other = other + 1 if other + 1 < count else 0
+                piece, its_guess = cells[pieces + other], bottom + Guess.SIZE * other
+                is_wanted = cells[piece + Piece.ROW] == workspace[guess + Guess.WANTED]
+                if is_wanted and not _is_placed(cells, workspace, its_guess, piece, form):
+                    cells[pieces + i], cells[pieces + other] = piece, cells[pieces + i]
+                    break
+    for i in range(count):
+        cells[cells[pieces + i] + Piece.SERIAL] = -1 - first - i
