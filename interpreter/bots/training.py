@@ -33,6 +33,8 @@ class Settings:
     # These two keep play mixed. Each is divided by the root of a seat's choices in a game, over which they add up.
     entropy_weight: tuple[float, float] = (0.2, 0.04)
     curiosity: tuple[float, float] = (0.02, 0.01)  # a pull on offers that have almost been given up
+    state_rate: float = 1.0
+    decay: float = 0.0
     fade: float = 0.85  # how much of a later surprise is put down to a choice
     shaping: tuple[float, float] = (1.0, -1.5)  # the reward for a gain in `standing`, while this is above 0
     nudge: Nudge = _NUDGE  # so that other plans get tried, and met
@@ -133,6 +135,8 @@ class Training:
             entropy_weight=first * (last / first) ** at / choices_a_seat**0.5,
             curiosity=_at(SETTINGS.curiosity, at) / choices_a_seat**0.5,
             shaping=_at(SETTINGS.shaping, at),
+            state_rate=SETTINGS.state_rate,
+            decay=SETTINGS.decay,
             fade=SETTINGS.fade,
             passes=SETTINGS.passes,
             step_size=SETTINGS.step_size,

@@ -36,6 +36,8 @@ class Lesson(NamedTuple):
     passes: int
     step_size: int
     new_weights: float
+    state_rate: float = 1.0
+    decay: float = 0.0
 
 
 class Learner:
@@ -88,7 +90,7 @@ class Learner:
                     some.sort()
                     weights = lesson.entropy_weight, lesson.curiosity
                     self._code.add_gradient(samples, starts[some], advantages[some], targets[some], *weights, self._net)
-                    self._code.take_step(self._net, len(some), lesson.rate)
+                    self._code.take_step(self._net, len(some), lesson.rate, lesson.state_rate, lesson.decay)
         limit = _LARGEST_WEIGHT / WEIGHT_UNIT
         np.clip(self._net.weights, -limit, limit, out=self._net.weights)
         self._admit(unknown, lesson.new_weights)

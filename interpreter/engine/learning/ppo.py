@@ -191,7 +191,7 @@ def add_gradient(
     return loss
 
 
-def _adam(net: Parameters, row: int, bias: int, mean: float, rate: float, shifts: Floats) -> None:
+def _adam(net: Parameters, row: int, bias: int, mean: float, rate: float, decay: float, shifts: Floats) -> None:
     """Steps as if the row's input had this mean taken off, so that inputs that seldom vary do not swing every unit."""
     real, weights, gradient, momentum, variance = np.float32, net.weights, net.gradient, net.momentum, net.variance
     net.updates[row] += 1
@@ -201,14 +201,14 @@ def _adam(net: Parameters, row: int, bias: int, mean: float, rate: float, shifts
         slope = gradient[row, i] - centre * shifts[2 + bias, i] + real(1e-12)  # denormal numbers are slow
         momentum[row, i] = fast * momentum[row, i] + (real(1) - fast) * slope
         variance[row, i] = slow * variance[row, i] + (real(1) - slow) * slope * slope
-        change = step * momentum[row, i] / (np.sqrt(variance[row, i]) + real(1e-2))
+        change = step * momentum[row, i] / (np.sqrt(variance[row, i]) + real(1e-2)) + real(decay * rate) * weights[row, i]
         weights[row, i] -= change
         shifts[bias, i] += centre * change
         gradient[row, i] = real(0)
     net.totals[row] = net.uses[row] = 0
 
 
-def take_step(net: Parameters, count: int, rate: float) -> None:
+def take_step(net: Parameters, count: int, rate: float, state_rate: float, decay: float) -> None:
     """By the gradient of so many samples, which it clears. Rows that none of them used stay as they are."""
     shifts = np.zeros((4, WIDTH), net.weights.dtype)  # of the two biases; then their gradients
     for i in range(WIDTH):
@@ -216,7 +216,8 @@ def take_step(net: Parameters, count: int, rate: float) -> None:
     for row in range(len(net.weights)):
         if row < Rows.INPUTS or net.uses[row] != 0:
             bias = Rows.SECOND_BIAS if row < Rows.INPUTS else Rows.FIRST_BIAS
-            _adam(net, row, bias, net.totals[row] / count, rate * (_COMMON_RATE if row < Rows.INPUTS else 1.0), shifts)
+            share = _COMMON_RATE if row < Rows.INPUTS else state_rate if net.totals[row] != 0 else 1.0
+            _adam(net, row, bias, net.totals[row] / count, rate * share, decay * (row >= Rows.INPUTS), shifts)
     for bias in (Rows.FIRST_BIAS, Rows.SECOND_BIAS):
         add_row(net.weights, bias, shifts, bias, net.weights.dtype.type(1))
 
