@@ -27,6 +27,11 @@ class BotSpec(NamedTuple):
         """Whether it deals out worlds to try offers in."""
         return self.kind in (GREEDY, SEARCH) or (self.kind == LEARNED and self.effort > 0)
 
+    @property
+    def plays_out(self) -> bool:
+        """Whether it plays those worlds on, so that one choice may take long."""
+        return self.imagines and (self.effort > 0 or self.standing == 0)
+
 
 def learned_bot(network: "array[int]", playouts: int | None = None) -> BotSpec:
     return BotSpec(LEARNED, playouts or 0, networks=network, network_count=1)

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import threading
 from array import array
 from collections.abc import Sequence
+from concurrent.futures import Future, wait
 from typing import NamedTuple
 
 from interpreter import limits
@@ -30,7 +32,8 @@ _MARGIN = 20
 _RANDOM = BotSpec()
 _NO_CELLS = memory.zeros(1)
 _NO_MEMORIES = memory.zeros(Memory.FIRST)
-_UNDER_WAY: dict[int, array[int]] = {}
+_POLL_SECONDS = 0.1
+_UNDER_WAY: dict[int, tuple[array[int], array[int]]] = {}  # each job, with its workspace
 
 
 def _job(task: int, seed: int, bots: Sequence[BotSpec], measures: Sequence[int] = ()) -> tuple[array[int], array[int]]:
@@ -73,6 +76,39 @@ def _grow(ruleset: Ruleset, cells: array[int], log: array[int], needy: array[int
     return True
 
 
+def _abandon(job: array[int], workspace: array[int]) -> None:
+    job[Job.TASK] = batch.ABANDONED
+    if workspace is not _NO_CELLS:
+        workspace[Work.ABANDONED] = 1
+
+
+def _work(job: array[int], workspace: array[int], arrays: Sequence[array[int]], is_long: bool) -> int:
+    """Compiled code does not notice Ctrl-C, so the main thread hands a long job to another, and waits for it."""
+    _UNDER_WAY[id(job)] = job, workspace
+    try:
+        if not is_long or threading.current_thread() is not threading.main_thread():
+            return RUNTIME.work(job, *arrays)
+        outcome = Future[int]()
+
+        def work() -> None:
+            try:
+                outcome.set_result(RUNTIME.work(job, *arrays))
+            except BaseException as error:
+                outcome.set_exception(error)
+
+        try:
+            threading.Thread(target=work, daemon=True).start()
+            while not wait([outcome], _POLL_SECONDS).done:
+                pass
+        except BaseException:
+            _abandon(job, workspace)
+            wait([outcome], 10 * _POLL_SECONDS)
+            raise
+        return outcome.result()
+    finally:
+        del _UNDER_WAY[id(job)]
+
+
 class Thought(NamedTuple):
     pick: int  # negative if there was no room
     rollout: array[int]  # the last
@@ -92,7 +128,10 @@ def think(position: Position, task: int, seat: int, seed: int, bot: BotSpec = _R
         belief.extend(memory.zeros(belief_size(code, cells) - len(belief)))
         scratch = _scratch(ruleset, cells, bot.effort if bot.kind == SEARCH else 0)
         network = _network_arrays(ruleset, cells, plan, networks, position.memories, new_samples(), imagined_log)
-        pick = RUNTIME.work(job, _NO_CELLS, _NO_CELLS, code, cells, position.log, no_log, belief, *scratch, *network)
+        arrays = _NO_CELLS, _NO_CELLS, code, cells, position.log, no_log, belief, *scratch, *network
+        pick = _work(job, scratch[0], arrays, bot.plays_out)
+        if job[Job.TASK] == batch.ABANDONED:
+            return Thought(batch.ROLLOUT_NEEDS_ROOM, scratch[-1], network[3])
         if pick == batch.ROLLOUT_NEEDS_ROOM:
             cells = cells[:]
         if pick != batch.ROLLOUT_NEEDS_ROOM or not _grow(ruleset, cells, imagined_log, scratch[-1]):
@@ -155,12 +194,9 @@ class Batch:
             beliefs = memory.zeros(job[Job.BELIEF_SIZE] * ruleset.model.seats + 1)
             scratch = _scratch(ruleset, cells, playouts) if imagines else [_NO_CELLS] * 4
             network = _network_arrays(ruleset, cells, plan, networks, memories, self.samples, imagined_log)
-            _UNDER_WAY[id(job)] = job
-            try:
-                need = RUNTIME.work(job, records, start, code, cells, log, no_log, beliefs, *scratch, *network)
-            finally:
-                del _UNDER_WAY[id(job)]
-            if need == 0:
+            arrays = records, start, code, cells, log, no_log, beliefs, *scratch, *network
+            need = _work(job, scratch[0], arrays, imagines)
+            if need == 0 or job[Job.TASK] == batch.ABANDONED:
                 return records
             if need == SAMPLES_NEED_ROOM:
                 has_room = grow_samples(self.samples)
@@ -174,6 +210,6 @@ class Batch:
 
 
 def abandon_all() -> None:
-    """Makes every `Batch.play` in this process return at its next choice, with records that are not to be read."""
-    for job in list(_UNDER_WAY.values()):
-        job[Job.TASK] = batch.ABANDONED
+    """Makes every `Batch.play` in this process return at once, with records that are not to be read."""
+    for job, workspace in list(_UNDER_WAY.values()):
+        _abandon(job, workspace)

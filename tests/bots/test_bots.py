@@ -33,14 +33,58 @@ def test_a_choice_that_lets_the_other_win_at_once_is_avoided(name):
     assert picks(f"{SCORES}play:\n{script}{reply}    tie", name) == {"Guard"}
 
 
-def test_search_sees_a_gain_that_takes_two_choices():
+@pytest.mark.parametrize("name", ["greedy", "search"])
+def test_a_gain_that_takes_two_choices_is_seen(name):
     script = menu(
         '"Now": add 1 to seat(1).score',
         '"Later":\n            seat(1) chooses n from 1 to 9\n            add n - 6 to seat(1).score',
     )
     rules = f"{SCORES}play:\n{script}    repeat 20 times: seat(2) chooses x from 1 to 2\n    tie"
-    assert picks(rules, "greedy") == {"Now"}
-    assert picks(rules, "search") == {"Later"}
+    assert picks(rules, name) == {"Later"}
+
+
+def test_greedy_picks_a_pair_by_what_the_pair_does():
+    script = "    seat(1) chooses 2 ns from 1 to 9\n    if sum(ns) is 17: add 1 to seat(1).score\n"
+    assert picks(f"{SCORES}play:\n{script}    seat(2) chooses x from 1 to 2\n    tie", "greedy") == {"8", "9"}
+
+
+def test_greedy_does_not_count_on_knowing_a_secret_at_its_second_choice():
+    guess = '"Guess":\n            seat(1) chooses n from 1 to 30\n            if n is die: add 3 to seat(1).score'
+    script = "    roll die from 1 to 30 seen by seat(2)\n" + menu('"Sure": add 2 to seat(1).score', guess)
+    assert picks(f"{SCORES}play:\n{script}    seat(2) chooses x from 1 to 2\n    tie", "greedy") == {"Sure"}
+
+
+@pytest.mark.parametrize("name", ["greedy", "search:60"])
+@pytest.mark.parametrize("players", [2, 3])
+def test_no_seat_is_favoured_where_all_play_a_card_at_once(name, players):
+    game = interpreter.load("goofspiel", players=players, options={"highest_card": 6})
+    wins = interpreter.simulate(game, 600, bots=name, seed=1, workers=1)["wins"]
+    assert max(wins) - min(wins) < 80
+
+
+@pytest.mark.parametrize("name", THINKERS)
+def test_the_first_to_choose_in_secret_sees_as_far_as_the_last(name):
+    rules = """players 3
+track pick per player = 0, private
+track score per player = 0
+formula standing(p: player) = p.score
+play:
+    repeat 2 times:
+        for each p in players:
+            p secretly chooses n from 1 to 3
+            set p.pick = 10 * n
+        for each p in players: add p.pick to p.score
+    tie
+"""
+    state, bot = interpreter.loads(rules).start(0), interpreter.bot(name, seed=1)
+    while not state.over:
+        state.choose(bot.choose(state))
+    assert [state.evaluate(f"seat({seat}).score") for seat in (1, 2, 3)] == [60, 60, 60]
+
+
+def test_search_keeps_to_standing_where_random_play_always_scores_nothing():
+    result = interpreter.simulate(interpreter.load("beacons"), 12, bots="search:60", seed=1, measures="payoff(seat(1))")
+    assert result["measures"]["payoff(seat(1))"] > 5
 
 
 def test_search_keeps_a_small_sure_gain_that_luck_would_drown():

@@ -29,7 +29,8 @@ Offered = tuple[int, Offering, int]
 def choose(out: Emitter, node: Choose) -> None:
     span, local = node.span, out.registers[node.local]
     offered = EntryLabel("", node.source.type.member, node.local.name, out.routine.name)
-    entry = out.image.entry(offered, out.unit.copies.fate(node.local))
+    form = Entry.ONE if node.most is None else Entry.SEVERAL
+    entry = out.image.entry(offered, out.unit.copies.fate(node.local), form=form)
     out.sites[node.local], out.sources[node.local] = Label(), node.source
     if node.most is not None:
         _choose_several(out, node, entry, expressions.snapshot(out, node.most, out.register()))

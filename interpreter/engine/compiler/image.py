@@ -9,7 +9,7 @@ import attrs
 from interpreter import limits
 from interpreter.diagnostics import Diagnostic, RulesError, Span
 from interpreter.engine.machine import layout
-from interpreter.engine.machine.layout import GROUP_OF, NO_VALUE, NOTHING, PIECE, PLAIN, ZONE, Code, Fate
+from interpreter.engine.machine.layout import GROUP_OF, NO_VALUE, NOTHING, PIECE, PLAIN, ZONE, Code, Entry, Fate
 from interpreter.language.model.declarations import Deck, Field, Model, Routine, Track, Zone
 from interpreter.language.model.nodes import Column, Ending
 from interpreter.language.model.types import Type
@@ -85,10 +85,11 @@ class Image:
         return self.once(meaning, lambda: self.place([0], meaning))
 
     def entry(
-        self, note: EntryLabel, fate: int = Fate.READ, action: Routine | None = None, source_fate: int = Fate.READ
-    ) -> int:
+        self, note: EntryLabel, fate: int = Fate.READ, action: Routine | None = None, source_fate: int = Fate.READ,
+        form: int = Entry.IN_MENU,
+    ) -> int:  # fmt: skip
         shape = shape_of(note.type) if note.type else NO_VALUE
-        return self.place([shape, self.routine(action) if action else 0, fate, source_fate], note)
+        return self.place([shape, self.routine(action) if action else 0, fate, source_fate, form], note)
 
     def track_plan(self, shape: int, per: int, private: bool, track: Track | None = None) -> int:
         return self.place([shape, per, int(private), 0], track)

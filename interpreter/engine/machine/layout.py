@@ -250,6 +250,8 @@ class Entry:
     ROUTINE = 1  # what an offered entry does
     FATE = 2
     SOURCE_FATE = 3  # of the piece that offers it
+    FORM = 4
+    IN_MENU, ONE, SEVERAL = range(3)  # forms: the last two are for choices with no menu
 
 
 # What the rules do with a chosen piece

@@ -149,8 +149,13 @@ def _reoffer(code: Cells, world: Cells, no_log: Cells, workspace: Cells, rollout
 
 @helper
 def deal(arrays: Arrays, rng: int) -> bool:
-    """False if the rollout needs room. If no deal leads to the same choice, the last one keeps the world's offers."""
+    """False if the rollout needs room, or the job is abandoned.
+
+    If no deal leads to the same choice, the last one keeps the world's offers.
+    """
     code, cells, log, no_log, _, workspace, world, _, rollout = arrays
+    if workspace[Work.ABANDONED] != 0:
+        return False
     for attempt in range(_DEALS + 1):
         drawn = substream(rng, workspace[Work.DEALT])
         copy_state(rollout, world)

@@ -6,48 +6,24 @@ square roots and the four operations touch floats, since those round alike on ev
 
 from math import sqrt
 
-from interpreter.engine.machine.accessors import offer_at, offer_count, row_of, zone_of
+from interpreter.engine.machine.accessors import offer_count
 from interpreter.engine.machine.bots.determinize import deal, substream
+from interpreter.engine.machine.bots.offer_keys import offer_key
 from interpreter.engine.machine.bots.preferences import best_preference, preference
 from interpreter.engine.machine.bots.rollouts import NEEDS_ROOM, play_out, rate_standings, verdict_for
+from interpreter.engine.machine.bots.simultaneous import SECRET, chooses_blind, cover_of
 from interpreter.engine.machine.bots.workspace import Arrays, Node, Work
-from interpreter.engine.machine.chance import below, mix
-from interpreter.engine.machine.codes import Status
+from interpreter.engine.machine.chance import below
+from interpreter.engine.machine.codes import Outcome, Status
 from interpreter.engine.machine.dispatch import run
-from interpreter.engine.machine.layout import NOTHING, PIECE, ZONE, Cell, Code, Entry, Offer, Piece, Zone
-from interpreter.engine.machine.offers import chooser_knows
+from interpreter.engine.machine.layout import Cell, Code
 from interpreter.engine.machine.subset import Cells, helper
-from interpreter.engine.machine.zones import place_in_zone
 
 _UNIT = 1 << 12  # a win, or one point of payoff
 _PILOTS = 6
 _SHORT_GAME = 64  # choices left, within which a game's own payoffs are a better guide than `standing`
 _LONGEST_PLAYOUT = 1000
 _OVERDUE = 1e12
-
-
-@helper
-def _name(code: Cells, rollout: Cells, piece: int) -> int:
-    if piece < 0:
-        return piece if piece == NOTHING else row_of(code, rollout, piece)
-    zone = zone_of(rollout, piece)
-    if rollout[piece + Piece.ROW] >= code[Code.ROWS]:
-        return rollout[piece + Piece.ROW]
-    which = rollout[piece + Piece.ROW] if chooser_knows(rollout, piece) else -place_in_zone(rollout, piece)
-    return which * 8191 + (zone if zone < code[Code.PIECES] else rollout[rollout[zone + Zone.KEY] + Piece.SERIAL])
-
-
-@helper
-def _key(code: Cells, rollout: Cells, index: int) -> int:
-    """The same for the same offer in any world."""
-    offer = offer_at(rollout, index)
-    entry, item = rollout[offer + Offer.ENTRY], rollout[offer + Offer.VALUE]
-    if code[entry + Entry.SHAPE] == PIECE:
-        item = _name(code, rollout, item)
-    elif code[entry + Entry.SHAPE] == ZONE and item >= code[Code.PIECES]:
-        item = rollout[item + Zone.PLAN] * 8191 + rollout[rollout[item + Zone.KEY] + Piece.SERIAL]
-    source = _name(code, rollout, rollout[offer + Offer.SOURCE])
-    return mix(mix(item) + entry * 32 + rollout[Cell.PLAYER] + source * 524287) >> 1
 
 
 @helper
@@ -67,7 +43,7 @@ def _select(
         index = start + offset if start + offset < count else start + offset - count
         if preferences != 0 and preference(code, rollout, rollout, no_log, preferences, index) != wanted:
             continue
-        key, child = index if at_root else _key(code, rollout, index), workspace[node + Node.CHILD]
+        key, child = index if at_root else offer_key(code, rollout, index), workspace[node + Node.CHILD]
         while child != 0 and workspace[child + Node.KEY] != key:
             child = workspace[child + Node.SIBLING]
         if child == 0:
@@ -156,12 +132,12 @@ def _unless_within_noise(workspace: Cells, best: int, greedy_choice: int, varian
 
 @helper
 def search_pick(arrays: Arrays, standing: int, preferences: int, playouts: int, greedy_choice: int, rng: int) -> int:
-    """`greedy_choice` is the greedy bot's pick. It counts only where playouts are judged by `standing`."""
+    """`greedy_choice` is the greedy bot's pick. It counts only where there is a `standing`."""
     code, no_log, workspace, rollout = arrays.code, arrays.no_log, arrays.workspace, arrays.rollout
     seat, root, horizon = workspace[Work.SEAT], workspace[Work.TREE], workspace[Work.HORIZON]
     exploration = workspace[Work.EXPLORATION] / 100
     # A few playouts first, to learn how big this game's standings are, and whether it is nearly over.
-    total = size = finished = 0
+    total = size = finished = doomed = varied = payoff = 0
     for pilot in range(_PILOTS if standing != 0 else 0):
         if not deal(arrays, rng):
             return NEEDS_ROOM
@@ -175,11 +151,20 @@ def search_pick(arrays: Arrays, standing: int, preferences: int, playouts: int, 
         if status >= Status.NEEDS_STACK:
             return NEEDS_ROOM
         finished += int(status == Status.OVER)
-    standing = 0 if finished == _PILOTS and workspace[Work.BY_PAYOFF] != 0 else standing
+        doomed += int(status == Status.OVER and rollout[Cell.OUTCOME] == Outcome.LOSS)
+        varied += int(pilot > 0 and rollout[Cell.PAYOFFS + seat] != payoff)
+        payoff = rollout[Cell.PAYOFFS + seat]
+    has_standing = standing != 0
+    if 2 * doomed > _PILOTS and varied == 0:
+        horizon = 0  # random play throws the game away, so it would make any risk look free
+    elif finished == _PILOTS and workspace[Work.BY_PAYOFF] != 0:
+        standing = 0
     centre, scale = 0.0 if workspace[Work.RIVALS] != 0 else total / _PILOTS, 1.0 + 2.0 * size / _PILOTS
     _new_node(workspace, root, 0, 0, 0)
     free, judged, mean, squares = root + Node.SIZE, 0, 0.0, 0.0
     lowest = highest = 0
+    # Where all choose at once, a tree would let the later seats answer picks that they cannot see.
+    root_at, at_once = arrays.cells[Cell.PC], cover_of(code, arrays.cells, 0) == SECRET
     for playout in range(playouts):
         if not deal(arrays, rng):
             return NEEDS_ROOM
@@ -202,7 +187,12 @@ def search_pick(arrays: Arrays, standing: int, preferences: int, playouts: int, 
                 node = child
             depth += 1
             is_new = is_new or depth >= _LONGEST_PLAYOUT
+            mover, asked_at, cover = rollout[Cell.PLAYER], rollout[Cell.PC], cover_of(code, rollout, pick)
             status = run(code, rollout, no_log, pick)
+            if rollout[Cell.PLAYER] != mover:
+                is_blind = chooses_blind(code, rollout, mover, asked_at, cover)
+                at_once = at_once or (is_blind and asked_at == root_at)
+                is_new = is_new or is_blind or at_once or horizon == 0
         status = play_out(code, rollout, no_log, drawn, max(0, horizon - depth) if standing != 0 else _LONGEST_PLAYOUT)
         if status <= Status.OVER:
             status = _judge(code, rollout, no_log, workspace, standing, centre, scale)
@@ -219,6 +209,6 @@ def search_pick(arrays: Arrays, standing: int, preferences: int, playouts: int, 
     best = _most_visited(workspace)
     return (
         _unless_within_noise(workspace, best, greedy_choice, squares / (judged + 1))
-        if standing != 0
+        if has_standing
         else workspace[best + Node.KEY]
     )

@@ -55,7 +55,8 @@ class Work:
     HORIZON = 13  # choices from the root at which the search cuts a playout short
     EXPLORATION = 14  # in hundredths of the standard deviation of the playouts' worth
     MARGIN = 15  # tenths of a standard error by which the search's pick must beat the greedy bot's
-    VALUES = 15  # + seat: what a playout was worth
+    ABANDONED = 16  # another thread may set it at any time
+    VALUES = 16  # + seat: what a playout was worth
     CLOSURES = VALUES + 32
     HEADER_SIZE = CLOSURES + 32
 
