@@ -23,7 +23,7 @@ import interpreter  # noqa: E402
 from interpreter.bots import trained  # noqa: E402
 from interpreter.bots.batch import batch_of  # noqa: E402
 from interpreter.bots.names import spec_of  # noqa: E402
-from interpreter.bots.trainer import Recipe, train  # noqa: E402
+from interpreter.bots.trainer import CONTROLS, Recipe, train  # noqa: E402
 from interpreter.game import RUNTIME, jobs  # noqa: E402
 from interpreter.game.game import ruleset_of  # noqa: E402
 from interpreter.game.records import Records  # noqa: E402
@@ -120,7 +120,8 @@ ROWS = {
 def bot_file(game, path, seed, workers):
     if not path.exists():
         began = time.process_time()
-        bot = train([ruleset_of(game)], Recipe(seed), Watcher(workers))
+        # The controls change nothing in the bot itself, so only the first training, which is timed, has them.
+        bot = train([ruleset_of(game)], Recipe(seed, controls=CONTROLS * (seed == 1)), Watcher(workers))
         trained.write(bot, path)
         print(f"  {path.name}: {bot.games:,} games in {time.process_time() - began:.0f} CPU seconds", flush=True)
     return str(path)

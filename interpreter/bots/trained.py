@@ -78,7 +78,9 @@ def names_in(model: Model) -> tuple[str, ...]:
 
 def write(bot: Trained, path: Path) -> None:
     header = {"version": VERSION, **attrs.asdict(bot, recurse=False)}
-    header["networks"] = [{"inputs": len(each.keys), "scale": each.scale} for each in bot.networks]
+    header["networks"] = [
+        {"inputs": len(each.keys), "scale": each.scale, "sharpness": each.sharpness} for each in bot.networks
+    ]
     arrays = (each.keys.astype("<i4").tobytes() + each.weights.astype("<i2").tobytes() for each in bot.networks)
     data = b"".join([_MAGIC, json.dumps(header).encode(), b"\n", *arrays])
     write_atomically(path, data + hashlib.sha256(data).digest())
@@ -128,7 +130,8 @@ def _parsed(header: dict[str, Any], arrays: memoryview) -> Trained:
         weights = np.frombuffer(arrays[keys.nbytes :], "<i2", (COMMON_ROWS + inputs) * ROW_WIDTH)
         if len(np.unique(keys[keys > 0])) != inputs:
             raise ValueError
-        networks.append(Network(keys, weights.reshape(-1, ROW_WIDTH), _checked(each["scale"], int, 1, 1 << 30)))
+        scale, sharpness = _checked(each["scale"], int, 1, 1 << 30), _checked(each["sharpness"], int, 1, 256)
+        networks.append(Network(keys, weights.reshape(-1, ROW_WIDTH), scale, sharpness))
         arrays = arrays[keys.nbytes + weights.nbytes :]
     if len(arrays):
         raise ValueError

@@ -28,6 +28,7 @@ class Recipe:
     games: int | None = None  # with none, as many as the usual work comes to
     parent: Trained | None = None
     share: float = 1.0  # of the usual work
+    controls: int = CONTROLS
 
 
 def train(
@@ -41,7 +42,7 @@ def train(
     differing = {name for each in told for name in each if len({json.dumps(other.get(name)) for other in told}) > 1}
     arena = Arena(rulesets, settings := tuple(sorted(differing.union(parent.settings if parent else ()))))
     watcher.on_progress("Preparing to train", 0, 1)
-    trainings = [_training(arena, recipe, index) for index in range(1 + CONTROLS)]
+    trainings = [_training(arena, recipe, index) for index in range(1 + recipe.controls)]
     main, interruption = trainings[0], None
 
     def drive(training: Training) -> float | None:

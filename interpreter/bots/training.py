@@ -29,19 +29,22 @@ class Settings:
     round_size: int = 4096  # samples
     passes: int = 2  # over each round
     step_size: int = 512  # samples
-    rate: tuple[float, float] = (2e-3, 1e-4)
-    # These two keep play mixed. Each is divided by the root of a seat's choices in a game, over which they add up.
-    entropy_weight: tuple[float, float] = (0.2, 0.04)
-    curiosity: tuple[float, float] = (0.02, 0.01)  # a pull on offers that have almost been given up
-    state_rate: float = 1.0
-    decay: float = 0.0
+    rate: tuple[float, float] = (4e-3, 1e-4)
+    state_rate: float = 0.35  # as a share of that, for the state's inputs, which are many
+    decay: float = 0.1  # of the inputs' weights, as a share of the rate
+    # The next three keep play mixed. They count for less in a longer game, over whose choices they add up.
+    entropy_weight: tuple[float, float] = (0.2, 0.03)
+    curiosity: tuple[float, float] = (0.04, 0.015)  # a pull on offers that have almost been given up
+    pull: float = 0.07  # of the weights towards their average in each round, which stops them circling
     fade: float = 0.85  # how much of a later surprise is put down to a choice
     shaping: tuple[float, float] = (1.0, -1.5)  # the reward for a gain in `standing`, while this is above 0
     nudge: Nudge = _NUDGE  # so that other plans get tried, and met
     nudged_until: float = 0.8
     averaged_over: float = 0.2  # the share of training that the final weights are an average of
-    pull: float = 0.0  # of the weights towards that average in each round, which stops them circling
     new_weights: float = 0.05  # the spread of those that inputs start with, in the first rounds
+    # In a long game, much of what is left of mixing is doubt, and not bluff. So the odds are raised to a power.
+    sharpened_from: int = 12  # choices a seat
+    sharpest: float = 2.5
     restart_at: float = 0.5  # where a network that has a parent joins these schedules
 
 
@@ -88,10 +91,11 @@ class Training:
         self._first_seed = _TRAINING_SEEDS + (int(np.random.default_rng(seed).integers(1 << 30)) << 32)
         self._rounds, self._games_a_batch, self._has_parent = 0, 1, parent is not None
         self._most_choices = max(ruleset.limits.choices for ruleset in arena.rulesets)
-        self._half_way = self._learner.for_machine(averaged=True)
+        self._half_way, self._choices_a_seat = self._learner.for_machine(averaged=True), 1.0
 
     def network(self) -> Network:
-        return self._learner.network()
+        sharpness = min(max(1.0, self._choices_a_seat / SETTINGS.sharpened_from), SETTINGS.sharpest)
+        return attrs.evolve(self._learner.network(), sharpness=round(16 * sharpness))
 
     def play_round(self, workers: Executor) -> None:
         at, network = self._start + (1 - self._start) * self.progress, self._learner.for_machine()
@@ -102,7 +106,8 @@ class Training:
         play = functools.partial(self._play, network, at)
         played = list(workers.map(play, *zip(*(batch for batch in batches if batch[1]), strict=True)))
         choices, seats = sum(each.choices for each in played), sum(each.payoffs.size for each in played)
-        workers.submit(self._learner.learn, played, self._lesson(at, max(1.0, choices / seats))).result()
+        self._choices_a_seat = max(1.0, choices / seats)
+        workers.submit(self._learner.learn, played, self._lesson(at)).result()
 
         work = sum(work_of(each, self._learner.inputs) for each in played)
         usual = min(SETTINGS.most_work, SETTINGS.work_an_input * (self._learner.inputs + 10))
@@ -110,7 +115,7 @@ class Training:
         before = self.progress
         self.progress = min(1.0, self.games / self._wanted if self._wanted else before + work / (usual * self._share))
         share = max((self.progress - before) / SETTINGS.averaged_over, 1 / self._rounds)
-        self._learner.average(min(1.0, share), SETTINGS.pull)
+        self._learner.average(min(1.0, share), SETTINGS.pull / self._choices_a_seat**2)
         if before < 0.5:
             self._half_way = self._learner.for_machine(averaged=True)
         # Rounds are as long as they should be in samples, but short in work if there are few to be had.
@@ -128,12 +133,12 @@ class Training:
             networks, seeds, self._most_choices, nudge, _at(SETTINGS.shaping, at) > 0
         )
 
-    def _lesson(self, at: float, choices_a_seat: float) -> Lesson:
+    def _lesson(self, at: float) -> Lesson:
         first, last = SETTINGS.entropy_weight
         return Lesson(
             rate=_at(SETTINGS.rate, at),
-            entropy_weight=first * (last / first) ** at / choices_a_seat**0.5,
-            curiosity=_at(SETTINGS.curiosity, at) / choices_a_seat**0.5,
+            entropy_weight=first * (last / first) ** at / self._choices_a_seat**0.5,
+            curiosity=_at(SETTINGS.curiosity, at) / self._choices_a_seat,
             shaping=_at(SETTINGS.shaping, at),
             state_rate=SETTINGS.state_rate,
             decay=SETTINGS.decay,

@@ -36,8 +36,8 @@ class Lesson(NamedTuple):
     passes: int
     step_size: int
     new_weights: float
-    state_rate: float = 1.0
-    decay: float = 0.0
+    state_rate: float
+    decay: float
 
 
 class Learner:

@@ -22,6 +22,7 @@ class Network:
     keys: NDArray[np.int32]  # of its inputs: positive, and all different
     weights: NDArray[np.int16]  # COMMON_ROWS rows, and then one for each key
     scale: int  # the payoff that has a value of 1, in sixteenths
+    sharpness: int = 16  # what its logits are multiplied by, in sixteenths
 
 
 class KeyTable:
@@ -46,13 +47,13 @@ class KeyTable:
             slot = slot_for(self._cells, 0, key)
             self._cells[slot], self._cells[slot + 1] = key, row
 
-    def with_weights(self, weights: NDArray[Any], scale: int) -> array[int]:
+    def with_weights(self, weights: NDArray[Any], scale: int, sharpness: int = 16) -> array[int]:
         cells = self._cells + array("i", weights.astype(np.int32).tobytes())
-        cells[Net.SIZE], cells[Net.SCALE] = len(cells), scale
+        cells[Net.SIZE], cells[Net.SCALE], cells[Net.SHARPNESS] = len(cells), scale, sharpness
         return cells
 
 
 def for_machine(network: Network) -> array[int]:
     table = KeyTable()
     table.add(network.keys.tolist())
-    return table.with_weights(network.weights, network.scale)
+    return table.with_weights(network.weights, network.scale, network.sharpness)

@@ -16,7 +16,7 @@ Ints = NDArray[np.int32]
 CLIP = 0.2
 VALUE_WEIGHT = 0.5
 _LARGEST_RATIO = 4.0
-_COMMON_RATE = 0.6  # for the rows that every sample uses, as a share of that for inputs
+_COMMON_RATE = 0.4  # for the rows that every sample uses, as a share of that for inputs
 _DECAYS = 0.9, 0.99  # Adam's
 _NEGLIGIBLE = 1e-4  # an offer that would change the loss by less is left out of the gradient
 _UNIT = 1 << LOGIT_BITS
@@ -201,7 +201,9 @@ def _adam(net: Parameters, row: int, bias: int, mean: float, rate: float, decay:
         slope = gradient[row, i] - centre * shifts[2 + bias, i] + real(1e-12)  # denormal numbers are slow
         momentum[row, i] = fast * momentum[row, i] + (real(1) - fast) * slope
         variance[row, i] = slow * variance[row, i] + (real(1) - slow) * slope * slope
-        change = step * momentum[row, i] / (np.sqrt(variance[row, i]) + real(1e-2)) + real(decay * rate) * weights[row, i]
+        change = (
+            step * momentum[row, i] / (np.sqrt(variance[row, i]) + real(1e-2)) + real(decay * rate) * weights[row, i]
+        )
         weights[row, i] -= change
         shifts[bias, i] += centre * change
         gradient[row, i] = real(0)

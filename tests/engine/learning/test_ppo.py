@@ -11,7 +11,7 @@ from interpreter.game.self_play import Nudge, SelfPlay
 
 pytestmark = pytest.mark.bounds
 
-LESSON = Lesson(0.01, 0.1, 0.02, 0.0, 0.9, 2, 16, 0.1)
+LESSON = Lesson(0.01, 0.1, 0.02, 0.0, 0.9, 2, 16, 0.1, 1.0, 0.0)
 
 
 @pytest.fixture(scope="module")

@@ -115,7 +115,7 @@ def score_offers(code: Cells, cells: Cells, network: NetworkArrays, no_log: Cell
         for i in range(HALF):
             unit = max(0, buffer[Buffer.SECOND_LAYER + i] + buffer[Buffer.OFFER + i])
             total += (unit >> 8) * buffer[Buffer.OFFER + HALF + i]
-        logit += total >> (2 * SUM_BITS - 8 - LOGIT_BITS)
+        logit += (total >> (2 * SUM_BITS - 8 - LOGIT_BITS)) * networks[net + Net.SHARPNESS] >> 4
         buffer[buffer[Buffer.ODDS] + index] = max(-_LARGEST_LOGIT, min(logit, _LARGEST_LOGIT))
 
 

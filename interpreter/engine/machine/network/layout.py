@@ -36,6 +36,7 @@ class Net:
     MASK = 1  # the number of slots, less one
     WEIGHTS = 2
     SCALE = 3  # the payoff that has a value of 1, in sixteenths
+    SHARPNESS = 4  # what its logits are multiplied by, in sixteenths
     SLOTS = 16  # an open-addressed table of keys, each followed by its row; 0 for a free one
 
 
