@@ -6,6 +6,8 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, Literal, Self
 
+import attrs
+
 from interpreter.diagnostics import Diagnostic, RulesError, UsageError
 from interpreter.engine.machine.layout import WAITING, Cell
 from interpreter.game import legality, parcels
@@ -101,9 +103,7 @@ def model_of(game: Game) -> Model:
 def with_settings(game: Game, more: Settings) -> Game:
     """The same rules, with further settings on top of its own."""
     ruleset, own = ruleset_of(game), ruleset_of(game).settings
-    players = own.players if more.players is None else more.players
-    options = {**own.options, **_with_own_lists(game, more.options)}
-    merged = Settings(players, tuple(dict.fromkeys(own.variants + more.variants)), options)
+    merged = own.with_more(attrs.evolve(more, options=_with_own_lists(game, more.options)))
     return game if merged == own else Game(ruleset.source, merged, ruleset.limits)
 
 

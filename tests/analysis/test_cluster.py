@@ -16,7 +16,7 @@ from interpreter.analysis.balance.comparison import compare
 from interpreter.analysis.balance.experiments import Experiment
 from interpreter.analysis.balance.seatings import seatings
 from interpreter.analysis.balance.simulation import simulate
-from interpreter.analysis.balance.studies import Study
+from interpreter.analysis.balance.studies import Study, StudyPlan
 from interpreter.analysis.cluster import Cluster
 from interpreter.analysis.reports.simulation import as_json
 from interpreter.analysis.worker_pool import WorkerPool
@@ -105,6 +105,14 @@ def test_a_comparison_runs_there_too(running):
     versions = [Experiment(seatings(interpreter.load("starter", variants=on), ["random"])) for on in ([], ["lowball"])]
     with closing(Cluster(running[0])) as pool:
         assert compare(*versions, 200, 1, pool).changes == compare(*versions, 200, 1, WorkerPool(1)).changes
+
+
+def test_a_learned_bot_is_trained_here_and_sent(running, experiment, own_cache, brief_training):
+    named = Experiment(seatings(experiment.game, ["learned", "random"], rotate=True, rotate_decks=True))
+    with closing(Cluster(running[0])) as pool:
+        there = StudyPlan(named, (), False).run(400, 400, 1, pool)
+    assert there.run.controls and there.run.value("bot_learned_wins") > 0.3
+    assert as_json(there) == as_json(StudyPlan(named, (), False).run(400, 400, 1, WorkerPool(1)))
 
 
 def test_a_worker_with_another_version_is_refused(running, experiment, monkeypatch):
