@@ -1,17 +1,19 @@
 """Works out where the rules can tell identical copies apart, so that a choice must not merge them."""
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable
 
+from interpreter.engine.compiler.local_uses import LocalUses, blocks_of, declared
 from interpreter.engine.compiler.piece_flow import PieceFlow, Use, callees, has_pieces, is_open, is_private
+from interpreter.engine.compiler.secret_holders import SecretHolders, named_by
 from interpreter.engine.machine.layout import Fate, Held, Ordering
 from interpreter.language.model import nodes
 from interpreter.language.model.declarations import Model, Routine, Track, Zone
 from interpreter.language.model.nodes import Apply, Block, Choose, Const, Expr, Local, Menu, Read, Stmt, ZoneOrTrack
 
 Locals = frozenset[Local]
+Stretch = tuple[Block, int]  # the lines of a block from this index on
 
 _DEEPEST_CALL = 4  # that a chosen piece is followed into
-_DISTURBING = nodes.Move | nodes.Draw | nodes.Shuffle | nodes.Create | nodes.Run | Choose | Menu
 
 
 class Copies:
@@ -20,8 +22,9 @@ class Copies:
         self._held: dict[Stmt | Routine, Locals] = {}
         self._fates: dict[Local, int] = {}
         self._secret: set[Hashable] = set()  # the locals of choices that some seat cannot follow
-        self._telling: set[Hashable] = set()
-        self._moved: set[Hashable] = set()
+        self._telling, self._uses = self._flow.telling, LocalUses(self._flow)
+        self._passed: dict[tuple[Local, int], bool] = {}  # whether a parameter is moved at once, by depth of call
+        self._quiet: dict[tuple[int, int], tuple[set[Hashable], Stmt | None]] = {}
         self._hooked: dict[Routine, Locals] = {}
         self._followers: dict[Local, int] = {}
 
@@ -35,8 +38,7 @@ class Copies:
     def study(self, roots: list[Routine]) -> None:
         """Takes in these routines and all that they run. What was found of other routines stays as it is."""
         new = self._flow.add(roots)
-        if new:
-            self._telling, self._moved = self._flow.sources(Use.IDENTITY), self._flow.sources(Use.MOVING)
+        self._uses, self._passed = LocalUses(self._flow), {}
         for routine in new:
             inner = [each for hook in routine.hooks for each in (hook.routine, hook.action) if each]
             pairs = (pair for each in inner for pair in zip(routine.parameters, each.parameters[1:], strict=False))
@@ -65,17 +67,13 @@ class Copies:
     def followers(self, local: Local) -> int:
         """Players cannot follow a piece that was singled out unseen, unless it is then moved by itself."""
         if local not in self._followers:
-            sources = self._flow.sources(local)
-            unseen = {each.visibility for each in sources if isinstance(each, Zone)} - {"public", "top only"}
-            is_followed = not unseen or any(isinstance(each, Local) for each in sources & self._moved)
-            self._followers[local] = (
-                Held.EVERYONE if is_followed else Held.HOLDER if unseen == {"private"} else Held.NOBODY
-            )
+            flow, followers = self._flow, Held.EVERYONE
+            if local not in flow.from_moved:
+                followers = (
+                    Held.NOBODY if local in flow.from_unseen else Held.HOLDER if local in flow.from_hands else followers
+                )
+            self._followers[local] = followers
         return self._followers[local]
-
-    def _uses(self, line: Stmt) -> Locals:
-        reads = self._flow.reads[line]
-        return frozenset(local for local, sinks in reads if any(sink in self._telling for sink, _ in sinks))
 
     def _live(self, lines: Block, live: Locals, in_loop: Locals) -> Locals:
         """Goes backwards from the locals that are needed after the lines, and gives those needed before them."""
@@ -83,12 +81,11 @@ class Copies:
             line = lines[index]
             match line:
                 case nodes.Branch():
-                    bodies = (*(body for _, body in line.branches), line.otherwise)
-                    live = frozenset().union(*(self._live(body, live, in_loop) for body in bodies))
+                    live = frozenset().union(*(self._live(body, live, in_loop) for body in blocks_of(line)))
                 case nodes.Loop():
-                    inner = list(nodes.statements_in(line.body))
-                    again = frozenset().union(*map(self._uses, inner), self._uses(line) if line.form == "while" else ())
-                    live |= again - {line.local, *(local for each in inner for local in _declared(each))}
+                    inner = self._uses.in_block(line.body)
+                    again = {*inner.using, *(self._uses.by_line(line) if line.form == "while" else ())}
+                    live |= again - inner.declared - {line.local}
                     self._live(line.body, live, live)
                     if line.local and line.local in self._telling:
                         self._fates[line.local] = Fate.KEPT
@@ -96,120 +93,94 @@ class Copies:
                     after = live
                     for entry in line.entries:
                         live |= self._live(entry.body, after, in_loop) - {entry.local}
-                        self._note_choice(line, entry.local, entry.source, entry.body, lines[index + 1 :])
+                        self._note_choice(line, entry.local, entry.source, (entry.body, 0), (lines, index + 1))
                 case Choose():
-                    self._note_choice(line, line.local, line.source, lines[index + 1 :], ())
+                    self._note_choice(line, line.local, line.source, (lines, index + 1))
                 case nodes.Bind():
                     live -= {line.local}
                 case nodes.LeaveLoop():
                     live |= in_loop
-            live -= set(_declared(line))
+            if new := declared(line):
+                live = live.difference(new)
             if isinstance(line, Choose | Menu | nodes.Run | nodes.Shuffle):
                 self._held[line] = live
-            live |= self._uses(line)
+            if used := self._uses.by_line(line):
+                live = live.union(used)
         return live
 
-    def _note_choice(
-        self, line: Choose | Menu, local: Local | None, source: Expr | None, scope: Block, then: Block
-    ) -> None:
+    def _note_choice(self, line: Choose | Menu, local: Local | None, source: Expr | None, *after: Stretch) -> None:
+        """`after` is what runs next. The first stretch is the local's scope."""
         if local is None or source is None:
             return
         if local in self._telling:
-            fate = (
-                Fate.KEPT
-                if local.changes or (isinstance(line, Choose) and line.puts_back)
-                else self._fate(local, scope)
-            )
-            self._fates[local] = Fate.SHUFFLED if fate == Fate.MOVED and _is_shuffled(source, scope + then) else fate
+            is_kept = local.changes or (isinstance(line, Choose) and line.puts_back)
+            fate = Fate.KEPT if is_kept else self._fate(local, *after[0])
+            self._fates[local] = Fate.SHUFFLED if fate == Fate.MOVED and self._is_shuffled(source, after) else fate
         stays = not has_pieces(local.type) or (self.fate(local) == Fate.KEPT and not _is_own(source, line.chooser))
         if stays and not is_open(line.chooser, self._model.seats):
             self._secret.add(local)
 
-    def _fate(self, local: Local, lines: Block, depth: int = 0) -> int:
+    def _fate(self, local: Local, lines: Block, start: int = 0, depth: int = 0) -> int:
         """MOVED if the piece leaves its place before anything else can depend on which copy it is."""
-        for index, line in enumerate(lines):
-            inner = list(nodes.statements_in((line,)))
-            if not any(local in self._uses(each) for each in inner):
-                if any(isinstance(each, _DISTURBING) for each in inner):
-                    return Fate.KEPT if self._is_used(local, lines[index:]) else Fate.READ
-                continue
-            match line:
-                case nodes.Move() if _is_just(line.pieces, local):
-                    return Fate.MOVED
-                case nodes.Run(call=nodes.Call(routine=Const()) as call) if depth < _DEEPEST_CALL:
-                    (rule,) = callees(call)
-                    given = [
-                        own for own, each in zip(rule.parameters, call.arguments, strict=True) if _is_just(each, local)
-                    ]
-                    is_plain = len(given) == 1 and all(hook.when == "after" for hook in rule.hooks)
-                    if is_plain and self._fate(given[0], rule.body, depth + 1) == Fate.MOVED:
-                        return Fate.MOVED
-                case nodes.Branch() if local not in self._uses(line):
-                    bodies = (*(body for _, body in line.branches), line.otherwise)
-                    fates = {self._fate(local, body, depth) for body in bodies}
-                    if fates == {Fate.MOVED} or (
-                        Fate.KEPT not in fates and not self._is_used(local, lines[index + 1 :])
-                    ):
-                        return Fate.MOVED
+        uses = self._uses.in_block(lines)
+        index = uses.next_use(local, start)
+        if index is None:
+            return Fate.READ
+        if uses.is_disturbed(start, index):
             return Fate.KEPT
-        return Fate.READ
+        match line := lines[index]:
+            case nodes.Move() if _is_just(line.pieces, local):
+                return Fate.MOVED
+            case nodes.Run(call=nodes.Call(routine=Const()) as call) if depth < _DEEPEST_CALL:
+                (rule,) = callees(call)
+                given = [
+                    own for own, each in zip(rule.parameters, call.arguments, strict=True) if _is_just(each, local)
+                ]
+                if len(given) == 1 and self._moves_at_once(rule, given[0], depth + 1):
+                    return Fate.MOVED
+            case nodes.Branch() if local not in self._uses.by_line(line):
+                fates = {self._fate(local, body, 0, depth) for body in blocks_of(line)}
+                if fates == {Fate.MOVED} or (Fate.KEPT not in fates and uses.next_use(local, index + 1) is None):
+                    return Fate.MOVED
+        return Fate.KEPT
 
-    def _is_used(self, local: Local, lines: Block) -> bool:
-        return any(local in self._uses(each) for each in nodes.statements_in(lines))
+    def _moves_at_once(self, rule: Routine, parameter: Local, depth: int) -> bool:
+        if (parameter, depth) not in self._passed:
+            is_plain = all(hook.when == "after" for hook in rule.hooks)
+            self._passed[parameter, depth] = is_plain and self._fate(parameter, rule.body, 0, depth) == Fate.MOVED
+        return self._passed[parameter, depth]
+
+    def _is_shuffled(self, source: Expr, after: Iterable[Stretch]) -> bool:
+        """Whether the zone is shuffled before its order can matter, as after a search of a deck."""
+        zone = _zone_of(source)
+        if not isinstance(zone, ZoneOrTrack):
+            return False
+        for lines, start in after:
+            if (id(lines), start) not in self._quiet:  # all the entries of a menu go on to the same lines
+                self._quiet[id(lines), start] = _quiet_lines(lines, start)
+            named, end = self._quiet[id(lines), start]
+            if zone.of in named:
+                return False
+            if end:
+                return isinstance(end, nodes.Shuffle) and end.zone.span.text == zone.span.text
+        return False
 
     def _orderings(self) -> dict[Zone, int]:
         flow, model = self._flow, self._model
         shown = [zone for zone in model.every(Zone) if zone.visibility == "top only"]
-        hooking = [zone for hook in model.hooks if hook.row and hook.row.active for zone in hook.row.active.zones]
+        actives = {id(hook.row.active): hook.row.active for hook in model.hooks if hook.row and hook.row.active}
+        hooking = [zone for active in actives.values() for zone in active.zones]
         holders = {*filter(is_private, model.every(Track)), *self._secret}.union(*self._held.values())
         found: dict[int, Iterable[Hashable]] = {
-            Ordering.FELT: flow.sources(
-                Use.POSITION, Use.SEQUENCE, *shown, *hooking, in_order=True, through_zones=True
-            ),
-            Ordering.READ: flow.sources(Use.POSITION, in_order=True) | set(shown),
-            Ordering.SECRET: {zone for holder in holders for zone in self._marked_in_secret(holder)},
+            Ordering.FELT: flow.order_sources(Use.POSITION, Use.SEQUENCE, *shown, *hooking, through_zones=True),
+            Ordering.READ: flow.order_sources(Use.POSITION, *shown),
+            Ordering.SECRET: SecretHolders(flow, self._secret).zones(holders),
         }
         return {zone: order for order, zones in found.items() for zone in zones if isinstance(zone, Zone)}
-
-    def _marked_in_secret(self, holder: Hashable) -> set[Zone]:
-        """Its zones, if a secret decides which of their pieces it holds. To offer just that copy apart would tell."""
-        zones = {each for each in self._flow.sources(holder) if isinstance(each, Zone)}
-        if is_private(holder) and any(zone.visibility != "private" for zone in zones):
-            return zones
-        seen, waiting = {holder}, [holder] * bool(zones)
-        while waiting:
-            part = waiting.pop()
-            code = part.body if isinstance(part, Routine) else self._flow.definitions.get(part, [])
-            if part in self._secret or None in code:
-                return zones
-            for other in _named_in(code):
-                is_unseen = isinstance(other, Zone) and other.visibility != "public" and other not in zones
-                if is_unseen or (is_private(other) and other is not holder):
-                    return zones
-                if other not in seen and isinstance(other, Local | Routine):
-                    seen.add(other)
-                    waiting.append(other)
-        return set()
 
 
 def _in_order(locals_: Locals) -> list[Local]:
     return sorted((each for each in locals_ if each.type.form != "zone"), key=lambda local: local.name)
-
-
-def _named_in(code: Iterable[object]) -> Iterator[Hashable]:
-    for node in nodes.walk(*code):
-        if isinstance(node, Read | ZoneOrTrack):
-            yield node.local if isinstance(node, Read) else node.of
-        elif isinstance(node, Const) and isinstance(node.value, Routine | Zone):
-            yield node.value
-
-
-def _declared(line: Stmt) -> list[Local | None]:
-    if isinstance(line, Choose | nodes.Loop) or (isinstance(line, nodes.Bind) and line.is_new):
-        return [line.local]
-    if isinstance(line, Menu):
-        return [entry.local for entry in line.entries]
-    return [line.arrivals] if isinstance(line, nodes.Create | nodes.Draw) else []
 
 
 def _is_just(value: Expr, local: Local) -> bool:
@@ -230,14 +201,14 @@ def _is_own(source: Expr, chooser: nodes.Chooser) -> bool:
     return zone.of.visibility == "private" and zone.key.span.text == chooser.player.span.text
 
 
-def _is_shuffled(source: Expr, lines: Block) -> bool:
-    """Whether the zone is shuffled before its order can matter, as after a search of a deck."""
-    zone = _zone_of(source)
-    for line in lines if isinstance(zone, ZoneOrTrack) else ():
-        if isinstance(line, nodes.Shuffle) and line.zone.span.text == zone.span.text:
-            return True
+def _quiet_lines(lines: Block, start: int) -> tuple[set[Hashable], Stmt | None]:
+    """What the lines name while they only move, reveal and say; and the first line that may do more."""
+    named: set[Hashable] = set()
+    for index in range(start, len(lines)):
+        line = lines[index]
         if not isinstance(line, nodes.Move | nodes.Reveal | nodes.Say):
-            break
-        if any(isinstance(each, Routine) or each is getattr(zone, "of", None) for each in _named_in([line])):
-            break
-    return False
+            return named, line
+        named.update(own := set(map(named_by, nodes.walk(line))))
+        if any(isinstance(each, Routine) for each in own):
+            return named, line
+    return named, None

@@ -4,6 +4,9 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from enum import Enum, auto
 
+import attrs
+
+from interpreter.engine.compiler.graphs import spread
 from interpreter.language.model import nodes
 from interpreter.language.model.declarations import Routine, Track, Zone
 from interpreter.language.model.nodes import Aggregate, Apply, Call, Const, Expr, Local, Lookup, Operator, Stmt
@@ -25,6 +28,15 @@ _BY_POSITION = (Operator.FIRST, Operator.LAST, Operator.FIRST_FEW, Operator.LAST
 _CARRYING = (Operator.CONTENTS, Operator.SINGLE, Operator.LIST, Operator.JOIN, Operator.IF, Operator.SUBSETS)
 
 
+@attrs.frozen(eq=False)
+class Guard:
+    """What decides whether a block runs: the tests of an `if` with all its branches, or a secret menu."""
+
+    outer: "Guard | None"
+    tests: tuple[Expr, ...] = ()
+    is_secret: bool = False
+
+
 def has_pieces(of: Type) -> bool:
     return has_pieces(of.member) if of.is_group else of.form in ("piece", "zone")
 
@@ -42,27 +54,42 @@ def is_open(chooser: nodes.Chooser, seats: int) -> bool:
 
 class PieceFlow:
     def __init__(self, zones: list[Zone], seats: int) -> None:
-        self._zones, self._seats = zones, seats
+        self._seats = seats
         self._feeds: dict[Hashable, dict[tuple[Hashable, bool], None]] = defaultdict(dict)
+        self._fed: dict[Hashable, list[Hashable]] = defaultdict(list)  # the other way round, but never into a zone
+        self._new_links: list[tuple[Hashable, Hashable]] = []
         self._reads: list[tuple[Local, Sinks]] = []
-        self._guards: list[Expr | None] = []  # the tests that the line is under; None for a secret menu
+        self._guard: Guard | None = None
+        self._moved: set[Hashable] = {Use.MOVING}
+        self._is_unique: dict[nodes.Column, bool] = {}
         self._parameters: dict[Hashable, tuple[Hashable, ...]] = {}
         self._fleeting: set[Local] = set()  # those that last only within an expression
         self._added: set[Routine] = set()
         self._waiting: list[Routine] = []
         self._routine: Routine | None = None
         self.reads: dict[Stmt, list[tuple[Local, Sinks]]] = {}  # by a statement itself, not by its blocks
-        self.definitions: dict[Hashable, list[Expr | None]] = defaultdict(list)  # what each local or track depends on
+        self.definitions: dict[Hashable, list[Expr | Guard]] = defaultdict(list)  # what each local or track depends on
+        self.telling: set[Hashable] = {Use.IDENTITY}  # all whose pieces may come to be treated as particular copies
+        # All that may have pieces from a private zone; from any other unseen zone; from a local that is moved.
+        self.from_hands: set[Hashable] = {zone for zone in zones if zone.visibility == "private"}
+        self.from_unseen: set[Hashable] = {z for z in zones if z.visibility not in ("public", "top only", "private")}
+        self.from_moved: set[Hashable] = set()
+        for zone in zones:
+            self._link(zone, ((_any_zone_of(zone.type.name), True),))
 
-    def sources(self, *ends: Hashable, in_order: bool = False, through_zones: bool = False) -> set[Hashable]:
-        """All that pieces, or else their order, may reach these from."""
-        found, waiting = set(ends), list(ends)
-        while waiting:
-            for source, ordered in self._feeds.get(waiting.pop(), ()):
-                if source not in found and (ordered or not in_order):
-                    found.add(source)
-                    waiting += [source] * (through_zones or not isinstance(source, Zone))
-        return found
+    def feeding(self, part: Hashable) -> list[Hashable]:
+        """Where it takes its pieces from directly. A zone is where they start."""
+        return [] if isinstance(part, Zone) else [source for source, _ in self._feeds.get(part, ())]
+
+    def order_sources(self, *ends: Hashable, through_zones: bool = False) -> list[Hashable]:
+        """All that the order of pieces may reach these from."""
+
+        def feeding(part: Hashable) -> list[Hashable]:
+            if isinstance(part, Zone) and not through_zones:
+                return []
+            return [source for source, ordered in self._feeds.get(part, ()) if ordered]
+
+        return spread(set(), ends, feeding)
 
     def add(self, roots: list[Routine]) -> list[Routine]:
         """Takes in these routines and all that they run, and gives those that are new."""
@@ -73,7 +100,19 @@ class PieceFlow:
                 self._added.add(routine)
                 new.append(routine)
                 self._add(routine)
+        self._follow_new_links()
         return new
+
+    def _follow_new_links(self) -> None:
+        """Only those, since each of a thousand examples adds a few."""
+        links, self._new_links = self._new_links, []
+        spread(self.telling, (source for source, sink in links if sink in self.telling), self.feeding)
+        moved = spread(self._moved, (source for source, sink in links if sink in self._moved), self.feeding)
+        for found in (self.from_hands, self.from_unseen, self.from_moved):
+            starts = [sink for source, sink in links if source in found]
+            if found is self.from_moved:
+                starts += (each for each in moved if isinstance(each, Local))
+            spread(found, starts, lambda part: self._fed.get(part, ()))
 
     def _add(self, routine: Routine) -> None:
         self._routine, self._reads = routine, []
@@ -93,32 +132,37 @@ class PieceFlow:
     def _link(self, source: Hashable, sinks: Sinks) -> None:
         for sink, ordered in sinks:
             self._feeds[sink][source, ordered] = None
+            if not isinstance(sink, Zone):
+                self._fed[source].append(sink)
+                self._new_links.append((source, sink))
 
     def _define(self, local: Hashable, value: Expr, ordered: bool = True, also: Sinks = ()) -> None:
         self.definitions[local].append(value)
         self._value(value, ((local, ordered), *also))
 
-    def _block(self, lines: nodes.Block, *guards: Expr | None) -> None:
-        self._guards += guards
+    def _block(self, lines: nodes.Block, guard: Guard | None = None) -> None:
+        outer, self._guard = self._guard, guard or self._guard
         for index, line in enumerate(lines):
             self._reads = self.reads[line] = []
             self._line(line, lines[max(0, index - 1) : index + 2])
-        del self._guards[len(self._guards) - len(guards) :]
+        self._guard = outer
 
     def _line(self, line: Stmt, near: nodes.Block) -> None:
         match line:
             case nodes.Bind():
                 self._define(line.local, line.value)
-                self.definitions[line.local] += self._guards * (not line.is_new)
+                if self._guard and not line.is_new:
+                    self.definitions[line.local].append(self._guard)
             case nodes.Store():
                 self._value(line.place, ())
                 self._define(line.place.of, line.value, also=_IDENTITY)
             case nodes.Give():
                 self._value(line.returned.value, ((self._routine, True),))
             case nodes.Branch():
-                self._values(test for test, _ in line.branches)
+                guard = Guard(self._guard, tuple(test for test, _ in line.branches))
+                self._values(guard.tests)
                 for body in (*(body for _, body in line.branches), line.otherwise):
-                    self._block(body, *(test for test, _ in line.branches))
+                    self._block(body, guard)
             case nodes.Loop():
                 self._define(line.local, line.operand, False, ((Use.SEQUENCE, True),))
                 self._block(line.body)
@@ -130,8 +174,9 @@ class PieceFlow:
                 for entry in line.entries:
                     if entry.source:
                         self._value(entry.source, ((entry.local, False),))
+                secret = None if is_open(line.chooser, self._seats) else Guard(self._guard, is_secret=True)
                 for entry in line.entries:
-                    self._block(entry.body, *[None] * (not is_open(line.chooser, self._seats)))
+                    self._block(entry.body, secret)
             case nodes.Move():
                 target = line.zone.of if isinstance(line.zone, nodes.ZoneOrTrack) else Use.SEQUENCE
                 self._value(
@@ -171,7 +216,7 @@ class PieceFlow:
             case Apply():
                 self._apply(node, sinks)
             case Aggregate():
-                passes = node.type.is_group and not _pins_the_name(node)
+                passes = node.type.is_group and not self._pins_the_name(node)
                 onward = tuple((sink, ordered and passes) for sink, ordered in sinks) * node.type.is_group
                 self._fleeting.add(node.member)
                 self._define(node.member, node.source, False, onward)
@@ -207,21 +252,39 @@ class PieceFlow:
     def _apply(self, node: Apply, sinks: Sinks) -> None:
         operator, first = node.operator, _IDENTITY
         if operator in _BY_POSITION:
-            first = (*((sink, False) for sink, _ in sinks), (Use.POSITION, True))
+            first = _distinct(*((sink, False) for sink, _ in sinks), (Use.POSITION, True))
         elif operator is Operator.POSITION:
             first = (*_IDENTITY, (Use.POSITION, True))
         elif operator is Operator.WITHOUT:
-            first = (*sinks, *_IDENTITY)
+            first = _distinct(*sinks, *_IDENTITY)
         elif operator in (Operator.EVERY, Operator.ZONE):
             named = node.operands[0].value if isinstance(node.operands[0], Const) else None
-            kind = (node.type.of or node.type).name
-            for zone in [named] if isinstance(named, Zone) else [z for z in self._zones if z.type.name == kind]:
-                self._link(zone, sinks)
+            self._link(named if isinstance(named, Zone) else _any_zone_of((node.type.of or node.type).name), sinks)
         is_blind = operator in (Operator.COUNT, Operator.ANY) or (
             operator in (Operator.IS, Operator.IS_NOT) and any(isinstance(each, Const) for each in node.operands)
         )
         for index, operand in enumerate(node.operands):
             self._value(operand, () if is_blind else sinks if operator in _CARRYING else _IDENTITY if index else first)
+
+    def _pins_the_name(self, node: Aggregate) -> bool:
+        """As `where it.name is wanted` does: all that it leaves are copies of one piece."""
+        match node.body:
+            case Apply(operator=Operator.IS, operands=(Lookup(piece=nodes.Read(local=node.member)) as field, other)):
+                column = field.column
+                if column not in self._is_unique:
+                    self._is_unique[column] = len(set(column.values.values())) == len(column.values)
+                if node.operator == "where" and self._is_unique[column]:
+                    return not any(isinstance(n, nodes.Read) and n.local is node.member for n in nodes.walk(other))
+        return False
+
+
+def _any_zone_of(kind: str) -> Hashable:
+    """A stand-in for all the zones of this kind of piece."""
+    return (Zone, kind)
+
+
+def _distinct(*sinks: tuple[Hashable, bool]) -> Sinks:
+    return tuple(dict.fromkeys(sinks))
 
 
 def _parts(code: nodes.Code) -> Iterator[Expr]:
@@ -235,16 +298,6 @@ def _parts(code: nodes.Code) -> Iterator[Expr]:
 
 def _shuffles(line: Stmt, zone: Expr) -> bool:
     return isinstance(line, nodes.Shuffle) and line.zone.span.text == zone.span.text
-
-
-def _pins_the_name(node: Aggregate) -> bool:
-    """As `where it.name is wanted` does: all that it leaves are copies of one piece."""
-    match node.body:
-        case Apply(operator=Operator.IS, operands=(Lookup(piece=nodes.Read(local=node.member)) as field, other)):
-            values = list(field.column.values.values())
-            is_fixed = not any(isinstance(each, nodes.Read) and each.local is node.member for each in nodes.walk(other))
-            return node.operator == "where" and is_fixed and len(set(values)) == len(values)
-    return False
 
 
 def is_private(part: Hashable) -> bool:
