@@ -6,7 +6,9 @@ import interpreter
 from interpreter import limits
 from interpreter.analysis.balance.played_games import play_one
 from interpreter.analysis.balance.seatings import seatings
+from interpreter.engine.machine.layout import Log
 from interpreter.game.seeds import first_seed
+from interpreter.game.state import position_of
 
 pytestmark = pytest.mark.bounds
 
@@ -85,3 +87,44 @@ def test_a_secret_is_still_kept_from_bots():
     low, high = (before_the_guess(rules, bid) for bid in ("1", "9"))
     guesses = [[interpreter.bot("greedy", seed).choose(state) for seed in range(10)] for state in (low, high)]
     assert guesses[0] == guesses[1]
+
+
+FILLED = 'players 1\ntrack n = 0\nplay:\n    repeat 3000 times: say "{n}"\n'
+
+
+def test_a_full_log_takes_no_text_that_nobody_will_see():
+    choice = "chance chooses x from 1 to 2"
+    lines = (choice, f'say "{{1 to 5000}}"; {choice} asking "{{1 to 5000}}"')
+    ends = [position_of(interpreter.loads(f"{FILLED}    {line}\n    tie").start(1)).log[Log.END] for line in lines]
+    assert ends[0] == ends[1]
+
+
+def test_chance_is_still_asked_its_question_when_it_is_chosen_by_hand():
+    rules = interpreter.loads(FILLED + '    chance chooses x from 1 to 2 asking "Heads?"\n    tie')
+    assert rules.start(chance="manual").question == "Heads?"
+
+
+def test_a_question_is_still_asked_wherever_it_falls_in_a_long_rule():
+    asks = "".join(
+        f'    seat(1) chooses x{i} from 1 to 2 asking "Q{i}"\n' + "    set n = 1\n" * (i % 3) for i in range(190)
+    )
+    state = interpreter.loads(f"{FILLED}{asks}    tie").start(1)
+    for index in range(190):
+        assert state.question == f"Q{index}"
+        state.choose(0)
+
+
+@pytest.mark.parametrize(
+    ("value", "parts", "text"),
+    [
+        ("1 to 200000", 10, ", ".join(map(str, range(1, 2000)))),
+        ("subsets(1 to 199, 198)", 50, str(list(range(1, 199)))),
+    ],
+    ids=["group", "groups"],
+)
+def test_no_text_is_too_big_for_the_log(value, parts, text, monkeypatch):
+    monkeypatch.setattr(limits, "LOG_CELLS", 200_000)
+    rules = interpreter.loads(f'players 1\nplay:\n    let g = {value}\n    tie because "{"{g}" * parts}"')
+    reason = rules.start(1).result.reason
+    assert reason.startswith(text[: limits.TEXT_LENGTH - 10])
+    assert reason.endswith("…")
