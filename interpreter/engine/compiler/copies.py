@@ -14,12 +14,14 @@ Locals = frozenset[Local]
 Stretch = tuple[Block, int]  # the lines of a block from this index on
 
 _DEEPEST_CALL = 4  # that a chosen piece is followed into
+_CHOOSING = (Choose, Menu, nodes.Run, nodes.Shuffle)
 
 
 class Copies:
     def __init__(self, model: Model) -> None:
         self._model, self._flow = model, PieceFlow(model.every(Zone), model.seats)
         self._held: dict[Stmt | Routine, Locals] = {}
+        self._refills = any(zone.refill for zone in model.every(Zone))  # so that a draw may shuffle
         self._fates: dict[Local, int] = {}
         self._secret: set[Hashable] = set()  # the locals of choices that some seat cannot follow
         self._telling, self._uses = self._flow.telling, LocalUses(self._flow)
@@ -102,7 +104,7 @@ class Copies:
                     live |= in_loop
             if new := declared(line):
                 live = live.difference(new)
-            if isinstance(line, Choose | Menu | nodes.Run | nodes.Shuffle):
+            if isinstance(line, _CHOOSING) or (isinstance(line, nodes.Draw) and self._refills):
                 self._held[line] = live
             if used := self._uses.by_line(line):
                 live = live.union(used)
@@ -170,7 +172,8 @@ class Copies:
         shown = [zone for zone in model.every(Zone) if zone.visibility == "top only"]
         actives = {id(hook.row.active): hook.row.active for hook in model.hooks if hook.row and hook.row.active}
         hooking = [zone for active in actives.values() for zone in active.zones]
-        holders = {*filter(is_private, model.every(Track)), *self._secret}.union(*self._held.values())
+        held = (live for during, live in self._held.items() if not isinstance(during, nodes.Draw))  # no player chooses
+        holders = {*filter(is_private, model.every(Track)), *self._secret}.union(*held)
         found: dict[int, Iterable[Hashable]] = {
             Ordering.FELT: flow.order_sources(Use.POSITION, Use.SEQUENCE, *shown, *hooking, through_zones=True),
             Ordering.READ: flow.order_sources(Use.POSITION, *shown),

@@ -220,7 +220,7 @@ class PieceFlow:
                 onward = tuple((sink, ordered and passes) for sink, ordered in sinks) * node.type.is_group
                 self._fleeting.add(node.member)
                 self._define(node.member, node.source, False, onward)
-                self._value(node.body, sinks if node.operator == "distinct" else ())
+                self._value(node.body, _distinct(*sinks, *_IDENTITY) if node.operator == "distinct" else ())
             case nodes.Let():
                 self._fleeting.add(node.local)
                 self._define(node.local, node.value)

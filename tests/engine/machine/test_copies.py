@@ -18,6 +18,7 @@ deck pack of Card:
 {rows}
 zone row: {visibility}
 zone away: public
+zone stock: hidden, refills from row
 zone hand per player: private
 track hp per Card = 0
 track mark: Card, private
@@ -136,6 +137,19 @@ def test_a_player_can_bring_about_all_that_they_could_if_no_two_pieces_were_alik
 def test_burning_a_random_card_favours_neither_end(end):
     lines = ["shuffle row", "chance chooses c from row", "move c to away", f'tie because "{{{end}(row).gold}}"']
     assert odds(game(lines, visibility="hidden").start(chance="manual")) == {"1": Fraction(1, 4), "0": Fraction(3, 4)}
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["let c = first(row)", "draw 1 from stock to away", "if c in away: add 1 to points"],
+        ["chance chooses a from row", "chance chooses b from row", "add 2 - count(distinct([a, b], it)) to points"],
+    ],
+    ids=["refill", "distinct"],
+)
+def test_chance_meets_one_particular_copy_of_four_pieces_one_time_in_four(lines):
+    state = game([*lines, 'tie because "{points}"']).start(chance="manual")
+    assert odds(state) == {"1": Fraction(1, 4), "0": Fraction(3, 4)}
 
 
 MIXED = "move first(row) to row"
