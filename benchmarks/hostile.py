@@ -52,6 +52,14 @@ def endless(body: str, first: str = 'create 20000 "Ace" in table') -> str:
     return game(play=f"{first}\n    repeat:\n        {body}")
 
 
+def choosing(more: str, then: str) -> str:
+    return game(more, f'create 3 "Ace" in table; seat(1) chooses c from table\n    {then}')
+
+
+def branches(count: int, body: str, indent: str = "    ") -> str:
+    return f"if n < 0: tick\n{lines(count, f'{indent}else if n is @: {body}')}"
+
+
 FILES: dict[str, Callable[[], str]] = {
     "tiny lines, too many": lambda: game(play="tick\n" + "    a\n" * 160_000),
     "tiny lines, just allowed": lambda: game(play="tick\n" + "    tick\n" * 99_000),
@@ -78,11 +86,41 @@ FILES: dict[str, Callable[[], str]] = {
         each("note", "") + lines(2_000, 'rule r@: r%\ncard "c%": after r@: tick') + "rule r2000: tick", "r0"
     ),
     "offers": lambda: game("rule r:\n" + " tick\n" * 40_000 + lines(6_000, 'offer in r "x@": tick')),
+    "a piece passed along": lambda: choosing(
+        lines(3_000, "rule r@(c: Card):\n if n > 0: r%(c)\n move c to table") + "rule r3000(c: Card): tick", "r0(c)"
+    ),
+    "a piece passed in a circle": lambda: choosing(
+        lines(3_000, "rule r@(c: Card):\n if n > 0: r%(c)\n move c to table") + "rule r3000(c: Card): r0(c)", "r0(c)"
+    ),
+    "a piece set in branches": lambda: choosing(
+        "", branches(3_000, "set c = top(table)") + "    tick; move c to stock"
+    ),
+    "branches that multiply": lambda: choosing(
+        "".join(f"rule r{i}(c: Card):\n " + branches(500, f"r{i + 1}(c)", " ") for i in range(3))
+        + "rule r3(c: Card): move c to stock",
+        "r0(c)",
+    ),
+    "choices times lines": lambda: choosing(
+        "",
+        "tick\n" + lines(190, "    chance chooses c@ from table; expect c@ in table") + "    add 0 to n\n" * 20_000,
+    ),
+    "entries times lines": lambda: choosing(
+        "",
+        "seat(1) chooses:\n" + lines(2_000, '        "x@" d from table: move d to stock') + '    say "{n}"\n' * 10_000,
+    ),
+    "filters times rows": lambda: choosing(
+        each("note", ""), "tick\n" + lines(5_000, "    if any(table where it.rank is @): tick")
+    ),
+    "zones times uses": lambda: choosing(
+        lines(4_000, "zone z@: public"), "tick\n" + "    if any(c.zone): tick\n" * 8_000
+    ),
     "many zones": lambda: game(lines(4_000, "zone z@ per 1 to 1000: public")),
     "endless legal blocks": lambda: game("legal: repeat 900000 times: expect yes\n" * 5_000),
     "an endless long loop": lambda: endless("add 0 to n\n        " * 20_000 + "tick"),
     "endless saying": lambda: endless('say "' + "x" * 4_000 + '"'),
     "endless saying of groups": lambda: endless('say "{table}"'),
+    "endless asking of chance": lambda: endless('chance chooses x from 1 to 2 asking "{table}"'),
+    "a huge saying": lambda: endless('say "' + "{table}" * 500 + '"'),
     "endless creating": lambda: endless("create pack in table"),
     "endless moving": lambda: endless("move top(table) to bottom of table"),
     "endless dealing": lambda: endless("move table to seat(1).hand; move seat(1).hand to table face down"),
