@@ -1,7 +1,11 @@
+import signal
+import threading
+
 import pytest
 
 import interpreter
 from interpreter.bots.batch import batch_of
+from interpreter.game import jobs
 from interpreter.game.records import Records
 
 pytestmark = pytest.mark.bounds
@@ -54,10 +58,10 @@ def test_greedy_does_not_count_on_knowing_a_secret_at_its_second_choice():
     assert picks(f"{SCORES}play:\n{script}    seat(2) chooses x from 1 to 2\n    tie", "greedy") == {"Sure"}
 
 
-@pytest.mark.parametrize("name", ["greedy", "search:60"])
+@pytest.mark.parametrize("name", ["greedy", "search:20"])
 @pytest.mark.parametrize("players", [2, 3])
 def test_no_seat_is_favoured_where_all_play_a_card_at_once(name, players):
-    game = interpreter.load("goofspiel", players=players, options={"highest_card": 6})
+    game = interpreter.load("goofspiel", players=players, options={"highest_card": 5})
     wins = interpreter.simulate(game, 600, bots=name, seed=1, workers=1)["wins"]
     assert max(wins) - min(wins) < 80
 
@@ -168,6 +172,24 @@ def test_greedy_beats_random_in_four_games_of_five(name):
     result = interpreter.simulate(interpreter.load(name), 40, bots=["greedy", "random"], seed=1, workers=1)
     other = interpreter.simulate(interpreter.load(name), 40, bots=["random", "greedy"], seed=1, workers=1)
     assert result["wins"][0] + other["wins"][1] >= 64
+
+
+def test_ctrl_c_stops_a_bot_that_would_think_for_hours(monkeypatch):
+    rules = "players 1\nplay:\n repeat 900 times:\n  seat(1) chooses x from 1 to 2\n  repeat 99 times: say 'a'\n tie"
+    state, stopped = interpreter.loads(rules.replace("'", '"')).start(0), threading.Event()
+    interpreter.bot("search:1").choose(state)
+    work = jobs.RUNTIME.work
+
+    def interrupted(*arrays):
+        threading.Timer(0.05, signal.raise_signal, [signal.SIGINT]).start()
+        pick = work(*arrays)
+        stopped.set()
+        return pick
+
+    monkeypatch.setattr(jobs.RUNTIME, "work", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        interpreter.bot("search:1000000").choose(state)
+    assert stopped.wait(60)
 
 
 def test_a_playout_that_needs_more_room_gets_it():

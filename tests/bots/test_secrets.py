@@ -11,6 +11,7 @@ from interpreter.bots.batch import batch_of
 from interpreter.game.game import ruleset_of
 from interpreter.game.records import Records
 from interpreter.game.state import position_of
+from interpreter.language.checker.leaks import leak_warnings
 from interpreter.support import folders
 from tests.safety import programs
 
@@ -192,6 +193,15 @@ def test_what_a_bot_worked_out_earlier_does_not_change_its_pick():
         assert bot.choose(fresh.copy()) == pick
         state.choose(pick)
         fresh.choose(pick)
+
+
+@pytest.mark.parametrize(("players", "count"), [(2, 0), (3, 1)])
+def test_check_warns_where_a_loop_tells_bots_what_later_players_hold(players, count):
+    loop = "for each rival in others(p) where any(rival.hand where it.rank > 2): rival chooses x from 1 to 2"
+    rules = f"{TABLE}    {DEAL}    {loop}\nplay:\n game_round; tie".replace("players 2", f"players {players}")
+    model = ruleset_of(interpreter.loads(rules)).model
+    assert [each.span.quote.strip() for each in leak_warnings(model)] == [loop] * count
+    assert [each for each in model.warnings if each.id == "bots-see-secret"] == leak_warnings(model)
 
 
 def test_only_a_game_with_secret_values_is_run_again():

@@ -8,6 +8,7 @@ from collections.abc import Hashable, Iterable
 from typing import NamedTuple, cast
 
 from interpreter.diagnostics import Span
+from interpreter.language.checker.leaks import loops_over_holders
 from interpreter.language.model import nodes
 from interpreter.language.model.declarations import Hook, Model, Routine, Track, Zone
 from interpreter.language.model.nodes import Apply, Block, Const, Expr, Local, Operator, Read, ZoneOrTrack
@@ -88,6 +89,7 @@ class _Game:
         self.shuffled: set[Zone] = set()
         self.tracks: dict[Track, _Value] = {}
         self.effects: dict[Hashable, _Effects] = {}
+        self.warned_of = loops_over_holders(model)
         self._begun: set[Hashable] = set()
 
     def study(self, play: Routine) -> None:
@@ -340,6 +342,7 @@ class _Frame:
         outer, held = self._left["loop"], Local("members", line.operand.type)
         self.locals[held], before = self.value(line.operand), None
         first, rest_follows = self.locals[held], _follows_from_first(line.operand, self.game.model.seats)
+        rest_follows = rest_follows or line in self.game.warned_of
         while before != (self.locals, self._left):
             before = dict(self.locals), dict(self._left)
             given = self.value(line.operand) if line.form == "while" else first
@@ -413,6 +416,7 @@ class _Frame:
         if isinstance(line, nodes.Draw):
             self.value(line.count)
             game.has_shuffles |= any(zone.refill for zone in moved.zones)
+        self._follow(moved.zones, target.zones)
         if not isinstance(line, nodes.Move):
             if line.arrivals:
                 self.locals[line.arrivals] = _Value(seer=seer, zones=target.zones)
@@ -422,16 +426,15 @@ class _Frame:
             is_known = moved.seer == _ALL and not in_hand
             knower = moved.knower if in_hand else _ALL
             self.locals[local] = _Value(knower, _ALL if is_known else seer, zones=target.zones)
-        elif isinstance(held := _unwrapped(line.pieces), ZoneOrTrack) and isinstance(held.of, Track):
-            game.tracks[held.of] = _joined(game.tracks.get(held.of, _Value()), _Value(zones=target.zones))
-        elif isinstance(line.pieces, Apply) and line.pieces.operator is Operator.CONTENTS:
-            self._follow_zone(moved.zones, target.zones)
 
-    def _follow_zone(self, origins: frozenset[Zone], targets: frozenset[Zone]) -> None:
-        """A whole zone has moved, with any piece there that a local or a track names."""
+    def _follow(self, origins: frozenset[Zone], targets: frozenset[Zone]) -> None:
+        """Any piece there that a local or a track names may be among those that move."""
         for local, held in self.locals.items():
             if _holds_pieces(local) and held.zones & origins:
                 self.locals[local] = held._replace(zones=held.zones | targets)
+        for track, held in self.game.tracks.items():
+            if track.type.form == "piece" and held.zones & origins:
+                self.game.tracks[track] = held._replace(zones=held.zones | targets)
 
 
 def _follows_from_first(group: Expr, seats: int) -> bool:
@@ -457,12 +460,8 @@ def _is_nothing(node: Expr) -> bool:
     return isinstance(node, Const) and node.value is None
 
 
-def _unwrapped(pieces: Expr) -> Expr:
-    return pieces.operands[0] if isinstance(pieces, Apply) and pieces.operator is Operator.SINGLE else pieces
-
-
 def _local_in(pieces: Expr) -> Local | None:
-    inner = _unwrapped(pieces)
+    inner = pieces.operands[0] if isinstance(pieces, Apply) and pieces.operator is Operator.SINGLE else pieces
     return inner.local if isinstance(inner, Read) and _holds_pieces(inner.local) else None
 
 

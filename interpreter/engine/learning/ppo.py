@@ -16,7 +16,7 @@ Ints = NDArray[np.int32]
 CLIP = 0.2
 VALUE_WEIGHT = 0.5
 _LARGEST_RATIO = 4.0
-_COMMON_RATE = 0.6  # for the rows that every sample uses, as a share of that for inputs
+_COMMON_RATE = 0.4  # for the rows that every sample uses, as a share of that for inputs
 _DECAYS = 0.9, 0.99  # Adam's
 _NEGLIGIBLE = 1e-4  # an offer that would change the loss by less is left out of the gradient
 _UNIT = 1 << LOGIT_BITS
@@ -191,7 +191,7 @@ def add_gradient(
     return loss
 
 
-def _adam(net: Parameters, row: int, bias: int, mean: float, rate: float, shifts: Floats) -> None:
+def _adam(net: Parameters, row: int, bias: int, mean: float, rate: float, decay: float, shifts: Floats) -> None:
     """Steps as if the row's input had this mean taken off, so that inputs that seldom vary do not swing every unit."""
     real, weights, gradient, momentum, variance = np.float32, net.weights, net.gradient, net.momentum, net.variance
     net.updates[row] += 1
@@ -201,14 +201,16 @@ def _adam(net: Parameters, row: int, bias: int, mean: float, rate: float, shifts
         slope = gradient[row, i] - centre * shifts[2 + bias, i] + real(1e-12)  # denormal numbers are slow
         momentum[row, i] = fast * momentum[row, i] + (real(1) - fast) * slope
         variance[row, i] = slow * variance[row, i] + (real(1) - slow) * slope * slope
-        change = step * momentum[row, i] / (np.sqrt(variance[row, i]) + real(1e-2))
+        change = (
+            step * momentum[row, i] / (np.sqrt(variance[row, i]) + real(1e-2)) + real(decay * rate) * weights[row, i]
+        )
         weights[row, i] -= change
         shifts[bias, i] += centre * change
         gradient[row, i] = real(0)
     net.totals[row] = net.uses[row] = 0
 
 
-def take_step(net: Parameters, count: int, rate: float) -> None:
+def take_step(net: Parameters, count: int, rate: float, state_rate: float, decay: float) -> None:
     """By the gradient of so many samples, which it clears. Rows that none of them used stay as they are."""
     shifts = np.zeros((4, WIDTH), net.weights.dtype)  # of the two biases; then their gradients
     for i in range(WIDTH):
@@ -216,7 +218,8 @@ def take_step(net: Parameters, count: int, rate: float) -> None:
     for row in range(len(net.weights)):
         if row < Rows.INPUTS or net.uses[row] != 0:
             bias = Rows.SECOND_BIAS if row < Rows.INPUTS else Rows.FIRST_BIAS
-            _adam(net, row, bias, net.totals[row] / count, rate * (_COMMON_RATE if row < Rows.INPUTS else 1.0), shifts)
+            share = _COMMON_RATE if row < Rows.INPUTS else state_rate if net.totals[row] != 0 else 1.0
+            _adam(net, row, bias, net.totals[row] / count, rate * share, decay * (row >= Rows.INPUTS), shifts)
     for bias in (Rows.FIRST_BIAS, Rows.SECOND_BIAS):
         add_row(net.weights, bias, shifts, bias, net.weights.dtype.type(1))
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from interpreter.language.checker.context import Checker
+from interpreter.language.checker.leaks import leak_warnings
 from interpreter.language.model import nodes
 from interpreter.language.model.declarations import (
     Deck,
@@ -49,6 +50,7 @@ def warn(checker: Checker) -> None:
     if model.seat_range[-1] > 1:
         _losing_in_turn(checker, lines)
         _telling_choices(checker, lines, in_play)
+        checker.warnings += leak_warnings(model)
 
 
 def _rows_in_play(checker: Checker, lines: list[Stmt]) -> set[Row]:

@@ -38,11 +38,15 @@ _SIZE = 6
 
 @helper
 def _take(code: Cells, rollout: Cells, no_log: Cells, pick: int) -> int:
-    """Takes an offer, and then the choices that have only one."""
+    """Takes an offer, and then the choices that have only one, unless they are made along with it."""
+    seat, asked_at, cover = rollout[Cell.PLAYER], rollout[Cell.PC], cover_of(code, rollout, pick)
     status = run(code, rollout, no_log, pick)
     for _ in range(_FORCED_CHOICES):
-        if status == Status.CHOOSING and offer_count(rollout) == 1:
-            status = run(code, rollout, no_log, 0)
+        if status != Status.CHOOSING or offer_count(rollout) > 1:
+            break
+        if rollout[Cell.PLAYER] != seat and chooses_blind(code, rollout, seat, asked_at, cover):
+            break
+        status = run(code, rollout, no_log, 0)
     return status
 
 
