@@ -106,9 +106,9 @@ def _scratch(ruleset: Ruleset, cells: array[int], playouts: int, mode: int) -> l
     return [workspace, cells[:], cells[:], cells[:]]
 
 
-def _rerun_arrays(cells: array[int], imagined_log: array[int], mode: int) -> tuple[array[int], array[int]]:
-    """A log that grows with the imagined one, and a state."""
-    return (imagined_log[:], cells[:]) if mode != REDEAL else (_NO_CELLS, _NO_CELLS)
+def _rerun_arrays(cells: array[int], mode: int, *logs: array[int]) -> tuple[array[int], array[int]]:
+    """Its log is as long as the real and the imagined ones together, so it grows when either does."""
+    return (memory.new_log(sum(map(len, logs))), cells[:]) if mode != REDEAL else (_NO_CELLS, _NO_CELLS)
 
 
 def _grow(ruleset: Ruleset, cells: array[int], log: array[int], needy: array[int]) -> bool:
@@ -179,7 +179,7 @@ def think(position: Position, task: int, seat: int, seed: int, bot: BotSpec = _R
         scratch = _scratch(ruleset, cells, bot.effort if bot.kind == SEARCH else 0, mode)
         network = _network_arrays(ruleset, cells, plan, networks, position.memories, new_samples(), imagined_log)
         arrays = _NO_CELLS, start, code, cells, position.log, no_log, belief, *scratch, *network, history
-        arrays += _rerun_arrays(cells, imagined_log, mode)
+        arrays += _rerun_arrays(cells, mode, history, imagined_log)
         pick = _work(job, scratch[0], arrays, bot.plays_out or mode != REDEAL)
         if job[Job.TASK] == batch.ABANDONED:
             return Thought(batch.ROLLOUT_NEEDS_ROOM, scratch[-1], network[3])
@@ -249,7 +249,7 @@ class Batch:
             scratch = _scratch(ruleset, cells, playouts, mode) if imagines else [_NO_CELLS] * 4
             network = _network_arrays(ruleset, cells, plan, networks, memories, self.samples, imagined_log)
             arrays = records, start, code, cells, log, no_log, beliefs, *scratch, *network, log
-            arrays += _rerun_arrays(cells, imagined_log, mode)
+            arrays += _rerun_arrays(cells, mode, log, imagined_log)
             need = _work(job, scratch[0], arrays, imagines)
             if need == 0 or job[Job.TASK] == batch.ABANDONED:
                 return records

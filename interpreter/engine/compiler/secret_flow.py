@@ -8,6 +8,18 @@ from collections.abc import Hashable, Iterable
 from typing import NamedTuple, cast
 
 from interpreter.diagnostics import Span
+from interpreter.engine.compiler.knowers import (
+    ALL,
+    NOBODY,
+    Effects,
+    Value,
+    Who,
+    both,
+    face_of,
+    holds_pieces,
+    is_in_a_row,
+    joined,
+)
 from interpreter.language.checker.leaks import loops_over_holders
 from interpreter.language.model import nodes
 from interpreter.language.model.declarations import Hook, Model, Routine, Track, Zone
@@ -15,8 +27,6 @@ from interpreter.language.model.nodes import Apply, Block, Const, Expr, Local, O
 
 _MOST_STEPS = 300_000
 _DEEPEST = 200
-_ALL, _NOBODY = "all", "nobody"  # otherwise one player is meant: a seat, or the local that holds it
-_Who = Hashable
 _COUNTING = (Operator.IS, Operator.IS_NOT, Operator.COUNT, Operator.ANY)
 
 
@@ -25,54 +35,6 @@ class Secrets(NamedTuple):
     of_pieces: bool  # a value that comes of a hidden piece may still be kept when another player chooses
     shuffles: bool
     held_at: frozenset[Span]  # the choices at which the chooser may have such a value
-
-
-class _Value(NamedTuple):
-    knower: _Who = _ALL  # of the value itself
-    seer: _Who = _ALL  # of the faces of its pieces
-    player: _Who = _NOBODY  # which player it is
-    zones: frozenset[Zone] = frozenset()  # where its pieces lie
-    asked: frozenset[tuple[Span, bool]] = frozenset()  # choices since it became a secret; whether by its knower
-    is_counted: bool = False  # all saw how many were picked, if not which
-
-
-class _Effects(NamedTuple):
-    """What a call gives and does."""
-
-    result: _Value = _Value()
-    asks: frozenset[tuple[Span, _Who]] = frozenset()
-    shuffled: frozenset[Zone] = frozenset()
-    shown: tuple[bool, ...] = ()  # for each argument, whether all then know it
-
-
-def _both(a: _Who, b: _Who) -> _Who:
-    return b if a in (_ALL, b) else a if b == _ALL else _NOBODY
-
-
-def _joined(*values: _Value) -> _Value:
-    total = values[0] if values else _Value()
-    for each in values[1:]:
-        player = total.player if total.player == each.player else _NOBODY
-        knower, seer = _both(total.knower, each.knower), _both(total.seer, each.seer)
-        is_counted = total.is_counted and each.is_counted
-        total = _Value(knower, seer, player, total.zones | each.zones, total.asked | each.asked, is_counted)
-    return total
-
-
-def _face(piece: _Value) -> _Value:
-    return _Value(_both(piece.knower, piece.seer))
-
-
-def _is_in_a_row(piece: _Value) -> bool:
-    """Its counters, and who put it there, are then plain to see, even if it is face down."""
-    return all(zone.visibility == "public" for zone in piece.zones)
-
-
-def _holds_pieces(local: Local) -> bool:
-    of = local.type
-    while of.is_group:
-        of = of.member
-    return of.form == "piece"
 
 
 class _TooBig(Exception):
@@ -87,8 +49,8 @@ class _Game:
         self.held_at: set[Span] = set()
         self.face_down: set[Zone] = set()
         self.shuffled: set[Zone] = set()
-        self.tracks: dict[Track, _Value] = {}
-        self.effects: dict[Hashable, _Effects] = {}
+        self.tracks: dict[Track, Value] = {}
+        self.effects: dict[Hashable, Effects] = {}
         self.warned_of = loops_over_holders(model)
         self._begun: set[Hashable] = set()
 
@@ -97,14 +59,14 @@ class _Game:
         before = None
         while before != (now := (set(self.face_down), set(self.shuffled), dict(self.tracks), dict(self.effects))):
             before, self._begun = now, set()
-            self.call(play, (), _ALL)
+            self.call(play, (), ALL)
 
-    def seer(self, zone: Zone, holder: _Who) -> _Who:
+    def seer(self, zone: Zone, holder: Who) -> Who:
         if zone.visibility == "private":
             return holder
-        return _ALL if zone.visibility == "public" and zone not in self.face_down else _NOBODY
+        return ALL if zone.visibility == "public" and zone not in self.face_down else NOBODY
 
-    def call(self, routine: Routine, given: tuple[_Value, ...], control: _Who) -> _Effects:
+    def call(self, routine: Routine, given: tuple[Value, ...], control: Who) -> Effects:
         key = routine, given, control
         if key not in self._begun:
             self._begun.add(key)
@@ -112,51 +74,51 @@ class _Game:
             frame = _Frame(self, dict(zip(routine.parameters, given, strict=False)), control)
             if routine.hook and routine.hook.condition and routine is routine.hook.routine:
                 frame.control = frame.value(routine.hook.condition).knower
-                frame.result = _Value(frame.control)
+                frame.result = Value(frame.control)
             for hook in routine.hooks:
                 frame.run_hook(hook, given)
             frame.block(routine.body)
             ends = [None if each.changes else frame.locals.get(each) for each in routine.parameters]
-            shown = tuple(each is not None and each.knower == each.seer == _ALL for each in ends)
-            self.effects[key] = _Effects(frame.result, frozenset(frame.asks), frozenset(frame.shuffled), shown)
+            shown = tuple(each is not None and each.knower == each.seer == ALL for each in ends)
+            self.effects[key] = Effects(frame.result, frozenset(frame.asks), frozenset(frame.shuffled), shown)
             self.depth -= 1
-        return self.effects.get(key, _Effects())
+        return self.effects.get(key, Effects())
 
 
 class _Frame:
-    def __init__(self, game: _Game, locals_: dict[Local, _Value], control: _Who) -> None:
+    def __init__(self, game: _Game, locals_: dict[Local, Value], control: Who) -> None:
         self.game, self.locals = game, locals_
         self._called = control  # who knows that the routine is running
-        self.control: _Who = _ALL  # and, given that, who knows that this line is
-        self.result = _Value()
-        self.asks: set[tuple[Span, _Who]] = set()
+        self.control: Who = ALL  # and, given that, who knows that this line is
+        self.result = Value()
+        self.asks: set[tuple[Span, Who]] = set()
         self.shuffled: set[Zone] = set()
-        self._left: dict[str, _Who] = {"loop": _ALL, "routine": _ALL}  # who knows whether it has been left
+        self._left: dict[str, Who] = {"loop": ALL, "routine": ALL}  # who knows whether it has been left
 
     @property
-    def _reached(self) -> _Who:
-        return _both(self._called, self._reached_here)
+    def _reached(self) -> Who:
+        return both(self._called, self._reached_here)
 
     @property
-    def _reached_here(self) -> _Who:
-        return _both(self.control, _both(self._left["loop"], self._left["routine"]))
+    def _reached_here(self) -> Who:
+        return both(self.control, both(self._left["loop"], self._left["routine"]))
 
-    def _keep(self, span: Span, *knowers: _Who) -> None:
-        if any(knower != _ALL for knower in knowers):
+    def _keep(self, span: Span, *knowers: Who) -> None:
+        if any(knower != ALL for knower in knowers):
             self.game.kept.add(span)
 
-    def _pass(self, effects: _Effects) -> None:
+    def _pass(self, effects: Effects) -> None:
         """The locals live through these choices and shuffles."""
         self.asks |= effects.asks
         self.shuffled |= effects.shuffled
         for local, held in self.locals.items() if effects.asks or effects.shuffled else ():
-            if _holds_pieces(local) and held.zones & effects.shuffled:
-                held = held._replace(knower=_NOBODY)  # which place it points to
-            if held.knower != _ALL:
-                asked = {(span, who == held.knower != _NOBODY) for span, who in effects.asks}
+            if holds_pieces(local) and held.zones & effects.shuffled:
+                held = held._replace(knower=NOBODY)  # which place it points to
+            if held.knower != ALL:
+                asked = {(span, who == held.knower != NOBODY) for span, who in effects.asks}
                 self.locals[local] = held._replace(asked=held.asked | asked)
 
-    def _use(self, span: Span, held: _Value) -> _Value:
+    def _use(self, span: Span, held: Value) -> Value:
         for asked_at, by_knower in held.asked:
             if by_knower:
                 self.game.held_at.add(asked_at)
@@ -164,25 +126,25 @@ class _Frame:
                 self.game.kept.add(span)
         return held._replace(asked=frozenset())
 
-    def _bind(self, local: Local, value: _Value) -> None:
-        is_nameless = local.type.form == "player" and value.player == _NOBODY
-        self.locals[local] = value._replace(player=_NOBODY if local.changes else local if is_nameless else value.player)
+    def _bind(self, local: Local, value: Value) -> None:
+        is_nameless = local.type.form == "player" and value.player == NOBODY
+        self.locals[local] = value._replace(player=NOBODY if local.changes else local if is_nameless else value.player)
 
-    def run_hook(self, hook: Hook, given: tuple[_Value, ...]) -> None:
+    def run_hook(self, hook: Hook, given: tuple[Value, ...]) -> None:
         if _is_never(hook.condition):
             return
         zones = hook.row.active.zones if hook.row and hook.row.active else ()
-        this = _joined(_Value(), *(_Value(seer=self.game.seer(zone, _NOBODY)) for zone in zones))
+        this = joined(Value(), *(Value(seer=self.game.seer(zone, NOBODY)) for zone in zones))
         # Only a piece that the chooser knows adds an entry, and one that lies face down does nothing.
         if hook.when == "offer" or all(zone.visibility == "public" for zone in zones):
-            this = _Value()
-        effects = self.game.call(hook.routine, (this, *given), _both(self._reached, this.seer))
+            this = Value()
+        effects = self.game.call(hook.routine, (this, *given), both(self._reached, this.seer))
         if hook.action:
             effects = self.game.call(hook.action, (this, *given, effects.result), self._reached)
-        self.result = _joined(self.result, effects.result, _face(this))
+        self.result = joined(self.result, effects.result, face_of(this))
         self._pass(effects)
 
-    def _call(self, node: nodes.Call, control: _Who) -> _Value:
+    def _call(self, node: nodes.Call, control: Who) -> Value:
         given, which = tuple(map(self.value, node.arguments)), self.value(node.routine).knower
         if isinstance(node.routine, Const):
             routines = [node.routine.value]
@@ -190,71 +152,71 @@ class _Frame:
             routines = list(dict.fromkeys(node.routine.column.values.values()))
         else:
             routines = [each for each in self.game.model.routines if each.on_piece]
-        called = [self.game.call(each, given, _both(control, which)) for each in routines if each]
-        asks = frozenset[tuple[Span, _Who]]().union(*(each.asks for each in called))
-        self._pass(_Effects(asks=asks, shuffled=frozenset[Zone]().union(*(each.shuffled for each in called))))
+        called = [self.game.call(each, given, both(control, which)) for each in routines if each]
+        asks = frozenset[tuple[Span, Who]]().union(*(each.asks for each in called))
+        self._pass(Effects(asks=asks, shuffled=frozenset[Zone]().union(*(each.shuffled for each in called))))
         self._ask_under(which, asks)
         for argument, is_shown in zip(node.arguments, called[0].shown if len(called) == 1 else (), strict=False):
-            if is_shown and isinstance(argument, Read) and self.locals.get(argument.local, _Value()).knower != _ALL:
+            if is_shown and isinstance(argument, Read) and self.locals.get(argument.local, Value()).knower != ALL:
                 self._show(argument.local)
-        results = [each.result for each in called] or [_Value()]
-        return _joined(*results)._replace(knower=_joined(_Value(which), *results).knower, player=_NOBODY)
+        results = [each.result for each in called] or [Value()]
+        return joined(*results)._replace(knower=joined(Value(which), *results).knower, player=NOBODY)
 
-    def _ask_under(self, knower: _Who, asks: Iterable[tuple[Span, _Who]]) -> None:
+    def _ask_under(self, knower: Who, asks: Iterable[tuple[Span, Who]]) -> None:
         """Which line asks is itself a secret."""
-        for span, who in asks if knower != _ALL else ():
-            self._use(span, _Value(asked=frozenset([(span, who == knower != _NOBODY)])))
+        for span, who in asks if knower != ALL else ():
+            self._use(span, Value(asked=frozenset([(span, who == knower != NOBODY)])))
 
-    def value(self, node: Expr) -> _Value:
+    def value(self, node: Expr) -> Value:
         game = self.game
         game.steps += 1
         if game.steps > _MOST_STEPS or game.depth > _DEEPEST:
             raise _TooBig
         match node:
             case Const():
-                return _Value(player=node.value if node.type.form == "player" else _NOBODY)
+                return Value(player=node.value if node.type.form == "player" else NOBODY)
             case Read():
-                return self._use(node.span, self.locals.get(node.local, _Value()))
+                return self._use(node.span, self.locals.get(node.local, Value()))
             case nodes.Lookup():
-                return _face(self.value(node.piece))
+                return face_of(self.value(node.piece))
             case nodes.Let():
                 self._bind(node.local, self.value(node.value))
                 return self.value(node.body)
             case nodes.Call():
-                return self._call(node, _ALL)
+                return self._call(node, ALL)
             case ZoneOrTrack():
-                key = self.value(node.key) if node.key else _Value()
+                key = self.value(node.key) if node.key else Value()
                 if isinstance(node.of, Zone):
-                    return _Value(key.knower, game.seer(node.of, key.player), zones=frozenset([node.of]))
-                held = game.tracks.get(node.of, _Value())
+                    return Value(key.knower, game.seer(node.of, key.player), zones=frozenset([node.of]))
+                held = game.tracks.get(node.of, Value())
                 is_lost = bool(held.zones & game.shuffled)
-                return held._replace(knower=_NOBODY if is_lost else _face(key).knower)
+                return held._replace(knower=NOBODY if is_lost else face_of(key).knower)
             case nodes.Aggregate():
                 source = self.value(node.source)
-                self._bind(node.member, source._replace(player=_NOBODY))
+                self._bind(node.member, source._replace(player=NOBODY))
                 body = self.value(node.body)
-                knower = _both(source.knower, _NOBODY if body.knower == node.member else body.knower)
-                return (source if node.type == node.source.type else _Value())._replace(knower=knower, player=_NOBODY)
+                knower = both(source.knower, NOBODY if body.knower == node.member else body.knower)
+                return (source if node.type == node.source.type else Value())._replace(knower=knower, player=NOBODY)
         return self._operation(node, [self.value(each) for each in node.operands])
 
-    def _operation(self, node: Apply, given: list[_Value]) -> _Value:
-        whole = _joined(*given)._replace(player=_NOBODY)
+    def _operation(self, node: Apply, given: list[Value]) -> Value:
+        whole = joined(*given)._replace(player=NOBODY)
         if node.operator is Operator.EVERY and not whole.zones:
             named = [each.value for each in node.operands if isinstance(each, Const) and isinstance(each.value, Zone)]
             zones = named or [zone for zone in self.game.model.every(Zone) if zone.type.name == node.type.member.name]
-            seers = (_Value(seer=self.game.seer(zone, _NOBODY)) for zone in zones)
-            return _joined(_Value(zones=frozenset(zones)), *seers)
+            seers = (Value(seer=self.game.seer(zone, NOBODY)) for zone in zones)
+            return joined(Value(zones=frozenset(zones)), *seers)
         if node.operator in _COUNTING and given[0].is_counted and all(map(_is_nothing, node.operands[1:])):
-            return _Value()
+            return Value()
         if node.operator is Operator.OWNER:
-            return _Value(whole.knower) if _is_in_a_row(whole) else _face(whole)
+            return Value(whole.knower) if is_in_a_row(whole) else face_of(whole)
         if node.operator is Operator.HOST:
-            return _Value(whole.knower)
+            return Value(whole.knower)
         is_top = node.operator is Operator.LAST and isinstance(node.operands[0], Apply)
         if is_top and cast(Apply, node.operands[0]).operator is Operator.CONTENTS:
             is_shown = all(zone.visibility == "top only" and zone not in self.game.face_down for zone in whole.zones)
-            return whole._replace(seer=_ALL) if is_shown else whole
-        return whole if node.type.form in ("piece", "group", "zone") else _Value(whole.knower)
+            return whole._replace(seer=ALL) if is_shown else whole
+        return whole if node.type.form in ("piece", "group", "zone") else Value(whole.knower)
 
     def block(self, lines: Block) -> None:
         outer = set(self.locals)
@@ -266,13 +228,13 @@ class _Frame:
         match line:
             case nodes.Bind():
                 value = self.value(line.value)
-                knower = value.knower if line.is_new else _both(value.knower, self._reached_here)
+                knower = value.knower if line.is_new else both(value.knower, self._reached_here)
                 self._bind(line.local, value._replace(knower=knower))
             case nodes.Give():
-                self.result = _joined(self.result, self.value(line.returned.value), _Value(self._reached_here))
+                self.result = joined(self.result, self.value(line.returned.value), Value(self._reached_here))
             case nodes.LeaveLoop() | nodes.EndRule():
                 what = "loop" if isinstance(line, nodes.LeaveLoop) else "routine"
-                self._left[what] = _both(self._left[what], self.control)
+                self._left[what] = both(self._left[what], self.control)
             case nodes.Run(call=nodes.Call() as call):
                 self._call(call, self._reached)
             case nodes.Branch():
@@ -286,14 +248,14 @@ class _Frame:
             case nodes.SetOwner():
                 self._keep(line.span, self.value(line.owner).knower)
             case nodes.Lasting():
-                self._keep(line.span, self._reached, *(self.locals.get(each, _Value()).knower for each in line.kept))
+                self._keep(line.span, self._reached, *(self.locals.get(each, Value()).knower for each in line.kept))
             case nodes.Create() | nodes.Move() | nodes.Draw():
                 self._travel(line)
             case nodes.Shuffle():
-                zones = frozenset(zone for zone in self.value(line.zone).zones if self.game.seer(zone, _NOBODY) != _ALL)
+                zones = frozenset(zone for zone in self.value(line.zone).zones if self.game.seer(zone, NOBODY) != ALL)
                 self.game.shuffled |= zones
                 self.game.has_shuffles = True
-                self._pass(_Effects(shuffled=zones))
+                self._pass(Effects(shuffled=zones))
             case nodes.Reveal():
                 self.value(line.pieces)
                 if line.field is None and self._is_everyone(line.audience) and (local := _local_in(line.pieces)):
@@ -302,33 +264,33 @@ class _Frame:
                 for part in line.text.parts:
                     if not isinstance(part, str):
                         self.value(part)
-                        if isinstance(part, Read) and not _holds_pieces(part.local):
+                        if isinstance(part, Read) and not holds_pieces(part.local):
                             self._show(part.local)
             case nodes.Ending() | nodes.Sit():
                 self.value(line.players)
 
     def _show(self, local: Local) -> None:
-        self.locals[local] = self.locals.get(local, _Value())._replace(knower=_ALL, seer=_ALL, asked=frozenset())
+        self.locals[local] = self.locals.get(local, Value())._replace(knower=ALL, seer=ALL, asked=frozenset())
 
     def _is_everyone(self, audience: Expr) -> bool:
         return isinstance(audience, Const) and len(set(audience.value)) == self.game.model.seats
 
-    def _alternatives(self, blocks: Iterable[tuple[_Who, Block]]) -> list[set[tuple[Span, _Who]]]:
+    def _alternatives(self, blocks: Iterable[tuple[Who, Block]]) -> list[set[tuple[Span, Who]]]:
         """Runs each from the same start, and gives the choices that each makes."""
         start, control, earlier, ends, asks = self.locals, self.control, self.asks, [], []
         for knower, lines in blocks:
-            self.locals, self.control, self.asks = dict(start), _both(control, knower), set()
+            self.locals, self.control, self.asks = dict(start), both(control, knower), set()
             self.block(lines)
             ends.append(self.locals)
             asks.append(self.asks)
-        self.locals = {local: _joined(*(end[local] for end in ends)) for local in start} if ends else start
+        self.locals = {local: joined(*(end[local] for end in ends)) for local in start} if ends else start
         self.control, self.asks = control, earlier.union(*asks)
         return asks
 
     def _branch(self, line: nodes.Branch) -> None:
-        knower, blocks = cast(_Who, _ALL), []
+        knower, blocks = cast(Who, ALL), []
         for test, body in line.branches:
-            knower = _both(knower, self.value(test).knower)
+            knower = both(knower, self.value(test).knower)
             blocks.append((knower, body))
         blocks.append((knower, line.otherwise))
         asks = self._alternatives(blocks)
@@ -349,68 +311,68 @@ class _Frame:
             if line.form != "while" and not rest_follows:
                 self._use(line.span, self.locals[held])
             if line.local:
-                self._bind(line.local, given._replace(player=_NOBODY))
-            self._alternatives([(given.knower, line.body), (_ALL, ())])
+                self._bind(line.local, given._replace(player=NOBODY))
+            self._alternatives([(given.knower, line.body), (ALL, ())])
             if line.local:
                 del self.locals[line.local]
                 # In the next pass, the loop's local is another player.
                 for local, value in self.locals.items():
-                    knower, seer = (_NOBODY if who == line.local else who for who in (value.knower, value.seer))
+                    knower, seer = (NOBODY if who == line.local else who for who in (value.knower, value.seer))
                     self.locals[local] = value._replace(knower=knower, seer=seer)
         del self.locals[held]
         self._left["loop"] = outer
 
     def _choice(self, line: nodes.Choose | nodes.Menu) -> None:
-        chooser = self.value(line.chooser.player).player if line.chooser.player else _NOBODY
+        chooser = self.value(line.chooser.player).player if line.chooser.player else NOBODY
         is_open = self._is_everyone(line.chooser.audience)
         self.game.has_secret_choices |= not is_open
         if isinstance(line.chooser.player, Read):
             self._show(line.chooser.player.local)
         if line.chooser.player:
-            self._pass(_Effects(asks=frozenset([(line.span, chooser)])))
+            self._pass(Effects(asks=frozenset([(line.span, chooser)])))
         offered: list[tuple[Local | None, Expr | None, Expr | None]] = (
             [(line.local, line.source, line.most)]
             if isinstance(line, nodes.Choose)
             else [(entry.local, entry.source, entry.condition) for entry in line.entries]
         )
         for local, source, condition in offered:
-            value = self.value(source) if source else _Value()
-            limit = self.value(condition) if condition else _Value()
+            value = self.value(source) if source else Value()
+            limit = self.value(condition) if condition else Value()
             if not is_open:  # the offers of a secret choice would hint at the real pieces
                 self._keep(line.span, value.knower, value.seer, limit.knower)
             if local:
                 in_hand = any(zone.visibility == "private" for zone in value.zones)
-                knower = value.seer if in_hand and _holds_pieces(local) else _ALL
-                self._bind(local, value._replace(knower=knower, player=_NOBODY, is_counted=True))
+                knower = value.seer if in_hand and holds_pieces(local) else ALL
+                self._bind(local, value._replace(knower=knower, player=NOBODY, is_counted=True))
         if isinstance(line, nodes.Menu):
-            self._alternatives((_ALL, entry.body) for entry in line.entries)
+            self._alternatives((ALL, entry.body) for entry in line.entries)
             for entry in line.entries:
                 if entry.local:
                     del self.locals[entry.local]
 
     def _store(self, line: nodes.Store) -> None:
         track, value = cast(Track, line.place.of), self.value(line.value)
-        key = self.value(line.place.key) if line.place.key else _Value()
-        is_seen = not track.private and (key.seer == _ALL or _is_in_a_row(key))
+        key = self.value(line.place.key) if line.place.key else Value()
+        is_seen = not track.private and (key.seer == ALL or is_in_a_row(key))
         if not is_seen:
-            self._keep(line.span, value.knower, _face(key).knower, self._reached)
+            self._keep(line.span, value.knower, face_of(key).knower, self._reached)
         if track.type.form in ("piece", "zone"):
-            self._keep(line.span, value.knower if track.type.form == "piece" else _ALL)
-            self._keep(line.span, _NOBODY if track.type.form == "piece" and value.zones & self.game.shuffled else _ALL)
-            stored = _Value(seer=_ALL if value.seer == _ALL else _NOBODY, zones=value.zones)
-            self.game.tracks[track] = _joined(self.game.tracks.get(track, _Value()), stored)
+            self._keep(line.span, value.knower if track.type.form == "piece" else ALL)
+            self._keep(line.span, NOBODY if track.type.form == "piece" and value.zones & self.game.shuffled else ALL)
+            stored = Value(seer=ALL if value.seer == ALL else NOBODY, zones=value.zones)
+            self.game.tracks[track] = joined(self.game.tracks.get(track, Value()), stored)
         elif isinstance(line.value, Read) and is_seen:
             self._show(line.value.local)
 
     def _travel(self, line: nodes.Create | nodes.Move | nodes.Draw) -> None:
         game, target = self.game, self.value(line.zone)
         source = line.pieces if isinstance(line, nodes.Move) else line.origin if isinstance(line, nodes.Draw) else None
-        moved = self.value(source) if source else _Value()
-        stays_down = moved.seer != _ALL and any(zone in game.face_down for zone in moved.zones)
+        moved = self.value(source) if source else Value()
+        stays_down = moved.seer != ALL and any(zone in game.face_down for zone in moved.zones)
         if line.face_down or stays_down:
             game.face_down |= {zone for zone in target.zones if zone.visibility in ("public", "top only")}
         shown = not (line.face_down or stays_down) and all(zone.visibility == "public" for zone in target.zones)
-        seer = _ALL if shown else target.seer if target.seer != _ALL else _NOBODY
+        seer = ALL if shown else target.seer if target.seer != ALL else NOBODY
         if isinstance(line, nodes.Create) and not shown:
             self._keep(line.span, self.value(line.deck).knower, self._reached)
         if isinstance(line, nodes.Draw):
@@ -419,18 +381,18 @@ class _Frame:
         self._follow(moved.zones, target.zones)
         if not isinstance(line, nodes.Move):
             if line.arrivals:
-                self.locals[line.arrivals] = _Value(seer=seer, zones=target.zones)
+                self.locals[line.arrivals] = Value(seer=seer, zones=target.zones)
         elif local := _local_in(line.pieces):
             # All saw where it went, and can point to it there, unless that is in a hand.
             in_hand = any(zone.visibility == "private" for zone in target.zones)
-            is_known = moved.seer == _ALL and not in_hand
-            knower = moved.knower if in_hand else _ALL
-            self.locals[local] = _Value(knower, _ALL if is_known else seer, zones=target.zones)
+            is_known = moved.seer == ALL and not in_hand
+            knower = moved.knower if in_hand else ALL
+            self.locals[local] = Value(knower, ALL if is_known else seer, zones=target.zones)
 
     def _follow(self, origins: frozenset[Zone], targets: frozenset[Zone]) -> None:
         """Any piece there that a local or a track names may be among those that move."""
         for local, held in self.locals.items():
-            if _holds_pieces(local) and held.zones & origins:
+            if holds_pieces(local) and held.zones & origins:
                 self.locals[local] = held._replace(zones=held.zones | targets)
         for track, held in self.game.tracks.items():
             if track.type.form == "piece" and held.zones & origins:
@@ -462,7 +424,7 @@ def _is_nothing(node: Expr) -> bool:
 
 def _local_in(pieces: Expr) -> Local | None:
     inner = pieces.operands[0] if isinstance(pieces, Apply) and pieces.operator is Operator.SINGLE else pieces
-    return inner.local if isinstance(inner, Read) and _holds_pieces(inner.local) else None
+    return inner.local if isinstance(inner, Read) and holds_pieces(inner.local) else None
 
 
 def find_secrets(model: Model) -> Secrets:

@@ -24,7 +24,6 @@ _PATIENCE = 20_000  # tries in a row that get no further
 _TABLE_PATIENCE = 4_000  # less, since these tries are made again at every choice
 _REACH = 128  # how far back a change may be; one more for each try that gets no further
 _VARIED = 32  # how many of the latest guesses a bot varies, besides those for pieces that it has yet to see
-_BOLD = 24
 _DEAD_END = 400  # after so many, a change is kept even if it is for the worse
 
 
@@ -84,14 +83,14 @@ def _climb(arrays: Arrays, changed: int, checks_table: bool) -> bool:
     """False if it needs room. Otherwise `Work.FITS` tells whether it got to the end."""
     workspace, guesses = arrays.workspace, arrays.workspace[Work.GUESSES]
     score = count = form = wanted = blamed = changes = 0
-    is_hinted = is_bold = False
+    is_hinted = False
     while True:
         reached = rerun(arrays, changed, checks_table, False)
         if reached == NO_ROOM or workspace[Work.ABANDONED] != 0:
             return False
         stuck = workspace[guesses + Guesses.STUCK]
         is_new = changes == 0 or reached > score or workspace[Work.FITS] != 0
-        if is_new or is_bold or (not is_hinted and (reached == score or stuck % _DEAD_END == 0)):
+        if is_new or (not is_hinted and (reached == score or stuck % _DEAD_END == 0)):
             score, count, blamed = reached, guesses_used(workspace), workspace[Work.BLAMED]
             form, wanted = workspace[Work.HINT_FORM], workspace[Work.HINT]
         else:
@@ -107,8 +106,6 @@ def _climb(arrays: Arrays, changed: int, checks_table: bool) -> bool:
         way, first = 0 if is_new else below(rng, -1, 12), max(0, count - _REACH - stuck)
         # What the seat saw in place of what the rerun gave is the likeliest thing for some guess to be.
         is_hinted, changes = form != Guess.ANY and way % 2 == 0 and way < 8, 1
-        # To put one card right may spoil a total that was told earlier, until another card makes up for it.
-        is_bold = is_hinted and way == 0 and blamed >= 0 and stuck >= _BOLD and below(rng, -5, 2) == 0
         if way < 2 and blamed >= 0:
             changed = blamed
             _change(workspace, 0, changed, bits(rng, -2), form if is_hinted else Guess.ANY, wanted)
