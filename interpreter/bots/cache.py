@@ -76,7 +76,10 @@ class Shelf:
         else:
             start = "the last bot for this file" if parent.finished == 1 else "where the last training was stopped"
             watcher.tell(f"Training a bot for {title}, starting from {start}. To start afresh, add --retrain.")
-        return train(self.rulesets, recipe, watcher, self._keep if keeps else lambda _: None)
+        bot = train(self.rulesets, recipe, watcher, self._keep if keeps else lambda _: None)
+        if bot.finished < 1 and keeps and self._path and bot.games and not self.ready():
+            watcher.tell("The training was stopped. What it has learned is kept, and the next use goes on from there.")
+        return bot
 
     def _keep(self, bot: Trained) -> None:
         """A bot that was stopped does not replace a finished one."""

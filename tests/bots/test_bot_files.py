@@ -19,7 +19,7 @@ from interpreter.support.watchers import Watcher
 from tests.paths import ROOT, TESTS
 
 STORED = TESTS / "bots/stored"
-# Plays the stored bot, and prints the picks. Each version of the format adds a folder, which is never edited.
+# Plays the stored bot, and prints the picks. Each version of the format adds folders, which are never edited.
 PLAY = """
 import json, sys, interpreter
 game, games = interpreter.load(sys.argv[1] + "/game.rules"), []

@@ -18,6 +18,7 @@ from interpreter.language.model.nodes import Code, Ending, Expr, Local, Read
 from interpreter.language.model.types import Type
 
 _LONGEST_STEP = 100  # instructions
+_MAY_OFFER = (Op.OFFER, Op.CALL, Op.SHUFFLE)
 
 
 @attrs.define(eq=False)
@@ -71,6 +72,8 @@ class Emitter:
         self.has_garbage = False  # there may be groups above the floor
         self.allocations = 0
         self.size = self._free = Frame.LOCALS
+        self._latest_notes: dict[tuple[int, ...], int] = {}  # among `held`
+        self._last_offers = -1  # the latest instruction that may lead to a choice
         self._roots: list[tuple[int, bool]] = []
         self._words: list[Operand] = []
         self._spans: dict[int, Span] = {}
@@ -99,6 +102,8 @@ class Emitter:
             self._words += (int(Op.LOOP), onward)
             self.place(onward)
         self._spans[len(self._words)] = span
+        if op in _MAY_OFFER:
+            self._last_offers = len(self._words)
         if Trait.MAY_GROW in op.traits:
             self._root_maps[len(self._words)] = tuple(self._roots)
         self._words += (int(op), *operands)
@@ -150,12 +155,18 @@ class Emitter:
 
         For a loop's local, `rest` has the registers of the loop's group and count.
         """
-        start = len(self._words)
+        start, last_offers = len(self._words), self._last_offers
         yield
         for local in locals_:
             form = Held.GROUPS if local.type.is_nested else Held.GROUP if local.type.is_group else Held.PIECE
-            held = rest or (self.registers[local], form)
-            self.held.append((start, len(self._words), *held, self.unit.copies.followers(local)))
+            held = (*(rest or (self.registers[local], form)), self.unit.copies.followers(local))
+            earlier = self._latest_notes.get(held)
+            # One note serves for a run of lines with no choice between them, or a long rule would need millions.
+            if earlier is not None and self.held[earlier][0] <= start and last_offers < self.held[earlier][1]:
+                self.held[earlier] = (self.held[earlier][0], len(self._words), *held)
+            else:
+                self._latest_notes[held] = len(self.held)
+                self.held.append((start, len(self._words), *held))
 
     def secret_in(self, node: Code) -> Secret | None:
         register = self.registers.get(node.local) if isinstance(node, Read) else None
