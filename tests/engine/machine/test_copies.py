@@ -223,7 +223,7 @@ def test_chance_merges_copies_in_a_zone_whose_order_no_rule_reads():
 
 def test_many_held_pieces_across_many_calls_still_fit_in_a_program():
     held = [f"c{index}" for index in range(190)]
-    lines = [*(f"let {name} = top(row)" for name in held), *["idle"] * 4500, *(f"move {name} to away" for name in held)]
-    table = TABLE.format(players=1, rows="    | Blank | 2 | 0 |", visibility="public").partition("zone away")[0]
-    rules = f"{table}zone away: public\nrule idle: shuffle away\nplay:\n    create pack in row\n"
-    assert interpreter.loads(rules + "".join(f"    {line}\n" for line in [*lines, "everyone wins"])).start(1).over
+    lines = [*(f"let {c} = top(row)" for c in held), *["burn(nothing)"] * 4500, *(f"move {c} to away" for c in held)]
+    body = "\n".join(f"    {line}" for line in [*lines, "everyone wins"])
+    rules = TABLE.format(players=1, rows=COPIES, visibility="public", who="seat(1)", lines=body)
+    assert interpreter.loads(rules).start(1).result.outcome == "win"
