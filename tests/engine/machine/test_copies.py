@@ -219,3 +219,11 @@ def test_chance_merges_copies_in_a_zone_whose_order_no_rule_reads():
     for label in ("Blank", "Gold"):
         state.choose(label)
     assert [(each.label, each.probability) for each in state.choices] == [("Blank", 0.75), ("Gold", 0.25)]
+
+
+def test_many_held_pieces_across_many_calls_still_fit_in_a_program():
+    held = [f"c{index}" for index in range(190)]
+    lines = [*(f"let {c} = top(row)" for c in held), *["burn(nothing)"] * 4500, *(f"move {c} to away" for c in held)]
+    body = "\n".join(f"    {line}" for line in [*lines, "everyone wins"])
+    rules = TABLE.format(players=1, rows=COPIES, visibility="public", who="seat(1)", lines=body)
+    assert interpreter.loads(rules).start(1).result.outcome == "win"
