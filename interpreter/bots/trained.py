@@ -15,7 +15,7 @@ import numpy as np
 from interpreter import limits
 from interpreter.diagnostics import UsageError
 from interpreter.game.bot_specs import BotSpec, learned_bot
-from interpreter.game.networks import COMMON_ROWS, ROW_WIDTH, Network, for_machine
+from interpreter.game.networks import BIAS_ROWS, COMMON_ROWS, ROW_WIDTH, Network, for_machine
 from interpreter.language.model.declarations import Container, Model, Routine
 from interpreter.support.english import counted
 from interpreter.support.files import read_up_to, write_atomically
@@ -25,6 +25,7 @@ SUFFIX = ".bot"
 
 _MAGIC = b"run-ruleset bot\n"
 _DIGEST_BYTES = 32
+_FORMS = "<i4", "<i4", "<i2"  # of a network's keys, biases and other weights
 _ALIKE, _RETITLED = 0.5, 0.9  # of two games' names
 
 
@@ -81,7 +82,8 @@ def write(bot: Trained, path: Path) -> None:
     header["networks"] = [
         {"inputs": len(each.keys), "scale": each.scale, "sharpness": each.sharpness} for each in bot.networks
     ]
-    arrays = (each.keys.astype("<i4").tobytes() + each.weights.astype("<i2").tobytes() for each in bot.networks)
+    parts = ((each.keys, each.weights[:BIAS_ROWS], each.weights[BIAS_ROWS:]) for each in bot.networks)
+    arrays = (part.astype(form).tobytes() for three in parts for part, form in zip(three, _FORMS, strict=True))
     data = b"".join([_MAGIC, json.dumps(header).encode(), b"\n", *arrays])
     write_atomically(path, data + hashlib.sha256(data).digest())
 
@@ -126,13 +128,17 @@ def _parsed(header: dict[str, Any], arrays: memoryview) -> Trained:
     networks = []
     for each in _checked(header["networks"], list, 1, limits.NETWORKS):
         inputs = _checked(each["inputs"], int, 0, limits.NETWORK_INPUTS)
-        keys = np.frombuffer(arrays, "<i4", inputs)
-        weights = np.frombuffer(arrays[keys.nbytes :], "<i2", (COMMON_ROWS + inputs) * ROW_WIDTH)
+        parts = []
+        for form, size in zip(
+            _FORMS, (inputs, BIAS_ROWS * ROW_WIDTH, (COMMON_ROWS - BIAS_ROWS + inputs) * ROW_WIDTH), strict=True
+        ):
+            parts.append(np.frombuffer(arrays, form, size))
+            arrays = arrays[parts[-1].nbytes :]
+        keys, weights = parts[0], np.concatenate(parts[1:], dtype=np.int32)
         if len(np.unique(keys[keys > 0])) != inputs:
             raise ValueError
         scale, sharpness = _checked(each["scale"], int, 1, 1 << 30), _checked(each["sharpness"], int, 1, 256)
         networks.append(Network(keys, weights.reshape(-1, ROW_WIDTH), scale, sharpness))
-        arrays = arrays[keys.nbytes + weights.nbytes :]
     if len(arrays):
         raise ValueError
     return Trained(

@@ -13,7 +13,7 @@ import numpy as np
 
 from interpreter.game.learner import Learner, Lesson
 from interpreter.game.network_arrays import plan_of
-from interpreter.game.networks import Network
+from interpreter.game.networks import Network, for_machine
 from interpreter.game.ruleset import Ruleset
 from interpreter.game.self_play import Experience, Nudge, SelfPlay
 
@@ -45,6 +45,7 @@ class Settings:
     # In a long game, much of what is left of mixing is doubt, and not bluff. So the odds are raised to a power.
     sharpened_from: int = 12  # choices a seat
     sharpest: float = 2.5
+    worst_loss: float = 0.2  # over the second half of training, beyond which that half is thrown away
     restart_at: float = 0.5  # where a network that has a parent joins these schedules
 
 
@@ -52,6 +53,7 @@ SETTINGS = Settings()
 
 _BATCHES = 4  # in a round, however many workers there are
 _FIRST_ROUNDS = 3
+_FEWEST_TO_JUDGE = 50  # games in each seat
 _FEWEST_CHOICES = 500  # before a game is cut off
 _TRAINING_SEEDS = 1 << 62  # no run's seeds reach this far
 
@@ -91,11 +93,13 @@ class Training:
         self._first_seed = _TRAINING_SEEDS + (int(np.random.default_rng(seed).integers(1 << 30)) << 32)
         self._rounds, self._games_a_batch, self._has_parent = 0, 1, parent is not None
         self._most_choices = max(ruleset.limits.choices for ruleset in arena.rulesets)
-        self._half_way, self._choices_a_seat = self._learner.for_machine(averaged=True), 1.0
+        self._half_way, self._choices_a_seat, self._got_worse = self._learner.network(), 1.0, False
 
     def network(self) -> Network:
         sharpness = min(max(1.0, self._choices_a_seat / SETTINGS.sharpened_from), SETTINGS.sharpest)
-        return attrs.evolve(self._learner.network(), sharpness=round(16 * sharpness))
+        return attrs.evolve(
+            self._half_way if self._got_worse else self._learner.network(), sharpness=round(16 * sharpness)
+        )
 
     def play_round(self, workers: Executor) -> None:
         at, network = self._start + (1 - self._start) * self.progress, self._learner.for_machine()
@@ -116,8 +120,8 @@ class Training:
         self.progress = min(1.0, self.games / self._wanted if self._wanted else before + work / (usual * self._share))
         share = max((self.progress - before) / SETTINGS.averaged_over, 1 / self._rounds)
         self._learner.average(min(1.0, share), SETTINGS.pull / self._choices_a_seat**2)
-        if before < 0.5:
-            self._half_way = self._learner.for_machine(averaged=True)
+        if before < 0.5 <= self.progress:
+            self._half_way = self._learner.network()
         # Rounds are as long as they should be in samples, but short in work if there are few to be had.
         growth = min(SETTINGS.round_size / max(1, choices), 0.5 / work, 4)
         self._games_a_batch = max(1, round(self._games_a_batch * growth))
@@ -149,18 +153,24 @@ class Training:
         )
 
     def late_gain(self) -> float:
-        """How much better the network does than it did half way through, where a win for a loss is 2."""
+        """How much better the network does than it did half way through, where a win for a loss is 2.
+
+        If it does much worse, the earlier one is kept.
+        """
+        earlier = for_machine(self._half_way)
         last, table, seats = self._learner.for_machine(True), self._arena.table(0), self._arena.rulesets[0].model.seats
         games, gains = max(1, min(self.games // 25, 20_000) // (2 * seats)), []
         seeds = range(self._first_seed + self.games, self._first_seed + self.games + games)
         for seat in range(seats):
             for start in range(0, games, self._games_a_batch):
                 some = seeds[start : start + self._games_a_batch]
-                before = table.play([self._half_way] * seats, some, self._most_choices)
+                before = table.play([earlier] * seats, some, self._most_choices)
                 # Partners have to agree on what their moves mean, so there all seats change together.
-                changed = [last if other == seat or not before.has_rivals else self._half_way for other in range(seats)]
+                changed = [last if other == seat or not before.has_rivals else earlier for other in range(seats)]
                 gains.append((table.play(changed, some, self._most_choices).payoffs - before.payoffs)[:, seat])
-        return float(np.concatenate(gains).mean() * 16 / max(1, self._learner.scale))
+        gain = float(np.concatenate(gains).mean() * 16 / max(1, self._learner.scale))
+        self._got_worse = gain < -SETTINGS.worst_loss and games >= _FEWEST_TO_JUDGE
+        return gain
 
 
 def _at(pair: tuple[float, float], at: float) -> float:

@@ -19,8 +19,7 @@ class BotSpec(NamedTuple):
     effort: int = 0
     standing: int = 0
     preferences: int = 0
-    networks: "array[int] | None" = None  # a learned bot's
-    network_count: int = 0
+    network: "array[int] | None" = None  # a learned bot's
 
     @property
     def imagines(self) -> bool:
@@ -34,7 +33,7 @@ class BotSpec(NamedTuple):
 
 
 def learned_bot(network: "array[int]", playouts: int | None = None) -> BotSpec:
-    return BotSpec(LEARNED, playouts or 0, networks=network, network_count=1)
+    return BotSpec(LEARNED, playouts or 0, network=network)
 
 
 def fuzzing_bot(policy: FuzzPolicy) -> BotSpec:

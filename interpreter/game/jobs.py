@@ -53,10 +53,10 @@ def _job(task: int, seed: int, bots: Sequence[BotSpec], measures: Sequence[int] 
     low, high = seed_halves(seed)
     networks, starts, words = _NO_CELLS, dict[int, int](), list[int]()
     for bot in [*bots, *[_RANDOM] * (limits.SEATS - len(bots))]:
-        if bot.networks is not None and id(bot.networks) not in starts:
-            starts[id(bot.networks)] = len(networks) if starts else 0
-            networks = bot.networks if networks is _NO_CELLS else networks + bot.networks
-        words += bot.kind, bot.effort, bot.standing, bot.preferences, starts.get(id(bot.networks), 0), bot.network_count
+        if bot.network is not None and id(bot.network) not in starts:
+            starts[id(bot.network)] = len(networks) if starts else 0
+            networks = bot.network if networks is _NO_CELLS else networks + bot.network
+        words += bot.kind, bot.effort, bot.standing, bot.preferences, starts.get(id(bot.network), 0)
     header = [task, high, low, *[0] * (Job.BOTS - Job.GAMES)]
     return array("i", [*header, *words, len(measures), *measures]), networks
 

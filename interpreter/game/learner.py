@@ -17,11 +17,13 @@ from interpreter.engine.machine.layout import NOTHING
 from interpreter.engine.machine.network.forward import LOGIT_BITS
 from interpreter.engine.machine.network.layout import WIDTH, Rows, Sample
 from interpreter.engine.machine.runtime import RUNTIME
-from interpreter.game.networks import WEIGHT_UNIT, KeyTable, Network
+from interpreter.game.networks import BIAS_ROWS, WEIGHT_UNIT, KeyTable, Network
 from interpreter.game.self_play import Experience
 
 _UNKNOWN_KEYS = 1 << 14  # that are looked at in each batch of games
-_LARGEST_WEIGHT = 32767
+_LARGEST_WEIGHT = 32767 / WEIGHT_UNIT
+# A bias makes up for the mean of every input. If it is held back, training falls apart.
+_LARGEST_BIAS = 512
 _COMPILING = threading.Lock()
 
 
@@ -63,11 +65,11 @@ class Learner:
 
     def network(self) -> Network:
         """Its weights are the running average."""
-        return Network(np.array(self._table.keys, np.int32), self._rounded(True).astype(np.int16), max(1, self.scale))
+        return Network(np.array(self._table.keys, np.int32), self._rounded(True).astype(np.int32), max(1, self.scale))
 
     def _rounded(self, averaged: bool) -> Floats:
         rounded: Floats = np.rint((self._average if averaged else self._net.weights) * WEIGHT_UNIT)
-        return np.clip(rounded, -_LARGEST_WEIGHT, _LARGEST_WEIGHT, out=rounded)
+        return rounded
 
     def average(self, share: float, pull: float) -> None:
         """Moves the running average this share of the way to the weights, and them a share of the way back."""
@@ -91,8 +93,9 @@ class Learner:
                     weights = lesson.entropy_weight, lesson.curiosity
                     self._code.add_gradient(samples, starts[some], advantages[some], targets[some], *weights, self._net)
                     self._code.take_step(self._net, len(some), lesson.rate, lesson.state_rate, lesson.decay)
-        limit = _LARGEST_WEIGHT / WEIGHT_UNIT
-        np.clip(self._net.weights, -limit, limit, out=self._net.weights)
+        for weights in (self._net.weights, self._average):
+            for rows, limit in ((weights[:BIAS_ROWS], _LARGEST_BIAS), (weights[BIAS_ROWS:], _LARGEST_WEIGHT)):
+                np.clip(rows, -limit, limit, out=rows)
         self._admit(unknown, lesson.new_weights)
 
     def _rescale(self, played: Sequence[Experience]) -> None:

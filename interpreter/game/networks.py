@@ -14,13 +14,13 @@ from interpreter.engine.machine import memory
 from interpreter.engine.machine.network.forward import slot_for
 from interpreter.engine.machine.network.layout import WEIGHT_BITS, WIDTH, Net, Rows
 
-COMMON_ROWS, ROW_WIDTH, WEIGHT_UNIT = Rows.INPUTS, WIDTH, 1 << WEIGHT_BITS
+BIAS_ROWS, COMMON_ROWS, ROW_WIDTH, WEIGHT_UNIT = Rows.VALUE, Rows.INPUTS, WIDTH, 1 << WEIGHT_BITS
 
 
 @attrs.frozen(eq=False)
 class Network:
     keys: NDArray[np.int32]  # of its inputs: positive, and all different
-    weights: NDArray[np.int16]  # COMMON_ROWS rows, and then one for each key
+    weights: NDArray[np.int32]  # COMMON_ROWS rows, and then one for each key; all but the BIAS_ROWS fit in 16 bits
     scale: int  # the payoff that has a value of 1, in sixteenths
     sharpness: int = 16  # what its logits are multiplied by, in sixteenths
 
@@ -49,7 +49,7 @@ class KeyTable:
 
     def with_weights(self, weights: NDArray[Any], scale: int, sharpness: int = 16) -> array[int]:
         cells = self._cells + array("i", weights.astype(np.int32).tobytes())
-        cells[Net.SIZE], cells[Net.SCALE], cells[Net.SHARPNESS] = len(cells), scale, sharpness
+        cells[Net.SCALE], cells[Net.SHARPNESS] = scale, sharpness
         return cells
 
 

@@ -39,12 +39,14 @@ class Tally:
     openers: frozenset[int]  # the seats that made the first choice of some game
     firsts: dict[tuple[str, str], GameId]  # the first tie, unfinished game, and failure at each line
     cards: CardTally | None
+    blind: int  # games in which a bot found no guess at the secrets, and so chose without looking ahead
 
     def __add__(self, later: Tally) -> Tally:
         sums = {name: mine + later.sums[name] for name, mine in self.sums.items()}
         cards = self.cards and later.cards and self.cards + later.cards
         lengths, openers = self.lengths + later.lengths, self.openers | later.openers
-        return Tally(self.deals + later.deals, sums, lengths, openers, later.firsts | self.firsts, cards)
+        firsts, blind = later.firsts | self.firsts, self.blind + later.blind
+        return Tally(self.deals + later.deals, sums, lengths, openers, firsts, cards, blind)
 
 
 class Experiment:
@@ -87,6 +89,7 @@ class Experiment:
             openers=frozenset(np.flatnonzero(np.bincount(played.first_player[played.completed])).tolist()) - {0},
             firsts=self._firsts(played),
             cards=CardTally.of(played, self.seatings) if self.keeps_stats else None,
+            blind=int(np.count_nonzero(played.blind)),
         )
 
     def _firsts(self, played: Records) -> dict[tuple[str, str], GameId]:

@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Iterator, Sequence
+from pathlib import PurePath
 from typing import Any
 
 from interpreter.analysis.balance.simulation import Simulation
@@ -9,6 +10,9 @@ from interpreter.analysis.balance.strength import Match, Strength
 from interpreter.analysis.reports.findings import Finding
 from interpreter.analysis.reports.numbers import amount
 from interpreter.bots.names import LEARNED, is_file, needs_training, parse
+from interpreter.bots.players import Named, spec_for
+from interpreter.game.game import model_of
+from interpreter.language.checker.leaks import leak_warnings
 from interpreter.support.english import listed
 
 _WEAK = ("random", "greedy")
@@ -23,11 +27,24 @@ def findings(run: Simulation, strengths: Sequence[Strength], command: Sequence[s
         yield Finding(
             "note", f"These findings may be the doing of the {who}.", f"To check with bots that learn the game, {again}"
         )
+    yield from _on_secrets(run)
     if run.controls:
         detail = "More games narrow the intervals only so far; a longer training narrows them further."
         yield Finding("note", f"The intervals allow for how {len(run.controls)} other trainings turned out.", detail)
     for strength in strengths:
         yield from _strength(strength)
+
+
+def _on_secrets(run: Simulation) -> Iterator[Finding]:
+    if run.tally.blind:
+        headline = f"In {run.tally.blind:,} of {run.games:,} games, a bot had to choose without looking ahead."
+        detail = f"It found no guess at the secrets that fitted all it had seen. The plain {LEARNED} bot needs none."
+        yield Finding("warning", headline, detail)
+    seating = run.experiment.seatings[0]
+    look_ahead = any(isinstance(each, Named) and spec_for(run.game, each).imagines for each in seating.players)
+    if look_ahead and (leaks := leak_warnings(model_of(run.game))):
+        places = listed([f"{PurePath(each.span.file).name}:{each.span.line}" for each in leaks], 4)
+        yield Finding("warning", "These bots can see a secret.", f'It is at {places}; "check" says how to keep it.')
 
 
 def _with_learned(command: Sequence[str]) -> list[str]:

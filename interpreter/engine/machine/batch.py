@@ -119,7 +119,7 @@ def work(
         code, cells, log, no_log, beliefs, workspace, world, dealt, rollout, start, history, rerun_log, saved
     )
     network = NetworkArrays(plan, networks, memories, buffer, samples, masked, imagined, imagined_log)
-    seed, rng = job[Job.FIRST], bot_stream(job[Job.FIRST], job[Job.SEED_HIGH])
+    rng = bot_stream(job[Job.FIRST], job[Job.SEED_HIGH])
     if job[Job.TASK] == RESAMPLE:
         begin_dealing(workspace, 0, job[Job.SEAT], False)
         return 0 if deal(arrays, rng) else ROLLOUT_NEEDS_ROOM
@@ -140,7 +140,7 @@ def work(
                 forget_all(code, memories)
             copy_cells(samples, Samples.END, Samples.SETTLED, 3)
             samples[Samples.GAME] = job[Job.DONE]
-            seed, rng = cells[Cell.SEED_LOW], bot_stream(cells[Cell.SEED_LOW], cells[Cell.SEED_HIGH])
+            rng = bot_stream(cells[Cell.SEED_LOW], cells[Cell.SEED_HIGH])
             run(code, cells, log, WAITING)
         while cells[Cell.STATUS] == Status.CHOOSING:
             if job[Job.TASK] == ABANDONED:
@@ -148,7 +148,7 @@ def work(
             bot = Job.BOTS + (cells[Cell.PLAYER] - 1) * Bot.SIZE
             belief = (cells[Cell.PLAYER] - 1) * job[Job.BELIEF_SIZE]
             sample = samples[Samples.END]
-            pick = decide(arrays, network, job, bot, belief, seed, rng)
+            pick = decide(arrays, network, job, bot, belief, rng)
             if pick < 0 or not playing:
                 return pick
             if job[Job.BELIEF_SIZE] > 0:

@@ -12,7 +12,7 @@ from interpreter.engine.machine.chance import below, stream
 from interpreter.engine.machine.layout import Cell
 from interpreter.engine.machine.network.layout import NetworkArrays
 from interpreter.engine.machine.network.lookahead import lookahead_pick
-from interpreter.engine.machine.network.policy import network_for, network_pick
+from interpreter.engine.machine.network.policy import network_pick
 from interpreter.engine.machine.network.recall import remember
 from interpreter.engine.machine.subset import Cells, helper
 
@@ -25,7 +25,7 @@ def bot_stream(low: int, high: int) -> int:
 
 
 @helper
-def decide(arrays: Arrays, network: NetworkArrays, job: Cells, bot: int, belief: int, seed: int, rng: int) -> int:
+def decide(arrays: Arrays, network: NetworkArrays, job: Cells, bot: int, belief: int, rng: int) -> int:
     """`bot` is the address of a bot in the job. With NEEDS_ROOM, the rollout says what it needs."""
     code, cells = arrays.code, arrays.cells
     offers, kind, playouts = offer_count(cells), job[bot + Bot.KIND], job[bot + Bot.EFFORT]
@@ -35,7 +35,7 @@ def decide(arrays: Arrays, network: NetworkArrays, job: Cells, bot: int, belief:
         return policy_pick(code, cells, job[bot + Bot.EFFORT], rng)
     net = pick = 0
     if kind == LEARNED:
-        net = network_for(network.networks, job[bot + Bot.NETWORK], job[bot + Bot.NETWORKS], seed)
+        net = job[bot + Bot.NETWORK]
         remember(code, cells, arrays.log, network.plan, network.memories)
         pick = network_pick(code, cells, network, arrays.no_log, net, rng)
         if playouts == 0:

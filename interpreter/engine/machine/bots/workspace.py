@@ -32,9 +32,8 @@ class Bot:
     EFFORT = 1  # playouts a choice; or a fuzzing policy's number
     STANDING = 2  # the entry point of its `standing`, or 0
     PREFERENCES = 3  # a group in the program, of `preferences.Line` records
-    NETWORK = 4  # the address of a learned bot's first network
-    NETWORKS = 5
-    SIZE = 6
+    NETWORK = 4  # the address of a learned bot's network
+    SIZE = 5
 
 
 RANDOM, GREEDY, SEARCH, FUZZING, LEARNED = range(5)

@@ -32,7 +32,6 @@ class NetworkArrays(NamedTuple):
 # A network. Addresses count from its start.
 @offsets
 class Net:
-    SIZE = 0
     MASK = 1  # the number of slots, less one
     WEIGHTS = 2
     SCALE = 3  # the payoff that has a value of 1, in sixteenths

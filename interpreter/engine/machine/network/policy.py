@@ -5,19 +5,11 @@ from interpreter.engine.machine.bots.rollouts import evaluate
 from interpreter.engine.machine.chance import below, bits, stream
 from interpreter.engine.machine.layout import NOTHING, UNSET, Cell, Code
 from interpreter.engine.machine.network.forward import draw_pick, has_sample_room, judge_state, score_offers
-from interpreter.engine.machine.network.layout import Buffer, Net, NetworkArrays, Sample, Samples
+from interpreter.engine.machine.network.layout import Buffer, NetworkArrays, Sample, Samples
 from interpreter.engine.machine.subset import Cells, helper
 from interpreter.limits import LARGEST_NUMBER
 
 SAMPLES_NEED_ROOM = -3  # in place of a pick
-
-
-@helper
-def network_for(networks: Cells, first: int, count: int, seed: int) -> int:
-    """A bot's networks take turns by the low half of the game's seed."""
-    for _ in range((seed & 0xFFFFFFFF) % count):
-        first += networks[first + Net.SIZE]
-    return first
 
 
 @helper
