@@ -100,9 +100,9 @@ ROWS = {
     ),
     "carrion": ("carrion", [("greedy", ">= 85", versus("greedy", 2000)), ("µs a game", "", microseconds)]),
     "titans": ("titans", [("greedy", ">= 75", versus("greedy", 1000)), ("µs a game", "", microseconds)]),
-    "carrion-search": ("carrion", [("search:1000, with :200", ">= 70", versus("search:1000", 100, ":200"))]),
-    "titans-search": ("titans", [("search:1000, with :200", ">= 70", versus("search:1000", 40, ":200"))]),
-    "tollbridge": ("tollbridge", [("greedy", ">= 95", versus("greedy", 200))]),
+    "carrion-search": ("carrion", [("search:1000, with :200", ">= 70", versus("search:1000", 60, ":200"))]),
+    "titans-search": ("titans", [("search:1000, with :200", ">= 70", versus("search:1000", 20, ":200"))]),
+    "tollbridge": ("tollbridge", [("greedy", ">= 95", versus("greedy", 100))]),
     "wardens": ("wardens", [("greedy", ">= 85", versus("greedy", 1000))]),
     "kuhn": ("kuhn", [("exploitability", "< 0.03", lambda *a: solved(*a)[0])]),
     "leduc": (

@@ -22,8 +22,7 @@ from interpreter.game.self_play import Experience
 
 _UNKNOWN_KEYS = 1 << 14  # that are looked at in each batch of games
 _LARGEST_WEIGHT = 32767 / WEIGHT_UNIT
-# A bias makes up for the mean of every input. If it is held back, training falls apart.
-_LARGEST_BIAS = 512
+_LARGEST_BIAS = 512  # it has to make up for the mean of every input
 _COMPILING = threading.Lock()
 
 

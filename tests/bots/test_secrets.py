@@ -159,6 +159,8 @@ def test_where_no_guess_fits_the_real_secret_is_not_used():
     records = Records(2, seeds, [batch.play(seeds)], batch.record_size)
     assert records.blind.sum() == 12
     assert records.won[1].sum() < 8
+    said = str(interpreter.simulate(game, 2, bots=["random", "greedy"], seed=1)["findings"])
+    assert "In 2 of 2 games, a bot had to choose without looking ahead" in said
 
 
 @pytest.mark.parametrize("name", ["greedy", "search:30"])
@@ -202,6 +204,9 @@ def test_check_warns_where_a_loop_tells_bots_what_later_players_hold(players, co
     model = ruleset_of(interpreter.loads(rules)).model
     assert [each.span.quote.strip() for each in leak_warnings(model)] == [loop] * count
     assert [each for each in model.warnings if each.id == "bots-see-secret"] == leak_warnings(model)
+    for bot, warned in (("greedy", count), ("random", 0)):
+        found = interpreter.simulate(interpreter.loads(rules), 1, bots=bot)["findings"]
+        assert str(found).count("These bots can see a secret") == warned
 
 
 def test_only_a_game_with_secret_values_is_run_again():

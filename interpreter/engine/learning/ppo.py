@@ -130,7 +130,7 @@ def _backward(
         work[_SECOND_SLOPE, HALF + i] = off * weights[Rows.VALUE, HALF + i] if work[_SECOND, HALF + i] > 0 else zero
     for offer in range(samples[at + Sample.OFFERS]):
         row, slope = _OFFERS + offer, slopes[offer]
-        if abs(slope) > _NEGLIGIBLE:
+        if slope != 0:
             for i in range(HALF):
                 work[_OFFER_SLOPE, i] = slope * work[row, HALF + i] if work[row, i] > 0 else zero
                 work[_OFFER_SLOPE, HALF + i] = slope * max(zero, work[row, i])
@@ -152,6 +152,14 @@ def _backward(
     for pair in range(at + 1, at + 1 + 2 * samples[at], 2):
         if samples[pair] > 0:
             totals[samples[pair]] += samples[pair + 1] / ONE
+
+
+def _drop_small_slopes(slopes: Floats, count: int, pick: int) -> None:
+    """They must still add up to 0. Adam would follow the least steady drift of all logits until they overflowed."""
+    for offer in range(count):
+        if offer != pick and abs(slopes[offer]) < _NEGLIGIBLE:
+            slopes[pick] += slopes[offer]
+            slopes[offer] = 0
 
 
 def add_gradient(
@@ -187,6 +195,7 @@ def add_gradient(
             loss -= curiosity * logits[offer] / count
             logits[offer] = pull * (odds - (offer == pick)) + entropy_weight * odds * (logits[offer] + entropy)
             logits[offer] += curiosity * (odds - 1 / count)
+        _drop_small_slopes(logits, count, pick)
         _backward(samples, at, net, work, logits, places, VALUE_WEIGHT * error)
     return loss
 
@@ -225,4 +234,4 @@ def take_step(net: Parameters, count: int, rate: float, state_rate: float, decay
 
 
 ENTRY_POINTS = (find_samples, estimate_advantages, add_gradient, take_step)
-HELPERS = (add_row, sum_rows, _sum_inputs, _spread, _forward, _backward, _adam)
+HELPERS = (add_row, sum_rows, _sum_inputs, _spread, _forward, _backward, _drop_small_slopes, _adam)

@@ -7,6 +7,7 @@ from interpreter.engine.machine.network.layout import CERTAIN, WIDTH, Rows, Samp
 from interpreter.game.game import ruleset_of
 from interpreter.game.learner import Learner, Lesson
 from interpreter.game.network_arrays import plan_of
+from interpreter.game.networks import WEIGHT_UNIT
 from interpreter.game.self_play import Nudge, SelfPlay
 
 pytestmark = pytest.mark.bounds
@@ -70,3 +71,22 @@ def test_advantages_follow_each_seats_own_choices():
     out = np.empty(3)
     ppo.estimate_advantages(np.array([0, 1, 0]), np.array([0.1, 0.2, 0.5]), np.array([1.0, -1.0]), 0.5, out)
     assert out == pytest.approx([0.4 + 0.5 * 0.5, -1.2, 0.5])
+
+
+def test_a_bias_is_not_held_to_the_range_of_a_weight():
+    ruleset, learner = ruleset_of(interpreter.load("kuhn")), Learner([1])
+    learner._net.weights[Rows.FIRST_BIAS, 0] = -40
+    learner.learn([SelfPlay(ruleset, plan_of(ruleset, ())).play([learner.for_machine()] * 2, range(5), 100)], LESSON)
+    learner.average(1, 0)
+    assert learner.network().weights[Rows.FIRST_BIAS, 0] / WEIGHT_UNIT == pytest.approx(-40, abs=1)
+
+
+def test_the_slopes_of_a_choices_logits_add_up_to_nothing_however_small(taught, monkeypatch):
+    learner, samples, starts = taught
+    sums, idle = [], np.zeros(len(starts))
+    backward = lambda samples, at, net, work, slopes, *_: sums.append(slopes[: samples[at + Sample.OFFERS]].copy())  # noqa: E731
+    monkeypatch.setattr(ppo, "_backward", backward)
+    for curiosity in np.geomspace(1e-4, 1e-2, 20):
+        ppo.add_gradient(samples, starts, idle, idle, 0.0, curiosity, parameters(learner._net.weights.astype(float)))
+    assert any(0 in slopes for slopes in sums) and any(slopes.any() for slopes in sums)
+    assert max(abs(slopes.sum()) for slopes in sums) < 1e-12
