@@ -33,7 +33,9 @@ SECRETS = HERE / "contract" / "secrets.rules"
 # Games whose rules never act on a piece that is still hidden, so that twin deals may not differ at all.
 SEALED = {"carrion", "carrion-core", "goofspiel", "high-card", "kuhn", "leduc", "secrets", "starter"}
 LONGEST_RETOLD = 150  # choices; putting a long game into words is slow
-TELLING = "before turn(p, newest):\n    for each q in players: set q.tell = sum(q.hand, it.rank)\n"
+TELLING = (
+    "before turn(p, newest):\n    for each q in players: set q.tell = sum(q.hand, it.rank)\ntrack tell per player = 0"
+)
 
 
 def has_play(path):
@@ -197,8 +199,8 @@ def test_a_leak_in_the_interpreter_is_caught(monkeypatch, owner, name, leaky, wh
 
 def test_a_leak_to_the_learned_bot_is_caught():
     """A private track that is shown to it as if it were public."""
-    game = interpreter.loads(SECRETS.read_text() + "track tell per player = 0, private\n" + TELLING)
-    learned, plan, picks = sensitive_bot(game), plan_of(ruleset_of(game)), random.Random(1)
+    shown, game = (interpreter.loads(f"{SECRETS.read_text()}{TELLING}{end}\n") for end in ("", ", private"))
+    learned, plan, picks = sensitive_bot(shown), plan_of(ruleset_of(game)), random.Random(1)
     for _ in range(20):
         compare_twins(game, picks, Tally(), learned)
     tracks = plan[Plan.TRACKS]

@@ -51,8 +51,8 @@ def command_again(games: int) -> str:
 
 
 def command_typed() -> tuple[str, ...]:
-    """The running command, without the files that it writes."""
-    return tuple(_typed({}, ("report", "csv", "cards_csv", "replays", "watch")))
+    """The running command, without the files that it writes, its seed and its number of games."""
+    return tuple(_typed({}, ("seed", "games", "report", "csv", "cards_csv", "replays", "watch")))
 
 
 def _typed(always: Mapping[str, Any], without: Sequence[str]) -> list[str]:

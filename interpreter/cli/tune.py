@@ -1,12 +1,17 @@
 """`run-ruleset tune`"""
 
+import attrs
 import click
 
+from interpreter.analysis.balance.strength import strengths
 from interpreter.analysis.balance.targets import Target
+from interpreter.analysis.balance.trained_bots import network_bots
 from interpreter.analysis.balance.tuning import Tuner
 from interpreter.analysis.parameters import parameters
+from interpreter.analysis.reports import strength
 from interpreter.analysis.reports import tuning as report
-from interpreter.cli import experiment_flags, flags
+from interpreter.analysis.reports.simulation import finding_lines
+from interpreter.cli import experiment_flags, flags, output_files
 from interpreter.cli.errors import BAD_RULES
 from interpreter.display.console import say, say_all, say_json
 from interpreter.display.story import heading
@@ -51,11 +56,16 @@ def command(
     aims, varied = tuple(Target.read(text, metrics) for text in targets), parameters(game, vary)
     with experiment_flags.working(plan, is_small=False) as pool:
         tuning = Tuner(game, plan.experiment, aims, varied, plan.games, plan.seed, pool, plan.retrain).tune(trials)
+        run = tuning.confirmed
+        rated = strengths(run.game, network_bots(run.experiment), plan.seed, pool) if run else ()
+    found = list(strength.findings(run, rated, output_files.command_typed())) if run else []
     if as_json:
-        say_json(report.as_json(tuning, plan.seed) | {"stopped": pool.stopped})
+        say_json(
+            report.as_json(tuning, plan.seed) | {"findings": list(map(attrs.asdict, found)), "stopped": pool.stopped}
+        )
     else:
         say(heading(game, plan.seed))
-        say_all(report.as_lines(tuning))
+        say_all([*report.as_lines(tuning), *[""] * bool(found), *finding_lines(found)])
     experiment_flags.leave_if_stopped(pool)
     if tuning.confirmed is None or tuning.confirmed.figures["failures"].amount:
         raise SystemExit(BAD_RULES)

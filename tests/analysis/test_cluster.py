@@ -7,6 +7,7 @@ import subprocess
 import sys
 from contextlib import closing
 
+import attrs
 import distributed
 import pytest
 
@@ -108,7 +109,10 @@ def test_a_comparison_runs_there_too(running):
 
 
 def test_a_learned_bot_is_trained_here_and_sent(running, experiment, own_cache, brief_training):
-    named = Experiment(seatings(experiment.game, ["learned", "random"], rotate=True, rotate_decks=True))
+    bots = [tuple(bot.replace("greedy", "learned") for bot in each.bots) for each in experiment.seatings]
+    named = Experiment(
+        [attrs.evolve(each, players=b, bots=b) for each, b in zip(experiment.seatings, bots, strict=True)]
+    )
     with closing(Cluster(running[0])) as pool:
         there = StudyPlan(named, (), False).run(400, 400, 1, pool)
     assert there.run.controls and there.run.value("bot_learned_wins") > 0.3

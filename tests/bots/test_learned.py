@@ -14,6 +14,7 @@ from interpreter.bots.batch import batch_of
 from interpreter.bots.cache import Shelf
 from interpreter.bots.names import spec_of
 from interpreter.bots.trainer import Recipe
+from interpreter.bots.training import SETTINGS
 from interpreter.cli import main
 from interpreter.game.game import ruleset_of
 from interpreter.game.records import Records
@@ -61,7 +62,8 @@ def test_it_mixes_its_play_where_the_game_calls_for_it(match):
     assert {interpreter.bot("learned", seed).choose(game.start(1)) for seed in range(40)} == {0, 1, 2}
 
 
-def test_it_remembers_what_is_no_longer_on_the_table(match):
+def test_it_remembers_what_is_no_longer_on_the_table(match, monkeypatch):
+    monkeypatch.setattr(SETTINGS, "most_work", 1.0)
     edit(match, "        p secretly", "        move p.hand to kept\n        shuffle kept\n        p secretly")
     edit(match, "top(p.hand).rank: set", "top(kept).rank: set")
     edit(match, "zone stock", "zone kept: hidden\nzone stock")
@@ -107,10 +109,11 @@ def test_a_stopped_training_is_kept_and_taken_up_again(match):
     assert shelf.ready()
 
 
-def test_compare_and_tune_train_one_bot_on_all_versions_alike(match):
+def test_compare_and_tune_train_one_bot_on_all_versions_alike(match, monkeypatch):
     """In the second version the right guess is another, so a bot that knew only the first would lose every game."""
-    run("train", match)
     edit(match, "top(p.hand).rank: set", "(top(p.hand).rank + bonus - 2) mod 3 + 1: set")
+    monkeypatch.setattr(SETTINGS, "most_work", 1.5)
+    run("train", match, "--games", 2000)
     result = run("compare", match, "--set", "bonus=2", "--bots", "learned", "--games", 200, "--seed", 1, "--json")
     assert "on 2 versions of the rules alike" in result.stderr and "starting from" not in result.stderr
     assert all(json.loads(result.stdout)[side]["wins"][0] > 160 for side in ("before", "after"))
@@ -196,8 +199,8 @@ def test_a_report_says_how_strong_its_bots_were_and_warns_of_a_better_one(match)
 
 @pytest.mark.parametrize("flags", [(), ("--bots", "greedy")])
 def test_findings_by_simple_bots_give_the_command_with_learned(match, flags):
-    said = " ".join(run("simulate", "match.rules", "--games", 50, *flags).stdout.split())
-    assert "may be the doing of" in said and "run-ruleset simulate match.rules --games 50 --bots learned" in said
+    said = " ".join(run("simulate", "match.rules", "--seed", 1, *flags).stdout.split())
+    assert "may be the doing of" in said and "run-ruleset simulate match.rules --bots learned " in said
 
 
 def test_rules_that_always_break_are_reported_and_not_trained_on_for_ever(match):

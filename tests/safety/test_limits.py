@@ -106,18 +106,25 @@ def test_at_a_limit_and_past_it(name, file, lowered, monkeypatch):
         ("PROGRAM_CELLS", 3_000, lambda n: game(play="tick; " * n + "tick"), "too big to run"),
         ("STATE_CELLS", 3_000, lambda n: game(play=f'create {n} "Ace" in table'), "more memory"),
         ("STATE_CELLS", 3_000, lambda n: game(play=f"let g = 1 to {5 * n}"), "more memory"),
-        (
-            "LOG_CELLS",
-            6_000,
-            lambda n: game(play=f"repeat {2 * n} times: roll die from 1 to 6 seen by []"),
-            "too many secrets",
-        ),
     ],
 )
 def test_limits_on_size(name, lowered, file, expected, monkeypatch):
     monkeypatch.setattr(limits, name, lowered)
     assert refusal(file(50)) is None
     assert expected in refusal(file(1_000))
+
+
+def test_a_full_log_takes_any_number_of_rolls_but_only_so_many_choices(monkeypatch):
+    def play(line, times):
+        state = loads(game(play=f"repeat {times} times: {line}")).start(1)
+        while not state.over:
+            state.choose(0)
+        return state.result
+
+    monkeypatch.setattr(limits, "LOG_CELLS", 6_000)
+    assert play("roll die from 1 to 6 seen by []", 2_000) and play("seat(1) chooses n from 1 to 2", 100)
+    with pytest.raises(RuleFailure, match="too many choices or texts"):
+        play("seat(1) chooses n from 1 to 2", 2_000)
 
 
 def test_rule_files_share_one_limit_on_size(tmp_path):

@@ -119,9 +119,10 @@ def short_label(figure: Figure) -> str:
 def finding_lines(found: Sequence[Finding]) -> Iterator[str]:
     for finding in found:
         mark = "! " if finding.tone in ("fault", "warning") else "- "
-        yield from textwrap.wrap(
-            f"{mark}{finding.headline} {finding.detail}", _WIDTH, subsequent_indent="  ", break_on_hyphens=False
-        )
+        # A command stays on one line, so that it can be copied.
+        words, is_command, command = f"{mark}{finding.headline} {finding.detail}".partition(": run-ruleset ")
+        yield from textwrap.wrap(words + is_command[:1], _WIDTH, subsequent_indent="  ", break_on_hyphens=False)
+        yield from [f"  run-ruleset {command}"] * bool(is_command)
 
 
 def as_lines(study: Study) -> Iterator[str]:
