@@ -130,7 +130,7 @@ class Training:
             self._most_choices = max(_FEWEST_CHOICES, 3 * int(lengths.max()))
 
     def _play(self, network: array[int], at: float, number: int, seeds: range) -> Experience:
-        version = (number + self._rounds) % len(self._arena.rulesets)
+        version = number % len(self._arena.rulesets)
         networks = [network] * self._arena.rulesets[version].model.seats
         nudge = SETTINGS.nudge if at < SETTINGS.nudged_until else None
         return self._arena.table(version).play(

@@ -22,7 +22,7 @@ from interpreter.game.self_play import Experience
 
 _UNKNOWN_KEYS = 1 << 14  # that are looked at in each batch of games
 _LARGEST_WEIGHT = 32767 / WEIGHT_UNIT
-_LARGEST_BIAS = 512  # it has to make up for the mean of every input
+_LARGEST_BIAS = 512.0  # it has to make up for the mean of every input
 _COMPILING = threading.Lock()
 
 
@@ -89,8 +89,8 @@ class Learner:
             for _ in range(lesson.passes):
                 for some in np.array_split(self._random.permutation(len(starts)), -(-len(starts) // lesson.step_size)):
                     some.sort()
-                    weights = lesson.entropy_weight, lesson.curiosity
-                    self._code.add_gradient(samples, starts[some], advantages[some], targets[some], *weights, self._net)
+                    bonuses = lesson.entropy_weight, lesson.curiosity
+                    self._code.add_gradient(samples, starts[some], advantages[some], targets[some], *bonuses, self._net)
                     self._code.take_step(self._net, len(some), lesson.rate, lesson.state_rate, lesson.decay)
         for weights in (self._net.weights, self._average):
             for rows, limit in ((weights[:BIAS_ROWS], _LARGEST_BIAS), (weights[BIAS_ROWS:], _LARGEST_WEIGHT)):

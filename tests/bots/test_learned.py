@@ -1,6 +1,7 @@
 import json
 import random
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from interpreter.bots.batch import batch_of
 from interpreter.bots.cache import Shelf
 from interpreter.bots.names import spec_of
 from interpreter.bots.trainer import Recipe
-from interpreter.bots.training import SETTINGS
+from interpreter.bots.training import SETTINGS, Arena, Training
 from interpreter.cli import main
 from interpreter.game.game import ruleset_of
 from interpreter.game.records import Records
@@ -207,3 +208,15 @@ def test_rules_that_always_break_are_reported_and_not_trained_on_for_ever(match)
     edit(match, "    if empty(players", "    expect no\n    if empty(players")
     result = CliRunner().invoke(main, ["train", match])
     assert result.exit_code == 1 and "The rules broke in 100 of 100 games" in result.stdout
+
+
+@pytest.mark.parametrize("versions", [2, 3, 5])
+def test_every_version_gets_its_share_of_the_games(match, monkeypatch, versions):
+    arena = Arena([ruleset_of(interpreter.load(match, options={"bonus": n + 1})) for n in range(versions)], ())
+    asked, table = [], arena.table
+    monkeypatch.setattr(arena, "table", lambda version: asked.append(version) or table(version))
+    training = Training(arena, [1], None, 1, 1, 10**6)
+    with ThreadPoolExecutor(1) as workers:
+        for _ in range(versions):
+            training.play_round(workers)
+    assert sorted(asked) == sorted([*range(versions)] * 4)

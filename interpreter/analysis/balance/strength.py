@@ -82,8 +82,8 @@ class _Match:
     largest_batch = 1000
 
     def __init__(self, game: Game, bot: Named, opponent: str) -> None:
-        mixed = [opponent, *[bot] * (game.players - 1)]
-        tables = [mixed] if ruleset_of(game).has_rivals() else [[bot], [opponent]]
+        mixed: list[Named] = [opponent, *[bot] * (game.players - 1)]
+        tables: list[list[Named]] = [mixed] if ruleset_of(game).has_rivals() else [[bot], [opponent]]
         self._seatings = [each for players in tables for each in seatings(game, players, rotate=True)]
         self._is_own = np.array([[name != opponent for name in each.bots] for each in self._seatings]).T[:, :, None]
         self.games_a_deal = len(self._seatings)
