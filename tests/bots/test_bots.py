@@ -187,8 +187,13 @@ def test_ctrl_c_stops_a_bot_that_would_think_for_hours(monkeypatch):
         return pick
 
     monkeypatch.setattr(jobs.RUNTIME, "work", interrupted)
-    with pytest.raises(KeyboardInterrupt):
-        interpreter.bot("search:1000000").choose(state)
+    # A run that was started in the background ignores the signal, and would then think for those hours.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            interpreter.bot("search:1000000").choose(state)
+    finally:
+        signal.signal(signal.SIGINT, before)
     assert stopped.wait(60)
 
 
