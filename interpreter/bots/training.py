@@ -87,7 +87,7 @@ class Training:
     def __init__(
         self, arena: Arena, seed: Sequence[int], parent: Network | None, share: float, part: float, games: int | None
     ) -> None:
-        self.progress, self.games, self.work = 0.0, 0, 0.0
+        self.progress, self.games = 0.0, 0
         self._arena, self._learner, self._share, self._wanted = arena, Learner(seed, parent), share * part, games
         self._start = SETTINGS.restart_at * (1 - share) / 0.8 if parent else 0.0
         self._first_seed = _TRAINING_SEEDS + (int(np.random.default_rng(seed).integers(1 << 30)) << 32)
@@ -115,7 +115,7 @@ class Training:
 
         work = sum(work_of(each, self._learner.inputs) for each in played)
         usual = min(SETTINGS.most_work, SETTINGS.work_an_input * (self._learner.inputs + 10))
-        self.games, self.work, self._rounds = self.games + games, self.work + work, self._rounds + 1
+        self.games, self._rounds = self.games + games, self._rounds + 1
         before = self.progress
         self.progress = min(1.0, self.games / self._wanted if self._wanted else before + work / (usual * self._share))
         share = max((self.progress - before) / SETTINGS.averaged_over, 1 / self._rounds)

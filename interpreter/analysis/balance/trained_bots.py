@@ -35,10 +35,11 @@ def learned_for(
 
 def with_networks(experiment: Experiment, learned: Trained | None) -> Experiment:
     def seat(seating: Seating, player: Player) -> Player:
-        if isinstance(player, str) and is_file(player):
+        if not isinstance(player, str):
+            return player
+        if is_file(player):
             return NetworkBot(player, trained_bot(seating.game, player))
-        is_learned = isinstance(player, str) and needs_training(seating.game, player)
-        return NetworkBot(player, learned) if learned and is_learned and isinstance(player, str) else player
+        return NetworkBot(player, learned) if needs_training(seating.game, player) and learned else player
 
     return _reseated(experiment, seat)
 
