@@ -3,7 +3,7 @@
 # Each of these adds its instructions to the table, as do those that it imports.
 from interpreter.engine.machine import choices, frames, jumps, queries, scalars, shuffling, tracks  # noqa: F401
 from interpreter.engine.machine.instructions import execute
-from interpreter.engine.machine.layout import STOP, Cell
+from interpreter.engine.machine.layout import Cell
 from interpreter.engine.machine.subset import Cells, helper
 
 
@@ -11,7 +11,5 @@ from interpreter.engine.machine.subset import Cells, helper
 def run(code: Cells, cells: Cells, log: Cells, pick: int) -> int:
     """Goes on from where the state stopped, with the index of an offer or WAITING. Gives the Status."""
     cells[Cell.PICK] = pick
-    pc = cells[Cell.PC]
-    while pc != STOP:
-        pc = execute(code[pc], code, cells, log, pc)
+    execute(code, cells, log, cells[Cell.PC])
     return cells[Cell.STATUS]

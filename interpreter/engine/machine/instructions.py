@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from enum import Flag, IntEnum, auto
 
-from interpreter.engine.machine.subset import Cells, helper
+from interpreter.engine.machine.layout import STOP
+from interpreter.engine.machine.subset import Cells, helper, inlined
 
 Handler = Callable[[Cells, Cells, Cells, int], int]
 
@@ -129,12 +130,14 @@ def instruction(*ops: Op) -> Callable[[Handler], Handler]:
 
     def register(handler: Handler) -> Handler:
         HANDLERS.update(dict.fromkeys(map(int, ops), handler))
-        return helper(handler)
+        return helper(inlined(handler))
 
     return register
 
 
 @helper
-def execute(op: int, code: Cells, cells: Cells, log: Cells, pc: int) -> int:
-    """When compiled, this is a switch: see `native`."""
-    return HANDLERS[op](code, cells, log, pc)
+def execute(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
+    """Runs instructions until one stops. When compiled, this is `threaded_code`."""
+    while pc != STOP:
+        pc = HANDLERS[code[pc]](code, cells, log, pc)
+    return pc

@@ -18,7 +18,7 @@ from numba.core import compiler
 from numba.core.registry import cpu_target
 from numba.extending import lower_builtin, type_callable
 
-from interpreter.engine.machine import vectors
+from interpreter.engine.machine import dispatch, threaded_code, vectors
 from interpreter.engine.machine.entry_points import ENTRY_POINTS
 from interpreter.engine.machine.instructions import HANDLERS, execute
 from interpreter.engine.machine.network.forward import sum_rows
@@ -57,7 +57,7 @@ class _Helpers:
         self._on_compile = on_compile
         self._translated: dict[Function, Any] = {}
         self._library = cpu_target.target_context.codegen().create_library("helpers")
-        by_hand: dict[Function, Function] = {execute: self._switch} | ({} if checked else {sum_rows: _sum_rows})
+        by_hand: dict[Function, Function] = {execute: self._execute} | ({} if checked else {sum_rows: _sum_rows})
         for function in HELPERS:
             type_callable(function)(functools.partial(self._typer, function))
             lower = by_hand.get(function, functools.partial(self._call, function))
@@ -84,38 +84,37 @@ class _Helpers:
     def _call(self, function: Function, context: Any, builder: Any, signature: Any, arguments: Sequence[Any]) -> Any:
         callee = self._translate(function)
         if context.active_code_library is not self._library:
-            self._copy_into(context.active_code_library, callee.fndesc.llvm_func_name)
-        converted = [
-            context.make_array(given)(context, builder, argument).data
-            if given == _BUFFER and not self._checked
-            else context.cast(builder, argument, given, wanted)
-            for argument, given, wanted in zip(arguments, signature.args, callee.signature.args, strict=True)
-        ]
+            # The instructions are compiled once, into the first entry. The other finds them there by name.
+            self._copy_into(context.active_code_library, callee.fndesc.llvm_func_name, function is dispatch.run)
+        converted = self._converted(context, builder, arguments, signature, callee.signature)
         return context.call_internal(builder, callee.fndesc, callee.signature, converted)
 
-    def _switch(self, context: Any, builder: Any, signature: Any, arguments: Sequence[Any]) -> Any:
-        op, *rest = arguments
-        passed, cases = signature.return_type(*signature.args[1:]), []
-        done, never = builder.append_basic_block(), builder.append_basic_block()
-        switch = builder.switch(op, never)
-        for number, handler in HANDLERS.items():
-            builder.position_at_end(builder.append_basic_block())
-            switch.add_case(number, builder.block)
-            cases.append((self._call(handler, context, builder, passed, rest), builder.block))
-            builder.branch(done)
-        builder.position_at_end(never)
-        builder.unreachable()
-        builder.position_at_end(done)
-        following = builder.phi(context.get_value_type(signature.return_type))
-        for result, block in cases:
-            following.add_incoming(result, block)
-        return following
+    def _converted(self, context: Any, builder: Any, arguments: Sequence[Any], given: Any, wanted: Any) -> list[Any]:
+        return [
+            context.make_array(source)(context, builder, argument).data
+            if source == _BUFFER and not self._checked
+            else context.cast(builder, argument, source, target)
+            for argument, source, target in zip(arguments, given.args, wanted.args, strict=True)
+        ]
 
-    def _copy_into(self, entry: Any, called: str) -> None:
+    def _execute(self, context: Any, builder: Any, given: Any, arguments: Sequence[Any]) -> Any:
+        signature, convention = _signature(execute, self._cells), context.call_conv
+        callee = threaded_code.declare(context, builder.module, signature)
+        converted = self._converted(context, builder, arguments, given, signature)
+        status, result = convention.call_function(builder, callee, types.int64, signature.args, converted)
+        with builder.if_then(status.is_error, likely=False):
+            convention.return_status_propagate(builder, status)
+        return result
+
+    def _copy_into(self, entry: Any, called: str, with_instructions: bool) -> None:
         """All but the one helper that the entry calls become private to it, so that LLVM may inline or drop them."""
+        handlers = {op: self._translate(handler) for op, handler in HANDLERS.items() if with_instructions}
         module = llvm.parse_assembly(self._library.get_llvm_str())
+        if handlers:
+            threaded = threaded_code.define(cpu_target.target_context, _signature(execute, self._cells), handlers)
+            module.link_in(llvm.parse_assembly(str(threaded)))
         for function in module.functions:
-            if not function.is_declaration and function.name != called:
+            if not function.is_declaration and function.name not in (called, threaded_code.NAME):
                 function.linkage = llvm.Linkage.internal
         entry.add_llvm_module(module)
         for needed in self._library._linking_libraries:  # noqa: SLF001  (Numba has no other way to ask)
