@@ -2,11 +2,12 @@
 
 from typing import assert_never
 
-from interpreter.engine.compiler import expressions
+from interpreter.engine.compiler import expressions, facts
 from interpreter.engine.compiler.emitter import Emitter, Label
 from interpreter.engine.compiler.expressions import compute
 from interpreter.engine.compiler.image import Note, Role, shape_of
 from interpreter.engine.compiler.row_inference import possible_rows
+from interpreter.engine.compiler.switches import Optimisation
 from interpreter.engine.machine.codes import End, Fault, Verdict
 from interpreter.engine.machine.instructions import Op
 from interpreter.engine.machine.layout import EMPTY, NOTHING, Cell, Frame
@@ -33,10 +34,10 @@ def act(out: Emitter, node: nodes.Action) -> None:
             out.emit(span, Op.SET_OWNER, compute(out, node.piece), compute(out, node.owner))
         case nodes.Move():
             pieces = expressions.simplified(out, node.pieces)
-            op, rows = Op.MOVE, possible_rows(out, pieces)
+            op, rows = Op.MOVE, possible_rows(out, node.pieces)
             if isinstance(pieces, Apply) and pieces.operator is Operator.SINGLE:
                 op, pieces = Op.MOVE_ONE, pieces.operands[0]
-            moving = expressions.operand(out, pieces)
+            moving = compute(out, pieces)
             out.emit(span, op, moving, compute(out, node.zone), node.bottom, node.face_down, rows)
         case nodes.Create():
             made = out.registers[node.arrivals] if node.arrivals else Frame.SCRATCH
@@ -110,12 +111,20 @@ def _store(out: Emitter, node: nodes.Store) -> None:
     assert isinstance(track, Track)
     key = expressions.simplified(out, place.key) if place.key else None
     key_operand = expressions.operand(out, key) if key else out.constant(0)
-    if key and not isinstance(key, Const | Read):
-        held = Local("key", key.type)
-        out.registers[held], key = key_operand, Read(key.span, key.type, held)
-    address = out.register()
-    expressions.locate(out, ZoneOrTrack(place.span, place.type, track, key), address, loading=False)
-    out.emit(node.span, Op.STORE, out.unit.plan.plans[track], address, key_operand, compute(out, value))
+    if key and not _reads_first(out, value, place):
+        if not isinstance(key, Const | Read):
+            held = Local("key", key.type)
+            out.registers[held], key = key_operand, Read(key.span, key.type, held)
+        # Only to fail, if there is no such track.
+        expressions.locate(out, ZoneOrTrack(place.span, place.type, track, key), out.register(), loading=False)
+    plan = out.unit.plan
+    out.emit(node.span, Op.STORE, plan.plans[track], plan.address(track, 0), key_operand, compute(out, value))
+
+
+def _reads_first(out: Emitter, value: Expr, place: ZoneOrTrack) -> bool:
+    """Whether the new value begins with the old one, as for `add`."""
+    is_sum = isinstance(value, Apply) and value.operator in (Operator.ADD, Operator.SUBTRACT)
+    return out.uses(Optimisation.FUSION) and is_sum and facts.children(value)[0] is place
 
 
 def _draw(out: Emitter, node: nodes.Draw) -> None:
@@ -133,7 +142,7 @@ def _draw(out: Emitter, node: nodes.Draw) -> None:
     drawn = out.result(span, Op.SLICE, out.result(span, Op.LOAD, source), left, End.TOP)
     out.emit(span, Op.MOVE, drawn, target, False, node.face_down, 0)
     if arrived:
-        out.emit(span, Op.JOIN, arrived, arrived, drawn)
+        out.emit(span, Op.JOIN, arrived, 2, arrived, drawn)
     if any(each.refill for each in possible):
         out.emit(span, Op.SUBTRACT, left, left, out.result(span, Op.LOAD, drawn))
         out.emit(span, Op.JUMP_AT_LEAST, out.constant(0), left, done)

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from interpreter.diagnostics import Span
-from interpreter.engine.compiler import actions, coverage, expressions, hooks, statements
+from interpreter.engine.compiler import actions, coverage, expressions, facts, hooks, statements
 from interpreter.engine.compiler.emitter import Emitter, Label
 from interpreter.engine.compiler.image import EntryLabel, stream_key
+from interpreter.engine.compiler.switches import Optimisation
 from interpreter.engine.machine.codes import Fault, Offering
 from interpreter.engine.machine.instructions import Op
-from interpreter.engine.machine.layout import CHANCE, EMPTY, NOTHING, Entry, Frame, Offer
+from interpreter.engine.machine.layout import CHANCE, EMPTY, EVERYTHING, NOTHING, Entry, Frame, Offer
 from interpreter.language.model.nodes import Apply, Choose, Chooser, Const, Expr, Local, Menu, Operator
 
 Offered = tuple[int, Offering, int]
@@ -24,12 +25,26 @@ def choose(out: Emitter, node: Choose) -> None:
         _choose_several(out, node, entry, expressions.snapshot(out, node.most, out.register()))
         return
     restart, done = out.place(Label()), Label()
+    _roll(out, node, done)
     offers = [_each(out, entry, node.source)] + [_plain(out, "Pass", out.constant(1))] * node.may
     out.emit(span, Op.COPY, local, out.constant(NOTHING))
     picked = _ask(out, span, node.chooser, node.local, offers, restart, done)
     out.emit(span, Op.COPY, local, picked + Offer.VALUE)
     coverage.chosen(out, node.local if node.chooser.player else None, local)
     out.place(done)
+
+
+def _roll(out: Emitter, node: Choose, done: Label) -> None:
+    """A short way for a die."""
+    chooser, source, name = node.chooser, node.source, node.local.name
+    if chooser.player or chooser.asking or node.may or not out.uses(Optimisation.FUSION):
+        return
+    if isinstance(source, Apply) and source.operator is Operator.RANGE:
+        ends, audience = ([expressions.simplified(out, x) for x in xs] for xs in (source.operands, [chooser.audience]))
+        if all(map(facts.cannot_fail, ends + audience)):
+            low, high = (expressions.operand(out, end) for end in ends)
+            stream = stream_key(name), out.unit.plan.counters[name]
+            out.emit(node.span, Op.ROLL, out.registers[node.local], low, high, *stream, done)
 
 
 def menu(out: Emitter, node: Menu) -> None:
@@ -97,14 +112,22 @@ def _ask(
     player = expressions.compute(out, chooser.player) if chooser.player else out.constant(CHANCE)
     audience = actions.seats(out, chooser.audience)
     out.emit(span, Op.OFFER, player, none, len(offers), *(word for offer in offers for word in offer))
-    if chooser.player and out.unit.always:
-        out.call(span, out.constant(out.image.routine(out.unit.always)), [], Frame.SCRATCH)
+    if chooser.player:
+        check_always(out, span)
     actions.tell(out, "question", chooser.asking)
     name = local.name if local else ""
     stream = (0, 0) if chooser.player else (stream_key(name), out.unit.plan.counters[name])
     picked = out.register(Offer.SOURCE + 1)
     out.emit(span, Op.ASK, picked, audience, restart, *stream)
     return picked
+
+
+def check_always(out: Emitter, span: Span) -> None:
+    if out.unit.always:
+        checked = Label()
+        out.emit(span, Op.JUMP_UNCHANGED, EVERYTHING, checked)
+        out.call(span, out.constant(out.image.routine(out.unit.always)), [], Frame.SCRATCH)
+        out.place(checked)
 
 
 def _flag(out: Emitter, span: Span, unless: Op, a: int, b: int) -> int:
@@ -140,7 +163,7 @@ def _choose_several(out: Emitter, node: Choose, entry: int, most: int) -> None:
     picked = _ask(out, span, node.chooser, node.local, offers, restart, done)
     out.emit(span, Op.JUMP_EQUAL, picked + Offer.VALUE, out.constant(NOTHING), done)
     coverage.chosen(out, node.local if node.chooser.player else None, picked + Offer.VALUE)
-    out.emit(span, Op.JOIN, chosen, chosen, out.result(span, Op.SINGLE, picked + Offer.VALUE))
+    out.emit(span, Op.JOIN, chosen, 2, chosen, out.result(span, Op.SINGLE, picked + Offer.VALUE))
     out.keep(span)
     out.emit(span, Op.LOOP, restart)
     out.place(done)

@@ -8,9 +8,11 @@ import attrs
 from interpreter import limits
 from interpreter.diagnostics import Span
 from interpreter.engine.compiler.copies import Copies
+from interpreter.engine.compiler.facts import RowReaders
 from interpreter.engine.compiler.image import Image, too_big
 from interpreter.engine.compiler.optimizer import Optimizer
 from interpreter.engine.compiler.state_plan import Plan
+from interpreter.engine.compiler.switches import Optimisation
 from interpreter.engine.machine.instructions import Op, Trait
 from interpreter.engine.machine.layout import Frame, Held
 from interpreter.language.model.declarations import Routine
@@ -33,9 +35,14 @@ class Unit:
 
     image: Image
     plan: Plan
-    optimizer: Optimizer
     always: Routine | None
     copies: Copies
+    on: Optimisation
+    optimizer: Optimizer
+    idle_optimizer: Optimizer  # for when no piece adjusts a formula
+    inferrer: Optimizer  # what bots infer from the rules must not depend on which optimisations are on
+    row_readers: RowReaders = attrs.Factory(RowReaders)
+    always_bits: dict[Routine, int] = attrs.Factory(dict)  # of `Cell.CHANGED`, for each line
 
 
 Operand = int | Label
@@ -51,6 +58,7 @@ class Emitter:
         self.answer: tuple[int, Label] | None = None  # where `give` goes if there are adjustments to add
         self.in_menu = False
         self.sources: dict[Local, Expr] = {}  # what each local is, or is one of
+        self.hoisted: dict[Expr, int] = {}  # registers that are UNSET until these have been worked out
         self.held: list[tuple[int, int, int, int, int]] = []  # Held notes, counted from the routine's start
         self.is_pure = False  # so no zone changes while it runs, and a group may be the zone's own
         self.collects_garbage = True  # a formula with no loop leaves its groups for its return to drop
@@ -65,6 +73,9 @@ class Emitter:
         self._callers: dict[int, Span] = {}
         self._endings: dict[int, Ending] = {}
         self._root_maps: dict[int, tuple[tuple[int, bool], ...]] = {}
+
+    def uses(self, optimisation: Optimisation) -> bool:
+        return optimisation in self.unit.on
 
     def register(self, count: int = 1) -> int:
         self._free += count
@@ -155,10 +166,23 @@ class Emitter:
             self.emit(span, Op.RELEASE)
             self.has_garbage = False
 
+    def _shorten_jumps(self) -> None:
+        """A jump to a jump goes straight on, and a jump to a return is that return. All such jumps lead forwards."""
+        words = self._words
+        for at in range(len(words) - 1, 0, -1):
+            label = words[at]
+            if isinstance(label, Label) and at < label.at < len(words):
+                if words[label.at] == Op.JUMP:
+                    words[at] = words[label.at + 1]
+                elif words[label.at] == Op.RETURN and at - 1 in self._spans and words[at - 1] == Op.JUMP:
+                    words[at - 1 : at + 1] = words[label.at : label.at + 2]
+
     def finish(self) -> int:
         """Adds the instructions to the program, and gives the address of the first."""
         image = self.image
         start = len(image.words)
+        if self.uses(Optimisation.FUSION):
+            self._shorten_jumps()
         image.place([start + word.at if isinstance(word, Label) else int(word) for word in self._words])
         image.spans.update({start + at: span for at, span in self._spans.items()})
         image.callers.update({start + at: span for at, span in self._callers.items()})

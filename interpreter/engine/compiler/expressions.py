@@ -1,14 +1,16 @@
 """Compiles expressions. `compute` and `branch` are the ways in; the rest takes expressions that are simplified."""
 
+from collections.abc import Callable
 from typing import assert_never
 
-from interpreter.engine.compiler import groups, operators
+from interpreter.engine.compiler import filters, groups, operators, scans
 from interpreter.engine.compiler.emitter import Emitter, Label
 from interpreter.engine.compiler.state_plan import per_of
+from interpreter.engine.compiler.switches import Optimisation
 from interpreter.engine.machine import layout
 from interpreter.engine.machine.codes import Order
 from interpreter.engine.machine.instructions import Op
-from interpreter.engine.machine.layout import Per
+from interpreter.engine.machine.layout import NOTHING, UNSET, Per
 from interpreter.language.model.declarations import Track, Zone
 from interpreter.language.model.nodes import (
     Aggregate,
@@ -44,30 +46,71 @@ def simplified(out: Emitter, node: Expr) -> Expr:
     return out.unit.optimizer.simplify(node, {})
 
 
+def _in_each_version(out: Emitter, node: Expr, met: int, write: Callable[[Expr], None]) -> bool:
+    """If the node calls formulas that pieces may adjust, writes it twice: first for when none of them does.
+
+    `met` is how many such calls the optimizer had met before this node.
+    """
+    hopeful = out.unit.idle_optimizer
+    if len(out.unit.optimizer.hooked) == met or not out.uses(Optimisation.LIVE_HOOKS):
+        return False
+    hopeful.hooked.clear()
+    quick, adjusted, done = hopeful.simplify(node, {}), Label(), Label()
+    if not hopeful.hooked:
+        return False
+    for formula in dict.fromkeys(hopeful.hooked):
+        counted = out.unit.plan.live_count(hopeful.hooks_of(formula)[0])
+        out.emit(node.span, Op.JUMP_COUNT, out.constant(counted), Order.GREATER, 0, adjusted)
+    write(quick)
+    out.emit(node.span, Op.JUMP, done)
+    out.place(adjusted)
+    write(node)
+    out.place(done)
+    return True
+
+
 def compute(out: Emitter, node: Expr) -> int:
     """An operand that holds the value. A group may be a zone's own, so it is good only until something moves."""
-    return operand(out, simplified(out, node))
+    met = len(out.unit.optimizer.hooked)
+    return _value(out, simplified(out, node), met, None)
 
 
 def snapshot(out: Emitter, node: Expr, register: int | None = None) -> int:
     """An operand, or the given register, whose value stays as it is whatever moves."""
+    met = len(out.unit.optimizer.hooked)
     node = simplified(out, node)
     fresh = isinstance(node, Const | Read | Lookup) or (isinstance(node, Apply) and node.operator in _FRESH)
     if node.type.is_group and not fresh and not out.is_pure:
-        node = Apply(node.span, node.type, Operator.JOIN, (node, Const(node.span, node.type, ())))
-    if register is None:
+        node = Apply(node.span, node.type, Operator.JOIN, (node,))
+    return _value(out, node, met, register)
+
+
+def _value(out: Emitter, node: Expr, met: int, register: int | None) -> int:
+    if register is None and len(out.unit.optimizer.hooked) == met:
         return operand(out, node)
-    into(out, node, register)
-    return register
+    target = register or out.register()
+    if not _in_each_version(out, node, met, lambda version: into(out, version, target)):
+        into(out, node, target)
+    return target
 
 
 def branch(out: Emitter, node: Expr, when: bool, target: Label) -> None:
-    jump(out, simplified(out, node), when, target)
+    met = len(out.unit.optimizer.hooked)
+    node = simplified(out, node)
+    if not _in_each_version(out, node, met, lambda version: jump(out, version, when, target)):
+        jump(out, node, when, target)
 
 
 def operand(out: Emitter, node: Expr) -> int:
     if isinstance(node, Read):
         return out.registers[node.local]
+    if register := out.hoisted.pop(node, 0):
+        known = Label()
+        out.emit(node.span, Op.JUMP_UNEQUAL, register, out.constant(UNSET), known)
+        into(out, node, register)
+        out.place(known)
+        out.hoisted[node] = register
+        return register
     if isinstance(node, Const) and not (isinstance(node.value, tuple) and node.value):
         return out.constant(out.image.encode(node.value))
     if isinstance(node, ZoneOrTrack) and isinstance(node.of, Zone) and (address := _fixed_address(out, node)):
@@ -81,6 +124,8 @@ def into(out: Emitter, node: Expr, register: int) -> None:
     span = node.span
     with out.scope():
         match node:
+            case _ if node in out.hoisted:
+                out.emit(span, Op.COPY, register, operand(out, node))
             case Apply():
                 operators.apply(out, node, register)
             case Const(value=(_, *_)):
@@ -123,6 +168,13 @@ def locate(out: Emitter, node: ZoneOrTrack, register: int, loading: bool) -> Non
 
 def jump(out: Emitter, node: Expr, when: bool, target: Label) -> None:
     """Goes to the target if the condition is `when`."""
+    if node in out.hoisted:
+        out.emit(node.span, Op.JUMP_EQUAL if when else Op.JUMP_UNEQUAL, operand(out, node), out.constant(1), target)
+    else:
+        test(out, node, when, target)
+
+
+def test(out: Emitter, node: Expr, when: bool, target: Label) -> None:
     span, operator = node.span, node.operator if isinstance(node, Apply) else None
     operands = node.operands if isinstance(node, Apply) else ()
     with out.scope():
@@ -139,7 +191,13 @@ def jump(out: Emitter, node: Expr, when: bool, target: Label) -> None:
             jump(out, operands[0], decisive, target if decisive == when else settled)
             jump(out, operands[1], when, target)
             out.place(settled)
-        elif counting := _count_test(operator, operands):
+        elif operator is Operator.ANY and scans.applies(out, "any", operands[0]):
+            scans.scan(out, span, "any", operands[0], found := out.register())
+            out.emit(span, Op.JUMP_UNEQUAL if when else Op.JUMP_EQUAL, found, out.constant(NOTHING), target)
+        elif operator is Operator.ANY and scans.applies(out, "count", operands[0]):
+            scans.scan(out, span, "count", operands[0], found := out.register())
+            out.emit(span, Op.JUMP_UNEQUAL if when else Op.JUMP_EQUAL, found, out.constant(0), target)
+        elif counting := _count_test(out, operator, operands):
             group, orders, count = counting
             out.emit(span, Op.JUMP_COUNT, operand(out, group), orders if when else _ANY_ORDER - orders, count, target)
         elif operator in _COMPARISONS:
@@ -153,13 +211,14 @@ def jump(out: Emitter, node: Expr, when: bool, target: Label) -> None:
             out.emit(span, Op.JUMP_EQUAL if when else Op.JUMP_UNEQUAL, operand(out, node), out.constant(1), target)
 
 
-def _count_test(operator: Operator | None, operands: tuple[Expr, ...]) -> tuple[Expr, int, int] | None:
+def _count_test(out: Emitter, operator: Operator | None, operands: tuple[Expr, ...]) -> tuple[Expr, int, int] | None:
     """A group, the orders that pass, and a number to compare its count with, if the condition comes to that."""
     match operands:
         case (group,) if operator is Operator.ANY:
             return group, Order.GREATER, 0
-        case (Apply(operator=Operator.COUNT, operands=(group,)), Const(value=int(count))) if operator in groups.ORDERS:
-            return group, groups.ORDERS[operator], count
+        case (Apply(operator=Operator.COUNT, operands=(group,)) as counting, Const(value=int(count))):
+            is_built = counting not in out.hoisted and not scans.applies(out, "count", group)
+            return (group, filters.ORDERS[operator], count) if is_built and operator in filters.ORDERS else None
     return None
 
 

@@ -5,130 +5,111 @@ from contextlib import contextmanager
 from typing import assert_never
 
 from interpreter.diagnostics import Span
-from interpreter.engine.compiler import expressions
+from interpreter.engine.compiler import expressions, facts, filters
 from interpreter.engine.compiler.emitter import Emitter, Label
-from interpreter.engine.machine.codes import Order
+from interpreter.engine.compiler.state_plan import per_of
+from interpreter.engine.compiler.switches import Optimisation
 from interpreter.engine.machine.instructions import Op
-from interpreter.engine.machine.layout import EMPTY
-from interpreter.language.model.nodes import Aggregate, Apply, Column, Const, Expr, Local, Lookup, Operator, Read, walk
+from interpreter.engine.machine.layout import UNSET, Per
+from interpreter.language.model.declarations import Zone
+from interpreter.language.model.nodes import Aggregate, Apply, Const, Expr, Let, Local, Operator
 
-ORDERS = {
-    Operator.IS: Order.EQUAL, Operator.IS_NOT: Order.LESS | Order.GREATER, Operator.LESS: Order.LESS,
-    Operator.AT_MOST: Order.LESS | Order.EQUAL, Operator.GREATER: Order.GREATER,
-    Operator.AT_LEAST: Order.GREATER | Order.EQUAL,
-}  # fmt: skip
-_MIRRORED = {Operator.LESS: Operator.GREATER, Operator.AT_MOST: Operator.AT_LEAST}
-_MIRRORED |= {mirrored: operator for operator, mirrored in _MIRRORED.items()}
+_MOST_PARTS = 6  # more zones than this are gathered by one instruction
 
 
 def over(out: Emitter, node: Aggregate, register: int) -> None:
-    span, source, column = node.span, expressions.operand(out, node.source), _column_of(node.body, node.member)
-    sign = 1 if node.operator in ("max", "highest") else -1
+    span, member, body = node.span, node.member, node.body
+    if node.operator == "sum" and out.uses(Optimisation.FILTERS) and (column := facts.column_of(body, member)):
+        groups = parts(out, node.source)
+        out.emit(span, Op.SUM_LOOKUP, register, out.image.table(column), len(groups), *groups)
+        return
+    source, sign = expressions.operand(out, node.source), 1 if node.operator in ("max", "highest") else -1
     match node.operator:
         case "where":
-            _where(out, span, source, node.member, node.body, register)
-        case "sum" if column:
-            out.emit(span, Op.SUM_LOOKUP, register, source, out.image.table(column))
+            filters.where(out, span, source, member, body, register)
         case "sum" | "distinct":
             op = Op.SUM if node.operator == "sum" else Op.DISTINCT
-            out.emit(span, op, register, _keys(out, node, source, column))
+            out.emit(span, op, register, keys(out, span, source, member, body))
         case "max" | "min":
-            out.emit(span, Op.EXTREME, register, _keys(out, node, source, column), sign)
+            out.emit(span, Op.EXTREME, register, keys(out, span, source, member, body), sign)
         case "sorted":
-            out.emit(span, Op.SORT, register, source, _keys(out, node, source, column))
+            out.emit(span, Op.SORT, register, source, keys(out, span, source, member, body))
         case "highest" | "lowest":
-            out.emit(span, Op.BEST, register, source, _keys(out, node, source, column), sign)
+            out.emit(span, Op.BEST, register, source, keys(out, span, source, member, body), sign)
         case _:
             assert_never(node.operator)
+
+
+def parts(out: Emitter, group: Expr) -> list[int]:
+    """Operands for groups that, one after another, make up this one."""
+    match group if out.uses(Optimisation.SCANS) else None:
+        case Apply(operator=Operator.JOIN, operands=operands):
+            return [part for each in operands for part in parts(out, each)]
+        case Let(local=local, value=value, body=body):
+            out.registers[local] = expressions.operand(out, value)
+            return parts(out, body)
+        case Apply(operator=Operator.EVERY, operands=(Const(value=Zone() as zone),)) if _is_few(zone):
+            addresses = [out.unit.plan.address(zone, key) for key in zone.keys]
+            return [out.result(group.span, Op.LOAD, out.constant(address)) for address in addresses]
+        case Const(value=()):
+            return []
+    return [expressions.operand(out, group)]
+
+
+def _is_few(zone: Zone) -> bool:
+    return per_of(zone) != Per.PIECE and len(zone.keys) <= _MOST_PARTS
+
+
+def joined(out: Emitter, span: Span, groups: list[int]) -> int:
+    return groups[0] if len(groups) == 1 else out.result(span, Op.JOIN, len(groups), *groups)
 
 
 @contextmanager
 def each_member(out: Emitter, span: Span, source: int) -> Iterator[tuple[int, Label]]:
     """A loop inside an expression. Gives the member's register, and where to go for the next member."""
     with out.scope():
-        member, index, mark = out.register(), out.result(span, Op.COPY, out.constant(0)), out.result(span, Op.MARK)
-        body, passed, test = Label(), Label(), Label()
-        out.emit(span, Op.JUMP, test)
+        member, index, mark = out.register(), out.register(), out.register()
+        body, passed, done = Label(), Label(), Label()
+        out.emit(span, Op.ENTER, member, source, index, mark, done)
         out.place(body)
         allocations = out.allocations
         yield member, passed
         out.place(passed)
         if out.allocations > allocations:
             out.emit(span, Op.RESTORE, mark)
-        out.place(test)
         out.emit(span, Op.NEXT, member, source, index, body)
+        out.place(done)
 
 
-def _column_of(node: Expr, member: Local) -> Column | None:
-    if isinstance(node, Lookup) and isinstance(node.piece, Read) and node.piece.local is member:
-        return node.column
-    return None
+@contextmanager
+def hoisting(out: Emitter, member: Local, body: Expr) -> Iterator[None]:
+    """In a loop within this, what is the same for all members is worked out once: when, and if, it is first needed."""
+    found = facts.invariants(body, member) if out.uses(Optimisation.HOISTING) and facts.is_costly(body) else []
+    before = out.hoisted
+    out.hoisted = before | {x: out.result(x.span, Op.COPY, out.constant(UNSET)) for x in found if x not in before}
+    yield
+    out.hoisted = before
 
 
-def _uses(node: Expr, member: Local) -> bool:
-    return any(isinstance(each, Read) and each.local is member for each in walk(node))
+def is_alike_for_copies(out: Emitter, member: Local, body: Expr) -> bool:
+    """Whether it is worth working out for one piece of each row, and right to."""
+    if not out.uses(Optimisation.COPIES) or member.type not in out.unit.plan.with_copies or not facts.is_costly(body):
+        return False
+    return out.unit.row_readers.reads_only_row(member, body)
 
 
-def _keys(out: Emitter, node: Aggregate, source: int, column: Column | None) -> int:
-    if isinstance(node.body, Read) and node.body.local is node.member:
+def keys(out: Emitter, span: Span, source: int, member: Local, body: Expr) -> int:
+    """A group with the body's value for each member."""
+    if facts.is_read(body, member):
         return source
-    if column:
-        return out.result(node.span, Op.MAP, source, out.image.table(column))
-    keys = out.result(node.span, Op.RESERVE, source)
-    with each_member(out, node.span, source) as (out.registers[node.member], _):
-        out.emit(node.span, Op.APPEND, keys, expressions.operand(out, node.body))
-    return keys
-
-
-def _as_filter(condition: Expr, member: Local) -> tuple[Column, int, Expr] | None:
-    """A table, the orders that pass, and what to compare with, if the condition comes to that."""
-    if column := _column_of(condition, member):
-        return column, Order.EQUAL, Const(condition.span, condition.type, 1)
-    if isinstance(condition, Apply) and condition.operator in ORDERS:
-        operator, (left, right) = condition.operator, condition.operands
-        for mine, other, order in ((left, right, operator), (right, left, _MIRRORED.get(operator, operator))):
-            column = _column_of(mine, member)
-            if column and not _uses(other, member) and (order not in _MIRRORED or None not in column.values.values()):
-                return column, ORDERS[order], other
-    return None
-
-
-def _where(out: Emitter, span: Span, source: int, member: Local, condition: Expr, register: int) -> None:
-    operator, sides = (condition.operator, condition.operands) if isinstance(condition, Apply) else (None, ())
-    fused, done = _as_filter(condition, member), Label()
-    if fused:
-        column, orders, other = fused
-        if not isinstance(other, Const | Read):
-            _unless_empty(out, span, source, register, done)
-        wanted = expressions.operand(out, other)
-        out.emit(condition.span, Op.FILTER, register, source, out.image.table(column), orders, wanted)
-    elif not _uses(condition, member):
-        _unless_empty(out, span, source, register, done)
-        expressions.jump(out, condition, True, done)
-        out.emit(span, Op.COPY, register, out.constant(EMPTY))
-    elif operator is Operator.OR and not _uses(sides[0], member):
-        _unless_empty(out, span, source, register, done)
-        expressions.jump(out, sides[0], True, done)
-        _where(out, span, source, member, sides[1], register)
-    elif operator is Operator.AND and _has_shortcut(condition, member):
-        narrowed = out.register()
-        _where(out, span, source, member, sides[0], narrowed)
-        _where(out, span, narrowed, member, sides[1], register)
-    else:
-        out.emit(span, Op.RESERVE, register, source)
-        with each_member(out, span, source) as (out.registers[member], passed):
-            expressions.jump(out, condition, False, passed)
-            out.emit(span, Op.APPEND, register, out.registers[member])
-    out.place(done)
-
-
-def _has_shortcut(condition: Expr, member: Local) -> bool:
-    if isinstance(condition, Apply) and condition.operator is Operator.AND:
-        return any(_has_shortcut(side, member) for side in condition.operands)
-    return _as_filter(condition, member) is not None or not _uses(condition, member)
-
-
-def _unless_empty(out: Emitter, span: Span, source: int, register: int, done: Label) -> None:
-    """What is hoisted out of a filter must not be worked out, and perhaps fail, when there are no members."""
-    out.emit(span, Op.COPY, register, source)
-    out.emit(span, Op.JUMP_COUNT, source, Order.EQUAL, 0, done)
+    if out.uses(Optimisation.FILTERS) and (column := facts.column_of(body, member)):
+        return out.result(body.span, Op.MAP, source, out.image.table(column))
+    places = out.register() if is_alike_for_copies(out, member, body) else None
+    if places:
+        source = out.result(span, Op.ONE_OF_EACH, places, source)
+    found = out.result(span, Op.RESERVE, source)
+    with hoisting(out, member, body), each_member(out, span, source) as (out.registers[member], _):
+        out.emit(span, Op.APPEND, found, expressions.operand(out, body))
+    if places:
+        out.emit(span, Op.SPREAD, places, found)
+    return places or found

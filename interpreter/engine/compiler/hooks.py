@@ -5,7 +5,9 @@ from collections.abc import Callable
 from interpreter.diagnostics import Span
 from interpreter.engine.compiler import groups
 from interpreter.engine.compiler.emitter import Emitter, Label
+from interpreter.engine.compiler.switches import Optimisation
 from interpreter.engine.machine import layout
+from interpreter.engine.machine.codes import Order
 from interpreter.engine.machine.instructions import Op
 from interpreter.engine.machine.layout import EMPTY, NOTHING, UNSET, Frame
 from interpreter.language.model.declarations import Hook, Routine
@@ -19,7 +21,7 @@ _FLAT = group_of(NUMBER)
 
 
 def hooked(out: Emitter, when: str) -> list[Hook]:
-    return [hook for hook in out.routine.hooks if hook.when == when]
+    return [hook for hook in out.unit.optimizer.hooks_of(out.routine) if hook.when == when]
 
 
 def run(out: Emitter, when: str, earlier: int | None = None) -> None:
@@ -60,7 +62,7 @@ def offered(out: Emitter, span: Span) -> int | None:
         candidates = out.register()
         out.call(span, routine, [piece, *out.arguments], candidates)
         triple = out.result(at, Op.LIST, 3, piece, out.result(at, Op.READ, routine, layout.Routine.ENTRY), candidates)
-        out.emit(at, Op.JOIN, triples, triples, triple)
+        out.emit(at, Op.JOIN, triples, 2, triples, triple)
 
     _each_hook(out, "offer", call)
     return triples
@@ -71,9 +73,12 @@ def active_now(out: Emitter, register: int) -> None:
     span, image = out.routine.span, out.image
     rows = [hook.row for hook in hooked(out, "after") if hook.row]
     conditions = {row.index: row.active.condition for row in rows if row.active and row.active.condition}
+    done = Label()
+    out.emit(span, Op.COPY, register, out.constant(EMPTY))
+    _jump_if_idle(out, "after", done)
     with out.scope():
         pieces = out.register() if conditions else register
-        out.emit(span, Op.ACTIVE, pieces, _table(out, "after"))
+        _list_active(out, "after", pieces)
         if conditions:
             table = image.once((out.routine, "conditions"), lambda: image.table(Column(conditions)))
             out.emit(span, Op.RESERVE, register, pieces)
@@ -82,65 +87,66 @@ def active_now(out: Emitter, register: int) -> None:
                 out.call(span, out.result(span, Op.LOOKUP, piece, table), [piece], holds)
                 out.emit(span, Op.JUMP_UNEQUAL, holds, out.constant(1), passed)
                 out.emit(span, Op.APPEND, register, piece)
+    out.place(done)
 
 
-def is_carried(hook: Hook) -> bool:
-    """Whether it belongs to a piece or a lasting effect, and so counts only at times."""
-    return bool(hook.row or hook.lasting)
+def _live_count(out: Emitter, when: str) -> int:
+    """0 if it is not to be used."""
+    carried = next(hook for hook in hooked(out, when) if hook.is_carried)
+    return out.unit.plan.live_count(carried) if out.uses(Optimisation.LIVE_HOOKS) else 0
 
 
-def row_of(out: Emitter, hook: Hook) -> int:
-    if hook.lasting:
-        return out.unit.plan.lasting_rows[hook.lasting]
-    assert hook.row
-    return hook.row.index
+def _list_active(out: Emitter, when: str, register: int) -> None:
+    out.emit(out.routine.span, Op.ACTIVE, register, _table(out, when), _live_count(out, when))
+
+
+def _jump_if_idle(out: Emitter, when: str, target: Label) -> None:
+    if counted := _live_count(out, when):
+        out.emit(out.routine.span, Op.JUMP_COUNT, out.constant(counted), Order.EQUAL, 0, target)
 
 
 def _table(out: Emitter, when: str) -> int:
     def make() -> int:
         by_row: dict[int, list[Routine]] = {}
-        for hook in filter(is_carried, hooked(out, when)):
-            by_row.setdefault(row_of(out, hook), []).append(hook.routine)
+        for hook in hooked(out, when):
+            if hook.is_carried:
+                by_row.setdefault(out.unit.plan.row_of(hook), []).append(hook.routine)
         return out.image.table(Column(by_row))
 
     return out.image.once((out.routine, when), make)
 
 
 def _each_hook(out: Emitter, when: str, call: Caller, backwards: bool = False, earlier: int | None = None) -> None:
-    span, hooks = out.routine.span, hooked(out, when)
-    fixed = [hook for hook in hooks if not is_carried(hook)]
+    span, hooks, done = out.routine.span, hooked(out, when), Label()
+    fixed = [hook for hook in hooks if not hook.is_carried]
+
+    def call_fixed() -> None:
+        for hook in reversed(fixed) if backwards else fixed:
+            call(hook.routine.span, out.constant(NOTHING), out.constant(out.image.routine(hook.routine)))
+
+    if len(fixed) == len(hooks) or not (backwards or earlier):
+        call_fixed()
+    if len(fixed) == len(hooks):
+        return
     with out.scope():
         pairs = out.register()
-
-        def gather() -> None:
-            if earlier is None:
-                out.emit(span, Op.ACTIVE, pairs, _table(out, when))
-            else:
-                active_now(out, pairs)
-                out.emit(span, Op.JOIN, pairs, pairs, earlier)
-            out.emit(span, Op.HOOKS, pairs, pairs, _table(out, when), backwards)
-            out.hold(pairs, _FLAT)
-
-        def call_fixed() -> None:
-            for hook in reversed(fixed) if backwards else fixed:
-                call(hook.routine.span, out.constant(NOTHING), out.constant(out.image.routine(hook.routine)))
-
-        def call_carried() -> None:
-            piece, routine, index = out.register(), out.register(), out.result(span, Op.COPY, out.constant(0))
-            first, second, test = Label(), Label(), Label()
-            out.emit(span, Op.JUMP, test)
-            out.place(first)
-            out.emit(span, Op.NEXT, routine, pairs, index, second)
-            out.place(second)
-            call(span, piece, routine)
-            out.place(test)
-            out.emit(span, Op.NEXT, piece, pairs, index, first)
-
-        if len(fixed) == len(hooks):
-            steps = [call_fixed]
-        elif backwards:
-            steps = [gather, call_carried, call_fixed]
+        if earlier is None:
+            _jump_if_idle(out, when, done)
+            _list_active(out, when, pairs)
         else:
-            steps = [call_fixed, gather, call_carried] if earlier is None else [gather, call_fixed, call_carried]
-        for step in steps:
-            step()
+            active_now(out, pairs)
+            out.emit(span, Op.JOIN, pairs, 2, pairs, earlier)
+        out.emit(span, Op.HOOKS, pairs, pairs, _table(out, when), backwards)
+        out.hold(pairs, _FLAT)
+        if earlier:
+            call_fixed()
+        piece, routine, index, first, second = out.register(), out.register(), out.register(), Label(), Label()
+        out.emit(span, Op.ENTER, piece, pairs, index, routine, done)
+        out.place(first)
+        out.emit(span, Op.NEXT, routine, pairs, index, second)
+        out.place(second)
+        call(span, piece, routine)
+        out.emit(span, Op.NEXT, piece, pairs, index, first)
+    out.place(done)
+    if backwards:
+        call_fixed()

@@ -99,7 +99,7 @@ class Image:
         return self.place([shape, self.routine(action) if action else 0, fate, source_fate, form, label], note)
 
     def track_plan(self, shape: int, per: int, private: bool, track: Track | None = None) -> int:
-        return self.place([shape, per, int(private)], track)
+        return self.place([shape, per, int(private), 0], track)
 
     def encode(self, value: Any) -> int:
         """The number for the value of a `Const`. For a group, that is its address in the program."""

@@ -2,7 +2,7 @@
 
 from typing import assert_never
 
-from interpreter.engine.compiler import expressions
+from interpreter.engine.compiler import expressions, groups, scans
 from interpreter.engine.compiler.emitter import Emitter, Label
 from interpreter.engine.machine.codes import End, Who
 from interpreter.engine.machine.instructions import Op
@@ -14,6 +14,7 @@ from interpreter.language.model.nodes import Apply, Const, Expr, Operator, ZoneO
 def apply(out: Emitter, node: Apply, register: int) -> None:
     span, operator, operands, plan = node.span, node.operator, node.operands, out.unit.plan
     fixed = operands[0].value if operands and isinstance(operands[0], Const) else None
+    goal: scans.Goal = "count" if operator is Operator.COUNT else "first"
 
     def emit(op: Op, *rest: int) -> None:
         out.emit(span, op, register, *[expressions.operand(out, each) for each in operands], *rest)
@@ -21,7 +22,7 @@ def apply(out: Emitter, node: Apply, register: int) -> None:
     match operator:
         case (  # These have an instruction of the same name.
             Operator.ADD | Operator.SUBTRACT | Operator.MULTIPLY | Operator.DIVIDE | Operator.MODULO | Operator.RANGE
-            | Operator.JOIN | Operator.WITHOUT | Operator.SINGLE | Operator.SAME | Operator.POSITION | Operator.SUBSETS
+            | Operator.WITHOUT | Operator.SINGLE | Operator.SAME | Operator.POSITION | Operator.SUBSETS
             | Operator.HOLDER | Operator.HOST | Operator.KNOWS
         ):  # fmt: skip
             emit(Op[operator.name])
@@ -29,11 +30,20 @@ def apply(out: Emitter, node: Apply, register: int) -> None:
             Operator.IS | Operator.IS_NOT | Operator.LESS | Operator.AT_MOST | Operator.GREATER | Operator.AT_LEAST
             | Operator.AND | Operator.OR | Operator.NOT | Operator.ANY | Operator.IN
         ):  # fmt: skip
-            _either(out, node, node, Const(span, node.type, 1), Const(span, node.type, 0), register)
+            done = Label()
+            out.emit(span, Op.COPY, register, out.constant(1))
+            expressions.test(out, node, True, done)
+            out.emit(span, Op.COPY, register, out.constant(0))
+            out.place(done)
+        case Operator.JOIN:
+            parts = [part for each in operands for part in groups.parts(out, each)]
+            out.emit(span, Op.JOIN, register, len(parts), *parts)
         case Operator.IF:
             _either(out, node, operands[0], operands[1], operands[2], register)
         case Operator.CONTENTS if isinstance(operands[0], ZoneOrTrack) and isinstance(operands[0].of, Zone):
             expressions.locate(out, operands[0], register, loading=True)
+        case Operator.COUNT | Operator.FIRST if scans.applies(out, goal, operands[0]):
+            scans.scan(out, span, goal, operands[0], register)
         case Operator.CONTENTS | Operator.COUNT:
             emit(Op.LOAD)
         case Operator.LISTING:
@@ -55,7 +65,8 @@ def apply(out: Emitter, node: Apply, register: int) -> None:
             emit(Op.PART_LOAD, {Operator.ZONE: Piece.ZONE, Operator.OWNER: Piece.OWNER}.get(operator, Piece.FACE_DOWN))
         case Operator.EVERY:
             zone = plan.plans[fixed] if isinstance(fixed, Zone) else NOTHING
-            out.emit(span, Op.EVERY, register, zone, plan.kinds[node.type.member.name])
+            is_all = zone == NOTHING and len(plan.kinds) == 1
+            out.emit(span, Op.EVERY, register, zone, NOTHING if is_all else plan.kinds[node.type.member.name])
         case Operator.WAS_TOLD if fixed in plan.places:
             bit = out.result(span, Op.MASK, expressions.operand(out, operands[1]))
             told = out.result(span, Op.PART_LOAD, expressions.operand(out, operands[2]), plan.places[fixed])

@@ -3,13 +3,14 @@
 import threading
 from array import array
 
-from interpreter.engine.compiler import routines
+from interpreter.engine.compiler import always, choices, routines
 from interpreter.engine.compiler.copies import Copies
 from interpreter.engine.compiler.coverage_sites import all_sites
 from interpreter.engine.compiler.emitter import Emitter, Label, Unit
 from interpreter.engine.compiler.image import Image
 from interpreter.engine.compiler.optimizer import Optimizer
 from interpreter.engine.compiler.state_plan import Plan
+from interpreter.engine.compiler.switches import ALL, Optimisation, switched_on
 from interpreter.engine.machine.instructions import Op
 from interpreter.engine.machine.layout import Cell, Code, Frame, ZonePlan
 from interpreter.language.model.declarations import Model, Routine
@@ -22,8 +23,14 @@ class Program:
         self.image = Image(model)
         self.plan = Plan(self.image, all_sites(model) if covered else ())
         checks = tuple(check for routine in model.always for check in routine.body)
-        always = Routine("always", model.always[0].span, "always", body=checks) if checks else None
-        self._unit = Unit(self.image, self.plan, Optimizer(), always, Copies(model))
+        all_lines = Routine("always", model.always[0].span, "always", body=checks) if checks else None
+        on = switched_on()
+        optimizer = Optimizer(on, covered)
+        optimizers = optimizer, Optimizer(on, covered, optimizer), optimizer if on == ALL else Optimizer(ALL, covered)
+        self._unit = Unit(self.image, self.plan, all_lines, Copies(model), on, *optimizers)
+        self.image.words[Code.MERGES_RUNS] = int(Optimisation.COPIES in on)
+        if Optimisation.ALWAYS in on:
+            self._unit.always_bits.update(always.watch(model, self.plan, self.image.words))
         self._entry_points: dict[Routine, int] = {}
         self._lock = threading.Lock()
         self.leaving = 0  # where to go on in order to leave the game that an example is playing
@@ -75,8 +82,7 @@ class Program:
         out, leaving = Emitter(self._unit, Routine("the end", span, "always")), Label()
         out.emit(span, Op.LOAD, Frame.SCRATCH, out.constant(Cell.CHECKING))
         out.emit(span, Op.JUMP_EQUAL, Frame.SCRATCH, out.constant(0), leaving)
-        if self._unit.always:
-            out.call(span, out.constant(image.routine(self._unit.always)), [], Frame.SCRATCH)
+        choices.check_always(out, span)
         for seat in range(1, model.seats + 1) if payoff else ():
             assert payoff
             out.call(span, out.constant(image.routine(payoff)), [out.constant(seat)], Frame.SCRATCH)

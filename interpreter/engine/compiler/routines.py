@@ -1,6 +1,7 @@
 """Compiles a whole routine: its body, with its hooks round it; or, for a hook, the tests that come before its body."""
 
 from interpreter.engine.compiler import actions, coverage, expressions, hooks, statements
+from interpreter.engine.compiler.always import ALWAYS_DUE
 from interpreter.engine.compiler.emitter import Emitter, Label, Unit
 from interpreter.engine.compiler.image import EntryLabel
 from interpreter.engine.machine import layout
@@ -29,6 +30,8 @@ def write(unit: Unit, routine: Routine) -> None:
         _hook(out, hook)
     elif routine.form == "formula":
         _formula(out)
+    elif routine is unit.always:
+        _always(out)
     else:
         _rule(out, landing)
     record, words = unit.image.routine(routine), unit.image.words
@@ -51,7 +54,7 @@ def _formula(out: Emitter) -> None:
         out.answer = result, answered
     statements.block(out, formula.body)
     out.emit(span, Op.FAIL, Fault.NO_RESULT, out.constant(0))  # never reached: the checker sees to that
-    if formula.hooks:
+    if out.unit.optimizer.hooks_of(formula):
         out.place(answered)
         hooks.add_adjustments(out, result)
         if formula.result and formula.result.is_group:
@@ -60,18 +63,28 @@ def _formula(out: Emitter) -> None:
             out.emit(span, Op.RETURN, result)
 
 
+def _always(out: Emitter) -> None:
+    due = 0
+    for line in out.image.model.always:
+        bit, unchanged = out.unit.always_bits.get(line, ALWAYS_DUE), Label()
+        due |= bit & ALWAYS_DUE
+        if bit != ALWAYS_DUE and len(out.image.model.always) > 1:
+            out.emit(line.span, Op.JUMP_UNCHANGED, bit, unchanged)
+        statements.block(out, line.body)
+        out.place(unchanged)
+    out.emit(out.routine.span, Op.POKE, Cell.CHANGED, out.constant(due))
+    out.emit(out.routine.span, Op.RETURN, out.constant(0))
+
+
 def _rule(out: Emitter, landing: Label) -> None:
     rule, span, leaving = out.routine, out.routine.span, Label()
     afterwards = hooks.hooked(out, "after")
     # `end` lands on the `after` hooks, unless it comes from one of them or from an `instead`.
     after_is_due = out.result(span, Op.COPY, out.constant(0)) if afterwards else None
     earlier = None
-    if rule.form == "rule" and any(map(hooks.is_carried, afterwards)):
+    if rule.form == "rule" and any(hook.is_carried for hook in afterwards):
         earlier = out.result(span, Op.COPY, out.constant(EMPTY))
         out.hold(earlier, group_of(NUMBER))
-    if rule.form == "always":
-        checking = out.result(span, Op.LOAD, out.constant(Cell.CHECKING))
-        out.emit(span, Op.JUMP_UNEQUAL, checking, out.constant(1), leaving)
     with out.singling_out(out.unit.copies.hooked(rule)):
         hooks.replace(out, "instead", Frame.SCRATCH, leaving)
     if after_is_due:
@@ -133,8 +146,8 @@ def _test_piece(out: Emitter, hook: Hook, this: int, skipped: Label) -> None:
     code = (hook.condition, hook.routine.body, condition.body if condition else None)
     if hook.when == "instead" or (hook.when in ("by", "to") and any(isinstance(node, Call) for node in walk(*code))):
         out.emit(span, Op.JUMP_RUNNING, skipped)
-    if hook.when in ("before", "after") and hooks.is_carried(hook):
-        out.emit(span, Op.JUMP_INACTIVE, this, hooks.row_of(out, hook), skipped)
+    if hook.when in ("before", "after") and hook.is_carried:
+        out.emit(span, Op.JUMP_INACTIVE, this, out.unit.plan.row_of(hook), skipped)
     if condition:
         out.call(span, out.constant(out.image.routine(condition)), [this], Frame.SCRATCH)
         out.emit(span, Op.JUMP_UNEQUAL, Frame.SCRATCH, out.constant(1), skipped)

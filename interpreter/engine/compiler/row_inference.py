@@ -16,15 +16,15 @@ _DEEPEST = 8
 
 
 def possible_rows(out: Emitter, pieces: Expr) -> int:
-    """A table with 1 for each row that these pieces can have; or 0 if the rules do not say. They are simplified."""
-    rows = _rows(out, pieces, 0)
+    """A table with 1 for each row that these pieces can have; or 0 if the rules do not say."""
+    rows = _rows(out, out.unit.inferrer.simplify(pieces, {}), 0)
     return 0 if rows is None else out.image.once(rows, lambda: out.image.table(Column(dict.fromkeys(rows, 1))))
 
 
 def _rows(out: Emitter, node: Expr, depth: int) -> Rows:
     match node:
         case Read(local=local) if local in out.sources and not local.changes and depth < _DEEPEST:
-            return _rows(out, out.unit.optimizer.simplify(out.sources[local], {}), depth + 1)
+            return _rows(out, out.unit.inferrer.simplify(out.sources[local], {}), depth + 1)
         case Aggregate(operator="where"):
             return _both(_rows(out, node.source, depth), _passing(node.body, node.member))
         case Aggregate(operator="highest" | "lowest" | "sorted"):

@@ -6,7 +6,7 @@ from interpreter.engine.compiler.coverage_sites import Site
 from interpreter.engine.compiler.image import EntryLabel, Image, shape_of, stream_key
 from interpreter.engine.machine import layout
 from interpreter.engine.machine.layout import EMPTY, NOTHING, Cell, Code, Per, Piece, Seen, ZonePlan
-from interpreter.language.model.declarations import Field, Kind, Track, Zone
+from interpreter.language.model.declarations import Deck, Field, Hook, Kind, Routine, Track, Zone
 from interpreter.language.model.nodes import Column
 from interpreter.language.model.types import Type
 
@@ -15,11 +15,17 @@ def per_of(part: Zone | Track) -> int:
     return {"player": Per.PLAYER, "piece": Per.PIECE}.get(part.per.key.form, Per.INDEX) if part.per else Per.GAME
 
 
+def _counted_with(hook: Hook) -> tuple[Routine, str]:
+    """A formula has one count for all its hooks, so that one test tells whether it is as written."""
+    return hook.target, "" if hook.target.form == "formula" else hook.when
+
+
 class Plan:
     def __init__(self, image: Image, sites: Sequence[Site] = ()) -> None:
         model = image.model
         self._image = image
         self.kinds = {kind.name: index for index, kind in enumerate(model.every(Kind))}
+        self.with_copies = {row.kind.type for deck in model.every(Deck) for row, count in deck.rows if count > 1}
         self.fixed = [0] * Cell.HEADER_SIZE
         self._piece = [0] * Piece.EXTRA
         # The address of the first of them; or the offset in a piece.
@@ -30,6 +36,9 @@ class Plan:
         self.marks = {site: len(self.fixed) + index for index, site in enumerate(sites)}
         self.fixed += [0] * len(self.marks)
         self.lasting_rows = {lasting: len(model.rows) + index for index, lasting in enumerate(model.lastings)}
+        counted = dict.fromkeys(_counted_with(hook) for hook in model.hooks if hook.is_carried)
+        self._live_counts = {key: len(self.fixed) + index for index, key in enumerate(counted)}
+        self.fixed += [0] * len(counted)
         header = image.words
         for track in model.every(Track):
             self._add_track(track)
@@ -51,6 +60,16 @@ class Plan:
             return key + self.places[part]
         return self.places[part] + (key - part.keys.start) * (layout.Zone.SIZE if isinstance(part, Zone) else 1)
 
+    def live_count(self, hook: Hook) -> int:
+        """The address of how many pieces and effects now have a hook of its sort, on its routine."""
+        return self._live_counts[_counted_with(hook)]
+
+    def row_of(self, hook: Hook) -> int:
+        if hook.lasting:
+            return self.lasting_rows[hook.lasting]
+        assert hook.row
+        return hook.row.index
+
     def _cells_for(self, part: Zone | Track) -> tuple[list[int], range]:
         cells, keys = (self._piece, range(1)) if per_of(part) == Per.PIECE else (self.fixed, part.keys)
         self.places[part] = len(cells)
@@ -65,7 +84,7 @@ class Plan:
         cells, keys = self._cells_for(zone)
         kind, stream = self.kinds[zone.type.name], stream_key(zone.name)
         seen = getattr(Seen, zone.visibility.upper().replace(" ", "_"))
-        words = [seen, per_of(zone), kind, stream, NOTHING, 0, len(cells), len(keys), layout.Ordering.UNREAD]
+        words = [seen, per_of(zone), kind, stream, NOTHING, 0, len(cells), len(keys), layout.Ordering.UNREAD, 0]
         plan = self.plans[zone] = self._image.place(words, zone)
         for key in keys:
             cells += [EMPTY, plan, key] + [0] * (layout.Zone.SIZE - layout.Zone.DRAWS)
@@ -103,3 +122,8 @@ class Plan:
         header[Code.OWNERS_MATTER] = int(model.uses_owners or any(hook.row for hook in model.hooks))  # they order hooks
         header[Code.ROW_KINDS] = image.table(Column({row.index: self.kinds[row.kind.name] for row in rows}))
         header[Code.ROW_ACTIVE] = image.table(Column(active))
+        counts: dict[int, set[int]] = {}
+        for hook in model.hooks:
+            if hook.is_carried:
+                counts.setdefault(self.row_of(hook), set()).add(self.live_count(hook))
+        header[Code.ROW_COUNTS] = image.table(Column({row: sorted(each) for row, each in counts.items()}))

@@ -90,7 +90,7 @@ def _branch(out: Emitter, node: nodes.Branch) -> None:
         condition, otherwise = expressions.simplified(out, written), Label()
         if isinstance(condition, Const) and condition.value != 1:
             continue
-        expressions.jump(out, condition, False, otherwise)
+        expressions.branch(out, condition, False, otherwise)
         has_garbage = out.has_garbage
         block(out, body)
         if isinstance(condition, Const):
@@ -137,15 +137,13 @@ def _loop(out: Emitter, node: Loop) -> None:
         _body(out, node, counter, done)
         out.emit(span, Op.COUNT_UP, counter, last, top)
     else:
-        group, member, test = expressions.snapshot(out, given, out.register()), out.register(), Label()
+        group, member, index = expressions.snapshot(out, given, out.register()), out.register(), out.register()
         out.hold(group, given.type)
         out.keep(span)
-        index = out.result(span, Op.COPY, out.constant(0))
-        out.emit(span, Op.JUMP, test)
+        out.emit(span, Op.ENTER, member, group, index, out.register(), done)
         out.place(top)
         with out.singling_out(out.unit.copies.awaited(node), (group, index)):
             _body(out, node, member, done)
-        out.place(test)
         out.emit(span, Op.NEXT, member, group, index, top)
     out.place(done)
 

@@ -59,6 +59,12 @@ def spend(cells: Cells, pc: int, work: int) -> bool:
 
 
 @helper
+def charge(cells: Cells, work: int) -> None:
+    """The same, where the machine cannot stop. The next step sees whether this has passed the limit."""
+    cells[Cell.STEPS] = min(cells[Cell.STEPS] + work // CELLS_PER_STEP, LARGEST_NUMBER)
+
+
+@helper
 def room(cells: Cells, pc: int, needed: int) -> bool:
     """Whether the stack has this many free cells. Ask last: a yes counts as work."""
     if cells[Cell.SP] + needed > cells[Cell.SIZE]:

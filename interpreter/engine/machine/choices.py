@@ -1,7 +1,7 @@
 """Stops for a choice, and takes the answer."""
 
 from interpreter.engine.machine.accessors import offer_at, offer_count, row_of, seat_bit
-from interpreter.engine.machine.basics import stop, value
+from interpreter.engine.machine.basics import put, stop, value
 from interpreter.engine.machine.chance import below, game_stream, signed
 from interpreter.engine.machine.codes import Event, Outcome, Status
 from interpreter.engine.machine.endings import record_ending
@@ -20,14 +20,21 @@ from interpreter.engine.machine.layout import CHANCE, NOTHING, PIECE, STOP, WAIT
 from interpreter.engine.machine.offers import chooser_knows
 from interpreter.engine.machine.subset import Cells, helper
 
+_MOST_SIDES = 1000  # a bigger roll goes the long way, where the limits are
+
+
+@helper
+def _draw(cells: Cells, stream: int, counter: int, bound: int) -> int:
+    cells[counter] = signed(cells[counter] + 1)
+    return below(game_stream(cells, stream), cells[counter], bound)
+
 
 @helper
 def _pick_by_seed(code: Cells, cells: Cells, pc: int) -> int:
-    counter, weight = code[pc + 5], 0
+    weight = 0
     for index in range(offer_count(cells)):
         weight += cells[offer_at(cells, index) + Offer.WEIGHT]
-    cells[counter] = signed(cells[counter] + 1)
-    left = below(game_stream(cells, code[pc + 4]), cells[counter], weight)
+    left = _draw(cells, code[pc + 4], code[pc + 5], weight)
     pick = -1
     while left >= 0:
         pick += 1
@@ -114,3 +121,14 @@ def ask(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     cells[Cell.PICK] = WAITING
     cells[Cell.SP] = cells[Cell.OFFERS]
     return pc + 6
+
+
+@instruction(Op.ROLL)
+def roll(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
+    """Gives what OFFER and ASK would for a range, if nobody is to be asked or told. Otherwise it leaves it to them."""
+    low, high = value(code, cells, pc + 2), value(code, cells, pc + 3)
+    if recording(log) or cells[Cell.MANUAL] != 0 or low == NOTHING or not 0 <= high - low < _MOST_SIDES:
+        return pc + 7
+    put(code, cells, pc, low + _draw(cells, code[pc + 4], code[pc + 5], high - low + 1))
+    cells[Cell.PLAYER], cells[Cell.MOMENT] = CHANCE, signed(cells[Cell.MOMENT] + 1)
+    return code[pc + 6]

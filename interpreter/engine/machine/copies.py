@@ -103,6 +103,19 @@ def _singled_out(code: Cells, cells: Cells, a: int, b: int) -> bool:
 
 
 @helper
+def none_is_singled_out(code: Cells, cells: Cells) -> bool:
+    """True only if that holds for any two pieces, at a player's choice."""
+    frame, after = cells[Cell.FP], cells[Cell.PC] + 1
+    while cells[frame + Frame.DEPTH] > 0:
+        notes = code[cells[frame + Frame.ROUTINE] + Routine.HELD]
+        for note in range(notes + 1, notes + 1 + code[notes], Held.SIZE):
+            if code[note + Held.FROM] < after <= code[note + Held.TO]:
+                return False
+        frame, after = cells[frame + Frame.CALLER], cells[frame + Frame.RETURN]
+    return cells[Cell.PLAYER] != CHANCE and code[Code.PRIVATE_HOLDERS] == 0
+
+
+@helper
 def one_is_singled_out(code: Cells, cells: Cells, a: int, b: int) -> bool:
     """Or a piece that lies on one. `Cell.PC` must be at the instruction that makes the offers."""
     for offset in range(code[Code.HOSTED], code[Code.HOSTED_END], Zone.SIZE):

@@ -5,7 +5,7 @@ from interpreter.engine.machine.basics import stop, value
 from interpreter.engine.machine.codes import Event, Outcome, Status, Verdict
 from interpreter.engine.machine.events import begin, finish, log_room, recording, write
 from interpreter.engine.machine.instructions import Op, instruction
-from interpreter.engine.machine.layout import STOP, Cell, Code, Frame
+from interpreter.engine.machine.layout import EVERYTHING, STOP, Cell, Code, Frame
 from interpreter.engine.machine.seats import HAS_LOST, record_seating
 from interpreter.engine.machine.subset import Cells, helper
 
@@ -32,6 +32,7 @@ def end_game(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     verdict, seats, everyone = code[pc + 1], value(code, cells, pc + 2), code[Code.ALL_SEATS]
     alone, left = code[Code.SEATS] == 1, everyone & ~cells[Cell.LOST]
     winners = tied = 0
+    cells[Cell.CHANGED] = EVERYTHING
     if verdict == Verdict.LOSES:
         seats &= left
         left &= ~seats

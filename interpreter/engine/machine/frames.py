@@ -1,11 +1,13 @@
 """Calls, returns, and reclaiming the groups that a frame no longer needs."""
 
-from interpreter.engine.machine.basics import copy_cells, fail, put, room, step, value
+from interpreter.engine.machine.basics import copy_cells, fail, room, step, value
 from interpreter.engine.machine.codes import Fault
 from interpreter.engine.machine.hooks import expire
 from interpreter.engine.machine.instructions import Op, instruction
 from interpreter.engine.machine.layout import STOP, Cell, Frame, Routine
 from interpreter.engine.machine.subset import Cells, helper
+
+_SPARE_CELLS = 48
 
 
 @instruction(Op.CALL)
@@ -91,10 +93,13 @@ def leave_with_group(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
 
 @instruction(Op.KEEP)
 def keep(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
-    """Packs the groups that locals hold right above the frame, and drops all others."""
+    """Packs the groups that locals hold right above the frame, and drops all others, if that is worth it."""
     frame = cells[Cell.FP]
     after = pc + 2 + 2 * code[pc + 1]
     settled = frame + code[cells[frame + Frame.ROUTINE] + Routine.SIZE]
+    if cells[Cell.SP] - settled <= _SPARE_CELLS:
+        cells[frame + Frame.FLOOR] = cells[Cell.SP]
+        return after
     size = 0
     for at in range(pc + 2, after, 2):
         group = cells[frame + code[at]]
@@ -139,12 +144,6 @@ def leave_with_value(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
 def release(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     cells[Cell.SP] = cells[cells[Cell.FP] + Frame.FLOOR]
     return pc + 1
-
-
-@instruction(Op.MARK)
-def mark(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
-    put(code, cells, pc, cells[Cell.SP])
-    return pc + 2
 
 
 @instruction(Op.RESTORE)

@@ -89,14 +89,18 @@ def make_range(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
 
 @instruction(Op.JOIN)
 def join(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
-    a, b = value(code, cells, pc + 2), value(code, cells, pc + 3)
-    group = new_group(cells, pc, cells[a] + cells[b])
+    after, length = pc + 3 + code[pc + 2], 0
+    for at in range(pc + 3, after):
+        length += cells[value(code, cells, at)]
+    group = end = new_group(cells, pc, length)
     if group == STOP:
         return STOP
-    copy_cells(cells, group + 1, a + 1, cells[a])
-    copy_cells(cells, group + 1 + cells[a], b + 1, cells[b])
+    for at in range(pc + 3, after):
+        part = value(code, cells, at)
+        copy_cells(cells, end + 1, part + 1, cells[part])
+        end += cells[part]
     put(code, cells, pc, group)
-    return pc + 4
+    return after
 
 
 @instruction(Op.WITHOUT)

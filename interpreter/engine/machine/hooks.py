@@ -1,42 +1,28 @@
 """Finds the pieces and lasting effects whose hooks count, in the order in which they run."""
 
-from interpreter.engine.machine.accessors import zone_of
-from interpreter.engine.machine.basics import CELLS_PER_STEP, copy_cells, cut, new_group, put, room, spend, value
+from interpreter.engine.machine.basics import charge, copy_cells, cut, new_group, put, room, spend, value
 from interpreter.engine.machine.instructions import Op, instruction
-from interpreter.engine.machine.layout import EMPTY, FREE, NOTHING, STOP, Cell, Code, Frame, Lasting, Piece, Zone
+from interpreter.engine.machine.layout import EMPTY, FREE, LAST_LIVE, NOTHING, STOP, Cell, Code, Frame, Lasting, Piece
+from interpreter.engine.machine.live_hooks import change_row, is_active, list_live
 from interpreter.engine.machine.pieces import piece_room
 from interpreter.engine.machine.sorting import sort_by_keys
 from interpreter.engine.machine.subset import Cells, helper
 from interpreter.engine.machine.zones import piece_count, tick
-from interpreter.limits import LARGEST_NUMBER
-
-
-@helper
-def _is_active(code: Cells, cells: Cells, piece: int) -> bool:
-    row = cells[piece + Piece.ROW]
-    if row >= code[Code.ROWS]:
-        return True
-    plans, plan = code[code[Code.ROW_ACTIVE] + row], cells[zone_of(cells, piece) + Zone.PLAN]
-    for at in range(plans + 1, plans + 1 + code[plans]):
-        if code[at] == plan:
-            return cells[piece + Piece.FACE_DOWN] == 0
-    return False
 
 
 @instruction(Op.ACTIVE)
 def active(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
-    table = code[pc + 2]
-    group = new_group(cells, pc, piece_count(code, cells))
+    table, counted = code[pc + 2], code[pc + 3]
+    group = new_group(cells, pc, cells[counted] if counted != 0 else piece_count(code, cells))
     if group == STOP:
         return STOP
-    count = 0
-    for piece in range(code[Code.PIECES], cells[Cell.PIECES_END], code[Code.PIECE_SIZE]):
-        row = cells[piece + Piece.ROW]
-        if row != FREE and code[table + row] != 0 and _is_active(code, cells, piece):
+    count = list_live(code, cells, table, group) if cells[counted] != 0 else 0
+    for piece in range(code[Code.PIECES], cells[Cell.PIECES_END] if counted == 0 else 0, code[Code.PIECE_SIZE]):
+        if is_active(code, cells, piece) and code[table + cells[piece + Piece.ROW]] != 0:
             count += 1
             cells[group + count] = piece
     cut(code, cells, pc, group, count)
-    return pc + 3
+    return pc + 4
 
 
 @helper
@@ -69,7 +55,7 @@ def order_hooks(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     group = cells[Cell.SP]
     items = group + 1 + most
     copy_cells(cells, items, pieces + 1, count)
-    for by_owner in range(2):
+    for by_owner in range(2 if count > 1 else 0):
         for i in range(count):
             piece = cells[items + i]
             cells[items + count + i] = (
@@ -93,7 +79,7 @@ def order_hooks(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
 @instruction(Op.JUMP_INACTIVE)
 def jump_if_inactive(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     piece = value(code, cells, pc + 1)
-    return pc + 4 if cells[piece + Piece.ROW] == code[pc + 2] and _is_active(code, cells, piece) else code[pc + 3]
+    return pc + 4 if cells[piece + Piece.ROW] == code[pc + 2] and is_active(code, cells, piece) else code[pc + 3]
 
 
 @instruction(Op.JUMP_RUNNING)
@@ -125,7 +111,7 @@ def begin_lasting(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
         cells[Cell.PIECES_END] += code[Code.PIECE_SIZE]
     for i in range(code[Code.PIECE_SIZE]):
         cells[effect + i] = 0
-    cells[effect + Piece.ROW] = code[pc + 1]
+    change_row(code, cells, effect, code[pc + 1])
     cells[effect + Lasting.UNTIL] = code[pc + 2]
     cells[effect + Lasting.PIECES] = code[pc + 3]
     cells[effect + Piece.KNOWN] = code[Code.ALL_SEATS]
@@ -143,12 +129,12 @@ def expire(code: Cells, cells: Cells) -> None:
     """Ends the effects that last until the running routine ends."""
     if cells[Cell.LASTING] == 0:
         return
-    # The next step sees whether this has passed the limit.
-    cells[Cell.STEPS] = min(cells[Cell.STEPS] + piece_count(code, cells) // CELLS_PER_STEP, LARGEST_NUMBER)
-    routine = cells[cells[Cell.FP] + Frame.ROUTINE]
-    for effect in range(code[Code.PIECES], cells[Cell.PIECES_END], code[Code.PIECE_SIZE]):
+    charge(cells, piece_count(code, cells))
+    routine, following = cells[cells[Cell.FP] + Frame.ROUTINE], cells[Cell.LIVE]
+    while following != LAST_LIVE:
+        effect, following = following, cells[following + Piece.NEXT_LIVE]
         if cells[effect + Piece.ROW] >= code[Code.ROWS] and cells[effect + Lasting.UNTIL] == routine:
-            cells[effect + Piece.ROW] = FREE
+            change_row(code, cells, effect, FREE)
             cells[Cell.LASTING] -= 1
             for i in range(cells[effect + Lasting.PIECES]):
                 count_reference(cells, cells[effect + Piece.EXTRA + i], -1)

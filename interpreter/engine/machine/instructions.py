@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from enum import Flag, IntEnum, auto
 
-from interpreter.engine.machine.layout import STOP
+from interpreter.engine.machine.layout import STOP, Log
 from interpreter.engine.machine.subset import Cells, helper, inlined
 
 Handler = Callable[[Cells, Cells, Cells, int], int]
@@ -40,7 +40,9 @@ class Op(IntEnum):
     JUMP_LESS = "vvj"
     JUMP_AT_LEAST = "vvj"
     JUMP_COUNT = "vnnj"  # group, Order mask, what to compare its count with
+    JUMP_UNCHANGED = "nj"  # bits of CHANGED; it also jumps if `always` lines do not count
     LOOP = "j"
+    ENTER = "rvrrj"  # member, group, index, the top of the stack, where to go if it is empty
     NEXT = "rvrj"  # member, group, index
     COUNT_UP = "rvj"  # counter, last
     ADD = "rvv"
@@ -58,9 +60,8 @@ class Op(IntEnum):
     LOOKUP = "rvn"  # piece, table by row
     HOLDER = "rv"
     HOST = "rv"
-    STORE = "nvvv"  # track's plan, address, key, value
+    STORE = "nnvv"  # track's plan, its address less the key, key, value
     SET_OWNER = "vv"
-    MARK = "r"
     RESTORE = "r"
     RELEASE = ""
     KEEP = "(rn)"  # a group, and whether it holds groups
@@ -70,23 +71,29 @@ class Op(IntEnum):
     SINGLE = "rv", Trait.ALLOCATES
     CONSTANTS = "rv", Trait.ALLOCATES
     RANGE = "rvv", Trait.ALLOCATES
-    JOIN = "rvv", Trait.ALLOCATES
+    JOIN = "r(v)", Trait.ALLOCATES
     WITHOUT = "rvv", Trait.ALLOCATES
     SLICE = "rvvn", Trait.ALLOCATES  # group, count, End
     SUBSETS = "rvv", Trait.ALLOCATES
+    COUNT = "r(v)"
     FIRST = "rvv"  # group, what to give if it is empty
     LAST = "rvv"
     POSITION = "rvv"
     SAME = "rvv"
     FILTER = "rvnnv", Trait.ALLOCATES  # pieces, table, Order mask, what to compare with
+    FILTER_ANY = "rv(nnv)", Trait.ALLOCATES
+    TALLY = "rnnv(v)"  # table, Order mask, what to compare with, groups
+    FIND = "rnnv(v)"
+    ONE_OF_EACH = "rrv", Trait.ALLOCATES
+    SPREAD = "vv"
     MAP = "rvn", Trait.ALLOCATES
     SUM = "rv"
-    SUM_LOOKUP = "rvn"
+    SUM_LOOKUP = "rn(v)"
     EXTREME = "rvn"  # keys, sign
-    BEST = "rvvn", Trait.ALLOCATES  # group, keys, sign
+    BEST = "rvvn", Trait.ALLOCATES  # group, keys, sign; or 0 for the members whose key is `yes`
     SORT = "rvv", Trait.ALLOCATES
     DISTINCT = "rv", Trait.ALLOCATES
-    EVERY = "rnn", Trait.ALLOCATES  # a zone's plan or NOTHING, kind
+    EVERY = "rnn", Trait.ALLOCATES  # a zone's plan or NOTHING; a kind, or NOTHING for all pieces
     SEATS = "rvn", Trait.ALLOCATES  # from which seat, Who
     NEIGHBOUR = "rvn"  # seat, direction (0 is the seat itself if it is in)
     MASK = "rv"
@@ -96,7 +103,7 @@ class Op(IntEnum):
     RETURN_GROUP = "vn", Trait.LEAVES
     UNWIND = "n", Trait.LEAVES
     HALT = ""
-    ACTIVE = "rn", Trait.ALLOCATES  # table of hooks by row
+    ACTIVE = "rnn", Trait.ALLOCATES  # table of hooks by row, the address of their count or 0 to look at every piece
     HOOKS = "rvnn", Trait.ALLOCATES  # pieces, table, backwards
     JUMP_INACTIVE = "vnj"  # piece, its row
     JUMP_RUNNING = "j"
@@ -113,6 +120,7 @@ class Op(IntEnum):
         "rvjnn",
         Trait.MAY_GROW,
     )  # three registers, audience, where the offers are worked out, chance's stream and its counter
+    ROLL = "rvvnnj"  # lowest, highest, chance's stream and its counter, where to go if no offers are needed
     TELL = "n(nv)"  # note, then shape and value
     SIT = "vn"  # seats, out
     END = "nvn", Trait.LEAVES  # Verdict, seats, note
@@ -139,5 +147,7 @@ def instruction(*ops: Op) -> Callable[[Handler], Handler]:
 def execute(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     """Runs instructions until one stops. When compiled, this is `threaded_code`."""
     while pc != STOP:
+        log[Log.RUNNING] = pc
         pc = HANDLERS[code[pc]](code, cells, log, pc)
+    log[Log.RUNNING] = STOP
     return pc

@@ -41,6 +41,21 @@ def jump_by_count(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     return code[pc + 4] if (code[pc + 2] >> (int(count >= wanted) + int(count > wanted))) & 1 else pc + 5
 
 
+@instruction(Op.JUMP_UNCHANGED)
+def jump_if_unchanged(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
+    return pc + 3 if cells[Cell.CHECKING] == 1 and cells[Cell.CHANGED] & code[pc + 1] != 0 else code[pc + 2]
+
+
+@instruction(Op.ENTER)
+def first_member(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
+    group, frame = value(code, cells, pc + 2), cells[Cell.FP]
+    if cells[group] == 0:
+        return code[pc + 5]
+    cells[frame + code[pc + 3]], cells[frame + code[pc + 4]] = 1, cells[Cell.SP]
+    put(code, cells, pc, cells[group + 1])
+    return step(cells, pc, pc + 6)
+
+
 @instruction(Op.NEXT)
 def next_member(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     group, counter = value(code, cells, pc + 2), cells[Cell.FP] + code[pc + 3]

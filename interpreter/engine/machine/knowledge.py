@@ -14,7 +14,8 @@ from interpreter.engine.machine.events import (
     write_piece_for,
 )
 from interpreter.engine.machine.instructions import Op, instruction
-from interpreter.engine.machine.layout import NOTHING, STOP, Cell, Code, Piece, Seen, Zone
+from interpreter.engine.machine.layout import EVERYTHING, NOTHING, STOP, Cell, Code, Piece, Seen, Zone
+from interpreter.engine.machine.live_hooks import update_live
 from interpreter.engine.machine.subset import Cells, helper
 from interpreter.engine.machine.zones import viewers, visibility
 
@@ -130,6 +131,7 @@ def reveal(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
             cells[piece + Piece.SHOWN_AT] = cells[Cell.MOMENT]
             if seats == code[Code.ALL_SEATS]:
                 cells[piece + Piece.FACE_DOWN] = 0
+                update_live(code, cells, piece)
         if recording(log):
             event = begin(log, Event.REVEALED, pc)
             write(log, seats)
@@ -138,6 +140,7 @@ def reveal(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
             finish(log, event)
     for i in range(1, cells[pieces] + 1):
         cells[cells[pieces + i] + Piece.MARK] = 0
+    cells[Cell.CHANGED] = EVERYTHING
     return pc + 5
 
 

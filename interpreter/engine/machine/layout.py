@@ -13,6 +13,7 @@ NOTHING = -(2**31)
 UNSET = NOTHING + 1  # what a hook gives when it does not apply
 EMPTY = 0  # the empty group: cell 0 always holds 0
 CHANCE = 0  # in place of a seat
+LAST_LIVE = 2**31 - 1  # ends the list of pieces whose hooks count
 STOP = 0  # what an instruction gives in place of the next address when the machine must stop
 
 
@@ -54,11 +55,14 @@ class Cell:
     ENDED_AT = 33
     ARGUMENT = 34  # for a routine entered from outside
     FIRST_COPIES = 35  # the first copy stands for all that look like it, as in a version 1 replay
-    FIRST_PLAYER = 36  # who made the first choice
-    PAYOFFS = 36  # + seat
+    LIVE = 36  # the first piece or lasting effect whose hooks count
+    CHANGED = 37  # a bit for each `always` line that reads something which has changed since it last held
+    FIRST_PLAYER = 38  # who made the first choice
+    PAYOFFS = 38  # + seat
     HEADER_SIZE = PAYOFFS + limits.SEATS + 1
 
 
+EVERYTHING = -1  # for CHANGED
 PAYOFFS_ONLY = 2  # in a world that a bot imagines
 GUESSED = 2  # for MANUAL, in a game that a bot runs again: a shuffle stops just once
 
@@ -83,7 +87,8 @@ class Piece:
     REFERENCES = 9  # how many tracks and lasting effects name it
     MARK = 10  # scratch; 0 between instructions
     APPARENT_OWNER = 11  # as players can tell: its first holder since it was last shuffled
-    EXTRA = 12
+    NEXT_LIVE = 12  # 0 unless its hooks count
+    EXTRA = 13
 
 
 # A lasting effect lives in a piece's record, with a row past the last card's. The locals it keeps start at Piece.EXTRA.
@@ -163,7 +168,9 @@ class Code:
     PRIVATE_HOLDERS = 19  # a group: the address of each private track that holds a piece, and the seat that sees it
     PRIVATE_HOLDERS_ON_PIECES = 20  # a group of the offsets of such tracks in a piece
     PIECE_TRACKS = 21  # a group of the plans of a piece's tracks, from Piece.EXTRA on
-    HEADER_SIZE = 22
+    ROW_COUNTS = 22  # for each row, a group of the addresses of the counts of live hooks that it adds to
+    MERGES_RUNS = 23  # whether a candidate that is just like the one before joins its offer with no search
+    HEADER_SIZE = 24
 
 
 # In the program: a zone's plan
@@ -178,6 +185,7 @@ class ZonePlan:
     FIRST = 6
     COUNT = 7
     ORDERING = 8
+    READERS = 9  # the bits of CHANGED that a change to it sets
 
 
 # What the order of a zone's pieces means to the rules
@@ -205,6 +213,7 @@ class TrackPlan:
     SHAPE = 0
     PER = 1
     PRIVATE = 2
+    READERS = 3
 
 
 # In the program: a routine
@@ -278,7 +287,8 @@ class Log:
     SIZE = 1  # 0 when nobody will read it
     LAST_TOLD = 2
     STORY_END = 3  # from here on, it keeps only the events that play itself needs
-    HEADER_SIZE = 4
+    RUNNING = 4  # the instruction that is running, or STOP; for another thread to sample
+    HEADER_SIZE = 5
 
 
 @offsets

@@ -6,7 +6,19 @@ from collections.abc import Iterator, Mapping, Sequence
 from interpreter import limits
 from interpreter.engine.machine.basics import fail
 from interpreter.engine.machine.codes import Fault, Status
-from interpreter.engine.machine.layout import EMPTY, NOTHING, WAITING, Block, Cell, Code, Frame, Log, Zone
+from interpreter.engine.machine.layout import (
+    EMPTY,
+    EVERYTHING,
+    LAST_LIVE,
+    NOTHING,
+    WAITING,
+    Block,
+    Cell,
+    Code,
+    Frame,
+    Log,
+    Zone,
+)
 from interpreter.engine.machine.subset import Cells, helper
 from interpreter.engine.machine.zones import POOL_CELLS_PER_PIECE, POOL_SPARE_CELLS, piece_count
 
@@ -37,7 +49,7 @@ def new_state(code: Cells, fixed: Sequence[int]) -> "array[int]":
     cells[Cell.STACK] = cells[Cell.FP] = stack
     cells[Cell.SP] = cells[stack + Frame.FLOOR] = stack + Frame.LOCALS
     cells[stack + Frame.TURN] = NOTHING
-    cells[Cell.PICK] = WAITING
+    cells[Cell.PICK], cells[Cell.LIVE], cells[Cell.CHANGED] = WAITING, LAST_LIVE, EVERYTHING
     return cells
 
 

@@ -9,6 +9,7 @@ from interpreter.engine.machine.copies import (
     NEVER,
     in_anothers_hand,
     lies_beside,
+    none_is_singled_out,
     one_is_singled_out,
     place_near,
     reach,
@@ -33,6 +34,7 @@ from interpreter.engine.machine.subset import Cells, helper
 from interpreter.engine.machine.zones import holder_of, place_in_zone, visibility
 
 _ANY_OFFER, _NO_OFFER = -1, -2
+_UNASKED = -1
 
 
 @helper
@@ -120,10 +122,11 @@ def _move_last_offer(cells: Cells, index: int) -> None:
 
 
 @helper
-def _merge_or_add(code: Cells, cells: Cells, entry: int, source: int, item: int, allowed: int) -> int:
+def _merge_or_add(code: Cells, cells: Cells, entry: int, source: int, item: int, allowed: int, may_differ: bool) -> int:
     """Adds to the weight of an offer that is the same as this one, or else adds this one. Gives its index.
 
-    `allowed` is the index of the one offer that it may be merged with, or _ANY_OFFER or _NO_OFFER.
+    `allowed` is the index of the one offer that it may be merged with, or _ANY_OFFER or _NO_OFFER. Without
+    `may_differ`, the rules are known to single out no piece.
     """
     pieces, fate, source_fate = (
         code[entry + Entry.SHAPE] == PIECE,
@@ -146,9 +149,12 @@ def _merge_or_add(code: Cells, cells: Cells, entry: int, source: int, item: int,
         is_allowed = allowed == _ANY_OFFER if allowed < 0 else allowed == index
         if source != other_source and _reach(code, cells, source_fate, source) == NEVER:
             is_allowed = False
-        if is_allowed and not (
-            _told_apart(code, cells, fate, item, other) or _told_apart(code, cells, source_fate, source, other_source)
-        ):
+        if is_allowed and may_differ:
+            is_allowed = not (
+                _told_apart(code, cells, fate, item, other)
+                or _told_apart(code, cells, source_fate, source, other_source)
+            )
+        if is_allowed:
             cells[offer + Offer.WEIGHT] += 1
             return index
         if source == NOTHING and allowed == _NO_OFFER:
@@ -167,23 +173,56 @@ def _reach(code: Cells, cells: Cells, fate: int, piece: int) -> int:
 
 
 @helper
+def _run_of_copies(code: Cells, cells: Cells, group: int, first: int, last: int, place: int) -> int:
+    """How many candidates after the first, which is known, are the same to the last cell that merging looks at.
+
+    With the `place` of the first, they must also follow it in its zone.
+    """
+    model, end, seat = cells[group + first], first, seat_bit(cells[Cell.PLAYER])
+    row = cells[zone_of(cells, model) + Zone.GROUP]
+    last = min(last, first + cells[row] - place) if place > 0 else last
+    while end < last and cells[group + end + 1] >= 0:
+        piece = cells[group + end + 1]
+        differs = cells[piece + Piece.REFERENCES] | (seat & ~cells[piece + Piece.KNOWN])
+        for offset in range(Piece.FACE_DOWN + 1):
+            differs |= cells[piece + offset] ^ cells[model + offset]
+        differs |= cells[piece + Piece.APPARENT_OWNER] ^ cells[model + Piece.APPARENT_OWNER]
+        if differs != 0 or (place > 0 and cells[row + place + end + 1 - first] != piece):
+            break
+        if code[Code.HOSTED_END] > Piece.EXTRA and not _interchangeable(code, cells, piece, model):
+            break
+        end += 1
+    return end - first
+
+
+@helper
 def add_offers(code: Cells, cells: Cells, entry: int, source: int, group: int, count: int, merging: bool) -> None:
     pieces = code[entry + Entry.SHAPE] == PIECE
     # One bit for each row or value met, folded into a word: most candidates need no search for a twin.
     met = 0 if source == NOTHING else -1
     latest = offset = 0  # the offer that the last candidate became; a place in the zone, less that in the group
-    for i in range(1, count + 1):
+    in_runs = _UNASKED if pieces and source == NOTHING and code[Code.MERGES_RUNS] != 0 else 0
+    i = 0
+    while i < count:
+        i += 1
         item = cells[group + i]
         if item == NOTHING:
             continue
         bit = 1 << ((row_of(code, cells, item) if pieces else item) & 63)
         if merging and met & bit != 0:
             merges = _reach(code, cells, code[entry + Entry.FATE], item) if pieces else ANYWHERE
-            allowed = _ANY_OFFER if merges == ANYWHERE else _NO_OFFER
+            allowed, place = _ANY_OFFER if merges == ANYWHERE else _NO_OFFER, 0
             if merges == NEIGHBOURS and i > 1:
-                offset = place_near(cells, item, i + offset) - i
-                allowed = latest if lies_beside(cells, item, i + offset, cells[group + i - 1]) else _NO_OFFER
-            latest = _merge_or_add(code, cells, entry, source, item, allowed)
+                place = place_near(cells, item, i + offset)
+                offset = place - i
+                allowed = latest if lies_beside(cells, item, place, cells[group + i - 1]) else _NO_OFFER
+            in_runs = int(none_is_singled_out(code, cells)) if in_runs == _UNASKED else in_runs
+            latest = _merge_or_add(code, cells, entry, source, item, allowed, in_runs == 0)
+            weight = offer_at(cells, latest) + Offer.WEIGHT
+            if in_runs != 0 and item >= 0 and cells[weight] > 1 and cells[item + Piece.REFERENCES] == 0:
+                run = _run_of_copies(code, cells, group, i, count, place) if chooser_knows(cells, item) else 0
+                cells[weight] += run
+                i += run
         else:
             latest = offer_count(cells)
             _add(cells, entry, source, item)

@@ -24,9 +24,30 @@ from interpreter.engine.machine.knowledge import (
     show_top,
     spend_on_searches,
 )
-from interpreter.engine.machine.layout import NOTHING, STOP, Cell, Code, Listing, Piece, Seen, Zone, ZonePlan
+from interpreter.engine.machine.layout import (
+    EVERYTHING,
+    NOTHING,
+    STOP,
+    Cell,
+    Code,
+    Listing,
+    Piece,
+    Seen,
+    Zone,
+    ZonePlan,
+)
+from interpreter.engine.machine.live_hooks import update_live
 from interpreter.engine.machine.subset import Cells, helper, inlined
-from interpreter.engine.machine.zones import carriers, holder_of, piece_count, tick, viewers, visibility, widen
+from interpreter.engine.machine.zones import (
+    carriers,
+    holder_of,
+    note_change,
+    piece_count,
+    tick,
+    viewers,
+    visibility,
+    widen,
+)
 from interpreter.limits import ATTACHMENT_NESTING
 from interpreter.limits import PIECES as MOST_PIECES
 
@@ -78,6 +99,7 @@ def create(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
         return STOP
     face_down = code[pc + 5] != 0 and _shows_faces(code, cells, zone)
     seats, holder = 0 if face_down else viewers(code, cells, zone), holder_of(code, cells, zone)
+    cells[Cell.CHANGED] = EVERYTHING
     batch = zone_stream(code, cells, zone)
     group = widen(cells, zone, count)
     for i in range(count):
@@ -92,6 +114,7 @@ def create(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
         cells[piece + Piece.FACE_DOWN] = int(face_down)
         cells[piece + Piece.KNOWN] = seats
         cells[piece + Piece.ARRIVED] = tick(cells)
+        update_live(code, cells, piece)
         cells[group] += 1
         cells[group + cells[group]] = piece
         if recording(log):
@@ -155,6 +178,7 @@ def _remove_marked(code: Cells, cells: Cells, log: Cells, zone: int) -> None:
         kept += 1 - cells[piece + Piece.MARK]
     cells[group] = kept
     cells[zone + Zone.LEAVING] = cells[zone + Zone.LOST] = 0
+    note_change(code, cells, zone)
     show_top(code, cells, log, zone)
 
 
@@ -171,6 +195,7 @@ def _arrive(code: Cells, cells: Cells, piece: int, zone: int, holder: int) -> No
     cells[piece + Piece.ZONE] = zone
     cells[piece + Piece.ARRIVED] = tick(cells)
     cells[piece + Piece.MARK] = cells[piece + Piece.SHOWN] = 0
+    update_live(code, cells, piece)
 
 
 @instruction(Op.MOVE)
@@ -230,6 +255,7 @@ def _move_marked(code: Cells, cells: Cells, log: Cells, pc: int, pieces: int, co
         if cells[origin + Zone.LEAVING] > 0:
             work += zone_size(cells, origin) // 8
             _remove_marked(code, cells, log, origin)
+    note_change(code, cells, zone)
     group = widen(cells, zone, count)
     below = cells[group]
     if bottom:

@@ -1,18 +1,7 @@
 """Instructions that ask something of a group."""
 
-from interpreter.engine.machine.accessors import row_of
-from interpreter.engine.machine.basics import (
-    copy_cells,
-    cut,
-    fail,
-    new_group,
-    not_on_the_table,
-    put,
-    room,
-    spend,
-    value,
-)
-from interpreter.engine.machine.codes import Fault, Order
+from interpreter.engine.machine.basics import copy_cells, cut, fail, new_group, put, room, spend, value
+from interpreter.engine.machine.codes import Fault
 from interpreter.engine.machine.groups import position_in
 from interpreter.engine.machine.instructions import Op, instruction
 from interpreter.engine.machine.layout import NOTHING, STOP, Cell
@@ -20,7 +9,14 @@ from interpreter.engine.machine.sorting import sort_by_keys
 from interpreter.engine.machine.subset import Cells, helper
 from interpreter.limits import LARGEST_NUMBER
 
-_LESS, _EQUAL, _GREATER = int(Order.LESS), int(Order.EQUAL), int(Order.GREATER)
+
+@instruction(Op.COUNT)
+def count_members(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
+    after, count = pc + 3 + code[pc + 2], 0
+    for at in range(pc + 3, after):
+        count += cells[value(code, cells, at)]
+    put(code, cells, pc, min(count, LARGEST_NUMBER))
+    return after
 
 
 @instruction(Op.FIRST, Op.LAST)
@@ -48,60 +44,17 @@ def same(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     return pc + 4 if spend(cells, pc, i) else STOP
 
 
-@instruction(Op.FILTER)
-def filter_by_table(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
-    source, table, orders, wanted = value(code, cells, pc + 2), code[pc + 3], code[pc + 4], value(code, cells, pc + 5)
-    length = cells[source]
-    if wanted == NOTHING and length > 0 and orders != _EQUAL and orders != _LESS | _GREATER:
-        return fail(cells, pc, Fault.NOTHING_IS_NO_NUMBER, 0)
-    group = new_group(cells, pc, length)
-    if group == STOP:
-        return STOP
-    kept = 0
-    for i in range(1, length + 1):
-        piece = cells[source + i]
-        if piece == NOTHING:
-            return not_on_the_table(cells, pc, piece)
-        found = code[table + row_of(code, cells, piece)]
-        # No branch on the cards themselves, which the processor could not predict.
-        cells[group + 1 + kept] = piece
-        kept += (orders >> (int(found >= wanted) + int(found > wanted))) & 1
-    cut(code, cells, pc, group, kept)
-    return pc + 6
-
-
-@instruction(Op.MAP)
-def map_by_table(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
-    source, table = value(code, cells, pc + 2), code[pc + 3]
-    group = new_group(cells, pc, cells[source])
-    if group == STOP:
-        return STOP
-    for i in range(1, cells[source] + 1):
-        piece = cells[source + i]
-        if piece == NOTHING:
-            return not_on_the_table(cells, pc, piece)
-        cells[group + i] = code[table + row_of(code, cells, piece)]
-    put(code, cells, pc, group)
-    return pc + 4
-
-
-@instruction(Op.SUM, Op.SUM_LOOKUP)
+@instruction(Op.SUM)
 def total(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
-    group, by_table = value(code, cells, pc + 2), code[pc] == Op.SUM_LOOKUP
-    result = 0
+    group, result = value(code, cells, pc + 2), 0
     for i in range(1, cells[group] + 1):
-        term = cells[group + i]
-        if by_table:
-            if term == NOTHING:
-                return not_on_the_table(cells, pc, term)
-            term = code[code[pc + 3] + row_of(code, cells, term)]
-        if term == NOTHING:
+        if cells[group + i] == NOTHING:
             return fail(cells, pc, Fault.NOTHING_IS_NO_NUMBER, 0)
-        result += term
+        result += cells[group + i]
     if abs(result) > LARGEST_NUMBER:
         return fail(cells, pc, Fault.OVERFLOW, LARGEST_NUMBER)
     put(code, cells, pc, result)
-    return pc + (4 if by_table else 3) if spend(cells, pc, cells[group]) else STOP
+    return pc + 3 if spend(cells, pc, cells[group]) else STOP
 
 
 @helper
@@ -131,7 +84,7 @@ def extreme(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
 def best(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     source, keys = value(code, cells, pc + 2), value(code, cells, pc + 3)
     length = cells[source]
-    wanted = _extreme_of(cells, keys, code[pc + 4]) if length > 0 else 0
+    wanted = _extreme_of(cells, keys, code[pc + 4]) if length > 0 and code[pc + 4] != 0 else 1
     if wanted == NOTHING:
         return fail(cells, pc, Fault.NOTHING_IS_NO_NUMBER, 0)
     group = new_group(cells, pc, length)
@@ -169,6 +122,8 @@ def distinct(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
         return STOP
     cells[group] = 0
     for i in range(1, cells[source] + 1):
+        if i > 1 and cells[source + i] == cells[source + i - 1]:
+            continue
         if not spend(cells, pc, cells[group] // 8):
             return STOP
         if position_in(cells, group, cells[source + i]) == 0:

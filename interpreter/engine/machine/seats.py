@@ -5,7 +5,7 @@ from interpreter.engine.machine.basics import cut, fail, new_group, put, spend, 
 from interpreter.engine.machine.codes import Event, Fault, Who
 from interpreter.engine.machine.events import begin, finish, log_room, recording, write
 from interpreter.engine.machine.instructions import Op, instruction
-from interpreter.engine.machine.layout import NOTHING, STOP, Cell, Code
+from interpreter.engine.machine.layout import EVERYTHING, NOTHING, STOP, Cell, Code
 from interpreter.engine.machine.subset import Cells, helper
 
 RETURNS, SITS_OUT, HAS_LOST = range(3)
@@ -79,5 +79,6 @@ def sit(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     change = code[pc + 2]
     seats = value(code, cells, pc + 1) & (_playing(code, cells) if change == SITS_OUT else cells[Cell.SITTING_OUT])
     cells[Cell.SITTING_OUT] ^= seats
+    cells[Cell.CHANGED] = EVERYTHING
     record_seating(log, pc, seats & ~cells[Cell.LOST], change, 0)
     return pc + 3

@@ -25,7 +25,7 @@ from interpreter.engine.machine.layout import (
 from interpreter.engine.machine.offers import add_offers
 from interpreter.engine.machine.sorting import insertion_sort
 from interpreter.engine.machine.subset import Cells, helper
-from interpreter.engine.machine.zones import holder_of, tick, viewers
+from interpreter.engine.machine.zones import holder_of, note_change, tick, viewers
 
 
 @helper
@@ -100,6 +100,7 @@ def shuffle(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
             cells[Cell.SP] = offer_at(cells, cells[offers])
             return stop(cells, pc, Status.CHOOSING, 0)
     cells[Cell.UNSHUFFLED] = 0
+    note_change(code, cells, zone)
     for i in range(1, cells[group] + 1):
         cells[cells[group + i] + Piece.ARRIVED] = tick(cells)
     show_top(code, cells, log, zone)

@@ -22,6 +22,11 @@ def insertion_sort(cells: Cells, items: int, keys: int, count: int) -> None:
 @helper
 def sort_by_keys(cells: Cells, items: int, keys: int, count: int) -> None:
     """Uses the 2 * count cells after the keys."""
+    in_order = 1
+    while in_order < count and cells[keys + in_order - 1] <= cells[keys + in_order]:
+        in_order += 1
+    if in_order >= count:
+        return
     for start in range(0, count, _RUN):
         insertion_sort(cells, items + start, keys + start, min(_RUN, count - start))
     merged_items, merged_keys = keys + count, keys + 2 * count

@@ -8,7 +8,7 @@ from typing import Any
 
 from llvmlite import ir
 
-from interpreter.engine.machine.layout import STOP
+from interpreter.engine.machine.layout import STOP, Log
 
 NAME = "execute_instructions"
 
@@ -27,11 +27,16 @@ def define(context: Any, signature: Any, handlers: Mapping[int, Any]) -> Any:
 
     def begin(function: Any) -> tuple[Any, Sequence[Any]]:
         builder = ir.IRBuilder(function.append_basic_block())
-        return builder, convention.decode_arguments(builder, signature.args, function)
+        *_, log, pc = arguments = convention.decode_arguments(builder, signature.args, function)
+        builder.store(builder.trunc(pc, ir.IntType(32)), cell(builder, log, pc.type(Log.RUNNING)))
+        return builder, arguments
+
+    def cell(builder: Any, cells: Any, index: Any) -> Any:
+        words = cells if cells.type.is_pointer else context.make_array(signature.args[0])(context, builder, cells).data
+        return builder.gep(words, [index])
 
     def op_at(builder: Any, code: Any, pc: Any) -> Any:
-        words = code if code.type.is_pointer else context.make_array(signature.args[0])(context, builder, code).data
-        return builder.load(builder.gep(words, [pc]))
+        return builder.load(cell(builder, code, pc))
 
     def go_to(builder: Any, code: Any, pc: Any) -> None:
         following = builder.load(builder.gep(table, [pc.type(0), builder.zext(op_at(builder, code, pc), pc.type)]))

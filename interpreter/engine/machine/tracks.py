@@ -6,7 +6,7 @@ from interpreter.engine.machine.codes import Event
 from interpreter.engine.machine.events import begin, finish, log_room, recording, write, write_value
 from interpreter.engine.machine.hooks import count_reference
 from interpreter.engine.machine.instructions import Op, instruction
-from interpreter.engine.machine.layout import PIECE, PLAIN, STOP, Code, Per, Piece, TrackPlan
+from interpreter.engine.machine.layout import EVERYTHING, PIECE, PLAIN, STOP, Cell, Code, Per, Piece, TrackPlan
 from interpreter.engine.machine.subset import Cells, helper
 from interpreter.engine.machine.zones import holder_of
 
@@ -22,12 +22,11 @@ def track_viewers(code: Cells, cells: Cells, plan: int, key: int) -> int:
 
 @instruction(Op.STORE)
 def store(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
-    plan, address, new = code[pc + 1], value(code, cells, pc + 2), value(code, cells, pc + 4)
-    shape = code[plan + TrackPlan.SHAPE]
+    plan, key, new = code[pc + 1], value(code, cells, pc + 3), value(code, cells, pc + 4)
+    address, shape = code[pc + 2] + key, code[plan + TrackPlan.SHAPE]
     if recording(log):
         if not log_room(code, cells, log, pc, 2):
             return STOP
-        key = value(code, cells, pc + 3)
         viewers = track_viewers(code, cells, plan, key)
         # That a piece is the one already there might be news to someone, so it is logged even then.
         if cells[address] != new or shape != PLAIN:
@@ -40,6 +39,7 @@ def store(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     if shape == PIECE and code[plan + TrackPlan.PRIVATE] == 0:
         count_reference(cells, cells[address], -1)
         count_reference(cells, new, 1)
+    cells[Cell.CHANGED] |= code[plan + TrackPlan.READERS] * int(cells[address] != new)
     cells[address] = new
     return pc + 5
 
@@ -50,4 +50,5 @@ def set_owner(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     if piece < 0:
         return not_on_the_table(cells, pc, piece)
     cells[piece + Piece.OWNER] = cells[piece + Piece.APPARENT_OWNER] = value(code, cells, pc + 2)
+    cells[Cell.CHANGED] = EVERYTHING
     return pc + 3

@@ -5,7 +5,7 @@ from interpreter.engine.machine.basics import copy_cells, cut, fail, new_group, 
 from interpreter.engine.machine.codes import Fault
 from interpreter.engine.machine.instructions import Op, instruction
 from interpreter.engine.machine.layout import EMPTY, NOTHING, STOP, Block, Cell, Code, Per, Seen, Zone, ZonePlan
-from interpreter.engine.machine.subset import Cells, helper
+from interpreter.engine.machine.subset import Cells, helper, inlined
 
 PIECE_CELLS_PER_WORK = 64  # for an instruction that looks at every zone or piece
 _LEAST_ROOM = 4
@@ -75,6 +75,11 @@ def tick(cells: Cells) -> int:
 
 
 @helper
+def note_change(code: Cells, cells: Cells, zone: int) -> None:
+    cells[Cell.CHANGED] |= code[cells[zone + Zone.PLAN] + ZonePlan.READERS]
+
+
+@helper
 def _pack_pool(cells: Cells) -> None:
     group = packed = cells[Cell.POOL] + Block.HEADER
     while group < cells[Cell.POOL_END]:
@@ -113,23 +118,25 @@ def widen(cells: Cells, zone: int, more: int) -> int:
 
 
 @helper
-def _add_zone(cells: Cells, group: int, zone: int) -> None:
+@inlined
+def _add_zone(cells: Cells, end: int, zone: int) -> int:
+    """Writes its pieces after `end`, and gives the address of the last."""
     members = cells[zone + Zone.GROUP]
-    copy_cells(cells, group + cells[group] + 1, members + 1, cells[members])
-    cells[group] += cells[members]
+    copy_cells(cells, end + 1, members + 1, cells[members])
+    return end + cells[members]
 
 
 @helper
 def list_pieces(code: Cells, cells: Cells, group: int) -> None:
     """Writes a group of all pieces in the order of their places, which gives away nothing of what they are."""
-    cells[group] = 0
+    done = end = group
     for zone in range(code[Code.ZONES], code[Code.PIECES], Zone.SIZE):
-        _add_zone(cells, group, zone)
-    done = 0
-    while code[Code.HOSTED] < code[Code.HOSTED_END] and done < cells[group]:
+        end = _add_zone(cells, end, zone)
+    while code[Code.HOSTED] < code[Code.HOSTED_END] and done < end:
         done += 1
         for offset in range(code[Code.HOSTED], code[Code.HOSTED_END], Zone.SIZE):
-            _add_zone(cells, group, cells[group + done] + offset)
+            end = _add_zone(cells, end, cells[done] + offset)
+    cells[group] = end - group
 
 
 @instruction(Op.EVERY)
@@ -140,17 +147,15 @@ def every(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
         return STOP
     kept = 0
     if plan != NOTHING and code[plan + ZonePlan.PER] != Per.PIECE:
-        cells[group] = 0
         for i in range(code[plan + ZonePlan.COUNT]):
-            _add_zone(cells, group, code[plan + ZonePlan.FIRST] + i * Zone.SIZE)
-        kept = cells[group]
+            kept = _add_zone(cells, group + kept, code[plan + ZonePlan.FIRST] + i * Zone.SIZE) - group
     else:
         list_pieces(code, cells, group)
-        for i in range(1, cells[group] + 1):
-            found = cells[zone_of(cells, cells[group + i]) + Zone.PLAN]
-            if found == plan or (plan == NOTHING and code[found + ZonePlan.KIND] == kind):
-                kept += 1
-                cells[group + kept] = cells[group + i]
+        kept = cells[group] if kind == NOTHING else 0
+        for i in range(kept + 1, cells[group] + 1):
+            piece = cells[group + kept + 1] = cells[group + i]
+            found = cells[zone_of(cells, piece) + Zone.PLAN]
+            kept += int(found == plan if plan != NOTHING else code[found + ZonePlan.KIND] == kind)
     cut(code, cells, pc, group, kept)
     return pc + 4 if spend(cells, pc, cells[Cell.PIECES_END] // PIECE_CELLS_PER_WORK) else STOP
 

@@ -218,6 +218,11 @@ class Hook:
     entry: Entry | None = None
     action: Routine | None = None  # what an offer does; its last parameter is the candidate
 
+    @property
+    def is_carried(self) -> bool:
+        """Whether it belongs to a piece or a lasting effect, and so counts only at times."""
+        return bool(self.row or self.lasting)
+
 
 @attrs.frozen(eq=False)
 class Example:

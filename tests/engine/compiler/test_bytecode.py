@@ -46,7 +46,7 @@ def test_a_branch_on_an_option_is_folded_away():
 
 def test_a_filter_through_a_small_formula_is_one_instruction():
     ops = compiled("formula odd(c: Card) = c.rank mod 2 is 1\nplay:\n set total = count(stock where odd(it))")
-    assert "FILTER" in ops
+    assert "TALLY" in ops
     assert not {"CALL", "NEXT", "MODULO"} & set(ops)
 
 

@@ -15,8 +15,10 @@ from interpreter.engine.machine.chance import bits, mix, signed, stream
 from interpreter.engine.machine.codes import Status
 from interpreter.engine.machine.dispatch import run
 from interpreter.engine.machine.layout import (
+    EVERYTHING,
     NOTHING,
     PAYOFFS_ONLY,
+    UNSET,
     WAITING,
     Cell,
     Code,
@@ -26,6 +28,7 @@ from interpreter.engine.machine.layout import (
     Seen,
     Zone,
 )
+from interpreter.engine.machine.live_hooks import change_row
 from interpreter.engine.machine.memory import copy_state
 from interpreter.engine.machine.sorting import sort_by_keys
 from interpreter.engine.machine.subset import Cells, helper
@@ -107,6 +110,7 @@ def _make_world(arrays: Arrays, rng: int) -> bool:
             beliefs[cell] = 0
     copy_state(world, cells if mode == REDEAL else arrays.rollout)
     world[Cell.STEPS], world[Cell.CHECKING], world[Cell.MANUAL] = 0, cells[Cell.CHECKING], cells[Cell.MANUAL]
+    world[Cell.CHANGED] = EVERYTHING
     if workspace[Work.FOR_A_BOT] != 0:
         world[Cell.CHECKING], world[Cell.MANUAL], world[Cell.IN_EXAMPLE] = PAYOFFS_ONLY, 0, 0
     if not room(world, world[Cell.PC], 4 * piece_count(code, world) + 2):
@@ -130,6 +134,10 @@ def _make_world(arrays: Arrays, rng: int) -> bool:
         return True
     catch_up(code, log, beliefs, belief, seat)
     match(code, world, pieces, beliefs, belief, workspace)
+    for place in range(place_at(workspace, 0), place_at(workspace, count), Place.SIZE):
+        piece = workspace[place + Place.PIECE]
+        holder = holder_of(code, world, zone_of(world, piece))
+        workspace[place + Place.HOLDER] = holder if _lies_unseen(code, world, piece) else UNSET
     _list_marked(code, world, pieces, workspace)
     reoffer = world[Cell.PLAYER] != seat
     for index in range(offer_count(world) if world[Cell.STATUS] == Status.CHOOSING else 0):
@@ -143,9 +151,9 @@ def _place_tokens(code: Cells, world: Cells, workspace: Cells, rollout: Cells) -
     for i in range(workspace[Work.UNKNOWN]):
         place = place_at(workspace, i)
         piece, token = workspace[place + Place.PIECE], workspace[place + Place.TOKEN]
-        rollout[piece + Piece.ROW] = workspace[token + Token.ROW]
-        if _lies_unseen(code, rollout, piece):
-            holder = rollout[piece + Piece.APPARENT_OWNER] = holder_of(code, rollout, zone_of(rollout, piece))
+        change_row(code, rollout, piece, workspace[token + Token.ROW])
+        if workspace[place + Place.HOLDER] != UNSET:
+            holder = rollout[piece + Piece.APPARENT_OWNER] = workspace[place + Place.HOLDER]
             owner = workspace[token + Token.OWNER] if workspace[token + Token.OWNER] != NOTHING else holder
             if owner != NOTHING:
                 rollout[piece + Piece.OWNER] = owner

@@ -6,7 +6,7 @@ from interpreter.engine.machine.bots.workspace import SLOTS, Belief, Place, Toke
 from interpreter.engine.machine.chance import below, mix
 from interpreter.engine.machine.layout import NOTHING, Code, Piece
 from interpreter.engine.machine.sorting import sort_by_keys
-from interpreter.engine.machine.subset import Cells, helper
+from interpreter.engine.machine.subset import Cells, helper, inlined
 
 _FIRST_PASSES = 16
 _LATER_PASSES = 2
@@ -141,30 +141,38 @@ def match(code: Cells, world: Cells, pieces: int, beliefs: Cells, belief: int, w
         workspace[place + Place.MIXED] = 0
         first_token = workspace[Work.TOKENS] + first * Token.SIZE
         kinds_differ = kind_of(code, workspace[token + Token.ROW]) != kind_of(code, workspace[first_token + Token.ROW])
-        if (
-            kinds_differ
-            or workspace[token + Token.ZONES] != workspace[first_token + Token.ZONES]
-            or code[Code.HOSTED] > code[Code.FIELD_MASKS]
-        ):
-            workspace[place_at(workspace, first) + Place.MIXED] = 1
+        mixed = Place.BY_ZONE * int(workspace[token + Token.ZONES] != workspace[first_token + Token.ZONES])
+        if kinds_differ or code[Code.HOSTED] > code[Code.FIELD_MASKS]:
+            mixed = Place.BY_MORE
+        head = place_at(workspace, first) + Place.MIXED
+        workspace[head] = max(workspace[head], mixed)
     for i in range(count):
         if not _fits(code, world, workspace, place_at(workspace, i), workspace[place_at(workspace, i) + Place.TOKEN]):
             _repair(code, world, workspace, i)
 
 
 @helper
+@inlined
+def _sweep(code: Cells, world: Cells, workspace: Cells, first: int, end: int, mixed: int, rng: int, index: int) -> None:
+    for i in range(first + 1, end):
+        place, other = place_at(workspace, i), place_at(workspace, first + below(rng, index + i, i - first + 1))
+        mine, theirs = workspace[place + Place.TOKEN], workspace[other + Place.TOKEN]
+        if mixed == Place.BY_MORE:
+            fits = _fits(code, world, workspace, place, theirs) and _fits(code, world, workspace, other, mine)
+        else:  # with no branch, which the processor could not predict
+            comes = workspace[theirs + Token.ZONES] & workspace[place + Place.BIT] != 0
+            fits = (mixed == 0) | (comes & (workspace[mine + Token.ZONES] & workspace[other + Place.BIT] != 0))
+        change = (theirs - mine) * int(fits)
+        workspace[place + Place.TOKEN], workspace[other + Place.TOKEN] = mine + change, theirs - change
+
+
+@helper
 def rematch(code: Cells, world: Cells, workspace: Cells, rng: int, is_first: bool) -> None:
     """Where every token fits every place, one pass is a fair shuffle. Elsewhere, swaps that fit come close to one."""
-    count = workspace[Work.UNKNOWN]
-    for sweep in range(_FIRST_PASSES if is_first else _LATER_PASSES):
-        for i in range(count):
-            place = place_at(workspace, i)
-            first = workspace[place + Place.FIRST]
-            mixed = workspace[place_at(workspace, first) + Place.MIXED] != 0
-            if mixed or sweep == 0:
-                other = place_at(workspace, first + below(rng, sweep * count + i, i - first + 1))
-                mine, theirs = workspace[place + Place.TOKEN], workspace[other + Place.TOKEN]
-                if not mixed or (
-                    _fits(code, world, workspace, place, theirs) and _fits(code, world, workspace, other, mine)
-                ):
-                    workspace[place + Place.TOKEN], workspace[other + Place.TOKEN] = theirs, mine
+    count = end = workspace[Work.UNKNOWN]
+    while end > 0:
+        first = workspace[place_at(workspace, end - 1) + Place.FIRST]
+        mixed = workspace[place_at(workspace, first) + Place.MIXED]
+        for sweep in range(1 if mixed == 0 else _FIRST_PASSES if is_first else _LATER_PASSES):
+            _sweep(code, world, workspace, first, end, mixed, rng, sweep * count)
+        end = first

@@ -14,7 +14,7 @@ from interpreter.engine.machine.network.layout import NetworkArrays
 from interpreter.engine.machine.network.lookahead import lookahead_pick
 from interpreter.engine.machine.network.policy import network_pick
 from interpreter.engine.machine.network.recall import remember
-from interpreter.engine.machine.subset import Cells, helper
+from interpreter.engine.machine.subset import Cells, helper, inlined
 
 _BOT_KEY = 0x5EED0B07
 
@@ -25,12 +25,19 @@ def bot_stream(low: int, high: int) -> int:
 
 
 @helper
+@inlined
 def decide(arrays: Arrays, network: NetworkArrays, job: Cells, bot: int, belief: int, rng: int) -> int:
     """`bot` is the address of a bot in the job. With NEEDS_ROOM, the rollout says what it needs."""
+    offers = offer_count(arrays.cells)
+    if job[bot + Bot.KIND] == RANDOM or offers == 1:
+        return below(rng, arrays.cells[Cell.CHOICES], offers)
+    return _think(arrays, network, job, bot, belief, rng)
+
+
+@helper
+def _think(arrays: Arrays, network: NetworkArrays, job: Cells, bot: int, belief: int, rng: int) -> int:
     code, cells = arrays.code, arrays.cells
-    offers, kind, playouts = offer_count(cells), job[bot + Bot.KIND], job[bot + Bot.EFFORT]
-    if kind == RANDOM or offers == 1:
-        return below(rng, cells[Cell.CHOICES], offers)
+    kind, playouts = job[bot + Bot.KIND], job[bot + Bot.EFFORT]
     if kind == FUZZING:
         return policy_pick(code, cells, job[bot + Bot.EFFORT], rng)
     net = pick = 0

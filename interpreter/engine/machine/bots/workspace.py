@@ -92,8 +92,10 @@ class Place:
     BIT = 1
     TOKEN = 2
     FIRST = 3  # the first place among those that may trade tokens with it
-    MIXED = 4  # in such a first place: not every token there fits every place
-    SIZE = 5
+    MIXED = 4  # in such a first place: what keeps some token there from some place, or 0
+    HOLDER = 5  # of its zone; UNSET if the piece lies in a row
+    SIZE = 6
+    BY_ZONE, BY_MORE = 1, 2
 
 
 # A piece that a seat has lost track of, or never seen

@@ -7,6 +7,7 @@ from interpreter.engine.machine.accessors import has_seat, is_piece, kind_of, zo
 from interpreter.engine.machine.bots.rollouts import evaluate
 from interpreter.engine.machine.events import identifiers
 from interpreter.engine.machine.layout import EMPTY, FREE, NOTHING, UNSET, Cell, Code, Frame, Piece, Seen, Zone
+from interpreter.engine.machine.live_hooks import change_row
 from interpreter.engine.machine.memory import copy_state
 from interpreter.engine.machine.network.keys import add_input, add_sum, joined
 from interpreter.engine.machine.network.layout import FORMULA_CELLS, ONE, Buffer, Coding, Formula, Plan, TrackInput
@@ -48,7 +49,7 @@ def _mask_piece(code: Cells, cells: Cells, plan: Cells, masked: Cells, piece: in
     is_open = is_seen or lies_in_a_row(code, cells, zone)
     masked[piece + Piece.OWNER] = cells[piece + Piece.APPARENT_OWNER] if is_open else holder_of(code, cells, zone)
     if not is_seen:
-        masked[piece + Piece.ROW] = _stand_in(code, cells, plan, piece, is_placed)
+        change_row(code, masked, piece, _stand_in(code, cells, plan, piece, is_placed))
         masked[piece + Piece.KNOWN] = viewers(code, cells, zone)
     for track in range(tracks + 1, tracks + 1 + plan[tracks], TrackInput.SIZE):
         offset = plan[track + TrackInput.ADDRESS]
@@ -72,7 +73,7 @@ def _mask(code: Cells, cells: Cells, plan: Cells, masked: Cells) -> None:
         if is_piece(code, cells, piece):
             _mask_piece(code, cells, plan, masked, piece)
         else:
-            masked[piece + Piece.ROW] = FREE  # a lasting effect may remember a secret
+            change_row(code, masked, piece, FREE)  # a lasting effect may remember a secret
     for track in range(tracks + 1, tracks + 1 + plan[tracks], TrackInput.SIZE):
         address = plan[track + TrackInput.ADDRESS]
         masked[address] = _seen_value(code, cells, plan[track + TrackInput.CODING], cells[address])

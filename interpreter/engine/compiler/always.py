@@ -1,0 +1,65 @@
+"""Finds what each `always` line reads, so that it runs only after a change that could break it."""
+
+from collections.abc import Iterator
+
+from interpreter.engine.compiler.facts import callees
+from interpreter.engine.compiler.state_plan import Plan, per_of
+from interpreter.engine.machine.layout import Per, TrackPlan, ZonePlan
+from interpreter.language.model.declarations import Model, Routine, Track, Zone
+from interpreter.language.model.nodes import Apply, Call, Code, Const, Operator, ZoneOrTrack, walk
+
+ALWAYS_DUE = 1 << 30  # the bit of those that run every time
+
+# What these give changes only with their operands, or by an instruction that makes every line due.
+_STEADY = frozenset(Operator) - {
+    Operator.CONTENTS, Operator.EVERY, Operator.ZONE, Operator.FACE_DOWN, Operator.HOLDER, Operator.HOST,
+    Operator.OWNER, Operator.KNOWS, Operator.WAS_TOLD,
+}  # fmt: skip
+
+
+def watch(model: Model, plan: Plan, words: list[int]) -> dict[Routine, int]:
+    """Gives each line its bit of `Cell.CHANGED`, and writes that into the plans of what it reads."""
+    bits = {}
+    for index, line in enumerate(model.always):
+        routines = _reached(line)
+        # The order of a piece's hooks depends on whose turn it is, which is no part of the table.
+        is_hooked = any(hook.is_carried for routine in routines for hook in routine.hooks)
+        bits[line] = ALWAYS_DUE if is_hooked else 1 << index % 30
+        for part in {part for routine in routines for part in _parts_read(model, list(_code_of(routine)))}:
+            words[plan.plans[part] + (ZonePlan if isinstance(part, Zone) else TrackPlan).READERS] |= bits[line]
+    return bits
+
+
+def _code_of(routine: Routine) -> Iterator[Code]:
+    return walk(routine.body, routine.hook and routine.hook.condition)
+
+
+def _reached(line: Routine) -> set[Routine]:
+    found, waiting = set[Routine](), [line]
+    while waiting:
+        if (routine := waiting.pop()) not in found:
+            found.add(routine)
+            waiting += [each for node in _code_of(routine) if isinstance(node, Call) for each in callees(node)]
+            waiting += [hook.routine for hook in routine.hooks]
+    return found
+
+
+def _parts_read(model: Model, code: list[Code]) -> Iterator[Zone | Track]:
+    counted = {node.operands[0] for node in code if isinstance(node, Apply) and node.operator is Operator.COUNT}
+    for node in code:
+        if isinstance(node, ZoneOrTrack):
+            yield node.of
+            yield from model.every(Zone) if isinstance(node.of, Track) and node.of.resets else ()
+        elif isinstance(node, Apply) and node.operator not in _STEADY:
+            yield from _zones_read(model, node, node in counted)
+
+
+def _zones_read(model: Model, node: Apply, is_counted: bool) -> list[Zone]:
+    match node.operator, node.operands:
+        case Operator.CONTENTS, (ZoneOrTrack(of=Zone() as zone),):
+            return [zone]
+        case Operator.EVERY, (Const(value=Zone() as zone),):
+            return [zone] if is_counted or per_of(zone) != Per.PIECE else model.every(Zone)
+        case Operator.EVERY, _ if is_counted:  # only `create` changes how many of a kind there are
+            return []
+    return model.every(Zone)
