@@ -5,8 +5,10 @@ from pathlib import Path
 import attrs
 import click
 
+from interpreter.analysis.balance import profiles
 from interpreter.analysis.balance.samples import samples
 from interpreter.analysis.balance.studies import StudyPlan
+from interpreter.analysis.reports import profiles as costs
 from interpreter.analysis.reports import simulation as results
 from interpreter.analysis.reports import spreadsheets
 from interpreter.analysis.reports.pages import study_page
@@ -14,6 +16,7 @@ from interpreter.cli import experiment_flags, flags, output_files
 from interpreter.cli.errors import BAD_RULES
 from interpreter.cli.watch import watchable
 from interpreter.display.console import say_all, say_json
+from interpreter.game.game import model_of
 from interpreter.support.files import write_atomically
 
 
@@ -26,6 +29,7 @@ from interpreter.support.files import write_atomically
 )
 @click.option("--skill-bots", metavar="NAME,…", help="Which other bots. It implies --skill. Default: greedy.")
 @experiment_flags.games_flag("--skill-games", 400, "The most games for each of those runs.")
+@click.option("--profile", is_flag=True, help="Also name the lines of the rule file that take the most time.")
 @output_files.report("It implies --cards and --skill.")
 @output_files.output("--csv", "Write the figures for a spreadsheet.", ".csv")
 @output_files.output("--cards-csv", "Write the card table for a spreadsheet.", ".csv")
@@ -40,6 +44,7 @@ def command(
     skill: bool,
     skill_bots: str | None,
     skill_games: int,
+    profile: bool,
     report: Path | None,
     csv: Path | None,
     cards_csv: Path | None,
@@ -52,18 +57,18 @@ def command(
     output_files.keep_apart([report, csv, cards_csv], game)
     others = [name.strip() for name in (skill_bots or "greedy").split(",")] if skill or skill_bots or report else []
     study_plan = StudyPlan(plan.experiment(game, bool(cards or report or cards_csv)), others, plan.rotate_decks)
-    with experiment_flags.working(plan, is_small=not others) as pool:
+    with experiment_flags.working(plan, is_small=not (others or profile)) as pool:
         study = study_plan.run(plan.games, min(plan.games, skill_games), plan.seed, pool, plan.retrain)
+        timed = profiles.profile(study.run.experiment, plan.seed, pool) if profile and not pool.stopped else None
     study = attrs.evolve(study, command=output_files.command_typed())
     runs = [study.run, *study.others.values()]
     broken = next((run for run in runs if run.value("failures")), None)
     odd = [] if pool.stopped else samples(broken or study.run, replays)
     if as_json:
-        say_json(
-            results.as_json(study) | {"samples": results.samples_json(odd, bool(replays)), "stopped": pool.stopped}
-        )
+        extras = {"samples": results.samples_json(odd, bool(replays)), "stopped": pool.stopped}
+        say_json(results.as_json(study) | extras | ({"profile": costs.as_json(timed)} if timed else {}))
     else:
-        say_all(results.as_lines(study))
+        say_all([*results.as_lines(study), *(costs.as_lines(timed, model_of(game).span.file) if timed else ())])
     output_files.show_samples(odd)
     if csv:
         write_atomically(csv, spreadsheets.figures(study.run))

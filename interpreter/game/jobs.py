@@ -9,6 +9,7 @@ from concurrent.futures import Future, wait
 from typing import NamedTuple
 
 from interpreter import limits
+from interpreter.diagnostics import Span
 from interpreter.engine.machine import batch, memory
 from interpreter.engine.machine.accessors import offer_count
 from interpreter.engine.machine.batch import Job, Record
@@ -28,7 +29,7 @@ from interpreter.engine.machine.bots.workspace import (
 )
 from interpreter.engine.machine.card_stats import stats_size
 from interpreter.engine.machine.codes import Status
-from interpreter.engine.machine.layout import Cell
+from interpreter.engine.machine.layout import STOP, Cell, Log
 from interpreter.engine.machine.network.layout import CERTAIN, FORMULA_CELLS, Buffer, Memory
 from interpreter.engine.machine.network.policy import SAMPLES_NEED_ROOM
 from interpreter.engine.machine.runtime import RUNTIME
@@ -219,6 +220,7 @@ class Batch:
         self._ruleset, self.bots, self._start = ruleset, bots, ruleset.empty_table(0)
         self._log, self.samples, self.plan = ruleset.empty_log[:], new_samples(), ruleset.input_plan
         self._measures = [ruleset.entry_point(ruleset.question(each)) for each in measures]
+        self._logs: Sequence[array[int]] = ()
         self._stats = stats_size(ruleset.program.code) if keeps_stats else 0
         self.record_size = batch.stats_offset(ruleset.program.code, len(measures)) + self._stats
 
@@ -228,6 +230,11 @@ class Batch:
     def reached(self) -> list[bool]:
         """For each of a covered game's sites, whether any game so far has."""
         return [self._start[mark] != 0 for mark in self._ruleset.program.plan.marks.values()]
+
+    def running(self) -> Span | None:
+        """For another thread to ask during `play`: the line that is running, in the game or in a bot's trials."""
+        pc = max((log[Log.RUNNING] for log in self._logs), default=STOP)
+        return None if pc == STOP else self._ruleset.span_at(pc)
 
     def play(self, seeds: range) -> array[int]:
         """The record of each game. The seeds differ only in their low halves."""
@@ -250,6 +257,7 @@ class Batch:
             network = _network_arrays(ruleset, cells, plan, networks, memories, self.samples, imagined_log)
             arrays = records, start, code, cells, log, no_log, beliefs, *scratch, *network, log
             arrays += _rerun_arrays(cells, mode, log, imagined_log)
+            self._logs = log, no_log, imagined_log, arrays[-2] if mode != REDEAL else no_log
             need = _work(job, scratch[0], arrays, imagines)
             if need == 0 or job[Job.TASK] == batch.ABANDONED:
                 return records

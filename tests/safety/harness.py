@@ -54,11 +54,11 @@ def plain_machine():
         yield read
 
 
-def transcript(game, seed, questions=(), chance="seeded"):
+def transcript(game, seed, questions=(), chance="seeded", choices=40):
     picks, told, state = random.Random(seed), [], None
     try:
         state = game.start(seed, chance)
-        for _ in range(40):
+        for _ in range(choices):
             if state.over:
                 break
             told += [state.choices[:], json.dumps(state.view(picks.randint(1, game.players)))]

@@ -17,13 +17,18 @@ EXPRESSIONS = {
         "(<N> + <N>)|(<N> - <N>)|(<N> * <N>)|(<N> / 2)|(<N> mod 3)|abs(<N>)|max(<N>, <N>)|count(<G>)|count(<GG>)"
         "|<C>.harm|<C>.worth(<P>)|<P>.score|<P>.bid|heat(<S>)|sum(<G>, it.rank)|sum(<G>, <N:C>)|sum(<NS>)"
         "|<C>.rank|sum(<GG>, <N:G>)"
-        "|max(<NS> + 1)|min(<G> + top(pack), it.rank)|position(<G>, <C>)|power(<C>)|digest(<G>)|(<N> / <N>)",
+        "|max(<NS> + 1)|min(<G> + top(pack), it.rank)|position(<G>, <C>)|power(<C>)|digest(<G>)|(<N> / <N>)"
+        "|count(<Z> + <Z> where it.suit is <S>)|count(<G> where <F:C>)|count(<Z> + <G>)|pips(<C>)|sum(<G>, tolled(it))"
+        "|sum(<Z> where it.rank > 1, pips(it))|sum(<G> + <Z>, it.worth(<P>))|sum(<G>, it.rank + digest(<G>))"
+        "|assets(<P>)",
     ),
     "F": (
         "yes|no|lit|spicy",
         "(<N> < <N>)|(<N> >= <N>)|(<N> is <N>)|(<C> is <C>)|(<C> is not nothing)|(<F> and <F>)|(<F> or <F>)|(not <F>)"
         "|any(<G>)|(<C> in <G>)|(<G> is <G>)|(<P> knows <G>)|(<P> knows <C>.suit)|<C>.face_down"
-        '|(<C>.suit is <S>)|(<C>.rank > <N>)|(<Z> is <Z>)|(<T> is <T>)|(<S> in <C>.tags)|(<C>.name is "Ace")',
+        '|(<C>.suit is <S>)|(<C>.rank > <N>)|(<Z> is <Z>)|(<T> is <T>)|(<S> in <C>.tags)|(<C>.name is "Ace")'
+        "|any(<Z> where it.rank > <N>)|any(<Z> where <F:C>)|any(every(hand) where pips(it) > 2 and <F:C>)"
+        "|empty(<Z> + <Z>)",
     ),
     "P": (
         "seat(1)|seat(count(seats))|leader",
@@ -32,7 +37,8 @@ EXPRESSIONS = {
     ),
     "C": (
         "top(every(Card))|first(every(Card))|some(stock)|some(table)",
-        "some(<G>)|some(<G>)|some(<Z>)|some([<C>.host, <C>] where it is not nothing)|some([<P>.pet] - [nothing])",
+        "some(<G>)|some(<G>)|some(<Z>)|some([<C>.host, <C>] where it is not nothing)|some([<P>.pet] - [nothing])"
+        "|some([first(<Z> where <F:C>)] - [nothing])|some([first(<Z> where it.suit is <S>)] - [nothing])",
     ),
     "S": ("red|black", "<C>.suit"),
     "T": ('"Ace"|motto', "<C>.flavour|<C>.name"),
@@ -41,7 +47,8 @@ EXPRESSIONS = {
         "(stock + [])|(table + [])|every(Card)|every(hand)|every(gear)|loot",
         "(<Z> + [])|(<Z> where yes)|(<G> + <G>)|(<G> - <G>)|(<G> + <C>)|[<C>, <C>]|(<G> where <F:C>)|top(<Z>, <N>)"
         "|(<Z> where it.rank > <N>)|(<G> where it.suit is <S> and <F:C>)|(<G> where <F> or <F:C>)|first(<G>, <N>)"
-        "|last(<G>, <N>)|sorted(<G>, <N:C>)|highest(<G>, it.rank)|lowest(<G>, <N:C>)|first(<GG>)|sift(<G>)|sift(<Z>)",
+        "|last(<G>, <N>)|sorted(<G>, <N:C>)|highest(<G>, it.rank)|lowest(<G>, <N:C>)|first(<GG>)|sift(<G>)|sift(<Z>)"
+        "|(<G> where it.suit is red or it.rank is size)|(<G> where tolled(it) > <N>)|(<G> where power(it) > <N>)",
     ),
     "NS": ("(1 to 3)|[2, 2, 5]", "(<N> to 5)|(<NS> + <N>)|distinct(<G>, <N:C>)|sorted(<NS>)|(<NS> where <F:N>)"),
     "PS": ("players|seats|winners", "around(<P>)|others(<P>)|(<PS> where <F:P>)|highest(<PS>, <N:P>)|[<P>]"),
@@ -82,7 +89,12 @@ roll 2 $NS from 1 to 6 seen by <P>|roll $N from 1 to 3
 ENDINGS = """<PS> wins because "{<C>}"|<P> loses|tie|everyone loses|expect <G> is <G>|end first_rule|end second_rule
 <P> chooses exactly 2 $G from <G>|<C>.effect(<P>)|first_rule(<P>, <G>)"""
 RULES = {"first_rule": ["P", "G"], "second_rule": ["C", "GG"], "third_rule": ["Z", "N"]}
-FORMULAS = {"power": ("C", "N"), "sift": ("G", "G"), "melds": ("G", "GG"), "home": ("P", "Z")}
+FORMULAS = {"power": ("C", "N"), "sift": ("G", "G"), "melds": ("G", "GG"), "home": ("P", "Z"), "assets": ("P", "N")}
+# Each holds for a while, so that a change to what it reads is what breaks it.
+ALWAYS = """count(<G>) is not 9|count(<Z>) < 12|<N> is not 5|<N> < 30|not (<F> and <F> and <F>)|count(<G>) >= 0
+count(<Z> where <F:C>) < 7|count(every(hand) where it.owner is not it.holder) < 2|count(table where it.face_down) < 2
+sum(every(Card), it.harm) < 2|count(every(gear)) < 2|seat(1).score < 2
+top(stock) is not top(every(Card)) or tally < 2"""
 
 FRAME = """players {players}
 option size = 3
@@ -126,6 +138,11 @@ track harm per Card = 0, resets on moving
 track mate per Card: Card{private}
 formula some(g: group of Card) = if any(g) then top(g) else top(every(Card))
 formula anyone(p: player) = if p is nothing then seat(1) else p
+formula pips(c: Card) = if c.rank > 2 then 10 else c.rank
+formula tolled(c: Card):
+    let n = pips(c)
+    repeat 2 times: set n = n + tally mod 3
+    give n
 formula loot = table where it.rank > 0
 formula digest(g: group of Card):
     let n = count(g)
@@ -271,7 +288,9 @@ class Writer:
             hooks = [self.hook({"this": "C"}, 0) for _ in range(2)]
             effect = f"effect:\n{self.block({'this': 'C', 'you': 'P'}, 0)}"
             yield f'card "{card}":\n' + textwrap.indent("\n".join([*hooks, effect]), "    ")
-        yield self.fill(self.pick("|always count(<G>) >= 0|formula payoff(p: player) = <N>"), {})
+        yield from (self.fill(f"always {self.pick(ALWAYS)}", {}) for _ in range(self.random.choice([0, 0, 1, 3])))
+        yield self.fill(self.pick("||formula payoff(p: player) = <N>"), {})
+        yield self.fill(self.pick("|formula standing(p: player) = assets(p) - assets(next(p)) + <N>"), {"p": "P"})
         self.rules = list(RULES)
         deal = "create pack in table; create pack in stock; for each p in seats: create p.list in p.hand"
         ending = self.fill("first_rule(<P>, <G>); if <F> or <F>: <PS> wins", {})

@@ -2,56 +2,56 @@
 
 from collections.abc import Iterator
 
-from interpreter.engine.compiler.facts import callees
+from interpreter.engine.compiler.facts import OF_A_PIECE, code_of, reached
 from interpreter.engine.compiler.state_plan import Plan, per_of
 from interpreter.engine.machine.layout import Per, TrackPlan, ZonePlan
 from interpreter.language.model.declarations import Model, Routine, Track, Zone
-from interpreter.language.model.nodes import Apply, Call, Code, Const, Operator, ZoneOrTrack, walk
+from interpreter.language.model.nodes import Aggregate, Apply, Code, Const, Expr, Operator, Read, ZoneOrTrack
 
 ALWAYS_DUE = 1 << 30  # the bit of those that run every time
 
 # What these give changes only with their operands, or by an instruction that makes every line due.
-_STEADY = frozenset(Operator) - {
-    Operator.CONTENTS, Operator.EVERY, Operator.ZONE, Operator.FACE_DOWN, Operator.HOLDER, Operator.HOST,
-    Operator.OWNER, Operator.KNOWS, Operator.WAS_TOLD,
-}  # fmt: skip
+_STEADY = set(Operator) - OF_A_PIECE - {Operator.CONTENTS, Operator.EVERY, Operator.KNOWS, Operator.WAS_TOLD}
 
 
 def watch(model: Model, plan: Plan, words: list[int]) -> dict[Routine, int]:
     """Gives each line its bit of `Cell.CHANGED`, and writes that into the plans of what it reads."""
     bits = {}
     for index, line in enumerate(model.always):
-        routines = _reached(line)
+        routines = reached(line)
         # The order of a piece's hooks depends on whose turn it is, which is no part of the table.
         is_hooked = any(hook.is_carried for routine in routines for hook in routine.hooks)
         bits[line] = ALWAYS_DUE if is_hooked else 1 << index % 30
-        for part in {part for routine in routines for part in _parts_read(model, list(_code_of(routine)))}:
+        for part in {part for routine in routines for part in _parts_read(model, list(code_of(routine)))}:
             words[plan.plans[part] + (ZonePlan if isinstance(part, Zone) else TrackPlan).READERS] |= bits[line]
     return bits
 
 
-def _code_of(routine: Routine) -> Iterator[Code]:
-    return walk(routine.body, routine.hook and routine.hook.condition)
-
-
-def _reached(line: Routine) -> set[Routine]:
-    found, waiting = set[Routine](), [line]
-    while waiting:
-        if (routine := waiting.pop()) not in found:
-            found.add(routine)
-            waiting += [each for node in _code_of(routine) if isinstance(node, Call) for each in callees(node)]
-            waiting += [hook.routine for hook in routine.hooks]
-    return found
-
-
 def _parts_read(model: Model, code: list[Code]) -> Iterator[Zone | Track]:
     counted = {node.operands[0] for node in code if isinstance(node, Apply) and node.operator is Operator.COUNT}
+    # Such a member can change places only by leaving its zone, which the line reads anyway.
+    settled = {node.member for node in code if isinstance(node, Aggregate) and _is_fixed_zones(node.source)}
     for node in code:
+        if isinstance(node, Apply) and node.operator in OF_A_PIECE:
+            (piece,) = node.operands
+            if isinstance(piece, Read) and piece.local in settled:
+                continue
         if isinstance(node, ZoneOrTrack):
             yield node.of
             yield from model.every(Zone) if isinstance(node.of, Track) and node.of.resets else ()
         elif isinstance(node, Apply) and node.operator not in _STEADY:
             yield from _zones_read(model, node, node in counted)
+
+
+def _is_fixed_zones(group: Expr) -> bool:
+    """Whether it is the pieces of zones that no piece carries."""
+    match group:
+        case (
+            Apply(operator=Operator.CONTENTS, operands=(ZoneOrTrack(of=Zone() as zone),))
+            | Apply(operator=Operator.EVERY, operands=(Const(value=Zone() as zone),))
+        ):
+            return per_of(zone) != Per.PIECE
+    return False
 
 
 def _zones_read(model: Model, node: Apply, is_counted: bool) -> list[Zone]:

@@ -1,14 +1,15 @@
 """Writes the instructions of one routine, and keeps account of its registers and of the groups on its stack."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import functools
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 import attrs
 
 from interpreter import limits
 from interpreter.diagnostics import Span
+from interpreter.engine.compiler import facts
 from interpreter.engine.compiler.copies import Copies
-from interpreter.engine.compiler.facts import RowReaders
 from interpreter.engine.compiler.image import Image, too_big
 from interpreter.engine.compiler.optimizer import Optimizer
 from interpreter.engine.compiler.state_plan import Plan
@@ -41,7 +42,8 @@ class Unit:
     optimizer: Optimizer
     idle_optimizer: Optimizer  # for when no piece adjusts a formula
     inferrer: Optimizer  # what bots infer from the rules must not depend on which optimisations are on
-    row_readers: RowReaders = attrs.Factory(RowReaders)
+    row_readers: facts.RowReaders = attrs.Factory(facts.RowReaders)
+    reached: Callable[[Routine], set[Routine]] = attrs.Factory(lambda: functools.cache(facts.reached))
     always_bits: dict[Routine, int] = attrs.Factory(dict)  # of `Cell.CHANGED`, for each line
 
 

@@ -142,13 +142,28 @@ def into(out: Emitter, node: Expr, register: int) -> None:
                 out.registers[node.local] = operand(out, node.value)
                 into(out, node.body, register)
             case Call():
-                out.call(span, operand(out, node.routine), [operand(out, each) for each in node.arguments], register)
-                if node.type.is_group:
-                    out.allocated()
+                _call(out, node, register)
             case Aggregate():
                 groups.over(out, node, register)
             case _:
                 assert_never(node)
+
+
+def _call(out: Emitter, node: Call, register: int) -> None:
+    span, known = node.span, Label()
+    routine, *arguments = (operand(out, each) for each in (node.routine, *node.arguments))
+    is_about_a_player = [each.type.form for each in node.arguments] == ["player"] and not node.type.is_group
+    if out.routine.name == "standing" and is_about_a_player and out.uses(Optimisation.MEMOS):
+        result = out.register()
+        out.emit(span, Op.RECALL, result, routine, *arguments, known)
+        out.call(span, routine, arguments, result)
+        out.emit(span, Op.REMEMBER, routine, *arguments, result)
+        out.place(known)
+        out.emit(span, Op.COPY, register, result)
+        return
+    out.call(span, routine, arguments, register)
+    if node.type.is_group:
+        out.allocated()
 
 
 def locate(out: Emitter, node: ZoneOrTrack, register: int, loading: bool) -> None:

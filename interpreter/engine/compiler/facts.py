@@ -8,6 +8,7 @@ from interpreter.language.model.nodes import (
     Aggregate,
     Apply,
     Call,
+    Code,
     Column,
     Const,
     Expr,
@@ -25,7 +26,7 @@ _NEVER_FAILING = frozenset({
     Operator.IS, Operator.IS_NOT, Operator.AND, Operator.OR, Operator.NOT, Operator.IF, Operator.IN, Operator.COUNT,
     Operator.ANY,
 })  # fmt: skip
-_OF_A_PIECE = frozenset({Operator.ZONE, Operator.FACE_DOWN, Operator.HOLDER, Operator.HOST, Operator.OWNER})
+OF_A_PIECE = frozenset({Operator.ZONE, Operator.FACE_DOWN, Operator.HOLDER, Operator.HOST, Operator.OWNER})
 _DEEPEST_CALL = 20
 
 
@@ -83,7 +84,7 @@ def on_the_table(group: Expr) -> bool:
 
 def cannot_fail(node: Expr, piece: Local | None = None) -> bool:
     """`piece` is known to be on the table."""
-    if isinstance(node, Lookup | ZoneOrTrack) or (isinstance(node, Apply) and node.operator in _OF_A_PIECE):
+    if isinstance(node, Lookup | ZoneOrTrack) or (isinstance(node, Apply) and node.operator in OF_A_PIECE):
         return all(piece is not None and is_read(each, piece) for each in children(node))
     if not isinstance(node, Apply):
         return isinstance(node, Const | Read)
@@ -121,6 +122,24 @@ def invariants(body: Expr, member: Local) -> list[Expr]:
 def callees(call: Call) -> set[Routine]:
     values = call.routine.column.values.values() if isinstance(call.routine, Lookup) else [call.routine.value]  # type: ignore[union-attr]
     return {each for each in values if isinstance(each, Routine)}
+
+
+def code_of(routine: Routine) -> Iterator[Code]:
+    """With, for a hook, the conditions that it is tested by."""
+    hook = routine.hook
+    active = hook and hook.row and hook.row.active and hook.row.active.condition
+    return walk(routine.body, hook and hook.condition, active and active.body)
+
+
+def reached(formula: Routine) -> set[Routine]:
+    """Itself, and the formulas and hooks that working it out may run."""
+    found, waiting = set[Routine](), [formula]
+    while waiting:
+        if (routine := waiting.pop()) not in found:
+            found.add(routine)
+            waiting += [each for node in code_of(routine) if isinstance(node, Call) for each in callees(node)]
+            waiting += [hook.routine for hook in routine.hooks]
+    return found
 
 
 class RowReaders:

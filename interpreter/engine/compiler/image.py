@@ -1,6 +1,7 @@
 """The program as it is being put together: one list of integers, and what Python needs to read it back."""
 
 import zlib
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any, Literal
 
@@ -48,6 +49,7 @@ class Image:
         self.roots: dict[int, tuple[tuple[int, bool], ...]] = {}
         self.endings: dict[int, Ending] = {}  # by the address of its END
         self.texts: list[str] = []
+        self._labels = Counter[int]()
         self.unwritten: list[Routine] = []
         self._known: dict[Hashable, int] = {}
 
@@ -96,7 +98,9 @@ class Image:
     ) -> int:  # fmt: skip
         shape = shape_of(note.type) if note.type else NO_VALUE
         label = stream_key(f"{note.label}:{'' if shape == PIECE else note.name}")
-        return self.place([shape, self.routine(action) if action else 0, fate, source_fate, form, label], note)
+        self._labels[label] += 1
+        words = [shape, self.routine(action) if action else 0, fate, source_fate, form, label]
+        return self.place([*words, stream_key(f"{label}:{self._labels[label]}")], note)
 
     def track_plan(self, shape: int, per: int, private: bool, track: Track | None = None) -> int:
         return self.place([shape, per, int(private), 0], track)

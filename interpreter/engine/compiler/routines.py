@@ -1,9 +1,10 @@
 """Compiles a whole routine: its body, with its hooks round it; or, for a hook, the tests that come before its body."""
 
-from interpreter.engine.compiler import actions, coverage, expressions, hooks, statements
+from interpreter.engine.compiler import actions, coverage, expressions, facts, hooks, statements
 from interpreter.engine.compiler.always import ALWAYS_DUE
 from interpreter.engine.compiler.emitter import Emitter, Label, Unit
 from interpreter.engine.compiler.image import EntryLabel
+from interpreter.engine.compiler.switches import Optimisation
 from interpreter.engine.machine import layout
 from interpreter.engine.machine.codes import Fault
 from interpreter.engine.machine.instructions import Op
@@ -138,13 +139,19 @@ def _hook(out: Emitter, hook: Hook) -> None:
     out.emit(span, Op.RETURN, out.constant(_IF_NOT_APPLIED.get(hook.when, 0)))
 
 
+def _may_reach_itself(out: Emitter, hook: Hook) -> bool:
+    called = {each for node in facts.code_of(hook.routine) if isinstance(node, Call) for each in facts.callees(node)}
+    if not out.uses(Optimisation.LIVE_HOOKS):
+        return bool(called)
+    return any(hook.target in out.unit.reached(formula) for formula in called)
+
+
 def _test_piece(out: Emitter, hook: Hook, this: int, skipped: Label) -> None:
     span, row = out.routine.span, hook.row
     condition = row.active.condition if row and row.active else None
     if hook.when == "after" and hook.target.form == "rule" and row:
         return
-    code = (hook.condition, hook.routine.body, condition.body if condition else None)
-    if hook.when == "instead" or (hook.when in ("by", "to") and any(isinstance(node, Call) for node in walk(*code))):
+    if hook.when == "instead" or (hook.when in ("by", "to") and _may_reach_itself(out, hook)):
         out.emit(span, Op.JUMP_RUNNING, skipped)
     if hook.when in ("before", "after") and hook.is_carried:
         out.emit(span, Op.JUMP_INACTIVE, this, out.unit.plan.row_of(hook), skipped)

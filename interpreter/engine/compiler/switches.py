@@ -17,6 +17,7 @@ class Optimisation(Flag):
     HOISTING = auto()  # of what is the same for a whole loop
     SCANS = auto()  # `count`, `any`, `sum` and `first` build no group
     ALWAYS = auto()  # such a line runs only after a change to what it reads
+    MEMOS = auto()  # what `standing` needs for several seats is worked out once
     FUSION = auto()  # of neighbouring instructions
 
 

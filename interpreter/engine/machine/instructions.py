@@ -99,6 +99,8 @@ class Op(IntEnum):
     MASK = "rv"
     KNOWS = "rvv"
     CALL = "v(v)r", Trait.LEAVES  # a routine of 0 does nothing
+    RECALL = "rvvj"  # a formula, its argument, where to go if its result is in the memo
+    REMEMBER = "vvv"  # a formula, its argument, its result
     RETURN = "v", Trait.LEAVES
     RETURN_GROUP = "vn", Trait.LEAVES
     UNWIND = "n", Trait.LEAVES

@@ -57,8 +57,9 @@ class Cell:
     FIRST_COPIES = 35  # the first copy stands for all that look like it, as in a version 1 replay
     LIVE = 36  # the first piece or lasting effect whose hooks count
     CHANGED = 37  # a bit for each `always` line that reads something which has changed since it last held
-    FIRST_PLAYER = 38  # who made the first choice
-    PAYOFFS = 38  # + seat
+    MEMO = 38  # see `memos`; 0 when there is none
+    FIRST_PLAYER = 39  # who made the first choice
+    PAYOFFS = 39  # + seat
     HEADER_SIZE = PAYOFFS + limits.SEATS + 1
 
 
@@ -256,6 +257,7 @@ class Entry:
     SOURCE_FATE = 3  # of the piece that offers it
     FORM = 4
     LABEL = 5  # equal for entries that read the same
+    KEY = 6  # its own, for bots' guesses; unlike its address, the same however the rules are compiled
     IN_MENU, ONE, SEVERAL = range(3)  # forms: the last two are for choices with no menu
 
 

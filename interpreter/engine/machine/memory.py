@@ -61,14 +61,18 @@ def new_log(size: int = _FIRST_LOG) -> "array[int]":
 
 
 @helper
+def _copy_part(target: Cells, source: Cells, start: int, end: int) -> None:
+    """Its bounds are 64-bit, unlike cells, which lets the compiler make it one block copy."""
+    for i in range(start, end):
+        target[i] = source[i]
+
+
+@helper
 def copy_state(target: Cells, source: Cells) -> None:
     """Copies the live parts into an array that is at least as long."""
-    for i in range(source[Cell.PIECES_END]):
-        target[i] = source[i]
-    for i in range(source[Cell.POOL], source[Cell.POOL_END]):
-        target[i] = source[i]
-    for i in range(source[Cell.STACK], source[Cell.SP]):
-        target[i] = source[i]
+    _copy_part(target, source, 0, source[Cell.PIECES_END])
+    _copy_part(target, source, source[Cell.POOL], source[Cell.POOL_END])
+    _copy_part(target, source, source[Cell.STACK], source[Cell.SP])
 
 
 def frames(cells: Cells) -> Iterator[tuple[int, int]]:

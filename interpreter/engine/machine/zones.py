@@ -1,6 +1,6 @@
 """Zones: whose they are, who sees into them, and the pool that holds their groups."""
 
-from interpreter.engine.machine.accessors import outer_zone, seat_bit, zone_of
+from interpreter.engine.machine.accessors import is_piece, outer_zone, seat_bit, zone_of, zone_size
 from interpreter.engine.machine.basics import copy_cells, cut, fail, new_group, not_on_the_table, put, spend, value
 from interpreter.engine.machine.codes import Fault
 from interpreter.engine.machine.instructions import Op, instruction
@@ -139,6 +139,16 @@ def list_pieces(code: Cells, cells: Cells, group: int) -> None:
     cells[group] = end - group
 
 
+@helper
+def _any_carries(code: Cells, cells: Cells, offset: int) -> bool:
+    piece = code[Code.PIECES]
+    while piece < cells[Cell.PIECES_END]:
+        if is_piece(code, cells, piece) and zone_size(cells, piece + offset) > 0:
+            return True
+        piece += code[Code.PIECE_SIZE]
+    return False
+
+
 @instruction(Op.EVERY)
 def every(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     plan, kind = code[pc + 2], code[pc + 3]
@@ -149,7 +159,7 @@ def every(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     if plan != NOTHING and code[plan + ZonePlan.PER] != Per.PIECE:
         for i in range(code[plan + ZonePlan.COUNT]):
             kept = _add_zone(cells, group + kept, code[plan + ZonePlan.FIRST] + i * Zone.SIZE) - group
-    else:
+    elif plan == NOTHING or _any_carries(code, cells, code[plan + ZonePlan.FIRST]):
         list_pieces(code, cells, group)
         kept = cells[group] if kind == NOTHING else 0
         for i in range(kept + 1, cells[group] + 1):

@@ -89,7 +89,9 @@ def guess_pick(code: Cells, cells: Cells, log: Cells, history: Cells, event: int
             continue
         entry, item, liking = cells[offer + Offer.ENTRY], cells[offer + Offer.VALUE], 0
         for copy in range(cells[offer + Offer.WEIGHT] if cells[Cell.PLAYER] == CHANCE else 1):
-            liking = max(liking, bits(rng, mix(mix(item) + cells[offer + Offer.SOURCE]) + entry * 65537 + copy))
+            liking = max(
+                liking, bits(rng, mix(mix(item) + cells[offer + Offer.SOURCE]) + code[entry + Entry.KEY] + copy)
+            )
         liking += int(is_open and entry == history[data + 3]) << 32
         if code[entry + Entry.SHAPE] == PIECE and item != NOTHING:
             row = row_of(code, cells, item)

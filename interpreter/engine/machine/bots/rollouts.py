@@ -6,6 +6,7 @@ from interpreter.engine.machine.chance import below
 from interpreter.engine.machine.codes import Outcome, Status
 from interpreter.engine.machine.dispatch import run
 from interpreter.engine.machine.layout import NOTHING, UNSET, WAITING, Cell, Code, Frame
+from interpreter.engine.machine.memos import close_memo, open_memo
 from interpreter.engine.machine.subset import Cells, helper
 
 NEEDS_ROOM = -1  # in place of a pick; the rollout says what it needs
@@ -43,14 +44,18 @@ def evaluate(code: Cells, cells: Cells, log: Cells, entry_point: int, argument: 
 def rate_standings(code: Cells, rollout: Cells, no_log: Cells, workspace: Cells, entry_point: int) -> int:
     """Each seat's lead over the others, or its own standing if they are not rivals. Gives a Status."""
     total, seats = 0, code[Code.SEATS]
+    if not open_memo(rollout):
+        return rollout[Cell.STATUS]
     for seat in range(1, seats + 1):
         standing = evaluate(code, rollout, no_log, entry_point, seat)
         if standing == UNSET:
             return rollout[Cell.STATUS]
         if standing == NOTHING:
+            close_memo(rollout)
             return Status.FAILED
         workspace[Work.VALUES + seat] = max(-(1 << 25), min(standing, 1 << 25))
         total += workspace[Work.VALUES + seat]
+    close_memo(rollout)
     for seat in range(1, seats + 1 if workspace[Work.RIVALS] != 0 else 0):
         workspace[Work.VALUES + seat] = workspace[Work.VALUES + seat] * seats - total
     return rollout[Cell.STATUS]
