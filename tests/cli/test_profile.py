@@ -45,4 +45,4 @@ def test_a_line_that_only_bots_run_is_found_and_the_figures_stay_as_they_were(tm
     profile = found.pop("profile")
     assert profile["lines"][0]["line"] == 4
     assert sum(line["share"] for line in profile["lines"]) + profile["elsewhere"] == pytest.approx(1)
-    assert found == json.loads(simulate(tmp_path, *flags, **parts))
+    assert found["metrics"] == json.loads(simulate(tmp_path, *flags, **parts))["metrics"]

@@ -47,8 +47,9 @@ def plain_machine():
     def run(code, cells, log, pick):
         return entry_points.run(Strict(code, read), Strict(cells, set()), Strict(log, set()), pick)
 
-    def work(*arrays):
-        return entry_points.work(*(Strict(each, set()) for each in arrays))
+    def work(job, records, start, code, *others):
+        arrays = job, records, start, code, *others
+        return entry_points.work(*(Strict(each, read if each is code else set()) for each in arrays))
 
     with mock.patch.object(RUNTIME, "run", run), mock.patch.object(RUNTIME, "work", work):
         yield read

@@ -48,7 +48,7 @@ EXPRESSIONS = {
         "(<Z> + [])|(<Z> where yes)|(<G> + <G>)|(<G> - <G>)|(<G> + <C>)|[<C>, <C>]|(<G> where <F:C>)|top(<Z>, <N>)"
         "|(<Z> where it.rank > <N>)|(<G> where it.suit is <S> and <F:C>)|(<G> where <F> or <F:C>)|first(<G>, <N>)"
         "|last(<G>, <N>)|sorted(<G>, <N:C>)|highest(<G>, it.rank)|lowest(<G>, <N:C>)|first(<GG>)|sift(<G>)|sift(<Z>)"
-        "|(<G> where it.suit is red or it.rank is size)|(<G> where tolled(it) > <N>)|(<G> where power(it) > <N>)",
+        "|(<G> where it.suit is red or it.rank is tally)|(<G> where tolled(it) > <N>)|(<G> where power(it) > <N>)",
     ),
     "NS": ("(1 to 3)|[2, 2, 5]", "(<N> to 5)|(<NS> + <N>)|distinct(<G>, <N:C>)|sorted(<NS>)|(<NS> where <F:N>)"),
     "PS": ("players|seats|winners", "around(<P>)|others(<P>)|(<PS> where <F:P>)|highest(<PS>, <N:P>)|[<P>]"),
