@@ -31,16 +31,18 @@ def _parts_read(model: Model, code: list[Code]) -> Iterator[Zone | Track]:
     counted = {node.operands[0] for node in code if isinstance(node, Apply) and node.operator is Operator.COUNT}
     # Such a member can change places only by leaving its zone, which the line reads anyway.
     settled = {node.member for node in code if isinstance(node, Aggregate) and _is_fixed_zones(node.source)}
+
+    def is_settled(piece: Expr | None) -> bool:
+        return isinstance(piece, Read) and piece.local in settled
+
     for node in code:
-        if isinstance(node, Apply) and node.operator in OF_A_PIECE:
-            (piece,) = node.operands
-            if isinstance(piece, Read) and piece.local in settled:
-                continue
         if isinstance(node, ZoneOrTrack):
             yield node.of
-            yield from model.every(Zone) if isinstance(node.of, Track) and node.of.resets else ()
+            if isinstance(node.of, Track) and node.of.resets and not is_settled(node.key):
+                yield from model.every(Zone)
         elif isinstance(node, Apply) and node.operator not in _STEADY:
-            yield from _zones_read(model, node, node in counted)
+            if node.operator not in OF_A_PIECE or not is_settled(node.operands[0]):
+                yield from _zones_read(model, node, node in counted)
 
 
 def _is_fixed_zones(group: Expr) -> bool:

@@ -16,7 +16,7 @@ def active(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     group = new_group(cells, pc, cells[counted] if counted != 0 else piece_count(code, cells))
     if group == STOP:
         return STOP
-    count = list_live(code, cells, table, group) if cells[counted] != 0 else 0
+    count = list_live(code, cells, table, group, cells[counted]) if cells[counted] != 0 else 0
     for piece in range(code[Code.PIECES], cells[Cell.PIECES_END] if counted == 0 else 0, code[Code.PIECE_SIZE]):
         if is_active(code, cells, piece) and code[table + cells[piece + Piece.ROW]] != 0:
             count += 1
@@ -131,8 +131,10 @@ def expire(code: Cells, cells: Cells) -> None:
         return
     charge(cells, piece_count(code, cells))
     routine, following = cells[cells[Cell.FP] + Frame.ROUTINE], cells[Cell.LIVE]
-    while following != LAST_LIVE:
+    unmet = cells[Cell.LASTING]
+    while unmet > 0 and following != LAST_LIVE:
         effect, following = following, cells[following + Piece.NEXT_LIVE]
+        unmet -= int(cells[effect + Piece.ROW] >= code[Code.ROWS])
         if cells[effect + Piece.ROW] >= code[Code.ROWS] and cells[effect + Lasting.UNTIL] == routine:
             change_row(code, cells, effect, FREE)
             cells[Cell.LASTING] -= 1

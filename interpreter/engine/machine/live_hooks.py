@@ -1,6 +1,7 @@
 """Keeps track of the pieces and lasting effects whose hooks count, so that a hooked routine need not look for them.
 
-They are linked in the order of their addresses, from `Cell.LIVE`. Each hooked routine also has a count of its own.
+They are linked from `Cell.LIVE`, the latest first, so those that come and go are found before those that lie there all
+game. Each hooked routine also has a count of its own.
 """
 
 from interpreter.engine.machine.accessors import zone_of
@@ -24,7 +25,7 @@ def is_active(code: Cells, cells: Cells, piece: int) -> bool:
 @helper
 def _toggle(code: Cells, cells: Cells, piece: int) -> None:
     link, passed, change = Cell.LIVE, 0, 1 if cells[piece + Piece.NEXT_LIVE] == 0 else -1
-    while cells[link] < piece:
+    while change == -1 and cells[link] != piece:
         link, passed = cells[link] + Piece.NEXT_LIVE, passed + 1
     charge(cells, passed)
     if change == 1:
@@ -56,10 +57,10 @@ def change_row(code: Cells, cells: Cells, piece: int, row: int) -> None:
 
 
 @helper
-def list_live(code: Cells, cells: Cells, table: int, group: int) -> int:
+def list_live(code: Cells, cells: Cells, table: int, group: int, most: int) -> int:
     """Writes those that have a hook in this table as the members of a group, and gives how many they are."""
     piece, count, passed = cells[Cell.LIVE], 0, 0
-    while piece != LAST_LIVE:
+    while piece != LAST_LIVE and count < most:
         if code[table + cells[piece + Piece.ROW]] != 0:
             count += 1
             cells[group + count] = piece

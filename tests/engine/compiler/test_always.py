@@ -60,6 +60,7 @@ play:
         ("total is 1", "add 1 to tally"),
         ("seat(2).score is 0", "add 1 to seat(2).score"),
         ("pet.harm is 1", "move pet to seat(1).hand"),
+        ("any(table where it.harm is 1)", "move pet to seat(1).hand; move pet to table"),
         ("pet.zone is table", "move pet to seat(1).hand"),
         ("pet.owner is nothing", "move pet to seat(1).hand"),
         ("pet.host is nothing", "move pet to top(stock).gear"),
