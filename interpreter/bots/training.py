@@ -61,7 +61,7 @@ _TRAINING_SEEDS = 1 << 62  # no run's seeds reach this far
 def work_of(played: Experience, inputs: int) -> float:
     """What a batch costs to play and to learn from, as fitted to the shipped games."""
     samples = played.choices * (3.6 + inputs / 5000) + len(played.samples) * 0.027
-    return (samples + played.steps * 0.075 + int(played.lengths.sum()) * 0.5 + 500) / 1e6
+    return (samples + played.steps * 0.04 + int(played.lengths.sum()) * 0.5 + 500) / 1e6
 
 
 class Arena:

@@ -41,8 +41,8 @@ def _parts_read(model: Model, code: list[Code]) -> Iterator[Zone | Track]:
             if isinstance(node.of, Track) and node.of.resets and not is_settled(node.key):
                 yield from model.every(Zone)
         elif isinstance(node, Apply) and node.operator not in _STEADY:
-            if node.operator not in OF_A_PIECE or not is_settled(node.operands[0]):
-                yield from _zones_read(model, node, node in counted)
+            is_read_anyway = node.operator in OF_A_PIECE and is_settled(node.operands[0])
+            yield from () if is_read_anyway else _zones_read(model, node, node in counted)
 
 
 def _is_fixed_zones(group: Expr) -> bool:

@@ -17,7 +17,7 @@ from interpreter.engine.machine.instructions import Op, instruction
 from interpreter.engine.machine.layout import EVERYTHING, NOTHING, STOP, Cell, Code, Piece, Seen, Zone
 from interpreter.engine.machine.live_hooks import update_live
 from interpreter.engine.machine.subset import Cells, helper
-from interpreter.engine.machine.zones import viewers, visibility
+from interpreter.engine.machine.zones import lies_in_a_row, viewers, visibility
 
 
 @helper
@@ -136,19 +136,13 @@ def reveal(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
             event = begin(log, Event.REVEALED, pc)
             write(log, seats)
             write(log, code[pc + 4])
-            write_piece_for(code, cells, log, piece, identifiers(code, cells, piece), _has_a_place(code, cells, piece))
+            has_a_place = lies_in_a_row(code, cells, zone_of(cells, piece))
+            write_piece_for(code, cells, log, piece, identifiers(code, cells, piece), has_a_place)
             finish(log, event)
     for i in range(1, cells[pieces] + 1):
         cells[cells[pieces + i] + Piece.MARK] = 0
     cells[Cell.CHANGED] = EVERYTHING
     return pc + 5
-
-
-@helper
-def _has_a_place(code: Cells, cells: Cells, piece: int) -> bool:
-    """Whether all can see its place among the pieces of its zone."""
-    seen = visibility(code, cells, zone_of(cells, piece))
-    return seen != Seen.PRIVATE and seen != Seen.HIDDEN
 
 
 @instruction(Op.KNOWS)

@@ -19,6 +19,12 @@ def visibility(code: Cells, cells: Cells, zone: int) -> int:
 
 
 @helper
+def lies_in_a_row(code: Cells, cells: Cells, zone: int) -> bool:
+    """Then all can see the order of its pieces, their counters, and who put them there."""
+    return not Seen.PRIVATE <= visibility(code, cells, zone) <= Seen.HIDDEN
+
+
+@helper
 def host_of(code: Cells, cells: Cells, zone: int) -> int:
     return cells[zone + Zone.KEY] if zone >= code[Code.PIECES] else NOTHING
 

@@ -32,7 +32,7 @@ from interpreter.engine.machine.live_hooks import change_row
 from interpreter.engine.machine.memory import copy_state
 from interpreter.engine.machine.sorting import sort_by_keys
 from interpreter.engine.machine.subset import Cells, helper
-from interpreter.engine.machine.zones import holder_of, list_pieces, piece_count, visibility
+from interpreter.engine.machine.zones import holder_of, lies_in_a_row, list_pieces, piece_count, visibility
 
 DOES_NOT_FIT = -1
 
@@ -47,13 +47,6 @@ _TRIES_TO_RESAMPLE, _FIRST_TRIES, _LATER_TRIES = 200, 12, 3
 @helper
 def substream(rng: int, key: int) -> int:
     return stream(rng >> 31, rng, key)
-
-
-@helper
-def _lies_unseen(code: Cells, world: Cells, piece: int) -> bool:
-    """Otherwise it lies in a row, where its counters and who put it there are plain to see."""
-    seen = visibility(code, world, zone_of(world, piece))
-    return Seen.PRIVATE <= seen <= Seen.HIDDEN
 
 
 @helper
@@ -78,7 +71,8 @@ def _list_marked(code: Cells, world: Cells, unknown: int, workspace: Cells) -> N
     for i in range(1, world[unknown] + 1):
         piece = world[unknown + i]
         key, differs = world[piece + Piece.ROW], False
-        for offset in range(Piece.EXTRA, code[Code.FIELD_MASKS] if _lies_unseen(code, world, piece) else 0):
+        is_unseen = not lies_in_a_row(code, world, zone_of(world, piece))
+        for offset in range(Piece.EXTRA, code[Code.FIELD_MASKS] if is_unseen else 0):
             key = mix(key * 31 + world[piece + offset])
             differs = differs or world[piece + offset] != code[code[Code.PIECE_TEMPLATE] + offset]
         if differs:
@@ -135,9 +129,8 @@ def _make_world(arrays: Arrays, rng: int) -> bool:
     catch_up(code, log, beliefs, belief, seat)
     match(code, world, pieces, beliefs, belief, workspace)
     for place in range(place_at(workspace, 0), place_at(workspace, count), Place.SIZE):
-        piece = workspace[place + Place.PIECE]
-        holder = holder_of(code, world, zone_of(world, piece))
-        workspace[place + Place.HOLDER] = holder if _lies_unseen(code, world, piece) else UNSET
+        zone = zone_of(world, workspace[place + Place.PIECE])
+        workspace[place + Place.HOLDER] = UNSET if lies_in_a_row(code, world, zone) else holder_of(code, world, zone)
     _list_marked(code, world, pieces, workspace)
     reoffer = world[Cell.PLAYER] != seat
     for index in range(offer_count(world) if world[Cell.STATUS] == Status.CHOOSING else 0):
@@ -170,7 +163,7 @@ def _place_tokens(code: Cells, world: Cells, workspace: Cells, rollout: Cells) -
             if (
                 workspace[taken + i] == 0
                 and rollout[piece + Piece.ROW] == world[real + Piece.ROW]
-                and _lies_unseen(code, rollout, piece)
+                and not lies_in_a_row(code, rollout, zone_of(rollout, piece))
             ):
                 workspace[taken + i] = 1
                 for offset in range(Piece.EXTRA, code[Code.FIELD_MASKS]):

@@ -11,9 +11,9 @@ from interpreter.engine.machine.live_hooks import change_row
 from interpreter.engine.machine.memory import copy_state
 from interpreter.engine.machine.network.keys import add_input, add_sum, joined
 from interpreter.engine.machine.network.layout import FORMULA_CELLS, ONE, Buffer, Coding, Formula, Plan, TrackInput
-from interpreter.engine.machine.network.piece_inputs import add_row, is_known, lies_in_a_row
+from interpreter.engine.machine.network.piece_inputs import add_row, is_known
 from interpreter.engine.machine.subset import Cells, helper
-from interpreter.engine.machine.zones import holder_of, piece_count, viewers, visibility
+from interpreter.engine.machine.zones import holder_of, lies_in_a_row, piece_count, viewers, visibility
 
 _MOST_STEPS = 500
 _DEEPEST = 20

@@ -37,13 +37,12 @@ from interpreter.engine.machine.network.piece_inputs import (
     add_track,
     add_zone,
     is_known,
-    lies_in_a_row,
     tally_known,
     tally_row,
 )
 from interpreter.engine.machine.network.recall import fixed_holder, memory_of
 from interpreter.engine.machine.subset import Cells, helper
-from interpreter.engine.machine.zones import holder_of, piece_count, place_in_zone, visibility
+from interpreter.engine.machine.zones import holder_of, lies_in_a_row, piece_count, place_in_zone, visibility
 
 _IN_ORDER = 6  # of the recent notes; the order of those before is dropped
 _PLACES = 8

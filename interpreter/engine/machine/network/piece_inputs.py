@@ -17,7 +17,7 @@ from interpreter.engine.machine.network.keys import (
 )
 from interpreter.engine.machine.network.layout import ONE, Buffer, Coding, Plan, RowPlan, TrackInput
 from interpreter.engine.machine.subset import Cells, helper
-from interpreter.engine.machine.zones import holder_of, visibility
+from interpreter.engine.machine.zones import holder_of, lies_in_a_row, visibility
 
 _LARGEST_SUM = 1 << 30
 _COMPARED = 6  # traits of each piece
@@ -26,12 +26,6 @@ _COMPARED = 6  # traits of each piece
 @helper
 def is_known(cells: Cells, piece: int) -> bool:
     return has_seat(cells[piece + Piece.KNOWN], cells[Cell.PLAYER])
-
-
-@helper
-def lies_in_a_row(code: Cells, cells: Cells, zone: int) -> bool:
-    """Then all can see the order of its pieces, and what is on them."""
-    return not Seen.PRIVATE <= visibility(code, cells, zone) <= Seen.HIDDEN
 
 
 @helper
