@@ -53,8 +53,7 @@ class Game:
     @property
     def options(self) -> dict[str, Any]:
         """The value of every option; a list, by seat, for one that is per player."""
-        values = {each: [self._model.plain(v, each.type) for v in each.value] for each in self._model.every(Option)}
-        return {option.name: value if option.per_player else value[0] for option, value in values.items()}
+        return self._ruleset.options()
 
     @property
     def warnings(self) -> tuple[Diagnostic, ...]:

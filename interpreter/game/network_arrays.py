@@ -13,17 +13,15 @@ from interpreter.engine.machine.layout import Code, Offer
 from interpreter.engine.machine.network.layout import Buffer, Lost, Memory, Plan, Samples
 from interpreter.engine.machine.network.lookahead import MOST_TRIED, Score
 from interpreter.game.ruleset import Ruleset
-from interpreter.language.model.declarations import Option, Variant
+from interpreter.language.model.declarations import Variant
 
 _MOST_LOST = 512  # names that a seat keeps count of
 
 
 def settings_of(ruleset: Ruleset) -> dict[str, Any]:
     """What may set one version of a game apart from another, as a network is told it."""
-    model = ruleset.model
-    options = {each: [model.plain(value, each.type) for value in each.value] for each in model.every(Option)}
-    named = {option.name: values if option.per_player else values[0] for option, values in options.items()}
-    return named | {each.name: each.on for each in model.every(Variant)} | {"the rules": ruleset.source.fingerprint}
+    variants = {each.name: each.on for each in ruleset.model.every(Variant)}
+    return ruleset.options() | variants | {"the rules": ruleset.source.fingerprint}
 
 
 def plan_of(ruleset: Ruleset, settings: Collection[str] | None = None) -> array[int]:

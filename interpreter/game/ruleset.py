@@ -77,6 +77,10 @@ class Ruleset:
         """The line at which a record says that its game stopped."""
         return self.program.image.spans.get(stopped_at, self.model.span)
 
+    def options(self) -> dict[str, Any]:
+        values = {each: [self.model.plain(v, each.type) for v in each.value] for each in self.model.every(Option)}
+        return {option.name: value if option.per_player else value[0] for option, value in values.items()}
+
     def portable_options(self) -> dict[str, Any]:
         """The options that the run set, with each deck list in place of its file."""
 

@@ -60,6 +60,7 @@ class Emitter:
         self.answer: tuple[int, Label] | None = None  # where `give` goes if there are adjustments to add
         self.in_menu = False
         self.sources: dict[Local, Expr] = {}  # what each local is, or is one of
+        self.on_the_table: set[Local] = set()  # groups of which that is known for every member
         self.hoisted: dict[Expr, int] = {}  # registers that are UNSET until these have been worked out
         self.held: list[tuple[int, int, int, int, int]] = []  # Held notes, counted from the routine's start
         self.is_pure = False  # so no zone changes while it runs, and a group may be the zone's own

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import assert_never
 
-from interpreter.engine.compiler import filters, groups, operators, scans
+from interpreter.engine.compiler import facts, filters, groups, operators, scans
 from interpreter.engine.compiler.emitter import Emitter, Label
 from interpreter.engine.compiler.state_plan import per_of
 from interpreter.engine.compiler.switches import Optimisation
@@ -139,7 +139,7 @@ def into(out: Emitter, node: Expr, register: int) -> None:
             case ZoneOrTrack():
                 locate(out, node, register, loading=isinstance(node.of, Track))
             case Let():
-                out.registers[node.local] = operand(out, node.value)
+                bind(out, node)
                 into(out, node.body, register)
             case Call():
                 _call(out, node, register)
@@ -147,6 +147,12 @@ def into(out: Emitter, node: Expr, register: int) -> None:
                 groups.over(out, node, register)
             case _:
                 assert_never(node)
+
+
+def bind(out: Emitter, node: Let) -> None:
+    out.registers[node.local] = operand(out, node.value)
+    if facts.on_the_table(node.value, out.on_the_table):
+        out.on_the_table.add(node.local)
 
 
 def _call(out: Emitter, node: Call, register: int) -> None:
@@ -197,7 +203,7 @@ def test(out: Emitter, node: Expr, when: bool, target: Label) -> None:
             if (node.value == 1) == when:
                 out.emit(span, Op.JUMP, target)
         elif isinstance(node, Let):
-            out.registers[node.local] = operand(out, node.value)
+            bind(out, node)
             jump(out, node.body, when, target)
         elif operator is Operator.NOT:
             jump(out, operands[0], not when, target)

@@ -1,7 +1,7 @@
 """What the optimisations need to know of an expression. Each answer errs on the safe side."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from interpreter.language.model.declarations import Routine
 from interpreter.language.model.nodes import (
@@ -70,15 +70,17 @@ def is_costly(node: Expr) -> bool:
     return any(isinstance(each, Aggregate | Call) for each in nodes_of(node))
 
 
-def on_the_table(group: Expr) -> bool:
+def on_the_table(group: Expr, known: Container[Local]) -> bool:
     """Whether no member can be `nothing`, or a piece that is only listed in a deck."""
     match group:
         case Apply(operator=Operator.JOIN):
-            return all(map(on_the_table, group.operands))
+            return all(on_the_table(each, known) for each in group.operands)
         case Aggregate(operator="where"):
-            return on_the_table(group.source)
+            return on_the_table(group.source, known)
         case Let():
-            return on_the_table(group.body)
+            return on_the_table(group.body, known)
+        case Read():
+            return group.local in known
     return isinstance(group, Apply) and group.operator in (Operator.CONTENTS, Operator.EVERY)
 
 

@@ -45,9 +45,9 @@ def parts(out: Emitter, group: Expr) -> list[int]:
     match group if out.uses(Optimisation.SCANS) else None:
         case Apply(operator=Operator.JOIN, operands=operands):
             return [part for each in operands for part in parts(out, each)]
-        case Let(local=local, value=value, body=body):
-            out.registers[local] = expressions.operand(out, value)
-            return parts(out, body)
+        case Let() as binding:
+            expressions.bind(out, binding)
+            return parts(out, binding.body)
         case Apply(operator=Operator.EVERY, operands=(Const(value=Zone() as zone),)) if _is_few(zone):
             addresses = [out.unit.plan.address(zone, key) for key in zone.keys]
             return [out.result(group.span, Op.LOAD, out.constant(address)) for address in addresses]

@@ -27,7 +27,7 @@ def applies(out: Emitter, goal: Goal, group: Expr) -> bool:
 def scan(out: Emitter, span: Span, goal: Goal, group: Expr, register: int) -> None:
     """For a group to which it `applies`."""
     if isinstance(group, Let):
-        out.registers[group.local] = expressions.operand(out, group.value)
+        expressions.bind(out, group)
         scan(out, span, goal, group.body, register)
     elif isinstance(group, Aggregate):
         _where(out, goal, group, groups.parts(out, group.source), group.body, register)
@@ -37,7 +37,7 @@ def scan(out: Emitter, span: Span, goal: Goal, group: Expr, register: int) -> No
 
 
 def _where(out: Emitter, goal: Goal, node: Aggregate, parts: list[int], condition: Expr, register: int) -> None:
-    span, member, is_real = node.span, node.member, facts.on_the_table(node.source)
+    span, member, is_real = node.span, node.member, facts.on_the_table(node.source, out.on_the_table)
     test, has_shortcut = filters.table_test(out, condition, member), filters.has_shortcut(out, condition, member)
     if test and (is_real or goal == "count"):
         done = Label()
