@@ -6,7 +6,7 @@ from lsprotocol import types
 
 from interpreter.diagnostics import printable
 from interpreter.language.checker import built_ins
-from interpreter.language.checker.names import SEAT_GROUPS
+from interpreter.language.checker.names import SEAT_GROUPS, SO_FAR
 from interpreter.language.model.declarations import (
     Declared,
     Field,
@@ -25,10 +25,13 @@ from interpreter.language.model.nodes import Local
 _MOST_FIELDS = 30
 
 ABOUT_BUILT_INS = {name: function.about for name, function in built_ins.FUNCTIONS.items()} | SEAT_GROUPS
+ABOUT_BUILT_INS["so_far"] = SO_FAR
 
 
 def built_in_signature(word: str) -> str:
-    return f"{word}: group of player" if word in SEAT_GROUPS else built_ins.signature(word)
+    if word in built_ins.FUNCTIONS:
+        return built_ins.signature(word)
+    return f"{word}: group of player" if word in SEAT_GROUPS else word
 
 
 def signature(model: Model, meaning: Declared | Local, written: str) -> str:

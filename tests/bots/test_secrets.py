@@ -31,6 +31,7 @@ track plan per player = 0, private
 track pea: Card
 track scar per Card = 0
 formula bonus = 0
+formula dealt = top(seat(1).hand)
 rule ask(answer: number):
     seat(2) chooses guess from 1 to 4
     if guess is answer: seat(2) wins
@@ -51,6 +52,8 @@ SOURCES = {
     "hand": DEAL + "let n = sum(p.hand, it.rank)",
     "filter": DEAL + "let n = 5 - count(stock where it.rank > top(p.hand).rank) - 1",
     "known hand": "create pack in table; move table to p.hand\np chooses c from p.hand\nlet n = c.rank",
+    "so far": DEAL + "until game_round ends: adjust dealt to first(table where it.rank is so_far.rank)\n"
+    "create pack in table\nlet n = position(table, dealt)",
     "shown later": DEAL + "let n = top(stock).rank\nmove p.hand to stock; shuffle stock; move stock to table",
     "place": "create pack in table\nlet c = top(table)\nmove table to stock; shuffle stock\nlet n = position(stock, c)",
     "track's place": "create pack in table; set pea = top(table)\nmove table to stock; shuffle stock\n"
@@ -66,6 +69,8 @@ ROUTES = {
     "if": "".join(f"if n is {n}: set p.bid = {n}\n" for n in range(1, 5)) + "ASK p.bid",
     "line": "if n is 1: ask(1)\nelse if n is 2: ask(2)\nelse if n is 3: ask(3)\nelse: ask(4)",
     "lasting": "until game_round ends: adjust bonus by n\nASK bonus",
+    "so far": "until game_round ends: adjust bonus to so_far + n\nASK bonus",
+    "copy": "create pack in table\ncreate copy of nth(table, n) in p.hand\nASK last(p.hand).rank",
     "creation": "".join(f'if n is {n}: create "{n}" in p.hand\n' for n in range(1, 5)) + "ASK last(p.hand).rank",
 }
 

@@ -20,7 +20,7 @@ EXPRESSIONS = {
         "|max(<NS> + 1)|min(<G> + top(pack), it.rank)|position(<G>, <C>)|power(<C>)|digest(<G>)|(<N> / <N>)"
         "|count(<Z> + <Z> where it.suit is <S>)|count(<G> where <F:C>)|count(<Z> + <G>)|pips(<C>)|sum(<G>, tolled(it))"
         "|sum(<Z> where it.rank > 1, pips(it))|sum(<G> + <Z>, it.worth(<P>))|sum(<G>, it.rank + digest(<G>))"
-        "|assets(<P>)",
+        "|assets(<P>)|count([nth(<NS>, <N>)] - [nothing])",
     ),
     "F": (
         "yes|no|lit|spicy",
@@ -28,7 +28,7 @@ EXPRESSIONS = {
         "|any(<G>)|(<C> in <G>)|(<G> is <G>)|(<P> knows <G>)|(<P> knows <C>.suit)|<C>.face_down"
         '|(<C>.suit is <S>)|(<C>.rank > <N>)|(<Z> is <Z>)|(<T> is <T>)|(<S> in <C>.tags)|(<C>.name is "Ace")'
         "|any(<Z> where it.rank > <N>)|any(<Z> where <F:C>)|any(every(hand) where pips(it) > 2 and <F:C>)"
-        "|empty(<Z> + <Z>)",
+        "|empty(<Z> + <Z>)|(<C>.effect is nothing)",
     ),
     "P": (
         "seat(1)|seat(count(seats))|leader",
@@ -48,7 +48,8 @@ EXPRESSIONS = {
         "(<Z> + [])|(<Z> where yes)|(<G> + <G>)|(<G> - <G>)|(<G> + <C>)|[<C>, <C>]|(<G> where <F:C>)|top(<Z>, <N>)"
         "|(<Z> where it.rank > <N>)|(<G> where it.suit is <S> and <F:C>)|(<G> where <F> or <F:C>)|first(<G>, <N>)"
         "|last(<G>, <N>)|sorted(<G>, <N:C>)|highest(<G>, it.rank)|lowest(<G>, <N:C>)|first(<GG>)|sift(<G>)|sift(<Z>)"
-        "|(<G> where it.suit is red or it.rank is tally)|(<G> where tolled(it) > <N>)|(<G> where power(it) > <N>)",
+        "|(<G> where it.suit is red or it.rank is tally)|(<G> where tolled(it) > <N>)|(<G> where power(it) > <N>)"
+        "|highest(<G>, it.rank, it.harm)|([nth(<G>, <N>)] - [nothing])",
     ),
     "NS": ("(1 to 3)|[2, 2, 5]", "(<N> to 5)|(<NS> + <N>)|distinct(<G>, <N:C>)|sorted(<NS>)|(<NS> where <F:N>)"),
     "PS": ("players|seats|winners", "around(<P>)|others(<P>)|(<PS> where <F:P>)|highest(<PS>, <N:P>)|[<P>]"),
@@ -76,6 +77,7 @@ HAZARDS = {
 PURE = "let $N = <N>|let $C = <C>|let $G = <G>|let $G = <Z>|let $GG = <GG>|let $NS = <NS>|let $P = <P>|if <F>:"
 LOOPS = "for each $C in first(<G>, 3):|for each $G in first(<GG>, 2):|for each $N in 1 to 2:|repeat 2 times:"
 EFFECTS = """create pack in <Z>|create <N> mod 9 "Ace" in <Z> face down as $G|create <P>.list in <Z> as $G
+create copy of <C> in <Z>|do nothing
 create 9 "Joker" in discard|move <C> to <Z>|move <G> to table|move <G> to bottom of <P>.hand|move <Z> to <Z> face down
 draw <N> from <Z> to <Z> as $G|draw 3 from stock to <P>.hand|draw 30 from <P>.pile to table|shuffle <Z>|reveal <G>
 reveal <C> to <PS>|reveal <G>.suit to <P>|set <P>.score = <N> mod 99|add 1 to <C>.harm|set <P>.pet = <C>|set spot = <Z>
@@ -260,7 +262,8 @@ class Writer:
             name = self.random.choice(list(FORMULAS))
             given, result = FORMULAS[name]
             how = self.pick("by|to") if result == "N" else "to"
-            return self.fill(f"adjust {name}(x) {how} <{result}> if <F>", {**scope, "x": given})
+            so_far = {"so_far": result} if self.random.random() < 0.5 else {}
+            return self.fill(f"adjust {name}(x) {how} <{result}> if <F>", {**scope, "x": given, **so_far})
         name, when = self.random.choice(list(RULES)), self.pick("before|after|after|instead of|offer in")
         name = "first_rule" if when == "offer in" else name
         parameters = {f"a{self.names}_{index}": of for index, of in enumerate(RULES[name])}

@@ -52,6 +52,16 @@ def add_adjustments(out: Emitter, total: int) -> None:
     _each_hook(out, "by", call)
 
 
+def pass_along(out: Emitter, answer: int) -> None:
+    """Each hook that uses `so_far` is given the answer, and gives the next."""
+
+    def call(span: Span, piece: int, routine: int) -> None:
+        out.call(span, routine, [piece, *out.arguments, answer], answer)
+        out.allocated()
+
+    _each_hook(out, "so_far", call)
+
+
 def offered(out: Emitter, span: Span) -> int | None:
     """A register with the (piece, entry, candidates) triples that hooks add to this routine's menu."""
     if not hooked(out, "offer"):
@@ -119,12 +129,15 @@ def _table(out: Emitter, when: str) -> int:
 def _each_hook(out: Emitter, when: str, call: Caller, backwards: bool = False, earlier: int | None = None) -> None:
     span, hooks, done = out.routine.span, hooked(out, when), Label()
     fixed = [hook for hook in hooks if not hook.is_carried]
+    fixed_go_last = backwards or when == "so_far"
+    if when == "so_far":
+        fixed.sort(key=lambda hook: hook.variant is None)
 
     def call_fixed() -> None:
         for hook in reversed(fixed) if backwards else fixed:
             call(hook.routine.span, out.constant(NOTHING), out.constant(out.image.routine(hook.routine)))
 
-    if len(fixed) == len(hooks) or not (backwards or earlier):
+    if len(fixed) == len(hooks) or not (fixed_go_last or earlier):
         call_fixed()
     if len(fixed) == len(hooks):
         return
@@ -148,5 +161,5 @@ def _each_hook(out: Emitter, when: str, call: Caller, backwards: bool = False, e
         call(span, piece, routine)
         out.emit(span, Op.NEXT, piece, pairs, index, first)
     out.place(done)
-    if backwards:
+    if fixed_go_last:
         call_fixed()

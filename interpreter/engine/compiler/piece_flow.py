@@ -121,8 +121,10 @@ class PieceFlow:
                 self._waiting.append(inner)
                 for given, parameter in zip(routine.parameters, inner.parameters[1:], strict=False):
                     self._link(given, ((parameter, True),))
-            if hook.when == "to":
+            if hook.when in ("to", "so_far"):
                 self._link(hook.routine, ((routine, True),))
+            if hook.when == "so_far":
+                self._link(routine, ((hook.routine.parameters[-1], True),))
             if hook.action:
                 self._link(hook.routine, ((hook.action.parameters[-1], False),))
         if routine.hook and routine.hook.condition:

@@ -51,17 +51,23 @@ def _formula(out: Emitter) -> None:
     formula, span = out.routine, out.routine.span
     result, answered = out.register(), Label()
     hooks.replace(out, "to", result, answered)
-    if hooks.hooked(out, "by"):
+    if hooks.hooked(out, "by") or hooks.hooked(out, "so_far"):
         out.answer = result, answered
     statements.block(out, formula.body)
     out.emit(span, Op.FAIL, Fault.NO_RESULT, out.constant(0))  # never reached: the checker sees to that
     if out.unit.optimizer.hooks_of(formula):
         out.place(answered)
         hooks.add_adjustments(out, result)
-        if formula.result and formula.result.is_group:
-            out.emit(span, Op.RETURN_GROUP, result, formula.result.is_nested)
-        else:
-            out.emit(span, Op.RETURN, result)
+        hooks.pass_along(out, result)
+        _give(out, result)
+
+
+def _give(out: Emitter, register: int) -> None:
+    span, result = out.routine.span, out.routine.result
+    if result and result.is_group:
+        out.emit(span, Op.RETURN_GROUP, register, result.is_nested)
+    else:
+        out.emit(span, Op.RETURN, register)
 
 
 def _always(out: Emitter) -> None:
@@ -136,7 +142,10 @@ def _hook(out: Emitter, hook: Hook) -> None:
     statements.block(out, routine.body)
     out.emit(span, Op.RETURN, out.constant(0))
     out.place(skipped)
-    out.emit(span, Op.RETURN, out.constant(_IF_NOT_APPLIED.get(hook.when, 0)))
+    if hook.when == "so_far":
+        _give(out, out.arguments[-1])
+    else:
+        out.emit(span, Op.RETURN, out.constant(_IF_NOT_APPLIED.get(hook.when, 0)))
 
 
 def _may_reach_itself(out: Emitter, hook: Hook) -> bool:
@@ -151,7 +160,7 @@ def _test_piece(out: Emitter, hook: Hook, this: int, skipped: Label) -> None:
     condition = row.active.condition if row and row.active else None
     if hook.when == "after" and hook.target.form == "rule" and row:
         return
-    if hook.when == "instead" or (hook.when in ("by", "to") and _may_reach_itself(out, hook)):
+    if hook.when == "instead" or (hook.target.form == "formula" and _may_reach_itself(out, hook)):
         out.emit(span, Op.JUMP_RUNNING, skipped)
     if hook.when in ("before", "after") and hook.is_carried:
         out.emit(span, Op.JUMP_INACTIVE, this, out.unit.plan.row_of(hook), skipped)

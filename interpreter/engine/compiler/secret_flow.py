@@ -76,8 +76,12 @@ class _Game:
                 frame.control = frame.value(routine.hook.condition).knower
                 frame.result = Value(frame.control)
             for hook in routine.hooks:
-                frame.run_hook(hook, given)
+                if hook.when != "so_far":
+                    frame.run_hook(hook, given)
             frame.block(routine.body)
+            # Twice, since any of them may come after any other.
+            for hook in [hook for hook in routine.hooks if hook.when == "so_far"] * 2:
+                frame.run_hook(hook, (*given, frame.result))
             ends = [None if each.changes else frame.locals.get(each) for each in routine.parameters]
             shown = tuple(each is not None and each.knower == each.seer == ALL for each in ends)
             self.effects[key] = Effects(frame.result, frozenset(frame.asks), frozenset(frame.shuffled), shown)

@@ -8,8 +8,8 @@ from interpreter.language.checker import expressions, names, operators
 from interpreter.language.checker.context import Scope, unknown
 from interpreter.language.checker.conversions import mismatch, to_pieces, to_zone
 from interpreter.language.model import nodes
-from interpreter.language.model.declarations import Deck
-from interpreter.language.model.nodes import Apply, Const, Expr, Local, Lookup, Operator
+from interpreter.language.model.declarations import Deck, Row
+from interpreter.language.model.nodes import Apply, Column, Const, Expr, Local, Lookup, Operator
 from interpreter.language.model.types import NUMBER, PLAYER, UNKNOWN, Type, as_group, group_of
 from interpreter.language.syntax import tree
 from interpreter.language.syntax.tree import Expression
@@ -46,11 +46,31 @@ def _create(
         text, deck = deck.value, unknown(deck.span)
         if operators.check_piece_name(scope, deck.span, text):
             row = scope.model.rows[text]
-            deck = Const(deck.span, Type("deck", row.kind.name), Deck(text, deck.span, row.kind, [(row, 1)]))
+            deck = Const(deck.span, Type("deck", row.kind.name), _just(row))
     elif deck.type.form != "deck":
-        deck = mismatch(scope, deck, "a deck, or the name of a piece in quotes,")
+        model = deck.piece if isinstance(deck, Lookup) and deck.column is scope.model.piece_names else deck
+        hint = f'write "create copy of {model.span.text} in …"' if model.type.form == "piece" else ""
+        deck = mismatch(scope, deck, "a deck, or the name of a piece in quotes,", hint)
     _check_fit(scope, deck.type, zone)
     return nodes.Create(span, deck, count, zone, bool(face_down), _arrivals(scope, name, zone))
+
+
+def _create_copy(
+    scope: Scope, span: Span, original: Expression, into: Expression, face_down: bool | None, name: tree.Name | None
+) -> nodes.Create:
+    piece, zone = expressions.check(scope, original), _zone(scope, into)
+    if piece.type.form != "piece":
+        hint = f'copy each in turn, under "for each x in {piece.span.text}:"' if as_group(piece.type) else ""
+        piece = mismatch(scope, piece, "one piece", hint)
+    _check_fit(scope, piece.type, zone)
+    rows = names.rows_of(scope, piece.type)
+    scope.checker.spend(span, len(rows))
+    deck = Lookup(piece.span, Type("deck", piece.type.name), piece, Column({row.index: _just(row) for row in rows}))
+    return nodes.Create(span, deck, Const(span, NUMBER, 1), zone, bool(face_down), _arrivals(scope, name, zone))
+
+
+def _just(row: Row) -> Deck:
+    return Deck(row.name, row.span, row.kind, [(row, 1)])
 
 
 def _move(
@@ -103,6 +123,7 @@ def _ending(
 
 ACTIONS: dict[str, Callable[..., nodes.Action]] = {
     "create": _create,
+    "create_copy": _create_copy,
     "move": _move,
     "draw": _draw,
     "shuffle": lambda scope, span, zone: nodes.Shuffle(span, _zone(scope, zone)),

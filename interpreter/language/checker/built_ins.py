@@ -20,6 +20,10 @@ class Function(NamedTuple):
     check: Callable[..., Expr]  # takes the scope, the span and each argument
     about: str
 
+    def takes(self, count: int) -> bool:
+        sizes = [form.count(",") + 1 for form in self.forms]
+        return count in sizes or (self.forms[-1].endswith("…") and count > sizes[-1])
+
 
 def _of_group(operator: Operator, result: Type, scope: Scope, span: Span, group: Expression) -> Expr:
     return Apply(span, result, operator, (expressions.group(scope, group),))
@@ -55,6 +59,16 @@ def _end(one: Operator, few: Operator, scope: Scope, span: Span, source: Express
     if count:
         return Apply(span, group.type, few, (group, expressions.expect(scope, count[0], NUMBER)))
     return Apply(span, group.type.member, one, (group,))
+
+
+def _nth(scope: Scope, span: Span, source: Expression, place: Expression) -> Expr:
+    group, number = expressions.group(scope, source), expressions.expect(scope, place, NUMBER)
+    whole, n = Read(span, group.type, Local("group", group.type)), Read(span, NUMBER, Local("n", NUMBER))
+    is_there = Apply(span, FLAG, Operator.AT_MOST, (n, Apply(span, NUMBER, Operator.COUNT, (whole,))))
+    taken = Apply(span, NUMBER, Operator.IF, (is_there, n, Const(span, NUMBER, 0)))
+    up_to_it = Apply(span, group.type, Operator.FIRST_FEW, (whole, taken))
+    found = Apply(span, group.type.member, Operator.LAST, (up_to_it,))
+    return Let(span, found.type, whole.local, group, Let(span, found.type, n.local, number, found))
 
 
 def _subsets(scope: Scope, span: Span, source: Expression, size: Expression) -> Expr:
@@ -93,15 +107,24 @@ def _aggregate(word: Aggregation, scope: Scope, span: Span, first: Expression, *
         )
         return Let(span, result, left, sides[0], Let(span, result, right, sides[1], picked))
     source = to_group(scope, source)
-    member, key = expressions.for_each_member(scope, source, first, rest[0] if rest else tree.Name(first.span, "it"))
+    # Sorting keeps the order of equal members, so there the tie-breaks go first.
+    for key in (rest[::-1] if word == "sorted" else rest) or [None]:
+        source = _by_key(word, scope, span, source, first, key)
+    return source
+
+
+def _by_key(
+    word: Aggregation, scope: Scope, span: Span, source: Expr, first: Expression, written: Expression | None
+) -> Expr:
+    member, key = expressions.for_each_member(scope, source, first, written or tree.Name(first.span, "it"))
     if word == "distinct":
         fits, result = not key.type.is_group, group_of(key.type)
     elif word == "sum":
         fits, result = key.type.form in ("number", "unknown"), NUMBER
     else:
         fits, result = key.type.is_ordered or key.type == FLAG, key.type if word in ("max", "min") else source.type
-    if not fits and not (source.type.member.form == "nothing" and not rest):
-        if rest or key.type.is_unknown:
+    if not fits and not (source.type.member.form == "nothing" and not written):
+        if written or key.type.is_unknown:
             return mismatch(scope, key, "a single value" if word == "distinct" else "a number")
         message = f'"{word}" needs something to go by, since each member is {key.type}'
         return scope.error(span, "wrong-type", message, f"write {word}({first.span.text}, it.…)")
@@ -109,6 +132,7 @@ def _aggregate(word: Aggregation, scope: Scope, span: Span, first: Expression, *
 
 
 _BY_KEY, _BY_COUNT, _PLAYERS = ["G", "G, E"], ["G", "G, n"], group_of(PLAYER)
+_BY_KEYS = [*_BY_KEY, "G, E, E…"]
 
 FUNCTIONS = {
     "count": Function(["G"], partial(_of_group, Operator.COUNT, NUMBER), "How many members G has."),
@@ -118,15 +142,18 @@ FUNCTIONS = {
     "max": Function([*_BY_KEY, "a, b"], partial(_aggregate, "max"), "The largest value; a failure if G is empty."),
     "min": Function([*_BY_KEY, "a, b"], partial(_aggregate, "min"), "The smallest value; a failure if G is empty."),
     "abs": Function(["n"], _abs, "The number without its minus sign."),
-    "highest": Function(_BY_KEY, partial(_aggregate, "highest"), "A group of all that tie for the highest E."),
-    "lowest": Function(_BY_KEY, partial(_aggregate, "lowest"), "A group of all that tie for the lowest E."),
-    "sorted": Function(_BY_KEY, partial(_aggregate, "sorted"), "The members by rising E. Equal ones keep their order."),
+    "highest": Function(_BY_KEYS, partial(_aggregate, "highest"), "A group of all that tie for the highest E."),
+    "lowest": Function(_BY_KEYS, partial(_aggregate, "lowest"), "A group of all that tie for the lowest E."),
+    "sorted": Function(
+        _BY_KEYS, partial(_aggregate, "sorted"), "The members by rising E. Equal ones keep their order."
+    ),
     "distinct": Function(_BY_KEY, partial(_aggregate, "distinct"), "The different values of E, as they first appear."),
     "first": Function(
         _BY_COUNT, partial(_end, Operator.FIRST, Operator.FIRST_FEW), "The first member, or the first n."
     ),
     "last": Function(_BY_COUNT, partial(_end, Operator.LAST, Operator.LAST_FEW), "The last member, or the last n."),
     "top": Function(_BY_COUNT, partial(_end, Operator.LAST, Operator.TOP_FEW), "The top one, or n from the top down."),
+    "nth": Function(["G, n"], _nth, "The member in place n, counting from 1; `nothing` if there is none."),
     "position": Function(["G, x"], _position, "Where x first comes in G, counting from 1; 0 if it is not there."),
     "subsets": Function(["G, n"], _subsets, "Every way to take n members, as a group of groups."),
     "every": Function(["zone or kind"], _every, "The pieces in all zones of that name, or all pieces of that kind."),

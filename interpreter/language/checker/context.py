@@ -150,6 +150,7 @@ class Scope:
     lastings: list[Lasting] = attrs.Factory(list)
     ended: set[str] = attrs.Factory(set)  # the locals of blocks that are over
     excused: set[str] = attrs.Factory(set)  # unknown names that have had their one error
+    so_far: Local | None = None  # in an `adjust`
     loops: int = 0
     locals: int = 0  # in this block and those round it, hidden ones too
 

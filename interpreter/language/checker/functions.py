@@ -26,7 +26,7 @@ def check(scope: Scope, node: tree.Call) -> Expr:
     built_in = built_ins.FUNCTIONS.get(word)
     if isinstance(declared, Routine) or built_in is None:
         return call(scope, node.span, callee, node.arguments, "formula")
-    if len(node.arguments) not in [form.count(",") + 1 for form in built_in.forms]:
+    if not built_in.takes(len(node.arguments)):
         return scope.error(node.span, "arguments", f'"{word}" is written {built_ins.signature(word)}')
     return built_in.check(scope, node.span, *node.arguments)
 
@@ -42,7 +42,8 @@ def call(scope: Scope, span: Span, callee: tree.Expression, arguments: Sequence[
     if isinstance(callee, tree.Member):
         return _call_field(scope, span, callee, given, form)
     if not isinstance(callee, tree.Name):
-        return scope.error(span, "wrong-name", f"this is not {a(form)}")
+        is_nothing = form == "rule" and isinstance(callee, tree.Constant) and callee.value is None
+        return scope.error(span, "wrong-name", f"this is not {a(form)}", 'write "do nothing"' * is_nothing)
     forms = ("formula",) if form == "formula" else ("rule", "phase")
     routine = scope.model.names.get(callee.text)
     if routine is None and form == "formula":

@@ -20,7 +20,7 @@ _FOREIGN_CALLS = {
     "break": '"stop" leaves a loop',
     "continue": '"skip" goes on to the next pass of a loop',
     "return": '"end NAME" leaves a rule or phase',
-    "pass": 'to let a player pass, write "p may choose …"',
+    "pass": 'to let a player pass, write "p may choose …"; a block with nothing to do says "do nothing"',
 }
 _SIZES = {"count": "count", "size": "count", "length": "count", "empty": "empty", "top": "top", "first": "first"}
 

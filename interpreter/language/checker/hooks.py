@@ -1,6 +1,6 @@
 """Checks hooks: the file's, a variant's, a piece's, and those of a lasting effect."""
 
-from interpreter.language.checker import bodies, choices, components, expressions, statements
+from interpreter.language.checker import adjustments, bodies, choices, components, expressions, statements
 from interpreter.language.checker.context import Checker, Scope
 from interpreter.language.model.declarations import Active, Hook, Kind, Routine, Row, Variant, Zone
 from interpreter.language.model.nodes import Apply, Const, Entry, Expr, Lasting, Local, Operator, Stmt
@@ -88,17 +88,19 @@ def _hook(scope: Scope, node: tree.Hook, row: Row | None) -> Hook:
         return Routine(name, node.span, "hook", (this, *others), on_piece=bool(row), description=node.description)
 
     def enter(inner: Scope, of: Routine) -> None:
-        inner.levels[0].update({parameter.name: parameter for parameter in of.parameters if parameter.name})
+        named = of.parameters[:-1] if hook.when == "so_far" else of.parameters
+        inner.levels[0].update({parameter.name: parameter for parameter in named if parameter.name})
 
     def check(inner: Scope) -> None:
         enter(inner, hook.routine)
+        if isinstance(node.body, tree.Expression):
+            adjustments.check(inner, hook, node)
+            return
         hook.condition = expressions.expect(inner, node.condition, FLAG) if node.condition else None
         if isinstance(node.body, tree.Entry):
             _check_offer(inner, hook, node.body)
-        elif isinstance(node.body, tuple):
-            hook.routine.body = statements.block(inner, node.body)
         else:
-            _check_adjustment(inner, hook, node)
+            hook.routine.body = statements.block(inner, node.body)
 
     def check_action(inner: Scope) -> None:
         assert hook.action
@@ -116,15 +118,6 @@ def _hook(scope: Scope, node: tree.Hook, row: Row | None) -> Hook:
         hook.action.hook = hook
         checker.bodies[hook.action] = check_action
     return hook
-
-
-def _check_adjustment(scope: Scope, hook: Hook, node: tree.Hook) -> None:
-    assert isinstance(node.body, tree.Expression)
-    result = scope.checker.result_of(hook.target) if hook.target.name else UNKNOWN
-    if hook.when == "by" and result != NUMBER and not result.is_unknown:
-        message = f'"{hook.target.name}" gives {result}, and only a number can be adjusted by something'
-        result = scope.error(node.target.span, "wrong-type", message, f'write "adjust {hook.target.name}(…) to …"').type
-    bodies.formula_body(scope, hook.routine, node.body, result)
 
 
 def _check_offer(scope: Scope, hook: Hook, node: tree.Entry) -> None:

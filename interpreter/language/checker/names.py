@@ -11,13 +11,14 @@ from interpreter.language.model.declarations import (
     Kind,
     Option,
     Routine,
+    Row,
     Track,
     Value,
     Values,
     Variant,
     Zone,
 )
-from interpreter.language.model.nodes import Apply, Call, Const, Expr, Lookup, Operator, Read, ZoneOrTrack
+from interpreter.language.model.nodes import Apply, Call, Column, Const, Expr, Lookup, Operator, Read, ZoneOrTrack
 from interpreter.language.model.types import FLAG, PLAYER, TEXT, UNKNOWN, Type, as_group, group_of
 from interpreter.language.syntax import tree
 from interpreter.support.english import a
@@ -28,6 +29,7 @@ SEAT_GROUPS = {
     "seats": "All players.",
     "winners": "Those who won.",
 }
+SO_FAR = "Inside an `adjust`: the answer as the hooks before this one left it."
 
 
 def value_of(scope: Scope, name: tree.Name) -> Expr:
@@ -39,6 +41,7 @@ def value_of(scope: Scope, name: tree.Name) -> Expr:
     if declared:
         return _declared_value(scope, name, declared)
     local = local or (scope.local(word) if word in ("it", "this") else None)
+    local = local or (scope.so_far if word == "so_far" else None)
     if local:
         return Read(span, local.type, local)
     if word == "seats" or (word == "players" and scope.routine is None):
@@ -49,6 +52,9 @@ def value_of(scope: Scope, name: tree.Name) -> Expr:
         return scope.error(span, "unknown-name", '"it" means a member only after "where", or in sum, max and the like')
     if word == "this":
         return scope.error(span, "unknown-name", '"this" means a piece only in that piece\'s own text')
+    if word == "so_far" and name.text not in scope.ended and scope.would_know(name.text):
+        hint = "to use it in a formula that the hook calls, pass it as an argument"
+        return scope.error(span, "unknown-name", '"so_far" has a value only in the line of an "adjust"', hint)
     if name.text in scope.ended and scope.would_know(name.text):
         scope.excused.add(name.text)
         hint = f'to keep a value, put "let {name.text} = nothing" above that block, and "set" it inside'
@@ -119,6 +125,20 @@ def member_of(scope: Scope, node: tree.Member, subject: Expr) -> Expr:
     return _no_member(scope, node, subject, declared)
 
 
+def beside_nothing(scope: Scope, node: tree.Member, subject: Expr) -> Expr:
+    """A member that is compared with `nothing`. Only there may it be a rule field, which is nothing if it is blank."""
+    field = field_of(scope, subject.type, node.name)
+    if field is None or field.form != "rule":
+        return member_of(scope, node, subject)
+    scope.checker.spend(node.span, len(scope.model.rows) // 20)
+    filled = {row.index: 1 if field.column.values.get(row.index) else None for row in rows_of(scope, subject.type)}
+    return Lookup(node.span, FLAG, subject, Column(filled))
+
+
+def rows_of(scope: Scope, piece: Type) -> list[Row]:
+    return [row for row in scope.model.rows.values() if row.kind.name == piece.name]
+
+
 def _declared_value(scope: Scope, name: tree.Name, declared: Declared) -> Expr:
     span, key = name.span, key_type(declared)
     if isinstance(declared, Value):
@@ -170,7 +190,8 @@ def _field_value(scope: Scope, node: tree.Member, piece: Expr, field: Field) -> 
         return Call(node.span, field_result(scope, field), Lookup(node.span, UNKNOWN, piece, field.column), (piece,))
     if field.form == "formula":
         return scope.error(node.name.span, "arguments", f'"{field.name}" needs something in brackets')
-    return scope.error(node.name.span, "wrong-name", f'"{field.name}" is {a(field.form)}, and has no value')
+    hint = f'to ask if a piece has one, write "{node.span.text} is not nothing"' if field.form == "rule" else ""
+    return scope.error(node.name.span, "wrong-name", f'"{field.name}" is {a(field.form)}, and has no value', hint)
 
 
 def _property(scope: Scope, span: Span, piece: Expr, name: str) -> Expr:

@@ -25,7 +25,7 @@ from interpreter.language.syntax import tree
 
 def check(scope: Scope, node: tree.Operation) -> Expr:
     span, operator = node.span, node.operator
-    operands = [expressions.check(scope, operand) for operand in node.operands]
+    operands = [_operand(scope, node, operand) for operand in node.operands]
     if operator == "-" and len(operands) == 1:
         operands.insert(0, Const(span, NUMBER, 0))
     match operator:
@@ -52,6 +52,13 @@ def check(scope: Scope, node: tree.Operation) -> Expr:
             return _comparison(scope, span, Operator(operator), *operands)
         case _:
             assert_never(operator)
+
+
+def _operand(scope: Scope, node: tree.Operation, operand: tree.Expression) -> Expr:
+    has_nothing = any(isinstance(each, tree.Constant) and each.value is None for each in node.operands)
+    if has_nothing and node.operator in ("is", "is not") and isinstance(operand, tree.Member):
+        return names.beside_nothing(scope, operand, expressions.check(scope, operand.subject))
+    return expressions.check(scope, operand)
 
 
 def _knows(scope: Scope, node: tree.Operation, player: Expr, what: Expr) -> Expr:

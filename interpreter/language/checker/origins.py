@@ -85,7 +85,7 @@ class Tracer:
                 self.call(hook.row.active.condition, [this])
             if hook.action:
                 self.call(hook.action, [this, *arguments, Origin(answer.places)])
-            elif hook.when == "to":
+            elif hook.when in ("to", "so_far"):
                 self._given[-1].append(answer)
         return _any_of(self._given.pop())
 

@@ -74,7 +74,7 @@ def _statement(scope: Scope, node: tree.Statement) -> list[Stmt]:
     scope.checker.spend(node.span, 1)
     if scope.locals > limits.LOCALS:
         raise past_limit(node.span, f"there are more than {limits.LOCALS} locals here", "split this into several rules")
-    flows = isinstance(node, tree.Command) and node.verb in ("give", "stop", "skip")
+    flows = isinstance(node, tree.Command) and node.verb in ("give", "stop", "skip", "do nothing")
     takes_turns = isinstance(node, tree.Loop) and node.form == "turns"
     if _is_pure(scope) and (takes_turns or not (flows or isinstance(node, _WITHOUT_EFFECTS))):
         _no_effects(scope, node.span)
@@ -200,6 +200,8 @@ def _flow(scope: Scope, node: tree.Command) -> list[Stmt]:
             hint = '"end NAME" leaves a rule or phase'
             scope.error(span, "no-loop", f'"{node.verb}" belongs inside a loop, and this line is not in one', hint)
         return [nodes.LeaveLoop(span, node.verb)]
+    if node.verb == "do nothing":
+        return []
     assert operand
     if node.verb == "give":
         if form != "formula":

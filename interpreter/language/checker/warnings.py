@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from interpreter.language.checker import adjustments
 from interpreter.language.checker.context import Checker
 from interpreter.language.checker.leaks import leak_warnings
 from interpreter.language.model import nodes
@@ -38,9 +39,12 @@ _SECRET = ("private", "hidden")
 
 
 def warn(checker: Checker) -> None:
-    """A file with no `play:` is a part of some other game, and is judged there."""
+    """A file with no `play:` is a part of some other game, and is mostly judged there."""
     model = checker.model
-    if model.play is None or checker.has_errors():
+    if checker.has_errors():
+        return
+    checker.warnings += adjustments.warnings(model)
+    if model.play is None:
         return
     lines = [line for each in model.routines if each.form != "example" for line in statements_in(each.body)]
     in_play = _rows_in_play(checker, lines)

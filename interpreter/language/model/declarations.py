@@ -208,7 +208,7 @@ class Routine(Declared):
 
 @attrs.define(eq=False, repr=False)
 class Hook:
-    when: Literal["before", "after", "instead", "by", "to", "offer"]
+    when: Literal["before", "after", "instead", "by", "to", "so_far", "offer"]  # "so_far": an `adjust` that uses it
     target: Routine
     routine: Routine  # an offer's gives its candidates
     row: Row | None = None

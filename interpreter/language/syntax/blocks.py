@@ -67,7 +67,7 @@ class BlockReader(ExpressionReader, ABC):
         if line.rows:
             self.report(stray_table(line.rows[0]).diagnostic)
         elif not line.children:
-            hint = "indent the lines that belong to it"
+            hint = "indent the lines that belong to it" + ', or write "do nothing"' * (form == "statement")
             raise LineError(colon.span, "missing-block", "nothing is indented under this line", hint)
         nodes = self._deeper(colon, lambda: self.read(line.children, form))
         self._owner = None

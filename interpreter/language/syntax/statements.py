@@ -90,6 +90,8 @@ class StatementReader(BlockReader):
                 return tree.Roll(span, self.optional(many), new_name(rolled), value(source), self.optional(audience))
             case "leave_loop":
                 return tree.Command(span, parts[0].word, None)
+            case "do_nothing":
+                return tree.Command(span, "do nothing", None)
             case "end":
                 return tree.Command(span, "end", self._play_or(name(parts[1])))
             case "expect":

@@ -98,7 +98,7 @@ class Action(Node):
 
 @attrs.frozen(eq=False)
 class Command(Node):
-    verb: Literal["give", "run", "end", "stop", "skip"]
+    verb: Literal["give", "run", "end", "stop", "skip", "do nothing"]
     operand: Expression | None
 
 

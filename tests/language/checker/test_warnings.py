@@ -150,3 +150,50 @@ def test_a_bad_option_line_gives_no_error_where_its_words_are_used():
             "deck d of Card:\n    | name | copies |\n    | Crow | size |"
         )
     assert [each.line for each in refusal.value.diagnostics] == [1, 2]
+
+
+def adjusting(margin, cell):
+    text = f"""kind Card:
+    special: ability
+    active in table
+deck pack of Card:
+    | name | special |
+    | Sage | {cell}  |
+zone table: public
+formula cost(n: number) = n
+{margin}
+"""
+    return [(each.id, each.span.text, each.hint) for each in loads(text).warnings]
+
+
+@pytest.mark.parametrize(
+    ("margin", "cell"),
+    [
+        ("adjust cost(n) to max(0, cost(n))", "adjust cost(m) by -1"),
+        ("adjust cost(m) by 1", "adjust cost(n) to cost(n) * 2"),
+        ("adjust cost(m) to max(0, so_far)", "adjust cost(n) to cost(n) - 1"),
+        ("", "adjust cost(n) by 1 if cost(n) >= 3"),
+        ("", "adjust cost(n) to 9 if cost(n) >= 3"),
+        ("", "adjust cost(n) by cost(n)"),
+    ],
+)
+def test_an_adjust_that_reads_its_own_formula_can_count_twice_or_blow_up(margin, cell):
+    assert adjusting(margin, cell) == [("adjust-reads-itself", "cost(n)", 'write "so_far" in place of "cost(n)"')]
+
+
+@pytest.mark.parametrize(
+    ("margin", "cell"),
+    [
+        ("adjust cost(n) to max(0, so_far)", "adjust cost(n) by -1"),
+        ("", "adjust cost(n) to 0 - cost(n)"),
+        ("adjust cost(n) by 1 if cost(n) > 2", "adjust cost(n) by 1"),
+        ("adjust cost(n) by 1", "adjust cost(n) to cost(n - 1) if n > 0"),
+    ],
+)
+def test_one_that_can_do_neither_is_left_alone(margin, cell):
+    assert adjusting(margin, cell) == []
+
+
+def test_the_old_form_keeps_its_meaning():
+    text = "players 2\nformula cost = 3\nadjust cost by -1\nadjust cost to max(0, cost)\nplay: tie"
+    assert loads(text).start(1).evaluate("cost") == 1

@@ -182,7 +182,7 @@ def _parameter_type(line: BadLine) -> LineError | None:
 
 def _bracket(line: BadLine) -> LineError | None:
     if line.word == "[" and "." in line.expected:
-        hint = "write first(G), last(G) or top(G) for one member of a group"
+        hint = "write nth(G, n), first(G), last(G) or top(G) for one member of a group"
         return LineError(line.span, "unexpected-word", "square brackets only make a group, as in [a, b]", hint)
     if line.word not in (")", "]"):
         return None
