@@ -54,8 +54,9 @@ def train(
         runs = [drivers.submit(drive, training) for training in trainings]
         try:
             while wait(runs, _POLL_SECONDS).not_done:
-                total = int(main.games / main.progress) if main.progress else 1
-                watcher.on_progress("Training", main.games, total)
+                # Rounded, since a progress bar forgets its pace whenever the total changes.
+                total = int(float(f"{main.games / main.progress:.2g}")) if main.progress else 1
+                watcher.on_progress("Training", min(main.games, total), total)
         except BaseException as error:
             watcher.stopped, interruption = True, error
     model, finished = rulesets[0].model, min(training.progress for training in trainings)
