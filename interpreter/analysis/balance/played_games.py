@@ -24,6 +24,12 @@ def record_size(game: Game, measures: Sequence[str], keeps_stats: bool) -> int:
     return Batch(ruleset_of(game), (), measures, keeps_stats).record_size
 
 
+def batch_for(seating: Seating, measures: Sequence[str] = (), keeps_stats: bool = False) -> Batch:
+    """For a seating of named bots."""
+    named = [player for player in seating.players if isinstance(player, Named)]
+    return batch_of(seating.game, named, measures, keeps_stats)
+
+
 def play_one(seating: Seating, seed: int, recorder: Recorder | None = None) -> tuple[State, RuleFailure | None]:
     """The same game as in a batch, played from Python, and with a log to tell it by."""
     players = [seated(player, seed) if isinstance(player, Named) else player for player in seating.players]
@@ -46,8 +52,7 @@ def play_one(seating: Seating, seed: int, recorder: Recorder | None = None) -> t
 
 def _records(seating: Seating, seeds: range, measures: Sequence[str], keeps_stats: bool) -> "array[int]":
     if seating.is_compiled:
-        named = [player for player in seating.players if isinstance(player, Named)]
-        return batch_of(seating.game, named, measures, keeps_stats).play(seeds)
+        return batch_for(seating, measures, keeps_stats).play(seeds)
     records = array("i")
     for seed in seeds:
         recorder = Recorder(ruleset_of(seating.game))

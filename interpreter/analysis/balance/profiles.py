@@ -7,8 +7,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 import attrs
 
 from interpreter.analysis.balance.experiments import Experiment
-from interpreter.bots.batch import batch_of
-from interpreter.bots.players import Named
+from interpreter.analysis.balance.played_games import batch_for
 from interpreter.diagnostics import Span
 from interpreter.game import jobs
 from interpreter.game.seeds import first_seed
@@ -30,8 +29,7 @@ class Profile:
 
 def profile(experiment: Experiment, seed: int, watcher: Watcher) -> Profile:
     """Plays on one core for a few seconds, and at least one deal. The players must be named bots."""
-    named = [[player for player in seating.players if isinstance(player, Named)] for seating in experiment.seatings]
-    batches = [batch_of(seating.game, bots) for seating, bots in zip(experiment.seatings, named, strict=True)]
+    batches = list(map(batch_for, experiment.seatings))
     seen, games, deals, began = Counter[Span | None](), 0, 1, time.perf_counter()
     with ThreadPoolExecutor(1) as thread:
         while not games or (time.perf_counter() - began < _SECONDS and not watcher.stopped):

@@ -55,8 +55,8 @@ def check(scope: Scope, node: tree.Operation) -> Expr:
 
 
 def _operand(scope: Scope, node: tree.Operation, operand: tree.Expression) -> Expr:
-    has_nothing = any(isinstance(each, tree.Constant) and each.value is None for each in node.operands)
-    if has_nothing and node.operator in ("is", "is not") and isinstance(operand, tree.Member):
+    sides = node.operands if node.operator in ("is", "is not") else ()
+    if isinstance(operand, tree.Member) and any(isinstance(x, tree.Constant) and x.value is None for x in sides):
         return names.beside_nothing(scope, operand, expressions.check(scope, operand.subject))
     return expressions.check(scope, operand)
 
