@@ -25,6 +25,7 @@ SEATS = 20
 NAMES = 5_000
 FIELDS = 200  # of one kind
 LOCALS = 200  # in reach at one line
+CHOICE_PARTS = 8  # things that one choice picks
 PIECE_NAMES = 20_000
 NAME_LENGTH = 200  # characters
 TEXT_LENGTH = 5_000  # characters, in a value, a label or a line of the log
@@ -32,6 +33,7 @@ CELL_RULE_TEXT = 1_000_000  # characters, in all the cells of a game
 ZONES_AND_TRACKS = 20_000  # with all their copies, but for those on pieces
 CHECKING_WORK = 2_000_000  # see Checker.spend
 INDEXED_COPIES = 1_000  # of one zone or track, as in `per 1 to 7`
+SECOND_KEYS = 50  # of one with two keys, as in `per 1 to 8 per 1 to 8`
 FORMULA_NESTING = 400  # levels of block and expression, counted through formulas that use formulas
 
 # A running game

@@ -7,6 +7,7 @@ from interpreter.game.results import IllegalChoice
 from interpreter.game.state import State
 
 SPARE_ACTIONS = 64
+SPARE_ACTIONS_FOR_GROUPS = 1_024
 
 
 class Actions:
@@ -18,7 +19,8 @@ class Actions:
         found = Labels(model_of(game), by_chance)
         self.labels = tuple(found.known)
         self._numbers = {label: number for number, label in enumerate(self.labels)}
-        self._spare = (0 if found.complete else SPARE_ACTIONS) if spare is None else spare
+        usual = 0 if found.complete else SPARE_ACTIONS_FOR_GROUPS if found.has_groups else SPARE_ACTIONS
+        self._spare = usual if spare is None else spare
         self.size = max(1, len(self.labels) + self._spare)
 
     def on_offer(self, state: State) -> dict[int, int]:

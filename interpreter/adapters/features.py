@@ -30,7 +30,7 @@ class Features:
         self._game = game
         self._model, self._places, self._words = model_of(game), places, Namer(ruleset_of(game).program, None)
         self._seats = [f"Player {seat}" for seat in range(1, game.players + 1)]
-        self._types = {track.name: track.type for track in self._model.every(Track)}
+        self._types = {name: x.type for x in self._model.every(Track) for name in (x.name, self._words.on_piece(x))}
         self._kinds = {kind.name: kind for kind in self._model.every(Kind)}
         self._zone_kinds = {zone.name: self._kinds[zone.type.name] for zone in self._model.every(Zone)}
         self._positions = {name: position for position, name in enumerate(dict.fromkeys(self._layout()))}
@@ -97,9 +97,9 @@ class Features:
         for field in kind.fields.values():
             yield from self._value_layout((*at, "field", field.name), field.type) if field.revealed_alone else ()
         for track in on_it(self._model.every(Track)):
-            yield from self._value_layout((*at, track.name), track.type)
+            yield from self._value_layout((*at, self._words.on_piece(track)), track.type)
         for zone in on_it(self._model.every(Zone)):
-            yield from ((*at, zone.name, "size"), (*at, zone.name, "top"))
+            yield from ((*at, self._words.on_piece(zone), what) for what in ("size", "top"))
 
     def _piece(self, at: Name, kind: Kind, piece: Data) -> Reading:
         yield (*at, "piece"), self._piece_number(piece["name"])
@@ -109,8 +109,8 @@ class Features:
         for name, value in piece.get("tracks", {}).items():
             yield from self._value((*at, name), self._types[name], value)
         for zone in piece.get("zones", ()):
-            yield (*at, zone["name"], "size"), zone["size"]
-            yield from (((*at, zone["name"], "top"), self._piece_number(top["name"])) for top in zone["pieces"][-1:])
+            yield (*at, zone["label"], "size"), zone["size"]
+            yield from (((*at, zone["label"], "top"), self._piece_number(top["name"])) for top in zone["pieces"][-1:])
 
     def _piece_number(self, name: str | None) -> int:
         return self._model.rows[name].index + 1 if name in self._model.rows else _UNKNOWN

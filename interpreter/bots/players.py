@@ -52,10 +52,12 @@ class RandomBot:
     def choose(self, state: State) -> int:
         if state.over:
             raise IllegalChoice("the game is over")
-        self._last = max(self._last + 1, position_of(state).choices_so_far)
+        position = position_of(state)
+        self._last = max(self._last + 1, position.choices_so_far)
+        key = position.choice_key if self._last == position.choices_so_far else self._last
         if state.player != CHANCE:
-            return self._stream.below(self._last, len(state.choices))
-        left = self._stream.fraction(self._last)
+            return self._stream.below(key, len(state.choices))
+        left = self._stream.fraction(key)
         for index, choice in enumerate(state.choices):
             left -= choice.probability or 0
             if left < 0:

@@ -17,7 +17,8 @@ def table_lines(view: Data) -> Iterator[str]:
             yield f"Player {seat}" + " (out)" * (seat in view["out"]) + " (sitting out)" * (seat in view["sitting_out"])
         for part in own:
             shown = _pieces(part) if "pieces" in part else format_value(part["value"])
-            yield f"  {part['name']}: {shown}" if seat else f"{part['label']}: {shown}"
+            label = part["label"].removeprefix(f"Player {seat}'s ")
+            yield f"{'  ' * bool(seat)}{label}: {shown}"
 
 
 def _pieces(zone: Data) -> str:
@@ -31,5 +32,5 @@ def _piece(piece: Data) -> str:
     notes = ["face down"] * piece.get("face_down", False)
     notes += [f"{name} {format_value(value)}" for name, value in piece.get("fields", {}).items()]
     notes += [name if value is True else f"{name} {value}" for name, value in piece.get("tracks", {}).items() if value]
-    notes += [f"{zone['name']}: {_pieces(zone)}" for zone in piece.get("zones", ())]
+    notes += [f"{zone['label']}: {_pieces(zone)}" for zone in piece.get("zones", ())]
     return (piece["name"] or "?") + (f" ({'; '.join(notes)})" if notes else "")

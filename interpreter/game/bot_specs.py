@@ -2,16 +2,20 @@
 
 import re
 from array import array
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import reduce
 from typing import NamedTuple
 
 from interpreter.engine.compiler.image import EntryLabel
 from interpreter.engine.machine.bots.fuzz_policies import FuzzPolicy
 from interpreter.engine.machine.bots.preferences import AVOIDED
 from interpreter.engine.machine.bots.workspace import FUZZING, GREEDY, LEARNED, RANDOM, SEARCH
-from interpreter.engine.machine.layout import NOTHING
+from interpreter.engine.machine.layout import NOTHING, Entry, Part
+from interpreter.engine.machine.tuples import with_name
+from interpreter.game.log_reader import BETWEEN_MEMBERS, tuple_label
 from interpreter.game.ruleset import Ruleset
 from interpreter.language.model.declarations import Model, Strategy
+from interpreter.language.model.types import Type
 
 
 class BotSpec(NamedTuple):
@@ -56,21 +60,43 @@ def _preferences(ruleset: Ruleset, strategy: Strategy) -> list[int]:
         rank = len(strategy.preferences) - index if line.verb == "prefer" else AVOIDED
         condition = ruleset.entry_point(line.condition) if line.condition else 0
         for at, note in entries.items():
-            for value in _values(ruleset.model, note, line.label):
-                words += (at, value, rank, condition)
+            for value, part in _meanings(ruleset, at, note, line.label):
+                words += (at, value, rank, condition, part)
     return words
 
 
-def _values(model: Model, entry: EntryLabel, label: str) -> Iterator[int]:
-    """The value of this entry that a label stands for: NOTHING for any."""
-    rest = label.removeprefix(f"{entry.label} ")
+def _meanings(ruleset: Ruleset, at: int, entry: EntryLabel, label: str) -> Iterator[tuple[int, int]]:
+    """Each value of this entry that a label stands for, or NOTHING for any; with the part of a tuple that it is in."""
+    model, rest = ruleset.model, label.removeprefix(f"{entry.label} ")
     if label == entry.label:
-        yield NOTHING
-    elif entry.type and entry.type.form == "piece" and rest in model.rows:
-        yield model.rows[rest].index
-    elif entry.type and entry.type.form == "value" and rest in model.values[entry.type.name].members:
-        yield model.values[entry.type.name].members.index(rest)
-    elif entry.type and entry.type.form == "flag" and rest in ("no", "yes"):
-        yield int(rest == "yes")
-    elif entry.type and (number := re.fullmatch(f"{'Player ' * (entry.type.form == 'player')}(-?[0-9]{{1,9}})", rest)):
-        yield from [int(number[1])] * (entry.type.form in ("player", "number"))
+        yield NOTHING, 0
+    elif entry.type and (value := _value(model, entry.type, rest)) is not None:
+        yield value, 0
+    elif entry.parts:
+        first = ruleset.program.image.words[at + Entry.PARTS] + 1
+        for index, (_, of) in enumerate(entry.parts):
+            if (value := _value(model, of.of or of, rest)) is not None:
+                yield value, first + index * Part.SIZE
+        yield from ((reduce(with_name, names, 0), 0) for names in _tuples(model, entry.parts, rest))
+
+
+def _tuples(model: Model, parts: Sequence[tuple[str, Type]], text: str) -> Iterator[list[int]]:
+    """The ways to read a whole label."""
+    (_, of), *more = parts
+    link = tuple_label(["", more[0][0]], ["", ""]) if more else ""
+    for end in [found.start() for found in re.finditer(re.escape(link), text)] if more else [len(text)]:
+        names = [text[:end]] if not of.is_group else [] if text[:end] == "none" else text[:end].split(BETWEEN_MEMBERS)
+        values = [value for name in names if (value := _value(model, of.of or of, name)) is not None]
+        if len(values) == len(names):
+            rests = _tuples(model, more, text[end + len(link) :]) if more else [[]]
+            yield from ([len(values)] * of.is_group + values + rest for rest in rests)
+
+
+def _value(model: Model, of: Type, text: str) -> int | None:
+    if of.form == "piece":
+        return model.rows[text].index if text in model.rows else None
+    if of.form in ("value", "flag"):
+        members = model.values[of.name].members if of.form == "value" else ["no", "yes"]
+        return members.index(text) if text in members else None
+    number = re.fullmatch(f"{'Player ' * (of.form == 'player')}(-?[0-9]{{1,9}})", text)
+    return int(number[1]) if number and of.form in ("player", "number") else None

@@ -5,18 +5,20 @@ from typing import Any
 
 from interpreter.engine.compiler.image import shape_of
 from interpreter.engine.compiler.program import Program
-from interpreter.engine.machine import events, offers
+from interpreter.engine.machine import events
 from interpreter.engine.machine.accessors import offer_at, offer_count, row_of
 from interpreter.engine.machine.choices import write_offer
 from interpreter.engine.machine.layout import CHANCE, NOTHING, Cell, Log, Offer
+from interpreter.engine.machine.lookalikes import chooser_knows
 from interpreter.engine.machine.subset import Cells
+from interpreter.engine.machine.tuples import is_out_of_sight, named_count, named_piece
 from interpreter.game.log_reader import A_PIECE, Namer, Reader, SeenOffer, plain
 from interpreter.game.results import Choice
 from interpreter.language.model.types import Type
 
 
-def _written(program: Program, write: Callable[[Cells], None]) -> Reader:
-    log = [0] * (2 * events.SIGHTING_CELLS + 4)
+def _written(program: Program, write: Callable[[Cells], None], values: int = 1) -> Reader:
+    log = [0] * ((1 + values) * events.SIGHTING_CELLS + 4)
     log[Log.END] = 1
     write(log)
     return Reader(program, log, 1)
@@ -28,7 +30,8 @@ def sight(program: Program, cells: Cells, item: int, of: Type) -> Any:
 
 
 def offer(program: Program, cells: Cells, index: int) -> SeenOffer:
-    return _written(program, lambda log: write_offer(program.code, cells, log, index)).offer()
+    values = named_count(program.code, cells, offer_at(cells, index))
+    return _written(program, lambda log: write_offer(program.code, cells, log, index), values).offer()
 
 
 def choices(program: Program, cells: Cells) -> tuple[Choice, ...]:
@@ -46,12 +49,11 @@ def choices_by_piece(program: Program, cells: Cells) -> dict[int, list[int]]:
     """The choices that name each piece, as what is chosen or as what offers it."""
     found: dict[int, list[int]] = {}
     for index in range(offer_count(cells)):
-        at, of = offer_at(cells, index), offer(program, cells, index).entry.type
-        named = {cells[at + Offer.SOURCE]}
+        at, code = offer_at(cells, index), program.code
+        pieces = {named_piece(code, cells, at, member) for member in range(1, named_count(code, cells, at) + 1)}
         # Pointing at an unknown piece in another's hand would tell the order of that hand.
-        value = cells[at + Offer.VALUE]
-        if of and of.form == "piece" and (not cells[at + Offer.PLACE] or offers.chooser_knows(cells, value)):
-            named.add(value)
+        named = {x for x in pieces if not is_out_of_sight(code, cells, x) or chooser_knows(cells, x)}
+        named.add(cells[at + Offer.SOURCE])
         for piece in named - {NOTHING}:
             found.setdefault(piece, []).append(index)
     return found

@@ -14,6 +14,7 @@ from interpreter.language.model.types import Type
 from interpreter.support.english import a, listed
 
 A_PIECE = Type("piece")
+BETWEEN_MEMBERS = " + "  # of a group, in a label
 
 
 class SeenZone(NamedTuple):
@@ -67,7 +68,10 @@ class Reader:
 
     def offer(self) -> SeenOffer:
         entry = self.meaning()
-        return SeenOffer(entry, self.number(), self.piece(), self.value(entry.type))
+        place, source = self.number(), self.piece()
+        if entry.parts:
+            return SeenOffer(entry, 0, source, [self.value(of) for _, of in entry.parts])
+        return SeenOffer(entry, place, source, self.value(entry.type))
 
 
 class Seat(int):
@@ -119,23 +123,52 @@ class Namer:
 
     def part(self, part: Zone | Track, key: int | SeenPiece) -> str:
         if isinstance(key, SeenPiece):
-            return f"{self.piece(key)}'s {part.name}"
+            host = self.piece(key)
+            return f"{self.on_piece(part)} at {host}" if part.holder else f"{host}'s {self.on_piece(part)}"
         if part.per is None:
             return part.name
         named = self.value(plain(self.program, key, part.per.key))
-        return f"{named}'s {part.name}" if part.per.key.form == "player" else f"{part.name} {named}"
+        if part.per.key.form == "player":
+            return f"{named}'s {self.on_piece(part)}"
+        return f"{part.name} {self._second(part)}, {named}" if part.family else f"{part.name} {named}"
+
+    def on_piece(self, part: Zone | Track) -> str:
+        """What it is called among the zones and tracks of one piece, or of one player."""
+        if part.family is None:
+            return part.name
+        if part.holder:
+            return f"{self._second(part)}'s {part.name}"
+        link = {"value": " at ", "player": " for "}.get(part.family.per.key.form, " ")
+        return f"{part.name}{link}{self._second(part)}"
+
+    def _second(self, part: Zone | Track) -> str:
+        return self.value(plain(self.program, part.second, part.family.per.key if part.family else None))
 
     def text(self, note: Note, reader: Reader) -> str:
         return _clipped((part if isinstance(part, str) else self.value(reader.value(part)) for part in note.parts), "")
 
     def label(self, offer: SeenOffer, choosing: bool) -> str:
         """Whoever chooses among pieces that it does not know can still point at one."""
-        value = offer.value
-        named = self.value(value) if offer.entry.type else ""
-        if choosing and isinstance(value, SeenPiece) and value.zone and not self.among(value.seats):
-            named = f"{self.part(*value.zone)} #{offer.place or value.place}"
+        entry, value = offer.entry, offer.value
+        named = self._candidate(value, choosing, offer.place) if entry.type else ""
+        if entry.parts:
+            named = tuple_label([word for word, _ in entry.parts], [self._candidate(each, choosing) for each in value])
         source = f"{self.piece(offer.source)}:" if offer.source else ""
-        return " ".join(filter(None, [source, offer.entry.label, named]))
+        return " ".join(filter(None, [source, entry.label, named]))
+
+    def _candidate(self, value: Any, choosing: bool, place: int = 0) -> str:
+        if isinstance(value, list):
+            return _clipped((self._candidate(each, choosing) for each in value), BETWEEN_MEMBERS) or "none"
+        if choosing and isinstance(value, SeenPiece) and value.zone and not self.among(value.seats):
+            return f"{self.part(*value.zone)} #{place or value.place}"
+        return self.value(value)
+
+
+def tuple_label(words: Sequence[str], names: Sequence[str]) -> str:
+    links = [f" {word} " if word else ", " for word in words]
+    return _clipped(
+        (f"{link * bool(index)}{name}" for index, (link, name) in enumerate(zip(links, names, strict=True))), ""
+    )
 
 
 def _clipped(parts: Iterable[str], separator: str) -> str:

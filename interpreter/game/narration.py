@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, takewhile
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from interpreter import limits
 from interpreter.diagnostics import Span
 from interpreter.engine.compiler.program import Program
+from interpreter.engine.machine.at_once import is_veiled
 from interpreter.engine.machine.codes import Event, Outcome
 from interpreter.engine.machine.layout import CHANCE, EventAt, Log
 from interpreter.engine.machine.seats import HAS_LOST, RETURNS, SITS_OUT
@@ -44,8 +45,7 @@ def narrate(program: Program, log: Sequence[int], seat: int | None, start: int =
 
 def _lines(program: Program, log: Sequence[int], seat: int | None, start: int) -> Iterator[Line]:
     narrator = _Narrator(program, seat)
-    story = takewhile(lambda event: event < log[Log.STORY_END], events(log, start))
-    told = (event for event in story if log[event + EventAt.KIND] != Event.KNEW)
+    told = _as_learnt(program, log, seat, start)
     for (kind, pc), run in groupby(told, lambda event: (log[event + EventAt.KIND], log[event + EventAt.PC])):
         readers, span = (Reader(program, log, event + EventAt.DATA) for event in run), program.image.spans[pc]
         if kind in (Event.CREATED, Event.MOVED):
@@ -54,6 +54,30 @@ def _lines(program: Program, log: Sequence[int], seat: int | None, start: int) -
             yield from (Line("effect", text, span) for text in narrator.reveals(readers))
         else:
             yield from filter(None, (narrator.line(Event(kind), reader, span) for reader in readers))
+
+
+def _as_learnt(program: Program, log: Any, seat: int | None, start: int) -> Iterator[int]:
+    """The events to tell. Where players choose at once, a seat learns of the others' choices when all are made."""
+    veiled: list[int] = []
+    for event in takewhile(lambda event: event < log[Log.STORY_END], events(log, start)):
+        kind = log[event + EventAt.KIND]
+        if kind == Event.UNVEILED and seat is not None:
+            yield from (each for each in _since_unveiling(log, start) if is_veiled(program.code, log, each, seat))
+            yield from veiled
+            start, veiled = Log.HEADER_SIZE, []
+        elif kind == Event.CHOSE and seat is not None and is_veiled(program.code, log, event, seat):
+            veiled.append(event)
+        elif kind not in (Event.KNEW, Event.UNVEILED):
+            yield event
+
+
+def _since_unveiling(log: Sequence[int], end: int) -> list[int]:
+    found: list[int] = []
+    for event in takewhile(lambda event: event < end, events(log)):
+        found.append(event)
+        if log[event + EventAt.KIND] == Event.UNVEILED:
+            found.clear()
+    return found
 
 
 def verdict(outcome: str, winners: Sequence[int]) -> str:
@@ -151,7 +175,8 @@ class _Narrator(Namer):
         return piece._replace(place=0), (origin, self.part(*target), manner, in_order or self._holds(piece.zone))
 
     def _holds(self, zone: SeenZone) -> bool:
-        return zone.zone.per is not None and zone.zone.per.key.form == "player" and zone.key == self.seat
+        is_per_player = zone.zone.per is not None and zone.zone.per.key.form == "player"
+        return (zone.key if is_per_player else zone.zone.holder or None) == self.seat and self.seat is not None
 
     def _counted(self, pieces: list[SeenPiece], in_order: bool) -> str:
         names = [piece.row.name if self.among(piece.seats) else "" for piece in pieces]

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, overload
 import attrs
 
 from interpreter.diagnostics import Span, UsageError
-from interpreter.engine.machine import memory
+from interpreter.engine.machine import at_once, memory
 from interpreter.engine.machine.codes import Outcome, Status
 from interpreter.engine.machine.layout import Cell, Code, EventAt, Frame, Log, Piece
 from interpreter.engine.machine.runtime import RUNTIME
@@ -116,6 +116,11 @@ class Position:
     def choices_so_far(self) -> int:
         """By players."""
         return self.cells[Cell.CHOICES]
+
+    @property
+    def choice_key(self) -> int:
+        """What a bot draws its random numbers by."""
+        return at_once.choice_key(self.cells)
 
     def advance(self, pick: int) -> bool:
         """Runs to the next stop. False if the rules broke."""

@@ -1,11 +1,24 @@
 """Finds, without playing, the labels that a game's choices can have."""
 
 from collections.abc import Iterable, Iterator
+from itertools import islice, product
 from pathlib import Path
 
 from interpreter.engine.compiler.optimizer import Optimizer
+from interpreter.game.log_reader import tuple_label
 from interpreter.language.model.declarations import Deck, Model, Row, format_value
-from interpreter.language.model.nodes import Aggregate, Apply, Choose, Const, Entry, Expr, Menu, Operator, statements_in
+from interpreter.language.model.nodes import (
+    Aggregate,
+    Apply,
+    Choose,
+    Const,
+    Entry,
+    Expr,
+    Menu,
+    Operator,
+    Part,
+    statements_in,
+)
 
 _USUAL_NUMBERS = range(51)  # for a choice among numbers that are only known in play
 _MOST_CANDIDATES = 1_000  # of one range
@@ -19,6 +32,7 @@ class Labels:
         self._model, self._optimizer = model, Optimizer()
         self.known: dict[str, None] = {}
         self.complete = True  # no other label can come up
+        self.has_groups = False  # a whole group may be chosen, and those are too many to list
         if by_chance and model.rows:
             self._add(model.rows)  # what a shuffle offers
             self.complete = False
@@ -26,6 +40,9 @@ class Labels:
             for node in statements_in(routine.body) if routine.form != "example" else ():
                 if isinstance(node, Choose | Menu) and (node.chooser.player is None) == by_chance:
                     self._add_choice(node)
+        if model.hooks_go_by_choice and not by_chance:
+            self._add(hook.row.name for hook in model.hooks if hook.row and hook.when in ("before", "after"))
+            self.complete = False
         for hook in model.hooks:
             if hook.entry:
                 self._add(self._of_entry(hook.entry, hook.row))
@@ -40,7 +57,7 @@ class Labels:
 
     def _add_choice(self, node: Choose | Menu) -> None:
         if isinstance(node, Choose):
-            labels = [*self._candidates(node.source), *["Pass"] * node.may, *["Done"] * (node.least is not None)]
+            labels = [*self._picks(node.parts), *["Pass"] * node.may, *["Done"] * (node.least is not None)]
         else:
             labels = [label for entry in node.entries for label in self._of_entry(entry, None)]
         self._add(labels)
@@ -48,11 +65,20 @@ class Labels:
 
     def _of_entry(self, entry: Entry, row: Row | None) -> Iterator[str]:
         start = f"{row.name}: {entry.label}" if row else entry.label
-        for candidate in self._candidates(entry.source) if entry.source else [""]:
+        for candidate in self._picks(entry.parts) if entry.source else [""]:
             yield f"{start} {candidate}" if candidate else start
+
+    def _picks(self, parts: tuple[Part, ...]) -> list[str]:
+        ways = product(*(self._candidates(part.source) for part in parts))
+        labels = [tuple_label([part.word for part in parts], names) for names in islice(ways, _MOST_LABELS)]
+        self.complete &= len(labels) < _MOST_LABELS
+        return labels
 
     def _candidates(self, source: Expr) -> list[str]:
         model, of = self._model, source.type.member
+        if of.is_group:
+            self.complete, self.has_groups = False, True
+            return []
         if of.form == "player":
             return [f"Player {seat}" for seat in range(1, model.seats + 1)]
         if of.form == "value":

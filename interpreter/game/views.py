@@ -48,11 +48,14 @@ class _Viewer(Namer):
 
     def heading(self, part: Zone | Track, key: int) -> Data:
         per = per_of(part)
+        keys = [plain(self.program, key, part.per.key)] if part.per and per == Per.INDEX else []
+        if part.family and not part.holder:
+            keys.insert(0, self.program.model.second_key(part))
         return {
             "name": part.name,
-            "label": part.name if per == Per.PIECE else self.part(part, key),
-            "seat": key if per == Per.PLAYER else None,
-            "key": plain(self.program, key, part.per.key) if part.per and per == Per.INDEX else None,
+            "label": self.on_piece(part) if per == Per.PIECE else self.part(part, key),
+            "seat": key if per == Per.PLAYER else part.holder or None,
+            "key": keys if keys[1:] else next(iter(keys), None),
         }
 
     def sees(self, track: Track, key: int) -> bool:
@@ -96,7 +99,7 @@ class _Viewer(Namer):
         }
         # A counter on a card that lies in a row is there to see. In a hand or a deck it would give the card away.
         parts = self._parts[row.kind] if known or zone.visibility not in ("private", "hidden") else []
-        marks = {p.name: self.track(p, piece) for p in parts if isinstance(p, Track) and self.sees(p, piece)}
+        marks = {self.on_piece(p): self.track(p, piece) for p in parts if isinstance(p, Track) and self.sees(p, piece)}
         attached = [self.zone(part, piece) for part in parts if isinstance(part, Zone)]
         extras = {"fields": revealed_alone, "tracks": marks, "zones": [each for each in attached if each["size"]]}
         return shown | {name: value for name, value in extras.items() if value}

@@ -48,7 +48,7 @@ def signature(model: Model, meaning: Declared | Local, written: str) -> str:
             parameters = [f"{name}: {of.spelling}" for name, of in meaning.parameters]
             return f"{meaning.name}: {meaning.form}{_bracketed(parameters)}"
         case Zone() | Track():
-            per = f" per {meaning.per.key.spelling}" if meaning.per else ""
+            per = "".join(f" per {each.key.spelling}" for each in meaning.written_keys)
             holds = f"{meaning.visibility} {meaning.type.name}" if isinstance(meaning, Zone) else meaning.type.spelling
             return f"{meaning.noun} {meaning.name}{per}: {holds}"
         case Option():

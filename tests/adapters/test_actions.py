@@ -5,6 +5,9 @@ import pytest
 
 import interpreter
 from interpreter.adapters.actions import Actions
+from interpreter.game import inspection
+from interpreter.game.game import ruleset_of
+from interpreter.game.state import position_of
 
 DECLARATIONS = """
 game "Test"
@@ -76,7 +79,7 @@ def test_a_bad_number_of_spare_actions_is_refused(spare):
         Actions(game_of(), spare)
 
 
-def test_in_shipped_games_only_namesakes_and_places_take_spare_actions(shipped):
+def test_in_shipped_games_only_namesakes_places_and_groups_take_spare_actions(shipped):
     actions, pick = Actions(shipped, None), random.Random(1).choice
     for seed in range(3):
         state = shipped.start(seed)
@@ -88,5 +91,6 @@ def test_in_shipped_games_only_namesakes_and_places_take_spare_actions(shipped):
                 if action < len(actions.labels):
                     assert label == actions.labels[action]
                 else:
-                    assert re.search(r"#\d|\(\d", label)
+                    entry = inspection.offer(ruleset_of(shipped).program, position_of(state).cells, index).entry
+                    assert re.search(r"#\d|\(\d", label) or any(of.is_group for _, of in entry.parts)
             state.choose(pick(state.choices))

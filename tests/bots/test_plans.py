@@ -89,3 +89,33 @@ def test_the_money_plans_pick_as_the_python_ones_do():
             picked.add(label)
             state.choose(label)
     assert picked >= {"Buy Domain", "Buy Shire", "Buy Croft", "Buy Hag", "Play Scribe", "Done"}
+
+
+TUPLES = (
+    SHOP.partition("play:")[0]
+    + """values Lane: left, right
+play:
+    create pack in bin
+    seat(2) chooses:
+        "Send" card from bin, "to" lane from Lane: do nothing
+        "Lay" cards from [bin, []], n from 1 to 2: do nothing
+    tie
+strategy plan:
+"""
+)
+
+
+@pytest.mark.parametrize(
+    ("lines", "picks"),
+    [
+        (['prefer "Send High to left"'], {"Send High to left"}),
+        (['prefer "Lay Low + High, 2"'], {"Lay Low + High, 2"}),
+        (['prefer "none, 1"'], {"Lay none, 1"}),
+        (['prefer "right"'], {"Send Low to right", "Send High to right"}),
+        (['prefer "Lay High"'], {"Lay Low + High, 1", "Lay Low + High, 2"}),
+        (['prefer "Send"', 'avoid "Low"'], {"Send High to left", "Send High to right"}),
+    ],
+)
+def test_an_offer_of_several_things_is_matched_whole_or_by_any_of_them(lines, picks):
+    state = interpreter.loads(TUPLES + "".join(f"    {line}\n" for line in lines)).start(1)
+    assert {pick(state, "plan", seed) for seed in range(12)} == picks

@@ -29,6 +29,8 @@ zone hand per player: private
 track bid per player = 0, private
 track plan per player = 0, private
 track pea: Card
+track stake per player per 1 to 2 = 0, private
+track guessed = 0
 track scar per Card = 0
 formula bonus = 0
 formula dealt = top(seat(1).hand)
@@ -36,6 +38,9 @@ rule ask(answer: number):
     seat(2) chooses guess from 1 to 4
     if guess is answer: seat(2) wins
     seat(1) wins
+rule hold:
+    seat(2) chooses guess from 1 to 4
+    set guessed = guess
 rule keep(n: number): set seat(1).bid = n
 strategy peek:
     prefer "1" if top(stock).rank is 1
@@ -49,6 +54,12 @@ SOURCES = {
     "roll": "roll n from 1 to 4 seen by p",
     "several": "p secretly chooses 2 ns from 1 to 4\nlet n = last(ns)",
     "menu": "let n = 0\np secretly chooses:\n" + "\n".join(f'    "E{n}": set n = {n}' for n in range(1, 5)),
+    "at once": "let n = 0\nfor each q in [p] at once:\n    q secretly chooses m from 1 to 4\n    set n = m",
+    "pair": "p secretly chooses m from 1 to 2, k from 0 to 1\nlet n = m + 2 * k",
+    "group": "create pack in table; move table to p.hand\np chooses two from subsets(p.hand, 2)\n"
+    "p secretly chooses c from two\nlet n = c.rank",
+    "card and place": "create pack in table; move table to p.hand\np chooses c from p.hand, z from [table, stock]\n"
+    "let n = c.rank",
     "hand": DEAL + "let n = sum(p.hand, it.rank)",
     "filter": DEAL + "let n = 5 - count(stock where it.rank > top(p.hand).rank) - 1",
     "known hand": "create pack in table; move table to p.hand\np chooses c from p.hand\nlet n = c.rank",
@@ -70,6 +81,8 @@ ROUTES = {
     "line": "if n is 1: ask(1)\nelse if n is 2: ask(2)\nelse if n is 3: ask(3)\nelse: ask(4)",
     "lasting": "until game_round ends: adjust bonus by n\nASK bonus",
     "so far": "until game_round ends: adjust bonus to so_far + n\nASK bonus",
+    "two keys": "set p.stake(2) = n\nASK p.stake(2)",
+    "was": "until game_round ends: after hold: if guessed is was(n): seat(2) wins\nhold\nseat(1) wins",
     "copy": "create pack in table\ncreate copy of nth(table, n) in p.hand\nASK last(p.hand).rank",
     "creation": "".join(f'if n is {n}: create "{n}" in p.hand\n' for n in range(1, 5)) + "ASK last(p.hand).rank",
 }

@@ -20,7 +20,7 @@ EXPRESSIONS = {
         "|max(<NS> + 1)|min(<G> + top(pack), it.rank)|position(<G>, <C>)|power(<C>)|digest(<G>)|(<N> / <N>)"
         "|count(<Z> + <Z> where it.suit is <S>)|count(<G> where <F:C>)|count(<Z> + <G>)|pips(<C>)|sum(<G>, tolled(it))"
         "|sum(<Z> where it.rank > 1, pips(it))|sum(<G> + <Z>, it.worth(<P>))|sum(<G>, it.rank + digest(<G>))"
-        "|assets(<P>)|count([nth(<NS>, <N>)] - [nothing])",
+        "|assets(<P>)|count([nth(<NS>, <N>)] - [nothing])|<P>.stake(<S>)|<C>.wear",
     ),
     "F": (
         "yes|no|lit|spicy",
@@ -42,9 +42,12 @@ EXPRESSIONS = {
     ),
     "S": ("red|black", "<C>.suit"),
     "T": ('"Ace"|motto', "<C>.flavour|<C>.name"),
-    "Z": ("stock|table|discard|column(2)", "<P>.hand|<P>.hand|<P>.pile|<C>.gear|<C>.zone|home(<P>)"),
+    "Z": (
+        "stock|table|discard|column(2)",
+        "<P>.hand|<P>.hand|<P>.pile|<C>.gear|<C>.zone|home(<P>)|<P>.lane(<S>)|<C>.camp(<P>)",
+    ),
     "G": (
-        "(stock + [])|(table + [])|every(Card)|every(hand)|every(gear)|loot",
+        "(stock + [])|(table + [])|every(Card)|every(hand)|every(gear)|loot|every(lane)",
         "(<Z> + [])|(<Z> where yes)|(<G> + <G>)|(<G> - <G>)|(<G> + <C>)|[<C>, <C>]|(<G> where <F:C>)|top(<Z>, <N>)"
         "|(<Z> where it.rank > <N>)|(<G> where it.suit is <S> and <F:C>)|(<G> where <F> or <F:C>)|first(<G>, <N>)"
         "|last(<G>, <N>)|sorted(<G>, <N:C>)|highest(<G>, it.rank)|lowest(<G>, <N:C>)|first(<GG>)|sift(<G>)|sift(<Z>)"
@@ -87,9 +90,18 @@ say "{<G>} {<Z>} {<P>}"|say "{<GG>} {<C>} {<NS>} {<S>} {<F>} {chosen}"|<P> sits 
 <P> may choose _ from <G>|<P> may choose 0 to 2 $G from <G> asking "{<C>}?"|<P> secretly chooses 2 $NS from <NS>
 <P> chooses any number of $G from first(<G>, 3)|<P> chooses 1 $PS from <PS>|chance chooses 2 $G from <G>
 roll 2 $NS from 1 to 6 seen by <P>|roll $N from 1 to 3
-^|^|^|^|<P> chooses _ from [<Z>, <Z>]|chance chooses _ from <G>"""
+^|^|^|^|<P> chooses _ from [<Z>, <Z>]|chance chooses _ from <G>|add 1 to <P>.stake(<S>)|add 1 to <C>.wear
+<P> may choose $G from <GG>|<P> secretly chooses _ from first(<G>, 3), "to" $Z from [<Z>, <Z>]
+chance chooses $N from 1 to 2, more from first(<GG>, 3)"""
+# In an `at once` loop, whose player is @
+AT_ONCE_CHOICES = """@ chooses any number of $G from first(@.hand, 3)|@ may choose _ from <G>|let $G = <G>
+@ secretly chooses $N from 1 to 3|@ may choose $G from <GG>, "for" more from Suit|if <F>: skip"""
+AT_ONCE_EFFECTS = """move @.hand to next(@).hand|move first(@.hand, <N>) to <Z>|draw <N> from @.hand to <Z> as $G
+draw 1 from stock to @.hand|set @.score = <N> mod 99|add 1 to <P>.score|if <F>: skip|if <F> and <F>: @ loses"""
 ENDINGS = """<PS> wins because "{<C>}"|<P> loses|tie|everyone loses|expect <G> is <G>|end first_rule|end second_rule
 <P> chooses exactly 2 $G from <G>|<C>.effect(<P>)|first_rule(<P>, <G>)"""
+ENTRIES = '"Go":|"Wait" if <F>:|"Use" $C from <G>:|"Bid" $N from <NS> if <F>:'
+TUPLES = '|"Meld" $G from <GG>:|"Aim" $C from first(<G>, 3), "at" more from first(<G>, 3) if <F>:'
 RULES = {"first_rule": ["P", "G"], "second_rule": ["C", "GG"], "third_rule": ["Z", "N"]}
 FORMULAS = {"power": ("C", "N"), "sift": ("G", "G"), "melds": ("G", "GG"), "home": ("P", "Z"), "assets": ("P", "N")}
 # Each holds for a while, so that a change to what it reads is what breaks it.
@@ -126,6 +138,11 @@ zone column per 1 to 3: public
 zone hand per player: private
 zone pile per player: {pile}, refills from hand
 zone gear per Card: {gear}
+zone lane per player per Suit: {pile}
+zone camp per Card per player: {gear}
+track stake per Suit per player = 0{private}
+track wear per Card = 0, resets on leaving table or hand
+{order}
 track tally = 0
 track lit = no
 track motto = "go"
@@ -224,8 +241,9 @@ class Writer:
             if text.endswith(":"):
                 text += "\n{}\nelse:\n{}".format(*(self.block(scope, depth - 1, pure, looping) for _ in range(2)))
             return text
-        if roll < 0.58 and depth:
-            return self.random.choice([self.menu, self.menu, self.lasting, self.turns])(scope, depth - 1, looping)
+        if roll < 0.6 and depth:
+            forms = [self.menu, self.menu, self.lasting, self.turns, self.at_once]
+            return self.random.choice(forms)(scope, depth - 1, looping)
         if roll > 0.96:
             return f"if {self.fill('<F> and <F>', scope)}: {self.line(self.pick(ENDINGS), dict(scope))}"
         return self.line(self.pick(EFFECTS).replace("^", self.call()), scope)
@@ -234,9 +252,35 @@ class Writer:
         rule = self.random.choice(self.rules or [None])
         return f"{rule}({', '.join(f'<{of}>' for of in RULES[rule])})" if rule else "add 1 to tally"
 
-    def entry(self, scope, depth, looping):
+    def at_once(self, scope, *_):
         inner = dict(scope)
-        header = self.line(self.pick('"Go":|"Wait" if <F>:|"Use" $C from <G>:|"Bid" $N from <NS> if <F>:'), inner)
+        header = self.line("for each $P in <PS> at once:", inner)
+        player = f"v{self.names}"
+
+        def lines(forms, within):
+            picked = [self.pick(forms) for _ in range(self.random.randint(1, 3))]
+            return "\n".join(self.line(form.replace("@", player).replace("^", self.call()), within) for form in picked)
+
+        def arm(heading):
+            within = dict(inner)
+            heading = self.line(heading, within)
+            body = f"{lines(AT_ONCE_CHOICES, within)}\n{lines(AT_ONCE_EFFECTS, within)}"
+            return f"{heading}\n{textwrap.indent(body, '    ')}"
+
+        parts = [f"{player} may choose unread from Suit", lines(AT_ONCE_CHOICES, inner)]
+        if (roll := self.random.random()) < 0.3:
+            parts += [arm("if <F>:"), arm("else:")]
+        elif roll < 0.6:
+            parts += [
+                f"{player} chooses:",
+                *(textwrap.indent(arm(self.pick(ENTRIES + TUPLES)), "  ") for _ in range(2)),
+            ]
+        parts.append(lines(f"{AT_ONCE_EFFECTS}|^|shuffle <Z>", inner))
+        return f"{header}\n" + textwrap.indent("\n".join(parts), "    ")
+
+    def entry(self, scope, depth, looping, forms=ENTRIES + TUPLES):
+        inner = dict(scope)
+        header = self.line(self.pick(forms), inner)
         return f"{header}\n{self.block(inner, depth, looping=looping)}"
 
     def menu(self, scope, depth, looping):
@@ -254,7 +298,9 @@ class Writer:
         kept = {f"({name})": of for name, of in scope.items() if of not in MEMBERS and name != "this"}
         rules, hook = self.rules, self.hook(kept, depth)
         self.rules = rules
-        return f"until {self.random.choice(list(RULES))} ends:\n{textwrap.indent(hook, '    ')}"
+        ends = [f"{self.random.choice(list(RULES))} ends"]
+        ends += [f"{name} leaves table or hand" for name, of in scope.items() if of == "C"][: self.random.randrange(2)]
+        return f"until {' or '.join(ends)}:\n{textwrap.indent(hook, '    ')}"
 
     def hook(self, scope, depth):
         self.names += 1
@@ -270,7 +316,9 @@ class Writer:
         scope, self.rules = {**scope, **parameters}, list(RULES)[list(RULES).index(name) + (when != "instead of") :]
         header = f"{when} {name}({', '.join(parameters)})"
         if when == "offer in":
-            return f"{header} {self.entry(scope, depth, False)}"
+            return f"{header} {self.entry(scope, depth, False, ENTRIES)}"
+        if when == "after" and self.random.random() < 0.5:
+            scope |= {self.fill(f"was(<{of}>)", scope): of for of in ("N", "G", "C")}
         return f"{header}{self.fill(self.pick('| if <F>'), scope)}:\n{self.block(scope, depth)}"
 
     def declarations(self):
@@ -308,6 +356,7 @@ def program(random):
         active=writer.pick("|| if this.harm < 2"),
         pile=random.choice(VISIBILITIES),
         gear=random.choice(VISIBILITIES),
+        order=writer.pick("||order hooks by holder|order hooks by owner, then by choice"),
         private=writer.pick("|, private"),
     )
     return frame + "\n".join(writer.declarations()) + "\n"

@@ -76,6 +76,8 @@ CASES = [
     ("FIELDS", lambda n: game(lines(n - 1, "track t@ per Card = 0")), None),
     ("LOCALS", lambda n: game(play="tick\n" + lines(n, "    let a@ = 1")), None),
     ("LOCALS", lambda n: game(f"rule r({', '.join(f'a{i}: flag' for i in range(n))}): tick"), None),
+    ("SECOND_KEYS", lambda n: game(f"track t per player per 1 to {n} = 0"), None),
+    ("CHOICE_PARTS", lambda n: game(play="seat(1) chooses " + ", ".join(f"a{i} from [1]" for i in range(n))), None),
     ("INDEXED_COPIES", lambda n: game(f"track t per 1 to {n} = 0"), None),
     ("ZONES_AND_TRACKS", lambda n: game(MANY_ZONES + f"track t per 19003 to {n} = 0"), None),
     ("PIECE_NAMES", lambda n: row("note", "", f"each 2 to {n}"), None),

@@ -127,11 +127,14 @@ def _reads_first(out: Emitter, value: Expr, place: ZoneOrTrack) -> bool:
     return out.uses(Optimisation.FUSION) and is_sum and facts.children(value)[0] is place
 
 
+def may_refill(out: Emitter, node: nodes.Draw) -> bool:
+    if isinstance(node.origin, ZoneOrTrack) and isinstance(node.origin.of, Zone):
+        return node.origin.of.refill is not None
+    return any(zone.refill for zone in out.image.model.every(Zone))
+
+
 def _draw(out: Emitter, node: nodes.Draw) -> None:
     span, origin, top, done = node.span, node.origin, Label(), Label()
-    possible = (
-        [origin.of] if isinstance(origin, ZoneOrTrack) and isinstance(origin.of, Zone) else out.image.model.every(Zone)
-    )
     left = expressions.snapshot(out, node.count, out.register())
     source, target = compute(out, origin), compute(out, node.zone)
     arrived = out.registers[node.arrivals] if node.arrivals else None
@@ -143,7 +146,7 @@ def _draw(out: Emitter, node: nodes.Draw) -> None:
     out.emit(span, Op.MOVE, drawn, target, False, node.face_down, 0)
     if arrived:
         out.emit(span, Op.JOIN, arrived, 2, arrived, drawn)
-    if any(each.refill for each in possible):
+    if may_refill(out, node):
         out.emit(span, Op.SUBTRACT, left, left, out.result(span, Op.LOAD, drawn))
         out.emit(span, Op.JUMP_AT_LEAST, out.constant(0), left, done)
         refill = out.result(span, Op.REFILL_OF, source)

@@ -38,7 +38,7 @@ def _parts_read(model: Model, code: list[Code]) -> Iterator[Zone | Track]:
     for node in code:
         if isinstance(node, ZoneOrTrack):
             yield node.of
-            if isinstance(node.of, Track) and node.of.resets and not is_settled(node.key):
+            if isinstance(node.of, Track) and (node.of.resets or node.of.leaving) and not is_settled(node.key):
                 yield from model.every(Zone)
         elif isinstance(node, Apply) and node.operator not in _STEADY:
             is_read_anyway = node.operator in OF_A_PIECE and is_settled(node.operands[0])

@@ -1,21 +1,36 @@
 """Compiles choices. The offers are worked out by code with no effects, so a resampled state can work them out anew."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from interpreter.diagnostics import Span
-from interpreter.engine.compiler import actions, coverage, expressions, facts, hooks, statements
+from interpreter.engine.compiler import actions, coverage, expressions, facts, hooks, statements, tuples
 from interpreter.engine.compiler.emitter import Emitter, Label
 from interpreter.engine.compiler.image import EntryLabel, stream_key
 from interpreter.engine.compiler.switches import Optimisation
 from interpreter.engine.machine.codes import Fault, Offering
 from interpreter.engine.machine.instructions import Op
 from interpreter.engine.machine.layout import CHANCE, EMPTY, EVERYTHING, NOTHING, Entry, Frame, Offer
-from interpreter.language.model.nodes import Apply, Choose, Chooser, Const, Expr, Local, Menu, Operator
+from interpreter.language.model import nodes
+from interpreter.language.model.nodes import (
+    Apply,
+    Choose,
+    Chooser,
+    Const,
+    Expr,
+    Local,
+    Menu,
+    Operator,
+    Part,
+    is_compound,
+)
 
 Offered = tuple[int, Offering, int]
 
 
 def choose(out: Emitter, node: Choose) -> None:
+    if node.most is None and is_compound(node.parts):
+        _choose_tuple(out, node)
+        return
     span, local = node.span, out.registers[node.local]
     offered = EntryLabel("", node.source.type.member, node.local.name, out.routine.name)
     form = Entry.ONE if node.most is None else Entry.SEVERAL
@@ -34,6 +49,41 @@ def choose(out: Emitter, node: Choose) -> None:
     out.place(done)
 
 
+def _choose_tuple(out: Emitter, node: Choose) -> None:
+    span, restart, none, done = node.span, out.place(Label()), Label(), Label()
+    offers = [_tuples(out, "", node.parts, None, Entry.ONE)] + [_plain(out, "Pass", out.constant(1))] * node.may
+    picked = _ask(out, span, node.chooser, node.local, offers, restart, none)
+    out.emit(span, Op.JUMP_UNEQUAL, picked + Offer.ENTRY, out.constant(offers[0][0]), none)
+    _take_tuple(out, span, node.chooser, node.parts, picked)
+    out.emit(span, Op.JUMP, done)
+    out.place(none)
+    for part in node.parts:
+        out.emit(span, Op.COPY, out.registers[part.local], out.constant(EMPTY if part.local.type.is_group else NOTHING))
+    out.place(done)
+
+
+def _tuples(out: Emitter, label: str, parts: Sequence[Part], condition: Expr | None, form: int) -> Offered:
+    types, name = tuple((part.word, part.local.type) for part in parts), parts[0].local.name
+    fates = [out.unit.copies.fate(part.local) for part in parts]
+    entry = out.image.entry(EntryLabel(label, None, name, out.routine.name, types), form=form, fates=fates)
+    found, absent = out.result(parts[0].span, Op.COPY, out.constant(EMPTY)), Label()
+    if condition:
+        expressions.branch(out, condition, False, absent)
+    registers = {part.local: out.registers[part.local] for part in parts if part.local in out.registers}
+    tuples.candidates(out, parts, found)
+    out.registers.update(registers)
+    out.place(absent)
+    return entry, Offering.EACH_TUPLE, found
+
+
+def _take_tuple(out: Emitter, span: Span, chooser: Chooser, parts: Sequence[Part], picked: int) -> None:
+    tuples.unpack(out, span, picked + Offer.SOURCE + 1, [part.local for part in parts])
+    for part in parts:
+        out.sources[part.local] = part.source
+        if chooser.player:
+            coverage.chosen_whole(out, part.local)
+
+
 def _roll(out: Emitter, node: Choose, done: Label) -> None:
     """A short way for a die."""
     chooser, source, name = node.chooser, node.source, node.local.name
@@ -47,11 +97,14 @@ def _roll(out: Emitter, node: Choose, done: Label) -> None:
             out.emit(node.span, Op.ROLL, out.registers[node.local], low, high, *stream, done)
 
 
-def menu(out: Emitter, node: Menu) -> None:
+def menu(out: Emitter, node: Menu, write_body: Callable[[nodes.Entry], None] | None = None) -> None:
     span, image = node.span, out.image
     restart, done = out.place(Label()), Label()
     offers: list[Offered] = []
     for entry in node.entries:
+        if is_compound(entry.parts):
+            offers.append(_tuples(out, entry.label, entry.parts, entry.condition, Entry.IN_MENU))
+            continue
         local = entry.local
         offered = EntryLabel(entry.label, local.type if local else None, routine=out.routine.name)
         address = image.entry(offered, out.unit.copies.fate(local))
@@ -75,10 +128,12 @@ def menu(out: Emitter, node: Menu) -> None:
     for entry, (address, _, _) in zip(node.entries, offers, strict=True):
         other = Label()
         out.emit(entry.span, Op.JUMP_UNEQUAL, picked + Offer.ENTRY, out.constant(address), other)
-        if entry.local and entry.source:
-            out.registers[entry.local], out.sources[entry.local] = picked + Offer.VALUE, entry.source
-        coverage.chosen(out, entry.local if node.chooser.player else None, picked + Offer.VALUE)
-        statements.block(out, entry.body)
+        with out.scope():
+            _take_entry(out, node.chooser, entry, picked)
+            if write_body:
+                write_body(entry)
+            else:
+                statements.block(out, entry.body)
         out.emit(entry.span, Op.JUMP, done)
         out.place(other)
     out.in_menu = was_in_menu
@@ -87,6 +142,19 @@ def menu(out: Emitter, node: Menu) -> None:
         with out.singling_out(out.unit.copies.held(node)):
             out.call(span, action, [picked + Offer.SOURCE, *out.arguments, picked + Offer.VALUE], Frame.SCRATCH)
     out.place(done)
+
+
+def _take_entry(out: Emitter, chooser: Chooser, entry: nodes.Entry, picked: int) -> None:
+    if is_compound(entry.parts):
+        for part in entry.parts:
+            out.declare(part.local)
+        _take_tuple(out, entry.span, chooser, entry.parts, picked)
+        statements.keep_groups(out, entry.span, [part.local for part in entry.parts])
+    elif entry.local and entry.source:
+        out.registers[entry.local], out.sources[entry.local] = picked + Offer.VALUE, entry.source
+        if entry.local in out.reserved:
+            out.emit(entry.span, Op.COPY, out.declare(entry.local), picked + Offer.VALUE)
+        coverage.chosen(out, entry.local if chooser.player else None, picked + Offer.VALUE)
 
 
 def _plain(out: Emitter, label: str, condition: int) -> Offered:
@@ -112,13 +180,20 @@ def _ask(
     player = expressions.compute(out, chooser.player) if chooser.player else out.constant(CHANCE)
     audience = actions.seats(out, chooser.audience)
     out.emit(span, Op.OFFER, player, none, len(offers), *(word for offer in offers for word in offer))
+    return await_pick(out, span, chooser, local, audience, restart, any(x[1] is Offering.EACH_TUPLE for x in offers))
+
+
+def await_pick(
+    out: Emitter, span: Span, chooser: Chooser, local: Local | None, audience: int, restart: Label, has_tuples: bool
+) -> int:
+    """Once the offers are made."""
     if chooser.player:
         check_always(out, span)
     actions.tell(out, "question", chooser.asking)
     name = local.name if local else ""
     stream = (0, 0) if chooser.player else (stream_key(name), out.unit.plan.counters[name])
-    picked = out.register(Offer.SOURCE + 1)
-    out.emit(span, Op.ASK, picked, audience, restart, *stream)
+    picked = out.register(Offer.SOURCE + 1 + has_tuples)
+    out.emit(span, Op.ASK, picked, audience, restart, *stream, out.is_veiled, has_tuples)
     return picked
 
 

@@ -2,13 +2,26 @@
 
 from collections.abc import Hashable, Iterable
 
-from interpreter.engine.compiler.local_uses import LocalUses, blocks_of, declared
+from interpreter.engine.compiler.local_uses import LocalUses
 from interpreter.engine.compiler.piece_flow import PieceFlow, Use, callees, has_pieces, is_open, is_private
 from interpreter.engine.compiler.secret_holders import SecretHolders, named_by
 from interpreter.engine.machine.layout import Fate, Held, Ordering
 from interpreter.language.model import nodes
 from interpreter.language.model.declarations import Model, Routine, Track, Zone
-from interpreter.language.model.nodes import Apply, Block, Choose, Const, Expr, Local, Menu, Read, Stmt, ZoneOrTrack
+from interpreter.language.model.nodes import (
+    Apply,
+    Block,
+    Choose,
+    Const,
+    Expr,
+    Local,
+    Menu,
+    Read,
+    Stmt,
+    ZoneOrTrack,
+    blocks_of,
+    declared_by,
+)
 
 Locals = frozenset[Local]
 Stretch = tuple[Block, int]  # the lines of a block from this index on
@@ -94,26 +107,26 @@ class Copies:
                 case Menu():
                     after = live
                     for entry in line.entries:
-                        live |= self._live(entry.body, after, in_loop) - {entry.local}
-                        self._note_choice(line, entry.local, entry.source, (entry.body, 0), (lines, index + 1))
+                        live |= self._live(entry.body, after, in_loop) - {part.local for part in entry.parts}
+                        for part in entry.parts:
+                            self._note_choice(line, part.local, part.source, (entry.body, 0), (lines, index + 1))
                 case Choose():
-                    self._note_choice(line, line.local, line.source, (lines, index + 1))
+                    for part in line.parts:
+                        self._note_choice(line, part.local, part.source, (lines, index + 1))
                 case nodes.Bind():
                     live -= {line.local}
                 case nodes.LeaveLoop():
                     live |= in_loop
-            if new := declared(line):
-                live = live.difference(new)
+            new = declared_by(line)
+            live = live.difference(new) if new else live
             if isinstance(line, _CHOOSING) or (isinstance(line, nodes.Draw) and self._refills):
                 self._held[line] = live
             if used := self._uses.by_line(line):
-                live = live.union(used)
+                live = live.union(local for local in used if local not in new)
         return live
 
-    def _note_choice(self, line: Choose | Menu, local: Local | None, source: Expr | None, *after: Stretch) -> None:
+    def _note_choice(self, line: Choose | Menu, local: Local, source: Expr, *after: Stretch) -> None:
         """`after` is what runs next. The first stretch is the local's scope."""
-        if local is None or source is None:
-            return
         if local in self._telling:
             is_kept = local.changes or (isinstance(line, Choose) and line.puts_back)
             fate = Fate.KEPT if is_kept else self._fate(local, *after[0])

@@ -1,6 +1,6 @@
 """Compiles the marks that a covered game leaves at its sites. Any other game gets none of this."""
 
-from interpreter.engine.compiler import coverage_sites
+from interpreter.engine.compiler import coverage_sites, groups
 from interpreter.engine.compiler.emitter import Emitter, Label
 from interpreter.engine.machine.instructions import Op
 from interpreter.engine.machine.layout import NOTHING, PLAIN, Per
@@ -25,7 +25,7 @@ def offer(out: Emitter, entry: Entry, operand: int, is_group: bool) -> None:
 def body(out: Emitter) -> None:
     """Where a hook has passed its tests, or a rule begins."""
     routine, hook = out.routine, out.routine.hook
-    if not out.unit.plan.marks or (hook and hook.entry and routine is hook.routine):
+    if not out.unit.plan.marks or (hook and (hook.when == "was" or (hook.entry and routine is hook.routine))):
         return
     if hook:
         _mark(out, coverage_sites.of_hook(hook))
@@ -38,6 +38,15 @@ def body(out: Emitter) -> None:
 def chosen(out: Emitter, local: Local | None, register: int) -> None:
     if out.unit.plan.marks and local and (local.type.member if local.type.is_group else local.type).form == "piece":
         _piece(out, register, by_its_rule=False)
+
+
+def chosen_whole(out: Emitter, local: Local) -> None:
+    """One part of a tuple."""
+    if out.unit.plan.marks and local.type.is_group:
+        with groups.each_member(out, out.routine.span, out.registers[local]) as (member, _):
+            chosen(out, local, member)
+    else:
+        chosen(out, local, out.registers[local])
 
 
 def _mark(out: Emitter, site: coverage_sites.Site) -> None:

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from interpreter.diagnostics import Span
 from interpreter.language.model.declarations import Hook, Kind, Model, Routine, Row, Strategy, reached
-from interpreter.language.model.nodes import Choose, Ending, Entry, Give, Local, Menu, Stmt, statements_in
+from interpreter.language.model.nodes import Choose, Ending, Entry, Give, Local, Menu, Stmt, declared_by, statements_in
 
 Sort = Literal["line", "entry", "card", "hook", "ending"]
 
@@ -42,7 +42,7 @@ def rows_with_rules(model: Model) -> set[int]:
 
 def all_sites(model: Model) -> list[Site]:
     statements = [node for routine in _in_play(model) for node in statements_in(routine.body)]
-    hooks = [*model.hooks, *(hook for lasting in model.lastings for hook in lasting.hooks)]
+    hooks = [hook for hook in model.hooks if hook.when != "was"]
     entries = [entry for node in statements if isinstance(node, Menu) for entry in node.entries]
     chosen = {
         local.type.member.name if local.type.is_group else local.type.name for local in _chosen(statements, hooks)
@@ -56,10 +56,8 @@ def all_sites(model: Model) -> list[Site]:
 def _chosen(statements: Iterable[Stmt], hooks: Iterable[Hook]) -> Iterator[Local]:
     yield from (hook.entry.local for hook in hooks if hook.entry and hook.entry.local)
     for node in statements:
-        if isinstance(node, Choose) and node.chooser.player:
-            yield node.local
-        elif isinstance(node, Menu) and node.chooser.player:
-            yield from (entry.local for entry in node.entries if entry.local)
+        if isinstance(node, Choose | Menu) and node.chooser.player:
+            yield from declared_by(node)
 
 
 def _in_play(model: Model) -> list[Routine]:

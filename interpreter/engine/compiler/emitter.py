@@ -59,6 +59,8 @@ class Emitter:
         self.loops: list[tuple[Label, Label]] = []  # where `skip` and `stop` go
         self.answer: tuple[int, Label] | None = None  # where `give` goes if there are adjustments to add
         self.in_menu = False
+        self.is_veiled = False  # choices are made at once
+        self.reserved: dict[Local, int] = {}  # registers for locals that outlive their block, in an `at once` loop
         self.sources: dict[Local, Expr] = {}  # what each local is, or is one of
         self.on_the_table: set[Local] = set()  # groups of which that is known for every member
         self.hoisted: dict[Expr, int] = {}  # registers that are UNSET until these have been worked out
@@ -84,6 +86,10 @@ class Emitter:
         self._free += count
         self.size = max(self.size, self._free)
         return self._free - count
+
+    def declare(self, local: Local) -> int:
+        self.registers[local] = self.reserved.get(local) or self.register()
+        return self.registers[local]
 
     @contextmanager
     def scope(self) -> Iterator[None]:
@@ -131,13 +137,21 @@ class Emitter:
         self.has_garbage |= label.has_garbage
         return label
 
+    @contextmanager
+    def unless(self, span: Span, jump: Op, *operands: int) -> Iterator[None]:
+        """The code within is passed over if this jump is taken."""
+        passed = Label()
+        self.emit(span, jump, *operands, passed)
+        yield
+        self.place(passed)
+
     def allocated(self) -> None:
         self.allocations += 1
         self.has_garbage = True
 
     def hold(self, register: int, of: Type) -> None:
         """From here to the end of the scope, this register's group must survive."""
-        if of.is_group:
+        if of.is_group and (register, of.is_nested) not in self._roots:
             self._roots.append((register, of.is_nested))
 
     @contextmanager

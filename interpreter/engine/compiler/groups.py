@@ -65,8 +65,11 @@ def joined(out: Emitter, span: Span, groups: list[int]) -> int:
 
 
 @contextmanager
-def each_member(out: Emitter, span: Span, source: int) -> Iterator[tuple[int, Label]]:
-    """A loop inside an expression. Gives the member's register, and where to go for the next member."""
+def each_member(out: Emitter, span: Span, source: int, gathers: bool = False) -> Iterator[tuple[int, Label]]:
+    """A loop inside an expression. Gives the member's register, and where to go for the next member.
+
+    Unless it `gathers`, the groups that a pass makes are dropped at its end.
+    """
     with out.scope():
         member, index, mark = out.register(), out.register(), out.register()
         body, passed, done = Label(), Label(), Label()
@@ -75,7 +78,7 @@ def each_member(out: Emitter, span: Span, source: int) -> Iterator[tuple[int, La
         allocations = out.allocations
         yield member, passed
         out.place(passed)
-        if out.allocations > allocations:
+        if out.allocations > allocations and not gathers:
             out.emit(span, Op.RESTORE, mark)
         out.emit(span, Op.NEXT, member, source, index, body)
         out.place(done)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from interpreter.diagnostics import Span
-from interpreter.engine.compiler import groups
+from interpreter.engine.compiler import groups, hook_order
 from interpreter.engine.compiler.emitter import Emitter, Label
 from interpreter.engine.compiler.switches import Optimisation
 from interpreter.engine.machine import layout
@@ -24,13 +24,35 @@ def hooked(out: Emitter, when: str) -> list[Hook]:
     return [hook for hook in out.unit.optimizer.hooks_of(out.routine) if hook.when == when]
 
 
-def run(out: Emitter, when: str, earlier: int | None = None) -> None:
+def takes_more(out: Emitter, target: Routine, when: str) -> bool:
+    """Whether such hooks have two more arguments: what `was` remembers, and 1 only to ask if the hook applies."""
+    remembers = when == "after" and any(hook.memory for hook in target.hooks)
+    return remembers or (when in ("before", "after") and out.image.model.hooks_go_by_choice)
+
+
+def run(out: Emitter, when: str, earlier: int | None = None, memories: int | None = None) -> None:
     """`earlier` is the group of pieces that were active when the rule began."""
+
+    def call(span: Span, piece: int, routine: int, is_trial: bool = False) -> None:
+        more = [memories or out.constant(EMPTY), out.constant(int(is_trial))] * takes_more(out, out.routine, when)
+        out.call(span, routine, [piece, *out.arguments, *more], Frame.SCRATCH)
+
+    def in_chosen_order(pairs: int) -> None:
+        hook_order.run(out, pairs, call)
+
+    is_chosen = out.image.model.hooks_go_by_choice and any(hook.row for hook in hooked(out, when))
+    _each_hook(out, when, call, earlier=earlier, run_all=in_chosen_order if is_chosen else None)
+
+
+def remember(out: Emitter, memories: int) -> None:
+    """Gathers a tuple from each hook that uses `was`: its piece, its routine and those values."""
 
     def call(span: Span, piece: int, routine: int) -> None:
         out.call(span, routine, [piece, *out.arguments], Frame.SCRATCH)
+        out.emit(span, Op.JOIN, memories, 2, memories, out.result(span, Op.LIST, 1, Frame.SCRATCH))
 
-    _each_hook(out, when, call, earlier=earlier)
+    _each_hook(out, "was", call)
+    out.keep(out.routine.span)
 
 
 def replace(out: Emitter, when: str, result: int, replaced: Label) -> None:
@@ -126,7 +148,24 @@ def _table(out: Emitter, when: str) -> int:
     return out.image.once((out.routine, when), make)
 
 
-def _each_hook(out: Emitter, when: str, call: Caller, backwards: bool = False, earlier: int | None = None) -> None:
+def each_pair(out: Emitter, pairs: int, call: Caller) -> None:
+    """Goes through what HOOKS gave."""
+    span, first, second, done = out.routine.span, Label(), Label(), Label()
+    with out.scope():
+        piece, routine, index = out.register(), out.register(), out.register()
+        out.emit(span, Op.ENTER, piece, pairs, index, routine, done)
+        out.place(first)
+        out.emit(span, Op.NEXT, routine, pairs, index, second)
+        out.place(second)
+        call(span, piece, routine)
+        out.emit(span, Op.NEXT, piece, pairs, index, first)
+    out.place(done)
+
+
+def _each_hook(
+    out: Emitter, when: str, call: Caller, backwards: bool = False, earlier: int | None = None,
+    run_all: Callable[[int], None] | None = None,
+) -> None:  # fmt: skip
     span, hooks, done = out.routine.span, hooked(out, when), Label()
     fixed = [hook for hook in hooks if not hook.is_carried]
     fixed_go_last = backwards or when == "so_far"
@@ -153,13 +192,10 @@ def _each_hook(out: Emitter, when: str, call: Caller, backwards: bool = False, e
         out.hold(pairs, _FLAT)
         if earlier:
             call_fixed()
-        piece, routine, index, first, second = out.register(), out.register(), out.register(), Label(), Label()
-        out.emit(span, Op.ENTER, piece, pairs, index, routine, done)
-        out.place(first)
-        out.emit(span, Op.NEXT, routine, pairs, index, second)
-        out.place(second)
-        call(span, piece, routine)
-        out.emit(span, Op.NEXT, piece, pairs, index, first)
+        if run_all:
+            run_all(pairs)
+        else:
+            each_pair(out, pairs, call)
     out.place(done)
     if fixed_go_last:
         call_fixed()

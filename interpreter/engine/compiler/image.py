@@ -2,7 +2,7 @@
 
 import zlib
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, Literal
 
 import attrs
@@ -10,7 +10,7 @@ import attrs
 from interpreter import limits
 from interpreter.diagnostics import Diagnostic, RulesError, Span
 from interpreter.engine.machine import layout
-from interpreter.engine.machine.layout import GROUP_OF, NO_VALUE, NOTHING, PIECE, PLAIN, ZONE, Code, Entry, Fate
+from interpreter.engine.machine.layout import GROUP_OF, NO_VALUE, NOTHING, PIECE, PLAIN, TUPLE, ZONE, Code, Entry, Fate
 from interpreter.language.model.declarations import Deck, Field, Model, Routine, Track, Zone
 from interpreter.language.model.nodes import Column, Ending
 from interpreter.language.model.types import Type
@@ -34,6 +34,7 @@ class EntryLabel:
     type: Type | None
     name: str = ""
     routine: str = ""  # that offers it, by name
+    parts: tuple[tuple[str, Type], ...] = ()  # in place of a type, for a tuple: each with the word that comes before it
 
 
 Meaning = Note | EntryLabel | Routine | Zone | Track | Deck | Field
@@ -94,13 +95,15 @@ class Image:
 
     def entry(
         self, note: EntryLabel, fate: int = Fate.READ, action: Routine | None = None, source_fate: int = Fate.READ,
-        form: int = Entry.IN_MENU,
+        form: int = Entry.IN_MENU, fates: Sequence[int] = (),
     ) -> int:  # fmt: skip
-        shape = shape_of(note.type) if note.type else NO_VALUE
+        shape = TUPLE if note.parts else shape_of(note.type) if note.type else NO_VALUE
+        parts = [word for (_, of), each in zip(note.parts, fates, strict=True) for word in (shape_of(of), each)]
         label = stream_key(f"{note.label}:{'' if shape == PIECE else note.name}")
         self._labels[label] += 1
+        listed = self.place([len(parts), *parts]) if parts else 0
         words = [shape, self.routine(action) if action else 0, fate, source_fate, form, label]
-        return self.place([*words, stream_key(f"{label}:{self._labels[label]}")], note)
+        return self.place([*words, stream_key(f"{label}:{self._labels[label]}"), listed], note)
 
     def track_plan(self, shape: int, per: int, private: bool, track: Track | None = None) -> int:
         return self.place([shape, per, int(private), 0], track)

@@ -8,7 +8,7 @@ from interpreter.engine.compiler.image import EntryLabel, Note, stream_key
 from interpreter.engine.compiler.program import Program
 from interpreter.engine.compiler.state_plan import per_of
 from interpreter.engine.machine.instructions import Op
-from interpreter.engine.machine.layout import Code, Per
+from interpreter.engine.machine.layout import Code, Entry, Part, Per
 from interpreter.engine.machine.network.keys import root_of
 from interpreter.engine.machine.network.layout import ONE, Coding, Plan, RowPlan
 from interpreter.language.model.declarations import Container, Field, Kind, Model, Routine, Row, Track, Zone, reached
@@ -101,6 +101,8 @@ class _Planner:
         for at, meaning in list(image.meanings.items()):
             if at < len(code) and isinstance(meaning, EntryLabel):
                 names[at : at + 2] = _key(meaning.routine, meaning.label, meaning.name), self._coding(meaning.type)
+                for index, (_, of) in enumerate(meaning.parts):
+                    names[code[at + Entry.PARTS] + 1 + index * Part.SIZE] = self._coding(of.of or of)
             elif at < len(code) and isinstance(meaning, Routine) and meaning.form == "phase":
                 names[at] = _key("phase", meaning.name)
         for pc in list(image.spans):
@@ -135,11 +137,14 @@ class _Planner:
 
     def _part_key(self, part: Container, key: int) -> int:
         is_indexed = part.per is not None and part.per.key.form not in ("player", "piece")
-        return _key(part.name, self._model.plain(key, part.per.key) if part.per and is_indexed else "")
+        return _key(self._name(part), self._model.plain(key, part.per.key) if part.per and is_indexed else "")
+
+    def _name(self, part: Container) -> str:
+        return f"{part.name} {self._model.second_key(part)}" if part.family else part.name
 
     def _track(self, track: Track, key: int) -> list[int]:
         per, plan = per_of(track), self._program.plan
-        seat = self._trait(f"track {track.name}") if per == Per.PIECE else key if per == Per.PLAYER else 0
+        seat = self._trait(f"track {self._name(track)}") if per == Per.PIECE else key if per == Per.PLAYER else 0
         return [plan.address(track, key), self._part_key(track, key), seat, track.private, self._coding(track.type)]
 
 

@@ -7,7 +7,7 @@ import attrs
 
 from interpreter.engine.compiler.piece_flow import PieceFlow
 from interpreter.language.model import nodes
-from interpreter.language.model.nodes import Block, Choose, Local, Menu, Stmt
+from interpreter.language.model.nodes import Block, Choose, Local, Menu, Stmt, blocks_of, declared_by
 
 _DISTURBING = (nodes.Move, nodes.Draw, nodes.Shuffle, nodes.Create, nodes.Run, Choose, Menu)
 
@@ -45,7 +45,7 @@ class LocalUses:
             found = self._blocks[id(lines)] = BlockUses()
             for index, line in enumerate(lines):
                 used, disturbs = set(self.by_line(line)), isinstance(line, _DISTURBING)
-                found.declared.update(declared(line))
+                found.declared.update(declared_by(line))
                 for inner in map(self.in_block, blocks_of(line)):
                     used.update(inner.using)
                     found.declared |= inner.declared
@@ -55,19 +55,3 @@ class LocalUses:
                 if disturbs:
                     found.disturbing.append(index)
         return self._blocks[id(lines)]
-
-
-def blocks_of(line: Stmt) -> list[Block]:
-    if isinstance(line, nodes.Branch):
-        return [*(body for _, body in line.branches), line.otherwise]
-    if isinstance(line, Menu):
-        return [entry.body for entry in line.entries]
-    return [line.body] if isinstance(line, nodes.Loop) else []
-
-
-def declared(line: Stmt) -> list[Local]:
-    if isinstance(line, (Choose, nodes.Loop)) or (isinstance(line, nodes.Bind) and line.is_new):
-        return [line.local] if line.local else []
-    if isinstance(line, Menu):
-        return [entry.local for entry in line.entries if entry.local]
-    return [line.arrivals] if isinstance(line, (nodes.Create, nodes.Draw)) and line.arrivals else []

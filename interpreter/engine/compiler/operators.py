@@ -74,7 +74,7 @@ def apply(out: Emitter, node: Apply, register: int) -> None:
         case Operator.WAS_TOLD:  # no line reveals that field alone
             out.emit(span, Op.COPY, register, out.constant(0))
         case Operator.NTH:
-            assert fixed
+            assert fixed is not None
             first = out.image.encode(fixed) + 1
             out.emit(span, Op.INDEX, register, expressions.operand(out, operands[1]), first, 1, 1, len(fixed))
             out.emit(span, Op.READ, register, register, 0)

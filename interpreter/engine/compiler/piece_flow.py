@@ -170,12 +170,11 @@ class PieceFlow:
                 self._block(line.body)
             case nodes.Choose():
                 self._values((line.chooser.player, line.chooser.audience, line.least, line.most))
-                self._value(line.source, ((line.local, False),))
+                self._pick(line.parts)
             case nodes.Menu():
                 self._values((line.chooser.player, *(entry.condition for entry in line.entries)))
                 for entry in line.entries:
-                    if entry.source:
-                        self._value(entry.source, ((entry.local, False),))
+                    self._pick(entry.parts)
                 secret = None if is_open(line.chooser, self._seats) else Guard(self._guard, is_secret=True)
                 for entry in line.entries:
                     self._block(entry.body, secret)
@@ -196,6 +195,11 @@ class PieceFlow:
                     self._value(part, _IDENTITY)
             case _:
                 self._values(_parts(line))
+
+    def _pick(self, parts: tuple[nodes.Part, ...]) -> None:
+        for part in parts:
+            # A group that is picked whole keeps its order.
+            self._value(part.source, ((part.local, part.source.type.is_nested),))
 
     def _values(self, values: Iterable[Expr | None]) -> None:
         for value in values:

@@ -1,6 +1,6 @@
 """Compiles a whole routine: its body, with its hooks round it; or, for a hook, the tests that come before its body."""
 
-from interpreter.engine.compiler import actions, coverage, expressions, facts, hooks, statements
+from interpreter.engine.compiler import actions, coverage, expressions, facts, groups, hooks, statements, tuples
 from interpreter.engine.compiler.always import ALWAYS_DUE
 from interpreter.engine.compiler.emitter import Emitter, Label, Unit
 from interpreter.engine.compiler.image import EntryLabel
@@ -10,10 +10,10 @@ from interpreter.engine.machine.codes import Fault
 from interpreter.engine.machine.instructions import Op
 from interpreter.engine.machine.layout import EMPTY, UNSET, Cell, Frame, Piece
 from interpreter.language.model.declarations import Hook, Routine
-from interpreter.language.model.nodes import Call, Loop, Read, Text, walk
+from interpreter.language.model.nodes import Call, Local, Loop, Read, Text, declared_by, walk
 from interpreter.language.model.types import NUMBER, group_of
 
-_IF_NOT_APPLIED = {"instead": UNSET, "to": UNSET, "offer": EMPTY}
+_IF_NOT_APPLIED = {"instead": UNSET, "to": UNSET, "offer": EMPTY, "was": EMPTY}
 
 
 def write(unit: Unit, routine: Routine) -> None:
@@ -21,6 +21,7 @@ def write(unit: Unit, routine: Routine) -> None:
     out.is_pure = routine.result is not None or routine.form in ("legal", "always")
     out.collects_garbage = not out.is_pure or any(isinstance(node, Loop) for node in walk(routine.body))
     out.arguments = [out.register() for _ in routine.parameters]
+    more = out.register(2) if hook and hooks.takes_more(out, hook.target, hook.when) else None
     for parameter, register in zip(routine.parameters, out.arguments, strict=True):
         out.hold(register, parameter.type)
         out.registers[parameter] = register
@@ -28,7 +29,7 @@ def write(unit: Unit, routine: Routine) -> None:
             out.registers[parameter] = out.result(routine.span, Op.COPY, register)
             out.hold(out.registers[parameter], parameter.type)
     if hook:
-        _hook(out, hook)
+        _hook(out, hook, more)
     elif routine.form == "formula":
         _formula(out)
     elif routine is unit.always:
@@ -92,6 +93,9 @@ def _rule(out: Emitter, landing: Label) -> None:
     if rule.form == "rule" and any(hook.is_carried for hook in afterwards):
         earlier = out.result(span, Op.COPY, out.constant(EMPTY))
         out.hold(earlier, group_of(NUMBER))
+    memories = out.result(span, Op.COPY, out.constant(EMPTY)) if hooks.hooked(out, "was") else None
+    if memories:
+        out.hold(memories, group_of(group_of(NUMBER)))
     with out.singling_out(out.unit.copies.hooked(rule)):
         hooks.replace(out, "instead", Frame.SCRATCH, leaving)
     if after_is_due:
@@ -103,6 +107,8 @@ def _rule(out: Emitter, landing: Label) -> None:
     if earlier:
         hooks.active_now(out, earlier)
         out.keep(span)
+    if memories:
+        hooks.remember(out, memories)
     coverage.body(out)
     statements.block(out, rule.body)
     if rule.form == "play":
@@ -112,7 +118,7 @@ def _rule(out: Emitter, landing: Label) -> None:
         out.emit(span, Op.JUMP_EQUAL, after_is_due, out.constant(0), leaving)
         out.emit(span, Op.COPY, after_is_due, out.constant(0))
         with out.singling_out(out.unit.copies.hooked(rule)):
-            hooks.run(out, "after", earlier)
+            hooks.run(out, "after", earlier, memories)
     out.place(leaving)
     if rule.ends_effects:
         out.emit(span, Op.EXPIRE)
@@ -129,23 +135,56 @@ def _announcement(phase: Routine) -> Text:
     return Text(phase.span, tuple(parts))
 
 
-def _hook(out: Emitter, hook: Hook) -> None:
+def _hook(out: Emitter, hook: Hook, more: int | None) -> None:
+    """`more` is the first of the arguments that `hooks.takes_more` tells of."""
     routine, span, this, skipped = out.routine, out.routine.span, out.arguments[0], Label()
     is_test = routine is hook.routine
     if is_test:
         _test_piece(out, hook, this, skipped)
     for index, local in enumerate(hook.lasting.kept if hook.lasting else ()):
         out.registers[local] = out.result(span, Op.PART_LOAD, this, Piece.EXTRA + index)
+    if hook.memory and more:
+        _recall(out, hook.memory.routine, more, skipped)
     if is_test and hook.condition:
         expressions.branch(out, hook.condition, False, skipped)
+    if more:
+        with out.unless(span, Op.JUMP_EQUAL, more + 1, out.constant(0)):
+            out.emit(span, Op.RETURN, out.constant(1))
     coverage.body(out)
-    statements.block(out, routine.body)
-    out.emit(span, Op.RETURN, out.constant(0))
+    if hook.when == "was":
+        for line in routine.body:
+            statements.line(out, line)
+        heading = this, out.constant(out.image.routine(routine))
+        out.emit(span, Op.RETURN_GROUP, tuples.pack(out, span, heading, _remembered(routine)), False)
+    else:
+        statements.block(out, routine.body)
+        out.emit(span, Op.RETURN, out.constant(0))
     out.place(skipped)
     if hook.when == "so_far":
         _give(out, out.arguments[-1])
     else:
         out.emit(span, Op.RETURN, out.constant(_IF_NOT_APPLIED.get(hook.when, 0)))
+
+
+def _remembered(memory: Routine) -> list[Local]:
+    return [local for line in memory.body for local in declared_by(line)]
+
+
+def _recall(out: Emitter, memory: Routine, memories: int, skipped: Label) -> None:
+    """A hook that did not count when the rule began has nothing to go by, and is skipped."""
+    span, found, locals_ = out.routine.span, Label(), _remembered(memory)
+    for local in locals_:
+        out.declare(local)
+    with groups.each_member(out, span, memories) as (items, passed):
+        out.emit(span, Op.JUMP_EQUAL, items, out.constant(EMPTY), passed)
+        for offset, wanted in enumerate((out.arguments[0], out.constant(out.image.routine(memory))), 1):
+            held = out.result(span, Op.LOAD, out.result(span, Op.ADD, items, out.constant(offset)))
+            out.emit(span, Op.JUMP_UNEQUAL, held, wanted, passed)
+        tuples.unpack(out, span, items, locals_, skipped=2)
+        out.emit(span, Op.JUMP, found)
+    out.emit(span, Op.JUMP, skipped)
+    out.place(found)
+    statements.keep_groups(out, span, locals_)
 
 
 def _may_reach_itself(out: Emitter, hook: Hook) -> bool:

@@ -4,7 +4,7 @@ If it keeps none, a bot needs only to deal those names afresh, which is quick. O
 wrong in that direction costs only time, so where this is unsure it says that there is a secret.
 """
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Container, Hashable, Iterable
 from typing import NamedTuple, cast
 
 from interpreter.diagnostics import Span
@@ -72,12 +72,15 @@ class _Game:
             self._begun.add(key)
             self.depth += 1
             frame = _Frame(self, dict(zip(routine.parameters, given, strict=False)), control)
+            if routine.hook and routine.hook.when == "was":
+                frame.remember(routine.body)
             if routine.hook and routine.hook.condition and routine is routine.hook.routine:
                 frame.control = frame.value(routine.hook.condition).knower
                 frame.result = Value(frame.control)
             for hook in routine.hooks:
                 if hook.when != "so_far":
                     frame.run_hook(hook, given)
+            frame.order_hooks(routine)
             frame.block(routine.body)
             # Twice, since any of them may come after any other.
             for hook in [hook for hook in routine.hooks if hook.when == "so_far"] * 2:
@@ -97,6 +100,7 @@ class _Frame:
         self.result = Value()
         self.asks: set[tuple[Span, Who]] = set()
         self.shuffled: set[Zone] = set()
+        self._outside: set[Local] | None = None  # within an `at once` loop, the locals from before it
         self._left: dict[str, Who] = {"loop": ALL, "routine": ALL}  # who knows whether it has been left
 
     @property
@@ -111,14 +115,14 @@ class _Frame:
         if any(knower != ALL for knower in knowers):
             self.game.kept.add(span)
 
-    def _pass(self, effects: Effects) -> None:
+    def _pass(self, effects: Effects, but: Container[Local] = ()) -> None:
         """The locals live through these choices and shuffles."""
         self.asks |= effects.asks
         self.shuffled |= effects.shuffled
         for local, held in self.locals.items() if effects.asks or effects.shuffled else ():
             if holds_pieces(local) and held.zones & effects.shuffled:
                 held = held._replace(knower=NOBODY)  # which place it points to
-            if held.knower != ALL:
+            if held.knower != ALL and local not in but:
                 asked = {(span, who == held.knower != NOBODY) for span, who in effects.asks}
                 self.locals[local] = held._replace(asked=held.asked | asked)
 
@@ -148,6 +152,16 @@ class _Frame:
         self.result = joined(self.result, effects.result, face_of(this))
         self._pass(effects)
 
+    def order_hooks(self, routine: Routine) -> None:
+        if self.game.model.hooks_go_by_choice and any(x.row and x.when in ("before", "after") for x in routine.hooks):
+            self._pass(Effects(asks=frozenset([(routine.span, NOBODY)])))
+
+    def remember(self, lines: Block) -> None:
+        """What `was` holds is not followed to where it is used."""
+        for line in lines:
+            held = self.value(cast(nodes.Bind, line).value)
+            self._keep(line.span, held.knower, held.seer)
+
     def _call(self, node: nodes.Call, control: Who) -> Value:
         given, which = tuple(map(self.value, node.arguments)), self.value(node.routine).knower
         if isinstance(node.routine, Const):
@@ -160,6 +174,8 @@ class _Frame:
         asks = frozenset[tuple[Span, Who]]().union(*(each.asks for each in called))
         self._pass(Effects(asks=asks, shuffled=frozenset[Zone]().union(*(each.shuffled for each in called))))
         self._ask_under(which, asks)
+        if asks and self._outside is not None:  # the other players' picks are waiting meanwhile
+            self._keep(node.span, *(held.knower for local, held in self.locals.items() if local not in self._outside))
         for argument, is_shown in zip(node.arguments, called[0].shown if len(called) == 1 else (), strict=False):
             if is_shown and isinstance(argument, Read) and self.locals.get(argument.local, Value()).knower != ALL:
                 self._show(argument.local)
@@ -191,7 +207,9 @@ class _Frame:
             case ZoneOrTrack():
                 key = self.value(node.key) if node.key else Value()
                 if isinstance(node.of, Zone):
-                    return Value(key.knower, game.seer(node.of, key.player), zones=frozenset([node.of]))
+                    return Value(
+                        key.knower, game.seer(node.of, node.of.holder or key.player), zones=frozenset([node.of])
+                    )
                 held = game.tracks.get(node.of, Value())
                 is_lost = bool(held.zones & game.shuffled)
                 return held._replace(knower=NOBODY if is_lost else face_of(key).knower)
@@ -243,6 +261,10 @@ class _Frame:
                 self._call(call, self._reached)
             case nodes.Branch():
                 self._branch(line)
+            case nodes.Loop(form="at once"):
+                self._outside = set(self.locals)
+                self._loop(line)
+                self._outside = None
             case nodes.Loop():
                 self._loop(line)
             case nodes.Choose() | nodes.Menu():
@@ -333,12 +355,14 @@ class _Frame:
         if isinstance(line.chooser.player, Read):
             self._show(line.chooser.player.local)
         if line.chooser.player:
-            self._pass(Effects(asks=frozenset([(line.span, chooser)])))
-        offered: list[tuple[Local | None, Expr | None, Expr | None]] = (
-            [(line.local, line.source, line.most)]
-            if isinstance(line, nodes.Choose)
-            else [(entry.local, entry.source, entry.condition) for entry in line.entries]
-        )
+            # Any other seat imagines a pass of an `at once` loop from its start, and so without the chooser's secrets.
+            inner = set() if self._outside is None else self.locals.keys() - self._outside
+            own = {local for local in inner if self.locals[local].knower == chooser != NOBODY}
+            self._pass(Effects(asks=frozenset([(line.span, chooser)])), own)
+        offered: list[tuple[Local | None, Expr | None, Expr | None]] = []
+        for each in [line] if isinstance(line, nodes.Choose) else line.entries:
+            offered.append((each.local, each.source, each.most if isinstance(each, nodes.Choose) else each.condition))
+            offered += [(part.local, part.source, None) for part in each.more]
         for local, source, condition in offered:
             value = self.value(source) if source else Value()
             limit = self.value(condition) if condition else Value()
@@ -350,9 +374,8 @@ class _Frame:
                 self._bind(local, value._replace(knower=knower, player=NOBODY, is_counted=True))
         if isinstance(line, nodes.Menu):
             self._alternatives((ALL, entry.body) for entry in line.entries)
-            for entry in line.entries:
-                if entry.local:
-                    del self.locals[entry.local]
+            for local in nodes.declared_by(line):
+                del self.locals[local]
 
     def _store(self, line: nodes.Store) -> None:
         track, value = cast(Track, line.place.of), self.value(line.value)

@@ -83,9 +83,11 @@ class Plan:
     def _add_zone(self, zone: Zone) -> None:
         cells, keys = self._cells_for(zone)
         kind, stream = self.kinds[zone.type.name], stream_key(zone.name)
+        if zone.family and not zone.holder:
+            stream = stream_key(f"{zone.name} {self._image.model.second_key(zone)}")
         seen = getattr(Seen, zone.visibility.upper().replace(" ", "_"))
         words = [seen, per_of(zone), kind, stream, NOTHING, 0, len(cells), len(keys), layout.Ordering.UNREAD, 0]
-        plan = self.plans[zone] = self._image.place(words, zone)
+        plan = self.plans[zone] = self._image.place([*words, zone.holder], zone)
         for key in keys:
             cells += [EMPTY, plan, key] + [0] * (layout.Zone.SIZE - layout.Zone.DRAWS)
 
@@ -103,6 +105,11 @@ class Plan:
         tracks = [track for track in model.every(Track) if per_of(track) == Per.PIECE]
         rows = model.rows.values()
         active = {row.index: tuple(self.plans[zone] for zone in row.active.zones) for row in rows if row.active}
+        active |= {row: tuple(map(self.plans.__getitem__, each.zones)) for each, row in self.lasting_rows.items()}
+        leaving = [(self.places[each], image.group(map(self.plans.__getitem__, each.leaving))) for each in tracks]
+        header[Code.LEAVING_RESETS] = image.group(word for pair in leaving if pair[1] for word in pair)
+        header[Code.WATCHES_LEAVING] = int(bool(header[Code.LEAVING_RESETS]) or any(x.zones for x in model.lastings))
+        header[Code.HOOKS_BY_HOLDER] = int(model.hooks_go_by_holder)
         header[Code.PIECE_SIZE], header[Code.ROWS] = len(self._piece), len(rows)
         header[Code.PIECE_TEMPLATE] = image.place(self._piece)
         header[Code.RESETS] = image.group(self.places[track] for track in tracks if track.resets)

@@ -1,6 +1,9 @@
 """Compiles blocks, locals and loops."""
 
-from interpreter.engine.compiler import actions, choices, coverage, expressions
+from collections.abc import Sequence
+
+from interpreter.diagnostics import Span
+from interpreter.engine.compiler import actions, at_once, choices, coverage, expressions
 from interpreter.engine.compiler.emitter import Emitter, Label
 from interpreter.engine.machine.instructions import Op
 from interpreter.engine.machine.layout import NOTHING, Frame
@@ -14,25 +17,27 @@ _ONE_INSTRUCTION = (Operator.ADD, Operator.SUBTRACT, Operator.JOIN, Operator.WIT
 def block(out: Emitter, statements: Block) -> None:
     with out.scope():
         for statement in statements:
-            out.release(statement.span)
-            coverage.statement(out, statement)
-            local = _new_local(statement)
-            if local:
-                out.registers[local] = out.register()
-            with (
-                out.scope(),
-                out.singling_out(() if isinstance(statement, nodes.Menu) else out.unit.copies.held(statement)),
-            ):
-                _statement(out, statement)
-            if local and local.type.is_group:
-                out.hold(out.registers[local], local.type)
-                out.keep(statement.span)
+            line(out, statement)
 
 
-def _new_local(statement: Stmt) -> Local | None:
-    if isinstance(statement, Choose) or (isinstance(statement, Bind) and statement.is_new):
-        return statement.local
-    return statement.arrivals if isinstance(statement, nodes.Create | nodes.Draw) else None
+def line(out: Emitter, statement: Stmt) -> None:
+    """Its locals last to the end of the caller's scope."""
+    out.release(statement.span)
+    coverage.statement(out, statement)
+    is_menu = isinstance(statement, nodes.Menu)
+    new = [] if is_menu or isinstance(statement, Loop) else nodes.declared_by(statement)
+    for local in new:
+        out.declare(local)
+    with out.scope(), out.singling_out(() if is_menu else out.unit.copies.held(statement)):
+        _statement(out, statement)
+    keep_groups(out, statement.span, new)
+
+
+def keep_groups(out: Emitter, span: Span, locals_: Sequence[Local]) -> None:
+    for local in locals_:
+        out.hold(out.registers[local], local.type)
+    if any(local.type.is_group for local in locals_):
+        out.keep(span)
 
 
 def _statement(out: Emitter, node: Stmt) -> None:
@@ -41,6 +46,8 @@ def _statement(out: Emitter, node: Stmt) -> None:
             _bind(out, node)
         case nodes.Branch():
             _branch(out, node)
+        case Loop(form="at once"):
+            at_once.loop(out, node)
         case Loop():
             _loop(out, node)
         case nodes.Give():
@@ -52,7 +59,7 @@ def _statement(out: Emitter, node: Stmt) -> None:
         case nodes.Lasting():
             pieces = sum(local.type.form == "piece" for local in node.kept)
             kept = [out.registers[local] for local in node.kept]
-            row, until = out.unit.plan.lasting_rows[node], out.image.routine(node.until)
+            row, until = out.unit.plan.lasting_rows[node], out.image.routine(node.until) if node.until else 0
             out.emit(node.span, Op.BEGIN_LASTING, row, until, pieces, len(kept), *kept)
         case _:
             actions.act(out, node)

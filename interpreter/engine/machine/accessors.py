@@ -48,6 +48,17 @@ def offer_at(cells: Cells, index: int) -> int:
 
 
 @helper
+def append_offer(cells: Cells, entry: int, source: int, item: int) -> None:
+    offer = offer_at(cells, offer_count(cells))
+    cells[cells[Cell.OFFERS]] += 1
+    cells[offer + Offer.ENTRY] = entry
+    cells[offer + Offer.VALUE] = item
+    cells[offer + Offer.SOURCE] = source
+    cells[offer + Offer.WEIGHT] = 1
+    cells[offer + Offer.PLACE] = 0
+
+
+@helper
 def offer_shape(code: Cells, cells: Cells, offer: int) -> int:
     return code[cells[offer + Offer.ENTRY] + Entry.SHAPE]
 

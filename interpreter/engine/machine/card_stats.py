@@ -1,10 +1,11 @@
 """Notes what becomes of each card and who leads, while a batch plays. It never changes the game."""
 
-from interpreter.engine.machine.accessors import is_piece, offer_at, offer_count, offer_shape, row_of, seat_bit, zone_of
+from interpreter.engine.machine.accessors import is_piece, offer_at, offer_count, row_of, seat_bit, zone_of
 from interpreter.engine.machine.bots.rollouts import evaluate
-from interpreter.engine.machine.layout import NOTHING, PIECE, UNSET, Cell, Code, Offer, Piece, Seen
-from interpreter.engine.machine.offers import chooser_knows
+from interpreter.engine.machine.layout import NOTHING, UNSET, Cell, Code, Offer, Piece, Seen
+from interpreter.engine.machine.lookalikes import chooser_knows
 from interpreter.engine.machine.subset import Cells, helper, offsets
+from interpreter.engine.machine.tuples import named_count, named_piece
 from interpreter.engine.machine.zones import holder_of, visibility
 
 
@@ -51,8 +52,8 @@ def _note_offers(code: Cells, cells: Cells, stats: Cells, start: int, pick: int)
     stats[start + Stats.STARTED] |= seat
     for index in range(offer_count(cells)):
         offer = offer_at(cells, index)
-        for part in range(Offer.VALUE if offer_shape(code, cells, offer) == PIECE else Offer.SOURCE, Offer.SOURCE + 1):
-            piece = cells[offer + part]
+        for part in range(named_count(code, cells, offer) + 1):
+            piece = named_piece(code, cells, offer, part) if part > 0 else cells[offer + Offer.SOURCE]
             if piece != NOTHING and row_of(code, cells, piece) < code[Code.ROWS] and chooser_knows(cells, piece):
                 card = start + Stats.CARDS + Card.SIZE * row_of(code, cells, piece)
                 stats[card + Card.SEEN] |= seat

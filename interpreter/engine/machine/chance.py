@@ -54,6 +54,6 @@ def zone_stream(code: Cells, cells: Cells, zone: int) -> int:
     """A key that is new each time that this zone asks."""
     key = cells[zone + Zone.KEY]
     if zone >= code[Code.PIECES]:
-        key = cells[key + Piece.SERIAL]
+        key = cells[key + Piece.SERIAL] + code[cells[zone + Zone.PLAN] + ZonePlan.HOLDER]
     cells[zone + Zone.DRAWS] = signed(cells[zone + Zone.DRAWS] + 1)
     return mix(mix(code[cells[zone + Zone.PLAN] + ZonePlan.STREAM] + key) + cells[zone + Zone.DRAWS])

@@ -1,6 +1,6 @@
 """Stops for a choice, and takes the answer."""
 
-from interpreter.engine.machine.accessors import offer_at, offer_count, row_of, seat_bit
+from interpreter.engine.machine.accessors import offer_at, offer_count, offer_shape, row_of, seat_bit
 from interpreter.engine.machine.basics import put, stop, value
 from interpreter.engine.machine.chance import below, game_stream, signed
 from interpreter.engine.machine.codes import Event, Outcome, Status
@@ -16,9 +16,23 @@ from interpreter.engine.machine.events import (
     write_value,
 )
 from interpreter.engine.machine.instructions import Op, instruction
-from interpreter.engine.machine.layout import CHANCE, NOTHING, PIECE, STOP, WAITING, Cell, Code, Entry, Offer, Piece
-from interpreter.engine.machine.offers import chooser_knows
+from interpreter.engine.machine.layout import (
+    CHANCE,
+    NOTHING,
+    PIECE,
+    STOP,
+    TUPLE,
+    WAITING,
+    Cell,
+    Code,
+    Entry,
+    Log,
+    Offer,
+    Piece,
+)
+from interpreter.engine.machine.lookalikes import chooser_knows
 from interpreter.engine.machine.subset import Cells, helper
+from interpreter.engine.machine.tuples import is_out_of_sight, place_seen, shape_at, tuple_of
 
 _MOST_SIDES = 1000  # a bigger roll goes the long way, where the limits are
 
@@ -77,11 +91,29 @@ def _write_chosen(code: Cells, cells: Cells, log: Cells, shape: int, item: int) 
 @helper
 def write_offer(code: Cells, cells: Cells, log: Cells, pick: int) -> None:
     offer = offer_at(cells, pick)
-    entry = cells[offer + Offer.ENTRY]
+    entry, is_tuple = cells[offer + Offer.ENTRY], offer_shape(code, cells, offer) == TUPLE
     write(log, entry)
-    write(log, cells[offer + Offer.PLACE])
+    write(log, cells[offer + (Offer.VALUE if is_tuple else Offer.PLACE)])
     _write_chosen(code, cells, log, PIECE, cells[offer + Offer.SOURCE])
-    _write_chosen(code, cells, log, code[entry + Entry.SHAPE], cells[offer + Offer.VALUE])
+    if not is_tuple:
+        _write_chosen(code, cells, log, code[entry + Entry.SHAPE], cells[offer + Offer.VALUE])
+        return
+    items = tuple_of(cells, offer)
+    for index in range(1, cells[items] + 1):
+        shape, item, sighting = shape_at(code, cells, entry, items, index), cells[items + index], log[Log.END]
+        _write_chosen(code, cells, log, shape, item)
+        if shape == PIECE and is_out_of_sight(code, cells, item) and not chooser_knows(cells, item):
+            log[sighting + 2] = place_seen(code, cells, item)
+
+
+@helper
+def choice_room(code: Cells, cells: Cells, log: Cells, pc: int) -> bool:
+    """Whether the log has room for any of the offers."""
+    longest = 0
+    for index in range(offer_count(cells) if code[pc + 7] != 0 and recording(log) else 0):
+        if offer_shape(code, cells, offer_at(cells, index)) == TUPLE:
+            longest = max(longest, cells[tuple_of(cells, offer_at(cells, index))])
+    return log_room(code, cells, log, pc, 3 + longest)
 
 
 @helper
@@ -100,7 +132,7 @@ def ask(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     is_asked = cells[Cell.MANUAL] != 0 if chooser == CHANCE else cells[Cell.CHOICES] < cells[Cell.MAX_CHOICES]
     if pick == WAITING and is_asked:
         return stop(cells, pc, Status.CHOOSING, 0)
-    if not log_room(code, cells, log, pc, 3):
+    if recording(log) and not choice_room(code, cells, log, pc):
         return STOP
     if chooser != CHANCE:
         if pick == WAITING:
@@ -117,10 +149,12 @@ def ask(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     offer, registers = offer_at(cells, pick), cells[Cell.FP] + code[pc + 1]
     for part in range(Offer.SOURCE + 1):
         cells[registers + part] = cells[offer + part]
+    if code[pc + 7] != 0:
+        cells[registers + Offer.SOURCE + 1] = tuple_of(cells, offer) if offer_shape(code, cells, offer) == TUPLE else 0
     cells[Cell.MOMENT] = signed(cells[Cell.MOMENT] + 1)
     cells[Cell.PICK] = WAITING
     cells[Cell.SP] = cells[Cell.OFFERS]
-    return pc + 6
+    return pc + 8
 
 
 @instruction(Op.ROLL)

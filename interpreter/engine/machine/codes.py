@@ -26,6 +26,7 @@ class Offering(IntEnum):
     EACH = 1  # an offer for each member that differs
     EACH_DIFFERENT = 2  # the same, where no two can be alike
     FROM_HOOKS = 3  # a group of (piece, entry, group) triples
+    EACH_TUPLE = 4
 
 
 class Verdict(IntEnum):
@@ -78,6 +79,7 @@ class Fault(IntEnum):
     TOO_MANY_PIECES = auto()
     OUT_OF_MEMORY = auto()
     CARRIED_TOO_DEEP = auto()
+    MOVED_TWICE = auto()
 
 
 class Event(IntEnum):
@@ -93,3 +95,4 @@ class Event(IntEnum):
     SAT = auto()  # seats; RETURNS, SITS_OUT or HAS_LOST; the note of its reason or 0
     ENDED = auto()  # outcome, winners, note
     KNEW = auto()  # row, zone, seats that learn it, seats that lose track of it, owner, address
+    UNVEILED = auto()  # nothing: all have chosen, and now learn of each other's choices

@@ -1,7 +1,19 @@
 """The loop that runs instructions until the machine stops."""
 
 # Each of these adds its instructions to the table, as do those that it imports.
-from interpreter.engine.machine import choices, frames, jumps, memos, queries, scalars, shuffling, tables, tracks  # noqa: F401
+from interpreter.engine.machine import (  # noqa: F401
+    at_once,
+    choices,
+    frames,
+    jumps,
+    memos,
+    offers,
+    queries,
+    scalars,
+    shuffling,
+    tables,
+    tracks,
+)  # fmt: skip
 from interpreter.engine.machine.instructions import execute
 from interpreter.engine.machine.layout import Cell
 from interpreter.engine.machine.subset import Cells, helper

@@ -1,13 +1,15 @@
 """Finds the pieces and lasting effects whose hooks count, in the order in which they run."""
 
+from interpreter.engine.machine.accessors import is_piece, seat_bit, zone_of
 from interpreter.engine.machine.basics import charge, copy_cells, cut, new_group, put, room, spend, value
 from interpreter.engine.machine.instructions import Op, instruction
 from interpreter.engine.machine.layout import EMPTY, FREE, LAST_LIVE, NOTHING, STOP, Cell, Code, Frame, Lasting, Piece
+from interpreter.engine.machine.leaving import count_reference, end_effect, is_among
 from interpreter.engine.machine.live_hooks import change_row, is_active, list_live
 from interpreter.engine.machine.pieces import piece_room
 from interpreter.engine.machine.sorting import sort_by_keys
 from interpreter.engine.machine.subset import Cells, helper
-from interpreter.engine.machine.zones import piece_count, tick
+from interpreter.engine.machine.zones import holder_of, piece_count, tick
 
 
 @instruction(Op.ACTIVE)
@@ -26,12 +28,28 @@ def active(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
 
 
 @helper
+def _player_of(code: Cells, cells: Cells, piece: int) -> int:
+    """Whose hooks these are, or NOTHING. A piece that nobody holds goes by its owner."""
+    if not is_piece(code, cells, piece):
+        return NOTHING
+    holder = holder_of(code, cells, zone_of(cells, piece)) if code[Code.HOOKS_BY_HOLDER] != 0 else NOTHING
+    return cells[piece + Piece.OWNER] if holder == NOTHING else holder
+
+
+@instruction(Op.ORDERER)
+def orderer(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
+    player = _player_of(code, cells, value(code, cells, pc + 2))
+    put(code, cells, pc, NOTHING if cells[Cell.LOST] & seat_bit(player) != 0 else player)
+    return pc + 3
+
+
+@helper
 def _precedence(code: Cells, cells: Cells, piece: int) -> int:
-    """Owners round the table from whoever's turn it is; then pieces with no owner; then lasting effects."""
+    """Players round the table from whoever's turn it is; then pieces of nobody's; then lasting effects."""
     if cells[piece + Piece.ROW] >= code[Code.ROWS]:
         return code[Code.SEATS] + 1
-    owner, first = cells[piece + Piece.OWNER], max(1, cells[cells[Cell.FP] + Frame.TURN])
-    return code[Code.SEATS] if owner == NOTHING else (owner - first) % code[Code.SEATS]
+    player, first = _player_of(code, cells, piece), max(1, cells[cells[Cell.FP] + Frame.TURN])
+    return code[Code.SEATS] if player == NOTHING else (player - first) % code[Code.SEATS]
 
 
 @helper
@@ -94,15 +112,13 @@ def jump_if_running(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     return pc + 2
 
 
-@helper
-def count_reference(cells: Cells, piece: int, change: int) -> None:
-    if piece >= 0:
-        cells[piece + Piece.REFERENCES] += change
-
-
 @instruction(Op.BEGIN_LASTING)
 def begin_lasting(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
-    effect = code[Code.PIECES]
+    effect, watched = code[Code.PIECES], code[code[Code.ROW_ACTIVE] + code[pc + 1]]
+    if watched != 0:
+        piece = value(code, cells, pc + 5)
+        if piece < 0 or not is_among(code, cells, zone_of(cells, piece), watched):
+            return pc + 5 + code[pc + 4]
     while effect < cells[Cell.PIECES_END] and cells[effect + Piece.ROW] != FREE:
         effect += code[Code.PIECE_SIZE]
     if effect == cells[Cell.PIECES_END]:
@@ -136,7 +152,4 @@ def expire(code: Cells, cells: Cells) -> None:
         effect, following = following, cells[following + Piece.NEXT_LIVE]
         unmet -= int(cells[effect + Piece.ROW] >= code[Code.ROWS])
         if cells[effect + Piece.ROW] >= code[Code.ROWS] and cells[effect + Lasting.UNTIL] == routine:
-            change_row(code, cells, effect, FREE)
-            cells[Cell.LASTING] -= 1
-            for i in range(cells[effect + Lasting.PIECES]):
-                count_reference(cells, cells[effect + Piece.EXTRA + i], -1)
+            end_effect(code, cells, effect)

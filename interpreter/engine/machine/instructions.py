@@ -107,6 +107,7 @@ class Op(IntEnum):
     HALT = ""
     ACTIVE = "rnn", Trait.ALLOCATES  # table of hooks by row, the address of their count or 0 to look at every piece
     HOOKS = "rvnn", Trait.ALLOCATES  # pieces, table, backwards
+    ORDERER = "rv"  # the player who may put this piece's hooks in order
     JUMP_INACTIVE = "vnj"  # piece, its row
     JUMP_RUNNING = "j"
     BEGIN_LASTING = "nnn(v)", Trait.MAY_GROW  # row, until which routine ends, how many of the locals are pieces
@@ -114,14 +115,21 @@ class Op(IntEnum):
     CREATE = "rvvvn", Trait.ALLOCATES | Trait.MAY_GROW  # deck, times, zone, face down
     MOVE = "vvnnn"  # pieces, zone, to the bottom, face down, a table of the rows that they can have or 0
     MOVE_ONE = "vvnnn"  # the same, for a piece or `nothing`
+    HALF_MOVE = "vvnnnn"  # as MOVE, and then 0 for the pieces to leave their zones, or 1 for them to land
     REFILL_OF = "rv"
     SHUFFLE = "v", Trait.MAY_GROW
     REVEAL = "vvnn"  # pieces, seats, the offset of one field's mask or 0, that field's note
     OFFER = "vj(nnv)"  # chooser, where to go if nothing is on offer, then entry, Offering, operand
-    ASK = (
-        "rvjnn",
-        Trait.MAY_GROW,
-    )  # three registers, audience, where the offers are worked out, chance's stream and its counter
+    TUPLES = (
+        "rvvn",
+        Trait.ALLOCATES,
+    )  # values, for each the tuples that follow it or else EMPTY, whether they are groups
+    # Three registers, audience, where the offers are worked out, chance's stream and its counter, whether it is at
+    # once, and whether it may offer tuples. If so, a fourth register gets the tuple.
+    ASK = "rvjnnnn", Trait.MAY_GROW
+    BEGIN_AT_ONCE = "v"  # seats
+    BEGIN_PASS = "vj"  # a player, where to go if they have had theirs
+    END_AT_ONCE = "j"  # where the first pass is
     ROLL = "rvvnnj"  # lowest, highest, chance's stream and its counter, where to go if no offers are needed
     TELL = "n(nv)"  # note, then shape and value
     SIT = "vn"  # seats, out

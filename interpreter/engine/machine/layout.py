@@ -59,7 +59,12 @@ class Cell:
     CHANGED = 37  # a bit for each `always` line that reads something which has changed since it last held
     MEMO = 38  # see `memos`; 0 when there is none
     FIRST_PLAYER = 39  # who made the first choice
-    PAYOFFS = 39  # + seat
+    AT_ONCE = 40  # the seats that are choosing at once; this and the next four are 0 at other times
+    UNASKED = 41  # those of them whose pass of the loop has yet to begin
+    PASS = 42  # the instruction that began the present pass
+    CHOICES_BEFORE = 43  # CHOICES as the loop began
+    CHOICES_BEFORE_PASS = 44
+    PAYOFFS = 44  # + seat
     HEADER_SIZE = PAYOFFS + limits.SEATS + 1
 
 
@@ -141,8 +146,9 @@ class Offer:
     VALUE = 1
     SOURCE = 2  # the piece whose text adds the entry
     WEIGHT = 3
-    PLACE = 4  # its number among the offers from one private zone
-    SIZE = 5
+    PLACE = 4  # its number among the offers from one private zone; for a tuple, 1 if it names a piece in one
+    TUPLE = 5  # from the start of the frame; VALUE is then a key for what its label says
+    SIZE = 6
 
 
 # The header of the program
@@ -161,7 +167,7 @@ class Code:
     RESETS = 11  # a group of the offsets of tracks that reset on moving
     ROWS = 12
     ROW_KINDS = 13
-    ROW_ACTIVE = 14  # for each row, a group of the zone plans where its hooks count
+    ROW_ACTIVE = 14  # for each row, a group of the zone plans where its hooks count, or that a lasting effect watches
     PRIVATE_PIECE_TRACKS = 15
     FINISH = 16  # where a game that has a result goes on
     SHUFFLE_ENTRY = 17
@@ -171,7 +177,10 @@ class Code:
     PIECE_TRACKS = 21  # a group of the plans of a piece's tracks, from Piece.EXTRA on
     ROW_COUNTS = 22  # for each row, a group of the addresses of the counts of live hooks that it adds to
     MERGES_RUNS = 23  # whether a candidate that is just like the one before joins its offer with no search
-    HEADER_SIZE = 24
+    LEAVING_RESETS = 24  # a group of pairs: a track's offset, and a group of the zone plans that it resets on leaving
+    WATCHES_LEAVING = 25  # whether a track or a lasting effect ends when a piece leaves some zones
+    HOOKS_BY_HOLDER = 26
+    HEADER_SIZE = 27
 
 
 # In the program: a zone's plan
@@ -187,6 +196,7 @@ class ZonePlan:
     COUNT = 7
     ORDERING = 8
     READERS = 9  # the bits of CHANGED that a change to it sets
+    HOLDER = 10  # for a zone per piece and per player, that seat; otherwise 0
 
 
 # What the order of a zone's pieces means to the rules
@@ -258,7 +268,16 @@ class Entry:
     FORM = 4
     LABEL = 5  # equal for entries that read the same
     KEY = 6  # its own, for bots' guesses; unlike its address, the same however the rules are compiled
+    PARTS = 7  # if its shape is TUPLE, a group of `Part` records
     IN_MENU, ONE, SEVERAL = range(3)  # forms: the last two are for choices with no menu
+
+
+# In the program: one of the things that a tuple names
+@offsets
+class Part:
+    SHAPE = 0
+    FATE = 1
+    SIZE = 2
 
 
 # What the rules do with a chosen piece
@@ -280,6 +299,7 @@ class Listing:
 # How a value is written to the log. Add GROUP_OF for each level of group.
 PLAIN, PIECE, ZONE, NO_VALUE = range(4)
 GROUP_OF = 4
+TUPLE = -1  # of an offer that names several values: see `tuples`
 
 
 # The header of the log

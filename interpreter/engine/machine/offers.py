@@ -1,6 +1,6 @@
 """Works out what a choice offers: copies merged, and in an order that gives nothing away."""
 
-from interpreter.engine.machine.accessors import is_piece, offer_at, offer_count, row_of, seat_bit, zone_of, zone_size
+from interpreter.engine.machine.accessors import append_offer, offer_at, offer_count, row_of, seat_bit, zone_of
 from interpreter.engine.machine.basics import copy_cells, fail, room, spend, value
 from interpreter.engine.machine.codes import Fault, Offering
 from interpreter.engine.machine.copies import (
@@ -10,109 +10,17 @@ from interpreter.engine.machine.copies import (
     in_anothers_hand,
     lies_beside,
     none_is_singled_out,
-    one_is_singled_out,
     place_near,
-    reach,
 )
 from interpreter.engine.machine.instructions import Op, instruction
-from interpreter.engine.machine.layout import (
-    CHANCE,
-    NOTHING,
-    PIECE,
-    STOP,
-    Cell,
-    Code,
-    Entry,
-    Fate,
-    Offer,
-    Piece,
-    Seen,
-    Zone,
-)
+from interpreter.engine.machine.layout import CHANCE, NOTHING, PIECE, STOP, Cell, Code, Entry, Offer, Piece, Zone
+from interpreter.engine.machine.lookalikes import chooser_knows, interchangeable, merge_reach, place_key, told_apart
 from interpreter.engine.machine.sorting import sort_by_keys
 from interpreter.engine.machine.subset import Cells, helper
-from interpreter.engine.machine.zones import holder_of, place_in_zone, visibility
+from interpreter.engine.machine.tuples import add_tuples
 
 _ANY_OFFER, _NO_OFFER = -1, -2
 _UNASKED = -1
-
-
-@helper
-def chooser_knows(cells: Cells, piece: int) -> bool:
-    return piece < 0 or cells[Cell.PLAYER] == CHANCE or cells[piece + Piece.KNOWN] & seat_bit(cells[Cell.PLAYER]) != 0
-
-
-@helper
-def _owners_differ(code: Cells, cells: Cells, a: int, b: int) -> bool:
-    """As far as the chooser can tell. If the rules never ask, owners count only in a public zone."""
-    if code[Code.OWNERS_MATTER] != 0 and cells[Cell.PLAYER] == CHANCE:
-        return cells[a + Piece.OWNER] != cells[b + Piece.OWNER]
-    if cells[a + Piece.APPARENT_OWNER] == cells[b + Piece.APPARENT_OWNER]:
-        return False
-    return code[Code.OWNERS_MATTER] != 0 or visibility(code, cells, zone_of(cells, a)) == Seen.PUBLIC
-
-
-@helper
-def _look_alike(code: Cells, cells: Cells, a: int, b: int) -> bool:
-    if cells[a + Piece.ROW] != cells[b + Piece.ROW] or not (chooser_knows(cells, a) and chooser_knows(cells, b)):
-        return False
-    if _owners_differ(code, cells, a, b) or cells[a + Piece.FACE_DOWN] != cells[b + Piece.FACE_DOWN]:
-        return False
-    if cells[a + Piece.REFERENCES] + cells[b + Piece.REFERENCES] > 0:
-        return False
-    # Merging by a track that the chooser cannot see would show it.
-    secretive = code[Code.PRIVATE_PIECE_TRACKS] != 0 and cells[Cell.PLAYER] != CHANCE
-    if secretive and holder_of(code, cells, zone_of(cells, a)) != cells[Cell.PLAYER]:
-        return False
-    offset = Piece.EXTRA
-    while offset < code[Code.FIELD_MASKS] and cells[a + offset] == cells[b + offset]:
-        offset += 1
-    return offset == code[Code.FIELD_MASKS]
-
-
-@helper
-def _attachments(code: Cells, cells: Cells, piece: int) -> int:
-    count = 0
-    for offset in range(code[Code.HOSTED], code[Code.HOSTED_END], Zone.SIZE):
-        count += zone_size(cells, piece + offset)
-    return count
-
-
-@helper
-def _interchangeable(code: Cells, cells: Cells, a: int, b: int) -> bool:
-    if a == b or min(a, b) == NOTHING:
-        return a == b
-    if a < 0 or b < 0:
-        return a < 0 and b < 0 and row_of(code, cells, a) == row_of(code, cells, b)
-    if not is_piece(code, cells, a) or zone_of(cells, a) != zone_of(cells, b) or not _look_alike(code, cells, a, b):
-        return False
-    for offset in range(code[Code.HOSTED], code[Code.HOSTED_END], Zone.SIZE):
-        on_a, on_b = cells[a + offset + Zone.GROUP], cells[b + offset + Zone.GROUP]
-        if cells[on_a] != cells[on_b]:
-            return False
-        for i in range(1, cells[on_a] + 1):
-            x, y = cells[on_a + i], cells[on_b + i]
-            if not _look_alike(code, cells, x, y) or _attachments(code, cells, x) + _attachments(code, cells, y) > 0:
-                return False
-    return True
-
-
-@helper
-def _add(cells: Cells, entry: int, source: int, item: int) -> None:
-    offer = offer_at(cells, offer_count(cells))
-    cells[cells[Cell.OFFERS]] += 1
-    cells[offer + Offer.ENTRY] = entry
-    cells[offer + Offer.VALUE] = item
-    cells[offer + Offer.SOURCE] = source
-    cells[offer + Offer.WEIGHT] = 1
-    cells[offer + Offer.PLACE] = 0
-
-
-@helper
-def _told_apart(code: Cells, cells: Cells, fate: int, a: int, b: int) -> bool:
-    if fate == Fate.READ or a == b or a < 0 or cells[Cell.FIRST_COPIES] != 0:
-        return False
-    return one_is_singled_out(code, cells, a, b)
 
 
 @helper
@@ -138,38 +46,32 @@ def _merge_or_add(code: Cells, cells: Cells, entry: int, source: int, item: int,
         offer = offer_at(cells, index)
         other, other_source = cells[offer + Offer.VALUE], cells[offer + Offer.SOURCE]
         if cells[offer + Offer.ENTRY] != entry or not (
-            _interchangeable(code, cells, item, other) if pieces else item == other
+            interchangeable(code, cells, item, other) if pieces else item == other
         ):
             continue
         # A piece that targets itself differs from one that targets its copy.
         alike_aim = not pieces or (item == source) == (other == other_source)
-        if not (alike_aim and _interchangeable(code, cells, source, other_source)):
+        if not (alike_aim and interchangeable(code, cells, source, other_source)):
             continue
         twin = max(twin, index)
         is_allowed = allowed == _ANY_OFFER if allowed < 0 else allowed == index
-        if source != other_source and _reach(code, cells, source_fate, source) == NEVER:
+        if source != other_source and merge_reach(code, cells, source_fate, source) == NEVER:
             is_allowed = False
         if is_allowed and may_differ:
             is_allowed = not (
-                _told_apart(code, cells, fate, item, other)
-                or _told_apart(code, cells, source_fate, source, other_source)
+                told_apart(code, cells, fate, item, other) or told_apart(code, cells, source_fate, source, other_source)
             )
         if is_allowed:
             cells[offer + Offer.WEIGHT] += 1
             return index
         if source == NOTHING and allowed == _NO_OFFER:
             break
-    _add(cells, entry, source, item)
+    append_offer(cells, entry, source, item)
     if twin < 0 or cells[Cell.PLAYER] != CHANCE:
         return offer_count(cells) - 1
     # Chance's copies stay together, so that a seed picks the same name whether or not they are merged.
     _move_last_offer(cells, twin + 1)
     return twin + 1
-
-
-@helper
-def _reach(code: Cells, cells: Cells, fate: int, piece: int) -> int:
-    return ANYWHERE if piece < 0 or cells[Cell.FIRST_COPIES] != 0 else reach(code, cells, fate, piece)
 
 
 @helper
@@ -189,7 +91,7 @@ def _run_of_copies(code: Cells, cells: Cells, group: int, first: int, last: int,
         differs |= cells[piece + Piece.APPARENT_OWNER] ^ cells[model + Piece.APPARENT_OWNER]
         if differs != 0 or (place > 0 and cells[row + place + end + 1 - first] != piece):
             break
-        if code[Code.HOSTED_END] > Piece.EXTRA and not _interchangeable(code, cells, piece, model):
+        if code[Code.HOSTED_END] > Piece.EXTRA and not interchangeable(code, cells, piece, model):
             break
         end += 1
     return end - first
@@ -210,7 +112,7 @@ def add_offers(code: Cells, cells: Cells, entry: int, source: int, group: int, c
             continue
         bit = 1 << ((row_of(code, cells, item) if pieces else item) & 63)
         if merging and met & bit != 0:
-            merges = _reach(code, cells, code[entry + Entry.FATE], item) if pieces else ANYWHERE
+            merges = merge_reach(code, cells, code[entry + Entry.FATE], item) if pieces else ANYWHERE
             allowed, place = _ANY_OFFER if merges == ANYWHERE else _NO_OFFER, 0
             if merges == NEIGHBOURS and i > 1:
                 place = place_near(cells, item, i + offset)
@@ -225,7 +127,7 @@ def add_offers(code: Cells, cells: Cells, entry: int, source: int, group: int, c
                 i += run
         else:
             latest = offer_count(cells)
-            _add(cells, entry, source, item)
+            append_offer(cells, entry, source, item)
         met |= bit
 
 
@@ -246,21 +148,13 @@ def _order_tells(code: Cells, cells: Cells, group: int) -> bool:
 
 @helper
 def _by_place(code: Cells, cells: Cells, group: int) -> int:
-    """A copy above the stack, by zone and place. In another's private zone, the pieces that the chooser knows lead."""
+    """A copy above the stack, by zone and place."""
     copy, count = cells[Cell.SP], cells[group]
     keys = copy + 1 + count
     copy_cells(cells, copy, group, count + 1)
     for by_zone in range(2):
         for i in range(count):
-            piece, key = cells[copy + 1 + i], NOTHING
-            if piece >= 0 and by_zone == 1:
-                zone = zone_of(cells, piece)
-                fixed = code[Code.PIECES]
-                key = zone if zone < fixed else fixed + cells[cells[zone + Zone.KEY] + Piece.ARRIVED]
-            elif piece >= 0:
-                named = chooser_knows(cells, piece) and in_anothers_hand(code, cells, piece)
-                key = cells[piece + Piece.ROW] - code[Code.ROWS] if named else place_in_zone(cells, piece)
-            cells[keys + i] = key
+            cells[keys + i] = place_key(code, cells, cells[copy + 1 + i], by_zone == 1)
         sort_by_keys(cells, copy + 1, keys, count)
     return copy
 
@@ -306,11 +200,13 @@ def offer(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
         operand = value(code, cells, at + 2)
         if code[at + 1] == Offering.IF_TRUE:
             if operand == 1:
-                _add(cells, code[at], NOTHING, NOTHING)
+                append_offer(cells, code[at], NOTHING, NOTHING)
         elif code[at + 1] == Offering.FROM_HOOKS:
             for triple in range(operand + 1, operand + 1 + cells[operand], 3):
                 if chooser_knows(cells, cells[triple]):
                     _add_entry(code, cells, cells[triple + 1], cells[triple], cells[triple + 2], True)
+        elif code[at + 1] == Offering.EACH_TUPLE:
+            add_tuples(code, cells, code[at], operand)
         else:
             _add_entry(code, cells, code[at], NOTHING, operand, code[at + 1] == Offering.EACH)
     cells[Cell.SP] = offer_at(cells, cells[offers])

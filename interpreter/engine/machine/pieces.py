@@ -36,6 +36,7 @@ from interpreter.engine.machine.layout import (
     Zone,
     ZonePlan,
 )
+from interpreter.engine.machine.leaving import note_leaving
 from interpreter.engine.machine.live_hooks import update_live
 from interpreter.engine.machine.subset import Cells, helper, inlined
 from interpreter.engine.machine.zones import (
@@ -50,6 +51,8 @@ from interpreter.engine.machine.zones import (
 )
 from interpreter.limits import ATTACHMENT_NESTING
 from interpreter.limits import PIECES as MOST_PIECES
+
+LEAVES, LANDS, _WHOLE = range(3)  # how much of a move is made
 
 
 @helper
@@ -188,6 +191,8 @@ def _arrive(code: Cells, cells: Cells, piece: int, zone: int, holder: int) -> No
     if zone_of(cells, piece) != zone:
         for i in range(code[Code.RESETS] + 1, code[Code.RESETS] + 1 + code[code[Code.RESETS]]):
             cells[piece + code[i]] = code[code[Code.PIECE_TEMPLATE] + code[i]]
+        if code[Code.WATCHES_LEAVING] != 0:
+            note_leaving(code, cells, piece, zone)
     if cells[piece + Piece.OWNER] == NOTHING:
         cells[piece + Piece.OWNER] = holder
     if cells[piece + Piece.APPARENT_OWNER] == NOTHING:
@@ -202,7 +207,7 @@ def _arrive(code: Cells, cells: Cells, piece: int, zone: int, holder: int) -> No
 def move(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     moving = value(code, cells, pc + 1)
     pieces = mark_pieces(cells, pc, moving) if log_room(code, cells, log, pc, cells[moving]) else STOP
-    return STOP if pieces == STOP else _move_marked(code, cells, log, pc, pieces, cells[pieces])
+    return STOP if pieces == STOP else _move_marked(code, cells, log, pc, pieces, cells[pieces], _WHOLE)
 
 
 @instruction(Op.MOVE_ONE)
@@ -213,12 +218,26 @@ def move_one(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     if not log_room(code, cells, log, pc, 1) or not room(cells, pc, 2):
         return STOP
     cells[cells[Cell.SP]], cells[cells[Cell.SP] + 1], cells[piece + Piece.MARK] = 1, piece, 1
-    return _move_marked(code, cells, log, pc, cells[Cell.SP], 1)
+    return _move_marked(code, cells, log, pc, cells[Cell.SP], 1, _WHOLE)
+
+
+@instruction(Op.HALF_MOVE)
+def half_move(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
+    """For moves at once: all the pieces leave before any lands, so a hand that is passed on is passed whole."""
+    moving = value(code, cells, pc + 1)
+    pieces = mark_pieces(cells, pc, moving) if log_room(code, cells, log, pc, cells[moving]) else STOP
+    if pieces == STOP or _move_marked(code, cells, log, pc, pieces, cells[pieces], code[pc + 6]) == STOP:
+        return STOP
+    for i in range(1, cells[pieces] + 1):
+        cells[cells[pieces + i] + Piece.MARK] = 0
+    if cells[pieces] > 0:
+        show_top(code, cells, log, value(code, cells, pc + 2))
+    return pc + 7
 
 
 @helper
 @inlined
-def _move_marked(code: Cells, cells: Cells, log: Cells, pc: int, pieces: int, count: int) -> int:
+def _move_marked(code: Cells, cells: Cells, log: Cells, pc: int, pieces: int, count: int, half: int) -> int:
     zone, bottom = value(code, cells, pc + 2), code[pc + 3] != 0
     if count == 0:
         return pc + 6
@@ -234,11 +253,12 @@ def _move_marked(code: Cells, cells: Cells, log: Cells, pc: int, pieces: int, co
         return fail(cells, pc, Fault.CARRIED_TOO_DEEP, ATTACHMENT_NESTING)
     if count > 1 and not spend_on_searches(code, cells, pc, pieces):
         return STOP
-    for i in range(1, count + 1):
+    leaving = 0 if half == LANDS else count
+    for i in range(1, leaving + 1):
         cells[zone_of(cells, cells[pieces + i]) + Zone.LEAVING] += 1
     watchers, holder = viewers(code, cells, zone), holder_of(code, cells, zone)
     lands_on_top = visibility(code, cells, zone) == Seen.TOP_ONLY and (not bottom or zone_size(cells, zone) == 0)
-    for i in range(1, count + 1):
+    for i in range(1, leaving + 1):
         _depart(
             code,
             cells,
@@ -248,13 +268,15 @@ def _move_marked(code: Cells, cells: Cells, log: Cells, pc: int, pieces: int, co
             zone,
             code[Code.ALL_SEATS] if lands_on_top and i == count else watchers,
         )
-    for i in range(1, count + 1 if recording(log) else 0):
+    for i in range(1, leaving + 1 if recording(log) else 0):
         _record_move(code, cells, log, pc, cells[pieces + i], zone)
-    for i in range(1, count + 1):
+    for i in range(1, leaving + 1):
         origin = zone_of(cells, cells[pieces + i])
         if cells[origin + Zone.LEAVING] > 0:
             work += zone_size(cells, origin) // 8
             _remove_marked(code, cells, log, origin)
+    if half == LEAVES:
+        return pc + 6
     note_change(code, cells, zone)
     group = widen(cells, zone, count)
     below = cells[group]

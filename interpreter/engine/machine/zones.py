@@ -31,8 +31,10 @@ def host_of(code: Cells, cells: Cells, zone: int) -> int:
 
 @helper
 def holder_of(code: Cells, cells: Cells, zone: int) -> int:
-    """A piece's own zones belong to whoever holds that piece."""
+    """A piece's own zones belong to whoever holds that piece, unless it has one for each player."""
     while zone >= code[Code.PIECES]:
+        if code[cells[zone + Zone.PLAN] + ZonePlan.HOLDER] != 0:
+            return code[cells[zone + Zone.PLAN] + ZonePlan.HOLDER]
         zone = outer_zone(cells, zone)
     return cells[zone + Zone.KEY] if code[cells[zone + Zone.PLAN] + ZonePlan.PER] == Per.PLAYER else NOTHING
 

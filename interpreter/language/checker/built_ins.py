@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from interpreter.diagnostics import Span
-from interpreter.language.checker import expressions, names, operators, sideboards
+from interpreter.language.checker import expressions, memories, names, operators, sideboards
 from interpreter.language.checker.context import Scope, unknown
 from interpreter.language.checker.conversions import mismatch, to_group
 from interpreter.language.model.declarations import Kind, Zone
@@ -85,7 +85,9 @@ def _every(scope: Scope, span: Span, node: Expression) -> Expr:
     of = scope.find(node, Kind, "kind") if isinstance(found, Kind) else scope.find(node, Zone, "zone or kind")
     if of is None or of.type.is_unknown:
         return unknown(span)
-    return Apply(span, group_of(Type("piece", of.type.name)), Operator.EVERY, (Const(node.span, UNKNOWN, of),))
+    pieces, named = group_of(Type("piece", of.type.name)), of.namesakes if isinstance(of, Zone) else [of]
+    groups = tuple(Apply(span, pieces, Operator.EVERY, (Const(node.span, UNKNOWN, each),)) for each in named)
+    return Apply(span, pieces, Operator.JOIN, groups) if groups[1:] else groups[0]
 
 
 def _pick(span: Span, comparison: Operator, left: Expr, right: Expr) -> Expr:
@@ -160,6 +162,7 @@ FUNCTIONS = {
     "sideboard": Function(
         ["deck"], sideboards.check, "The cards that its list keeps apart, as a deck. It may be empty."
     ),
+    "was": Function(["E"], memories.check, "In an `after` hook: what E was just before the rule's own lines."),
     "seat": Function(["n"], _seat, "One player, counting from 1."),
     "next": Function(["p"], partial(_of_player, Operator.NEXT, PLAYER), "The player after p."),
     "previous": Function(["p"], partial(_of_player, Operator.PREVIOUS, PLAYER), "The player before p."),

@@ -2,9 +2,9 @@
 
 from interpreter import limits
 from interpreter.language.checker import actions, expressions, names, statements
-from interpreter.language.checker.context import Scope
+from interpreter.language.checker.context import Scope, past_limit
 from interpreter.language.checker.conversions import mismatch
-from interpreter.language.model.nodes import Choose, Chooser, Const, Entry, Expr, Menu, Stmt
+from interpreter.language.model.nodes import Choose, Chooser, Const, Entry, Expr, Menu, Part, Stmt
 from interpreter.language.model.types import FLAG, NUMBER, PLAYER
 from interpreter.language.syntax import tree
 
@@ -14,7 +14,9 @@ def check(scope: Scope, node: tree.Choose | tree.Menu | tree.Roll) -> Stmt:
         scope.model.chance_names.add("" if isinstance(node, tree.Menu) else node.name.text)
     if isinstance(node, tree.Menu):
         return Menu(node.span, _chooser(scope, node.chooser), tuple(_entry(scope, each) for each in node.entries))
-    source = candidates(scope, node.source, node.name)
+    source = expressions.group(scope, node.source, node.name)
+    if source.type.is_nested and (isinstance(node, tree.Roll) or node.amount):
+        source = mismatch(scope, source, "a group of single values", "groups can be chosen only one at a time")
     if isinstance(node, tree.Roll):
         chooser = Chooser(node.span, None, actions.audience(scope, node.span, node.audience), None)
         count = _number(scope, node.count)
@@ -22,19 +24,28 @@ def check(scope: Scope, node: tree.Choose | tree.Menu | tree.Roll) -> Stmt:
         return Choose(node.span, chooser, local, source, most=count, puts_back=True)
     chooser, amount = _chooser(scope, node.chooser), node.amount
     if amount is None:
-        return Choose(node.span, chooser, scope.bind(node.name, source.type.member), source, node.may)
+        local = scope.bind(node.name, source.type.member)
+        return Choose(node.span, chooser, local, source, node.may, more=_more(scope, node.more))
+    if node.more:
+        message = "a choice of several things picks one of each"
+        scope.error(amount.span, "misplaced", message, f"leave this out, or choose {node.name.text} from subsets(…)")
     least, most = _number(scope, amount.least), _number(scope, amount.most)
     if most is None:
         least, most = Const(amount.span, NUMBER, 0), Const(amount.span, NUMBER, limits.LARGEST_NUMBER)
     local = scope.bind(node.name, source.type)
+    _more(scope, node.more)
     return Choose(node.span, chooser, local, source, node.may, least, most, amount.exactly)
 
 
-def candidates(scope: Scope, node: tree.Expression, name: tree.Name) -> Expr:
-    source = expressions.group(scope, node, name)
-    if source.type.is_nested:
-        return mismatch(scope, source, "a group of single values", "let them choose the members, one at a time")
-    return source
+def _more(scope: Scope, written: tuple[tree.Part, ...]) -> tuple[Part, ...]:
+    if len(written) >= limits.CHOICE_PARTS:
+        raise past_limit(written[-1].span, f"one choice may pick at most {limits.CHOICE_PARTS} things")
+    parts = []
+    for node in written:
+        scope.checker.check_text(node.span, node.word)
+        source = expressions.group(scope, node.source, node.name)
+        parts.append(Part(node.span, scope.bind(node.name, source.type.member), source, node.word.strip()))
+    return tuple(parts)
 
 
 def _number(scope: Scope, node: tree.Expression | None) -> Expr | None:
@@ -51,7 +62,8 @@ def _entry(scope: Scope, node: tree.Entry) -> Entry:
     source, condition = entry_header(scope, node)
     with scope.level():
         local = scope.bind(node.name, source.type.member) if node.name and source else None
-        return Entry(node.span, node.label, local, source, condition, statements.block(scope, node.body))
+        more = _more(scope, node.more)
+        return Entry(node.span, node.label, local, source, condition, statements.block(scope, node.body), more)
 
 
 def entry_header(scope: Scope, node: tree.Entry) -> tuple[Expr | None, Expr | None]:
@@ -59,12 +71,12 @@ def entry_header(scope: Scope, node: tree.Entry) -> tuple[Expr | None, Expr | No
     scope.checker.check_text(node.span, node.label)
     if not node.label.strip():
         scope.error(node.span, "no-label", "an entry needs a label that players can read")
-    source = candidates(scope, node.source, node.name) if node.source and node.name else None
+    source = expressions.group(scope, node.source, node.name) if node.source and node.name else None
     errors = len(scope.diagnostics)
     condition = expressions.expect(scope, node.condition, FLAG) if node.condition else None
-    if node.name and any(each.span.text == node.name.text for each in scope.diagnostics[errors:]):
-        span = scope.diagnostics[errors].span
+    picked = {name.text for name in (node.name, *(part.name for part in node.more)) if name}
+    if span := next((each.span for each in scope.diagnostics[errors:] if each.span.text in picked), None):
         del scope.diagnostics[errors:]
-        message = f'"if" decides the whole entry, so it cannot use "{node.name.text}"'
+        message = f'"if" decides the whole entry, so it cannot use "{span.text}"'
         scope.error(span, "unknown-name", message, 'use "where" to test each candidate')
     return source, condition

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from interpreter import limits
 from interpreter.diagnostics import where_is
-from interpreter.language.checker import bodies, hooks
+from interpreter.language.checker import bodies, hooks, two_keys
 from interpreter.language.checker.constants import constant
 from interpreter.language.checker.context import Checker, Scope, past_limit
 from interpreter.language.checker.names import PIECE_PROPERTIES
-from interpreter.language.model.declarations import Deck, Field, Kind, Per, Routine, Track, Values, Zone
+from interpreter.language.model.declarations import Deck, Family, Field, Kind, Per, Routine, Track, Values, Zone
 from interpreter.language.model.types import FLAG, NOTHING, NUMBER, PLAYER, TEXT, UNKNOWN, Type, group_of
 from interpreter.language.sheets.cell_values import key
 from interpreter.language.syntax import tree
@@ -86,12 +86,14 @@ def check_kind(checker: Checker, node: tree.Kind, kind: Kind) -> None:
 
 def check_zone(checker: Checker, node: tree.Zone, zone: Zone) -> None:
     scope = checker.constant_scope()
-    zone.per = _per(scope, node.per, node.name)
+    zone.per, family = _keys(scope, node.per, node.name)
     kind = _kind(scope, node.kind, node.name, f'as in "{node.visibility} Card"')
     zone.type = Type("zone", kind.name) if kind else UNKNOWN
     if node.visibility in ("private", "others") and (zone.per is None or zone.per.key.form in ("number", "value")):
         message = f'"{zone.name}" belongs to no player, so it cannot be "{node.visibility}"'
         scope.error(node.name.span, "no-holder", message, 'add "per player", or make it hidden')
+    if family:
+        checker.model.add_family(zone, family)
 
 
 def check_refill(checker: Checker, node: tree.Zone, zone: Zone) -> None:
@@ -105,16 +107,17 @@ def check_refill(checker: Checker, node: tree.Zone, zone: Zone) -> None:
         scope.error(
             node.refill.span, "bad-refill", f'"{refill.name}" is {refill.type}, and "{zone.name}" is {zone.type}'
         )
-    elif refill.per and refill.per != zone.per:
+    elif refill.per and refill.written_keys not in (zone.written_keys, [zone.per]):
         message = f'there is a "{refill.name}" for each {refill.per.key.spelling}, so which one refills "{zone.name}"?'
         scope.error(node.refill.span, "bad-refill", message, "move the pieces with a rule instead")
     else:
-        zone.refill = refill
+        for index, each in enumerate(zone.namesakes):
+            each.refill = refill.namesakes[index if refill.family else 0]
 
 
 def check_track(checker: Checker, node: tree.Track, track: Track) -> None:
     scope = checker.constant_scope()
-    track.per = _per(scope, node.per, node.name)
+    track.per, family = _keys(scope, node.per, node.name)
     spelt = type_of(scope, node.type) if node.type else None
     start = constant(scope, node.start, spelt) if node.start else None
     of = spelt or (start.type if start else NOTHING)
@@ -126,8 +129,17 @@ def check_track(checker: Checker, node: tree.Track, track: Track) -> None:
         scope.error(node.name.span, "wrong-type", "a track holds one value, not a group", hint)
     else:
         track.type, track.start = of, start.value if start else None
-    if track.resets and (track.per is None or track.per.key.form not in ("piece", "unknown")):
-        scope.error(node.name.span, "misplaced", "only a track that each piece has can reset on moving")
+    is_on_pieces = track.per is not None and track.per.key.form in ("piece", "unknown")
+    if (track.resets or node.leaving) and not is_on_pieces:
+        message = f"only a track that each piece has can reset on {'moving' if track.resets else 'leaving'}"
+        scope.error(node.name.span, "misplaced", message)
+    elif track.per:
+        track.leaving = hooks.zones_for(scope, node.leaving, track.per.key)
+    if family:
+        checker.model.add_family(track, family)
+    if track.private and track.holder:
+        message = "a track that is per player and per piece cannot be private"
+        scope.error(node.name.span, "misplaced", message, 'go by named values in place of the pieces, as in "per Lane"')
 
 
 def check_count(checker: Checker) -> None:
@@ -156,9 +168,11 @@ def _kind(scope: Scope, name: tree.Name | None, node: tree.Node, example: str) -
     return None
 
 
-def _per(scope: Scope, node: tree.Expression | None, name: tree.Name) -> Per | None:
-    if node is None:
-        return None
+def _keys(scope: Scope, nodes: Sequence[tree.Expression], name: tree.Name) -> tuple[Per | None, Family | None]:
+    return two_keys.split(scope, name.span, [_per(scope, node, name) for node in nodes]) if nodes else (None, None)
+
+
+def _per(scope: Scope, node: tree.Expression, name: tree.Name) -> Per:
     if isinstance(node, tree.Operation):
         low, high = (constant(scope, operand, NUMBER).value for operand in node.operands)
         if low is not None and high is not None and 0 <= high - low < limits.INDEXED_COPIES:

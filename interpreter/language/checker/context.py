@@ -14,7 +14,7 @@ from interpreter.diagnostics import Diagnostic, RulesError, Span, closest, did_y
 from interpreter.language.checker import hints
 from interpreter.language.checker.editor_listener import EditorListener
 from interpreter.language.model.declarations import Deck, Declared, Model, Routine, Zone
-from interpreter.language.model.nodes import Const, Lasting, Local, ReturnValue
+from interpreter.language.model.nodes import Bind, Const, Lasting, Local, ReturnValue
 from interpreter.language.model.types import UNKNOWN, Type
 from interpreter.language.project.loader import Source
 from interpreter.language.syntax import tree
@@ -151,6 +151,7 @@ class Scope:
     ended: set[str] = attrs.Factory(set)  # the locals of blocks that are over
     excused: set[str] = attrs.Factory(set)  # unknown names that have had their one error
     so_far: Local | None = None  # in an `adjust`
+    remembered: list[Bind] = attrs.Factory(list)  # each `was` of an `after` hook
     loops: int = 0
     locals: int = 0  # in this block and those round it, hidden ones too
 

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from interpreter.diagnostics import Span
-from interpreter.language.checker import built_ins, expressions, hints, names
+from interpreter.language.checker import built_ins, expressions, hints, names, two_keys
 from interpreter.language.checker.context import Scope, unknown
 from interpreter.language.checker.conversions import convert
-from interpreter.language.model.declarations import Routine
+from interpreter.language.model.declarations import Routine, Track, Zone
 from interpreter.language.model.nodes import Call, Const, Expr, Lookup
 from interpreter.language.model.types import UNKNOWN, Type
 from interpreter.language.syntax import tree
@@ -15,6 +15,13 @@ from interpreter.support.english import a, counted
 
 def check(scope: Scope, node: tree.Call) -> Expr:
     callee = node.callee
+    name = callee.name if isinstance(callee, tree.Member) else callee
+    part = scope.model.names.get(name.text) if isinstance(name, tree.Name) and scope.routine else None
+    if isinstance(part, Zone | Track) and isinstance(name, tree.Name) and _has_two_keys(part, node):
+        scope.note(name, scope.declared(name.text))
+        written = [callee.subject, *node.arguments] if isinstance(callee, tree.Member) else node.arguments
+        keys = [expressions.check(scope, each) for each in written]
+        return two_keys.keyed(scope, node.span, part, keys, name is not callee) if part.family else unknown(node.span)
     if not isinstance(callee, tree.Name):
         return call(scope, node.span, callee, node.arguments, "formula")
     declared, word = scope.declared(callee.text), callee.text.lower()
@@ -29,6 +36,11 @@ def check(scope: Scope, node: tree.Call) -> Expr:
     if not built_in.takes(len(node.arguments)):
         return scope.error(node.span, "arguments", f'"{word}" is written {built_ins.signature(word)}')
     return built_in.check(scope, node.span, *node.arguments)
+
+
+def _has_two_keys(part: Zone | Track, node: tree.Call) -> bool:
+    """Or may have been meant to, and its declaration has an error."""
+    return bool(part.family) or (part.per is not None and part.per.key.is_unknown and bool(node.arguments))
 
 
 def call(scope: Scope, span: Span, callee: tree.Expression, arguments: Sequence[tree.Expression], form: str) -> Expr:

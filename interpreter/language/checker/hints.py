@@ -3,6 +3,7 @@
 from interpreter.language.model.declarations import Declared, Kind, Model, Routine, Zone
 from interpreter.language.model.nodes import Aggregate, Apply, Const, Expr, Read
 from interpreter.language.model.types import FLAG, PLAYER, Type, as_group
+from interpreter.language.syntax.errors.usage_examples import AT_ONCE, TEAMS
 
 _FOREIGN_VALUES = {
     "true": 'write "yes"',
@@ -16,10 +17,12 @@ _FOREIGN_VALUES = {
 _FOREIGN_CALLS = {
     "len": 'did you mean "count"?',
     "size": 'did you mean "count"?',
+    **dict.fromkeys(("old", "earlier", "last_known"), 'in an "after" hook, was(…) gives a value from before the rule'),
     "random": 'use "chance chooses" or "roll"',
     "break": '"stop" leaves a loop',
     "continue": '"skip" goes on to the next pass of a loop',
     "return": '"end NAME" leaves a rule or phase',
+    "simultaneously": f"write: {AT_ONCE}",
     "pass": 'to let a player pass, write "p may choose …"; a block with nothing to do says "do nothing"',
 }
 _SIZES = {"count": "count", "size": "count", "length": "count", "empty": "empty", "top": "top", "first": "first"}
@@ -33,11 +36,17 @@ def for_unknown_value(model: Model, name: str) -> str:
             return f"it is a field of a piece: write it.{name}, or the like"
         if name.casefold() == f"{kind.name.casefold()}s":
             return f"every({kind.name}) is all the pieces of that kind"
-    return _FOREIGN_VALUES.get(name.lower(), "")
+    return _FOREIGN_VALUES.get(name.lower(), "") or for_teams(name)
 
 
 def for_unknown_call(name: str) -> str:
-    return _FOREIGN_CALLS.get(name, "")
+    return _FOREIGN_CALLS.get(name, "") or for_teams(name)
+
+
+def for_teams(name: str) -> str:
+    if name.lower() in ("partner", "partners", "teammate", "teammates", "allies"):
+        return f"{TEAMS}; then p's partners are others(p) where it.team is p.team"
+    return TEAMS if name.lower() in ("team", "teams") else ""
 
 
 def for_wrong_name(found: Declared, wanted: str) -> str:

@@ -1,10 +1,20 @@
 """Checks hooks: the file's, a variant's, a piece's, and those of a lasting effect."""
 
-from interpreter.language.checker import adjustments, bodies, choices, components, expressions, statements
+from interpreter.language.checker import (
+    adjustments,
+    bodies,
+    choices,
+    components,
+    expressions,
+    memories,
+    names,
+    statements,
+)
 from interpreter.language.checker.context import Checker, Scope
+from interpreter.language.checker.conversions import mismatch
 from interpreter.language.model.declarations import Active, Hook, Kind, Routine, Row, Variant, Zone
-from interpreter.language.model.nodes import Apply, Const, Entry, Expr, Lasting, Local, Operator, Stmt
-from interpreter.language.model.types import FLAG, NOTHING, NUMBER, UNKNOWN, group_of
+from interpreter.language.model.nodes import Apply, Const, Entry, Expr, Lasting, Local, Operator, Read, Stmt
+from interpreter.language.model.types import FLAG, NOTHING, NUMBER, UNKNOWN, Type, group_of
 from interpreter.language.syntax import tree
 from interpreter.support.english import counted
 
@@ -21,9 +31,10 @@ def define(checker: Checker, node: tree.Hook, row: Row | None = None, variant: V
 
 def lasting(scope: Scope, node: tree.Lasting) -> list[Stmt]:
     checker = scope.checker
-    until = scope.find(node.until, Routine, "rule or phase", "rule", "phase")
+    until = scope.find(node.until, Routine, "rule or phase", "rule", "phase") if node.until else None
     hooks = tuple(_hook(scope, each, None) for each in node.hooks)
-    kept: list[Local] = []
+    kept = _watched(scope, node.piece) if node.piece else []
+    zones = zones_for(scope, node.zones, kept[0].type) if kept else ()
     for routine in [routine for hook in hooks for routine in (hook.routine, hook.action) if routine]:
         inner = checker.check_body(routine, outer=scope)
         del checker.bodies[routine]
@@ -34,28 +45,46 @@ def lasting(scope: Scope, node: tree.Lasting) -> list[Stmt]:
         if local.type.is_group:
             message = f'an effect that lasts cannot keep the group "{local.name}"'
             scope.error(node.span, "wrong-type", message, 'put it in a "for each" loop, to keep one member each time')
-    if until is None:
+    if until is None and not zones:
         return []
-    until.ends_effects = True
-    checked = Lasting(node.span, until, tuple(sorted(kept, key=lambda local: local.type.form != "piece")), hooks)
+    if until:
+        until.ends_effects = True
+    checked = Lasting(node.span, until, tuple(sorted(kept, key=lambda local: local.type.form != "piece")), hooks, zones)
     for hook in hooks:
         hook.lasting = checked
     scope.lastings.append(checked)
     return [checked]
 
 
-def active(checker: Checker, node: tree.Active, kind: Kind) -> Active:
-    scope, zones = checker.constant_scope(), []
-    for name in node.zones:
+def _watched(scope: Scope, name: tree.Name) -> list[Local]:
+    piece = names.value_of(scope, name)
+    if piece.type.form != "piece":
+        mismatch(scope, piece, "one piece")
+    elif isinstance(piece, Read):
+        return [piece.local]
+    else:
+        scope.error(name.span, "wrong-name", "a local is needed here", f'put "let piece = {name.text}" above this line')
+    return []
+
+
+def zones_for(scope: Scope, written: tuple[tree.Name, ...], piece: Type) -> tuple[Zone, ...]:
+    """Those that are named as places where such a piece may be."""
+    zones: list[Zone] = []
+    for name in written:
         zone = scope.find(name, Zone, "zone")
-        if zone and zone.type.name not in ("", kind.name):
-            scope.error(name.span, "wrong-type", f'"{zone.name}" is {zone.type}, so {kind.type} is never there')
+        if zone and not piece.is_unknown and zone.type.name not in ("", piece.name):
+            scope.error(name.span, "wrong-type", f'"{zone.name}" is {zone.type}, so {piece} is never there')
         elif zone:
-            zones.append(zone)
+            zones += zone.namesakes
+    return tuple(zones)
+
+
+def active(checker: Checker, node: tree.Active, kind: Kind) -> Active:
+    zones = zones_for(checker.constant_scope(), node.zones, kind.type)
     if node.condition is None:
-        return Active(tuple(zones), None)
+        return Active(zones, None)
     condition = Routine("active in", node.span, "formula", bodies.piece_parameters(kind), on_piece=True)
-    return Active(tuple(zones), bodies.define(checker, condition, node.condition, lambda _: FLAG))
+    return Active(zones, bodies.define(checker, condition, node.condition, lambda _: FLAG))
 
 
 def _target(scope: Scope, node: tree.Hook) -> Routine:
@@ -101,6 +130,7 @@ def _hook(scope: Scope, node: tree.Hook, row: Row | None) -> Hook:
             _check_offer(inner, hook, node.body)
         else:
             hook.routine.body = statements.block(inner, node.body)
+            hook.memory = memories.memory_of(inner, hook)
 
     def check_action(inner: Scope) -> None:
         assert hook.action
@@ -122,6 +152,10 @@ def _hook(scope: Scope, node: tree.Hook, row: Row | None) -> Hook:
 
 def _check_offer(scope: Scope, hook: Hook, node: tree.Entry) -> None:
     source, hook.condition = choices.entry_header(scope, node)
+    if node.more or (source and source.type.is_nested):
+        message = "an entry that a hook adds can offer only one single value"
+        scope.error(node.span, "misplaced", message, "ask for the rest with a choice in its block")
+        scope.checker.excused.update(part.name.text for part in node.more)
     local = Local(node.name.text, source.type.member) if node.name and source else None
     if node.name:
         scope.note(node.name, local)

@@ -14,7 +14,7 @@ from interpreter.language.model.types import PLAYER
 def loops_over_holders(model: Model) -> list[Loop]:
     """Those over players who are picked by their hands, where one may be asked while the next is still a secret."""
     lines = (line for each in model.routines if each.form != "example" for line in statements_in(each.body))
-    loops = (line for line in lines if isinstance(line, Loop) and line.form == "each" and model.seats > 2)
+    loops = (line for line in lines if isinstance(line, Loop) and line.form in ("each", "at once") and model.seats > 2)
     return [loop for loop in loops if _picks_by_hand(loop.operand) and _asks(loop.body)]
 
 

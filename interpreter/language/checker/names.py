@@ -1,7 +1,7 @@
 """What a name, or a name after a dot, stands for."""
 
 from interpreter.diagnostics import Span
-from interpreter.language.checker import hints
+from interpreter.language.checker import hints, two_keys
 from interpreter.language.checker.context import Scope, unknown
 from interpreter.language.checker.conversions import convert
 from interpreter.language.model.declarations import (
@@ -116,6 +116,8 @@ def member_of(scope: Scope, node: tree.Member, subject: Expr) -> Expr:
         return unknown(span)
     if field:
         return _field_value(scope, node, subject, field)
+    if isinstance(declared, Zone | Track) and declared.family:
+        return two_keys.missing_key(scope, span, declared)
     if declared and key_type(declared) in (given, UNKNOWN):
         scope.note(node.name, declared)
         return keyed(scope, span, declared, subject)
@@ -148,6 +150,8 @@ def _declared_value(scope: Scope, name: tree.Name, declared: Declared) -> Expr:
         return Const(span, group_of(Type("value", declared.name)), tuple(range(len(declared.members))))
     if isinstance(declared, Deck):
         return Const(span, Type("deck", declared.kind.name), declared) if declared.kind else unknown(span)
+    if isinstance(declared, Zone | Track) and declared.family:
+        return two_keys.missing_key(scope, span, declared)
     if key is not None:
         if key.is_unknown:
             return unknown(span)
@@ -231,4 +235,5 @@ def _no_member(scope: Scope, node: tree.Member, subject: Expr, declared: Declare
             name.span, "wrong-name", f'{given} has no "{name.text}"', f"did you mean {name.text}({text})?"
         )
     close = scope.checker.closest(name.text, parts)
-    return scope.missing(name, parts.get(close, "field" if kind else "zone or track"), parts)
+    hint = hints.for_teams(name.text) if given == PLAYER else ""
+    return scope.missing(name, parts.get(close, "field" if kind else "zone or track"), parts, hint)

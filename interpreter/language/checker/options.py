@@ -61,8 +61,9 @@ def describe_allowed(model: Model, option: Option) -> str:
 
 def check_option(checker: Checker, node: tree.Option, option: Option) -> None:
     scope = checker.constant_scope()
-    if node.per and not (isinstance(node.per, tree.Name) and node.per.text.lower() == "player"):
-        scope.error(node.per.span, "misplaced", 'an option can only be "per player"')
+    for index, per in enumerate(node.per):
+        if index or not (isinstance(per, tree.Name) and per.text.lower() == "player"):
+            scope.error(per.span, "misplaced", 'an option can only be "per player"')
     option.type = constant(scope, node.defaults[0]).type
     if option.type == NOTHING or option.type.form in ("group", "player"):
         message = "an option is a number, yes or no, text, a named value or a deck"

@@ -115,16 +115,19 @@ class Tracer:
                 if any(held[local] != origin for local, origin in before.items()):
                     self.block(line.body, held)
             case nodes.Choose():
-                held[line.local] = Origin(self.expression(line.source, held).places, key=line.local)
+                self._pick(line.parts, held)
             case nodes.Menu():
                 for entry in line.entries:
-                    if entry.local and entry.source:
-                        held[entry.local] = Origin(self.expression(entry.source, held).places, key=entry.local)
+                    self._pick(entry.parts, held)
                     self.block(entry.body, held)
             case nodes.Create(arrivals=Local() as local) | nodes.Draw(arrivals=Local() as local):
                 held[local] = Origin(self.expression(line.zone, held).places)
             case nodes.Run(call=Call() as inner) | nodes.Expect(condition=inner):
                 self.expression(inner, held)
+
+    def _pick(self, parts: tuple[nodes.Part, ...], held: Locals) -> None:
+        for part in parts:
+            held[part.local] = Origin(self.expression(part.source, held).places, key=part.local)
 
     def assuming(self, test: Expr, held: Locals) -> AbstractContextManager[None]:
         """Surrounds the code that runs only if the test holds."""
@@ -158,7 +161,7 @@ class Tracer:
         if isinstance(node.of, Track):
             return self.anywhere(node.type)
         if node.key and node.key.type.form == "piece":
-            return Origin(frozenset([Place(node.of, YOU if is_yours(owner) else None)]))
+            return Origin(frozenset([Place(node.of, YOU if is_yours(owner) and not node.of.holder else None)]))
         places = frozenset([Place(node.of, owner.key)])
         return Origin(places, places if owner.key is not None or node.key is None else frozenset())
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from interpreter.diagnostics import Diagnostic, RulesError, Span
 from interpreter.language.checker import (
+    at_once,
     bodies,
     card_text,
     components,
@@ -27,6 +28,7 @@ from interpreter.language.project.loader import Source
 from interpreter.language.sheets.table import Cell, Table
 from interpreter.language.syntax import tree
 from interpreter.language.syntax.parser import parse_expression
+from interpreter.support.english import a
 
 Pairs = list[tuple[Any, Any]]
 
@@ -55,6 +57,8 @@ def _check(checker: Checker, settings: Settings) -> None:
     options.settle_players(
         checker, _latest(checker, [n for n in nodes if isinstance(n, tree.Players)], "players"), settings
     )
+    if order := _latest(checker, [node for node in nodes if isinstance(node, tree.HookOrder)], "order hooks"):
+        model.hooks_go_by_holder, model.hooks_go_by_choice = order.by_holder, order.by_choice
     deck_files = _settle_options(checker, pairs, settings)
     for sort, step in (
         (tree.Zone, components.check_zone),
@@ -109,9 +113,12 @@ def _of(pairs: Pairs, sort: type) -> Pairs:
 
 def _latest(checker: Checker, nodes: list[Any], word: str) -> Any:
     """A file's own line wins over that of a file it uses."""
+    article = a(word).split()[0]
     for earlier, node in pairwise(nodes):
         if earlier.span.file == node.span.file:
-            checker.error(node.span, "duplicate-name", f'there is already a "{word}" line, at line {earlier.span.line}')
+            checker.error(
+                node.span, "duplicate-name", f'there is already {article} "{word}" line, at line {earlier.span.line}'
+            )
     return nodes[-1] if nodes else None
 
 
@@ -174,13 +181,24 @@ def _define_unnamed(checker: Checker, pairs: Pairs) -> None:
 def _link(checker: Checker) -> None:
     model = checker.model
     offered_in = {hook.target for hook in model.hooks if hook.when == "offer" and not checker.has_errors()}
-    menuless = {rule for rule in offered_in if not any(isinstance(line, Menu) for line in statements_in(rule.body))}
+    menuless = {rule for rule in offered_in if not any(isinstance(x, Menu) for x in at_once.lines_in_turn(rule.body))}
+    for hook in list(model.hooks):
+        if memory := hook.memory:
+            memory.variant, memory.lasting = hook.variant, hook.lasting
+            model.hooks.append(memory)
     for hook in model.hooks:
         if hook.variant is None or hook.variant.on:
             hook.target.hooks.append(hook)
         if hook.when == "offer" and hook.target in menuless:
             message = f'"{hook.target.name}" has no menu of its own to add this entry to'
-            checker.error(hook.routine.span, "no-menu", message, 'name the rule in which "p chooses:" is written')
+            hint = 'name the rule in which "p chooses:" is written'
+            if any(isinstance(line, Menu) for line in statements_in(hook.target.body)):
+                message, hint = (
+                    'a hook cannot add to a menu in an "at once" loop',
+                    'write the entry there, with an "if"',
+                )
+            checker.error(hook.routine.span, "no-menu", message, hint)
+    at_once.check_calls(checker)
     if not checker.has_errors():
         _require_lines(checker)
 

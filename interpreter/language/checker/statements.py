@@ -4,11 +4,21 @@ from typing import assert_never
 
 from interpreter import limits
 from interpreter.diagnostics import Span
-from interpreter.language.checker import actions, choices, expressions, functions, hooks, names, operators
+from interpreter.language.checker import (
+    actions,
+    at_once,
+    choices,
+    expressions,
+    functions,
+    hooks,
+    names,
+    operators,
+    two_keys,
+)
 from interpreter.language.checker.context import Scope, past_limit
 from interpreter.language.checker.conversions import convert, converted, to_group
 from interpreter.language.model import nodes
-from interpreter.language.model.declarations import Option, Routine, Zone
+from interpreter.language.model.declarations import Option, Routine, Track, Zone
 from interpreter.language.model.nodes import Apply, Block, Call, Const, Expr, Local, Operator, Read, Stmt, ZoneOrTrack
 from interpreter.language.model.types import FLAG, NOTHING, NUMBER, PLAYER, TEXT, UNKNOWN, as_group, common, group_of
 from interpreter.language.syntax import tree
@@ -75,7 +85,7 @@ def _statement(scope: Scope, node: tree.Statement) -> list[Stmt]:
     if scope.locals > limits.LOCALS:
         raise past_limit(node.span, f"there are more than {limits.LOCALS} locals here", "split this into several rules")
     flows = isinstance(node, tree.Command) and node.verb in ("give", "stop", "skip", "do nothing")
-    takes_turns = isinstance(node, tree.Loop) and node.form == "turns"
+    takes_turns = isinstance(node, tree.Loop) and node.form in ("turns", "at once")
     if _is_pure(scope) and (takes_turns or not (flows or isinstance(node, _WITHOUT_EFFECTS))):
         _no_effects(scope, node.span)
     match node:
@@ -130,14 +140,16 @@ def _assign(scope: Scope, node: tree.Assign) -> list[Stmt]:
     place, value = _place(scope, node.place), expressions.check(scope, node.value)
     if place.type.is_unknown:
         return []
-    if isinstance(place, ZoneOrTrack) and isinstance(place.of, Zone):
-        scope.error(place.span, "not-a-place", f'"{place.of.name}" is a zone', 'pieces get there by "move" or "draw"')
+    named = two_keys.named(place)
+    if isinstance(named, Zone):
+        scope.error(place.span, "not-a-place", f'"{named.name}" is a zone', 'pieces get there by "move" or "draw"')
         return []
-    if node.verb != "set":
-        value = operators.add(scope, node.span, Operator.ADD if node.verb == "add" else Operator.SUBTRACT, place, value)
+    if isinstance(named, Track):
+        return _assign_track(scope, node, place, value)
+    value = _new_value(scope, node, place, value)
     if isinstance(place, Read):
         return _assign_local(scope, node, place.local, value)
-    if not (isinstance(place, ZoneOrTrack) or (isinstance(place, Apply) and place.operator is Operator.OWNER)):
+    if not (isinstance(place, Apply) and place.operator is Operator.OWNER):
         name = node.place.name if isinstance(node.place, tree.Member) else node.place
         is_option = isinstance(name, tree.Name) and isinstance(scope.model.names.get(name.text), Option)
         hint = "an option is set by a variant or a run; " * is_option + "only a local, a track or .owner can change"
@@ -145,10 +157,26 @@ def _assign(scope: Scope, node: tree.Assign) -> list[Stmt]:
         return []
     if _is_pure(scope):
         _no_effects(scope, node.span)
-    value = convert(scope, value, place.type)
+    return [nodes.SetOwner(node.span, place.operands[0], convert(scope, value, place.type))]
+
+
+def _new_value(scope: Scope, node: tree.Assign, place: Expr, value: Expr) -> Expr:
+    if node.verb == "set":
+        return value
+    return operators.add(scope, node.span, Operator.ADD if node.verb == "add" else Operator.SUBTRACT, place, value)
+
+
+def _assign_track(scope: Scope, node: tree.Assign, place: Expr, value: Expr) -> list[Stmt]:
+    def store(track: ZoneOrTrack) -> Stmt:
+        return nodes.Store(node.span, track, convert(scope, _new_value(scope, node, track, value), track.type))
+
+    if _is_pure(scope):
+        _no_effects(scope, node.span)
     if isinstance(place, ZoneOrTrack):
-        return [nodes.Store(node.span, place, value)]
-    return [nodes.SetOwner(node.span, place.operands[0], value)]
+        return [store(place)]
+    lines = two_keys.for_each_place(node.span, place, store)
+    scope.checker.spend(node.span, sum(1 for _ in nodes.walk(*lines)))
+    return lines
 
 
 def _place(scope: Scope, node: tree.Expression) -> Expr:
@@ -157,9 +185,9 @@ def _place(scope: Scope, node: tree.Expression) -> Expr:
     name = name.name if isinstance(name, tree.Member) else name
     was_read = not isinstance(name, tree.Name) or scope.model.names.get(name.text) in checker.used
     place = expressions.check(scope, node)
-    if isinstance(place, ZoneOrTrack) and not was_read:
-        checker.used.discard(place.of)
-        checker.changed.add(place.of)
+    if (named := two_keys.named(place)) and not was_read:
+        checker.used.discard(named)
+        checker.changed.add(named)
     return place
 
 
@@ -178,18 +206,22 @@ def _assign_local(scope: Scope, node: tree.Assign, local: Local, value: Expr) ->
 
 def _loop(scope: Scope, node: tree.Loop) -> Stmt:
     operand: Expr = Const(node.span, FLAG, 1)
-    if node.operand and node.form == "each" and node.name:
+    if node.operand and node.form in ("each", "at once") and node.name:
         operand = expressions.group(scope, node.operand, node.name)
+        operand = convert(scope, operand, group_of(PLAYER)) if node.form == "at once" else operand
     elif node.operand:
         operand = expressions.expect(scope, node.operand, {"times": NUMBER, "turns": PLAYER}.get(node.form, FLAG))
     with scope.level():
-        local = scope.bind(node.name, operand.type.member if node.form == "each" else PLAYER) if node.name else None
+        local = scope.bind(node.name, PLAYER if node.form == "turns" else operand.type.member) if node.name else None
         scope.loops += 1
         body = block(scope, node.body)
         scope.loops -= 1
     if node.form == "until":
         return nodes.Loop(node.span, "while", None, operators.negated(operand), body)
-    return nodes.Loop(node.span, "while" if node.form == "forever" else node.form, local, operand, body)
+    loop = nodes.Loop(node.span, "while" if node.form == "forever" else node.form, local, operand, body)
+    if loop.form == "at once":
+        at_once.check(scope, loop)
+    return loop
 
 
 def _flow(scope: Scope, node: tree.Command) -> list[Stmt]:

@@ -41,7 +41,7 @@ def declare_all(checker: Checker) -> list[tuple[Any, Any]]:
 def _declared(node: tree.Declaration) -> Declared | None:
     match node:
         case tree.Option(name=name):
-            return Option(name.text, name.span, per_player=node.per is not None)
+            return Option(name.text, name.span, per_player=bool(node.per))
         case tree.Zone(name=name):
             return Zone(name.text, name.span, node.visibility)
         case tree.Track(name=name):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from interpreter.language.checker import adjustments
+from interpreter.language.checker import adjustments, at_once, two_keys
 from interpreter.language.checker.context import Checker
 from interpreter.language.checker.leaks import leak_warnings
 from interpreter.language.model import nodes
@@ -54,7 +54,7 @@ def warn(checker: Checker) -> None:
     if model.seat_range[-1] > 1:
         _losing_in_turn(checker, lines)
         _telling_choices(checker, lines, in_play)
-        checker.warnings += leak_warnings(model)
+        checker.warnings += [*leak_warnings(model), *at_once.passing_warnings(lines)]
 
 
 def _rows_in_play(checker: Checker, lines: list[Stmt]) -> set[Row]:
@@ -96,8 +96,8 @@ def _unused(checker: Checker, in_play: set[Row]) -> None:
 
 def _zones(checker: Checker, given: list[Expr]) -> set[Zone]:
     """The zones that these may stand for. One that is worked out may be any of its type."""
-    named = {each.of for each in given if isinstance(each, ZoneOrTrack)}
-    types = {each.type for each in given if not isinstance(each, ZoneOrTrack)}
+    named = {zone for each in given if (written := two_keys.named(each)) for zone in written.namesakes}
+    types = {each.type for each in given if not two_keys.named(each)}
     return {zone for zone in checker.model.every(Zone) if zone in named or zone.type in types}
 
 
@@ -112,7 +112,7 @@ def _never_active(checker: Checker, lines: list[Stmt], in_play: set[Row]) -> Non
         row, hook = next(iter(rows.items()))
         whose = f'"{row.name}"' + (f" and {counted(len(rows) - 1, 'other piece')}" if len(rows) > 1 else "")
         if row.active:
-            hint = "no line puts a piece in " + " or ".join(f'"{zone.name}"' for zone in row.active.zones)
+            hint = "no line puts a piece in " + " or ".join(dict.fromkeys(f'"{x.name}"' for x in row.active.zones))
         else:
             hint = f'add "active in ZONE" to "kind {row.kind.name}:"'
         checker.warn(hook.routine.span, "never-active", f"the hooks of {whose} can never be active", hint)

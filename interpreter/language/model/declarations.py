@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, Self, TypeVar
 
 import attrs
 
@@ -163,12 +163,38 @@ class Per:
     keys: range = range(0)  # empty for pieces
 
 
+@attrs.frozen(eq=False)
+class Family:
+    """A zone or track with two keys is one for each value of its second key. The first of those has the name."""
+
+    per: Per  # the second key
+    is_written_first: bool
+    members: list[Any] = attrs.Factory(list)
+
+
 @attrs.define(eq=False, repr=False)
 class Container(Declared):
     """A zone or a track."""
 
     per: Per | None = attrs.field(default=None, kw_only=True)
     type: Type = attrs.field(default=UNKNOWN, kw_only=True)
+    family: Family | None = attrs.field(default=None, kw_only=True)
+    second: int = attrs.field(default=0, kw_only=True)  # its key in that family
+
+    @property
+    def namesakes(self) -> list[Self]:
+        """Itself too."""
+        return self.family.members if self.family else [self]
+
+    @property
+    def written_keys(self) -> list[Per]:
+        keys = [each for each in (self.per, self.family and self.family.per) if each]
+        return keys[::-1] if self.family and self.family.is_written_first else keys
+
+    @property
+    def holder(self) -> int:
+        """The seat that it belongs to wherever its piece is, if it is per player and per piece. Otherwise 0."""
+        return self.second if {per.key.form for per in self.written_keys} == {"player", "piece"} else 0
 
     @property
     def keys(self) -> range:
@@ -184,8 +210,9 @@ class Zone(Container):
 @attrs.define(eq=False, repr=False)
 class Track(Container):
     private: bool
-    resets: bool
+    resets: bool  # on moving
     start: Any = None
+    leaving: tuple[Zone, ...] = ()  # it resets when its piece leaves these
 
 
 @attrs.define(eq=False, repr=False)
@@ -208,7 +235,7 @@ class Routine(Declared):
 
 @attrs.define(eq=False, repr=False)
 class Hook:
-    when: Literal["before", "after", "instead", "by", "to", "so_far", "offer"]  # "so_far": an `adjust` that uses it
+    when: Literal["before", "after", "instead", "by", "to", "so_far", "offer", "was"]  # "so_far": an `adjust` using it
     target: Routine
     routine: Routine  # an offer's gives its candidates
     row: Row | None = None
@@ -217,6 +244,7 @@ class Hook:
     condition: Expr | None = None
     entry: Entry | None = None
     action: Routine | None = None  # what an offer does; its last parameter is the candidate
+    memory: Hook | None = None  # of an `after` hook that uses `was`: it binds those values before the rule begins
 
     @property
     def is_carried(self) -> bool:
@@ -266,6 +294,8 @@ class Model:
     lastings: list[Lasting] = attrs.Factory(list)
     chance_names: set[str] = attrs.Factory(set)  # each has a random stream of its own; a menu's is ""
     uses_owners: bool = False
+    hooks_go_by_holder: bool = False
+    hooks_go_by_choice: bool = False
     play: Routine | None = None
     legal: list[Routine] = attrs.Factory(list)
     always: list[Routine] = attrs.Factory(list)
@@ -279,8 +309,18 @@ class Model:
     def every(self, sort: type[_Sort]) -> list[_Sort]:
         """Ask only once all names are declared."""
         if sort not in self._by_sort:
-            self._by_sort[sort] = [declared for declared in self.all_declared() if isinstance(declared, sort)]
+            found: list[Any] = [declared for declared in self.all_declared() if isinstance(declared, sort)]
+            self._by_sort[sort] = [y for x in found for y in (x.namesakes if isinstance(x, Container) else [x])]
         return list(self._by_sort[sort])
+
+    def add_family(self, first: Container, family: Family) -> None:
+        first.family, first.second = family, family.per.keys[0]
+        family.members.extend([first, *(attrs.evolve(first, second=key) for key in family.per.keys[1:])])
+        self._by_sort.pop(type(first), None)
+
+    def second_key(self, part: Container) -> Any:
+        """As `plain` gives it."""
+        return self.plain(part.second, part.family.per.key) if part.family else None
 
     def special(self, name: Literal["payoff", "standing"]) -> Routine | None:
         found = self.names.get(name)
@@ -312,6 +352,7 @@ def reached(roots: Iterable[Routine | None], through_hooks: bool = False) -> set
             found.add(routine)
             code = walk(routine.body, routine.hook and routine.hook.condition)
             waiting += [each.value for each in code if isinstance(each, Const) and isinstance(each.value, Routine)]
+            waiting += [routine.hook.memory.routine] if routine.hook and routine.hook.memory else []
             waiting += [each for hook in routine.hooks * through_hooks for each in (hook.routine, hook.action)]
     return found
 

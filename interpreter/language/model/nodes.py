@@ -247,7 +247,7 @@ class Branch(Code):
 
 @attrs.frozen(eq=False)
 class Loop(Code):
-    form: Literal["each", "times", "while", "turns"]
+    form: Literal["each", "at once", "times", "while", "turns"]
     local: Local | None
     operand: Expr
     body: Block
@@ -258,6 +258,15 @@ class Chooser(Code):
     player: Expr | None  # None is chance
     audience: Expr  # a group of players
     asking: Text | None
+
+
+@attrs.frozen(eq=False)
+class Part(Code):
+    """One of the things that a choice picks. Its source may use the locals of the parts before it."""
+
+    local: Local
+    source: Expr
+    word: str = ""  # comes before it in a label
 
 
 @attrs.frozen(eq=False)
@@ -272,6 +281,11 @@ class Choose(Code):
     most: Expr | None = None
     exactly: bool = False
     puts_back: bool = False
+    more: tuple[Part, ...] = ()
+
+    @property
+    def parts(self) -> tuple[Part, ...]:
+        return Part(self.span, self.local, self.source), *self.more
 
 
 @attrs.frozen(eq=False)
@@ -281,6 +295,11 @@ class Entry(Code):
     source: Expr | None
     condition: Expr | None
     body: Block
+    more: tuple[Part, ...] = ()
+
+    @property
+    def parts(self) -> tuple[Part, ...]:
+        return (Part(self.span, self.local, self.source), *self.more) if self.local and self.source else ()
 
 
 @attrs.frozen(eq=False)
@@ -291,9 +310,10 @@ class Menu(Code):
 
 @attrs.frozen(eq=False)
 class Lasting(Code):
-    until: Routine
+    until: Routine | None
     kept: tuple[Local, ...]  # pieces first
     hooks: tuple[Hook, ...]
+    zones: tuple[Zone, ...] = ()  # it also ends when the first piece that it keeps leaves these
 
 
 Action = (
@@ -323,11 +343,29 @@ def statements_in(block: Block) -> Iterator[Stmt]:
     """The statements that `walk` finds, but far sooner."""
     for statement in block:
         yield statement
-        if isinstance(statement, Loop):
-            yield from statements_in(statement.body)
-        elif isinstance(statement, Branch):
-            for body in (*(body for _, body in statement.branches), statement.otherwise):
-                yield from statements_in(body)
-        elif isinstance(statement, Menu):
-            for entry in statement.entries:
-                yield from statements_in(entry.body)
+        for inner in blocks_of(statement):
+            yield from statements_in(inner)
+
+
+def blocks_of(line: Stmt) -> list[Block]:
+    if isinstance(line, Branch):
+        return [*(body for _, body in line.branches), line.otherwise]
+    if isinstance(line, Menu):
+        return [entry.body for entry in line.entries]
+    return [line.body] if isinstance(line, Loop) else []
+
+
+def declared_by(line: Stmt) -> list[Local]:
+    """Not by its blocks."""
+    if isinstance(line, Choose):
+        return [part.local for part in line.parts]
+    if isinstance(line, Menu):
+        return [part.local for entry in line.entries for part in entry.parts]
+    if isinstance(line, Loop) or (isinstance(line, Bind) and line.is_new):
+        return [line.local] if line.local else []
+    return [line.arrivals] if isinstance(line, Create | Draw) and line.arrivals else []
+
+
+def is_compound(parts: tuple[Part, ...]) -> bool:
+    """Whether one offer names several values: several parts, or a whole group."""
+    return len(parts) > 1 or any(part.source.type.is_nested for part in parts)

@@ -6,7 +6,16 @@ from interpreter import limits
 from interpreter.diagnostics import Span
 from interpreter.language.syntax import table_rows, tree
 from interpreter.language.syntax.blocks import missing_colon
-from interpreter.language.syntax.expressions import name, new_name, number, optional_name, reserved, span_of, text
+from interpreter.language.syntax.expressions import (
+    listed_names,
+    name,
+    new_name,
+    number,
+    optional_name,
+    reserved,
+    span_of,
+    text,
+)
 from interpreter.language.syntax.grammar import Form, Parse
 from interpreter.language.syntax.keywords import STATEMENT_WORDS
 from interpreter.language.syntax.lexer import LineError, Token
@@ -41,7 +50,7 @@ class Reader(StatementReader):
             case "option":
                 _, called, per, _, defaults, _, allowed = parts
                 values = self._several(defaults), self._several(allowed) if allowed else ()
-                return tree.Option(span, new_name(called), self.clause(per), *values, description=about)
+                return tree.Option(span, new_name(called), self._per(per), *values, description=about)
             case "variant":
                 return tree.Variant(span, new_name(parts[1]), self._changes(parts), description=about)
             case "values":
@@ -60,13 +69,17 @@ class Reader(StatementReader):
             case "zone":
                 _, called, per, _, seen, kind, _, _, _, refill = parts
                 visibility: Any = " ".join(token.word for token in seen.children)
-                details = self.clause(per), visibility, optional_name(kind), optional_name(refill)
+                details = self._per(per), visibility, optional_name(kind), optional_name(refill)
                 return tree.Zone(span, new_name(called), *details, description=about)
             case "track":
                 _, called, per, _, holds, _, start, *notes = parts
-                said = {note.children[0].word for note in notes[1::2]}
-                header = new_name(called), self.clause(per), _type(holds) if holds else None, self.optional(start)
-                return tree.Track(span, *header, "private" in said, "resets" in said, description=about)
+                said = {note.children[-1].word for note in notes[1::2] if isinstance(note.children[-1], Token)}
+                zones = (note.children[-1] for note in notes[1::2] if isinstance(note.children[-1], Parse))
+                leaving = tuple(zone for listed in zones for zone in listed_names(listed))
+                header = new_name(called), self._per(per), _type(holds) if holds else None, self.optional(start)
+                return tree.Track(span, *header, "private" in said, "moving" in said, leaving, description=about)
+            case "hook_order":
+                return tree.HookOrder(span, parts[3].word == "holder", bool(parts[-1]), description=about)
             case "rule" | "formula":
                 if rule == "rule" and parts[1].text in STATEMENT_WORDS:
                     raise reserved(parts[1], f"the name of a {parts[0].word}", f"{parts[1].text}_step")
@@ -108,12 +121,19 @@ class Reader(StatementReader):
                 details = _type(holds), _parameters(parameters), self.optional(default)
                 return tree.Field(span, name(called), *details, description=about)
             case "active":
-                return tree.Active(span, tuple(map(name, parts[2].children[::2])), self.clause(parts[3]))
+                return tree.Active(span, listed_names(parts[2]), self.clause(parts[3]))
             case "card_field":
                 return tree.CardField(span, name(parts[0]), self._body(*parts[1:]))
             case "preference":
                 return tree.Preference(span, parts[0].word, tuple(map(text, parts[1:-1:2])), self.clause(parts[-1]))
         return None
+
+    def _per(self, part: Parse | None) -> tuple[tree.Expression, ...]:
+        keys = []
+        while part:
+            _, key, part = part.children
+            keys.append(self.expression(key))
+        return tuple(keys)
 
     def _body(self, sign: Token, part: Any) -> tree.Block | tree.Expression:
         return self.expression(part) if sign.kind == "=" else self.statements(sign, part)

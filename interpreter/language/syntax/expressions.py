@@ -57,6 +57,10 @@ def optional_name(token: Token | None) -> tree.Name | None:
     return name(token) if token else None
 
 
+def listed_names(part: Parse) -> tuple[tree.Name, ...]:
+    return tuple(map(name, part.children[::2]))
+
+
 def new_name(token: Token) -> tree.Name:
     """A name that is being given to something other than a field."""
     if token.text in EXPRESSION_WORDS:
@@ -140,7 +144,7 @@ class ExpressionReader:
         return self.expression(part) if part else None
 
     def clause(self, part: Parse | None) -> tree.Expression | None:
-        """What follows the word of an `if` or `per` clause."""
+        """What follows the word of an `if` clause."""
         return self.expression(part.children[1]) if part else None
 
     def text_clause(self, part: Parse | None) -> tree.Template | None:

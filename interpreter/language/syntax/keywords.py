@@ -42,16 +42,16 @@ def global_names(tokens: Sequence[Token]) -> list[str]:
 def local_names(tokens: Sequence[Token]) -> Iterator[str]:
     """The locals and parameters of one line."""
     picking = tokens[0].kind == "TEXT"
-    in_header = in_parameters = False
+    in_header = in_parameters = has_picked = False
     before, last = "", tokens[0]
     for token in tokens:
         word = token.word
         if token.kind == "NAME" and (before in _BEFORE_LOCAL or (in_parameters and before in ("(", ","))):
             yield token.text
         if word == "from" and picking and last.kind == "NAME":
-            picking = False
+            picking, has_picked = False, True
             yield last.text
-        elif word in _PICKING or token.kind == "TEXT":
+        elif word in _PICKING or token.kind == "TEXT" or (word == "," and has_picked and not in_parameters):
             picking = True
         elif word in _WITH_PARAMETERS and before in ("", ":", ";"):
             in_header = True

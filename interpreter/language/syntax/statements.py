@@ -8,7 +8,15 @@ import attrs
 from interpreter.diagnostics import Span
 from interpreter.language.syntax import tree
 from interpreter.language.syntax.blocks import BlockReader, misplaced_else
-from interpreter.language.syntax.expressions import is_expression, name, new_name, optional_new_name, span_of, text
+from interpreter.language.syntax.expressions import (
+    is_expression,
+    listed_names,
+    name,
+    new_name,
+    optional_new_name,
+    span_of,
+    text,
+)
 from interpreter.language.syntax.grammar import Parse
 from interpreter.language.syntax.lexer import BEFORE_TEMPLATE, LineError, Token
 
@@ -48,7 +56,7 @@ class StatementReader(BlockReader):
             case "else":
                 return _Else(parts[0], self.optional(parts[2]), self.statements(*parts[-2:]))
             case "for_each":
-                return self._loop(parts, "each", parts[2], parts[4])
+                return self._loop(parts, "at once" if parts[5] else "each", parts[2], parts[4])
             case "repeat_times":
                 return self._loop(parts, "times", None, parts[1])
             case "repeat":
@@ -64,9 +72,18 @@ class StatementReader(BlockReader):
         return self._simple(part.rule, span_of(parts), parts)
 
     def entry(self, part: Parse) -> tree.Entry:
-        label, member, _, source, guard, colon, inline = parts = part.children
-        header = label.content, optional_new_name(member), self.optional(source), self.clause(guard)
+        label, picks, guard, colon, inline = parts = part.children
+        member, source, more = self._picks(picks) if picks else (None, None, ())
+        header = label.content, member, source, more, self.clause(guard)
         return tree.Entry(span_of(parts[:-2]), *header, self.statements(colon, inline))
+
+    def _picks(self, picks: Parse | None) -> tuple[tree.Name, tree.Expression, tuple[tree.Part, ...]]:
+        found, word = [], ""
+        while picks:
+            member, _, source, _, joining, rest = picks.children
+            found.append(tree.Part(span_of([member, source]), word, new_name(member), self.expression(source)))
+            picks, word = rest, joining.content if joining else ""
+        return found[0].name, found[0].source, tuple(found[1:])
 
     def _simple(self, rule: str, span: Span, parts: list[Any]) -> tree.Statement:
         value = self.expression
@@ -80,11 +97,11 @@ class StatementReader(BlockReader):
             case "give":
                 return tree.Command(span, "give", value(parts[1]))
             case "choose" | "may_choose":
-                who, *words, amount, chosen, _, source, asking = parts
+                who, *words, amount, picks, asking = parts
                 chooser, may = self._chooser(who, asking), rule == "may_choose"
                 if may and words[1]:
                     chooser = attrs.evolve(chooser, secretly=True)
-                return tree.Choose(span, chooser, may, self._amount(amount), new_name(chosen), value(source))
+                return tree.Choose(span, chooser, may, self._amount(amount), *self._picks(picks))
             case "roll":
                 _, many, rolled, _, source, _, _, audience = parts
                 return tree.Roll(span, self.optional(many), new_name(rolled), value(source), self.optional(audience))
@@ -133,7 +150,9 @@ class StatementReader(BlockReader):
                 message = '"set" cannot be made to last a while'
                 hint = 'under "until", write hooks: before, after, instead of, adjust or offer'
                 self.report(LineError(change.span, "misplaced-line", message, hint).diagnostic)
-        return tree.Lasting(span, name(parts[1]), tuple(hook for hook in changes if isinstance(hook, tree.Hook)))
+        until, leaves = name(parts[1]) if isinstance(parts[1], Token) else None, parts[-3]
+        piece, zones = (name(leaves.children[0]), listed_names(leaves.children[2])) if leaves else (None, ())
+        return tree.Lasting(span, until, piece, zones, tuple(hook for hook in changes if isinstance(hook, tree.Hook)))
 
     def _chooser(self, part: Parse, asking: Parse | None) -> tree.Chooser:
         who, secretly = part.children

@@ -112,8 +112,8 @@ class If(Node):
 
 @attrs.frozen(eq=False)
 class Loop(Node):
-    form: Literal["each", "times", "until", "while", "forever", "turns"]
-    name: Name | None  # for "each" and "turns"
+    form: Literal["each", "at once", "times", "until", "while", "forever", "turns"]
+    name: Name | None  # for "each", "at once" and "turns"
     operand: Expression | None  # None for "forever"
     body: Block
 
@@ -135,12 +135,22 @@ class Amount(Node):
 
 
 @attrs.frozen(eq=False)
+class Part(Node):
+    """A further thing that one choice picks, as in `, "to" lane from Lane`."""
+
+    word: str
+    name: Name
+    source: Expression
+
+
+@attrs.frozen(eq=False)
 class Choose(Node):
     chooser: Chooser
     may: bool
     amount: Amount | None
     name: Name
     source: Expression
+    more: tuple[Part, ...]
 
 
 @attrs.frozen(eq=False)
@@ -148,6 +158,7 @@ class Entry(Node):
     label: str
     name: Name | None
     source: Expression | None
+    more: tuple[Part, ...]
     condition: Expression | None
     body: Block
 
@@ -182,7 +193,9 @@ class Cue(Node):
 
 @attrs.frozen(eq=False)
 class Lasting(Node):
-    until: Name
+    until: Name | None
+    piece: Name | None  # whose leaving these zones ends it
+    zones: tuple[Name, ...]
     hooks: tuple[Hook, ...]
 
 
@@ -232,7 +245,7 @@ class Use(Declaration):
 @attrs.frozen(eq=False)
 class Option(Declaration):
     name: Name
-    per: Expression | None  # a Name, or a "to" Operation, here and in Zone and Track
+    per: tuple[Expression, ...]  # each a Name, or a "to" Operation, here and in Zone and Track
     defaults: tuple[Expression, ...]
     allowed: tuple[Expression, ...]  # empty, or a list, or one "to" Operation
 
@@ -252,6 +265,12 @@ class Hook(Declaration):
     parameters: tuple[Name, ...]
     condition: Expression | None  # an offer's condition is in its entry
     body: Block | Expression | Entry  # an Expression for "by" and "to", an Entry for "offer"
+
+
+@attrs.frozen(eq=False)
+class HookOrder(Declaration):
+    by_holder: bool
+    by_choice: bool
 
 
 @attrs.frozen(eq=False)
@@ -296,7 +315,7 @@ class Deck(Declaration):
 @attrs.frozen(eq=False)
 class Zone(Declaration):
     name: Name
-    per: Expression | None
+    per: tuple[Expression, ...]
     visibility: Literal["public", "private", "hidden", "others", "top only"]
     kind: Name | None
     refill: Name | None
@@ -305,11 +324,12 @@ class Zone(Declaration):
 @attrs.frozen(eq=False)
 class Track(Declaration):
     name: Name
-    per: Expression | None
+    per: tuple[Expression, ...]
     type: TypeName | None
     start: Expression | None
     private: bool
-    resets: bool
+    resets: bool  # on moving
+    leaving: tuple[Name, ...]  # the zones that it resets on leaving
 
 
 @attrs.frozen(eq=False)

@@ -65,7 +65,8 @@ def sections(game: Game, piles: Sequence[Pile]) -> list[tuple[str, list[Item]]]:
 
 def _declared(model: Model, sort: type[_Sort]) -> list[_Sort]:
     """The main file's come first."""
-    return sorted(model.every(sort), key=lambda each: each.span.file != model.span.file)
+    named = (each for each in model.every(sort) if model.names[each.name] is each)
+    return sorted(named, key=lambda each: each.span.file != model.span.file)
 
 
 def _item(declared: Declared, *facts: str) -> Item:
@@ -94,9 +95,9 @@ def _fields(model: Model, printed: set[Kind]) -> Iterator[Item]:
 
 
 def _per(part: Zone | Track) -> str:
-    if part.per is None:
-        return ""
-    return str(len(part.per.keys)) + " of them" if part.per.key.form == "number" else f"per {part.per.key.spelling}"
+    counts = [len(each.keys) for each in part.written_keys if each.key.form == "number"]
+    others = [f"per {each.key.spelling}" for each in part.written_keys if each.key.form != "number"]
+    return " ".join([f"{' by '.join(map(str, counts))} of them"] * bool(counts) + others)
 
 
 def _zone(zone: Zone) -> Item:

@@ -38,7 +38,9 @@ class Watcher:
             assert following in {after, *(word for form, word in words if form == "j")}, op
             assert after not in read or after not in self.program.image.spans, op
             written = {at - frame for at, old in before.items() if cells[at] != old}
-            named = {word + i for form, word in words if form == "r" for i in range(3 if op is Op.ASK else 1)}
+            named = {
+                word + i for form, word in words if form == "r" for i in range(3 + code[pc + 7] if op is Op.ASK else 1)
+            }
             assert written <= named, op
             self.allocated |= {op} if cells[Cell.SP] > top and op not in MOVES_THE_STACK else set()
         return following

@@ -13,6 +13,7 @@ from interpreter.engine.machine.layout import (
     NOTHING,
     PIECE,
     PLAIN,
+    TUPLE,
     ZONE,
     Cell,
     Code,
@@ -20,6 +21,7 @@ from interpreter.engine.machine.layout import (
     EventAt,
     Frame,
     Offer,
+    Part,
     Per,
     Piece,
     Seen,
@@ -93,10 +95,12 @@ def _describe(code: Cells, log: Cells, event: int, workspace: Cells, signs: int)
     seat, end = workspace[Work.SEAT], event + log[event + EventAt.LENGTH]
     # An event is a heading, and then values: the first of one shape, and any more of another.
     heading, first, rest, also = 0, PLAIN, PLAIN, 0
+    shapes = 0  # if each value has its own: where the program lists those, two cells apart
     if kind == Event.TOLD:
-        heading, at = code[log[at] + Text.KEY], at + 1
+        heading, at, shapes = code[log[at] + Text.KEY], at + 1, pc + 3
     elif kind == Event.CHOSE:
         heading, first, rest = log[at], PIECE, code[log[at + 3] + Entry.SHAPE]
+        shapes = code[log[at + 3] + Entry.PARTS] + 1 - Part.SIZE if rest == TUPLE else 0
         if has_seat(log[at + 1], seat):
             heading = _folded(heading, code[log[at + 3] + Entry.LABEL])
         else:
@@ -122,14 +126,14 @@ def _describe(code: Cells, log: Cells, event: int, workspace: Cells, signs: int)
         heading, rest = log[at], code[log[at] + TrackPlan.SHAPE]
         at, first = at + 2, PIECE if code[log[at] + TrackPlan.PER] == Per.PIECE else PLAIN
     else:
-        end = at + 2
+        end = min(end, at + 2)
     workspace[signs] = 0
     _add(workspace, signs, Guess.ANY, _folded(heading, kind))
     part = groups = members = 0
     while at < end:
         shape = first if part == 0 else rest
-        if kind == Event.TOLD:
-            shape = code[pc + 3 + 2 * part]
+        if shapes != 0 and (part > 0 or kind == Event.TOLD):
+            shape = code[shapes + 2 * part]
             if members > 0:
                 shape, members = shape % GROUP_OF, members - 1
             elif groups > 0 or GROUP_OF <= shape < 2 * GROUP_OF:

@@ -6,6 +6,7 @@ random stream.
 """
 
 from interpreter.engine.machine.accessors import has_seat, offer_at, offer_count, zone_of, zone_size
+from interpreter.engine.machine.at_once import undo_other_passes
 from interpreter.engine.machine.basics import room
 from interpreter.engine.machine.bots.beliefs import catch_up
 from interpreter.engine.machine.bots.histories import find_history, vary_history
@@ -107,7 +108,9 @@ def _make_world(arrays: Arrays, rng: int) -> bool:
     world[Cell.CHANGED] = EVERYTHING
     if workspace[Work.FOR_A_BOT] != 0:
         world[Cell.CHECKING], world[Cell.MANUAL], world[Cell.IN_EXAMPLE] = PAYOFFS_ONLY, 0, 0
-    if not room(world, world[Cell.PC], 4 * piece_count(code, world) + 2):
+    if world[Cell.AT_ONCE] != 0 and world[Cell.STATUS] == Status.CHOOSING and undo_other_passes(world, seat):
+        run(code, world, arrays.no_log, WAITING)
+    if world[Cell.STATUS] >= Status.NEEDS_STACK or not room(world, world[Cell.PC], 4 * piece_count(code, world) + 2):
         copy_state(arrays.rollout, world)
         return False
     pieces, count = world[Cell.SP], 0

@@ -14,6 +14,7 @@ from interpreter.engine.machine.layout import (
     CHANCE,
     NOTHING,
     PIECE,
+    TUPLE,
     ZONE,
     Cell,
     Entry,
@@ -25,6 +26,7 @@ from interpreter.engine.machine.layout import (
 )
 from interpreter.engine.machine.sorting import sort_by_keys
 from interpreter.engine.machine.subset import Cells, helper
+from interpreter.engine.machine.tuples import named_piece, tuple_of
 
 NOT_OFFERED = -1
 
@@ -45,8 +47,8 @@ def is_guessed(code: Cells, history: Cells, event: int, workspace: Cells) -> boo
     """Of a CHOSE event. Even an open choice of a piece may not show which it is, but a redeal takes care of that."""
     data, seat = event + EventAt.DATA, workspace[Work.SEAT]
     is_open = has_seat(history[data + 1], seat)
-    is_piece = code[history[data + 3] + Entry.SHAPE] == PIECE and workspace[Work.MODE] != REAL_SHUFFLES
-    return history[data] != seat and (not is_open or is_piece)
+    may_be_piece = code[history[data + 3] + Entry.SHAPE] == PIECE or code[history[data + 3] + Entry.PARTS] != 0
+    return history[data] != seat and (not is_open or (may_be_piece and workspace[Work.MODE] != REAL_SHUFFLES))
 
 
 @helper
@@ -68,11 +70,25 @@ def _could_be(code: Cells, cells: Cells, offer: int, history: Cells, data: int, 
     entry, item, shape = cells[offer + Offer.ENTRY], cells[offer + Offer.VALUE], code[history[data + 3] + Entry.SHAPE]
     if code[entry + Entry.LABEL] != code[history[data + 3] + Entry.LABEL] or code[entry + Entry.SHAPE] != shape:
         return False
-    if history[data + 5] != NOTHING or shape == ZONE:
+    if history[data + 5] != NOTHING or shape == ZONE or code[entry + Entry.PARTS] != 0:
         return True
     if shape != PIECE or item == NOTHING or history[data + 6] == NOTHING:
         return shape == PIECE or item == history[data + 6]
     return not has_seat(history[data + 7], seat) or row_of(code, cells, item) == history[data + 6]
+
+
+@helper
+def _names_wanted(code: Cells, cells: Cells, offer: int, workspace: Cells, guess: int, shown: int) -> int:
+    """How well a tuple fits: 2 if it has what the guess wants, and 1 more if it has the row that is shown next."""
+    items, form, fit = tuple_of(cells, offer), workspace[guess + Guess.FORM] if guess != 0 else Guess.ANY, 0
+    for index in range(1, cells[items] + 1):
+        piece = named_piece(code, cells, offer, index)
+        item = row_of(code, cells, piece) if piece != NOTHING else cells[items + index]
+        is_wanted = (
+            form == (Guess.ROW if piece != NOTHING else Guess.NUMBER) and item == workspace[guess + Guess.WANTED]
+        )
+        fit |= 2 * int(is_wanted) + int(piece != NOTHING and item == shown)
+    return fit
 
 
 @helper
@@ -98,6 +114,8 @@ def guess_pick(code: Cells, cells: Cells, log: Cells, history: Cells, event: int
             if shown != 0 and item >= 0 and row == history[shown]:
                 liking += int(cells[zone_of(cells, item) + Zone.PLAN] == history[shown + 3]) << 33
             liking += int(form == Guess.ROW and row == workspace[guess + Guess.WANTED]) << 34
+        elif code[entry + Entry.SHAPE] == TUPLE:
+            liking += _names_wanted(code, cells, offer, workspace, guess, history[shown] if shown != 0 else -1) << 33
         else:
             liking += int(form == Guess.NUMBER and item == workspace[guess + Guess.WANTED]) << 34
         if guess == 0 or liking > most:

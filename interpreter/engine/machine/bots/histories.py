@@ -14,8 +14,9 @@ from interpreter.engine.machine.bots.guesses import guess_at
 from interpreter.engine.machine.bots.rerun import NO_ROOM, forget_near, forget_saved, guess_behind, guesses_used, rerun
 from interpreter.engine.machine.bots.workspace import Arrays, Guess, Guesses, Work
 from interpreter.engine.machine.chance import below, bits, stream
+from interpreter.engine.machine.codes import Event
 from interpreter.engine.machine.events import is_full
-from interpreter.engine.machine.layout import Cell, Code, Piece
+from interpreter.engine.machine.layout import Cell, Code, EventAt, Log, Piece
 from interpreter.engine.machine.memory import copy_state
 from interpreter.engine.machine.subset import Cells, helper
 from interpreter.engine.machine.zones import piece_count
@@ -127,6 +128,15 @@ def _copy_guesses(target: Cells, to: int, source: Cells, start: int) -> None:
 
 
 @helper
+def _last_unveiled(history: Cells) -> int:
+    event, found = Log.HEADER_SIZE, 0
+    while event < history[Log.END]:
+        found = event if history[event + EventAt.KIND] == Event.UNVEILED else found
+        event += history[event + EventAt.LENGTH]
+    return found
+
+
+@helper
 def find_history(arrays: Arrays) -> bool:
     """False if it needs room, or finds none; it then sets `Work.LOST`."""
     code, workspace, rollout = arrays.code, arrays.workspace, arrays.rollout
@@ -140,6 +150,7 @@ def find_history(arrays: Arrays) -> bool:
     latest = workspace[workspace[Work.GUESSES] + Guesses.COUNT]
     workspace[Work.FLOOR] = max(0, latest - _REACH)
     forget_saved(workspace, -1)
+    workspace[Work.UNVEILED] = _last_unveiled(arrays.history)
     for checks_table in range(2):
         if workspace[Work.FITS] != 0 and not _climb(arrays, latest, checks_table != 0):
             return False

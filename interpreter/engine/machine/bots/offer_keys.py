@@ -3,7 +3,7 @@
 from interpreter.engine.machine.accessors import offer_at, row_of, zone_of
 from interpreter.engine.machine.chance import mix
 from interpreter.engine.machine.layout import NOTHING, PIECE, ZONE, Cell, Code, Entry, Offer, Piece, Zone
-from interpreter.engine.machine.offers import chooser_knows
+from interpreter.engine.machine.lookalikes import chooser_knows
 from interpreter.engine.machine.subset import Cells, helper
 from interpreter.engine.machine.zones import place_in_zone
 

@@ -1,6 +1,7 @@
 """Asks a bot for its pick."""
 
 from interpreter.engine.machine.accessors import offer_count
+from interpreter.engine.machine.at_once import choice_key
 from interpreter.engine.machine.bots.determinize import begin_dealing, substream
 from interpreter.engine.machine.bots.fuzz_policies import policy_pick
 from interpreter.engine.machine.bots.greedy import greedy_pick
@@ -30,7 +31,7 @@ def decide(arrays: Arrays, network: NetworkArrays, job: Cells, bot: int, belief:
     """`bot` is the address of a bot in the job. With NEEDS_ROOM, the rollout says what it needs."""
     offers = offer_count(arrays.cells)
     if job[bot + Bot.KIND] == RANDOM or offers == 1:
-        return below(rng, arrays.cells[Cell.CHOICES], offers)
+        return below(rng, choice_key(arrays.cells), offers)
     return _think(arrays, network, job, bot, belief, rng)
 
 
@@ -48,7 +49,7 @@ def _think(arrays: Arrays, network: NetworkArrays, job: Cells, bot: int, belief:
         if playouts == 0:
             return pick
     standing, preferences, own = job[bot + Bot.STANDING], job[bot + Bot.PREFERENCES], pick
-    rng = substream(rng, cells[Cell.CHOICES])
+    rng = substream(rng, choice_key(cells))
     begin_dealing(arrays.workspace, belief, cells[Cell.PLAYER], True)
     pick = only_preferred(arrays, preferences, rng) if preferences != 0 else SEVERAL
     if pick == SEVERAL:

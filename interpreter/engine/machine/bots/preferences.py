@@ -9,9 +9,10 @@ from interpreter.engine.machine.bots.rollouts import NEEDS_ROOM, evaluate
 from interpreter.engine.machine.bots.workspace import Arrays
 from interpreter.engine.machine.chance import bits
 from interpreter.engine.machine.codes import Status
-from interpreter.engine.machine.layout import NOTHING, PIECE, UNSET, Cell, Entry, Offer
-from interpreter.engine.machine.offers import chooser_knows
+from interpreter.engine.machine.layout import GROUP_OF, NOTHING, PIECE, UNSET, Cell, Entry, Offer, Part
+from interpreter.engine.machine.lookalikes import chooser_knows
 from interpreter.engine.machine.subset import Cells, helper, offsets
+from interpreter.engine.machine.tuples import part_at, tuple_of
 
 AVOIDED = -1  # the rank of an `avoid` line; that of a `prefer` line is from 1
 SEVERAL = -2  # in place of a pick
@@ -24,7 +25,8 @@ class Line:
     VALUE = 1  # a value or a row; NOTHING for any
     RANK = 2
     CONDITION = 3  # its entry point, or 0
-    SIZE = 4
+    PART = 4  # the record of the part of a tuple that the value is for; 0 if it is the offer's own
+    SIZE = 5
 
 
 @helper
@@ -33,9 +35,21 @@ def _matches(code: Cells, cells: Cells, line: int, index: int) -> bool:
     entry, item = cells[offer + Offer.ENTRY], cells[offer + Offer.VALUE]
     if code[line + Line.ENTRY] != entry or code[line + Line.VALUE] == NOTHING:
         return code[line + Line.ENTRY] == entry
-    if code[entry + Entry.SHAPE] == PIECE:
+    if code[line + Line.PART] == 0:
+        return _is_called(code, cells, code[entry + Entry.SHAPE], item, code[line + Line.VALUE])
+    items, part, found = tuple_of(cells, offer), code[line + Line.PART], False
+    for member in range(1, cells[items] + 1):
+        if part_at(code, cells, entry, items, member) == part:
+            shape = code[part + Part.SHAPE] % GROUP_OF
+            found = found or _is_called(code, cells, shape, cells[items + member], code[line + Line.VALUE])
+    return found
+
+
+@helper
+def _is_called(code: Cells, cells: Cells, shape: int, item: int, wanted: int) -> bool:
+    if shape == PIECE and item != NOTHING:
         item = row_of(code, cells, item) if chooser_knows(cells, item) else UNSET
-    return code[line + Line.VALUE] == item
+    return item == wanted
 
 
 @helper

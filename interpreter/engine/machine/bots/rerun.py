@@ -4,6 +4,7 @@ Nothing of the real game is read but what the seat saw, unless the mode is REAL_
 """
 
 from interpreter.engine.machine.accessors import has_seat, is_piece
+from interpreter.engine.machine.at_once import is_veiled, make_way_for
 from interpreter.engine.machine.basics import copy_cells, room, value
 from interpreter.engine.machine.bots.appearances import SAME, describe_table, difference, is_seen
 from interpreter.engine.machine.bots.guesses import NOT_OFFERED, guess_at, guess_order, guess_pick, is_guessed
@@ -17,9 +18,9 @@ from interpreter.engine.machine.bots.workspace import (
     Progress,
     Work,
 )
+from interpreter.engine.machine.choices import choice_room
 from interpreter.engine.machine.codes import Event, Status
 from interpreter.engine.machine.dispatch import run
-from interpreter.engine.machine.events import log_room
 from interpreter.engine.machine.layout import (
     ARRANGED,
     BY_SEED,
@@ -65,8 +66,10 @@ def guesses_used(workspace: Cells) -> int:
 
 
 @helper
-def _next_seen(code: Cells, log: Cells, event: int, seat: int) -> int:
-    while event < log[Log.END] and not is_seen(code, log, event, seat):
+def _next_seen(code: Cells, log: Cells, event: int, seat: int, unveiled: int) -> int:
+    while event < log[Log.END] and (
+        not is_seen(code, log, event, seat) or (event > unveiled and is_veiled(code, log, event, seat))
+    ):
         event += log[event + EventAt.LENGTH]
     return event
 
@@ -116,7 +119,8 @@ def _compare_events(code: Cells, cells: Cells, log: Cells, history: Cells, event
     """Moves on through the history. Gives SAME, or how far the first event that differs is right."""
     seat, real = workspace[Work.SEAT], workspace[_NOW + Progress.HISTORY]
     while True:
-        event, real = _next_seen(code, log, event, seat), _next_seen(code, history, real, seat)
+        event = _next_seen(code, log, event, seat, log[Log.END])
+        real = _next_seen(code, history, real, seat, workspace[Work.UNVEILED])
         workspace[_NOW + Progress.HISTORY] = real
         if event == log[Log.END]:
             return SAME
@@ -174,6 +178,14 @@ def _begin(arrays: Arrays, changed: int) -> int:
 
 
 @helper
+def _next_chooser(arrays: Arrays, real: int) -> int:
+    """Who chose next, as far as the seat saw; or 0."""
+    if real == arrays.history[Log.END]:
+        return arrays.cells[Cell.PLAYER]
+    return arrays.history[real + EventAt.DATA] if arrays.history[real + EventAt.KIND] == Event.CHOSE else 0
+
+
+@helper
 def rerun(arrays: Arrays, changed: int, checks_table: bool, pins: bool) -> int:
     """Gives a score for how far it got, and sets `Work.FITS`. The guesses before `changed` are as they last were."""
     code, history, workspace = arrays.code, arrays.history, arrays.workspace
@@ -189,6 +201,10 @@ def rerun(arrays: Arrays, changed: int, checks_table: bool, pins: bool) -> int:
         score, is_shuffling = workspace[_NOW + Progress.EVENTS] * _EVENT_SCORE, rollout[Cell.UNSHUFFLED] != 0
         if right != SAME:
             return score + right + int(right > 0)
+        if rollout[Cell.STATUS] == Status.CHOOSING and make_way_for(code, rollout, _next_chooser(arrays, real)):
+            event = log[Log.END]
+            run(code, rollout, log, WAITING)
+            continue
         if real == history[Log.END] and (not is_shuffling or arrays.cells[Cell.UNSHUFFLED] != 0):
             if checks_table:
                 rollout[Cell.STEPS] = 0
@@ -218,7 +234,7 @@ def rerun(arrays: Arrays, changed: int, checks_table: bool, pins: bool) -> int:
             copy_cells(workspace, _FAR if is_floor else _NEAR, _NOW, Progress.SIZE)
         pick = ARRANGED if needed > 0 else BY_SEED
         if not is_shuffling:
-            if not log_room(code, rollout, log, rollout[Cell.PC], 3):
+            if not choice_room(code, rollout, log, rollout[Cell.PC]):
                 break
             guess = guess_at(workspace, used) if needed > 0 else 0
             pick = guess_pick(code, rollout, log, history, real, workspace, guess)

@@ -1,11 +1,12 @@
-"""Tells when players are choosing at once, which rules write as one hidden choice after another."""
+"""Tells when players are choosing at once, in an `at once` loop or by one hidden choice after another."""
 
-from interpreter.engine.machine.accessors import has_seat, offer_at, offer_shape, zone_of
+from interpreter.engine.machine.accessors import has_seat, offer_at, zone_of
 from interpreter.engine.machine.basics import value
 from interpreter.engine.machine.codes import Status
 from interpreter.engine.machine.events import identifiers
-from interpreter.engine.machine.layout import PIECE, Cell, Code, Entry, Offer, Seen
+from interpreter.engine.machine.layout import Cell, Code, Entry, Offer, Seen
 from interpreter.engine.machine.subset import Cells, helper
+from interpreter.engine.machine.tuples import named_count, named_piece
 from interpreter.engine.machine.zones import visibility
 
 OPEN, SECRET = -1, -2  # in place of a piece
@@ -14,7 +15,7 @@ OPEN, SECRET = -1, -2  # in place of a piece
 @helper
 def is_secret(code: Cells, cells: Cells) -> bool:
     """Of the choice that the state has stopped at."""
-    return value(code, cells, cells[Cell.PC] + 2) != code[Code.ALL_SEATS]
+    return cells[Cell.AT_ONCE] != 0 or value(code, cells, cells[Cell.PC] + 2) != code[Code.ALL_SEATS]
 
 
 @helper
@@ -23,10 +24,11 @@ def cover_of(code: Cells, cells: Cells, pick: int) -> int:
     if is_secret(code, cells):
         return SECRET
     offer = offer_at(cells, pick)
-    piece = cells[offer + Offer.VALUE]
-    if offer_shape(code, cells, offer) != PIECE or piece < 0:
-        return OPEN
-    return piece if visibility(code, cells, zone_of(cells, piece)) == Seen.PRIVATE else OPEN
+    for index in range(1, named_count(code, cells, offer) + 1):
+        piece = named_piece(code, cells, offer, index)
+        if piece >= 0 and visibility(code, cells, zone_of(cells, piece)) == Seen.PRIVATE:
+            return piece
+    return OPEN
 
 
 @helper

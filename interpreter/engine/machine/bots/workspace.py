@@ -78,7 +78,8 @@ class Work:
     WRONG_ROW = 26  # what the rerun showed there, if that was a piece
     BLAMED = 27  # the guess that put that piece there, or a negative number
     FLOOR = 28  # the first guess that is likely to change
-    PROGRESS = 29  # three: the present one, and those of the states kept in `saved` and `dealt`
+    UNVEILED = 29  # in the history: where the last `at once` loop to be shown ended
+    PROGRESS = 30  # three: the present one, and those of the states kept in `saved` and `dealt`
     UNDO = PROGRESS + 15  # for two guesses: the address, and what it was
     VALUES = UNDO + 9  # + seat: what a playout was worth
     CLOSURES = VALUES + 32

@@ -1,7 +1,16 @@
 """The inputs for a state and for each of its offers, as the chooser knows them. Seats are counted from the chooser."""
 
-from interpreter.engine.machine.accessors import has_seat, offer_at, offer_count, row_of, zone_of, zone_size
-from interpreter.engine.machine.layout import NOTHING, Cell, Code, Entry, Frame, Offer, Piece, Seen, Zone
+from interpreter.engine.machine.accessors import (
+    has_seat,
+    offer_at,
+    offer_count,
+    offer_shape,
+    row_of,
+    zone_of,
+    zone_size,
+)
+from interpreter.engine.machine.at_once import choices_seen
+from interpreter.engine.machine.layout import NOTHING, TUPLE, Cell, Code, Entry, Frame, Offer, Piece, Seen, Zone
 from interpreter.engine.machine.network.formula_inputs import add_formulas
 from interpreter.engine.machine.network.keys import (
     Tag,
@@ -42,6 +51,7 @@ from interpreter.engine.machine.network.piece_inputs import (
 )
 from interpreter.engine.machine.network.recall import fixed_holder, memory_of
 from interpreter.engine.machine.subset import Cells, helper
+from interpreter.engine.machine.tuples import named_count, part_at, tuple_of
 from interpreter.engine.machine.zones import holder_of, lies_in_a_row, piece_count, place_in_zone, visibility
 
 _IN_ORDER = 6  # of the recent notes; the order of those before is dropped
@@ -123,7 +133,7 @@ def list_state_inputs(code: Cells, cells: Cells, network: NetworkArrays, no_log:
     buffer[Buffer.END] = Buffer.INPUTS
     add_input(buffer, joined(Tag.SEAT, seat), ONE)
     add_input(buffer, joined(Tag.TURN, relative(code, cells, cells[frame + Frame.TURN])), ONE)
-    add_number(buffer, joined(Tag.PROGRESS, 0), cells[Cell.CHOICES] // 4)
+    add_number(buffer, joined(Tag.PROGRESS, 0), choices_seen(cells) // 4)
     for pair in range(settings + 1, settings + 1 + plan[settings], 2):
         add_input(buffer, joined(plan[pair], seat), plan[pair + 1])
     for other in range(1, code[Code.SEATS] + 1):
@@ -190,8 +200,24 @@ def list_offer_inputs(code: Cells, cells: Cells, network: NetworkArrays, no_log:
         add_marks(code, cells, plan, buffer, joined(key, Tag.SOURCE), source, False)
     if buffer[Buffer.SUBJECT] >= 0:
         add_row(plan, buffer, joined(key, Tag.SUBJECT), buffer[Buffer.SUBJECT])
-    if value == NOTHING:
-        return
+    entry, is_tuple, whole = cells[offer + Offer.ENTRY], offer_shape(code, cells, offer) == TUPLE, key
+    for member in range(1, named_count(code, cells, offer) + 1):
+        if is_tuple:
+            part = part_at(code, cells, entry, tuple_of(cells, offer), member)
+            key = joined(whole, part - code[entry + Entry.PARTS] if part != 0 else 0)
+            coding = plan[plan[Plan.NAMES] + part] if part != 0 else Coding.NUMBER
+            value = cells[tuple_of(cells, offer) + member]
+        if value != NOTHING:
+            _add_candidate(code, cells, network, no_log, key, coding, value)
+    if coding == Coding.NUMBER and value != NOTHING and not is_tuple:
+        add_input(buffer, joined(key, Tag.RANK), 2 * ONE * index // offer_count(cells) - ONE)
+
+
+@helper
+def _add_candidate(
+    code: Cells, cells: Cells, network: NetworkArrays, no_log: Cells, key: int, coding: int, value: int
+) -> None:
+    plan, buffer = network.plan, network.buffer
     if coding == Coding.PIECE:
         _add_piece(code, cells, plan, buffer, key, value)
         if value >= 0:
@@ -202,5 +228,3 @@ def list_offer_inputs(code: Cells, cells: Cells, network: NetworkArrays, no_log:
             add_zone(code, cells, plan, buffer, key, value)
     else:
         add_value(code, cells, plan, buffer, key, coding, value)
-        if coding == Coding.NUMBER:
-            add_input(buffer, joined(key, Tag.RANK), 2 * ONE * index // offer_count(cells) - ONE)

@@ -73,10 +73,11 @@ def row_key(plan: Cells, row: int) -> int:
 
 @helper
 def zone_key(code: Cells, cells: Cells, plan: Cells, zone: int) -> int:
-    """For a piece's own zone, only its name counts."""
+    """For a piece's own zone, only its name counts, and its player if it has one."""
     zone_plan = cells[zone + Zone.PLAN]
     if zone >= code[Code.PIECES]:
-        return code[zone_plan + ZonePlan.STREAM]
+        name, holder = code[zone_plan + ZonePlan.STREAM], code[zone_plan + ZonePlan.HOLDER]
+        return joined(name, relative(code, cells, holder)) if holder != 0 else name
     key = plan[plan[Plan.ZONES] + (zone - code[Code.ZONES]) // Zone.SIZE]
     is_held = code[zone_plan + ZonePlan.PER] == Per.PLAYER
     return joined(key, relative(code, cells, cells[zone + Zone.KEY])) if is_held else key

@@ -1,6 +1,7 @@
 """The learned bot's pick, with no search. In training, each is also written down as a sample."""
 
 from interpreter.engine.machine.accessors import offer_count
+from interpreter.engine.machine.at_once import choice_key
 from interpreter.engine.machine.bots.rollouts import evaluate
 from interpreter.engine.machine.chance import below, bits, stream
 from interpreter.engine.machine.layout import NOTHING, UNSET, Cell, Code
@@ -28,7 +29,7 @@ def network_pick(code: Cells, cells: Cells, network: NetworkArrays, no_log: Cell
             nudges = stream(rng >> 31, rng, -cells[Cell.PLAYER])
     value = judge_state(code, cells, network, no_log, net)
     score_offers(code, cells, network, no_log, net, nudges)
-    pick = draw_pick(buffer, offer_count(cells), bits(rng, cells[Cell.CHOICES]))
+    pick = draw_pick(buffer, offer_count(cells), bits(rng, choice_key(cells)))
     if samples[Samples.SIZE] == 0:
         return pick
     if not has_sample_room(samples):

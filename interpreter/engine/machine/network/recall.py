@@ -1,6 +1,7 @@
 """What each seat remembers, gathered from what it saw of the log: recent choices, and pieces now out of sight."""
 
 from interpreter.engine.machine.accessors import has_seat
+from interpreter.engine.machine.at_once import is_veiled
 from interpreter.engine.machine.basics import copy_cells
 from interpreter.engine.machine.codes import Event
 from interpreter.engine.machine.layout import (
@@ -150,7 +151,8 @@ def remember(code: Cells, cells: Cells, log: Cells, plan: Cells, memories: Cells
         matters = kind == Event.KNEW or kind == Event.CHOSE or kind == Event.TOLD
         for seat in range(1, code[Code.SEATS] + 1 if matters else 0):
             if kind == Event.CHOSE:
-                _note_choice(code, log, plan, memories, data, seat)
+                if not is_veiled(code, log, event, seat):  # what comes of such a choice is on the table
+                    _note_choice(code, log, plan, memories, data, seat)
             elif kind == Event.TOLD:
                 _note_text(code, log, plan, memories, event, seat)
             elif has_seat(log[data + 2] | log[data + 3], seat):

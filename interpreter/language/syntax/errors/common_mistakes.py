@@ -7,7 +7,14 @@ from interpreter.language.syntax.blocks import missing_colon, stray_table
 from interpreter.language.syntax.errors import bad_tokens
 from interpreter.language.syntax.errors.bad_line import BadLine
 from interpreter.language.syntax.errors.bad_tokens import shown
-from interpreter.language.syntax.errors.usage_examples import CHOICE, EXAMPLES, FOREIGN_SIGNS, FOREIGN_WORDS, PLACES
+from interpreter.language.syntax.errors.usage_examples import (
+    AT_ONCE,
+    CHOICE,
+    EXAMPLES,
+    FOREIGN_SIGNS,
+    FOREIGN_WORDS,
+    PLACES,
+)
 from interpreter.language.syntax.grammar import Form
 from interpreter.language.syntax.lexer import LineError
 
@@ -128,8 +135,13 @@ def _choosing(line: BadLine) -> LineError | None:
     if line.word == "choose" and "chooses" in line.expected:
         return LineError(line.span, "unknown-word", 'write "chooses" here, or "may choose"', f"as in: {CHOICE}")
     if line.word == "chooses" and line.step[0].word == "everyone":
-        hint = 'let them choose in turn, under "for each p in players:"'
-        return LineError(line.span, "unexpected-word", "only one player chooses at a time", hint)
+        hint = f'write "{CHOICE}" under "{AT_ONCE}"; leave out "at once" if they choose in turn'
+        return LineError(line.span, "unexpected-word", "a choice is written for one player", hint)
+    if line.word in ("simultaneously", "together") and "at" in line.expected:
+        return LineError(line.span, "unknown-word", f'write "at once" here, not "{line.word}"', f"as in: {AT_ONCE}")
+    if line.word == "from" and line.at > 1 and line.tokens[line.at - 2].word == "and" and "," in line.expected:
+        hint = 'as in: p chooses card from p.hand, "to" lane from Lane'
+        return LineError(line.tokens[line.at - 2].span, "unexpected-word", 'a "," goes between two picks', hint)
     for index in range(max(line.start, line.at - 1), min(line.at + 1, len(line.tokens))):
         if line.tokens[index].word == "in" and "from" in line.expected and line.mended_by("from", index, index + 1):
             return LineError(

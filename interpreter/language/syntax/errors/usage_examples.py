@@ -5,6 +5,8 @@ import re
 from interpreter.language.syntax.grammar import Form, grammar_text
 
 CHOICE = "p chooses card from p.hand"
+AT_ONCE = "for each p in players at once:"
+TEAMS = 'give each player a team, round the table: "option team per player = red, blue from red, blue"'
 
 _HOOKS = {
     "before": "before attack(p):",
@@ -38,6 +40,7 @@ EXAMPLES: dict[Form, dict[str, str]] = {
         "always": 'always count(stock) < 9 because "why"',
         "example": 'example "What it shows":',
         "strategy": "strategy rush:",
+        "order": "order hooks by holder",
         **_FORMULA,
         **_CHANGES,
     },
@@ -81,6 +84,8 @@ FOREIGN_WORDS: dict[Form, dict[str, str]] = {
         "otherwise": 'write "else"',
         "unless": 'write "if not"',
         "assert": 'write "expect"',
+        **dict.fromkeys(("simultaneously", "together", "at"), f"write: {AT_ONCE}"),
+        "pass": f'to pass hands round, write "{AT_ONCE} move p.hand to next(p).hand"',
         "deal": 'write "draw", as in: draw 2 from stock to p.hand',
     },
     "declaration": {
@@ -88,6 +93,7 @@ FOREIGN_WORDS: dict[Form, dict[str, str]] = {
         **dict.fromkeys(("import", "include"), 'write "use", as in: use "other.rules"'),
         **dict.fromkeys(("var", "const"), 'write "track" for something that changes, or "option" for a constant'),
         **dict.fromkeys(("when", "whenever", "on"), 'write "after" or "before", as in: after attack(p):'),
+        **dict.fromkeys(("team", "teams", "partners"), TEAMS),
         "enum": 'write "values", as in: values Suit: clubs, hearts',
         "class": 'write "kind", as in: kind Card:',
         "test": 'write "example"',

@@ -19,4 +19,7 @@ export function fill(element, ...children) {
 /** A name from the rule file, as a heading: `action_row` is "action row". */
 export const worded = (name) => name.replaceAll("_", " ");
 
+/** What a zone or track is called where it is drawn: beside its player, it needs no "Player 1's". */
+export const titled = (part) => worded(part.label.replace(`Player ${part.seat}'s `, ""));
+
 export const spoken = (value) => (value === null ? "–" : value === true ? "yes" : value === false ? "no" : `${value}`);

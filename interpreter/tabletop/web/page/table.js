@@ -1,6 +1,6 @@
 // The table: the other seats across the top, what all share in the middle, and the viewer's seat nearest.
 
-import { byId, fill, make, spoken, worded } from "./dom.js";
+import { byId, fill, make, spoken, titled, worded } from "./dom.js";
 import { gliding } from "./motion.js";
 import { isOwnHand, zone } from "./zones.js";
 
@@ -78,15 +78,20 @@ function partsOf(number, scene, acts) {
   const zones = scene.view.zones.filter((each) => each.seat === number);
   zones.sort((a, b) => isOwnHand(a, scene) - isOwnHand(b, scene));
   const drawn = (group) => group.map((each) => zone(each, scene, acts));
-  // Numbered zones, such as columns, keep to a line of their own.
-  const lines = Map.groupBy(zones, (each) => (typeof each.key === "number" ? each.name : ""));
+  const lines = Map.groupBy(zones, lineOf);
   return {
     tracks: tracks.length > 0 && make("dl.tracks", tracks),
     zones: [...lines].map(([name, group]) => make(name ? ".zones.numbered" : ".zones", drawn(group))),
   };
 }
 
+/** Numbered zones, such as columns, keep to a line of their own. So do a player's lanes, and each row of a grid. */
+function lineOf({ name, key, seat }) {
+  if (Array.isArray(key)) return `${name} ${key[0]}`;
+  return typeof key === "number" || (seat && key !== null) ? name : "";
+}
+
 function track(shown, scene) {
-  const name = worded(shown.seat ? shown.name : shown.label);
+  const name = titled(shown);
   return make("div", { title: scene.layout[shown.name].description }, make("dt", name), make("dd", worded(spoken(shown.value))));
 }

@@ -1,7 +1,7 @@
 // Lays out one zone, from its visibility and from what is in it.
 
 import { card, numbersOf, pipOf } from "./cards.js";
-import { make, worded } from "./dom.js";
+import { make, titled, worded } from "./dom.js";
 
 const LONGEST_ROW = 7; // a longer one shows only its top, unless it is a hand or on offer
 const TOP_SHOWN = 4;
@@ -12,7 +12,7 @@ const MOST_BACKS = 14;
 export function zone(shown, scene, acts) {
   const { description, token } = scene.layout[shown.name];
   const { shape, pieces, counts = [] } = arrange(shown, scene);
-  const title = worded(shown.seat ? shown.name : shown.label);
+  const title = titled(shown);
   const slots = pieces.map((each, index) => slot(shown.visibility === "hidden" ? { ...each, face_down: true } : each, counts[index], token, scene, acts));
   const heading = make(
     "button.zone-name",
@@ -93,6 +93,6 @@ function slot(piece, count, token, scene, acts) {
     if (!pipOf(face) && !token) acts.zoom(element, piece);
   }
   if (count > 1) element.append(make("span.count", `×${count}`));
-  const carried = (piece.zones ?? []).map((each) => zone({ ...each, label: each.name }, scene, acts));
+  const carried = (piece.zones ?? []).map((each) => zone({ ...each, seat: null }, scene, acts));
   return make(carried.length ? ".slot.host" : ".slot", element, carried);
 }

@@ -1,0 +1,199 @@
+"""Compiles `for each p in G at once`. It is written out for each seat, with registers of its own for its locals.
+
+First each player takes a pass as far as the first line that acts. Then the rest runs in lock-step, a line at a time.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from typing import NamedTuple
+
+import attrs
+
+from interpreter.diagnostics import Span
+from interpreter.engine.compiler import choices, coverage, expressions, joint_actions, statements
+from interpreter.engine.compiler.emitter import Emitter, Label
+from interpreter.engine.machine.instructions import Op
+from interpreter.engine.machine.layout import EMPTY, NOTHING, Fate
+from interpreter.language.model import nodes
+from interpreter.language.model.at_once import acts, asks, is_asking, own_locals
+from interpreter.language.model.nodes import Block, Branch, Local, Loop, Menu, Stmt, blocks_of, declared_by
+
+_NO_ARM = -1
+
+
+class Arm(NamedTuple):
+    """One block of an `if` or a menu."""
+
+    of: Stmt
+    number: int
+
+
+@attrs.frozen
+class _Pass:
+    player: int
+    is_in: int  # 0 if there is no such player, or after `skip`
+    locals: dict[Local, int]
+    arms: dict[Stmt, int]  # which block of each this player takes
+
+
+def loop(out: Emitter, node: Loop) -> None:
+    assert node.local
+    span, own = node.span, own_locals(node)
+    players = out.result(span, Op.DISTINCT, expressions.compute(out, node.operand))
+    out.emit(span, Op.WITHOUT, players, players, out.result(span, Op.LIST, 1, out.constant(NOTHING)))
+    passes = [_new_pass(out, node, players, place) for place in range(1, out.image.model.seats + 1)]
+    writer, outer = _Writer(out, own, passes), (out.in_menu, out.reserved, dict(out.registers))
+    out.in_menu = True  # so that no hook adds entries
+    writer.ask_all(node, players)
+    # While one player's line runs a rule that asks, the picks of the others are still to be used.
+    picked = [local for local in passes[0].locals if out.unit.copies.fate(local) != Fate.READ]
+    with _singling_out(out, passes, picked):
+        writer.act(node.body, None, has_asked=True)
+    out.in_menu, out.reserved, out.registers = outer
+
+
+def _shared_lines(lines: Block) -> Iterator[Stmt]:
+    """Those that may run in lock-step: all but the insides of loops."""
+    for line in lines:
+        yield line
+        for body in [] if isinstance(line, Loop) else blocks_of(line):
+            yield from _shared_lines(body)
+
+
+def _new_pass(out: Emitter, node: Loop, players: int, place: int) -> _Pass:
+    assert node.local
+    span, lines = node.span, [line for line in _shared_lines(node.body) if not isinstance(line, Loop)]
+    player, is_in = out.result(span, Op.COPY, out.constant(NOTHING)), out.result(span, Op.COPY, out.constant(0))
+    with out.scope(), out.unless(span, Op.JUMP_LESS, out.result(span, Op.LOAD, players), out.constant(place)):
+        out.emit(span, Op.LOAD, player, out.result(span, Op.ADD, players, out.constant(place)))
+    locals_ = {node.local: player}
+    for local in (local for line in lines for local in declared_by(line)):
+        locals_[local] = out.result(span, Op.COPY, out.constant(EMPTY if local.type.is_group else NOTHING))
+        out.hold(locals_[local], local.type)
+    return _Pass(player, is_in, locals_, {line: out.register() for line in lines if blocks_of(line)})
+
+
+@contextmanager
+def _singling_out(out: Emitter, passes: Sequence[_Pass], picked: Sequence[Local]) -> Iterator[None]:
+    if not passes:
+        yield
+        return
+    with out.singling_out(picked):
+        with _singling_out(out, passes[1:], picked):
+            yield
+        out.registers.update(passes[0].locals)
+
+
+class _Writer:
+    def __init__(self, out: Emitter, own: set[Local], passes: list[_Pass]) -> None:
+        self._out, self._own, self._passes = out, own, passes
+
+    def _first_act(self, lines: Block) -> int:
+        return next((index for index, line in enumerate(lines) if acts(line, self._own)), len(lines))
+
+    def _forks_early(self, line: Stmt) -> bool:
+        """Whether the first line that acts has choices of its own, which are made before anything happens."""
+        return is_asking(line) or (isinstance(line, Branch) and asks(line))
+
+    def _enter(self, each: _Pass) -> None:
+        self._out.reserved = each.locals
+        self._out.registers.update(each.locals)
+
+    def ask_all(self, node: Loop, players: int) -> None:
+        out, span, first = self._out, node.span, Label()
+        out.is_veiled = asks(node)
+        if out.is_veiled:
+            out.emit(span, Op.BEGIN_AT_ONCE, out.result(span, Op.MASK, players))
+        out.release(span)
+        out.place(first)
+        for each in self._passes:
+            skipped, done = Label(), Label()
+            begin = (
+                (Op.BEGIN_PASS, each.player) if out.is_veiled else (Op.JUMP_EQUAL, each.player, out.constant(NOTHING))
+            )
+            out.emit(span, *begin, done)
+            self._enter(each)
+            out.emit(span, Op.COPY, each.is_in, out.constant(1))
+            for register in each.arms.values():
+                out.emit(span, Op.COPY, register, out.constant(_NO_ARM))
+            out.loops.append((skipped, skipped))
+            self._ask(node.body, each)
+            out.loops.pop()
+            out.emit(span, Op.JUMP, done)
+            out.place(skipped)
+            out.emit(span, Op.COPY, each.is_in, out.constant(0))
+            out.place(done)
+            out.release(span)
+        if out.is_veiled:
+            out.emit(span, Op.END_AT_ONCE, first)
+        out.is_veiled = False
+
+    def _ask(self, lines: Block, each: _Pass) -> None:
+        out, end = self._out, self._first_act(lines)
+        statements.block(out, lines[:end])
+        if end < len(lines) and self._forks_early(lines[end]):
+            self._fork(lines[end], each, goes_on=True)
+
+    def _fork(self, line: Stmt, each: _Pass, goes_on: bool) -> None:
+        """Notes which block this player takes, and with `goes_on` asks what that block asks."""
+        out, done = self._out, Label()
+
+        def take(number: int) -> None:
+            out.emit(line.span, Op.COPY, each.arms[line], out.constant(number))
+            if goes_on:
+                self._ask(blocks_of(line)[number], each)
+
+        out.release(line.span)
+        coverage.statement(out, line)
+        with out.scope():
+            if isinstance(line, Menu):
+                choices.menu(out, line, lambda entry: take(line.entries.index(entry)))
+                return
+            assert isinstance(line, Branch)
+            for number, (condition, _) in enumerate(line.branches):
+                otherwise = Label()
+                expressions.branch(out, condition, False, otherwise)
+                take(number)
+                out.emit(line.span, Op.JUMP, done)
+                out.place(otherwise)
+            take(len(line.branches))
+            out.place(done)
+
+    def act(self, lines: Block, arm: Arm | None, has_asked: bool) -> None:
+        """With `has_asked`, the passes have been through the start of these lines."""
+        out, start = self._out, self._first_act(lines) if has_asked else 0
+        for index, line in enumerate(lines[start:]):
+            if isinstance(line, Branch | Menu):
+                is_forked = has_asked and index == 0 and self._forks_early(line)
+                for each in () if is_forked else self._each(line.span, arm):
+                    self._fork(line, each, goes_on=False)
+                for number, body in enumerate(blocks_of(line)):
+                    self.act(body, Arm(line, number), is_forked)
+            elif isinstance(line, nodes.LeaveLoop):
+                for each in self._each(line.span, arm):
+                    coverage.statement(out, line)
+                    out.emit(line.span, Op.COPY, each.is_in, out.constant(0))
+            elif joint_actions.applies(out, line):
+                out.release(line.span)
+                with out.scope():
+                    joint_actions.write(out, line, partial(self._places, line.span, arm))
+            else:
+                for _ in self._each(line.span, arm):
+                    statements.block(out, (line,))
+
+    def _places(self, span: Span, arm: Arm | None) -> Iterator[int]:
+        return (self._passes.index(each) for each in self._each(span, arm))
+
+    def _each(self, span: Span, arm: Arm | None) -> Iterator[_Pass]:
+        """What is written for each runs only if that player has come this way."""
+        out = self._out
+        for each in self._passes:
+            passed = Label()
+            out.emit(span, Op.JUMP_EQUAL, each.is_in, out.constant(0), passed)
+            if arm:
+                out.emit(span, Op.JUMP_UNEQUAL, each.arms[arm.of], out.constant(arm.number), passed)
+            self._enter(each)
+            with out.scope():
+                yield each
+            out.place(passed)

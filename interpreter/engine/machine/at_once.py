@@ -1,0 +1,87 @@
+"""Players who choose at once take their passes one after another, with nothing changing and nothing told between.
+
+So the passes may come in any order. In a world that a seat imagines, the others simply have yet to take theirs.
+"""
+
+from interpreter.engine.machine.accessors import has_seat, seat_bit
+from interpreter.engine.machine.basics import value
+from interpreter.engine.machine.codes import Event
+from interpreter.engine.machine.events import begin, finish, log_room, recording
+from interpreter.engine.machine.instructions import Op, instruction
+from interpreter.engine.machine.layout import STOP, Cell, EventAt, Frame
+from interpreter.engine.machine.subset import Cells, helper
+
+
+@instruction(Op.BEGIN_AT_ONCE)
+def begin_at_once(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
+    cells[Cell.AT_ONCE] = cells[Cell.UNASKED] = value(code, cells, pc + 1)
+    cells[Cell.CHOICES_BEFORE] = cells[Cell.CHOICES]
+    return pc + 2
+
+
+@instruction(Op.BEGIN_PASS)
+def begin_pass(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
+    seat = seat_bit(value(code, cells, pc + 1))
+    if cells[Cell.UNASKED] & seat == 0:
+        return code[pc + 2]
+    cells[Cell.UNASKED] &= ~seat
+    cells[Cell.PASS], cells[Cell.CHOICES_BEFORE_PASS] = pc, cells[Cell.CHOICES]
+    return pc + 3
+
+
+@instruction(Op.END_AT_ONCE)
+def end_at_once(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
+    if cells[Cell.UNASKED] != 0:
+        return code[pc + 1]
+    if recording(log):
+        if not log_room(code, cells, log, pc, 1):
+            return STOP
+        finish(log, begin(log, Event.UNVEILED, pc))
+    cells[Cell.AT_ONCE] = cells[Cell.PASS] = cells[Cell.CHOICES_BEFORE] = cells[Cell.CHOICES_BEFORE_PASS] = 0
+    return pc + 2
+
+
+@helper
+def is_veiled(code: Cells, log: Cells, event: int, seat: int) -> bool:
+    """Whether it is a choice that this seat learns of only at the next UNVEILED event."""
+    is_choice = log[event + EventAt.KIND] == Event.CHOSE
+    return is_choice and code[log[event + EventAt.PC] + 6] != 0 and log[event + EventAt.DATA] != seat
+
+
+@helper
+def choices_seen(cells: Cells) -> int:
+    """How many the present chooser knows of."""
+    return cells[Cell.CHOICES] - cells[Cell.CHOICES_BEFORE_PASS] + cells[Cell.CHOICES_BEFORE]
+
+
+@helper
+def choice_key(cells: Cells) -> int:
+    """For a bot's random numbers: new at each choice of a game, yet no clue to the picks of the others."""
+    return choices_seen(cells) + (cells[Cell.PLAYER] << 26 if cells[Cell.AT_ONCE] != 0 else 0)
+
+
+@helper
+def _go_to(cells: Cells, pc: int) -> None:
+    cells[Cell.PC], cells[Cell.SP] = pc, cells[cells[Cell.FP] + Frame.FLOOR]
+
+
+@helper
+def make_way_for(code: Cells, cells: Cells, seat: int) -> bool:
+    """Puts off a pass that has only just begun, if this seat's is still to come. If so, the state must be run."""
+    if not has_seat(cells[Cell.UNASKED], seat) or cells[Cell.CHOICES] != cells[Cell.CHOICES_BEFORE_PASS]:
+        return False
+    cells[Cell.UNASKED] |= seat_bit(cells[Cell.PLAYER])
+    _go_to(cells, code[cells[Cell.PASS] + 2])
+    return True
+
+
+@helper
+def undo_other_passes(cells: Cells, seat: int) -> bool:
+    """True if the present pass is among them. The state must then be run, to come to that player's first choice."""
+    is_own = cells[Cell.PLAYER] == seat
+    cells[Cell.UNASKED] |= cells[Cell.AT_ONCE] & ~(seat_bit(seat) | seat_bit(cells[Cell.PLAYER]))
+    cells[Cell.CHOICES] = choices_seen(cells) if is_own else cells[Cell.CHOICES_BEFORE]
+    cells[Cell.CHOICES_BEFORE_PASS] = cells[Cell.CHOICES_BEFORE]
+    if not is_own:
+        _go_to(cells, cells[Cell.PASS] + 3)
+    return not is_own

@@ -1,0 +1,125 @@
+"""Checks that the players in an `at once` loop really can choose at once, and warns of a loop that needs to be one."""
+
+from collections.abc import Iterator
+
+from interpreter.diagnostics import Diagnostic
+from interpreter.language.checker.context import Checker, Scope
+from interpreter.language.model import nodes
+from interpreter.language.model.at_once import acts, asks, is_asking, own_locals
+from interpreter.language.model.declarations import Routine, Zone, reached
+from interpreter.language.model.nodes import (
+    Apply,
+    Block,
+    Const,
+    Expr,
+    Local,
+    Loop,
+    Operator,
+    Read,
+    Stmt,
+    ZoneOrTrack,
+    blocks_of,
+    statements_in,
+    walk,
+)
+
+
+def check(scope: Scope, loop: Loop) -> None:
+    assert loop.local
+    player = loop.local.name
+    scope.checker.spend(loop.span, scope.model.seats * len(list(walk(loop.body))))  # it is compiled for each seat
+    for line in statements_in(loop.body):
+        chooser = line.chooser.player if isinstance(line, nodes.Choose | nodes.Menu) else None
+        if isinstance(line, Loop) and line.form == "at once":
+            scope.error(line.span, "misplaced", 'one "at once" loop cannot be written inside another')
+        elif isinstance(line, nodes.Bind) and line.local is loop.local:
+            scope.error(line.span, "not-a-place", f'"{player}" cannot be changed in an "at once" loop')
+        elif chooser and not chooser.type.is_unknown and not _is(chooser, loop.local):
+            message = f'in this "at once" loop, only "{player}" can choose'
+            scope.error(chooser.span, "not-at-once", message, "put this choice in a loop of its own")
+    _check_order(scope, loop.body, own_locals(loop), None)
+
+
+def _check_order(scope: Scope, lines: Block, own: set[Local], acted: Stmt | None) -> Stmt | None:
+    """Gives a line by which something may have happened."""
+    for line in lines:
+        if isinstance(line, Loop) and asks(line) and acts(line, own):
+            message = 'this loop both asks and acts, but in "at once" nothing can happen until all have chosen'
+            hint = "gather the picks in a local, and act on them after the loop"
+            scope.error(line.span, "not-at-once", message, hint)
+        elif acted and (is_asking(line) or (isinstance(line, Loop) and asks(line))):
+            message = f"this cannot be chosen at once, since line {acted.span.line} would already have happened"
+            scope.error(line.span, "not-at-once", message, 'put the choices first, or start another "at once" loop')
+        elif isinstance(line, nodes.LeaveLoop) and line.verb == "stop":
+            hint = '"skip" leaves out the rest for one player'
+            scope.error(line.span, "misplaced", 'one player cannot stop an "at once" loop for the others', hint)
+        if isinstance(line, nodes.Branch) or (isinstance(line, nodes.Menu) and line.chooser.player):
+            ends = [_check_order(scope, body, own, acted) for body in blocks_of(line)]
+            acted = next(filter(None, ends), None)
+        elif isinstance(line, nodes.Menu) and asks(line):
+            message = "nothing can be chosen at once in an entry that chance picks"
+            scope.error(line.span, "not-at-once", message, 'let chance choose before the "at once" loop')
+        elif acts(line, own):
+            acted = acted or line
+    return acted
+
+
+def check_calls(checker: Checker) -> None:
+    """A loop whose only choices are in the rules that it runs would look as if it hid them."""
+    for routine in checker.model.routines:
+        for loop in statements_in(routine.body):
+            if isinstance(loop, Loop) and loop.form == "at once" and not asks(loop):
+                for line in statements_in(loop.body):
+                    if isinstance(line, nodes.Run) and (rule := _named_rule(line)) and _rule_asks(checker, rule):
+                        message = f'the choices in "{rule.name}" would be made in turn, not at once'
+                        hint = 'write them in this loop itself, or leave out "at once"'
+                        checker.error(line.span, "not-at-once", message, hint)
+
+
+def _named_rule(line: nodes.Run) -> Routine | None:
+    return line.call.routine.value if line.call and isinstance(line.call.routine, Const) else None
+
+
+def _rule_asks(checker: Checker, rule: Routine) -> bool:
+    lines = [line for each in reached([rule]) for line in statements_in(each.body)]
+    checker.spend(rule.span, len(lines))
+    return any(map(is_asking, lines))
+
+
+def lines_in_turn(lines: Block) -> Iterator[Stmt]:
+    """All but those inside `at once` loops."""
+    for line in lines:
+        yield line
+        for body in [] if isinstance(line, Loop) and line.form == "at once" else blocks_of(line):
+            yield from lines_in_turn(body)
+
+
+def passing_warnings(lines: list[Stmt]) -> Iterator[Diagnostic]:
+    for loop in lines:
+        if isinstance(loop, Loop) and loop.form == "each" and loop.local:
+            for line in lines_in_turn(loop.body):
+                if isinstance(line, nodes.Move | nodes.Draw) and _passes_on(line, loop.local):
+                    message = "players pass one at a time here, so each may pass on what they have just been given"
+                    hint = f'write "{loop.span.text} at once:"'
+                    yield Diagnostic(line.span, "passes-in-loop", message, hint, "warning")
+
+
+def _passes_on(line: nodes.Move | nodes.Draw, player: Local) -> bool:
+    """Whether pieces go straight from the player's zone to a neighbour's of that name, or the other way."""
+    target, moved = line.zone, line.pieces if isinstance(line, nodes.Move) else line.origin
+    while isinstance(moved, nodes.Aggregate) or (isinstance(moved, Apply) and moved.operands):
+        moved = moved.source if isinstance(moved, nodes.Aggregate) else moved.operands[0]
+    if not (isinstance(target, ZoneOrTrack) and isinstance(moved, ZoneOrTrack) and isinstance(moved.of, Zone)):
+        return False
+    ends = [(moved.key, target.key), (target.key, moved.key)]
+    return moved.of is target.of and any(_is(own, player) and _is_beside(other, player) for own, other in ends)
+
+
+def _is_beside(node: Expr | None, player: Local) -> bool:
+    if isinstance(node, Apply) and node.operator in (Operator.NEXT, Operator.PREVIOUS):
+        return _is(node.operands[0], player)
+    return isinstance(node, nodes.Call) and any(_is(each, player) for each in node.arguments)
+
+
+def _is(node: Expr | None, local: Local) -> bool:
+    return isinstance(node, Read) and node.local is local
