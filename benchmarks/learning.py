@@ -88,6 +88,23 @@ def microseconds(game, bot):
     return (time.thread_time() - began) / 500 * 1e6
 
 
+def alone_among_random(games, game, bot):
+    """Its share of the wins, from each seat in turn."""
+    seats, shares = range(game.players), []
+    for seat in seats:
+        paid = payoffs(game, [bot if each == seat else "random" for each in seats], games // game.players)
+        best = paid == paid.max(axis=0)
+        shares.append((best[seat] / best.sum(axis=0)).mean())
+    return 100 * np.mean(shares)
+
+
+def seat_gap(games, game, bot):
+    """Against itself: the best seat's share of the wins, less the worst's."""
+    paid = payoffs(game, [bot] * game.players, games)
+    best = paid == paid.max(axis=0)
+    return 100 * np.ptp((best / best.sum(axis=0)).mean(axis=1))
+
+
 def versus(opponent, games, search=""):
     return functools.partial(match, opponent, games, search=search)
 
@@ -114,6 +131,16 @@ ROWS = {
     ),
     "beacons": ("beacons", [("mean score", ">= 10", lambda game, bot: payoffs(game, [bot] * 2, 2000)[0].mean())]),
     "pig": ("pig", [("holding at 20", ">= 50", versus(HoldAt20(), 2000))]),
+    **{
+        name: (
+            name,
+            [
+                ("random", "over its fair share", functools.partial(alone_among_random, 1200)),
+                ("gap between seats", "luck alone", functools.partial(seat_gap, 4000)),
+            ],
+        )
+        for name in ("orchard", "harbour", "three-bridges", "estate-sale", "porch-rummy", "oh-hell")
+    },
 }
 
 
@@ -139,7 +166,7 @@ def main():
         folder = asked.keep or Path(scratch)
         folder.mkdir(exist_ok=True)
         for name, figures in (ROWS[row] for row in asked.rows):
-            game = interpreter.load(FILES.get(name, name), players=2)
+            game = interpreter.load(FILES.get(name, name))
             bots = [bot_file(game, folder / f"{name}-{n}.bot", n, asked.workers) for n in range(1, asked.trainings + 1)]
             for label, target, measure in figures:
                 found = [measure(game, bot) for bot in bots]

@@ -55,6 +55,7 @@ LIBRARY = [
     Match("leduc", "leduc_poker", ()),
     Match("goofspiel", "goofspiel", choices=24),
     Match("hearts", "hearts"),
+    Match("oh-hell", "oh_hell"),
     Match("crazy-eights", "crazy_eights", players=5),
     Match("liars-dice", "liars_dice"),
     Match("pig", "pig"),

@@ -46,6 +46,11 @@ def eights_chance(state, theirs):
     return [52 + dealer, *(CARDS[card] for card in dealt(state, state.player) + state.evaluate("pile"))]
 
 
+def oh_hell_chance(state, _):
+    size, dealer = state.evaluate("count(seat(1).hand)"), state.evaluate("dealer")
+    return [size, dealer - 1, *(OH_HELL[card] for card in dealt(state) + state.evaluate("turned_up"))]
+
+
 def dice_chance(state, _):
     rolls = [line for seat in (1, 2) for line in state.observations(seat) if "chooses face: " in line]
     return [int(line[-1]) - 1 for line in rolls]
@@ -81,6 +86,11 @@ GOOFSPIEL = {str(rank): rank - 1 for rank in range(1, 14)}
 EIGHTS = {f"Play {card}": action for card, action in CARDS.items()} | {
     label: 52 + index for index, label in enumerate(["Draw", "Pass", *SUITS])
 }
+OH_HELL = {
+    f"{rank} of {suit}": 4 * r + s
+    for r, rank in enumerate(RANKS)
+    for s, suit in enumerate(["clubs", "diamonds", "spades", "hearts"])
+} | {str(bid): 52 + bid for bid in range(18)}
 PIG = {"Roll": 0, "Hold": 1}
 PAIRINGS = [
     Pairing("kuhn", "kuhn_poker", KUHN, poker_chance, variants=()),
@@ -96,6 +106,8 @@ PAIRINGS = [
         scale=signs,
     ),
     Pairing("hearts", "hearts", CARDS, hearts_chance),
+    Pairing("oh-hell", "oh_hell", OH_HELL, oh_hell_chance),
+    Pairing("oh-hell", "oh_hell(players=7)", OH_HELL, oh_hell_chance, 7),
     Pairing("crazy-eights", "crazy_eights", EIGHTS, eights_chance, 5),
     Pairing("crazy-eights", "crazy_eights(players=2,max_draw_cards=2)", EIGHTS, eights_chance, 2, {"most_draws": 2}),
     Pairing("liars-dice", "liars_dice", bids(2), dice_chance),
