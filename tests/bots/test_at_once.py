@@ -147,3 +147,31 @@ play:
     for name in ("greedy", "search:20"):
         wins = interpreter.simulate(interpreter.loads(rules), 300, bots=name, seed=1)["wins"]
         assert 70 < min(wins) <= max(wins) < 130
+
+
+def test_the_order_of_the_log_does_not_tell_a_secret_entry():
+    game = interpreter.loads("""players 2
+kind Card
+deck pack of Card:
+    | name |
+    | A    |
+zone hand per player: private
+zone table per player: public
+track attacks per player = no, private
+play:
+    for each p in players: create pack in p.hand
+    for each p in players at once:
+        p secretly chooses:
+            "Attack" c from p.hand: set p.attacks = yes; move c to p.table face down
+            "Defend" c from p.hand: set p.attacks = no; move c to p.table face down
+    seat(2) chooses guess from [yes, no]
+    if guess is seat(1).attacks: seat(2) wins
+    seat(1) wins
+""")
+    logs = []
+    for pick in ("Attack A", "Defend A"):
+        state = game.start(1)
+        state.choose(pick)
+        state.choose("Attack A")
+        logs.append(state.observations(2))
+    assert logs[0] == logs[1]

@@ -37,6 +37,14 @@ class _Pass:
     arms: dict[Stmt, int]  # which block of each this player takes
 
 
+@attrs.frozen
+class _Step:
+    """Each player has at most one of its lines. The idle ones, such as `if` and `let`, come first and take no time."""
+
+    idle: dict[Stmt, Arm | None] = attrs.Factory(dict)
+    lines: dict[Stmt, Arm | None] = attrs.Factory(dict)
+
+
 def loop(out: Emitter, node: Loop) -> None:
     assert node.local
     span, own = node.span, own_locals(node)
@@ -49,7 +57,7 @@ def loop(out: Emitter, node: Loop) -> None:
     # While one player's line runs a rule that asks, the picks of the others are still to be used.
     picked = [local for local in passes[0].locals if out.unit.copies.fate(local) != Fate.READ]
     with _singling_out(out, passes, picked):
-        writer.act(node.body, None, has_asked=True)
+        writer.act(node.body)
     out.in_menu, out.reserved, out.registers = outer
 
 
@@ -160,40 +168,56 @@ class _Writer:
             take(len(line.branches))
             out.place(done)
 
-    def act(self, lines: Block, arm: Arm | None, has_asked: bool) -> None:
-        """With `has_asked`, the passes have been through the start of these lines."""
-        out, start = self._out, self._first_act(lines) if has_asked else 0
+    def act(self, lines: Block) -> None:
+        for step in self._steps(lines, None, has_asked=True):
+            for line, arm in step.idle.items():
+                for each in self._passes:
+                    with self._only_for(each, line.span, arm):
+                        self._prepare(line, each)
+            if step.lines:
+                self._out.release(next(iter(step.lines)).span)
+                with self._out.scope():
+                    joint_actions.write(self._out, list(step.lines), partial(self._players, step))
+
+    def _steps(self, lines: Block, arm: Arm | None, has_asked: bool) -> list[_Step]:
+        """The blocks of an `if` or a menu go side by side. With `has_asked`, the passes have begun these lines."""
+        steps, start = [_Step()], self._first_act(lines) if has_asked else 0
         for index, line in enumerate(lines[start:]):
-            if isinstance(line, Branch | Menu):
-                is_forked = has_asked and index == 0 and self._forks_early(line)
-                for each in () if is_forked else self._each(line.span, arm):
-                    self._fork(line, each, goes_on=False)
-                for number, body in enumerate(blocks_of(line)):
-                    self.act(body, Arm(line, number), is_forked)
-            elif isinstance(line, nodes.LeaveLoop):
-                for each in self._each(line.span, arm):
-                    coverage.statement(out, line)
-                    out.emit(line.span, Op.COPY, each.is_in, out.constant(0))
-            elif joint_actions.applies(out, line):
-                out.release(line.span)
-                with out.scope():
-                    joint_actions.write(out, line, partial(self._places, line.span, arm))
-            else:
-                for _ in self._each(line.span, arm):
-                    statements.block(out, (line,))
+            is_fork, first = isinstance(line, Branch | Menu), len(steps) - 1
+            is_forked = has_asked and index == 0 and self._forks_early(line)
+            if not is_forked:
+                (steps[-1].idle if is_fork or not acts(line, self._own) else steps[-1].lines)[line] = arm
+            for number, body in enumerate(blocks_of(line) if is_fork else ()):
+                for at, step in enumerate(self._steps(body, Arm(line, number), is_forked), first):
+                    steps += [_Step()] * (at == len(steps))
+                    steps[at].idle.update(step.idle)
+                    steps[at].lines.update(step.lines)
+            steps += [_Step()] * bool(steps[-1].lines)
+        return steps
 
-    def _places(self, span: Span, arm: Arm | None) -> Iterator[int]:
-        return (self._passes.index(each) for each in self._each(span, arm))
+    def _prepare(self, line: Stmt, each: _Pass) -> None:
+        if isinstance(line, Branch | Menu):
+            self._fork(line, each, goes_on=False)
+        elif isinstance(line, nodes.LeaveLoop):
+            coverage.statement(self._out, line)
+            self._out.emit(line.span, Op.COPY, each.is_in, self._out.constant(0))
+        else:
+            statements.block(self._out, (line,))
 
-    def _each(self, span: Span, arm: Arm | None) -> Iterator[_Pass]:
-        """What is written for each runs only if that player has come this way."""
-        out = self._out
-        for each in self._passes:
-            passed = Label()
-            out.emit(span, Op.JUMP_EQUAL, each.is_in, out.constant(0), passed)
-            if arm:
-                out.emit(span, Op.JUMP_UNEQUAL, each.arms[arm.of], out.constant(arm.number), passed)
-            self._enter(each)
-            with out.scope():
-                yield each
-            out.place(passed)
+    def _players(self, step: _Step, lines: Sequence[Stmt]) -> Iterator[tuple[int, Stmt]]:
+        for place, each in enumerate(self._passes):
+            for line in lines:
+                with self._only_for(each, line.span, step.lines[line]):
+                    yield place, line
+
+    @contextmanager
+    def _only_for(self, each: _Pass, span: Span, arm: Arm | None) -> Iterator[None]:
+        """What is written meanwhile runs only if that player has come this way."""
+        out, passed = self._out, Label()
+        out.emit(span, Op.JUMP_EQUAL, each.is_in, out.constant(0), passed)
+        if arm:
+            out.emit(span, Op.JUMP_UNEQUAL, each.arms[arm.of], out.constant(arm.number), passed)
+        self._enter(each)
+        with out.scope():
+            yield
+        out.place(passed)

@@ -35,6 +35,7 @@ class Copies:
         self._model, self._flow = model, PieceFlow(model.every(Zone), model.seats)
         self._held: dict[Stmt | Routine, Locals] = {}
         self._refills = any(zone.refill for zone in model.every(Zone))  # so that a draw may shuffle
+        self._at_once: set[Stmt] = set()  # the lines of such loops
         self._fates: dict[Local, int] = {}
         self._secret: set[Hashable] = set()  # the locals of choices that some seat cannot follow
         self._telling, self._uses = self._flow.telling, LocalUses(self._flow)
@@ -98,6 +99,7 @@ class Copies:
                 case nodes.Branch():
                     live = frozenset().union(*(self._live(body, live, in_loop) for body in blocks_of(line)))
                 case nodes.Loop():
+                    self._at_once.update(nodes.statements_in(line.body) if line.form == "at once" else ())
                     inner = self._uses.in_block(line.body)
                     again = {*inner.using, *(self._uses.by_line(line) if line.form == "while" else ())}
                     live |= again - inner.declared - {line.local}
@@ -132,7 +134,8 @@ class Copies:
             fate = Fate.KEPT if is_kept else self._fate(local, *after[0])
             self._fates[local] = Fate.SHUFFLED if fate == Fate.MOVED and self._is_shuffled(source, after) else fate
         stays = not has_pieces(local.type) or (self.fate(local) == Fate.KEPT and not _is_own(source, line.chooser))
-        if stays and not is_open(line.chooser, self._model.seats):
+        is_veiled = line in self._at_once and line.chooser.player and has_pieces(local.type)
+        if stays and (is_veiled or not is_open(line.chooser, self._model.seats)):
             self._secret.add(local)
 
     def _fate(self, local: Local, lines: Block, start: int = 0, depth: int = 0) -> int:

@@ -1,55 +1,79 @@
-"""Compiles the lines of an `at once` loop that are worked out for every player before they happen for any."""
+"""Compiles the lines that players do together in an `at once` loop: all are worked out before any happens."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 import attrs
 
-from interpreter.diagnostics import Span
-from interpreter.engine.compiler import actions, coverage, expressions
+from interpreter.engine.compiler import actions, coverage, expressions, statements
 from interpreter.engine.compiler.emitter import Emitter, Label
 from interpreter.engine.compiler.row_inference import possible_rows
-from interpreter.engine.machine.codes import End, Fault
+from interpreter.engine.machine.codes import End, Fault, Verdict
 from interpreter.engine.machine.instructions import Op
 from interpreter.engine.machine.layout import EMPTY
 from interpreter.engine.machine.pieces import LANDS, LEAVES
 from interpreter.language.model import nodes
-from interpreter.language.model.nodes import Apply, Expr, Local, Operator, Read, Stmt
+from interpreter.language.model.nodes import Apply, Expr, Local, Operator, Read, Stmt, walk
 
-# Gives each player's place, from 0. The code that is written meanwhile runs only for that player.
-Players = Callable[[], Iterator[int]]
-
-
-def applies(out: Emitter, line: Stmt) -> bool:
-    if isinstance(line, nodes.Store):  # a shared track is changed in turn, so that `set best = max(best, n)` works
-        return line.place.key is not None and line.place.key.type.form in ("player", "piece")
-    if isinstance(line, nodes.Draw):  # a refill may stop for chance, when no piece may be between zones
-        return not actions.may_refill(out, line)
-    return isinstance(line, nodes.Move) or (isinstance(line, nodes.Ending) and line.verb in ("wins", "loses"))
+# Gives each player's place, from 0, with each of these lines. What is written meanwhile runs only if it is their line.
+Players = Callable[[Sequence[Stmt]], Iterator[tuple[int, Stmt]]]
+Registers = dict[tuple[int, Stmt], list[int]]
 
 
-def write(out: Emitter, line: Stmt, players: Players) -> None:
-    if isinstance(line, nodes.Move):
-        _move(out, line, players)
-    elif isinstance(line, nodes.Draw):
-        _draw(out, line, players)
-    elif isinstance(line, nodes.Store):
-        _store(out, line, players)
-    elif isinstance(line, nodes.Ending):
-        _end(out, line, players)
+def write(out: Emitter, lines: Sequence[Stmt], players: Players) -> None:
+    """Each stage goes by player and not by line, or the order of the log would tell who took which secret entry."""
+    joint = [line for line in lines if _operands(out, line)]
+    held = _work_out(out, joint, players)
+    endings = {
+        verdict: [line for line in joint if isinstance(line, nodes.Ending) and line.verb == verb]
+        for verb, verdict in (("loses", Verdict.LOSES), ("wins", Verdict.WINS))
+    }
+    seats = {verdict: _seats(out, held, each) for verdict, each in endings.items() if each}
+    _move(out, [line for line in joint if isinstance(line, nodes.Move | nodes.Draw)], held, players)
+    for place, line in players([line for line in joint if isinstance(line, nodes.Store | nodes.SetOwner)]):
+        _change(out, line, held[place, line])
+    for _, line in players([line for line in lines if line not in joint]):
+        statements.block(out, (line,))
+    for verdict, mask in seats.items():
+        _end(out, verdict, mask, players(endings[verdict]))
 
 
-def _registers(out: Emitter, span: Span) -> list[int]:
-    """One for each player, with an empty group for those who do not come this way."""
-    return [out.result(span, Op.COPY, out.constant(EMPTY)) for _ in range(out.image.model.seats)]
+def _operands(out: Emitter, line: Stmt) -> tuple[Expr, ...]:
+    """What is worked out first. None, for a line that runs in turn."""
+    match line:
+        case nodes.Move():
+            return line.pieces, line.zone
+        case nodes.Draw() if not actions.may_refill(out, line):  # a refill may stop for chance, with pieces in the air
+            return line.count, line.zone, line.origin
+        case nodes.Store(place=nodes.ZoneOrTrack(key=key)) if key and key.type.form in ("player", "piece"):
+            return key, _amount(line) or line.value, line.place
+        case nodes.SetOwner():
+            return line.piece, line.owner
+        case nodes.Ending(verb="wins" | "loses"):
+            return (line.players,)
+    return ()
 
 
-def _values(out: Emitter, line: Stmt, players: Players, *values: Expr) -> list[list[int]]:
-    found = [_registers(out, line.span) for _ in values]
-    for place in players():
+def _work_out(out: Emitter, lines: Sequence[Stmt], players: Players) -> Registers:
+    """The registers of a player who does not come this way hold empty groups."""
+    held = {
+        (place, line): [out.result(line.span, Op.COPY, out.constant(EMPTY)) for _ in _operands(out, line)]
+        for place in range(out.image.model.seats)
+        for line in lines
+    }
+    for place, line in players(lines):
         coverage.statement(out, line)
-        for value, registers in zip(values, found, strict=True):
-            expressions.snapshot(out, value, registers[place])
-    return found
+        for value, register in zip(_operands(out, line), held[place, line], strict=True):
+            expressions.snapshot(out, value, register)
+    return held
+
+
+def _joined(out: Emitter, held: Registers, lines: Sequence[Stmt]) -> int:
+    groups = [registers[0] for (_, line), registers in held.items() if line in lines]
+    return out.result(lines[0].span, Op.JOIN, len(groups), *groups)
+
+
+def _seats(out: Emitter, held: Registers, lines: Sequence[Stmt]) -> int:
+    return out.result(lines[0].span, Op.MASK, _joined(out, held, lines))
 
 
 def _stand_in(out: Emitter, value: Expr, register: int) -> Read:
@@ -58,55 +82,71 @@ def _stand_in(out: Emitter, value: Expr, register: int) -> Read:
     return Read(value.span, value.type, local)
 
 
-def _move(out: Emitter, line: nodes.Move, players: Players) -> None:
-    span, (groups, zones) = line.span, _values(out, line, players, line.pieces, line.zone)
-    for group in groups:
-        out.emit(span, Op.DISTINCT, group, group)
-    moving = out.result(span, Op.JOIN, len(groups), *groups)
+def _refuse_clashes(out: Emitter, moves: Sequence[Stmt], held: Registers) -> None:
+    span = moves[0].span
+    for (_, line), (group, *_) in held.items():
+        if line in moves:
+            out.emit(span, Op.DISTINCT, group, group)
+    moving = _joined(out, held, moves)
     counts = [out.result(span, Op.LOAD, group) for group in (moving, out.result(span, Op.DISTINCT, moving))]
     with out.unless(span, Op.JUMP_EQUAL, *counts):
         out.emit(span, Op.FAIL, Fault.MOVED_TWICE, out.constant(0))
-    manner = line.bottom, line.face_down, possible_rows(out, line.pieces)
-    for half in (LEAVES, LANDS):
-        for group, zone in zip(groups, zones, strict=True):
-            out.emit(span, Op.HALF_MOVE, group, zone, *manner, half)
 
 
-def _draw(out: Emitter, line: nodes.Draw, players: Players) -> None:
-    span, drawn = line.span, _registers(out, line.span)
-    counts, origins, zones = _values(out, line, players, line.count, line.origin, line.zone)
-    for place in players():
-        out.emit(span, Op.SLICE, drawn[place], out.result(span, Op.LOAD, origins[place]), counts[place], End.TOP)
-        out.emit(span, Op.HALF_MOVE, drawn[place], zones[place], False, line.face_down, 0, LEAVES)
-    for place in players():
-        out.emit(span, Op.HALF_MOVE, drawn[place], zones[place], False, line.face_down, 0, LANDS)
-        if line.arrivals:
-            out.emit(span, Op.COPY, out.registers[line.arrivals], drawn[place])
-    if line.arrivals:
-        out.keep(span)
+def _move(out: Emitter, lines: Sequence[nodes.Move | nodes.Draw], held: Registers, players: Players) -> None:
+    moves, draws = ([line for line in lines if isinstance(line, form)] for form in (nodes.Move, nodes.Draw))
+
+    def move(place: int, line: Stmt, half: int) -> None:
+        group, zone, *origin = held[place, line]
+        if isinstance(line, nodes.Move):
+            manner = line.bottom, line.face_down, possible_rows(out, line.pieces)
+            out.emit(line.span, Op.HALF_MOVE, group, zone, *manner, half)
+        elif isinstance(line, nodes.Draw):
+            if half == LEAVES:
+                out.emit(line.span, Op.SLICE, group, out.result(line.span, Op.LOAD, *origin), group, End.TOP)
+            out.emit(line.span, Op.HALF_MOVE, group, zone, False, line.face_down, 0, half)
+            if half == LANDS and line.arrivals:
+                out.emit(line.span, Op.COPY, out.registers[line.arrivals], group)
+
+    if moves:
+        _refuse_clashes(out, moves, held)
+    for some, half in ((moves, LEAVES), (draws, LEAVES), (lines, LANDS)):
+        for place, line in players(some):
+            move(place, line, half)
+    if any(isinstance(line, nodes.Draw) and line.arrivals for line in lines):
+        out.keep(lines[0].span)
 
 
-def _store(out: Emitter, line: nodes.Store, players: Players) -> None:
-    """What several players add to one track adds up."""
-    track, value = line.place, line.value
-    assert track.key
+def _amount(line: nodes.Store) -> Expr | None:
+    """That the line adds or subtracts."""
+    value = line.value
     is_sum = isinstance(value, Apply) and value.operator in (Operator.ADD, Operator.SUBTRACT)
-    is_added = is_sum and isinstance(value, Apply) and value.operands[0].span.text == track.span.text
-    amount = value.operands[1] if is_added and isinstance(value, Apply) else value
-    keys, amounts = _values(out, line, players, track.key, amount)
-    for place in players():
-        own = attrs.evolve(track, key=_stand_in(out, track.key, keys[place]))
-        new: Expr = _stand_in(out, amount, amounts[place])
-        if is_added and isinstance(value, Apply):
-            new = attrs.evolve(value, operands=(own, new))
-        actions.act(out, nodes.Store(line.span, own, new))
+    is_added = is_sum and isinstance(value, Apply) and value.operands[0].span.text == line.place.span.text
+    return value.operands[1] if is_added and isinstance(value, Apply) else None
 
 
-def _end(out: Emitter, line: nodes.Ending, players: Players) -> None:
+def _change(out: Emitter, line: Stmt, registers: Sequence[int]) -> None:
+    """Where several players change one track by its own value, each builds on the last."""
+    span, (key, value, *old) = line.span, registers
+    if isinstance(line, nodes.SetOwner):
+        out.emit(span, Op.SET_OWNER, key, value)
+    elif isinstance(line, nodes.Store) and line.place.key:
+        track, amount = attrs.evolve(line.place, key=_stand_in(out, line.place.key, key)), _amount(line)
+        new: Expr = _stand_in(out, amount or line.value, value)
+        if amount and isinstance(line.value, Apply):
+            new = attrs.evolve(line.value, operands=(track, new))
+        elif any(node.span.text == track.span.text for node in walk(line.value)):
+            with out.unless(span, Op.JUMP_EQUAL, expressions.compute(out, track), *old):
+                expressions.snapshot(out, line.value, value)
+        actions.act(out, nodes.Store(span, track, new))
+
+
+def _end(out: Emitter, verdict: int, seats: int, players: Iterator[tuple[int, Stmt]]) -> None:
     """They win or lose together, for the reason of the first of them."""
-    (groups,), done = _values(out, line, players, line.players), Label()
-    everyone = _stand_in(out, line.players, out.result(line.span, Op.JOIN, len(groups), *groups))
-    for _ in players():
-        actions.act(out, attrs.evolve(line, players=everyone))
+    done = Label()
+    for _, line in players:
+        assert isinstance(line, nodes.Ending)
+        out.emit(line.span, Op.END, verdict, seats, actions.tell(out, "reason", line.reason))
+        out.note_ending(line)
         out.emit(line.span, Op.JUMP, done)
     out.place(done)

@@ -107,8 +107,9 @@ def _rule(out: Emitter, landing: Label) -> None:
     if earlier:
         hooks.active_now(out, earlier)
         out.keep(span)
-    if memories:
+    if memories and after_is_due:
         hooks.remember(out, memories)
+        out.emit(span, Op.COPY, after_is_due, out.constant(2))
     coverage.body(out)
     statements.block(out, rule.body)
     if rule.form == "play":
@@ -116,6 +117,9 @@ def _rule(out: Emitter, landing: Label) -> None:
     out.place(landing)
     if after_is_due:
         out.emit(span, Op.JUMP_EQUAL, after_is_due, out.constant(0), leaving)
+        if memories and hooks.hooked(out, "before"):
+            with out.unless(span, Op.JUMP_EQUAL, after_is_due, out.constant(2)):  # a `before` hook has ended it
+                hooks.remember(out, memories)
         out.emit(span, Op.COPY, after_is_due, out.constant(0))
         with out.singling_out(out.unit.copies.hooked(rule)):
             hooks.run(out, "after", earlier, memories)

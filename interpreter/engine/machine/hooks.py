@@ -38,8 +38,10 @@ def _player_of(code: Cells, cells: Cells, piece: int) -> int:
 
 @instruction(Op.ORDERER)
 def orderer(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
-    player = _player_of(code, cells, value(code, cells, pc + 2))
-    put(code, cells, pc, NOTHING if cells[Cell.LOST] & seat_bit(player) != 0 else player)
+    piece = value(code, cells, pc + 2)
+    player = _player_of(code, cells, piece)
+    may_pick = player != NOTHING and cells[piece + Piece.KNOWN] & ~cells[Cell.LOST] & seat_bit(player) != 0
+    put(code, cells, pc, player if may_pick else NOTHING)
     return pc + 3
 
 

@@ -1,27 +1,10 @@
-"""Checks that the players in an `at once` loop really can choose at once, and warns of a loop that needs to be one."""
+"""Checks that the players in an `at once` loop really can choose at once."""
 
-from collections.abc import Iterator
-
-from interpreter.diagnostics import Diagnostic
 from interpreter.language.checker.context import Checker, Scope
 from interpreter.language.model import nodes
 from interpreter.language.model.at_once import acts, asks, is_asking, own_locals
-from interpreter.language.model.declarations import Routine, Zone, reached
-from interpreter.language.model.nodes import (
-    Apply,
-    Block,
-    Const,
-    Expr,
-    Local,
-    Loop,
-    Operator,
-    Read,
-    Stmt,
-    ZoneOrTrack,
-    blocks_of,
-    statements_in,
-    walk,
-)
+from interpreter.language.model.declarations import Routine, reached
+from interpreter.language.model.nodes import Block, Const, Expr, Local, Loop, Read, Stmt, blocks_of, statements_in, walk
 
 
 def check(scope: Scope, loop: Loop) -> None:
@@ -84,41 +67,6 @@ def _rule_asks(checker: Checker, rule: Routine) -> bool:
     lines = [line for each in reached([rule]) for line in statements_in(each.body)]
     checker.spend(rule.span, len(lines))
     return any(map(is_asking, lines))
-
-
-def lines_in_turn(lines: Block) -> Iterator[Stmt]:
-    """All but those inside `at once` loops."""
-    for line in lines:
-        yield line
-        for body in [] if isinstance(line, Loop) and line.form == "at once" else blocks_of(line):
-            yield from lines_in_turn(body)
-
-
-def passing_warnings(lines: list[Stmt]) -> Iterator[Diagnostic]:
-    for loop in lines:
-        if isinstance(loop, Loop) and loop.form == "each" and loop.local:
-            for line in lines_in_turn(loop.body):
-                if isinstance(line, nodes.Move | nodes.Draw) and _passes_on(line, loop.local):
-                    message = "players pass one at a time here, so each may pass on what they have just been given"
-                    hint = f'write "{loop.span.text} at once:"'
-                    yield Diagnostic(line.span, "passes-in-loop", message, hint, "warning")
-
-
-def _passes_on(line: nodes.Move | nodes.Draw, player: Local) -> bool:
-    """Whether pieces go straight from the player's zone to a neighbour's of that name, or the other way."""
-    target, moved = line.zone, line.pieces if isinstance(line, nodes.Move) else line.origin
-    while isinstance(moved, nodes.Aggregate) or (isinstance(moved, Apply) and moved.operands):
-        moved = moved.source if isinstance(moved, nodes.Aggregate) else moved.operands[0]
-    if not (isinstance(target, ZoneOrTrack) and isinstance(moved, ZoneOrTrack) and isinstance(moved.of, Zone)):
-        return False
-    ends = [(moved.key, target.key), (target.key, moved.key)]
-    return moved.of is target.of and any(_is(own, player) and _is_beside(other, player) for own, other in ends)
-
-
-def _is_beside(node: Expr | None, player: Local) -> bool:
-    if isinstance(node, Apply) and node.operator in (Operator.NEXT, Operator.PREVIOUS):
-        return _is(node.operands[0], player)
-    return isinstance(node, nodes.Call) and any(_is(each, player) for each in node.arguments)
 
 
 def _is(node: Expr | None, local: Local) -> bool:

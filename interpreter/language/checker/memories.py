@@ -3,11 +3,11 @@
 import attrs
 
 from interpreter.diagnostics import Span
-from interpreter.language.checker import expressions, two_keys
+from interpreter.language.checker import expressions
 from interpreter.language.checker.context import Scope
 from interpreter.language.checker.conversions import mismatch, to_group
-from interpreter.language.model.declarations import Hook, Zone
-from interpreter.language.model.nodes import Bind, Expr, Local, Read, walk
+from interpreter.language.model.declarations import Hook
+from interpreter.language.model.nodes import Apply, Bind, Expr, Local, Operator, Read, walk
 from interpreter.language.model.types import NUMBER, group_of
 from interpreter.language.syntax import tree
 
@@ -18,7 +18,8 @@ def check(scope: Scope, span: Span, node: tree.Expression) -> Expr:
         hint = 'elsewhere, keep the value with "let" before it changes'
         return scope.error(span, "misplaced", '"was" has a value only in an "after" hook', hint)
     value = expressions.check(scope, node)
-    value = to_group(scope, value) if isinstance(two_keys.named(value), Zone) else value
+    if value.type.form == "zone" and not (isinstance(value, Apply) and value.operator is Operator.ZONE):
+        value = to_group(scope, value)
     if value.type.is_nested:
         return mismatch(scope, value, "a single value or a plain group")
     later = {local for level in scope.levels[1:] for local in level.values()}

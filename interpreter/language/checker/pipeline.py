@@ -22,6 +22,7 @@ from interpreter.language.checker import (
 from interpreter.language.checker.context import Checker, Scope
 from interpreter.language.checker.conversions import to_group
 from interpreter.language.checker.editor_listener import EditorListener
+from interpreter.language.model.at_once import lines_in_turn
 from interpreter.language.model.declarations import Deck, Kind, Model, Routine, Settings, Variant
 from interpreter.language.model.nodes import Menu, statements_in
 from interpreter.language.project.loader import Source
@@ -181,7 +182,7 @@ def _define_unnamed(checker: Checker, pairs: Pairs) -> None:
 def _link(checker: Checker) -> None:
     model = checker.model
     offered_in = {hook.target for hook in model.hooks if hook.when == "offer" and not checker.has_errors()}
-    menuless = {rule for rule in offered_in if not any(isinstance(x, Menu) for x in at_once.lines_in_turn(rule.body))}
+    menuless = {rule for rule in offered_in if not any(isinstance(x, Menu) for x in lines_in_turn(rule.body))}
     for hook in list(model.hooks):
         if memory := hook.memory:
             memory.variant, memory.lasting = hook.variant, hook.lasting

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from interpreter.language.checker import adjustments, at_once, two_keys
+from interpreter.language.checker import adjustments, passing, two_keys
 from interpreter.language.checker.context import Checker
 from interpreter.language.checker.leaks import leak_warnings
 from interpreter.language.model import nodes
@@ -54,7 +54,7 @@ def warn(checker: Checker) -> None:
     if model.seat_range[-1] > 1:
         _losing_in_turn(checker, lines)
         _telling_choices(checker, lines, in_play)
-        checker.warnings += [*leak_warnings(model), *at_once.passing_warnings(lines)]
+        checker.warnings += [*leak_warnings(model), *passing.warnings(lines)]
 
 
 def _rows_in_play(checker: Checker, lines: list[Stmt]) -> set[Row]:

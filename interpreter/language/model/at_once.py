@@ -1,7 +1,10 @@
 """Tells the lines of an `at once` loop that only ask from those that make something happen."""
 
+from collections.abc import Iterator
+
 from interpreter.language.model.nodes import (
     Bind,
+    Block,
     Branch,
     Choose,
     Expect,
@@ -10,6 +13,7 @@ from interpreter.language.model.nodes import (
     Loop,
     Menu,
     Stmt,
+    blocks_of,
     declared_by,
     statements_in,
 )
@@ -17,6 +21,14 @@ from interpreter.language.model.nodes import (
 
 def own_locals(loop: Loop) -> set[Local]:
     return {local for line in statements_in(loop.body) for local in declared_by(line)}
+
+
+def lines_in_turn(lines: Block) -> Iterator[Stmt]:
+    """All but those inside `at once` loops."""
+    for line in lines:
+        yield line
+        for body in [] if isinstance(line, Loop) and line.form == "at once" else blocks_of(line):
+            yield from lines_in_turn(body)
 
 
 def is_asking(line: Stmt) -> bool:

@@ -139,6 +139,9 @@ def _choosing(line: BadLine) -> LineError | None:
         return LineError(line.span, "unexpected-word", "a choice is written for one player", hint)
     if line.word in ("simultaneously", "together") and "at" in line.expected:
         return LineError(line.span, "unknown-word", f'write "at once" here, not "{line.word}"', f"as in: {AT_ONCE}")
+    if line.word == "ends" and line.step[0].word == "until" and "or" in line.expected:
+        hint = "as in: until turn ends or hero leaves field:"
+        return LineError(line.span, "unexpected-word", 'the part with "ends" comes first', hint)
     if line.word == "from" and line.at > 1 and line.tokens[line.at - 2].word == "and" and "," in line.expected:
         hint = 'as in: p chooses card from p.hand, "to" lane from Lane'
         return LineError(line.tokens[line.at - 2].span, "unexpected-word", 'a "," goes between two picks', hint)
