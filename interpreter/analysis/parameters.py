@@ -1,4 +1,4 @@
-"""What a search may vary: options, each seat's value of one, variants, and the number of players."""
+"""What a search may vary: options, cells, each seat's value of one, variants, and the number of players."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,8 +8,8 @@ from typing import Any, Literal
 import attrs
 
 from interpreter.diagnostics import RulesError, UsageError, did_you_mean
-from interpreter.game.game import Game, model_of, ruleset_of, with_settings
-from interpreter.language.model.declarations import Option, Settings, Variant
+from interpreter.game.game import Game, changed_cell, model_of, ruleset_of, with_settings
+from interpreter.language.model.declarations import Option, Settings, Variant, names_a_cell
 
 _RANGE = re.compile(r"([-+]?\d{1,10})\s*(?:\.\.|to)\s*([-+]?\d{1,10})", re.ASCII)
 
@@ -59,6 +59,9 @@ def _parameters(game: Game, name: str, written: str) -> Iterator[Parameter]:
             raise UsageError(f'"{name}" is a variant; to try it off and on, give just --vary {name}')
         yield Parameter("variant", name, False, (False, True))
         return
+    if names_a_cell(name):
+        yield _cell(game, name, written)
+        return
     if not isinstance(declared, Option):
         known = [each.name for each in model_of(game).names.values() if isinstance(each, Option | Variant)]
         hint = did_you_mean(name, known) or (f"there are {', '.join(known)}" if known else "this game has none")
@@ -70,6 +73,18 @@ def _parameters(game: Game, name: str, written: str) -> Iterator[Parameter]:
         yield from (Parameter("option", name, usual, values, seat) for seat, usual in enumerate(game.options[name], 1))
     else:
         yield Parameter("option", name, game.options[name], values)
+
+
+def _cell(game: Game, name: str, written: str) -> Parameter:
+    if not written:
+        raise UsageError(f'say which values of "{name}" to try, as in --vary "{name}=1..5" or --vary "{name}=2,4,8"')
+    ends = _RANGE.fullmatch(written)
+    found: dict[Any, None] = {}
+    for text in ends.groups() if ends else written.split(","):
+        name, value, usual = changed_cell(game, name, text.strip())
+        found[value] = None
+    numbers = sorted(map(int, ends.groups())) if ends else []
+    return Parameter("option", name, usual, range(numbers[0], numbers[1] + 1) if ends else tuple(found))
 
 
 def allowed_values(game: Game, option: Option) -> Sequence[Any]:

@@ -48,7 +48,8 @@ def with_setup(command: Command) -> Command:
         "options",
         multiple=True,
         metavar="OPTION=VALUE",
-        help='Set an option; "list FILE" shows them. For one value a seat, put commas between. May be repeated.',
+        help='Set an option; "list FILE" shows them. For one value a seat, put commas between. '
+        'Or change a cell, as in "Sun Eater.cost=7". May be repeated.',
     )
     @allow
     @_limit("--max-choices", _DEFAULTS.choices, "Choices after which a game is unfinished.")

@@ -30,6 +30,12 @@ _SECONDS = 30
 @click.option(
     "--games", type=click.IntRange(1), metavar="N", help="Stop after about so many games, however fast the computer is."
 )
+@click.option(
+    "--vary",
+    multiple=True,
+    metavar="NAME=VALUES",
+    help='Also search these values of a cell or an option, as in "Sun Eater.cost=0..9". May be repeated.',
+)
 @save_flag("Save the replay of the first fault here.")
 @click.option("--example", is_flag=True, help="Print each fault as an example to paste into the rules.")
 @flags.seed
@@ -40,6 +46,7 @@ def command(
     file: str,
     seconds: float | None,
     games: int | None,
+    vary: tuple[str, ...],
     save: Path | None,
     example: bool,
     seed: int,
@@ -56,10 +63,11 @@ def command(
     game = setup.load(file)
     _keep_hypothesis_out_of_this_folder()
     from interpreter.analysis.fuzzing.fuzzer import Fuzzer
+    from interpreter.analysis.parameters import parameters
     from interpreter.analysis.reports import fuzzing as report
     from interpreter.support.watchers import cores
 
-    fuzzer = Fuzzer(game, seed)
+    fuzzer = Fuzzer(game, seed, parameters(game, vary) if vary else ())
     finished = _watch(fuzzer.run(seconds or (math.inf if games else _SECONDS), games or math.inf, workers or cores()))
     findings = fuzzer.findings()
     if save and findings.faults:

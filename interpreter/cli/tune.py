@@ -31,7 +31,7 @@ from interpreter.display.story import heading
     "--vary",
     multiple=True,
     metavar="NAME[=VALUES]",
-    help="An option or variant to vary: hand_size, hand_size=3..6 or hand_size=3,5. May be repeated. "
+    help='An option, variant or cell to vary: hand_size, hand_size=3,5 or "Sun Eater.cost=3..6". May be repeated. '
     "Default: every option that lists its values.",
 )
 @click.option("--trials", type=click.IntRange(1, 10_000), default=40, metavar="N", help="Settings to try. Default: 40.")

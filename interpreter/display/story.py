@@ -13,8 +13,9 @@ _INDENTS = {"phase": "\n", "choice": "  ", "say": "  ", "effect": "    ", "end":
 
 
 def changed_settings(game: Game) -> list[str]:
-    """The variants that are on, and the options that differ from the file's."""
+    """The variants that are on, and the options and cells that differ from the file's."""
     changed = [option.name for option in model_of(game).every(Option) if option.value != option.default]
+    changed += model_of(game).changed_cells
     return [*game.variants, *(f"{name} = {format_value(game.options[name])}" for name in changed)]
 
 

@@ -35,6 +35,10 @@ def as_example(played: Replay | State, title: str) -> str:
             values = given[option.name] if option.per_player else [given[option.name]]
             written = [_written(game, option, value, decks) for value in values]
             settings.append(f"{option.name} = " + (f"[{', '.join(written)}]" if len(set(written)) > 1 else written[0]))
+    for cell, change in model_of(game).changed_cells.items():
+        piece, _, field = cell.rpartition(".")
+        value = _quoted(change.value) if isinstance(change.value, str) else format_value(change.value)
+        settings.append(f"{_quoted(piece)}.{field} = {value}")
     lines = [f"example {_quoted(' '.join(title.split()))} with {', '.join(settings)}:"]
     for by_chance, made in groupby(choices_made(state), key=lambda each: each[0] == CHANCE):
         lines += _answers("answer chance" if by_chance else "answer", (label for _, label in made))

@@ -12,10 +12,10 @@ from interpreter.diagnostics import Diagnostic, RulesError, UsageError
 from interpreter.engine.machine.layout import WAITING, Cell
 from interpreter.game import legality, parcels
 from interpreter.game.position import Position
-from interpreter.game.ruleset import Ruleset
+from interpreter.game.ruleset import Ruleset, deep_recursion
 from interpreter.game.seeds import fresh_seed
 from interpreter.game.state import Origin, State
-from interpreter.language.checker.pipeline import in_order
+from interpreter.language.checker.pipeline import check, in_order
 from interpreter.language.model.declarations import DeckList, Model, Option, Settings, Variant
 from interpreter.language.project.loader import Source, find_rules, read_source
 from interpreter.limits import Limits
@@ -52,7 +52,7 @@ class Game:
 
     @property
     def options(self) -> dict[str, Any]:
-        """The value of every option; a list, by seat, for one that is per player."""
+        """The value of every option; a list, by seat, for one that is per player. Then each cell that was set."""
         return self._ruleset.options()
 
     @property
@@ -104,6 +104,19 @@ def with_settings(game: Game, more: Settings) -> Game:
     ruleset, own = ruleset_of(game), ruleset_of(game).settings
     merged = own.with_more(attrs.evolve(more, options=_with_own_lists(game, more.options)))
     return game if merged == own else Game(ruleset.source, merged, ruleset.limits)
+
+
+def changed_cell(game: Game, name: str, text: str) -> tuple[str, Any, Any]:
+    """The cell's name as the rules spell it, what this text would set it to, and what it holds now.
+
+    Raises UsageError if it cannot hold that. The deck need not be legal with it.
+    """
+    ruleset = ruleset_of(game)
+    others = {key: value for key, value in ruleset.settings.options.items() if key != name}
+    with deep_recursion():
+        model = check(ruleset.source, attrs.evolve(ruleset.settings, options=others | {name: text})).model
+    name, change = next(reversed(model.changed_cells.items()))
+    return name, change.value, game.options.get(name, change.usual)
 
 
 def _with_own_lists(game: Game, options: Mapping[str, Any]) -> dict[str, Any]:

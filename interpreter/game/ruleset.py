@@ -78,19 +78,22 @@ class Ruleset:
         return self.program.image.spans.get(stopped_at, self.model.span)
 
     def options(self) -> dict[str, Any]:
-        values = {each: [self.model.plain(v, each.type) for v in each.value] for each in self.model.every(Option)}
-        return {option.name: value if option.per_player else value[0] for option, value in values.items()}
+        """And the cells that the run set."""
+        return self._with_cells({x: [self.model.plain(v, x.type) for v in x.value] for x in self.model.every(Option)})
+
+    def _with_cells(self, values: dict[Option, list[Any]]) -> dict[str, Any]:
+        cells = {name: change.value for name, change in self.model.changed_cells.items()}
+        return {option.name: value if option.per_player else value[0] for option, value in values.items()} | cells
 
     def portable_options(self) -> dict[str, Any]:
-        """The options that the run set, with each deck list in place of its file."""
+        """The options and cells that the run set, with each deck list in place of its file."""
 
         def portable(option: Option, value: Any) -> Any:
             is_list = isinstance(value, Deck) and value.file
             return DeckList.of(value) if is_list else self.model.plain(value, option.type)
 
         asked = [option for option in self.model.every(Option) if option.name in self.settings.options]
-        values = {option: [portable(option, value) for value in option.value] for option in asked}
-        return {option.name: value if option.per_player else value[0] for option, value in values.items()}
+        return self._with_cells({option: [portable(option, value) for value in option.value] for option in asked})
 
     def compile_play(self) -> int:
         """Gives where the game begins. Raises RulesError if the file has no `play:`, or is too big."""

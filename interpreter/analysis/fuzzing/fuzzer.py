@@ -3,7 +3,7 @@
 import functools
 import math
 import time
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import suppress
 
@@ -13,6 +13,7 @@ from interpreter.analysis.fuzzing.findings import Findings, explained
 from interpreter.analysis.fuzzing.settings_sampler import SettingsSampler
 from interpreter.analysis.fuzzing.settings_space import Changes, SettingsSpace
 from interpreter.analysis.fuzzing.shrinker import Shrinker
+from interpreter.analysis.parameters import Parameter
 from interpreter.diagnostics import RulesError, Span, UsageError
 from interpreter.game import RUNTIME, Site, jobs
 from interpreter.game.game import Game, model_of, ruleset_of
@@ -34,9 +35,9 @@ _EFFORT_BETWEEN_STALLS = 5_000_000  # telling a stall from a fault takes a whole
 class Fuzzer:
     """Searches all the settings that the game was not loaded with."""
 
-    def __init__(self, game: Game, seed: int) -> None:
+    def __init__(self, game: Game, seed: int, varied: Sequence[Parameter] = ()) -> None:
         ruleset_of(game).compile_play()
-        self._space = SettingsSpace(game)
+        self._space = SettingsSpace(game, varied)
         self._sampler = SettingsSampler(self._space, seed)
         self._load = functools.lru_cache(_GAMES_KEPT_LOADED)(functools.partial(self._space.load, covered=True))
         self._next_seed = scrambled(seed) % _SEEDS

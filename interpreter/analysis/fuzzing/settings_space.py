@@ -1,7 +1,9 @@
 """The settings that may be searched, and the ways to change them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
+
+import attrs
 
 from interpreter.analysis.parameters import Parameter, allowed_values
 from interpreter.game.game import Game, model_of, ruleset_of
@@ -18,7 +20,8 @@ Changes = tuple[tuple[Parameter, Any], ...]
 class SettingsSpace:
     """All that can be changed in a game, but for what it was loaded with."""
 
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: Game, varied: Sequence[Parameter] = ()) -> None:
+        """`varied` take the place of the usual parameters of those names."""
         self.game = game
         model, asked = model_of(game), ruleset_of(game).settings
         self._pinned = ruleset_of(game).portable_options()
@@ -31,6 +34,12 @@ class SettingsSpace:
                 parameters += [
                     _parameter(game, option, seat) for seat in (range(1, seats[-1] + 1) if option.per_player else [0])
                 ]
+        names = {each.name for each in varied if each.sort == "option"}
+        parameters = [each for each in parameters if each.name not in names] + [
+            attrs.evolve(each, values=tuple(value for value in _some(each) if value != each.usual))
+            for each in varied
+            if each.name in names
+        ]
         self.parameters = [parameter for parameter in parameters if parameter.values or parameter.sort == "deck"]
 
     def changes(self, turned: Mapping[Parameter, Any]) -> Changes:
@@ -66,13 +75,19 @@ class SettingsSpace:
                 options[parameter.name] = [turned.get(each, each.usual) for each in seats]
             elif parameter.sort in ("option", "deck"):
                 options[parameter.name] = value
-        for name, values in self._pinned.items():
-            if isinstance(values, list):
-                options[name] = [values[seat % len(values)] for seat in range(players)]
+        options = {
+            name: [values[seat % len(values)] for seat in range(players)] if isinstance(values, list) else values
+            for name, values in options.items()
+        }
         return Settings(players, variants, options, reads_files=False)
 
     def load(self, changes: Changes, covered: bool = False) -> Game:
         return Game(ruleset_of(self.game).source, self.settings(changes), ruleset_of(self.game).limits, covered=covered)
+
+
+def _some(parameter: Parameter) -> Sequence[Any]:
+    values = parameter.values
+    return sorted(_numbers(values, values[0])) if isinstance(values, range) else values
 
 
 def _parameter(game: Game, option: Option, seat: int) -> Parameter:

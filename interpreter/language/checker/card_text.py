@@ -98,6 +98,8 @@ def _add_field(checker: Checker, row: Row, line: tree.CardField) -> None:
             else (field.type, "set it in the table")
         )
         checker.error(name.span, "misplaced", f'"{field.name}" is {what}, not a rule or a formula', hint)
+    elif (row, field) in checker.replaced:
+        return
     elif row.index in field.column.values:
         checker.error(
             name.span,

@@ -13,7 +13,7 @@ from interpreter import limits
 from interpreter.diagnostics import Diagnostic, RulesError, Span, closest, did_you_mean
 from interpreter.language.checker import hints
 from interpreter.language.checker.editor_listener import EditorListener
-from interpreter.language.model.declarations import Deck, Declared, Model, Routine, Zone
+from interpreter.language.model.declarations import Deck, Declared, Field, Model, Routine, Row, Zone
 from interpreter.language.model.nodes import Bind, Const, Lasting, Local, ReturnValue
 from interpreter.language.model.types import UNKNOWN, Type
 from interpreter.language.project.loader import Source
@@ -41,6 +41,7 @@ class Checker:
     # Checks a routine's body, and can do so again.
     bodies: dict[Routine, Callable[[Scope], None]] = attrs.Factory(dict)
     scopes: dict[Routine, Scope] = attrs.Factory(dict)  # from the latest check of each
+    replaced: set[tuple[Row, Field]] = attrs.Factory(set)  # the cells that a `set` line or the run changes
     recursive: bool = False
     depth: int = 0
     work: int = 0

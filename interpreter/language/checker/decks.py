@@ -54,7 +54,7 @@ def load(checker: Checker, tables: Mapping[Deck, Table]) -> TextCells:
     return texts
 
 
-def _copies(checker: Checker, cell: Cell | None) -> int:
+def copies_in(checker: Checker, cell: Cell | None) -> int:
     if cell is None or not cell.text:
         return 1
     copies = value_in(checker, cell, NUMBER)
@@ -78,7 +78,7 @@ def _define_rows(checker: Checker, deck: Deck, table: Table, columns: Columns, t
             checker.error(cells[columns.name].span, "bad-value", "this row has no name")
             continue
         try:
-            copies = _copies(checker, columns.copies_in(cells))
+            copies = copies_in(checker, columns.copies_in(cells))
         except BadCell:
             copies = 1
         span = cells[columns.name].span
@@ -89,7 +89,7 @@ def _define_rows(checker: Checker, deck: Deck, table: Table, columns: Columns, t
             checker.check_name(span, name)
             if len(checker.model.rows) >= limits.PIECE_NAMES and name not in checker.model.rows:
                 raise past_limit(span, _TOO_MANY)
-            row = Row(name, span, len(checker.model.rows), deck.kind, texts=written)
+            row = Row(name, span, len(checker.model.rows), deck.kind, texts=written, deck=deck)
             deck.rows.append((_register(checker, row, values, text, texts), copies))
 
 
@@ -197,4 +197,4 @@ def _list_rows(checker: Checker, deck: Deck, table: Table, columns: Columns, nam
         else:
             checker.listener.meant(name.span, row)
             with suppress(BadCell):
-                (deck.sideboard if entry.in_sideboard else deck.rows).append((row, _copies(checker, entry.copies)))
+                (deck.sideboard if entry.in_sideboard else deck.rows).append((row, copies_in(checker, entry.copies)))

@@ -20,6 +20,7 @@ from interpreter.language.model.declarations import (
     Values,
     Variant,
     format_value,
+    names_a_cell,
 )
 from interpreter.language.model.types import FLAG, NOTHING, NUMBER, UNKNOWN, Type
 from interpreter.language.sheets import cell_values
@@ -121,8 +122,9 @@ def settle(checker: Checker, changes: Sequence[tuple[Variant | None, tree.Settin
             chosen[option] = values
     options = {option.name: option for option in model.every(Option)}
     for name, given in settings.options.items() if not checker.has_errors() else ():
-        option = _named(options, name, "option")
-        chosen[option] = _asked(checker, option, given, settings.reads_files)
+        if not names_a_cell(name):
+            option = _named(options, name, "option")
+            chosen[option] = _asked(checker, option, given, settings.reads_files)
     for option in options.values():
         option.value = chosen.get(option, option.default)
         option.type = option.type if option.value else UNKNOWN

@@ -14,6 +14,7 @@ from interpreter.language.checker import (
     expressions,
     hooks,
     options,
+    overrides,
     routines,
     statements,
     symbol_table,
@@ -60,7 +61,11 @@ def _check(checker: Checker, settings: Settings) -> None:
     )
     if order := _latest(checker, [node for node in nodes if isinstance(node, tree.HookOrder)], "order hooks"):
         model.hooks_go_by_holder, model.hooks_go_by_choice = order.by_holder, order.by_choice
-    deck_files = _settle_options(checker, pairs, settings)
+    for node, option in _of(pairs, tree.Option):
+        options.check_option(checker, node, option)
+    changes = _set_lines(checker, pairs)
+    deck_files = options.settle(checker, [each for each in changes if type(each[1]) is tree.Setting], settings)
+    cells = overrides.gather([(v, node) for v, node in changes if isinstance(node, tree.CellSetting)], settings)
     for sort, step in (
         (tree.Zone, components.check_zone),
         (tree.Zone, components.check_refill),
@@ -73,10 +78,12 @@ def _check(checker: Checker, settings: Settings) -> None:
             step(checker, node, declared)
     components.check_count(checker)
     texts = decks.load(checker, _tables(checker, pairs, deck_files))
+    overrides.change_fields(checker, cells, texts)
     _define_unnamed(checker, pairs)
     card_text.define(checker, texts, [node for node in nodes if isinstance(node, tree.Card)])
     bodies.check_all(checker)
     _link(checker)
+    overrides.change_copies(checker, cells)
     conditions.check(checker)
     warnings.warn(checker)
 
@@ -123,15 +130,13 @@ def _latest(checker: Checker, nodes: list[Any], word: str) -> Any:
     return nodes[-1] if nodes else None
 
 
-def _settle_options(checker: Checker, pairs: Pairs, settings: Settings) -> list[Deck]:
-    for node, option in _of(pairs, tree.Option):
-        options.check_option(checker, node, option)
+def _set_lines(checker: Checker, pairs: Pairs) -> list[tuple[Variant | None, tree.Setting]]:
     changes: list[tuple[Variant | None, tree.Setting]] = [
         (None, node) for node in checker.source.declarations if isinstance(node, tree.Setting)
     ]
     for node, variant in _of(pairs, tree.Variant):
         changes += [(variant, change) for change in node.changes if isinstance(change, tree.Setting)]
-    return options.settle(checker, changes, settings)
+    return changes
 
 
 def _tables(checker: Checker, pairs: Pairs, deck_files: list[Deck]) -> dict[Deck, Table]:

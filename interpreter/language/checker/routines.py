@@ -6,7 +6,7 @@ from typing import Any
 import attrs
 
 from interpreter.diagnostics import where_is
-from interpreter.language.checker import bodies, components, options, statements
+from interpreter.language.checker import bodies, components, options, overrides, statements
 from interpreter.language.checker.constants import constant
 from interpreter.language.checker.context import Checker, Scope
 from interpreter.language.model.declarations import (
@@ -69,7 +69,11 @@ def define_example(checker: Checker, node: tree.Example) -> None:
     variants, chosen, numbers = [], {}, {}
     for setting in node.settings:
         name = setting.name
-        if not setting.values:
+        if isinstance(setting, tree.CellSetting):
+            cell = overrides.written(setting, is_on=False)
+            overrides.change_fields(checker, [cell], {})
+            chosen[f"{cell.piece.text}.{cell.field.text}"] = cell.value.text
+        elif not setting.values:
             variants += [variant.name for variant in [scope.find(name, Variant, "variant")] if variant]
         elif name.text in ("players", "seed") and not isinstance(model.names.get(name.text), Option):
             numbers[name.text] = _number(scope, setting)

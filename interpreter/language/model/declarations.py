@@ -28,6 +28,19 @@ class Settings:
         return Settings(players, tuple(dict.fromkeys(self.variants + more.variants)), {**self.options, **more.options})
 
 
+def names_a_cell(setting: str) -> bool:
+    """As "Sun Eater.cost" does. No option has a dot in its name."""
+    return isinstance(setting, str) and "." in setting
+
+
+@attrs.frozen
+class CellChange:
+    """Each is a number, a flag, or else text as a cell holds it."""
+
+    value: Any
+    usual: Any
+
+
 @attrs.frozen
 class DeckList:
     """A value for a deck option that needs no file."""
@@ -139,6 +152,7 @@ class Row(Declared):
     kind: Kind
     active: Active | None = None
     texts: dict[str, str] = attrs.Factory(dict)  # each cell as written, by field or by the sheet's own header
+    deck: Deck | None = None  # whose table defines it
 
     @property
     def noun(self) -> str:
@@ -288,6 +302,7 @@ class Model:
     bot_names: dict[str, Declared] = attrs.Factory(dict)  # the strategies, which no rule can name, so they are apart
     values: dict[str, Values] = attrs.Factory(dict)  # by the name in their type; those that options bring are here too
     rows: dict[str, Row] = attrs.Factory(dict)
+    changed_cells: dict[str, CellChange] = attrs.Factory(dict)  # by the run, as "NAME.FIELD"
     piece_names: Column = attrs.Factory(Column)
     routines: list[Routine] = attrs.Factory(list)  # all that have a body, hooks and examples too
     hooks: list[Hook] = attrs.Factory(list)

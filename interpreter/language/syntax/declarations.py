@@ -116,6 +116,8 @@ class Reader(StatementReader):
                 return tree.Hook(span, "offer", *_target(parts[2]), None, self.entry(parts[3]), description=about)
             case "setter":
                 return tree.Setting(span, name(parts[1]), self._several(parts[3]), description=about)
+            case "cell_setter":
+                return tree.CellSetting(span, name(parts[3]), self._several(parts[5]), text(parts[1]))
             case "field":
                 called, _, holds, parameters, _, default = parts
                 details = _type(holds), _parameters(parameters), self.optional(default)
@@ -142,6 +144,8 @@ class Reader(StatementReader):
         return self.expressions(part.children[::2] if part.rule == "several" else [part])
 
     def _setting(self, parts: list[Any]) -> tree.Setting:
+        if parts[0].kind == "TEXT":
+            return tree.CellSetting(span_of(parts), name(parts[2]), self.expressions(parts[4:]), text(parts[0]))
         return tree.Setting(span_of(parts), name(parts[0]), self.expressions(filter(None, parts[2:])))
 
     def _changes(self, parts: list[Any]) -> tuple[Any, ...]:

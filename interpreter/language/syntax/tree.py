@@ -259,6 +259,13 @@ class Setting(Declaration):
 
 
 @attrs.frozen(eq=False)
+class CellSetting(Setting):
+    """`set "Piece".field = VALUE, …`. Its name is the field's."""
+
+    piece: Constant
+
+
+@attrs.frozen(eq=False)
 class Hook(Declaration):
     when: Literal["before", "after", "instead", "by", "to", "offer"]
     target: Name

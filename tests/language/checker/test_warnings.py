@@ -98,7 +98,7 @@ def test_slips(parts, expected):
         {"play": "take turns from seat(1) as p: p loses"},
         {"play": "for each p in players at once: if empty(p.hand): p loses"},
         {"play": "for each p in players at once: move p.hand to next(p).hand"},
-        {"play": "for each p in players: p chooses c from p.hand; move c to next(p).hand"},
+        {"play": "take turns from seat(1) as p: p chooses c from p.hand; move c to next(p).hand"},
         {"play": "if any(seat(1).hand): seat(1) may choose c from seat(1).hand"},
         {"play": "seat(1) may choose c from seat(1).hand where c.rank is 2"},
         {"play": f"if {HOLDS}: reveal seat(1).hand; seat(1) may choose c from seat(1).hand"},
