@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from interpreter.bots.players import Named, spec_for
+from interpreter.game.batches import Batch
 from interpreter.game.game import Game, ruleset_of
-from interpreter.game.jobs import Batch
 
 
 def batch_of(game: Game, bots: Sequence[Named], measures: Sequence[str] = (), keeps_stats: bool = False) -> Batch:

@@ -32,13 +32,17 @@ def _digest(*parts: object) -> str:
 class Shelf:
     """The place in the cache for one bot, which is for all of these versions of a game."""
 
-    def __init__(self, rulesets: Sequence[Ruleset], impartial: bool = False) -> None:
-        """An impartial bot is to judge between the versions, so it never starts from one that knows only some."""
+    def __init__(self, rulesets: Sequence[Ruleset], impartial: bool = False, is_panel: bool = False) -> None:
+        """An impartial bot is to judge between the versions, so it never starts from one that knows only some.
+
+        Nor does a panel, which is to judge the cards as they are now.
+        """
         versions = {_digest(each.source.fingerprint, _settings(each)): each for each in rulesets}
         self.rulesets = [versions[key] for key in sorted(versions)]
-        self._impartial = impartial and len(versions) > 1
+        self._impartial, self._fresh = impartial and len(versions) > 1, Recipe(is_panel=is_panel)
         files = sorted({str(each.source.paths[:1]) for each in rulesets})
-        self._family = _digest(files, self._impartial, len(versions), trained.VERSION, attrs.astuple(SETTINGS))
+        purpose = "panel" if is_panel else self._impartial
+        self._family = _digest(files, purpose, len(versions), trained.VERSION, attrs.astuple(SETTINGS))
         self._folder = folders.cache("bots")
         self._path = self._folder and self._folder / f"{self._family}-{_digest(*sorted(versions))}{trained.SUFFIX}"
 
@@ -55,21 +59,23 @@ class Shelf:
 
         with _TRAINING, filelock.FileLock(f"{self._path}.lock") if self._path else nullcontext():
             bot = None if retrain else self.ready()  # another may have trained it meanwhile
-            return bot or self.train(Recipe() if retrain else self.recipe(), watcher)
+            return bot or self.train(self._fresh if retrain else self.recipe(), watcher)
 
     def recipe(self) -> Recipe:
         """It starts from the last bot for the same file, if that fits."""
         model = self.rulesets[0].model
-        for path in [self._path, *([] if self._impartial else self._relatives())]:
+        for path in [self._path, *([] if self._impartial or self._fresh.is_panel else self._relatives())]:
             if (parent := _read(path)) and not parent.misfit(model):
                 unknown = 1 - parent.likeness(model)
                 share = max(1 - parent.finished, unknown, _AFTER_AN_EDIT * (path != self._path))
-                return Recipe(parent=parent, share=share) if share else Recipe()
-        return Recipe()
+                return attrs.evolve(self._fresh, parent=parent, share=share) if share else self._fresh
+        return self._fresh
 
     def train(self, recipe: Recipe, watcher: Watcher, keeps: bool = True) -> Trained:
         title, parent = self.rulesets[0].model.title, recipe.parent
-        if parent is None:
+        if recipe.is_panel:
+            watcher.tell(f"Training several bots for {title}.{' They are kept for next time.' * bool(self._path)}")
+        elif parent is None:
             both = f", on {len(self.rulesets)} versions of the rules alike" * self._impartial
             kept = " It is kept for next time." * bool(keeps and self._path)
             watcher.tell(f"Training a bot for {title}{both}.{kept}")

@@ -19,6 +19,7 @@ from interpreter.support.watchers import Watcher
 
 CONTROLS = 4  # networks that are trained apart from the bot's own
 _CONTROL_SHARE = 1 / 12  # of its training, for each
+_PANEL, _PANEL_SHARE = 6, 0.27
 _POLL_SECONDS = 0.1
 
 
@@ -29,6 +30,7 @@ class Recipe:
     parent: Trained | None = None
     share: float = 1.0  # of the usual work
     controls: int = CONTROLS
+    is_panel: bool = False  # several equal networks, in place of a bot and its controls
 
 
 def train(
@@ -42,13 +44,13 @@ def train(
     differing = {name for each in told for name in each if len({json.dumps(other.get(name)) for other in told}) > 1}
     arena = Arena(rulesets, settings := tuple(sorted(differing.union(parent.settings if parent else ()))))
     watcher.on_progress("Preparing to train", 0, 1)
-    trainings = [_training(arena, recipe, index) for index in range(1 + recipe.controls)]
+    trainings = [_training(arena, recipe, index) for index in range(_PANEL if recipe.is_panel else 1 + recipe.controls)]
     main, interruption = trainings[0], None
 
     def drive(training: Training) -> float | None:
         while training.progress < 1 and not watcher.stopped:
             training.play_round(workers)
-        return training.late_gain() if training is main and not watcher.stopped else None
+        return training.late_gain() if (training is main or recipe.is_panel) and not watcher.stopped else None
 
     with ThreadPoolExecutor(watcher.local_workers) as workers, ThreadPoolExecutor(len(trainings)) as drivers:
         runs = [drivers.submit(drive, training) for training in trainings]
@@ -79,7 +81,8 @@ def train(
 
 
 def _training(arena: Arena, recipe: Recipe, index: int) -> Training:
-    part, parents = _CONTROL_SHARE if index else 1, recipe.parent.networks if recipe.parent else ()
+    part = _PANEL_SHARE if recipe.is_panel else _CONTROL_SHARE if index else 1
+    parents = recipe.parent.networks if recipe.parent else ()
     # With its parent's games in the seed, a bot that is trained again meets new deals.
     seed = [half % 2**32 for half in seed_halves(recipe.seed)] + [index, recipe.parent.games if recipe.parent else 0]
     games = recipe.games and max(1, round(recipe.games * part))

@@ -26,6 +26,8 @@ _COMMANDS = {
     "replay": "replay",
     "simulate": "simulate",
     "compare": "compare",
+    "cards": "cards",
+    "tournament": "tournament",
     "tune": "tune",
     "train": "train",
     "print": "printing",
@@ -34,7 +36,8 @@ _COMMANDS = {
     "format": "formatting",
     "lsp": "lsp",
 }
-_LATER_COMMANDS = ("train",)  # than the first release, in which such a word could only name a game
+# These are later than the first release, in which such a word could only name a game.
+_LATER_COMMANDS = ("train", "cards", "tournament")
 _SHARED_FLAGS = {"--seed": click.INT, "--bots": click.STRING, "--workers": click.IntRange(1)}
 
 

@@ -1,4 +1,4 @@
-"""What `simulate`, `compare` and `tune` share: flags, progress, and Ctrl-C."""
+"""What the commands that play many games share: flags, progress, and Ctrl-C."""
 
 import functools
 import os
@@ -15,11 +15,12 @@ from interpreter.analysis.balance.experiments import Experiment
 from interpreter.analysis.balance.seatings import seatings
 from interpreter.analysis.worker_pool import MOST_GAMES, WorkerPool
 from interpreter.cli import flags
-from interpreter.cli.errors import INTERRUPTED
+from interpreter.cli.errors import BAD_RULES, INTERRUPTED
 from interpreter.cli.flags import Command
 from interpreter.cli.progress import watching
 from interpreter.display.console import complain
 from interpreter.game.game import Game
+from interpreter.game.results import RuleFailure
 
 
 @attrs.frozen
@@ -39,6 +40,40 @@ class Plan:
     def experiment(self, game: Game, keeps_stats: bool = False) -> Experiment:
         seating = seatings(game, flags.bot_names(self.bots, game), self.rotate, self.rotate_decks)
         return Experiment(seating, self.measures, keeps_stats)
+
+
+@attrs.frozen
+class PanelPlan:
+    """The same, for a command that seats the players itself. None leaves it to the command."""
+
+    games: int | None
+    seed: int
+    bots: str | None
+    workers: int | None
+    cluster: str | None
+
+
+_cluster = click.option("--cluster", metavar="ADDRESS", help="Play on the Dask cluster whose scheduler is here.")
+
+
+def with_panel(
+    games: str, bots: str = "One bot for all seats, or one a seat. Default: learned."
+) -> Callable[[Command], Command]:
+    """Adds the flags that make up a `PanelPlan`, with this help, and passes it as `plan`."""
+
+    def decorate(command: Command) -> Command:
+        @click.option("--games", type=click.IntRange(1, MOST_GAMES), metavar="N", help=games)
+        @flags.seed
+        @click.option("--bots", metavar="NAME,…", help=bots)
+        @flags.workers
+        @_cluster
+        @functools.wraps(command)
+        def wrapped(**given: Any) -> None:
+            command(plan=PanelPlan(**{name: given.pop(name) for name in attrs.fields_dict(PanelPlan)}), **given)
+
+        return wrapped
+
+    return decorate
 
 
 def games_flag(flag: str, default: int, help: str) -> Callable[[Command], Command]:
@@ -64,7 +99,7 @@ def with_plan(games: int, help: str) -> Callable[[Command], Command]:
             help='A figure to take at the end of each game, such as "count(discard)". May be repeated.',
         )
         @flags.workers
-        @click.option("--cluster", metavar="ADDRESS", help="Play on the Dask cluster whose scheduler is here.")
+        @_cluster
         @functools.wraps(command)
         def wrapped(**given: Any) -> None:
             plan = Plan(**{name: given.pop(name) for name in attrs.fields_dict(Plan)})
@@ -76,7 +111,7 @@ def with_plan(games: int, help: str) -> Callable[[Command], Command]:
 
 
 @contextmanager
-def working(plan: Plan, is_small: bool = True) -> Iterator[WorkerPool]:
+def working(plan: Plan | PanelPlan, is_small: bool = True) -> Iterator[WorkerPool]:
     """Shows progress on a terminal. Ctrl-C stops the pool, which then gives what it has."""
     if plan.cluster:
         from interpreter.analysis.cluster import Cluster
@@ -84,11 +119,18 @@ def working(plan: Plan, is_small: bool = True) -> Iterator[WorkerPool]:
         pool: WorkerPool = Cluster(plan.cluster)
     else:
         pool = WorkerPool(plan.workers)
-        pool.prepare(plan.games if is_small and plan.bots == "random" else MOST_GAMES)
+        pool.prepare(plan.games if plan.games and is_small and plan.bots == "random" else MOST_GAMES)
     with closing(pool), watching(pool):
         yield pool
     rate = f"{pool.games / pool.seconds if pool.seconds else 0:,.0f} a second"
     complain(f"{'Stopped after ' * pool.stopped}{pool.games:,} games in {pool.seconds:.2f} s ({rate})")
+
+
+def leave(pool: WorkerPool, failures: int, first: RuleFailure | None) -> None:
+    complain(*[str(first)] * bool(first))
+    leave_if_stopped(pool)
+    if failures:
+        raise SystemExit(BAD_RULES)
 
 
 def leave_if_stopped(pool: WorkerPool) -> None:

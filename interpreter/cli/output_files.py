@@ -45,9 +45,11 @@ def save_report(path: Path, page: bytes) -> None:
     complain(f"The report is in {path}")
 
 
-def command_again(games: int) -> str:
+def command_again(games: int | None) -> str:
     """The running command, with its seed, and without what has no bearing on the figures."""
-    return shlex.join(_typed({"games": games, "seed": click.get_current_context().params["seed"]}, ()))
+    return shlex.join(
+        _typed({"seed": click.get_current_context().params["seed"]} | ({"games": games} if games else {}), ())
+    )
 
 
 def command_typed() -> tuple[str, ...]:

@@ -29,12 +29,18 @@ class Game:
     """Made by `load` or `loads`."""
 
     def __init__(
-        self, source: Source, settings: Settings, limits: Limits = _DEFAULT_LIMITS, *, covered: bool = False
+        self,
+        source: Source,
+        settings: Settings,
+        limits: Limits = _DEFAULT_LIMITS,
+        *,
+        covered: bool = False,
+        needs_to_be_legal: bool = True,
     ) -> None:
         """A covered game marks the sites that it reaches. It plays the same, but cannot be narrated."""
         self._ruleset = Ruleset(source, settings, limits, covered)
         self._model = self._ruleset.model
-        if errors := legality.errors(self._ruleset):
+        if needs_to_be_legal and (errors := legality.errors(self._ruleset)):
             raise RulesError(in_order([*errors, *self._model.warnings], source))
 
     @property

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from interpreter.engine.machine import batch, memory
 from interpreter.engine.machine.batch import Record
-from interpreter.engine.machine.card_stats import Card, Stats
+from interpreter.engine.machine.card_stats import Card, Picks, Stats
 from interpreter.engine.machine.codes import Outcome, Status
 from interpreter.engine.machine.layout import NOTHING, WAITING
 from interpreter.game.position import Position
@@ -19,13 +19,18 @@ Numbers = NDArray[Any]
 
 
 class CardRecords(NamedTuple):
-    """By row, and then by game. The first three are sets of seats; the others count choices."""
+    """By row, and then by game. Sets of seats come first, and then counts of choices."""
 
     seen: Numbers
     had: Numbers
     opened: Numbers  # had by their first choice
-    offered: Numbers
-    chosen: Numbers
+    tempted: Numbers  # could have gained it
+    took: Numbers
+    declined: Numbers  # at their first chance
+    for_taking: Numbers
+    taken: Numbers
+    for_playing: Numbers  # named by an offer that would not gain it
+    played: Numbers
 
 
 class Records:
@@ -39,6 +44,7 @@ class Records:
         self.choices, self.turns, self.offered = fields[[Record.CHOICES, Record.TURNS, Record.OFFERED]]
         self.first_player, self.stopped_at = fields[Record.FIRST_PLAYER], fields[Record.STOPPED_AT]
         self.blind: Numbers = fields[Record.BLIND]  # choices that a bot had to make without thinking ahead
+        self.tried: Numbers = fields[Record.TRIED] != 0  # its trial made a difference, or a forced card came up
         self.winners, self._outcome = fields[Record.WINNERS], fields[Record.OUTCOME]
         self.won = self.by_seat(self.winners) & self.completed
         self.payoffs, self.measures, self._stats = np.split(fields[Record.PAYOFFS :], [seats, seats + measures])
@@ -68,8 +74,8 @@ class Records:
     def cards(self) -> CardRecords:
         stats, size = self._stats[Stats.CARDS :], Card.SIZE
         cards = stats.reshape(len(stats) // size, size, *self.completed.shape) * self.completed
-        parts = Card.SEEN, Card.HAD, Card.OPENED, Card.OFFERED, Card.CHOSEN
-        return CardRecords(*(cards[:, part] for part in parts))
+        picks = (at + part for at in (Card.GAINING, Card.PLAYING) for part in (Picks.OFFERED, Picks.CHOSEN))
+        return CardRecords(*(cards[:, part] for part in (*range(Card.GAINING), *picks)))
 
 
 class Recorder:

@@ -45,6 +45,7 @@ class Ruleset:
         self.bots: dict[str, Any] = {}  # those that have been named, as the machine takes them
         self.trained: dict[str, Any] = {}  # `learned`, and those read from files
         self.input_plan: array[int] | None = None  # once a learned bot has needed it
+        self.gains: int | None = None  # once `gains.py` has been asked
         self._questions: dict[str, Routine] = {}
         self._play = 0
 

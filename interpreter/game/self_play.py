@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from interpreter.engine.machine.layout import NOTHING
 from interpreter.engine.machine.network.layout import Samples
+from interpreter.game.batches import Batch
 from interpreter.game.bot_specs import learned_bot
-from interpreter.game.jobs import Batch
 from interpreter.game.network_arrays import new_samples
 from interpreter.game.records import Records
 from interpreter.game.ruleset import Ruleset

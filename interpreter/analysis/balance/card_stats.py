@@ -28,12 +28,17 @@ class Card:
     offered: int
     chosen: int
     had: int
-    pick_rate: float | None = None  # of the choices at which it was on offer
+    take_rate: float | None = None  # of the choices at which it could be gained
+    play_rate: float | None = None  # of the other choices that named it
     wins_with: float | None = None
     wins_without: float | None = None
     edge: Difference | None = None
     by_opening: bool = False  # "with" means by their first choice, since too few never had it
     is_flagged: bool = False  # the edge is beyond luck, with the number of cards allowed for
+
+    @property
+    def pick_rate(self) -> float | None:
+        return self.play_rate if self.take_rate is None else self.take_rate
 
 
 @attrs.frozen(eq=False)
@@ -44,7 +49,7 @@ class CardTally:
     """
 
     games: Numbers  # in which it was seen, offered and chosen
-    picks: Numbers  # times offered, and chosen
+    picks: Numbers  # times that it could be gained, and was; and the same for other offers
     totals: Numbers
     products: Numbers
 
@@ -62,8 +67,9 @@ class CardTally:
             for players in (on_side & ~had, on_side & had):
                 columns += [(players & played.won).sum(axis=(2, 3)), players.sum(axis=(2, 3))]
         by_deal = np.stack(columns, axis=2)
-        counts = np.stack([cards.seen, cards.offered, cards.chosen], axis=1)
-        games, picks = np.count_nonzero(counts, axis=(2, 3)), counts[:, 1:].sum(axis=(2, 3))
+        counts = np.stack([cards.seen, cards.for_taking + cards.for_playing, cards.taken + cards.played], axis=1)
+        games = np.count_nonzero(counts, axis=(2, 3))
+        picks = np.stack([cards.for_taking, cards.taken, cards.for_playing, cards.played], axis=1).sum(axis=(2, 3))
         return cls(games, picks, by_deal.sum(axis=3), np.einsum("...id,...jd->...ij", by_deal, by_deal))
 
     def __add__(self, later: CardTally) -> CardTally:
@@ -78,9 +84,10 @@ class CardTally:
         return [attrs.evolve(card, is_flagged=card.name in flagged) for card in found]
 
     def _card(self, row: Row, deals: int) -> Card:
-        games, (offers, picks) = self.games[row.index].tolist(), self.picks[row.index].tolist()
-        had, pick_rate = int(self.totals[row.index, 0, 3::4].sum()), picks / offers if offers else None
-        card = Card(row.name, games[0], games[1], games[2], had, pick_rate)
+        games, picks = self.games[row.index].tolist(), self.picks[row.index].reshape(2, 2).tolist()
+        take_rate, play_rate = (chosen / offered if offered else None for offered, chosen in picks)
+        had = int(self.totals[row.index, 0, 3::4].sum())
+        card = Card(row.name, games[0], games[1], games[2], had, take_rate, play_rate)
         for by_opening in (False, True):
             at = row.index, int(by_opening)
             if found := _with_and_without(

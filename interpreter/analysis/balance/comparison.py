@@ -6,6 +6,7 @@ import attrs
 import numpy as np
 
 from interpreter.analysis.balance import intervals
+from interpreter.analysis.balance.card_edits import card_edits
 from interpreter.analysis.balance.experiments import Experiment, Tally, by_deal
 from interpreter.analysis.balance.intervals import Difference, Sums
 from interpreter.analysis.balance.metrics import Metric
@@ -14,6 +15,9 @@ from interpreter.analysis.balance.strength import Strength, strengths
 from interpreter.analysis.balance.trained_bots import controls, network_bots
 from interpreter.analysis.balance.training_spread import widened
 from interpreter.analysis.worker_pool import WorkerPool, deals
+from interpreter.game.game import model_of
+
+_MOST_CARDS = 12  # that get figures of their own
 
 
 @attrs.frozen
@@ -31,6 +35,7 @@ class Comparison:
     after: Simulation
     changes: tuple[Change, ...]
     differing: int  # deals on which any figure differs
+    edits: dict[str, str]  # the cards that differ, and how
     strengths: tuple[Strength, ...] = ()  # of its learned bots, under the second version
     command: tuple[str, ...] = ()  # that asked for it
 
@@ -78,6 +83,10 @@ class _Pair:
 
 def compare(before: Experiment, after: Experiment, games: int, seed: int, pool: WorkerPool) -> Comparison:
     """Plays about `games` games of each."""
+    edits = card_edits(model_of(before.game), model_of(after.game))
+    before, after = (
+        Experiment(x.seatings, x.measures, x.keeps_stats, list(edits)[:_MOST_CARDS]) for x in (before, after)
+    )
     pair, seeds = _Pair(before, after), deals(seed, games, max(before.games_a_deal, after.games_a_deal))
     tallies, *others = with_controls([pair, *map(_Pair, controls(before), controls(after))], seeds, pool, "Playing")
     differences = {}
@@ -85,7 +94,11 @@ def compare(before: Experiment, after: Experiment, games: int, seed: int, pool: 
         own, *rest = (intervals.difference(each.paired[metric.name], metric.is_share) for each in (tallies, *others))
         if own:
             differences[metric] = widened(own, rest, (-1, 1) if metric.is_share else None)
-    clear = intervals.significant({metric: each for metric, each in differences.items() if each.value})
+    clear = set[Metric]()
+    for of_cards in (False, True):
+        clear |= intervals.significant(
+            {x: each for x, each in differences.items() if each.value and (x.topic == "card") == of_cards}
+        )
     changes = []
     for metric, difference in differences.items():
         sums = tallies.paired[metric.name]
@@ -93,5 +106,5 @@ def compare(before: Experiment, after: Experiment, games: int, seed: int, pool: 
     first = Simulation(before, seed, tallies.before, [each.before for each in others])
     second = Simulation(after, seed, tallies.after, [each.after for each in others])
     return Comparison(
-        first, second, tuple(changes), tallies.differing, strengths(after.game, network_bots(after), seed, pool)
+        first, second, tuple(changes), tallies.differing, edits, strengths(after.game, network_bots(after), seed, pool)
     )

@@ -11,7 +11,7 @@ import numpy as np
 
 from interpreter.analysis.balance.card_stats import CardTally
 from interpreter.analysis.balance.intervals import Sums
-from interpreter.analysis.balance.metrics import Columns, metrics
+from interpreter.analysis.balance.metrics import Columns, card_metrics, metrics
 from interpreter.analysis.balance.played_games import play_all, record_size
 from interpreter.analysis.balance.seatings import Seating
 from interpreter.bots.names import check_name
@@ -50,31 +50,41 @@ class Tally:
 
 
 class Experiment:
-    def __init__(self, seatings: Sequence[Seating], measures: Sequence[str] = (), keeps_stats: bool = False) -> None:
+    def __init__(
+        self,
+        seatings: Sequence[Seating],
+        measures: Sequence[str] = (),
+        keeps_stats: bool = False,
+        cards: Sequence[str] = (),
+    ) -> None:
+        """`cards` get figures of their own."""
         self.seatings, self.measures = tuple(seatings), tuple(dict.fromkeys(measures))
         self.game: Game = seatings[0].game
         if keeps_stats and not seatings[0].is_compiled:
             raise UsageError("cards and the lead are followed only among named bots")
         self.keeps_stats = keeps_stats  # the cards and the lead
         self.metrics = metrics(self.seatings, self.measures, keeps_stats)
+        self.cards = tuple(cards) if seatings[0].is_compiled else ()
+        self.metrics |= {metric.name: metric for metric in card_metrics(self.game, self.cards)}
+        self._needs_stats = keeps_stats or bool(self.cards)
         for seating in seatings:
             for player in seating.players:
                 if isinstance(player, str):
                     check_name(seating.game, player)
         self.games_a_deal = len(seatings)
         self.largest_batch = max(
-            1, _BATCH_CELLS // (len(seatings) * record_size(self.game, self.measures, keeps_stats))
+            1, _BATCH_CELLS // (len(seatings) * record_size(self.game, self.measures, self._needs_stats))
         )
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Experiment, (self.seatings, self.measures, self.keeps_stats)
+        return Experiment, (self.seatings, self.measures, self.keeps_stats, self.cards)
 
     def __call__(self, seeds: range) -> Tally:
         played = self.play(seeds)
         return self.tally(played, self.columns(played))
 
     def play(self, seeds: range) -> Records:
-        return play_all(self.seatings, seeds, self.measures, self.keeps_stats)
+        return play_all(self.seatings, seeds, self.measures, self._needs_stats)
 
     def columns(self, played: Records) -> dict[str, Columns]:
         """What each deal adds to each metric."""

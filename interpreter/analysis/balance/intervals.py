@@ -121,6 +121,11 @@ def student_difference(value: float, error: float, freedom: float) -> Difference
     return Difference(value, value - reach, value + reach, p)
 
 
+def error_of(estimate: Estimate) -> float:
+    """The standard error that its interval stands for."""
+    return ((estimate.high or 0) - (estimate.low or 0)) / (2 * _Z)
+
+
 def p_value(value: float, error: float) -> float:
     return 2 * _NORMAL.cdf(-abs(value) / error) if error else float(value == 0)
 

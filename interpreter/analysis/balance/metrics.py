@@ -10,10 +10,13 @@ import numpy as np
 from interpreter.analysis.balance.seatings import Seating
 from interpreter.diagnostics import RulesError, UsageError
 from interpreter.game.endings import endings
-from interpreter.game.game import model_of, ruleset_of
+from interpreter.game.game import Game, model_of, ruleset_of
 from interpreter.game.records import Numbers, Records
+from interpreter.language.model.declarations import Row
 
-Topic = Literal["seat", "first", "deck", "bot", "outcome", "ending", "length", "payoff", "lead", "race", "measure"]
+Topic = Literal[
+    "seat", "first", "deck", "bot", "outcome", "ending", "length", "payoff", "lead", "race", "measure", "card"
+]
 Columns = tuple[Numbers, ...]
 
 
@@ -38,6 +41,23 @@ def metrics(seatings: Sequence[Seating], measures: Sequence[str], keeps_stats: b
         for metric in _measure(seatings, index, text, f"({text})" if text in named else text):
             named[metric.name] = metric
     return named
+
+
+def card_metrics(game: Game, names: Sequence[str]) -> Iterator[Metric]:
+    """A card that this version lacks is never taken or played."""
+
+    def count(row: Row | None, part: str, played: Records) -> Columns:
+        amounts = getattr(played.cards(), part)[row.index] if row else np.zeros_like(played.choices)
+        return among(played.completed, amounts != 0 if part == "had" else amounts)
+
+    for name in names:
+        for part, label in (
+            ("taken", "times taken in a game"),
+            ("played", "times played in a game"),
+            ("had", "games in which a player had it"),
+        ):
+            counts = partial(count, model_of(game).rows.get(name), part)
+            yield Metric(f"{name}: {part}", "card", f"{name}: {label}", counts, part == "had", name)
 
 
 def among(counted: Numbers, amounts: Numbers) -> Columns:

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from interpreter.analysis.balance.seatings import Seating
 from interpreter.bots.batch import batch_of
 from interpreter.bots.players import Named, seated
+from interpreter.game.batches import Batch
 from interpreter.game.game import Game, ruleset_of
-from interpreter.game.jobs import Batch
 from interpreter.game.records import Recorder, Records
 from interpreter.game.results import RuleFailure
 from interpreter.game.state import State, position_of

@@ -10,34 +10,31 @@ from typing import TypeVar
 
 import attrs
 
-from interpreter.analysis.balance.intervals import ALPHA, Difference, Estimate, student, student_cdf
+from interpreter.analysis.balance.intervals import Difference, Estimate, error_of, student, student_cdf
 
 _Estimate = TypeVar("_Estimate", bound=Estimate)
 _NORMAL = NormalDist()
-_Z = _NORMAL.inv_cdf(1 - ALPHA / 2)
 # Of the controls' own sampling variance. With so few of them, taking it all off leaves the intervals too narrow.
 _TAKEN_OFF = 0.5
 
 
-def widened(own: _Estimate, controls: Sequence[Estimate | None], limits: tuple[float, float] | None) -> _Estimate:
-    """`limits` are those that the figure cannot pass."""
+def widened(
+    own: _Estimate, controls: Sequence[Estimate | None], limits: tuple[float, float] | None, trainings: int = 1
+) -> _Estimate:
+    """`limits` are those that the figure cannot pass. It is a mean over so many `trainings`."""
     usable = [each for each in controls if each and each.low is not None]
     if own.low is None or own.high is None or len(usable) < 2:
         return own
-    by_luck, freedom = fmean(_error(each) ** 2 for each in usable), len(usable) - 1
-    spread = math.sqrt(max(0.0, variance(each.value for each in usable) - _TAKEN_OFF * by_luck))
+    by_luck, freedom = fmean(error_of(each) ** 2 for each in usable), len(usable) - 1
+    spread = math.sqrt(max(0.0, variance(each.value for each in usable) - _TAKEN_OFF * by_luck) / trainings)
     if not spread:
         return own
     least, most = limits or (-math.inf, math.inf)
     low = max(least, own.value - math.hypot(own.value - own.low, student(freedom) * spread))
     high = min(most, own.value + math.hypot(own.high - own.value, student(freedom) * spread))
     if isinstance(own, Difference):
-        return attrs.evolve(own, low=low, high=high, p=max(own.p, _p(abs(own.value), _error(own), spread, freedom)))
+        return attrs.evolve(own, low=low, high=high, p=max(own.p, _p(abs(own.value), error_of(own), spread, freedom)))
     return attrs.evolve(own, low=low, high=high)
-
-
-def _error(estimate: Estimate) -> float:
-    return ((estimate.high or 0) - (estimate.low or 0)) / (2 * _Z)
 
 
 def _p(size: float, error: float, spread: float, freedom: int) -> float:

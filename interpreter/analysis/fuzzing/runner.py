@@ -9,9 +9,9 @@ import numpy as np
 from interpreter.analysis.fuzzing.faults import play
 from interpreter.diagnostics import Span
 from interpreter.game import FuzzPolicy, jobs
+from interpreter.game.batches import Batch
 from interpreter.game.bot_specs import fuzzing_bot
 from interpreter.game.game import Game, ruleset_of
-from interpreter.game.jobs import Batch
 from interpreter.game.records import Records
 from interpreter.game.state import State, fault_of, position_of
 

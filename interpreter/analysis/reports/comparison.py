@@ -41,6 +41,8 @@ def _on_the_rules(comparison: Comparison) -> Iterator[Finding]:
     for side, run in (("before", comparison.before), ("after", comparison.after)):
         for odd in odd_games(run):
             yield attrs.evolve(odd, headline=f"{side.capitalize()}: {odd.headline[0].lower()}{odd.headline[1:]}")
+    yield from _on_cards(comparison.edits, changes)
+    changes = [change for change in changes if change.metric.topic != "card"]
     if not comparison.differing:
         detail = f"If the two ever differ, it is likely in fewer than 1 deal in {deals // 3:,}." if deals >= 6 else ""
         yield Finding("note", f"Nothing changed: every figure was the same on all {deals:,} deals.", detail)
@@ -63,6 +65,25 @@ def _on_the_rules(comparison: Comparison) -> Iterator[Finding]:
         yield Finding("note", headline, detail)
     if untold := [change.metric.label for change in clear if change not in told]:
         yield Finding("note", f"{counted(len(untold), 'more figure')} changed.", f"See {quoted(untold)} below.")
+
+
+def _on_cards(edits: dict[str, str], changes: list[Change]) -> Iterator[Finding]:
+    for name, edit in list(edits.items())[:_MOST_FINDINGS]:
+        own = [each for each in changes if each.metric.topic == "card" and each.metric.subject == name]
+        moved = [
+            f"{each.metric.label.removeprefix(f'{name}: ').capitalize()} went from "
+            f"{amount(each.before, each.metric.is_share)} to {amount(each.after, each.metric.is_share)}."
+            for each in own
+            if each.is_clear
+        ]
+        detail = " ".join(moved) or ("It is taken and played about as often as before." if own else "")
+        yield Finding("note", f"“{name}”: {edit}.", detail)
+    if rest := list(edits)[_MOST_FINDINGS:]:
+        yield Finding(
+            "note",
+            f"{counted(len(rest), 'more card')} changed.",
+            f"{'They are' if rest[1:] else 'It is'} {quoted(rest)}.",
+        )
 
 
 def verdict(change: Change) -> str:
@@ -93,6 +114,7 @@ def as_json(comparison: Comparison) -> Data:
         "differing_deals": comparison.differing,
         "summary": " ".join(finding.headline for finding in _on_the_rules(comparison)),
         "differences": differences,
+        "cards": [{"name": name, "change": edit} for name, edit in comparison.edits.items()],
         "before": simulation.as_json(Study(comparison.before)),
         "after": simulation.as_json(Study(comparison.after, strengths=comparison.strengths)),
     }

@@ -59,6 +59,8 @@ def is_informative(run: Simulation, figure: Figure) -> bool:
             return figure.metric.name == "seat_1_wins" or not is_cooperative(run)
         case "first":
             return not (has_fixed_opener(run) or is_cooperative(run))
+        case "card":
+            return figure.amount > 0
         case "payoff":
             return model_of(run.game).special("payoff") is not None
     return figure.metric.topic != "race"

@@ -1,4 +1,4 @@
-"""A study or a comparison as one web page, which needs no other file and no network."""
+"""A report as one web page, which needs no other file and no network."""
 
 import base64
 import hashlib
@@ -10,19 +10,26 @@ from typing import Any
 
 import attrs
 
+from interpreter.analysis.balance.card_study import CardStudy
+from interpreter.analysis.balance.card_verdicts import Worth
 from interpreter.analysis.balance.comparison import Comparison
+from interpreter.analysis.balance.discovery import Discovery
 from interpreter.analysis.balance.intervals import Estimate
 from interpreter.analysis.balance.samples import Sample
 from interpreter.analysis.balance.simulation import Simulation
 from interpreter.analysis.balance.studies import Study
+from interpreter.analysis.balance.tournaments import Tournament
+from interpreter.analysis.reports import card_charts, numbers, panels, simulation, studies, tournaments
+from interpreter.analysis.reports import cards as worths
 from interpreter.analysis.reports import comparison as comparisons
-from interpreter.analysis.reports import numbers, simulation, studies
 from interpreter.analysis.reports.findings import is_cooperative
 from interpreter.diagnostics import printable
 from interpreter.display.story import changed_settings
+from interpreter.game.game import model_of
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _MOST_BARS = 30
+_TONES = {"needed": "fault", "underrated": "note", "harmful": "warning", "no difference": "good", "unsure": "plain"}
 
 
 @attrs.frozen
@@ -72,6 +79,8 @@ def study_page(study: Study, samples: Sequence[Sample], command: str, stopped: b
         even=_even_share(run),
         bars=length_bars(run.tally.lengths),
         cards=cards,
+        rates=simulation.rates_of(cards),
+        bots=simulation.bots_in_words(run),
         card_reach=_reach(card.edge for card in cards),
         shared=[each for each in run.figures.values() if studies.is_shared(study, each)],
         changed={bot: {mine.metric.name for mine, _ in study.changed_figures(bot)} for bot in study.others},
@@ -95,10 +104,64 @@ def comparison_page(
         changes=changes,
         share_reach=_reach(change.difference for change in changes if change.metric.is_share),
         verdict=comparisons.verdict,
+        bots=simulation.bots_in_words(comparison.after),
     )
 
 
-def _page(template: str, run: Simulation, samples: Mapping[str, Sequence[Sample]], **values: Any) -> bytes:
+def _worth_reach(cards: Iterable[Worth]) -> float:
+    return _reach(change for card in cards for change in (card.without, card.forced))
+
+
+def cards_page(run: CardStudy, varied: worths.Varied | None, command: str, stopped: bool) -> bytes:
+    cards = varied.cards if varied else [(card.row.name, card) for card in worths.in_order(run.cards) if card.without]
+    scatters = card_charts.scatters(run.cards)
+    if varied:
+        pairs = [
+            (x, card) for x, (_, card) in zip(varied.values, cards, strict=False) if type(x) is int and card.without
+        ]
+        scatters = [card_charts.scatter(varied.cell, pairs, names_cards=False)] if pairs else []
+    return _page(
+        "cards.html",
+        run,
+        {},
+        command=command,
+        stopped=stopped,
+        bots=panels.bots_in_words(run.bots),
+        findings=list(worths.varied_findings(varied) if varied else worths.findings(run)),
+        title=varied.cell if varied else "Every card",
+        cards=cards,
+        reach=_worth_reach(card for _, card in cards),
+        scatters=scatters,
+        groupings=list(card_charts.groupings(model_of(run.game), run.cards)),
+        worth_of=card_charts.worth_of,
+    )
+
+
+def tournament_page(run: Tournament, found: Discovery | None, command: str, stopped: bool) -> bytes:
+    mix, ranking = [] if found else run.mix(), run.ranking()
+    deck = tournaments.deck_cards(found) if found else []
+    return _page(
+        "tournament.html",
+        run,
+        {},
+        command=command,
+        stopped=stopped,
+        bots=panels.bots_in_words(tournaments.bots_of(run)),
+        findings=list(tournaments.discovery_findings(found) if found else tournaments.findings(run, mix)),
+        names=tournaments.names_of(run),
+        rows=[0] if found else ranking,
+        columns=[at for at in ranking if at or not found],
+        grid=tournaments.grid(run),
+        wins=run.clear_wins(),
+        mix=mix,
+        deck=deck,
+        reach=_worth_reach(card for _, card in deck),
+    )
+
+
+def _page(
+    template: str, run: Simulation | CardStudy | Tournament, samples: Mapping[str, Sequence[Sample]], **values: Any
+) -> bytes:
     import jinja2
 
     pages = jinja2.Environment(
@@ -109,12 +172,12 @@ def _page(template: str, run: Simulation, samples: Mapping[str, Sequence[Sample]
         lstrip_blocks=True,
     )
     pages.globals |= {"amount": numbers.amount, "interval": numbers.interval, "percent": numbers.percent}
+    pages.globals["tones"] = _TONES
     pages.filters |= {"count": "{:,}".format, "place": lambda share: f"{100 * share:.2f}%"}
     pages.filters["file_name"] = lambda path: Path(path).name
     script = (_TEMPLATES / "sorting.js").read_text("utf-8")
     page = pages.get_template(template).render(
         run=run,
-        bots=simulation.bots_in_words(run),
         settings=changed_settings(run.game),
         broken=[(side, each) for side, some in samples.items() for each in some if each.failure],
         label=simulation.short_label,

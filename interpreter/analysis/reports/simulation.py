@@ -12,11 +12,12 @@ from interpreter.analysis.balance.metrics import Topic
 from interpreter.analysis.balance.samples import Sample
 from interpreter.analysis.balance.simulation import Figure, Simulation
 from interpreter.analysis.balance.studies import Study
-from interpreter.analysis.reports import strength
+from interpreter.analysis.reports import panels, strength
 from interpreter.analysis.reports.findings import Finding, is_informative
 from interpreter.analysis.reports.numbers import amount, columns, interval, percent
 from interpreter.analysis.reports.studies import by_edge, findings
 from interpreter.display.story import heading
+from interpreter.game.game import Game
 from interpreter.support.english import counted
 
 Data = dict[str, Any]
@@ -35,8 +36,7 @@ def bounds(estimate: Estimate | None) -> Data:
     return {name: getattr(estimate, name, None) for name in ("value", "low", "high")}
 
 
-def settings_json(run: Simulation) -> Data:
-    game = run.game
+def settings_json(game: Game) -> Data:
     return {"title": game.title, "players": game.players, "variants": list(game.variants), "options": game.options}
 
 
@@ -44,7 +44,7 @@ def as_json(study: Study) -> Data:
     run = study.run
     ends = {"shortest": 0, "p5": 0.05, "median": 0.5, "p95": 0.95, "longest": 1}
     return {
-        **settings_json(run),
+        **settings_json(run.game),
         "seed": run.seed,
         "bots": list(run.experiment.seatings[0].bots),
         "games": run.games,
@@ -79,7 +79,18 @@ def card_json(card: Card) -> Data:
     edge = bounds(card.edge)
     counts = {
         name: getattr(card, name)
-        for name in ("name", "seen", "offered", "chosen", "had", "pick_rate", "wins_with", "wins_without")
+        for name in (
+            "name",
+            "seen",
+            "offered",
+            "chosen",
+            "had",
+            "pick_rate",
+            "take_rate",
+            "play_rate",
+            "wins_with",
+            "wins_without",
+        )
     }
     return counts | {"edge": edge.pop("value"), **edge, "by_opening": card.by_opening, "flagged": card.is_flagged}
 
@@ -96,8 +107,7 @@ def samples_json(samples: Iterable[Sample], with_paths: bool) -> list[Data]:
 
 def bots_in_words(run: Simulation) -> str:
     seatings = run.experiment.seatings
-    bots = seatings[0].bots
-    words = f"{bots[0]} bots" if len(set(bots)) == 1 else f"bots {', '.join(bots)}"
+    words = panels.bots_in_words(seatings[0].bots)
     moved = {"bots": {seating.bots for seating in seatings}, "decks": {seating.decks for seating in seatings}}
     rotated = " and ".join(noun for noun, orders in moved.items() if len(orders) > 1)
     return f"{words}; {rotated} rotated" if rotated else words
@@ -145,10 +155,22 @@ def as_lines(study: Study) -> Iterator[str]:
         yield from _card_lines(cards, run.figures["choices"].count)
 
 
+def rates_of(cards: Sequence[Card]) -> dict[str, str]:
+    """The heading and the field of each column."""
+    is_gained = any(card.take_rate is not None for card in cards)
+    return {"take rate": "take_rate", "play rate": "play_rate"} if is_gained else {"pick rate": "pick_rate"}
+
+
 def _card_lines(cards: Sequence[Card], games: int) -> Iterator[str]:
-    rows = [(), ("Cards", "seen", "offered", "chosen", "pick rate", "wins with", "without", "edge", "95% interval", "")]
+    rates = rates_of(cards)
+    rows = [(), ("Cards", "seen", "offered", "chosen", *rates, "wins with", "without", "edge", "95% interval", "")]
     for card in cards:
-        shares = card.seen / games, card.offered / games, card.chosen / games, card.pick_rate
+        shares = (
+            card.seen / games,
+            card.offered / games,
+            card.chosen / games,
+            *(getattr(card, x) for x in rates.values()),
+        )
         edge = amount(bounds(card.edge)["value"], True, "+"), interval(card.edge, True, "+"), "*" * card.is_flagged
         rows.append(
             (
@@ -159,5 +181,6 @@ def _card_lines(cards: Sequence[Card], games: int) -> Iterator[str]:
         )
     yield from columns(rows)
     yield "\nAn edge is a correlation. * marks those beyond luck, with the number of cards allowed for."
+    yield 'To find what a card causes, use "run-ruleset cards".'
     if any(card.by_opening for card in cards):
         yield '(opening): nearly all had the card in the end, so "with" means by their first choice.'

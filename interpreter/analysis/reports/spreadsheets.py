@@ -3,7 +3,7 @@
 import csv
 import io
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from interpreter.analysis.balance.card_stats import Card
@@ -12,6 +12,7 @@ from interpreter.analysis.balance.simulation import Simulation
 from interpreter.analysis.balance.studies import Study
 from interpreter.analysis.reports import comparison, simulation
 from interpreter.diagnostics import printable
+from interpreter.language.model.declarations import Model, format_value
 
 
 def figures(run: Simulation) -> bytes:
@@ -27,11 +28,38 @@ def differences(compared: Comparison) -> bytes:
     return _table(comparison.as_json(compared)["differences"], ("metric", "before", "after", "low", "high", "clear"))
 
 
+def worths(cards: Sequence[simulation.Data], model: Model) -> bytes:
+    """From their JSON, with each card's fields, to sort and draw by."""
+    rows = []
+    for card in cards:
+        row: simulation.Data = {
+            name: card[name] for name in ("name", "cell", "value", "way", "verdict") if name in card
+        }
+        for side in ("without", "forced"):
+            row |= {
+                side + f"_{end}" * (end != "value"): (card[side] or {}).get(end) for end in ("value", "low", "high")
+            }
+        row |= {name: card[name] for name in ("taken", "deals", "how", "doubt")}
+        piece = model.rows[card["name"]]
+        for field in [] if "cell" in card else piece.kind.fields.values():
+            if field.form == "value":
+                value = model.plain(field.column.values[piece.index], field.type)
+                row[field.name + " (field)" * (field.name in row)] = (
+                    format_value(value) if isinstance(value, list) else value
+                )
+        rows.append(row)
+    return _table(rows, {name: None for row in rows for name in row})
+
+
+def matches(rows: Sequence[simulation.Data]) -> bytes:
+    return _table(rows, ("a", "b", "value", "low", "high", "games", "clear"))
+
+
 def _table(rows: Iterable[Mapping[str, Any]], header: Iterable[str]) -> bytes:
     """With a byte order mark, without which Excel misreads accents."""
     names, text = list(header), io.StringIO()
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerows([names, *([_cell(row.get(name)) for name in names] for row in rows)])
+    writer.writerows([list(map(_cell, names)), *([_cell(row.get(name)) for name in names] for row in rows)])
     return text.getvalue().encode("utf-8-sig")
 
 

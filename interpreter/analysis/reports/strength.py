@@ -9,19 +9,18 @@ from interpreter.analysis.balance.simulation import Simulation
 from interpreter.analysis.balance.strength import Match, Strength
 from interpreter.analysis.reports.findings import Finding
 from interpreter.analysis.reports.numbers import amount
+from interpreter.analysis.reports.panels import WEAK
 from interpreter.bots.names import LEARNED, is_file, needs_training, parse
 from interpreter.bots.players import Named, spec_for
 from interpreter.game.game import model_of
 from interpreter.language.checker.leaks import leak_warnings
 from interpreter.support.english import listed
 
-_WEAK = ("random", "greedy")
-
 
 def findings(run: Simulation, strengths: Sequence[Strength], command: Sequence[str]) -> Iterator[Finding]:
     """`command` is the one that was typed, if any."""
     bots = dict.fromkeys(run.experiment.seatings[0].bots)
-    if run.games and set(bots) <= set(_WEAK) and needs_training(run.game, LEARNED):
+    if run.games and set(bots) <= set(WEAK) and needs_training(run.game, LEARNED):
         who = f"{listed(list(bots))} bots"
         again = f"run: {shlex.join(_with_learned(command))}" if command else f'use bots="{LEARNED}".'
         yield Finding(

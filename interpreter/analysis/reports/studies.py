@@ -17,7 +17,7 @@ from interpreter.support.english import counted
 _RUNAWAY = 0.1  # of comebacks
 _MOSTLY_LUCK = 0.2
 _TONES = ("fault", "warning", "good", "note")
-_CAUTION = "This is a correlation: the card need not be the cause."
+_CAUTION = "This is a correlation: the card need not be the cause. The cards command finds causes."
 
 
 def findings(study: Study) -> list[Finding]:

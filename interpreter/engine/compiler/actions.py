@@ -8,7 +8,7 @@ from interpreter.engine.compiler.expressions import compute
 from interpreter.engine.compiler.image import Note, Role, shape_of
 from interpreter.engine.compiler.row_inference import possible_rows
 from interpreter.engine.compiler.switches import Optimisation
-from interpreter.engine.machine.codes import End, Fault, Verdict
+from interpreter.engine.machine.codes import Fault, Verdict
 from interpreter.engine.machine.instructions import Op
 from interpreter.engine.machine.layout import EMPTY, NOTHING, Cell, Frame
 from interpreter.engine.machine.seats import RETURNS, SITS_OUT
@@ -142,7 +142,7 @@ def _draw(out: Emitter, node: nodes.Draw) -> None:
         out.emit(span, Op.COPY, arrived, out.constant(EMPTY))
         out.hold(arrived, group_of(NUMBER))
     out.place(top)
-    drawn = out.result(span, Op.SLICE, out.result(span, Op.LOAD, source), left, End.TOP)
+    drawn = out.result(span, Op.DRAWN, source, left, target)
     out.emit(span, Op.MOVE, drawn, target, False, node.face_down, 0)
     if arrived:
         out.emit(span, Op.JOIN, arrived, 2, arrived, drawn)

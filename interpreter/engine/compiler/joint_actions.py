@@ -7,7 +7,7 @@ import attrs
 from interpreter.engine.compiler import actions, coverage, expressions, statements
 from interpreter.engine.compiler.emitter import Emitter, Label
 from interpreter.engine.compiler.row_inference import possible_rows
-from interpreter.engine.machine.codes import End, Fault, Verdict
+from interpreter.engine.machine.codes import Fault, Verdict
 from interpreter.engine.machine.instructions import Op
 from interpreter.engine.machine.layout import EMPTY
 from interpreter.engine.machine.pieces import LANDS, LEAVES
@@ -103,7 +103,7 @@ def _move(out: Emitter, lines: Sequence[nodes.Move | nodes.Draw], held: Register
             out.emit(line.span, Op.HALF_MOVE, group, zone, *manner, half)
         elif isinstance(line, nodes.Draw):
             if half == LEAVES:
-                out.emit(line.span, Op.SLICE, group, out.result(line.span, Op.LOAD, *origin), group, End.TOP)
+                out.emit(line.span, Op.DRAWN, group, *origin, group, zone)
             out.emit(line.span, Op.HALF_MOVE, group, zone, False, line.face_down, 0, half)
             if half == LANDS and line.arrivals:
                 out.emit(line.span, Op.COPY, out.registers[line.arrivals], group)

@@ -13,7 +13,7 @@ from interpreter.engine.compiler.state_plan import Plan
 from interpreter.engine.compiler.switches import ALL, Optimisation, switched_on
 from interpreter.engine.machine.instructions import Op
 from interpreter.engine.machine.layout import Cell, Code, Frame, ZonePlan
-from interpreter.language.model.declarations import Model, Routine
+from interpreter.language.model.declarations import Deck, Model, Routine
 
 
 class Program:
@@ -67,6 +67,13 @@ class Program:
         """Adds a group to the program, and gives its address."""
         with self._lock:
             address = self.image.group(words)
+            self.code = array("i", self.image.words)
+            return address
+
+    def deck(self, deck: Deck) -> int:
+        """The address of the group of its listings."""
+        with self._lock:
+            address = self.image.encode(deck)
             self.code = array("i", self.image.words)
             return address
 

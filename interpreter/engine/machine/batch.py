@@ -11,18 +11,21 @@ from interpreter.engine.machine.card_stats import update_stats
 from interpreter.engine.machine.chance import signed
 from interpreter.engine.machine.codes import Status
 from interpreter.engine.machine.dispatch import run
-from interpreter.engine.machine.layout import NOTHING, UNSET, WAITING, Cell, Code, Log
+from interpreter.engine.machine.layout import NOTHING, PAYOFFS_ONLY, UNSET, WAITING, Cell, Code, Log
 from interpreter.engine.machine.memory import copy_state
 from interpreter.engine.machine.network.layout import Memory, NetworkArrays, Samples
 from interpreter.engine.machine.network.policy import count_steps, note_standing
 from interpreter.engine.machine.network.recall import forget_all
 from interpreter.engine.machine.subset import Cells, helper, offsets
+from interpreter.engine.machine.trials import Way, overrules
 
 PLAY, CHOOSE, RESAMPLE, ABANDONED = range(4)  # another thread may write the last at any time
 
 # What `work` gives, if it is not a pick or 0
 GAME_NEEDS_ROOM = -2
 ROLLOUT_NEEDS_ROOM = NEEDS_ROOM
+
+_PICKING_AGAIN = 0x2B7E151628AED2A6  # with the same random numbers, the second pick would lean on the first
 
 
 @offsets
@@ -38,8 +41,15 @@ class Job:
     COVERAGE_END = 8
     STATS = 9  # how many cells of statistics end each record
     STANDING = 10  # where the formula that tells the lead is entered, or 0
-    BOTS = 11  # one a seat
+    TRIALS = 11  # where in the job there is a `Trial` for each game, or 0
+    BOTS = 12  # one a seat
     MEASURES = BOTS + limits.SEATS * Bot.SIZE  # how many; where each is entered follows
+
+
+@offsets
+class Trial:
+    DEAL = 0  # how far its seed is from the first
+    WAY, SEAT, ROW, SIZE = range(1, 5)
 
 
 # The record of one game
@@ -55,7 +65,8 @@ class Record:
     LAST_PLAYER = 7
     OFFERED = 8  # over all its choices
     BLIND = 9  # choices for which a bot found no world that fitted what it had seen
-    PAYOFFS = 10  # one a seat; then one for each measure, NOTHING where it could not be worked out
+    TRIED = 10  # whether its trial bit
+    PAYOFFS = 11  # one a seat; then one for each measure, NOTHING where it could not be worked out
 
 
 @helper
@@ -82,6 +93,7 @@ def record_result(code: Cells, cells: Cells, records: Cells, record: int) -> Non
     records[record + Record.CHOICES] = cells[Cell.CHOICES]
     records[record + Record.STOPPED_AT] = cells[Cell.ENDED_AT] if cells[Cell.STATUS] == Status.OVER else cells[Cell.PC]
     records[record + Record.FIRST_PLAYER] = cells[Cell.FIRST_PLAYER]
+    records[record + Record.TRIED] = int(cells[Cell.TRIAL_FROM] != 0)
     for i in range(code[Code.SEATS]):
         records[record + Record.PAYOFFS + i] = cells[Cell.PAYOFFS + 1 + i]
 
@@ -102,6 +114,19 @@ def record_game(code: Cells, cells: Cells, no_log: Cells, job: Cells, records: C
         return False
     job[Job.DONE] += 1
     return True
+
+
+@helper
+def _deal(job: Cells, cells: Cells) -> int:
+    """Of the next game, whose trial it sets up."""
+    if job[Job.TRIALS] == 0:
+        return job[Job.DONE]
+    trial = job[Job.TRIALS] + job[Job.DONE] * Trial.SIZE
+    for part in range(Trial.WAY, Trial.SIZE):
+        cells[Cell.TRIAL_WAY + part - Trial.WAY] = job[trial + part]
+    if job[trial + Trial.WAY] == Way.REMOVED:  # an `always` line may count the cards
+        cells[Cell.CHECKING] = PAYOFFS_ONLY
+    return job[trial + Trial.DEAL]
 
 
 @helper
@@ -131,7 +156,7 @@ def work(
             for cell in range(record, record + stats + job[Job.STATS]):
                 records[cell] = 0
             copy_state(cells, start)
-            cells[Cell.SEED_LOW], cells[Cell.SEED_HIGH] = signed(job[Job.FIRST] + job[Job.DONE]), job[Job.SEED_HIGH]
+            cells[Cell.SEED_LOW], cells[Cell.SEED_HIGH] = signed(job[Job.FIRST] + _deal(job, cells)), job[Job.SEED_HIGH]
             log[Log.END], log[Log.LAST_TOLD] = Log.HEADER_SIZE, 0
             for belief in range(code[Code.SEATS] if job[Job.BELIEF_SIZE] > 0 else 0):
                 for cell in range(Belief.TOKENS):
@@ -142,15 +167,19 @@ def work(
             samples[Samples.GAME] = job[Job.DONE]
             rng = bot_stream(cells[Cell.SEED_LOW], cells[Cell.SEED_HIGH])
             run(code, cells, log, WAITING)
+        salt = 0
         while cells[Cell.STATUS] == Status.CHOOSING:
             if job[Job.TASK] == ABANDONED:
                 return 0
             bot = Job.BOTS + (cells[Cell.PLAYER] - 1) * Bot.SIZE
             belief = (cells[Cell.PLAYER] - 1) * job[Job.BELIEF_SIZE]
             sample = samples[Samples.END]
-            pick = decide(arrays, network, job, bot, belief, rng)
+            pick = decide(arrays, network, job, bot, belief, rng ^ salt)
             if pick < 0 or not playing:
                 return pick
+            salt = _PICKING_AGAIN if cells[Cell.TRIAL_WAY] != Way.NONE and overrules(code, cells, pick) else 0
+            if salt != 0:
+                continue
             if job[Job.BELIEF_SIZE] > 0:
                 records[record + Record.BLIND] += workspace[Work.LOST]
                 workspace[Work.LOST] = 0

@@ -5,6 +5,7 @@ from interpreter.engine.machine.bots.rollouts import evaluate
 from interpreter.engine.machine.layout import NOTHING, UNSET, Cell, Code, Offer, Piece, Seen
 from interpreter.engine.machine.lookalikes import chooser_knows
 from interpreter.engine.machine.subset import Cells, helper, offsets
+from interpreter.engine.machine.trials import row_gained
 from interpreter.engine.machine.tuples import named_count, named_piece
 from interpreter.engine.machine.zones import holder_of, visibility
 
@@ -22,11 +23,23 @@ class Stats:
     CARDS = TRACE + TRACE_SIZE  # for each row
 
 
-# Of one row: the seats that saw it, that had it, and that had it by their first choice; at how many choices it was
-# offered and chosen, and the last of each
+# Of one row. Choices are counted in two `Picks`: those at which it could be gained, and the others that named it.
 @offsets
 class Card:
-    SEEN, HAD, OPENED, OFFERED, CHOSEN, LAST_OFFERED, LAST_CHOSEN, SIZE = range(8)
+    SEEN = 0  # this and the next five are sets of seats
+    HAD = 1
+    OPENED = 2  # had it by their first choice
+    TEMPTED = 3  # could have gained it
+    TOOK = 4
+    DECLINED = 5  # the first time that they could have
+    GAINING = 6
+    PLAYING = 10
+    SIZE = 14
+
+
+@offsets
+class Picks:
+    OFFERED, CHOSEN, LAST_OFFERED, LAST_CHOSEN = range(4)
 
 
 def stats_size(code: Cells) -> int:
@@ -47,23 +60,42 @@ def _note_table(code: Cells, cells: Cells, stats: Cells, start: int) -> None:
 
 
 @helper
-def _note_offers(code: Cells, cells: Cells, stats: Cells, start: int, pick: int) -> None:
+def _count(stats: Cells, picks: int, now: int, is_chosen: bool) -> None:
+    stats[picks + Picks.OFFERED] += int(stats[picks + Picks.LAST_OFFERED] != now)
+    stats[picks + Picks.LAST_OFFERED] = now
+    if is_chosen:
+        stats[picks + Picks.CHOSEN] += int(stats[picks + Picks.LAST_CHOSEN] != now)
+        stats[picks + Picks.LAST_CHOSEN] = now
+
+
+@helper
+def _note_offer(code: Cells, cells: Cells, stats: Cells, start: int, offer: int, is_chosen: bool) -> None:
     seat, now = seat_bit(cells[Cell.PLAYER]), cells[Cell.CHOICES] + 1
-    stats[start + Stats.STARTED] |= seat
-    for index in range(offer_count(cells)):
-        offer = offer_at(cells, index)
-        for part in range(named_count(code, cells, offer) + 1):
-            piece = named_piece(code, cells, offer, part) if part > 0 else cells[offer + Offer.SOURCE]
-            if piece != NOTHING and row_of(code, cells, piece) < code[Code.ROWS] and chooser_knows(cells, piece):
-                card = start + Stats.CARDS + Card.SIZE * row_of(code, cells, piece)
-                stats[card + Card.SEEN] |= seat
-                stats[card + Card.OFFERED] += int(stats[card + Card.LAST_OFFERED] != now)
-                stats[card + Card.LAST_OFFERED] = now
-                if index == pick:
-                    stats[card + Card.CHOSEN] += int(stats[card + Card.LAST_CHOSEN] != now)
-                    stats[card + Card.LAST_CHOSEN] = now
-                    if piece < 0 or holder_of(code, cells, zone_of(cells, piece)) == NOTHING:
-                        stats[card + Card.HAD] |= seat
+    for part in range(named_count(code, cells, offer) + 1):
+        piece = named_piece(code, cells, offer, part) if part > 0 else cells[offer + Offer.SOURCE]
+        gained = row_gained(code, cells, offer, part) if part > 0 else -1
+        if gained >= 0:
+            card = start + Stats.CARDS + Card.SIZE * gained
+            _count(stats, card + Card.GAINING, now, is_chosen)
+            stats[card + Card.DECLINED] |= 0 if is_chosen else seat & ~stats[card + Card.TEMPTED]
+            stats[card + Card.TEMPTED] |= seat
+            stats[card + Card.TOOK] |= seat if is_chosen else 0
+        elif piece != NOTHING and row_of(code, cells, piece) < code[Code.ROWS] and chooser_knows(cells, piece):
+            card = start + Stats.CARDS + Card.SIZE * row_of(code, cells, piece)
+            _count(stats, card + Card.PLAYING, now, is_chosen)
+        else:
+            continue
+        stats[card + Card.SEEN] |= seat
+        if is_chosen and (gained >= 0 or piece < 0 or holder_of(code, cells, zone_of(cells, piece)) == NOTHING):
+            stats[card + Card.HAD] |= seat
+
+
+@helper
+def _note_offers(code: Cells, cells: Cells, stats: Cells, start: int, pick: int) -> None:
+    """The chosen one comes first, since others may gain the same card."""
+    stats[start + Stats.STARTED] |= seat_bit(cells[Cell.PLAYER])
+    for index in range(-1, offer_count(cells)):
+        _note_offer(code, cells, stats, start, offer_at(cells, pick if index < 0 else index), index < 0)
 
 
 @helper

@@ -64,7 +64,12 @@ class Cell:
     PASS = 42  # the instruction that began the present pass
     CHOICES_BEFORE = 43  # CHOICES as the loop began
     CHOICES_BEFORE_PASS = 44
-    PAYOFFS = 44  # + seat
+    GAINS = 45  # in the program: see `trials`, as for the next four
+    TRIAL_WAY = 46
+    TRIAL_SEAT = 47
+    TRIAL_ROW = 48
+    TRIAL_FROM = 49  # 0 until it bites; then 1 more than the choices before that
+    PAYOFFS = 49  # + seat
     HEADER_SIZE = PAYOFFS + limits.SEATS + 1
 
 

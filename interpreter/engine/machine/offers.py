@@ -17,6 +17,7 @@ from interpreter.engine.machine.layout import CHANCE, NOTHING, PIECE, STOP, Cell
 from interpreter.engine.machine.lookalikes import chooser_knows, interchangeable, merge_reach, place_key, told_apart
 from interpreter.engine.machine.sorting import sort_by_keys
 from interpreter.engine.machine.subset import Cells, helper
+from interpreter.engine.machine.trials import limit_offers
 from interpreter.engine.machine.tuples import add_tuples
 
 _ANY_OFFER, _NO_OFFER = -1, -2
@@ -209,5 +210,7 @@ def offer(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
             add_tuples(code, cells, code[at], operand)
         else:
             _add_entry(code, cells, code[at], NOTHING, operand, code[at + 1] == Offering.EACH)
+    if cells[Cell.TRIAL_FROM] != 0:
+        limit_offers(code, cells)
     cells[Cell.SP] = offer_at(cells, cells[offers])
     return after if cells[offers] > 0 else code[pc + 2]

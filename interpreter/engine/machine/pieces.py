@@ -1,7 +1,7 @@
 """Creating pieces and moving them."""
 
 from interpreter.engine.machine.accessors import is_piece, kind_of, outer_zone, zone_of, zone_size
-from interpreter.engine.machine.basics import fail, new_group, not_on_the_table, put, room, spend, stop, value
+from interpreter.engine.machine.basics import cut, fail, new_group, not_on_the_table, put, room, spend, stop, value
 from interpreter.engine.machine.chance import mix, zone_stream
 from interpreter.engine.machine.codes import Event, Fault, Status
 from interpreter.engine.machine.events import (
@@ -39,6 +39,7 @@ from interpreter.engine.machine.layout import (
 from interpreter.engine.machine.leaving import note_leaving
 from interpreter.engine.machine.live_hooks import update_live
 from interpreter.engine.machine.subset import Cells, helper, inlined
+from interpreter.engine.machine.trials import Way, bury, is_left_out
 from interpreter.engine.machine.zones import (
     carriers,
     holder_of,
@@ -104,13 +105,16 @@ def create(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     seats, holder = 0 if face_down else viewers(code, cells, zone), holder_of(code, cells, zone)
     cells[Cell.CHANGED] = EVERYTHING
     batch = zone_stream(code, cells, zone)
-    group = widen(cells, zone, count)
+    group, created = widen(cells, zone, count), 0
     for i in range(count):
         listing = -code[deck + 1 + i % code[deck]]
         row = code[listing + Listing.ROW]
         if kind_of(code, row) != code[cells[zone + Zone.PLAN] + ZonePlan.KIND]:
             return fail(cells, pc, Fault.WRONG_KIND, row)
-        piece = cells[made + 1 + i] = _new_piece(code, cells, row)
+        if is_left_out(cells, row, holder, code[deck]):
+            continue
+        created += 1
+        piece = cells[made + created] = _new_piece(code, cells, row)
         cells[piece + Piece.SERIAL] = mix(code[listing + Listing.SERIAL] + batch + i // code[deck]) >> 1
         cells[piece + Piece.ZONE] = zone
         cells[piece + Piece.OWNER] = cells[piece + Piece.APPARENT_OWNER] = holder
@@ -127,8 +131,26 @@ def create(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
             write_piece_for(code, cells, log, piece, seats, False)
             finish(log, event)
     show_top(code, cells, log, zone)
-    put(code, cells, pc, made)
+    cut(code, cells, pc, made, created)
     return pc + 6
+
+
+@instruction(Op.DRAWN)
+def drawn(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
+    source, wanted, target = value(code, cells, pc + 2), value(code, cells, pc + 3), value(code, cells, pc + 4)
+    if source == NOTHING or wanted == NOTHING:
+        return fail(cells, pc, Fault.NO_ZONE if source == NOTHING else Fault.NOTHING_IS_NO_NUMBER, 0)
+    pile = cells[source + Zone.GROUP]
+    length = max(0, min(wanted, cells[pile]))
+    group = new_group(cells, pc, length)
+    if group == STOP:
+        return STOP
+    if cells[Cell.TRIAL_WAY] == Way.UNDRAWN and target != NOTHING:
+        bury(code, cells, source, length, target)
+    for i in range(length):
+        cells[group + 1 + i] = cells[pile + cells[pile] - i]
+    put(code, cells, pc, group)
+    return pc + 5
 
 
 @helper

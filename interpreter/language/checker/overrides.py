@@ -140,7 +140,7 @@ def _set_field(checker: Checker, override: Override, texts: TextCells) -> tuple[
             field.column.values[row.index] = value
         else:
             texts[row] = {each: old for each, old in (texts[row] | {field: cell}).items() if old.text}
-    return f"{row.name}.{field.name}", CellChange(_shown(checker.model, row, field), usual)
+    return f"{row.name}.{field.name}", CellChange(row.name, _shown(checker.model, row, field), usual)
 
 
 def _shown(model: Model, row: Row, field: Field) -> Any:
@@ -188,4 +188,4 @@ def _set_copies(checker: Checker, override: Override) -> tuple[str, CellChange]:
     if override.is_on:
         place = next((index for index, (each, _) in enumerate(deck.rows) if each is row), len(deck.rows))
         deck.rows[place:] = [(row, copies), *(each for each in deck.rows[place:] if each[0] is not row)]
-    return f"{deck.name}." * (not is_plain) + f"{row.name}.{_COPIES}", CellChange(copies, usual)
+    return f"{deck.name}." * (not is_plain) + f"{row.name}.{_COPIES}", CellChange(row.name, copies, usual)

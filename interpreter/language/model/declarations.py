@@ -35,8 +35,9 @@ def names_a_cell(setting: str) -> bool:
 
 @attrs.frozen
 class CellChange:
-    """Each is a number, a flag, or else text as a cell holds it."""
+    """A value is a number, a flag, or else text as a cell holds it."""
 
+    piece: str
     value: Any
     usual: Any
 

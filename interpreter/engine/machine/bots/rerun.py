@@ -170,6 +170,8 @@ def _begin(arrays: Arrays, changed: int) -> int:
     copy_state(rollout, arrays.start)
     rollout[Cell.MANUAL], rollout[Cell.CHECKING] = GUESSED, PAYOFFS_ONLY
     rollout[Cell.SEED_LOW], rollout[Cell.SEED_HIGH] = arrays.cells[Cell.SEED_LOW], arrays.cells[Cell.SEED_HIGH]
+    for cell in range(Cell.TRIAL_WAY, Cell.TRIAL_FROM + 1):
+        rollout[cell] = arrays.cells[cell]
     log[Log.END], log[Log.LAST_TOLD] = Log.HEADER_SIZE, 0
     workspace[_NOW + Progress.HISTORY] = Log.HEADER_SIZE
     workspace[_NOW + Progress.EVENTS] = workspace[_NOW + Progress.GUESSES] = 0

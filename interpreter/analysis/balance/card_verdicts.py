@@ -1,0 +1,117 @@
+"""What a card is worth, and the verdict that this allows. docs/balance-reference.md gives the method."""
+
+from collections.abc import Sequence
+from statistics import NormalDist
+from typing import Literal, NamedTuple
+
+import attrs
+
+from interpreter.analysis.balance import intervals
+from interpreter.analysis.balance.card_trials import FORCED, WITHOUT, TrialTally
+from interpreter.analysis.balance.intervals import ALPHA, Difference, Estimate, Sums
+from interpreter.analysis.balance.panels import Panel
+from interpreter.game.batches import Way
+from interpreter.language.model.declarations import Row
+
+Verdict = Literal["needed", "underrated", "harmful", "no difference", "unsure"]
+
+_CLEARANCE = 1.5  # errors, by which a figure must be on one side of the margin
+_MOST_BROKEN = 0.02  # of a card's trials
+_LEAST_DOUBT = 0.02  # with fewer wins than this, or fewer losses, a card has no room to show what it does
+_PRECISE_ENOUGH = 0.1  # of the margin
+_NORMAL = NormalDist()
+
+
+@attrs.frozen
+class Worth:
+    row: Row
+    way: Way  # of doing without it
+    deals: int = 0  # that count towards it
+    without: Estimate | None = None
+    forced: Estimate | None = None
+    verdict: Verdict = "unsure"
+    taken: float | None = None  # the share of those deals in which the player took it
+    doubt: Literal["", "never tried", "breaks", "one-sided"] = "never tried"  # why more games would not help
+    is_settled: bool = False  # more games would add little
+
+
+class _Change(NamedTuple):
+    firm: Estimate  # its interval holds for all cards and looks together
+    error: float
+    is_precise: bool
+
+    def is_below(self, level: float) -> bool:
+        return self.firm.value + _CLEARANCE * self.error < level
+
+    def is_above(self, level: float) -> bool:
+        return self.firm.value - _CLEARANCE * self.error > level
+
+    def falls(self, margin: float) -> bool:
+        return self.is_below(-margin) and (self.firm.high or 0) < 0
+
+    def rises(self, margin: float) -> bool:
+        return self.is_above(margin) and (self.firm.low or 0) > 0
+
+    def stays(self, margin: float) -> bool:
+        is_near = -2 * margin < (self.firm.low or 0) and (self.firm.high or 0) < 2 * margin
+        return is_near and self.is_above(-margin) and self.is_below(margin)
+
+
+def margin_for(players: int) -> float:
+    """The least change in a player's share of wins that matters: a tenth of an even share."""
+    return 0.1 / max(2, players)
+
+
+def worth(row: Row, way: Way, tallies: Sequence[TrialTally], panel: Panel, margin: float, tests: int) -> Worth:
+    """`tests` is how many intervals must hold together."""
+    sides = [WITHOUT, FORCED] if way == Way.BARRED else [WITHOUT]
+    sums = [[tally.sums(row.index, side) for tally in tallies] for side in sides]
+    deals, broke = sum(each.deals for each in sums[0]), sum(tally.broke(row.index) for tally in tallies)
+    changes = [change for each in sums if (change := _change(each, panel, margin, tests))]
+    if broke > _MOST_BROKEN * (deals + broke):
+        return Worth(row, way, deals, doubt="breaks", is_settled=broke >= 10)
+    if len(changes) < len(sides):
+        return Worth(row, way, deals)
+    verdict, shares = _verdict(changes, margin), [panel.counted(sums[0]).ratio(pair) or 0 for pair in (0, 1)]
+    is_one_sided = verdict == "no difference" and (max(shares) < _LEAST_DOUBT or min(shares) > 1 - _LEAST_DOUBT)
+    tempted, took = (sum(int(getattr(each, part)[row.index]) for each in tallies) for part in ("tempted", "took"))
+    return Worth(
+        row,
+        way,
+        deals,
+        changes[0].firm,
+        changes[1].firm if changes[1:] else None,
+        "unsure" if is_one_sided else verdict,
+        took / tempted if tempted else None,
+        "one-sided" if is_one_sided else "",
+        verdict != "unsure" or all(change.is_precise for change in changes),
+    )
+
+
+def _verdict(changes: Sequence[_Change], margin: float) -> Verdict:
+    """Any two verdicts lie on either side of some margin, so that twins get different ones only by rare luck."""
+    without, *forced = changes
+    if without.falls(margin):
+        return "needed"
+    if not without.is_above(-margin):
+        return "unsure"
+    if without.rises(margin) or any(each.falls(margin) for each in forced):
+        return "harmful"
+    if without.is_below(margin) and any(each.rises(margin) for each in forced):
+        return "underrated"
+    return "no difference" if all(each.stays(margin) for each in changes) else "unsure"
+
+
+def _difference(sums: Sums) -> Difference | None:
+    return intervals.difference(sums, of_shares=True)
+
+
+def _change(sums: Sequence[Sums], panel: Panel, margin: float, tests: int) -> _Change | None:
+    own = _difference(panel.counted(sums))
+    if own is None or own.low is None or own.high is None:
+        return None
+    stretch = _NORMAL.inv_cdf(ALPHA / 2 / tests) / _NORMAL.inv_cdf(ALPHA / 2)
+    low, high = (min(1.0, max(-1.0, own.value + (end - own.value) * stretch)) for end in (own.low, own.high))
+    firm, usual = (panel.widened(each, sums, _difference, (-1, 1)) for each in (Estimate(own.value, low, high), own))
+    by_luck, error = intervals.error_of(own), intervals.error_of(usual)
+    return _Change(firm, error, by_luck < _PRECISE_ENOUGH * margin or (by_luck < margin / 4 and by_luck < error / 3))

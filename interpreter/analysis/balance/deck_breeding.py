@@ -1,0 +1,60 @@
+"""Makes new deck lists from old ones, a few cards at a time, through legal lists only."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from random import Random
+
+import attrs
+
+Copies = Counter[str]
+
+_TRIES = 60  # for one legal step
+
+
+@attrs.frozen
+class Breeder:
+    pool: Sequence[str]
+    is_legal: Callable[[Copies], bool]
+    random: Random
+    resizes: bool  # only `legal:` lines can say how large a deck may be
+
+    def stranger(self, start: Copies) -> Copies:
+        """With little left of the list that it started from."""
+        return self.mutant(start, 2 * start.total())
+
+    def mutant(self, copies: Copies, steps: int) -> Copies:
+        for _ in range(steps):
+            copies = self._first_legal(copies, self._swapped)
+        return copies
+
+    def child(self, mother: Copies, father: Copies) -> Copies:
+        """About half way from one to the other."""
+
+        def nearer(copies: Copies) -> Copies:
+            spare, wanted = list((copies - father).elements()), father - copies
+            if not (spare and wanted):
+                return copies
+            into = self.random.choice(list(wanted))
+            moved = min(len(spare), self.random.choice([1, wanted[into]]))
+            return copies - Counter(self.random.sample(spare, moved)) + Counter({into: moved})
+
+        copies, half = mother, (mother - father).total() // 2
+        for _ in range(half):
+            copies = self._first_legal(copies, nearer) if (copies - father).total() > half else copies
+        return copies
+
+    def _first_legal(self, copies: Copies, step: Callable[[Copies], Copies]) -> Copies:
+        tries = (step(copies) for _ in range(_TRIES))
+        return next((each for each in tries if each == copies or (each and self.is_legal(each))), copies)
+
+    def _swapped(self, copies: Copies) -> Copies:
+        """Some rules can be kept only by two changes at once."""
+        random = self.random
+        for _ in range(random.choice([1, 1, 2])):
+            cards = list(copies.elements()) or list(self.pool)
+            one, moved = random.choice(cards), min(len(cards), random.choice([1, 1, 2, 3, 4]))
+            taken = random.choice([Counter(random.sample(cards, moved)), Counter({one: max(1, copies[one])})])
+            given = Counter({random.choice(random.choice([cards, self.pool, self.pool])): taken.total()})
+            taken, given = random.choice([(taken, given)] * 8 + [(taken, Counter()), (Counter(), given)] * self.resizes)
+            copies = copies - taken + given
+        return copies

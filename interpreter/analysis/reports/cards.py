@@ -1,0 +1,187 @@
+"""What each card causes, in plain words, for a terminal and as JSON."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, get_args
+
+import attrs
+
+from interpreter.analysis.balance.card_study import CardStudy
+from interpreter.analysis.balance.card_verdicts import Verdict, Worth
+from interpreter.analysis.balance.intervals import Estimate
+from interpreter.analysis.reports import panels
+from interpreter.analysis.reports.findings import Finding
+from interpreter.analysis.reports.numbers import amount, columns, gap, interval, percent, quoted
+from interpreter.analysis.reports.simulation import Data, bounds, finding_lines, settings_json
+from interpreter.display.story import heading
+from interpreter.game.batches import Way
+from interpreter.language.model.declarations import format_value
+from interpreter.support.english import counted, listed
+
+WAYS = {Way.BARRED: "take", Way.REMOVED: "hold", Way.UNDRAWN: "hold"}
+_HOW = {Way.BARRED: "barred", Way.REMOVED: "removed", Way.UNDRAWN: "not drawn"}
+_DOUBTS = {
+    "": ("cannot be judged yet", "More games may settle {them}; try --games {more:,}. If not, the bots disagree."),
+    "breaks": ("cannot be judged", "The rules break when a player does without {them}, or is made to take {them}."),
+    "one-sided": ("cannot be judged", "The player nearly always wins, or nearly never, either way."),
+    "never tried": ("could not be tried", "No player chose {them}, started with {them}, or drew {them} unseen."),
+}
+_MOST_NAMED = 8
+
+
+def in_order(cards: Sequence[Worth]) -> list[Worth]:
+    """By verdict, and then by how much they matter."""
+    order = get_args(Verdict)
+    return sorted(cards, key=lambda card: (order.index(card.verdict), not card.without, -abs(_effect(card))))
+
+
+def _effect(card: Worth) -> float:
+    """The change that its verdict rests on."""
+    without, forced = (each.value if each else 0.0 for each in (card.without, card.forced))
+    return {"harmful": min(forced, -without), "underrated": forced}.get(card.verdict, without)
+
+
+def points(estimate: Estimate | None) -> str:
+    return amount(estimate.value if estimate else None, True, "+")
+
+
+def how(card: Worth) -> str:
+    return "" if card.doubt == "never tried" else _HOW[card.way]
+
+
+def _names(cards: Sequence[Worth]) -> str:
+    return quoted([card.row.name for card in cards], _MOST_NAMED)
+
+
+def _sizes(cards: Sequence[Worth]) -> str:
+    return listed([f"“{card.row.name}” ({gap(_effect(card))})" for card in cards], _MOST_NAMED)
+
+
+def findings(study: CardStudy) -> Iterator[Finding]:
+    yield from panels.on_failures(study.failures, study.failure)
+    cards, margin = in_order(study.cards), gap(study.margin).replace(".0 ", " ")
+    needed, underrated, harmful, even, unsure = ([x for x in cards if x.verdict == each] for each in get_args(Verdict))
+    if needed:
+        headline = f"A player cannot do without {counted(len(needed), 'card')}."
+        yield Finding("warning", headline, f"Their share of wins falls without {_sizes(needed)}.")
+    if underrated:
+        headline = f"{counted(len(underrated), 'card')} did better than the bots expect."
+        yield Finding("warning", headline, f"A player gains by being made to take {_sizes(underrated)}.")
+    for is_taken, lead in ((True, "A player loses by being made to take"), (False, "A player does better without")):
+        if some := [
+            card for card in harmful if is_taken == (card.forced is not None and _effect(card) == card.forced.value)
+        ]:
+            who = "the taker" if is_taken else "the player who has " + ("them" if some[1:] else "it")
+            yield Finding(
+                "warning",
+                f"{counted(len(some), 'card')} {'harm' if some[1:] else 'harms'} {who}.",
+                f"{lead} {_sizes(some)}.",
+            )
+    if even:
+        headline = f"{counted(len(even), 'card')} {'make' if even[1:] else 'makes'} little or no difference."
+        yield Finding("good", headline, f"A player's share of wins probably moves by under {margin} for {_names(even)}.")
+    started_with = [card for card in cards if card.way == Way.REMOVED and card.without]
+    for some, size in ((needed, "larger"), (harmful, "smaller")):
+        if 2 * sum(card in some for card in started_with) > max(4, len(started_with)):
+            detail = "Most cards that a deck starts with point the same way, so compare them with each other."
+            yield Finding("note", f"A {size} deck may simply do better.", detail)
+    for doubt, (state, reason) in _DOUBTS.items():
+        if some := [card for card in unsure if card.doubt == doubt]:
+            why = reason.format(them="them" if some[1:] else "it", more=int(float(f"{4 * study.games:.1g}")))
+            yield Finding("note", f"{counted(len(some), 'card')} {state}: {_names(some)}.", why)
+    yield from panels.on_bots(study.game, study.bots, study.trainings)
+
+
+def card_json(card: Worth) -> Data:
+    is_take = WAYS[card.way] == "take" and card.doubt != "never tried"
+    return {
+        "name": card.row.name,
+        "way": WAYS[card.way] if is_take else "hold",
+        "without": bounds(card.without),
+        "forced": bounds(card.forced) if is_take else None,
+        "verdict": card.verdict,
+        "how": how(card) or None,
+        "doubt": card.doubt or None,
+        "deals": card.deals,
+        "taken": card.taken,
+    }
+
+
+def _run_json(study: CardStudy, games: int, found: Sequence[Finding]) -> Data:
+    run = {"seed": study.seed, "bots": list(study.bots), "games": games, "failures": study.failures}
+    return settings_json(study.game) | run | {"findings": list(map(attrs.asdict, found))}
+
+
+def as_json(study: CardStudy) -> Data:
+    return _run_json(study, study.games, list(findings(study))) | {"cards": list(map(card_json, in_order(study.cards)))}
+
+
+def table(title: str, cards: Sequence[tuple[str, Worth]]) -> Iterator[str]:
+    """Each card comes with what to call its line."""
+    takes = any(card.forced for _, card in cards)
+    rows = [(), (title, "verdict", "without", "interval", *("forced", "interval", "taken") * takes, "deals", "")]
+    for name, card in cards:
+        forced = (points(card.forced), interval(card.forced, True, "+"), percent(card.taken)) * takes
+        without = points(card.without), interval(card.without, True, "+")
+        rows.append((f"  {name}", card.verdict, *without, *forced, f"{card.deals:,}", how(card)))
+    yield from columns(rows)
+    yield "\nFigures are changes in a player's share of wins, in points. The 95% intervals hold all at once."
+
+
+def as_lines(study: CardStudy) -> Iterator[str]:
+    yield f"{heading(study.game, study.seed)}, {counted(study.games, 'game')}, {panels.bots_in_words(study.bots)}\n"
+    yield from finding_lines(list(findings(study)))
+    if tried := [(card.row.name, card) for card in in_order(study.cards) if card.without]:
+        yield from table("Cards", tried)
+
+
+@attrs.frozen
+class Varied:
+    """One card, at each value of one of its cells."""
+
+    cell: str
+    values: Sequence[Any]
+    studies: Sequence[CardStudy]  # fewer, if it was stopped
+    as_written: CardStudy  # with no cards: it tells of the run
+
+    @property
+    def cards(self) -> list[tuple[str, Worth]]:
+        return [(format_value(value), each.cards[0]) for value, each in zip(self.values, self.studies, strict=False)]
+
+
+def varied_findings(varied: Varied) -> Iterator[Finding]:
+    run, field = varied.as_written, varied.cell.rpartition(".")[2]
+    yield from panels.on_failures(run.failures, run.failure)
+    if not (cards := varied.cards):
+        return
+    name, needed = cards[0][1].row.name, [value for value, card in cards if card.verdict == "needed"]
+    spare = [value for value, card in cards if card.verdict not in ("needed", "unsure")]
+    unsure = [value for value, card in cards if card.verdict == "unsure"]
+    detail = f"It cannot be judged yet at {field} {listed(unsure)}." if unsure else ""
+    if needed and spare:
+        headline = f"“{name}” is a must at {field} {listed(needed)}, and stops being one at {listed(spare)}."
+    elif needed:
+        headline = f"“{name}” is a must at {field} {listed(needed)}."
+    else:
+        headline = (
+            f"“{name}” is not a must at {field} {listed(spare, last='or')}." if spare else f"“{name}” cannot be judged."
+        )
+    yield Finding("warning" if needed else "note", headline, detail)
+    for verdict, words in (("harmful", "harms whoever has it"), ("underrated", "does better than the bots expect")):
+        if values := [value for value, card in cards if card.verdict == verdict]:
+            yield Finding("note", f"It {words} at {field} {listed(values)}.", "")
+    yield from panels.on_bots(run.game, run.bots, run.trainings)
+
+
+def varied_json(varied: Varied) -> Data:
+    cards = [
+        card_json(each.cards[0]) | {"cell": varied.cell, "value": value}
+        for value, each in zip(varied.values, varied.studies, strict=False)
+    ]
+    return _run_json(varied.as_written, varied.as_written.games, list(varied_findings(varied))) | {"cards": cards}
+
+
+def varied_lines(varied: Varied) -> Iterator[str]:
+    run = varied.as_written
+    yield f"{heading(run.game, run.seed)}, {counted(run.games, 'game')}, {panels.bots_in_words(run.bots)}\n"
+    yield from finding_lines(list(varied_findings(varied)))
+    yield from table(varied.cell, varied.cards) if varied.cards else ()

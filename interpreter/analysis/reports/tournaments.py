@@ -1,0 +1,206 @@
+"""A tournament, and a search for the best deck, in plain words, for a terminal and as JSON."""
+
+from collections.abc import Iterator, Sequence
+
+import attrs
+
+from interpreter.analysis.balance.card_verdicts import Worth
+from interpreter.analysis.balance.discovery import Discovery
+from interpreter.analysis.balance.intervals import Estimate
+from interpreter.analysis.balance.tournaments import Tournament
+from interpreter.analysis.reports import cards, panels
+from interpreter.analysis.reports.findings import Finding
+from interpreter.analysis.reports.numbers import columns, gap, interval, percent, quoted
+from interpreter.analysis.reports.simulation import Data, bounds, finding_lines, settings_json
+from interpreter.display.story import heading
+from interpreter.support.english import counted, listed
+
+_MOST_CYCLES = 3
+_LEAST_IN_A_MIX = 0.005
+_MANY_UNDECIDED = 0.1
+
+
+def names_of(run: Tournament) -> list[str]:
+    return [each.name for each in run.contenders]
+
+
+def bots_of(run: Tournament) -> list[str]:
+    return list(dict.fromkeys(each.bot for each in run.contenders))
+
+
+def noun_of(run: Tournament) -> str:
+    return "deck" if run.contenders[0].deck else "bot"
+
+
+def grid(run: Tournament) -> dict[tuple[int, int], Estimate]:
+    """Each match from both sides."""
+    found = {}
+    for match in run.matches:
+        if share := match.share:
+            found[match.a, match.b] = share
+            found[match.b, match.a] = Estimate(1 - share.value, 1 - (share.high or 0), 1 - (share.low or 0))
+    return found
+
+
+def findings(run: Tournament, mix: Sequence[Estimate]) -> Iterator[Finding]:
+    yield from _on_odd_games(run)
+    names, noun, wins, best = names_of(run), noun_of(run), run.clear_wins(), run.ranking()[0]
+    if not (share := run.overall[best]):
+        return
+    overall = f"It takes {percent(share.value)} of the wins; the 95% interval is {interval(share, True)}."
+    if all((best, other) in wins for other in range(len(names)) if other != best):
+        rest = f"every other {noun}" if names[2:] else f"“{names[1 - best]}”"
+        yield Finding("warning" if noun == "deck" else "note", f"“{names[best]}” beats {rest}.", overall)
+    elif not wins:
+        widest = max(abs((each.high or 0) - 0.5) for each in grid(run).values())
+        yield Finding(
+            "note", f"No {noun} clearly beats another.", f"Any edge is likely under {gap(widest)} from an even match."
+        )
+    else:
+        yield Finding("note", f"“{names[best]}” ranks first, but does not clearly beat every other {noun}.", overall)
+    for cycle in run.cycles()[:_MOST_CYCLES]:
+        chain = ", which beats ".join(f"“{names[at]}”" for at in (*cycle[1:], cycle[0]))
+        yield Finding("good", "There is a cycle.", f"“{names[cycle[0]]}” beats {chain}.")
+    if names[2:] and mix and wins:
+        used = sorted(
+            (at for at in range(len(names)) if mix[at].value >= _LEAST_IN_A_MIX), key=lambda at: -mix[at].value
+        )
+        shares = listed([f"{mix[at].value:.0%} “{names[at]}”" for at in used])
+        headline = f"Nothing here beats {f'a mix of {shares}' if used[1:] else quoted([names[used[0]]])}."
+        unused = [name for name, share in zip(names, mix, strict=True) if (share.high or 0) < _LEAST_IN_A_MIX]
+        yield Finding("note", headline, f"There is no reason to bring {quoted(unused)}." if unused else "")
+    yield from _on_bots(run)
+
+
+def _on_odd_games(run: Tournament) -> Iterator[Finding]:
+    yield from panels.on_failures(run.failures, run.failure)
+    if run.undecided > _MANY_UNDECIDED * run.games * max(1, run.trainings):
+        detail = "Such a game counts half for each, whether it was tied, shared, lost by all or unfinished."
+        yield Finding("warning", "Many games were won by both or by neither.", detail)
+
+
+def _on_bots(run: Tournament) -> Iterator[Finding]:
+    yield from panels.on_bots(run.game, bots_of(run) if noun_of(run) == "deck" else ["contenders"], run.trainings)
+
+
+def _matches_json(run: Tournament) -> list[Data]:
+    names = names_of(run)
+    return [
+        {"a": names[each.a], "b": names[each.b], **bounds(each.share), "games": each.games, "clear": each.is_clear}
+        for each in run.matches
+    ]
+
+
+def as_json(run: Tournament) -> Data:
+    names, mix = names_of(run), run.mix()
+    return settings_json(run.game) | {
+        "seed": run.seed,
+        "bots": bots_of(run),
+        "games": run.games,
+        "failures": run.failures,
+        "findings": list(map(attrs.asdict, findings(run, mix))),
+        "matches": _matches_json(run),
+        "ranking": [{"name": names[at], **bounds(run.overall[at])} for at in run.ranking()],
+        "cycles": [[names[at] for at in cycle] for cycle in run.cycles()],
+        "mix": [{"name": name, **bounds(share)} for name, share in zip(names, mix, strict=False)],
+    }
+
+
+def _match_lines(run: Tournament) -> Iterator[str]:
+    names, shares, wins = names_of(run), grid(run), run.clear_wins()
+    rows = [(), ("Matches", "games", "share of wins", "95% interval", "")]
+    for match in run.matches:
+        pair = (
+            (match.b, match.a) if match.share and match.share.value < 0.5 and run.matches[-1].a else (match.a, match.b)
+        )
+        share, mark = shares.get(pair), "*" * (pair in wins or pair[::-1] in wins)
+        figures = percent(share.value if share else None), interval(share, True)
+        rows.append((f"  {names[pair[0]]} against {names[pair[1]]}", f"{match.games:,}", *figures, mark))
+    yield from columns(rows)
+    yield from ["\n* marks a match that is uneven beyond luck, with the number of matches allowed for."] * bool(wins)
+
+
+def as_lines(run: Tournament) -> Iterator[str]:
+    names, mix = names_of(run), run.mix()
+    who = f", {panels.bots_in_words(bots_of(run))}" * (noun_of(run) == "deck")
+    yield f"{heading(run.game, run.seed)}, {counted(run.games, 'game')}{who}\n"
+    if not run.games:
+        return
+    yield from finding_lines(list(findings(run, mix)))
+    rows = [(), ("Ranking", "share of wins", "95% interval", *("in the mix", "95% interval") * bool(mix))]
+    for at in run.ranking():
+        shares = [run.overall[at], *mix[at : at + 1]]
+        rows.append(
+            (
+                f"  {names[at]}",
+                *(x for each in shares for x in (percent(each.value if each else None), interval(each, True))),
+            )
+        )
+    yield from columns(rows) if names[2:] else ()
+    yield from _match_lines(run)
+
+
+def discovery_findings(found: Discovery) -> Iterator[Finding]:
+    run, tried = found.matches, f"It is the best of {counted(found.search.lists, 'legal list')} that were tried."
+    if not (run and (share := run.overall[0])):
+        yield from _on_odd_games(run) if run else ()
+        yield Finding(
+            "warning", "No deck was confirmed.", tried if found.search.best else "No list had been tried yet."
+        )
+        return
+    yield from _on_odd_games(run)
+    figure = f"On fresh deals it takes {percent(share.value)} of the wins; the 95% interval is {interval(share, True)}."
+    if (share.low or 0) > 0.5:
+        yield Finding("warning", "There is a legal deck that beats the field.", f"{figure} {tried}")
+    else:
+        yield Finding(
+            "note", "No deck was found that clearly beats the field.", f"The best is written out. {figure} {tried}"
+        )
+    worths = cards.in_order(found.cards.cards) if found.cards else []
+    if needed := [card for card in worths if card.verdict == "needed" and card.without]:
+        sizes = listed([f"“{card.row.name}” ({gap(card.without.value)})" for card in needed if card.without])
+        yield Finding(
+            "note",
+            f"It leans on {quoted([card.row.name for card in needed])}.",
+            f"Its share of wins falls without {sizes}.",
+        )
+    elif worths:
+        yield Finding("note", "No one card was shown to carry it.", "")
+    yield from _on_bots(run)
+
+
+def discovery_json(found: Discovery) -> Data:
+    run, worths = found.matches, cards.in_order(found.cards.cards) if found.cards else []
+    return settings_json(found.field.game) | {
+        "seed": found.seed,
+        "bots": [found.field.rivals[0].bot],
+        "lists": found.search.lists,
+        "deck": {name: copies for name in found.field.pool if (copies := found.search.best.get(name))},
+        "share": bounds(run.overall[0] if run else None),
+        "findings": list(map(attrs.asdict, discovery_findings(found))),
+        "matches": _matches_json(run) if run else [],
+        "leans_on": [card.row.name for card in worths if card.verdict == "needed"],
+        "cards": list(map(cards.card_json, worths)),
+    }
+
+
+def discovery_lines(found: Discovery) -> Iterator[str]:
+    bots = panels.bots_in_words([found.field.rivals[0].bot])
+    yield f"{heading(found.field.game, found.seed)}, {counted(found.search.games, 'game')} of search, {bots}\n"
+    yield from finding_lines(list(discovery_findings(found)))
+    yield from _match_lines(found.matches) if found.matches else ()
+    yield from cards.table("The deck", deck) if (deck := deck_cards(found)) else ()
+
+
+def deck_cards(found: Discovery) -> list[tuple[str, Worth]]:
+    best, worths = found.search.best, cards.in_order(found.cards.cards) if found.cards else []
+    return [(f"{best[card.row.name]} {card.row.name}", card) for card in worths]
+
+
+def deck_list(found: Discovery) -> bytes:
+    best = found.search.best
+    lines = [f"{best[name]} {name}" for name in found.field.pool if best.get(name)]
+    lines += ["", "Sideboard", *(f"{copies} {name}" for name, copies in found.field.sideboard)] * bool(
+        found.field.sideboard
+    )
+    return "".join(f"{line}\n" for line in lines).encode()

@@ -1,0 +1,96 @@
+"""`run-ruleset cards`"""
+
+from pathlib import Path
+
+import attrs
+import click
+
+from interpreter.analysis.balance.card_study import Budget, CardStudy, every_seat, study
+from interpreter.analysis.balance.panels import Panel
+from interpreter.analysis.balance.seatings import seatings
+from interpreter.analysis.parameters import parameters
+from interpreter.analysis.reports import cards as results
+from interpreter.analysis.reports import pages, spreadsheets
+from interpreter.analysis.worker_pool import WorkerPool
+from interpreter.cli import experiment_flags, flags, output_files
+from interpreter.diagnostics import UsageError
+from interpreter.display.console import say_all, say_json
+from interpreter.game.game import Game, model_of, with_settings
+from interpreter.language.model.declarations import Settings, names_a_cell
+from interpreter.support.files import write_atomically
+
+_MOST_VALUES = 20
+
+
+@click.command("cards")
+@click.argument("file")
+@click.option(
+    "--vary", metavar="NAME.FIELD=VALUES", help='Judge one card at each value of a cell, as in "Sun Eater.cost=2..8".'
+)
+@experiment_flags.with_panel("About the most to play. Default: what two cores play in a minute or so.")
+@output_files.report()
+@output_files.output("--csv", "Write the cards for a spreadsheet.", ".csv")
+@flags.with_setup
+@flags.as_json
+def command(
+    file: str, vary: str | None, plan: experiment_flags.PanelPlan, report: Path | None, csv: Path | None,
+    setup: flags.Setup, as_json: bool,
+) -> None:  # fmt: skip
+    """Find by experiment which cards a player cannot do without, which harm, and which make no difference.
+
+    Each deal is played as usual, and again with one player barred from a card, made to take it, or dealt a deck
+    without it.
+    """
+    game = setup.load(file)
+    output_files.keep_apart([report, csv], game)
+    if not model_of(game).rows:
+        raise UsageError("this game has no cards to judge")
+    bots = flags.bot_names(plan.bots or "learned", game)
+    cell, versions = _versions(game, vary) if vary else ("", {})
+    with experiment_flags.working(plan, is_small=False) as pool:
+        varied = _vary(game, bots, cell, versions, plan, pool) if vary else None
+        run = varied.as_written if varied else _study(game, bots, plan, pool)
+    data = results.varied_json(varied) if varied else results.as_json(run)
+    if as_json:
+        say_json(data | {"stopped": pool.stopped})
+    else:
+        say_all(results.varied_lines(varied) if varied else results.as_lines(run))
+    if csv:
+        write_atomically(csv, spreadsheets.worths(data["cards"], model_of(game)))
+    if report and run.games:
+        page = pages.cards_page(run, varied, output_files.command_again(plan.games), pool.stopped)
+        output_files.save_report(report, page)
+    experiment_flags.leave(pool, run.failures, run.failure)
+
+
+def _study(game: Game, bots: list[str], plan: experiment_flags.PanelPlan, pool: WorkerPool) -> CardStudy:
+    table = seatings(game, bots)
+    return study(every_seat(table[0]), Panel.of(table, pool), Budget(plan.games), plan.seed, pool)
+
+
+def _versions(game: Game, vary: str) -> tuple[str, dict[object, Game]]:
+    if not names_a_cell(vary.partition("=")[0]):
+        raise UsageError(f'--vary takes a card\'s cell here, as in --vary "NAME.cost=2..8"; "{vary}" names none')
+    (cell,) = parameters(game, [vary])
+    if len(cell.values) > _MOST_VALUES:
+        raise UsageError(f"--vary takes at most {_MOST_VALUES} values here; list some, as in 10,20,40")
+    return cell.name, {value: with_settings(game, Settings(options={cell.name: value})) for value in cell.values}
+
+
+def _vary(
+    game: Game, bots: list[str], cell: str, versions: dict[object, Game], plan: experiment_flags.PanelPlan,
+    pool: WorkerPool,
+) -> results.Varied:  # fmt: skip
+    tables = [seatings(version, bots)[0] for version in versions.values()]
+    panel, budget = Panel.of(tables, pool), Budget(plan.games).share(1 / len(tables))
+    card = model_of(tables[0].game).changed_cells[cell].piece
+    studies = [study(every_seat(table), panel, budget, plan.seed, pool, [card], len(tables)) for table in tables]
+    whole = attrs.evolve(
+        studies[0],
+        game=game,
+        cards=(),
+        games=sum(each.games for each in studies),
+        failures=sum(each.failures for each in studies),
+        failure=next((each.failure for each in studies if each.failure), None),
+    )
+    return results.Varied(cell, list(versions), [each for each in studies if each.games], whole)

@@ -1,0 +1,99 @@
+"""`run-ruleset tournament`"""
+
+from collections import Counter
+from pathlib import Path
+
+import click
+
+from interpreter.analysis.balance import discovery, tournaments
+from interpreter.analysis.balance.contenders import Contender, usual_decks
+from interpreter.analysis.balance.deck_search import Field
+from interpreter.analysis.balance.panels import Panel
+from interpreter.analysis.reports import pages, spreadsheets
+from interpreter.analysis.reports import tournaments as results
+from interpreter.bots.names import LEARNED, check_name
+from interpreter.cli import experiment_flags, flags, output_files
+from interpreter.diagnostics import UsageError
+from interpreter.display.console import complain, say_all, say_json
+from interpreter.game.game import Game
+from interpreter.support.files import write_atomically
+
+_GAMES_A_MATCH = 2_000
+
+
+@click.command("tournament")
+@click.argument("file")
+@click.option("--decks", metavar="NAME,…", help="Decks, or the files of deck lists. Default: those of the rule file.")
+@output_files.output("--discover", "Search for the legal deck that does best against those, and write it here.", ".txt")
+@experiment_flags.with_panel(
+    f"How many to play of each match. Default: {_GAMES_A_MATCH:,}. With --discover: how many to search with.",
+    "One bot to play all the decks; or, without --decks, several to set against each other. Default: learned.",
+)
+@output_files.report()
+@output_files.output("--csv", "Write the matches for a spreadsheet.", ".csv")
+@flags.with_setup
+@flags.as_json
+def command(
+    file: str, decks: str | None, discover: Path | None, plan: experiment_flags.PanelPlan, report: Path | None,
+    csv: Path | None, setup: flags.Setup, as_json: bool,
+) -> None:  # fmt: skip
+    """Play decks or bots against each other, and say what beats what.
+
+    \b
+    tournament game.rules --decks rush,wall,mine.txt    decks, played by learned bots
+    tournament game.rules --bots rush,wall,greedy       strategies and bots
+    tournament game.rules --discover best.txt           look for a deck that beats them all
+    """
+    game = setup.load(file)
+    contenders = _contenders(game, decks, plan.bots or LEARNED, discover is not None)
+    field = Field(game, contenders) if discover else None
+    fixtures = {} if field else tournaments.round_robin(game, contenders)
+    seatings = [side.seating for each in fixtures.values() for side in each]
+    output_files.keep_apart(
+        [report, csv, discover], game, *(field.mirrors if field else (each.game for each in seatings))
+    )
+    with experiment_flags.working(plan, is_small=False) as pool:
+        found = discovery.discover(field, plan.games, plan.seed, pool) if field else None
+        games = plan.games or _GAMES_A_MATCH
+        run = (
+            found.matches
+            if found
+            else tournaments.play(contenders, fixtures, Panel.of(seatings, pool), games, plan.seed, pool)
+        )
+    if discover and found and found.search.best:
+        write_atomically(discover, results.deck_list(found))
+        complain(f"The deck is in {discover}")
+    data = results.discovery_json(found) if found else results.as_json(run) if run else {}
+    if as_json:
+        say_json(data | {"stopped": pool.stopped})
+    else:
+        say_all(results.discovery_lines(found) if found else results.as_lines(run) if run else ())
+    if csv:
+        write_atomically(csv, spreadsheets.matches(data["matches"]))
+    if report and run and run.games:
+        page = pages.tournament_page(run, found, output_files.command_again(plan.games), pool.stopped)
+        output_files.save_report(report, page)
+    experiment_flags.leave(pool, run.failures if run else 0, run.failure if run else None)
+
+
+def _names(text: str, flag: str) -> list[str]:
+    names = [name.strip() for name in text.split(",")]
+    if twice := [name for name, count in Counter(names).items() if count > 1]:
+        raise UsageError(f'{flag} names "{twice[0]}" twice')
+    return names
+
+
+def _contenders(game: Game, decks: str | None, bot_names: str, is_a_field: bool) -> list[Contender]:
+    bots = _names(bot_names, "--bots")
+    for name in bots:
+        check_name(game, name)
+    if bots[1:] and (decks or is_a_field):
+        raise UsageError(
+            "one bot plays all the decks; to set bots against each other, leave out --decks and --discover"
+        )
+    if bots[1:]:
+        return [Contender(name, name) for name in bots]
+    names = _names(decks, "--decks") if decks else usual_decks(game)
+    if not (names[1:] or is_a_field):
+        raise UsageError(f"a tournament needs two or more, as in --decks {names[0]},mine.txt or --bots greedy,learned")
+    return [Contender(name, bots[0], name) for name in names]
