@@ -20,7 +20,7 @@ from interpreter.game.results import RuleFailure
 from interpreter.language.model.declarations import Row
 from interpreter.support.english import counted
 
-USUAL_WORK = 14_000_000  # choices by the learned bot
+USUAL_WORK = 18_000_000  # choices by the learned bot
 
 _ROUNDS = 10
 _SURVEY_DEALS, _FIRST_DEALS = 120, 360  # by all members together

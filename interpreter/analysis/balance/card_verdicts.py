@@ -18,7 +18,8 @@ Verdict = Literal["needed", "underrated", "harmful", "no difference", "unsure"]
 _CLEARANCE = 1.5  # errors, by which a figure must be on one side of the margin
 _MOST_BROKEN = 0.02  # of a card's trials
 _LEAST_DOUBT = 0.02  # with fewer wins than this, or fewer losses, a card has no room to show what it does
-_PRECISE_ENOUGH = 0.1  # of the margin
+# As shares of the margin: the error by luck that will do for a card with a verdict, and for one that still has none
+_FOR_A_FIGURE, _FOR_A_DOUBT = 0.4, 0.1
 _NORMAL = NormalDist()
 
 
@@ -38,7 +39,11 @@ class Worth:
 class _Change(NamedTuple):
     firm: Estimate  # its interval holds for all cards and looks together
     error: float
-    is_precise: bool
+    by_luck: float  # the part of the error that more games would narrow
+
+    def is_precise(self, margin: float, has_verdict: bool) -> bool:
+        is_mostly_training = self.by_luck < margin / 4 and self.by_luck < self.error / 3
+        return is_mostly_training or self.by_luck < margin * (_FOR_A_FIGURE if has_verdict else _FOR_A_DOUBT)
 
     def is_below(self, level: float) -> bool:
         return self.firm.value + _CLEARANCE * self.error < level
@@ -67,7 +72,7 @@ def worth(row: Row, way: Way, tallies: Sequence[TrialTally], panel: Panel, margi
     sides = [WITHOUT, FORCED] if way == Way.BARRED else [WITHOUT]
     sums = [[tally.sums(row.index, side) for tally in tallies] for side in sides]
     deals, broke = sum(each.deals for each in sums[0]), sum(tally.broke(row.index) for tally in tallies)
-    changes = [change for each in sums if (change := _change(each, panel, margin, tests))]
+    changes = [change for each in sums if (change := _change(each, panel, tests))]
     if broke > _MOST_BROKEN * (deals + broke):
         return Worth(row, way, deals, doubt="breaks", is_settled=broke >= 10)
     if len(changes) < len(sides):
@@ -84,7 +89,7 @@ def worth(row: Row, way: Way, tallies: Sequence[TrialTally], panel: Panel, margi
         "unsure" if is_one_sided else verdict,
         took / tempted if tempted else None,
         "one-sided" if is_one_sided else "",
-        verdict != "unsure" or all(change.is_precise for change in changes),
+        all(change.is_precise(margin, verdict != "unsure") for change in changes),
     )
 
 
@@ -106,12 +111,11 @@ def _difference(sums: Sums) -> Difference | None:
     return intervals.difference(sums, of_shares=True)
 
 
-def _change(sums: Sequence[Sums], panel: Panel, margin: float, tests: int) -> _Change | None:
+def _change(sums: Sequence[Sums], panel: Panel, tests: int) -> _Change | None:
     own = _difference(panel.counted(sums))
     if own is None or own.low is None or own.high is None:
         return None
     stretch = _NORMAL.inv_cdf(ALPHA / 2 / tests) / _NORMAL.inv_cdf(ALPHA / 2)
     low, high = (min(1.0, max(-1.0, own.value + (end - own.value) * stretch)) for end in (own.low, own.high))
     firm, usual = (panel.widened(each, sums, _difference, (-1, 1)) for each in (Estimate(own.value, low, high), own))
-    by_luck, error = intervals.error_of(own), intervals.error_of(usual)
-    return _Change(firm, error, by_luck < _PRECISE_ENOUGH * margin or (by_luck < margin / 4 and by_luck < error / 3))
+    return _Change(firm, intervals.error_of(usual), intervals.error_of(own))

@@ -10,8 +10,8 @@ from interpreter.analysis.balance.card_verdicts import Worth
 from interpreter.language.model.declarations import Field, Model, Routine, format_value
 
 _MOST_GROUPS = 12
-_MOST_LABELS = 8
-_LINE = 0.045  # the height of a label, as a share of a chart's
+_MOST_LABELS = 5
+_LINE = 0.07  # the height of a label, as a share of a chart's
 
 
 @attrs.frozen
@@ -52,9 +52,11 @@ def worth_of(card: Worth) -> float:
 
 
 def _fields(cards: Sequence[Worth]) -> Iterator[tuple[Field, list[Worth]]]:
+    """Cards that are taken and cards that are held are not on one scale, so only the commoner sort is drawn."""
     for kind in dict.fromkeys(card.row.kind for card in cards):
-        for field in kind.fields.values():
-            yield field, [card for card in cards if card.row.kind is kind and card.without]
+        tried = [card for card in cards if card.row.kind is kind and card.without]
+        some = max([card for card in tried if card.forced], [card for card in tried if not card.forced], key=len)
+        yield from ((field, some) for field in kind.fields.values())
 
 
 def _number(card: Worth, field: Field) -> int | None:
@@ -96,7 +98,7 @@ def scatter(title: str, pairs: Sequence[tuple[int, Worth]], names_cards: bool = 
             dots.append(Dot(card, number, across(number + aside), up(worth_of(card)), up(low), up(high)))
     overall, named = median(worth_of(dot.card) for dot in dots), list[Dot]()
     for dot in sorted(dots, key=lambda dot: -abs(2 * worth_of(dot.card) - middles[dot.number] - overall)):
-        is_clear = all(abs(dot.y - other.y) > _LINE or abs(dot.x - other.x) > 0.25 for other in named)
+        is_clear = all(abs(dot.y - other.y) > _LINE or abs(dot.x - other.x) > 0.35 for other in named)
         named += [dot] * (names_cards and is_clear and len(named) < _MOST_LABELS and not dot.low <= up(0) <= dot.high)
     levels = [bottom + step * index for index in range(round((top - bottom) / step) + 1)]
     return Scatter(

@@ -1,0 +1,143 @@
+"""Whether `cards` and `tournament --discover` find what was planted. Run as: python benchmarks/planted.py [PART ...]
+
+The parts are the four games, "hag", "twins" and "combination". Every run trains its bots afresh, with its own seed.
+"""
+
+import argparse
+import shutil
+import tempfile
+import time
+from collections import Counter
+from pathlib import Path
+
+import interpreter
+from interpreter.analysis.balance import discovery
+from interpreter.analysis.balance.card_study import Budget, every_seat, study
+from interpreter.analysis.balance.contenders import Contender, usual_decks
+from interpreter.analysis.balance.deck_search import Field
+from interpreter.analysis.balance.panels import Panel
+from interpreter.analysis.balance.seatings import seatings
+from interpreter.analysis.worker_pool import WorkerPool
+from interpreter.bots.trainer import Recipe, train
+from interpreter.game.game import model_of, ruleset_of
+
+ROOT = Path(__file__).resolve().parent.parent
+REALM = ROOT / "benchmarks/trials/realm.rules"
+FIRST_SEED = 501  # the method was chosen on others
+
+# The file; the cells that make one card far too strong, and another do nothing; and a card with the one that it copies.
+PLANTS = {
+    "realm": (REALM, {"Scribe.cards": 7}, {"Carter.coins": 0, "Carter.more_buys": 0}, ("Fair", "Study")),
+    "harbour": (
+        "harbour.rules", {"Skiff.guns": 9}, {"Barge.coins": 0, "Barge.effect": "", "Barge.ally": "", "Barge.faction": "nothing"},
+        ("Grain Ship", "Spice Runner"),
+    ),
+    "titans": ("titans.rules", {"Sparrow.power": 9}, {"Haymaker.power": 0}, ("Borer", "Drone")),
+    "carrion": (
+        "carrion.rules", {"Rout.effect": "repeat 3 times: attack(you, vulture)"}, {"Decoy.effect": ""}, ("Raid", "Ambush"),
+    ),
+}  # fmt: skip
+COMBINATION = """\
+Tinder,character,unaffiliated,1,1,,,,
+Spark,character,unaffiliated,1,1,,,"With Tinder in play, +12 Power and 3 extra damage.",\
+"adjust power(c) by 12 if c is this and lit(this); adjust damage_dealt(site) by 3 if this in site.attackers and lit(this)"
+"""
+LIT = '\nformula lit(c: Card) = any(forces(c.owner) where it.name is "Tinder")\n'
+# Without a twin, a player's wins fall by just the margin: the case in which verdicts are likeliest to differ.
+TWINS = """players 2
+kind Card
+deck pair of Card:
+    | name |
+    | One  |
+    | Two  |
+zone hand per player: private
+play:
+    for each p in players: create pair in p.hand
+    seat(1) chooses n from 1 to 2
+    chance chooses roll from 1 to 1000
+    chance chooses twist from 0 to 999
+    let lead = count(seat(1).hand) - count(seat(2).hand)
+    if (roll + twist * lead) mod 1000 < 500 + 50 * lead: seat(1) wins
+    seat(2) wins
+"""
+
+
+def new_pool():
+    pool = WorkerPool()
+    pool.prepare(10**6)
+    return pool
+
+
+def judged(game, seed):
+    began, pool = time.monotonic(), new_pool()
+    panel = Panel.trained(train([ruleset_of(game)], Recipe(seed, is_panel=True), pool))
+    found = study(every_seat(seatings(game, ["learned"])[0]), panel, Budget(), seed, pool)
+    verdicts = dict(Counter(card.verdict for card in found.cards))
+    print(f"  seed {seed}: {time.monotonic() - began:.0f} s, {found.games:,} games, {verdicts}", flush=True)
+    return {card.row.name: card for card in found.cards}
+
+
+def told(card):
+    figures = "/".join(f"{100 * each.value:+.0f}" for each in (card.without, card.forced) if each)
+    return f"{card.row.name} {card.verdict} ({figures})"
+
+
+def planted(name, seeds):
+    file, strong, idle, (twin, model) = PLANTS[name]
+    row = model_of(interpreter.load(file)).rows[model]
+    copied = {f"{twin}.{field}": row.texts.get(field, "") for field in row.kind.fields}
+    game, hits = interpreter.load(file, options=strong | idle | copied), Counter()
+    for seed in seeds:
+        cards = judged(game, seed)
+        best, worst = (cards[next(iter(cells)).partition(".")[0]] for cells in (strong, idle))
+        hits["strong found"] += best.verdict in ("needed", "underrated")
+        hits["idle found"] += worst.verdict in ("harmful", "no difference")
+        hits["twins differ"] += len({cards[twin].verdict, cards[model].verdict} - {"unsure"}) > 1
+        print("   ", "; ".join(map(told, (best, worst, cards[twin], cards[model]))), flush=True)
+    print(f"{name}, of {len(seeds)} runs: {dict(hits)}", flush=True)
+
+
+def hag(seeds):
+    for seed in seeds:
+        cards = judged(interpreter.load(REALM), seed)
+        print("realm as written:", "; ".join(told(cards[name]) for name in ("Hag", "Scribe")), flush=True)
+
+
+def twins(_):
+    subjects, verdicts = every_seat(seatings(interpreter.loads(TWINS), ["random"])[0]), Counter()
+    for seed in range(FIRST_SEED, FIRST_SEED + 400):
+        cards = study(subjects, Panel(), Budget(20_000), seed, new_pool()).cards
+        verdicts[len({card.verdict for card in cards} - {"unsure"}) > 1] += 1
+    print(f"twins at the margin: different firm verdicts in {verdicts[True]} of {verdicts.total()} runs", flush=True)
+
+
+def combination(seeds):
+    for seed in seeds:
+        with tempfile.TemporaryDirectory() as folder:  # a new file, so the cache has no bots for it
+            shutil.copytree(ROOT / "rulesets/titans", Path(folder, "titans"))
+            sheet, rules = Path(folder, "titans/cards.csv"), Path(folder, "titans.rules")
+            sheet.write_text(sheet.read_text("utf-8") + COMBINATION, "utf-8")
+            rules.write_text((ROOT / "rulesets/titans.rules").read_text("utf-8") + LIT, "utf-8")
+            began, game = time.monotonic(), interpreter.load(rules)
+            field = Field(game, [Contender(name, "learned", name) for name in usual_decks(game)])
+            found = discovery.discover(field, None, seed, new_pool())
+        needed = [told(card) for card in found.cards.cards if card.verdict == "needed"]
+        copies = [found.search.best[name] for name in ("Tinder", "Spark")]
+        figures = f"{time.monotonic() - began:.0f} s, {found.search.lists} lists, wins {found.matches.overall[0].value:.1%}"
+        print(f"combination, seed {seed}: {figures}; copies {copies}; leans on {needed}", flush=True)
+
+
+def main():
+    others = {"hag": hag, "twins": twins, "combination": combination}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", default=[*PLANTS, *others])
+    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--first-seed", type=int, default=FIRST_SEED)
+    given = parser.parse_args()
+    seeds = range(given.first_seed, given.first_seed + given.runs)
+    for part in given.parts:
+        others[part](seeds) if part in others else planted(part, seeds)
+
+
+if __name__ == "__main__":
+    main()
