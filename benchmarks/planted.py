@@ -29,20 +29,26 @@ FIRST_SEED = 501  # the method was chosen on others
 PLANTS = {
     "realm": (REALM, {"Scribe.cards": 7}, {"Carter.coins": 0, "Carter.more_buys": 0}, ("Fair", "Study")),
     "harbour": (
-        "harbour.rules", {"Skiff.guns": 9}, {"Barge.coins": 0, "Barge.effect": "", "Barge.ally": "", "Barge.faction": "nothing"},
+        "harbour.rules", {"Skiff.guns": 9},
+        {"Barge.coins": 0, "Barge.effect": "", "Barge.ally": "", "Barge.faction": "nothing"},
         ("Grain Ship", "Spice Runner"),
     ),
     "titans": ("titans.rules", {"Sparrow.power": 9}, {"Haymaker.power": 0}, ("Borer", "Drone")),
     "carrion": (
-        "carrion.rules", {"Rout.effect": "repeat 3 times: attack(you, vulture)"}, {"Decoy.effect": ""}, ("Raid", "Ambush"),
+        "carrion.rules", {"Rout.effect": "repeat 3 times: attack(you, vulture)"}, {"Decoy.effect": ""},
+        ("Raid", "Ambush"),
     ),
 }  # fmt: skip
+# Each is a feeble character alone.
 COMBINATION = """\
 Tinder,character,unaffiliated,1,1,,,,
-Spark,character,unaffiliated,1,1,,,"With Tinder in play, +12 Power and 3 extra damage.",\
-"adjust power(c) by 12 if c is this and lit(this); adjust damage_dealt(site) by 3 if this in site.attackers and lit(this)"
+Spark,character,unaffiliated,1,1,,,"With Tinder in play, burn every enemy Field.",active in staging; after Move: burn(this.owner)
 """
-LIT = '\nformula lit(c: Card) = any(forces(c.owner) where it.name is "Tinder")\n'
+BURN = """
+rule burn(p: player):
+    if any(forces(p) where it.name is "Tinder") and any(forces(p) where it.name is "Spark"):
+        for each site in next(p).fields: destroy(site)
+"""
 # Without a twin, a player's wins fall by just the margin: the case in which verdicts are likeliest to differ.
 TWINS = """players 2
 kind Card
@@ -117,13 +123,15 @@ def combination(seeds):
             shutil.copytree(ROOT / "rulesets/titans", Path(folder, "titans"))
             sheet, rules = Path(folder, "titans/cards.csv"), Path(folder, "titans.rules")
             sheet.write_text(sheet.read_text("utf-8") + COMBINATION, "utf-8")
-            rules.write_text((ROOT / "rulesets/titans.rules").read_text("utf-8") + LIT, "utf-8")
+            rules.write_text((ROOT / "rulesets/titans.rules").read_text("utf-8") + BURN, "utf-8")
             began, game = time.monotonic(), interpreter.load(rules)
             field = Field(game, [Contender(name, "learned", name) for name in usual_decks(game)])
             found = discovery.discover(field, None, seed, new_pool())
         needed = [told(card) for card in found.cards.cards if card.verdict == "needed"]
         copies = [found.search.best[name] for name in ("Tinder", "Spark")]
-        figures = f"{time.monotonic() - began:.0f} s, {found.search.lists} lists, wins {found.matches.overall[0].value:.1%}"
+        figures = (
+            f"{time.monotonic() - began:.0f} s, {found.search.lists} lists, wins {found.matches.overall[0].value:.1%}"
+        )
         print(f"combination, seed {seed}: {figures}; copies {copies}; leans on {needed}", flush=True)
 
 

@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import shutil
 import socket
 import subprocess
 import sys
@@ -10,6 +11,7 @@ from contextlib import closing
 import attrs
 import distributed
 import pytest
+from click.testing import CliRunner
 
 import interpreter
 from interpreter.analysis import cluster
@@ -21,7 +23,8 @@ from interpreter.analysis.balance.studies import Study, StudyPlan
 from interpreter.analysis.cluster import Cluster
 from interpreter.analysis.reports.simulation import as_json
 from interpreter.analysis.worker_pool import WorkerPool
-from tests.paths import ROOT
+from interpreter.cli import main
+from tests.paths import ROOT, TESTS
 
 RULES = """
 game "Lists"
@@ -81,6 +84,25 @@ def experiment(tmp_path):
     for name in files:
         (tmp_path / name).unlink()
     return made
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["cards", "market.rules", "--games", "3000", "--set", "Crown.points=5"],
+        ["tournament", "ring.rules", "--games", "200", "--decks", "rocks,mine.txt"],
+        ["tournament", "ring.rules", "--games", "1000", "--decks", "mine.txt", "--discover", "best.txt"],
+    ],
+)
+def test_cards_and_tournaments_give_the_same_on_a_cluster(words, running, tmp_path, monkeypatch):
+    shutil.copy(TESTS / "analysis" / "balance" / words[1], tmp_path)
+    (tmp_path / "mine.txt").write_text("3 Dust\n1 Paper\n")
+    monkeypatch.chdir(tmp_path)
+    here, there = (
+        CliRunner().invoke(main, [*words, "--bots", "random", "--seed", "1", "--json", *more], catch_exceptions=False)
+        for more in ([], ["--cluster", running[0]])
+    )
+    assert (there.exit_code, there.stdout) == (0, here.stdout)
 
 
 def test_a_worker_killed_mid_run_changes_nothing(running, experiment):

@@ -52,10 +52,11 @@ def worth_of(card: Worth) -> float:
 
 
 def _fields(cards: Sequence[Worth]) -> Iterator[tuple[Field, list[Worth]]]:
-    """Cards that are taken and cards that are held are not on one scale, so only the commoner sort is drawn."""
+    """Cards that are taken and cards that are held are not on one scale, so the held are drawn only if few are taken."""
     for kind in dict.fromkeys(card.row.kind for card in cards):
         tried = [card for card in cards if card.row.kind is kind and card.without]
-        some = max([card for card in tried if card.forced], [card for card in tried if not card.forced], key=len)
+        taken = [card for card in tried if card.forced]
+        some = taken if 3 * len(taken) >= len(tried) else [card for card in tried if not card.forced]
         yield from ((field, some) for field in kind.fields.values())
 
 

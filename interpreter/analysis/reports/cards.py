@@ -78,7 +78,9 @@ def findings(study: CardStudy) -> Iterator[Finding]:
             )
     if even:
         headline = f"{counted(len(even), 'card')} {'make' if even[1:] else 'makes'} little or no difference."
-        yield Finding("good", headline, f"A player's share of wins probably moves by under {margin} for {_names(even)}.")
+        yield Finding(
+            "good", headline, f"A player's share of wins probably moves by under {margin} for {_names(even)}."
+        )
     started_with = [card for card in cards if card.way == Way.REMOVED and card.without]
     for some, size in ((needed, "larger"), (harmful, "smaller")):
         if 2 * sum(card in some for card in started_with) > max(4, len(started_with)):

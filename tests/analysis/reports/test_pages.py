@@ -77,3 +77,47 @@ def test_a_page_says_where_and_how_the_rules_broke(command, browser, rules, tmp_
 def test_bars_of_length_lose_no_game_and_have_no_false_gaps():
     assert length_bars(Counter({4: 1, 6: 2, 10: 3})) == [Bar(4, 4, 1), Bar(6, 6, 2), Bar(8, 8, 0), Bar(10, 10, 3)]
     assert [bar.games for bar in length_bars(Counter(range(0, 180, 2)))] == [3] * 30
+
+
+def marked_up(name, title, card, tmp_path):
+    path = tmp_path / name
+    path.write_text(GIFTS.with_name(name).read_text().replace(title, MARKUP).replace(card, MARKUP))
+    return path
+
+
+def test_worth_is_drawn_against_cost_and_by_group(browser, tmp_path):
+    rules = marked_up("market.rules", "Market", "Crown", tmp_path)
+    result = run("cards", rules, "--bots", "greedy", "--games", 6000, "--report", tmp_path / "out.html")
+    page = opened(browser, tmp_path / "out.html")
+    assert page.locator("h2").all_inner_texts()[1:4] == ["Worth against cost", "Worth against points", "Worth by sort"]
+    spots = page.locator(".scatter").first.locator(".spot").all()
+    highest = min(spots, key=lambda spot: spot.bounding_box()["y"])
+    assert highest.inner_text() == MARKUP
+    assert highest.bounding_box()["x"] == max(spot.bounding_box()["x"] for spot in spots)
+    assert run(*shlex.split(page.inner_text("#repeat pre"))[1:]) == result
+    run(
+        "cards",
+        rules,
+        "--bots",
+        "random",
+        "--games",
+        900,
+        "--vary",
+        "Stone.points=1..3",
+        "--report",
+        tmp_path / "v.html",
+    )
+    assert opened(browser, tmp_path / "v.html").locator(".spot").count() == 3
+
+
+def test_a_tournament_is_a_heat_map(browser, tmp_path):
+    rules = marked_up("ring.rules", "Ring", "Flint", tmp_path)
+    run("tournament", rules, "--bots", "random", "--games", 200, "--report", tmp_path / "out.html")
+    page = opened(browser, tmp_path / "out.html")
+    assert (
+        page.locator(".heat td.up.clear").count(),
+        page.locator(".heat tbody tr").last.locator(".down").count(),
+    ) == (6, 3)
+    search = "--discover", tmp_path / "best.txt", "--games", 20_000, "--seed", 1
+    run("tournament", rules, "--bots", "random", *search, "--report", tmp_path / "best.html")
+    assert MARKUP in opened(browser, tmp_path / "best.html").inner_text("#cards")

@@ -1,0 +1,135 @@
+"""Experiments on cards, in games where the true figures can be worked out."""
+
+from pathlib import Path
+
+import pytest
+
+import interpreter
+from interpreter.analysis.balance.card_study import Budget, every_seat, study
+from interpreter.analysis.balance.panels import Panel
+from interpreter.analysis.balance.seatings import seatings
+from interpreter.analysis.worker_pool import WorkerPool
+from interpreter.bots.batch import batch_of
+from interpreter.game.batches import Trial, Way
+from interpreter.game.game import model_of
+from interpreter.game.records import Records
+
+MARKET = Path(__file__).with_name("market.rules").read_text()
+
+
+def judged(rules=MARKET, bots=("random",), games=60_000, seed=1, workers=None):
+    table, pool = seatings(interpreter.loads(rules), bots), WorkerPool(workers)
+    pool.prepare(games)
+    found = study(every_seat(table[0]), Panel.of(table, pool), Budget(games), seed, pool)
+    assert found.games == pool.games <= 1.1 * games + 200
+    return {card.row.name: card for card in found.cards}
+
+
+def holds(estimate, truth):
+    return estimate.low <= truth <= estimate.high and estimate.high - estimate.low < 0.25
+
+
+@pytest.mark.parametrize(
+    ("name", "way", "verdict", "without", "forced"),
+    [
+        ("Crown", Way.BARRED, "needed", 0.05 * (-1 - 1 / 4), 0.05 * (4 - 1 / 4)),
+        ("Pebble", Way.BARRED, "no difference", 0.05 * (1 / 3 - 1 / 4), 0.05 * -1 / 4),
+        ("Curse", Way.BARRED, "harmful", 0.05 * (4 / 3 - 1 / 4), 0.05 * (-3 - 1 / 4)),
+        ("Engine", Way.REMOVED, "needed", -0.1, None),
+        ("Anchor", Way.REMOVED, "harmful", 0.1, None),
+        ("Fluff", Way.REMOVED, "no difference", 0, None),
+        ("Ace", Way.UNDRAWN, "needed", -0.15, None),
+    ],
+)
+def test_the_intervals_hold_the_true_changes(market, name, way, verdict, without, forced):
+    card = market[name]
+    assert (card.way, card.verdict) == (way, verdict)
+    assert holds(card.without, without)
+    assert card.forced is None if forced is None else holds(card.forced, forced)
+
+
+@pytest.fixture(scope="module")
+def market():
+    return judged()
+
+
+def test_games_go_to_the_cards_that_are_still_open(market):
+    assert market["Crown"].deals > 2 * market["Fluff"].deals
+    assert (market["Ghost"].verdict, market["Ghost"].doubt, market["Ghost"].without) == ("unsure", "never tried", None)
+
+
+def test_the_result_does_not_depend_on_the_workers():
+    one, three = (judged(games=4000, workers=workers) for workers in (1, 3))
+    assert [(x.deals, x.without, x.forced) for x in one.values()] == [
+        (x.deals, x.without, x.forced) for x in three.values()
+    ]
+
+
+@pytest.mark.parametrize("secret", ["", "        set p.hope = standing(p)\n"])
+def test_a_bot_that_looks_ahead_takes_its_next_best(secret):
+    rules = MARKET.replace("        p chooses:", f"{secret}        p chooses:") + "track hope per player = 0, private\n"
+    cards = judged(rules, ["greedy"], 12_000)
+    assert cards["Crown"].taken == 1
+    assert holds(cards["Crown"].without, -0.2)
+    assert (cards["Curse"].without.value, cards["Crown"].forced.value) == (0, 0)
+    assert holds(cards["Curse"].forced, -0.35)
+
+
+def test_learned_bots_are_a_panel(own_cache, brief_training):
+    cards = judged(bots=["learned"], games=20_000)
+    assert (cards["Crown"].verdict, cards["Curse"].verdict) == ("needed", "harmful")
+    assert cards["Crown"].taken > 0.6
+
+
+def test_a_card_that_the_rules_cannot_do_without_gets_no_verdict():
+    rules = MARKET.replace(
+        "        create wares", '        expect "Fluff" in distinct(p.hand, it.name)\n        create wares'
+    )
+    card = judged(rules, games=4000)["Fluff"]
+    assert (card.verdict, card.doubt, card.without) == ("unsure", "breaks", None)
+
+
+def test_a_game_that_nobody_wins_shows_nothing():
+    cards = judged(MARKET.replace("    chance chooses roll", "    tie\n    chance chooses roll"), games=8000)
+    assert {(card.verdict, card.doubt) for card in cards.values() if card.deals} == {("unsure", "one-sided")}
+
+
+@pytest.mark.parametrize(
+    "choice",
+    [
+        "p chooses card from shelf; move card to p.hand",
+        'p chooses card from shelf, "for" x from p.hand where it.name is "Fluff"; move card to p.hand; move x to box',
+        "p chooses card from wares; move first(shelf where it.name is card.name) to p.hand",
+        'p chooses:\n            "Rule": create "Crown" in p.hand\n            "Sulk": create "Curse" in p.hand',
+        "move shelf to p.stall; p chooses card from p.stall; move card to p.hand; move p.stall to box",
+    ],
+)
+def test_any_way_of_gaining_a_card_is_found(choice):
+    rules = MARKET.replace('p chooses:\n            "Buy" card from shelf: move card to p.hand', choice)
+    cards = judged(rules + "zone stall per player: public\n", games=3000)
+    assert (cards["Crown"].way, cards["Fluff"].way) == (Way.BARRED, Way.REMOVED)
+    assert cards["Crown"].forced.value > 0 > cards["Curse"].forced.value
+
+
+@pytest.mark.bounds
+@pytest.mark.parametrize("bot", ["random", "greedy"])
+@pytest.mark.parametrize(
+    ("file", "card", "held"),
+    [
+        ("harbour.rules", "Cutter", "every(pile) + every(hand) + every(table) + every(discard)"),
+        ("orchard.rules", None, "every(basket)"),
+    ],
+)
+def test_a_trial_changes_only_its_own_seat_and_only_once_it_bites(file, card, held, bot):
+    game = interpreter.load(file)
+    row = model_of(game).rows[card or next(iter(model_of(game).rows))]
+    measures = [f'count(({held}) where it.name is "{row.name}" and it.holder is seat({seat}))' for seat in (1, 2)]
+    batch, seeds = batch_of(game, [bot] * 2, measures), range(12)
+    usual, barred, forced = (
+        Records(2, seeds, [batch.play(seeds, [Trial(deal, way, 1, row.index) for deal in seeds])], batch.record_size, 2)
+        for way in (Way.NONE, Way.BARRED, Way.FORCED)
+    )
+    assert barred.completed.all()
+    assert barred.measures[0].sum() < max(1, usual.measures[0].sum() / 2) < forced.measures[0].sum()
+    assert (barred.choices == usual.choices)[~barred.tried].all()
+    assert barred.measures[1].sum() >= usual.measures[1].sum() / 2
