@@ -42,12 +42,12 @@ PLANTS = {
 # Each is a feeble character alone.
 COMBINATION = """\
 Tinder,character,unaffiliated,1,1,,,,
-Spark,character,unaffiliated,1,1,,,"With Tinder in play, burn every enemy Field.",active in staging; after Move: burn(this.owner)
+Spark,character,unaffiliated,1,1,,,"Win if Tinder is in play too.",
 """
 BURN = """
-rule burn(p: player):
-    if any(forces(p) where it.name is "Tinder") and any(forces(p) where it.name is "Spark"):
-        for each site in next(p).fields: destroy(site)
+after Move:
+    for each p in around(attacker):
+        if any(forces(p) where it.name is "Tinder") and any(forces(p) where it.name is "Spark"): p wins because "fire"
 """
 # Without a twin, a player's wins fall by just the margin: the case in which verdicts are likeliest to differ.
 TWINS = """players 2

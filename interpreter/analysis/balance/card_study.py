@@ -22,7 +22,7 @@ from interpreter.support.english import counted
 
 USUAL_WORK = 18_000_000  # choices by the learned bot
 
-_ROUNDS = 10
+_ROUNDS, _ROUNDS_TO_TURN_UP = 10, 3
 _SURVEY_DEALS, _FIRST_DEALS = 120, 360  # by all members together
 _COST_OF_A_GAME = 10  # besides its choices
 
@@ -70,7 +70,9 @@ def study(
     size, at_once = _FIRST_DEALS, studies * 2 * _ROUNDS * max(1, sum(bool(run.seen[row.index]) for row in rows))
     for number in range(1, _ROUNDS + 1):
         waiting = [test for row, test in tests.items() if row not in found or not found[row].is_settled]
-        if not (waiting and run.play(waiting, size, f"Round {number}: {counted(len(waiting), 'card')} to judge")):
+        are_absent = number > _ROUNDS_TO_TURN_UP and all(found[test.row].doubt == "never tried" for test in waiting)
+        task = f"Round {number}: {counted(len(waiting), 'card')} to judge"
+        if not waiting or are_absent or not run.play(waiting, size, task):
             break
         for row in rows:
             if (test := tests[row.index]) in waiting:

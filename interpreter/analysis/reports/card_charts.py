@@ -52,7 +52,7 @@ def worth_of(card: Worth) -> float:
 
 
 def _fields(cards: Sequence[Worth]) -> Iterator[tuple[Field, list[Worth]]]:
-    """Cards that are taken and cards that are held are not on one scale, so the held are drawn only if few are taken."""
+    """Taken and held cards are not on one scale, so those that are held are drawn only if few are taken."""
     for kind in dict.fromkeys(card.row.kind for card in cards):
         tried = [card for card in cards if card.row.kind is kind and card.without]
         taken = [card for card in tried if card.forced]

@@ -56,6 +56,8 @@ def findings(run: Tournament, mix: Sequence[Estimate]) -> Iterator[Finding]:
         yield Finding(
             "note", f"No {noun} clearly beats another.", f"Any edge is likely under {gap(widest)} from an even match."
         )
+    elif (share.low or 0) <= 0.5:
+        yield Finding("good", f"No {noun} is clearly the best.", "")
     else:
         yield Finding("note", f"“{names[best]}” ranks first, but does not clearly beat every other {noun}.", overall)
     for cycle in run.cycles()[:_MOST_CYCLES]:

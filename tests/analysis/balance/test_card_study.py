@@ -113,23 +113,22 @@ def test_any_way_of_gaining_a_card_is_found(choice):
 
 @pytest.mark.bounds
 @pytest.mark.parametrize("bot", ["random", "greedy"])
-@pytest.mark.parametrize(
-    ("file", "card", "held"),
-    [
-        ("harbour.rules", "Cutter", "every(pile) + every(hand) + every(table) + every(discard)"),
-        ("orchard.rules", None, "every(basket)"),
-    ],
-)
-def test_a_trial_changes_only_its_own_seat_and_only_once_it_bites(file, card, held, bot):
-    game = interpreter.load(file)
-    row = model_of(game).rows[card or next(iter(model_of(game).rows))]
-    measures = [f'count(({held}) where it.name is "{row.name}" and it.holder is seat({seat}))' for seat in (1, 2)]
-    batch, seeds = batch_of(game, [bot] * 2, measures), range(12)
+@pytest.mark.parametrize("file", ["harbour.rules", "orchard.rules"])
+def test_a_trial_changes_only_its_own_seat_and_only_once_it_bites(file, bot):
+    if file == "harbour.rules":
+        game, card, held = interpreter.load(file), "Cutter", "(p.pile + p.hand + p.table + p.discard)"
+    else:  # where players choose at once
+        rules = f'use "{file}"\ntrack pears per player = 0\n'
+        rules += 'after pick: for each p in seats: set p.pears = count(p.basket where it.name is "Pear")'
+        game, card, held = interpreter.loads(rules), "Pear", "(1 to p.pears)"
+    named = f' where it.name is "{card}"' * (file == "harbour.rules")
+    row, measures = model_of(game).rows[card], [f"sum([seat({seat})] as p, count({held}{named}))" for seat in (1, 2)]
+    batch, seeds = batch_of(game, [bot] * 2, measures), range(12 if bot == "greedy" else 200)
     usual, barred, forced = (
         Records(2, seeds, [batch.play(seeds, [Trial(deal, way, 1, row.index) for deal in seeds])], batch.record_size, 2)
         for way in (Way.NONE, Way.BARRED, Way.FORCED)
     )
     assert barred.completed.all()
-    assert barred.measures[0].sum() < max(1, usual.measures[0].sum() / 2) < forced.measures[0].sum()
+    assert barred.measures[0].sum() < 0.7 * usual.measures[0].sum() < forced.measures[0].sum()
     assert (barred.choices == usual.choices)[~barred.tried].all()
     assert barred.measures[1].sum() >= usual.measures[1].sum() / 2
