@@ -14,7 +14,7 @@ import interpreter
 from interpreter.analysis.balance import discovery
 from interpreter.analysis.balance.card_study import Budget, every_seat, study
 from interpreter.analysis.balance.contenders import Contender, usual_decks
-from interpreter.analysis.balance.deck_search import Field
+from interpreter.analysis.balance.deck_field import Field
 from interpreter.analysis.balance.panels import Panel
 from interpreter.analysis.balance.seatings import seatings
 from interpreter.analysis.worker_pool import WorkerPool
@@ -127,7 +127,7 @@ def combination(seeds):
             began, game = time.monotonic(), interpreter.load(rules)
             field = Field(game, [Contender(name, "learned", name) for name in usual_decks(game)])
             found = discovery.discover(field, None, seed, new_pool())
-        needed = [told(card) for card in found.cards.cards if card.verdict == "needed"]
+        needed = [told(card) for card in found.cards if card.verdict == "needed"]
         copies = [found.search.best[name] for name in ("Tinder", "Spark")]
         figures = (
             f"{time.monotonic() - began:.0f} s, {found.search.lists} lists, wins {found.matches.overall[0].value:.1%}"

@@ -7,7 +7,7 @@ import click
 
 from interpreter.analysis.balance import discovery, tournaments
 from interpreter.analysis.balance.contenders import Contender, usual_decks
-from interpreter.analysis.balance.deck_search import Field
+from interpreter.analysis.balance.deck_field import Field
 from interpreter.analysis.balance.panels import Panel
 from interpreter.analysis.reports import pages, spreadsheets
 from interpreter.analysis.reports import tournaments as results

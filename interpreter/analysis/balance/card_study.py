@@ -7,8 +7,8 @@ from operator import add
 import attrs
 import numpy as np
 
-from interpreter.analysis.balance.card_trials import CardTrials, Subject, Test, TrialTally
-from interpreter.analysis.balance.card_verdicts import Worth, margin_for, worth
+from interpreter.analysis.balance.card_trials import FORCED, WITHOUT, CardTrials, Subject, Test, TrialTally
+from interpreter.analysis.balance.card_verdicts import Evidence, How, Worth, margin_for, worth
 from interpreter.analysis.balance.panels import Panel, cost_of_a_choice
 from interpreter.analysis.balance.played_games import play_one
 from interpreter.analysis.balance.seatings import Seating
@@ -25,6 +25,7 @@ USUAL_WORK = 18_000_000  # choices by the learned bot
 _ROUNDS, _ROUNDS_TO_TURN_UP = 10, 3
 _SURVEY_DEALS, _FIRST_DEALS = 120, 360  # by all members together
 _COST_OF_A_GAME = 10  # besides its choices
+_HOW: dict[Way, How] = {Way.BARRED: "barred", Way.REMOVED: "removed", Way.UNDRAWN: "not drawn"}
 
 
 @attrs.frozen
@@ -67,7 +68,7 @@ def study(
     rows = [row for row in model_of(first.game).rows.values() if only is None or row.name in only]
     run = _Run(subjects, panel, budget, seed, pool)
     tests, found = run.first_tests(rows), dict[int, Worth]()
-    size, at_once = _FIRST_DEALS, studies * 2 * _ROUNDS * max(1, sum(bool(run.seen[row.index]) for row in rows))
+    size, at_once = _FIRST_DEALS, studies * 2 * _ROUNDS * max(1, int(np.count_nonzero(run.total.seen[list(tests)])))
     for number in range(1, _ROUNDS + 1):
         waiting = [test for row, test in tests.items() if row not in found or not found[row].is_settled]
         are_absent = number > _ROUNDS_TO_TURN_UP and all(found[test.row].doubt == "never tried" for test in waiting)
@@ -76,11 +77,13 @@ def study(
             break
         for row in rows:
             if (test := tests[row.index]) in waiting:
-                found[row.index] = worth(row, test.way, run.tallies, panel, margin_for(first.game.players), at_once)
+                found[row.index] = worth(
+                    row, _HOW[test.way], run.evidence(test), panel, margin_for(first.game.players), at_once
+                )
                 if found[row.index].doubt == "never tried" and test.way != Way.BARRED:
                     tests[row.index] = Test(row.index, Way.BARRED)  # which costs nothing until it is on offer
         size = run.total.deals
-    cards = tuple(found.get(row.index, Worth(row, tests[row.index].way)) for row in rows)
+    cards = tuple(found.get(row.index, Worth(row, _HOW[tests[row.index].way])) for row in rows)
     total, trainings = run.total, panel.size * (panel.size > 1)
     return CardStudy(first.game, first.bots, seed, cards, total.games, trainings, total.failures, run.failure())
 
@@ -98,10 +101,6 @@ class _Run:
     @property
     def total(self) -> TrialTally:
         return reduce(add, self.tallies)
-
-    @property
-    def seen(self) -> list[int]:
-        return list(self.total.seen)
 
     def first_tests(self, rows: Sequence[Row]) -> dict[int, Test]:
         """A few games show which cards can be taken, and which are in whose deck."""
@@ -129,6 +128,12 @@ class _Run:
         self._pool.games += sum(tally.games - tally.deals for tally in played)
         self.tallies = list(map(add, self.tallies, played))
         return any(tally.deals for tally in played)
+
+    def evidence(self, test: Test) -> Evidence:
+        row, sides = test.row, [WITHOUT, FORCED] if test.way == Way.BARRED else [WITHOUT]
+        tempted, took = (sum(int(getattr(each, part)[row]) for each in self.tallies) for part in ("tempted", "took"))
+        sums = [[tally.sums(row, side) for tally in self.tallies] for side in sides]
+        return Evidence(sums, sum(tally.broke(row) for tally in self.tallies), took / tempted if tempted else None)
 
     def _games_left(self) -> float:
         total = self.total

@@ -1,4 +1,4 @@
-"""What a card is worth, and the verdict that this allows. docs/balance-reference.md gives the method."""
+"""What a card is worth, and the verdict that this allows. docs/card-reference.md gives the method."""
 
 from collections.abc import Sequence
 from statistics import NormalDist
@@ -7,13 +7,12 @@ from typing import Literal, NamedTuple
 import attrs
 
 from interpreter.analysis.balance import intervals
-from interpreter.analysis.balance.card_trials import FORCED, WITHOUT, TrialTally
 from interpreter.analysis.balance.intervals import ALPHA, Difference, Estimate, Sums
 from interpreter.analysis.balance.panels import Panel
-from interpreter.game.batches import Way
 from interpreter.language.model.declarations import Row
 
 Verdict = Literal["needed", "underrated", "harmful", "no difference", "unsure"]
+How = Literal["barred", "removed", "not drawn", "swapped"]
 
 _CLEARANCE = 1.5  # errors, by which a figure must be on one side of the margin
 _MOST_BROKEN = 0.02  # of a card's trials
@@ -26,7 +25,7 @@ _NORMAL = NormalDist()
 @attrs.frozen
 class Worth:
     row: Row
-    way: Way  # of doing without it
+    how: How  # the player did without it
     deals: int = 0  # that count towards it
     without: Estimate | None = None
     forced: Estimate | None = None
@@ -34,6 +33,12 @@ class Worth:
     taken: float | None = None  # the share of those deals in which the player took it
     doubt: Literal["", "never tried", "breaks", "one-sided"] = "never tried"  # why more games would not help
     is_settled: bool = False  # more games would add little
+
+
+class Evidence(NamedTuple):
+    sums: Sequence[Sequence[Sums]]  # without it, and perhaps made to take it; each by member of the panel
+    broke: int = 0  # trials
+    taken: float | None = None
 
 
 class _Change(NamedTuple):
@@ -67,27 +72,25 @@ def margin_for(players: int) -> float:
     return 0.1 / max(2, players)
 
 
-def worth(row: Row, way: Way, tallies: Sequence[TrialTally], panel: Panel, margin: float, tests: int) -> Worth:
+def worth(row: Row, how: How, evidence: Evidence, panel: Panel, margin: float, tests: int) -> Worth:
     """`tests` is how many intervals must hold together."""
-    sides = [WITHOUT, FORCED] if way == Way.BARRED else [WITHOUT]
-    sums = [[tally.sums(row.index, side) for tally in tallies] for side in sides]
-    deals, broke = sum(each.deals for each in sums[0]), sum(tally.broke(row.index) for tally in tallies)
+    sums, broke, taken = evidence
+    deals = sum(each.deals for each in sums[0])
     changes = [change for each in sums if (change := _change(each, panel, tests))]
     if broke > _MOST_BROKEN * (deals + broke):
-        return Worth(row, way, deals, doubt="breaks", is_settled=broke >= 10)
-    if len(changes) < len(sides):
-        return Worth(row, way, deals)
+        return Worth(row, how, deals, doubt="breaks", is_settled=broke >= 10)
+    if len(changes) < len(sums):
+        return Worth(row, how, deals)
     verdict, shares = _verdict(changes, margin), [panel.counted(sums[0]).ratio(pair) or 0 for pair in (0, 1)]
     is_one_sided = verdict == "no difference" and (max(shares) < _LEAST_DOUBT or min(shares) > 1 - _LEAST_DOUBT)
-    tempted, took = (sum(int(getattr(each, part)[row.index]) for each in tallies) for part in ("tempted", "took"))
     return Worth(
         row,
-        way,
+        how,
         deals,
         changes[0].firm,
         changes[1].firm if changes[1:] else None,
         "unsure" if is_one_sided else verdict,
-        took / tempted if tempted else None,
+        taken,
         "one-sided" if is_one_sided else "",
         all(change.is_precise(margin, verdict != "unsure") for change in changes),
     )

@@ -43,6 +43,16 @@ class Breeder:
             copies = self._first_legal(copies, nearer) if (copies - father).total() > half else copies
         return copies
 
+    def without(self, copies: Copies, name: str) -> Copies | None:
+        """With other cards in that one's place, and as few further changes as will make it legal."""
+        rest, others = copies - Counter({name: copies[name]}), [each for each in self.pool if each != name]
+        for attempt in range(20 * _TRIES if others else 0):
+            found = rest + Counter(self.random.choices(others, k=copies[name]))
+            found = found if attempt < 4 * _TRIES else self._swapped(found)
+            if found and not found[name] and self.is_legal(found):
+                return found
+        return None
+
     def _first_legal(self, copies: Copies, step: Callable[[Copies], Copies]) -> Copies:
         tries = (step(copies) for _ in range(_TRIES))
         return next((each for each in tries if each == copies or (each and self.is_legal(each))), copies)

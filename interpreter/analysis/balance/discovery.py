@@ -1,21 +1,29 @@
 """Finds the best legal deck, confirms it on fresh deals, and finds the cards that it leans on."""
 
+from functools import reduce
+from operator import add
+
 import attrs
 
-from interpreter.analysis.balance import card_study, tournaments
-from interpreter.analysis.balance.card_study import Budget, CardStudy
-from interpreter.analysis.balance.card_trials import Subject
+from interpreter.analysis.balance import tournaments
+from interpreter.analysis.balance.card_verdicts import Evidence, Worth, margin_for, worth
 from interpreter.analysis.balance.contenders import sides
-from interpreter.analysis.balance.deck_search import Field, Search, search
+from interpreter.analysis.balance.deck_breeding import Copies
+from interpreter.analysis.balance.deck_field import Field
+from interpreter.analysis.balance.deck_search import Bench, Search, search
+from interpreter.analysis.balance.intervals import Sums
+from interpreter.analysis.balance.list_trials import Score
 from interpreter.analysis.balance.panels import Panel
 from interpreter.analysis.balance.tournaments import Tournament
 from interpreter.analysis.worker_pool import WorkerPool
 from interpreter.bots.names import needs_training
+from interpreter.bots.trained import Trained
 from interpreter.bots.trainer import Recipe, train
-from interpreter.game.game import ruleset_of
+from interpreter.game.game import model_of, ruleset_of
 
-_SEARCH_WORK, _CARD_WORK = 14_000_000, 4_000_000  # choices by the learned bot
-_CONFIRMING_GAMES = 4_000
+_SEARCH_WORK = 16_000_000  # choices by the learned bot
+_CONFIRMING_GAMES, _GAMES_A_PILOT, _GAMES_A_CARD = 4_000, 600, 1_200
+_SUBSTITUTES = 4  # for each card
 _FURTHER_TRAINING = 0.25  # of the first
 
 
@@ -25,36 +33,64 @@ class Discovery:
     seed: int
     search: Search
     matches: Tournament | None = None  # the new deck is its first contender
-    cards: CardStudy | None = None
-
-
-def _panel_for(field: Field, pool: WorkerPool) -> Panel:
-    rival = field.rivals[0]
-    learns = needs_training(field.game, rival.bot)
-    return Panel.of(field.training_seatings() if learns else [sides(field.game, rival, rival)[0].seating], pool)
+    cards: tuple[Worth, ...] = ()
 
 
 def discover(field: Field, games: int | None, seed: int, pool: WorkerPool) -> Discovery:
-    """With `games`, the search takes about so many, and the checks fewer."""
-    panel = _panel_for(field, pool)
-    found = search(field, panel, games, _SEARCH_WORK, seed, pool)
-    if not found.best or pool.stopped:
+    """With `games`, the search takes about so many, and each check no more."""
+    learns, bench = needs_training(field.game, field.rivals[0].bot), Bench(field, seed, pool)
+    panel = Panel.of(field.training_seatings() if learns else [field.seating()], pool)
+    found = search(bench, panel, games, _SEARCH_WORK)
+    if pool.stopped:
         return Discovery(field, seed, found)
-    return _confirmed(Discovery(field, seed, found), panel, games, pool)
-
-
-def _confirmed(found: Discovery, panel: Panel, games: int | None, pool: WorkerPool) -> Discovery:
-    field, best = found.field, found.search.best
-    new = field.contender(best)
+    new = field.contender(found.best)
     fixtures = {(0, at): sides(field.game, new, rival) for at, rival in enumerate(field.rivals, 1)}
-    all_sides = [side for each in fixtures.values() for side in each]
-    if panel.learned:  # both the new deck's bots and the field's learn these very matches
-        recipe = Recipe(parent=panel.learned, share=_FURTHER_TRAINING, is_panel=True)
-        panel = Panel.trained(train([ruleset_of(side.seating.game) for side in all_sides], recipe, pool))
+    if panel.learned:
+        recipe = Recipe(
+            parent=_best_pilot(bench, panel, panel.learned, found.best), share=_FURTHER_TRAINING, is_panel=True
+        )
+        panel = Panel.trained(
+            train([ruleset_of(x.seating.game) for each in fixtures.values() for x in each], recipe, pool)
+        )
     each = max(1, min(games or _CONFIRMING_GAMES, _CONFIRMING_GAMES) // len(fixtures))
-    matches = tournaments.play([new, *field.rivals], fixtures, panel, each, found.seed, pool, fresh=True)
-    subjects = [Subject(side.seating, side.seats.index(True) + 1) for side in all_sides]
-    cards = card_study.study(
-        subjects, panel, Budget(games and max(1, games // 2), _CARD_WORK), found.seed + 1, pool, best
+    matches = tournaments.play([new, *field.rivals], fixtures, panel, each, seed, pool, fresh=True)
+    cards = _swapped(bench, panel, found.best, min(_GAMES_A_CARD, games / len(found.best)) if games else _GAMES_A_CARD)
+    return Discovery(field, seed, found, matches if matches.games else None, cards)
+
+
+def _best_pilot(bench: Bench, panel: Panel, bots: Trained, best: Copies) -> Trained:
+    """In every place on the panel. A deck is broken if anyone can make it so, and not every bot finds the way."""
+    players = bench.players(panel)
+    pairs = [(own, theirs) for own in players for theirs in players]
+    scores = bench.scores([best], pairs, _GAMES_A_PILOT * len(players), "Finding the bot that plays it best")
+    pilot = int(scores[0].points.reshape(len(players), -1).sum(axis=1).argmax()) if scores else 0
+    return attrs.evolve(bots, networks=(bots.networks[pilot],) * len(players))
+
+
+def _swapped(bench: Bench, panel: Panel, best: Copies, games: float) -> tuple[Worth, ...]:
+    """Not removed, since a deck that is a card short may fail for that alone."""
+    model, pilots = model_of(bench.field.game), [(each, each) for each in bench.players(panel)]
+    sums: dict[str, list[list[Sums]]] = {name: [] for name in best}
+    for _ in range(_SUBSTITUTES):
+        lists = {name: other for name in best if (other := bench.breeder.without(best, name))}
+        scores = bench.scores([best, *lists.values()], pilots, games / _SUBSTITUTES, "Swapping out each card")
+        for name, score in zip(lists, scores[1:], strict=False):
+            sums[name].append(_paired(scores[0], score))
+    found = {
+        name: Evidence([[reduce(add, member) for member in zip(*each, strict=True)]])
+        for name, each in sums.items()
+        if each
+    }
+    margin = margin_for(2)  # the sides of a match share the wins
+    return tuple(
+        worth(model.rows[name], "swapped", found[name], panel, margin, len(found))
+        if name in found
+        else Worth(model.rows[name], "swapped")
+        for name in best
     )
-    return attrs.evolve(found, matches=matches if matches.games else None, cards=cards)
+
+
+def _paired(usual: Score, other: Score) -> list[Sums]:
+    return [
+        Sums.of(columns) for columns in zip(usual.points, usual.possible, other.points, other.possible, strict=True)
+    ]

@@ -13,12 +13,9 @@ from interpreter.analysis.reports.findings import Finding
 from interpreter.analysis.reports.numbers import amount, columns, gap, interval, percent, quoted
 from interpreter.analysis.reports.simulation import Data, bounds, finding_lines, settings_json
 from interpreter.display.story import heading
-from interpreter.game.batches import Way
 from interpreter.language.model.declarations import format_value
 from interpreter.support.english import counted, listed
 
-WAYS = {Way.BARRED: "take", Way.REMOVED: "hold", Way.UNDRAWN: "hold"}
-_HOW = {Way.BARRED: "barred", Way.REMOVED: "removed", Way.UNDRAWN: "not drawn"}
 _DOUBTS = {
     "": ("cannot be judged yet", "More games may settle {them}; try --games {more:,}. If not, the bots disagree."),
     "breaks": ("cannot be judged", "The rules break when a player does without {them}, or is made to take {them}."),
@@ -45,7 +42,7 @@ def points(estimate: Estimate | None) -> str:
 
 
 def how(card: Worth) -> str:
-    return "" if card.doubt == "never tried" else _HOW[card.way]
+    return "" if card.doubt == "never tried" else card.how
 
 
 def _names(cards: Sequence[Worth]) -> str:
@@ -81,7 +78,7 @@ def findings(study: CardStudy) -> Iterator[Finding]:
         yield Finding(
             "good", headline, f"A player's share of wins probably moves by under {margin} for {_names(even)}."
         )
-    started_with = [card for card in cards if card.way == Way.REMOVED and card.without]
+    started_with = [card for card in cards if card.how == "removed" and card.without]
     for some, size in ((needed, "larger"), (harmful, "smaller")):
         if 2 * sum(card in some for card in started_with) > max(4, len(started_with)):
             detail = "Most cards that a deck starts with point the same way, so compare them with each other."
@@ -94,10 +91,10 @@ def findings(study: CardStudy) -> Iterator[Finding]:
 
 
 def card_json(card: Worth) -> Data:
-    is_take = WAYS[card.way] == "take" and card.doubt != "never tried"
+    is_take = how(card) == "barred"
     return {
         "name": card.row.name,
-        "way": WAYS[card.way] if is_take else "hold",
+        "way": "take" if is_take else "hold",
         "without": bounds(card.without),
         "forced": bounds(card.forced) if is_take else None,
         "verdict": card.verdict,

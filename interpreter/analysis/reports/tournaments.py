@@ -158,21 +158,23 @@ def discovery_findings(found: Discovery) -> Iterator[Finding]:
         yield Finding(
             "note", "No deck was found that clearly beats the field.", f"The best is written out. {figure} {tried}"
         )
-    worths = cards.in_order(found.cards.cards) if found.cards else []
+    worths = cards.in_order(found.cards)
     if needed := [card for card in worths if card.verdict == "needed" and card.without]:
         sizes = listed([f"“{card.row.name}” ({gap(card.without.value)})" for card in needed if card.without])
         yield Finding(
             "note",
             f"It leans on {quoted([card.row.name for card in needed])}.",
-            f"Its share of wins falls without {sizes}.",
+            f"Its share of wins falls when other cards replace {sizes}.",
         )
     elif worths:
         yield Finding("note", "No one card was shown to carry it.", "")
-    yield from _on_bots(run)
+    if run.trainings:
+        yield Finding("note", "These figures are for the bot that learned to play the deck best.", "")
+    yield from panels.on_bots(run.game, bots_of(run), 0)
 
 
 def discovery_json(found: Discovery) -> Data:
-    run, worths = found.matches, cards.in_order(found.cards.cards) if found.cards else []
+    run, worths = found.matches, cards.in_order(found.cards)
     return settings_json(found.field.game) | {
         "seed": found.seed,
         "bots": [found.field.rivals[0].bot],
@@ -195,7 +197,7 @@ def discovery_lines(found: Discovery) -> Iterator[str]:
 
 
 def deck_cards(found: Discovery) -> list[tuple[str, Worth]]:
-    best, worths = found.search.best, cards.in_order(found.cards.cards) if found.cards else []
+    best, worths = found.search.best, cards.in_order(found.cards)
     return [(f"{best[card.row.name]} {card.row.name}", card) for card in worths]
 
 

@@ -30,20 +30,20 @@ def holds(estimate, truth):
 
 
 @pytest.mark.parametrize(
-    ("name", "way", "verdict", "without", "forced"),
+    ("name", "how", "verdict", "without", "forced"),
     [
-        ("Crown", Way.BARRED, "needed", 0.05 * (-1 - 1 / 4), 0.05 * (4 - 1 / 4)),
-        ("Pebble", Way.BARRED, "no difference", 0.05 * (1 / 3 - 1 / 4), 0.05 * -1 / 4),
-        ("Curse", Way.BARRED, "harmful", 0.05 * (4 / 3 - 1 / 4), 0.05 * (-3 - 1 / 4)),
-        ("Engine", Way.REMOVED, "needed", -0.1, None),
-        ("Anchor", Way.REMOVED, "harmful", 0.1, None),
-        ("Fluff", Way.REMOVED, "no difference", 0, None),
-        ("Ace", Way.UNDRAWN, "needed", -0.15, None),
+        ("Crown", "barred", "needed", 0.05 * (-1 - 1 / 4), 0.05 * (4 - 1 / 4)),
+        ("Pebble", "barred", "no difference", 0.05 * (1 / 3 - 1 / 4), 0.05 * -1 / 4),
+        ("Curse", "barred", "harmful", 0.05 * (4 / 3 - 1 / 4), 0.05 * (-3 - 1 / 4)),
+        ("Engine", "removed", "needed", -0.1, None),
+        ("Anchor", "removed", "harmful", 0.1, None),
+        ("Fluff", "removed", "no difference", 0, None),
+        ("Ace", "not drawn", "needed", -0.15, None),
     ],
 )
-def test_the_intervals_hold_the_true_changes(market, name, way, verdict, without, forced):
+def test_the_intervals_hold_the_true_changes(market, name, how, verdict, without, forced):
     card = market[name]
-    assert (card.way, card.verdict) == (way, verdict)
+    assert (card.how, card.verdict) == (how, verdict)
     assert holds(card.without, without)
     assert card.forced is None if forced is None else holds(card.forced, forced)
 
@@ -107,7 +107,7 @@ def test_a_game_that_nobody_wins_shows_nothing():
 def test_any_way_of_gaining_a_card_is_found(choice):
     rules = MARKET.replace('p chooses:\n            "Buy" card from shelf: move card to p.hand', choice)
     cards = judged(rules + "zone stall per player: public\n", games=3000)
-    assert (cards["Crown"].way, cards["Fluff"].way) == (Way.BARRED, Way.REMOVED)
+    assert (cards["Crown"].how, cards["Fluff"].how) == ("barred", "removed")
     assert cards["Crown"].forced.value > 0 > cards["Curse"].forced.value
 
 
@@ -129,6 +129,6 @@ def test_a_trial_changes_only_its_own_seat_and_only_once_it_bites(file, bot):
         for way in (Way.NONE, Way.BARRED, Way.FORCED)
     )
     assert barred.completed.all()
-    assert barred.measures[0].sum() < 0.7 * usual.measures[0].sum() < forced.measures[0].sum()
+    assert barred.measures[0].sum() < 0.7 * min(usual.measures[0].sum(), forced.measures[0].sum())
     assert (barred.choices == usual.choices)[~barred.tried].all()
     assert barred.measures[1].sum() >= usual.measures[1].sum() / 2
