@@ -22,7 +22,7 @@ def command(files: tuple[str, ...], setup: flags.Setup, as_json: bool) -> None:
     found: list[Diagnostic] = []
     for file in files:
         try:
-            diagnostics = setup.load(file).warnings
+            diagnostics = setup.load(file, warns=False).warnings
         except RulesError as error:
             diagnostics = error.diagnostics
         found += diagnostics

@@ -9,6 +9,7 @@ import attrs
 import click
 
 from interpreter.diagnostics import UsageError
+from interpreter.display.console import show_diagnostics
 from interpreter.game.game import Game, load
 from interpreter.game.seeds import fresh_seed
 from interpreter.limits import LARGEST_NUMBER, Limits
@@ -16,6 +17,7 @@ from interpreter.limits import LARGEST_NUMBER, Limits
 Command = Callable[..., None]
 
 _DEFAULTS = Limits()
+_ALWAYS_SHOWN = ("passes-in-loop",)  # such a game runs, and is nearly never the one that was meant
 
 
 @attrs.frozen
@@ -28,8 +30,10 @@ class Setup:
     limits: Limits
     allow: tuple[Path, ...]
 
-    def load(self, file: str) -> Game:
-        return load(file, **attrs.asdict(self, recurse=False))
+    def load(self, file: str, warns: bool = True) -> Game:
+        game = load(file, **attrs.asdict(self, recurse=False))
+        show_diagnostics([each for each in game.warnings if warns and each.id in _ALWAYS_SHOWN])
+        return game
 
 
 def _limit(name: str, default: int, help: str) -> Callable[[Command], Command]:

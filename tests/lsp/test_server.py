@@ -195,6 +195,34 @@ async def test_rename_keeps_to_the_scope_of_a_local(editor):
     assert await renamed(editor, MAIN, "where ‸card", "pick") == {MAIN: wanted}
 
 
+MODERN = """players 2
+values Lane: west, east
+kind Unit:
+    cost: number
+deck all of Unit:
+    | name | cost |
+    | Ox   | 1    |
+zone hand per player: private
+zone side per player per Lane: public
+track boost per Unit = 0, resets on leaving side
+variant dear: set "Ox".cost = 2
+rule send:
+    for each p in players at once:
+        p chooses unit from p.hand, "to" way from Lane
+        move unit to p.side(way)
+        until unit leaves side: after send: add was(count(p.side(way))) to unit.boost
+"""
+
+
+@pytest.mark.parametrize(
+    ("marked", "old"), [("zone ‸side", "side"), ('"to" ‸way', "way"), ("move ‸unit", "unit"), ('"Ox".‸cost', "cost")]
+)
+async def test_rename_follows_the_newer_forms(editor, marked, old):
+    editor.type("modern.rules", MODERN)
+    assert await editor.problems("modern.rules") == []
+    assert await renamed(editor, "modern.rules", marked, "other") == {"modern.rules": MODERN.replace(old, "other")}
+
+
 async def test_a_group_is_not_taken_for_its_implied_member(editor):
     editor.type("sum.rules", "formula f(g: group of number) = sum(g)\n")
     wanted = {"sum.rules": "formula f(all: group of number) = sum(all)\n"}
