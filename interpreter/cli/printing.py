@@ -1,8 +1,11 @@
 """`run-ruleset print`"""
 
+import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -16,39 +19,126 @@ from interpreter.language.model.declarations import Row
 from interpreter.support import extras
 from interpreter.support.english import counted, listed
 from interpreter.support.files import write_atomically
-from interpreter.tabletop.printing.images import find_images
+from interpreter.tabletop.printing import output_folder, sizes
+from interpreter.tabletop.printing.contents import Contents, gather
 from interpreter.tabletop.printing.piece_counts import PieceCounts, count_pieces
+
+_PRINT_SHOP_BLEED = 3
+
+
+class _Output(click.Path):
+    """A PDF file, unless --format asks for a folder."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if ctx and ctx.params.get("format", "pdf") != "pdf":
+            path = click.Path(file_okay=False, writable=True, path_type=Path).convert(value, param, ctx)
+            if Path(value).suffix.lower() in (".pdf", ".png", ".json") and not os.path.isdir(value):
+                raise UsageError(f'with --format {ctx.params["format"]}, --output takes a folder, not "{value}"')
+            return path
+        path = Path(os.fsdecode(super().convert(value, param, ctx)))
+        if path.suffix.lower() != ".pdf":
+            raise UsageError(f'--output takes a file whose name ends in .pdf, not "{path}"')
+        if not (path.parent.is_dir() and os.access(path.parent, os.W_OK)):
+            raise UsageError(f'"{path}" cannot be written: "{path.parent}" is not a folder that you can write in')
+        return path
 
 
 @click.command("print")
 @click.argument("file")
-@output_files.output("--output", "Where to write. Default: the rule file's name, in this folder.", ".pdf")
+@click.option(
+    "--format",
+    type=click.Choice(["pdf", "png", "tts"], case_sensitive=False),
+    default="pdf",
+    is_eager=True,
+    help="Pages to cut up, an image for each card, or a saved object for Tabletop Simulator. Default: pdf.",
+)
+@click.option(
+    "--output",
+    type=_Output(dir_okay=False, writable=True, readable=False),
+    metavar="FILE.pdf|FOLDER",
+    help="Where to write; a folder for png and tts. Default: named after the rule file, in this folder.",
+)
 @click.option(
     "--paper", type=click.Choice(["a4", "letter"], case_sensitive=False), default="a4", help="Its size. Default: a4."
 )
+@click.option(
+    "--size",
+    default="poker",
+    metavar="SIZE",
+    help=f"Of a card: {', '.join(sizes.CARDS)}, or as in 59x86 (mm) or 2.5x3.5in. Default: poker.",
+)
+@click.option("--bleed", metavar="MM", help="Extra around each card, to be cut off. Default: 3 for png, or else 0.")
+@click.option("--backs", is_flag=True, help="Follow each page of cards with their backs, for two-sided printing.")
+@click.option("--markup", is_flag=True, help="In card text, make **this** bold, and [coin] the picture icons/coin.png.")
 @click.option("--copies", multiple=True, metavar="NAME=N", help="Print this many of a piece. May be repeated.")
 @flags.with_setup
-def command(file: str, output: Path | None, paper: str, copies: tuple[str, ...], setup: flags.Setup) -> None:
-    """Make a PDF of cards to cut out, and a rules reference.
+def command(
+    file: str,
+    format: str,
+    output: Path | None,
+    paper: str,
+    size: str,
+    bleed: str | None,
+    backs: bool,
+    markup: bool,
+    copies: tuple[str, ...],
+    setup: flags.Setup,
+) -> None:
+    """Make cards to cut out, order or play online, and a rules reference.
 
     It holds the pieces that the game uses with these players, variants and options.
     """
-    extras.require("print", "printing", "typst")
-    from interpreter.tabletop.printing.document import typeset
+    extras.require("print", "printing", "typst", *["PIL"] * (format != "pdf"))
+    from interpreter.tabletop.printing.document import document
+    from interpreter.tabletop.printing.typesetter import typesetting
 
     RUNTIME.never_wait()
+    measures = _measures(format, size, bleed)
     game = setup.load(file)
-    output = output or Path(f"{ruleset_of(game).source.path.stem}.pdf")
+    name = ruleset_of(game).source.path.stem
     asked = dict(_asked(game, text) for text in copies)
-    found = count_pieces(game)
+    has_backs = backs or format != "pdf"
+    found = count_pieces(game, find_mixed=has_backs)
     wanted = +Counter({**found.copies, **asked})
-    images = find_images(game, wanted, setup.allow)
-    output_files.keep_apart([output], game, also_read=list(images.values()))
-    document = typeset(game, wanted, images, paper)
-    write_atomically(output, document.pdf)
-    show_diagnostics(document.warnings)
+    if not wanted and format != "pdf":
+        raise UsageError("the game has no cards to make images of; --copies NAME=N adds a piece that no game creates")
+    contents = gather(game, wanted, setup.allow, markup, found.mixed if has_backs else None)
+    pictures = [picture.path for picture in contents.pictures]
+    cards = counted(wanted.total(), "card")
+    with typesetting(contents, measures) as setter:
+        if format == "pdf":
+            output = output or Path(f"{name}.pdf")
+            output_files.keep_apart([output], game, also_read=pictures)
+            write_atomically(output, document(setter, contents.cards, paper))
+            sides = ", on both sides, flipping on the long edge" * bool(contents.backs)
+            report = f"{cards} and a rules reference. Print it at actual size (100%){sides}."
+        else:
+            from interpreter.tabletop.printing import card_images, tabletop_simulator
+
+            output = output or Path(f"{name}-{format}")
+            if format == "png":
+                files, report = card_images.files(setter), _about_images(contents, cards, measures)
+            else:
+                files = tabletop_simulator.files(setter, Path(os.path.realpath(output)), name)
+                report = f"{cards}. Copy {name}.json and {name}.png into Tabletop Simulator's Saves/Saved Objects."
+            rules = f"{name}-rules.pdf", document(setter, [], paper)
+            output_folder.fill(output, f"{name}-{format}", chain(files, [rules]), [*ruleset_of(game).files, *pictures])
+        show_diagnostics(setter.warnings())
     complain(*_notes([row for row in model_of(game).rows.values() if row not in asked], found))
-    say(f"Wrote {output}: {counted(wanted.total(), 'card')} and a rules reference. Print it at actual size (100%).")
+    say(f"Wrote {output}: {report}")
+
+
+def _measures(format: str, size: str, bleed: str | None) -> sizes.Size:
+    usual = _PRINT_SHOP_BLEED if format == "png" else 0
+    measures = sizes.Size(*sizes.card_size(size), usual if bleed is None else sizes.bleed(bleed))
+    if format == "tts" and measures.bleed:
+        raise UsageError("--bleed does not go with --format tts, since nothing is cut off there")
+    return measures
+
+
+def _about_images(contents: Contents, cards: str, size: sizes.Size) -> str:
+    made = f"{counted(len(set(contents.cards)), 'front')} and {counted(len(contents.backs), 'back')} for {cards}"
+    return f"{made}, {size.width:g} × {size.height:g} mm with {size.bleed:g} mm of bleed. See copies.csv."
 
 
 def _asked(game: Game, text: str) -> tuple[Row, int]:

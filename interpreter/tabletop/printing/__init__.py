@@ -1,1 +1,1 @@
-"""A print-and-play PDF: the cards, then a reference. Python makes plain data, and the .typ files lay it out."""
+"""Cards for paper, print shops and Tabletop Simulator. Python makes plain data, and the .typ files lay it out."""

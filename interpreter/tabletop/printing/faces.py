@@ -5,7 +5,7 @@ from typing import Any
 
 from interpreter.display.colours import SUITS, colour_of
 from interpreter.language.model.declarations import Field, Model, Row, format_value
-from interpreter.tabletop.printing.wording import Paragraph, is_plain_number, is_text, words
+from interpreter.tabletop.printing.wording import is_plain_number, is_text, words
 
 Data = dict[str, Any]
 
@@ -13,7 +13,7 @@ _SIGNS = {sign for sign, _ in SUITS.values()}
 _RANK_OF_SUIT = re.compile(rf"(\d{{1,2}}|[^\W\d]+) of ({'|'.join(SUITS)})", re.IGNORECASE)
 
 
-def face(model: Model, row: Row, paragraphs: list[Paragraph], image: str | None, large_numbers: bool) -> Data:
+def face(model: Model, row: Row, paragraphs: list[Data], image: str | None, large_numbers: bool) -> Data:
     tags, numbers = [], []
     for field in row.kind.fields.values():
         if is_plain_number(row, field):

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from typing import Any
 
 import attrs
 
@@ -9,12 +10,13 @@ from interpreter import limits
 from interpreter.bots.players import RandomBot
 from interpreter.game.game import Game, model_of
 from interpreter.game.results import RuleFailure
-from interpreter.game.state import position_of
-from interpreter.language.model.declarations import Deck, Model, Row
+from interpreter.game.state import State, position_of
+from interpreter.language.model.declarations import Deck, Model, Row, Zone
 from interpreter.language.model.nodes import Const, Create, statements_in
 
 _GAMES = 100
 _CHOICES = 20_000  # in all, after which games are only set up
+_CHOICES_BETWEEN_LOOKS = 25  # for pieces that are mixed
 
 
 @attrs.frozen
@@ -23,6 +25,7 @@ class PieceCounts:
     late: Counter[Row] = attrs.Factory(Counter)  # those of the copies that are made after the first choice
     short: Counter[Row] = attrs.Factory(Counter)  # further ones that some game made, past the limit
     failure: RuleFailure | None = None  # that cut a game short
+    mixed: set[frozenset[Row]] = attrs.Factory(set)  # that lay together where some player could not see them
 
 
 @attrs.frozen
@@ -33,8 +36,16 @@ class Pile:
     deck: Deck | None
     copies: Counter[Row]
 
+    @property
+    def name(self) -> str:
+        return deck_name(self.deck) if self.deck else ""
 
-def count_pieces(game: Game) -> PieceCounts:
+
+def deck_name(deck: Deck) -> str:
+    return deck.file.stem if deck.file else deck.name
+
+
+def count_pieces(game: Game, find_mixed: bool = False) -> PieceCounts:
     """The most of each piece that any sample game has. A file with no `play:` has what its decks list."""
     model = model_of(game)
     listed: Counter[Row] = Counter()
@@ -45,19 +56,40 @@ def count_pieces(game: Game) -> PieceCounts:
     at_start: Counter[Row] = Counter()
     at_end: Counter[Row] = Counter()
     choices, failure = 0, None
+    mixed: set[frozenset[Row]] = set()
+
+    def look(state: State) -> None:
+        if find_mixed:
+            mixed.update(_mixed(model, position_of(state).view(None)))
+
     for seed in range(_GAMES):
         state, bot = game.start(seed), RandomBot(seed)
         at_start |= Counter(position_of(state).rows_on_table())
+        look(state)
         try:
             while not state.over and choices < _CHOICES:
                 state.choose(bot.choose(state))
                 choices += 1
+                if choices % _CHOICES_BETWEEN_LOOKS == 0 or state.over:
+                    look(state)
         except RuleFailure as error:
             failure = failure or error
         at_end |= Counter(position_of(state).rows_on_table())
     made = at_end - at_start
     late = made & Counter({row: max(limits.PRINTED_SPARES, listed[row] * game.players) for row in made})
-    return PieceCounts(at_start + late, late, made - late, failure)
+    return PieceCounts(at_start + late, late, made - late, failure, mixed)
+
+
+def _mixed(model: Model, holder: dict[str, Any]) -> Iterator[frozenset[Row]]:
+    """From a view of the whole table, or from a piece in it."""
+    refills = {zone.refill.name for zone in model.every(Zone) if zone.refill}
+    for zone in holder.get("zones", ()):
+        is_open = zone["visibility"] == "public" and zone["name"] not in refills
+        if unseen := {piece["name"] for piece in zone["pieces"] if not is_open or piece.get("face_down")}:
+            yield frozenset(model.rows[name] for name in unseen)
+        for piece in zone["pieces"]:
+            if "zones" in piece:
+                yield from _mixed(model, piece)
 
 
 def piles(model: Model, copies: Counter[Row]) -> list[Pile]:
@@ -70,7 +102,7 @@ def piles(model: Model, copies: Counter[Row]) -> list[Pile]:
     whole = [
         Pile(name if times[deck] == 1 else f"{name} {number}", deck, _contents(deck))
         for deck in decks
-        for name in [deck.file.stem if deck.file else deck.name]
+        for name in [deck_name(deck)]
         for number in range(1, times[deck] + 1)
     ]
     rest = Counter({row: left[row] for row in model.rows.values() if left[row]})

@@ -1,7 +1,6 @@
 // The rules reference.
-#import "cards.typ": directed, grey
+#import "text.typ": data, directed, grey, report-missing
 
-#let data = json("data.json")
 #let accent = rgb("#1f5f99")
 #set page(columns: 2, margin: 17mm, footer: context {
   text(8pt, grey, data.title + h(1fr) + counter(page).display())
@@ -17,20 +16,29 @@
 #place(top, scope: "parent", float: true, {
   text(26pt, weight: "bold", data.title)
   h(1fr)
-  text(11pt, grey, data.settings)
-  if data.description != "" { directed(data.description, block(width: 100%, above: 1em, text(11.5pt, data.description))) }
+  text(11pt, grey, data.reference.settings)
 })
 
-#for (title, items) in data.sections {
-  heading(title)
-  for (term, facts, description) in items {
-    let facts = if facts != "" { text(grey, style: "italic", facts) }
-    let entry = block(width: 100%, spacing: 0.75em, if term == "" { list([#description #facts]) } else {
-      par(hanging-indent: 1em, {
-        [#strong(term) #h(0.2em) #facts]
-        if description != "" { if facts != none { linebreak() } + description }
-      })
+#let entry(term, facts, description, style) = {
+  let facts = if facts != "" { text(grey, style: "italic", facts) }
+  if style == "code" { text(0.8em, font: "DejaVu Sans Mono", description) }
+  else if style == "point" { list([#description #facts]) }
+  else if term == "" { par(description) }
+  else {
+    par(hanging-indent: 1em, {
+      [#strong(term) #h(0.2em) #facts]
+      if description != "" { if facts != none { linebreak() } + description }
     })
-    directed(description + term, entry)
   }
 }
+
+#for (title, items) in data.reference.sections {
+  heading(title)
+  for (term, facts, description, style, depth) in items {
+    directed(description + term, context {
+      let inset = if text.dir == rtl { (right: depth * 1em) } else { (left: depth * 1em) }
+      block(width: 100%, spacing: 0.75em, inset: inset, entry(term, facts, description, style))
+    })
+  }
+}
+#report-missing

@@ -5,6 +5,7 @@ import textwrap
 from collections.abc import Iterator
 from itertools import takewhile
 from pathlib import Path
+from typing import NamedTuple
 
 from interpreter.game.game import Game, model_of, ruleset_of
 from interpreter.language.model.declarations import Field, Routine, Row
@@ -13,10 +14,15 @@ from interpreter.language.sheets.cell_values import key
 from interpreter.language.syntax import tree
 from interpreter.support.text_encodings import decode
 
-Paragraph = tuple[str, str]  # a style that cards.typ knows, and the text
-
+PRINTED_COLUMNS = ("text", "image", "back image")  # each has a place of its own on the card
 _CALL = re.compile(r"\s*(\w+)\s*(?:\(([\w\s,-]*)\))?\s*")
 _NUMBER = re.compile(r"-?\d+")
+
+
+class Paragraph(NamedTuple):
+    style: str  # one that cards.typ knows
+    text: str
+    caption: str = ""
 
 
 def words(name: str) -> str:
@@ -58,11 +64,11 @@ class Wording:
 
     def of(self, row: Row) -> list[Paragraph]:
         said = column(row, "text") or row.description
-        paragraphs = [("plain", said)] if said else list(self._rule_text(row))
+        paragraphs = [Paragraph("plain", said)] if said else list(self._rule_text(row))
         for field in filter(is_text, row.kind.fields.values()):
-            if key(field.name) not in ("text", "image") and (text := field.column.values[row.index]):
+            if key(field.name) not in PRINTED_COLUMNS and (text := field.column.values[row.index]):
                 is_flavour = key(field.name) in ("flavour", "flavor")
-                paragraphs.append(("aside", text if is_flavour else f"{heading(field.name)}: {text}"))
+                paragraphs.append(Paragraph("aside", text, "" if is_flavour else heading(field.name)))
         return paragraphs
 
     def _rule_text(self, row: Row) -> Iterator[Paragraph]:
@@ -73,10 +79,10 @@ class Wording:
                 continue
             calls = list(self._calls(field, text)) if field.form == "rule" else []
             if field.form == "formula" or (field.form == "rule" and sum(f.form == "rule" for f in coded) > 1):
-                yield "label", words(field.name)
-            yield from calls or [("code", text)]
+                yield Paragraph("label", words(field.name))
+            yield from calls or [Paragraph("code", text)]
         for block in self._blocks.get(row.name, ()):
-            yield "code", block
+            yield Paragraph("code", block)
 
     def _calls(self, field: Field, text: str) -> Iterator[Paragraph]:
         """Text that only runs rules, in words, with what each rule does. Any other text gives nothing."""
@@ -91,9 +97,9 @@ class Wording:
             # "You" goes without saying where it is the one who acts.
             calls.append((rule, arguments[1:] if len(players) == 1 and arguments[:1] == players else arguments))
         for index, (rule, arguments) in enumerate(calls):
-            yield "action", heading(rule.name) + (f": {words(', '.join(arguments))}" if arguments else "")
+            yield Paragraph("action", heading(rule.name) + (f": {words(', '.join(arguments))}" if arguments else ""))
             if rule.description and all(later is not rule for later, _ in calls[index + 1 :]):
-                yield "gloss", rule.description
+                yield Paragraph("gloss", rule.description)
 
 
 def _block(lines: list[str], number: int) -> str:
