@@ -187,7 +187,11 @@ class _Position:
 
     def resampled(self, seat: int, seed: int) -> _Position:
         state, seats = self.state.resample(seat, seed), range(1, self.state.game.players + 1)
-        views = {each: json.dumps(state.view(each), ensure_ascii=False) for each in seats if each != seat}
+        views = {
+            each: json.dumps(position_of(state).view(each, shown=False), ensure_ascii=False)
+            for each in seats
+            if each != seat
+        }
         earlier = {seat: self.guessed[seat]} if self.guessed and seat in self.guessed else {}
         return _Position(self.wrapped, state, (), views | earlier)
 
@@ -290,12 +294,12 @@ class _Observer:
 
     def set_from(self, state: _State, player: int) -> None:
         if self.tensor is not None:
-            self.tensor[:] = self._features.of(self._position(state).state.view(player + 1))
+            self.tensor[:] = self._features.of(position_of(self._position(state).state).view(player + 1, shown=False))
 
     def string_from(self, state: _State, player: int) -> str:
         if self.tensor is None:
             return self._position(state).information(player + 1)
-        return json.dumps(self._position(state).state.view(player + 1), ensure_ascii=False)
+        return json.dumps(position_of(self._position(state).state).view(player + 1, shown=False), ensure_ascii=False)
 
 
 pyspiel.register_game(_game_type("A game from a rule file", zero_sum=False), _Game)

@@ -83,7 +83,10 @@ class _Environment(AECEnv):  # type: ignore[misc]
         seat, mask = self._seats[agent], np.zeros(self._actions.size, np.int8)
         if seat == self.game_state.player:
             mask[list(self._on_offer)] = 1
-        return {"observation": self._features.of(self.game_state.view(seat)), "action_mask": mask}
+        return {
+            "observation": self._features.of(position_of(self.game_state).view(seat, shown=False)),
+            "action_mask": mask,
+        }
 
     def render(self) -> str | None:
         """The story of the game so far, with nothing hidden."""

@@ -99,6 +99,9 @@ allow = click.option(
     type=click.Path(exists=True, file_okay=False, path_type=Path),
     help="Let the rules read files in this folder too.",
 )
+detail = click.option(
+    "--detail", is_flag=True, help="Tell every move and every change to a track, as the rules make them."
+)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 retrain = click.option("--retrain", is_flag=True, help="Train the learned bot afresh, and not from an earlier one.")
 workers = click.option("--workers", type=click.IntRange(1, 1024), metavar="N", help="Cores to use. Default: all.")

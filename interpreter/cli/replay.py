@@ -25,10 +25,11 @@ from interpreter.game.state import fault_of, position_of
 @click.option("--seat", type=int, metavar="N", help="Show only what this seat saw.")
 @click.option("--rules", metavar="FILE", help="Play it under these rules, in place of its own.")
 @click.option("--example", is_flag=True, help="Print it as an example to paste into the rules.")
+@flags.detail
 @flags.allow
 @flags.as_json
 def command(
-    file: Path, seat: int | None, rules: str | None, example: bool, allow: tuple[Path, ...], as_json: bool
+    file: Path, seat: int | None, rules: str | None, example: bool, detail: bool, allow: tuple[Path, ...], as_json: bool
 ) -> None:
     """Play a saved game again, whole or as one seat saw it."""
     if example and (as_json or seat is not None):
@@ -61,7 +62,7 @@ def command(
     else:
         # The seed would give away every deal.
         say(story.heading(game, replay.seed) if seat is None else f"{game.title}, as Player {seat} saw it")
-        say_all(story.story_lines(position_of(state).lines(seat)))
+        say_all(story.story_lines(position_of(state).story(seat, detail or bool(problem))))
         if state.result:
             say_all(story.ending_lines(state, seat))
         else:

@@ -25,10 +25,11 @@ from interpreter.support.watchers import Watcher
 @flags.bots("greedy")
 @flags.retrain
 @save_flag("Save the game as a replay. Without this, only a game in which the rules break is saved.")
+@flags.detail
 @flags.with_setup
 @flags.as_json
 def command(
-    file: str, seed: int, bots: str, retrain: bool, save: Path | None, setup: flags.Setup, as_json: bool
+    file: str, seed: int, bots: str, retrain: bool, save: Path | None, detail: bool, setup: flags.Setup, as_json: bool
 ) -> None:
     """Play one game between bots, and tell it.
 
@@ -64,7 +65,7 @@ def command(
         say_json({"title": game.title, "seed": seed, "bots": names, **view.pop("result"), "log": log, "table": view})
     else:
         say(story.heading(game, seed))
-        say_all(story.story_lines(position_of(state).lines(None)))
+        say_all(story.story_lines(position_of(state).story(None, detail)))
         say(*story.ending_lines(state), f"To see this game again, add --seed {seed}")
 
 

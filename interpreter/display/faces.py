@@ -18,7 +18,7 @@ class Face:
 
 
 def face_of(model: Model, row: Row) -> Face:
-    fields = row.kind.fields.values()
+    fields = [field for field in row.kind.fields.values() if field not in model.bookkeeping]
     values = {field: field.column.values[row.index] for field in fields if field.form == "value"}
     prose = [values.pop(field) for field in list(values) if field.type.form == "text" and field.name == "text"]
     plain = {field: model.plain(value, field.type) for field, value in values.items()}

@@ -31,7 +31,7 @@ def story_lines(lines: Iterable[Line]) -> Iterator[str]:
 def ending_lines(state: State, seat: int | None = None) -> Iterator[str]:
     """The table at the end, who won and why."""
     yield "\nThe table at the end"
-    yield from (f"  {line}" for line in table_lines(position_of(state).view(seat)))
+    yield from (f"  {line}" for line in table_lines(position_of(state).view(seat, tidy=True)))
     yield from (f"\n{line}" if index == 0 else line for index, line in enumerate(result_lines(state, seat)))
 
 

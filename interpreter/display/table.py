@@ -11,14 +11,29 @@ Data = dict[str, Any]
 
 def table_lines(view: Data) -> Iterator[str]:
     """What all share, and then each player's own. Empty zones are left out."""
-    parts = [*view["tracks"], *(zone for zone in view["zones"] if zone["size"])]
+    displayed = {(each["seat"], each["label"].casefold()) for each in view["shown"]}
+    tracks = [each for each in view["tracks"] if (each["seat"], _title(each).casefold()) not in displayed]
+    parts = [*view["shown"], *tracks, *(zone for zone in view["zones"] if zone["size"])]
     for seat, own in groupby(sorted(parts, key=lambda part: part["seat"] or 0), lambda part: part["seat"]):
         if seat:
             yield f"Player {seat}" + " (out)" * (seat in view["out"]) + " (sitting out)" * (seat in view["sitting_out"])
         for part in own:
-            shown = _pieces(part) if "pieces" in part else format_value(part["value"])
-            label = part["label"].removeprefix(f"Player {seat}'s ")
-            yield f"{'  ' * bool(seat)}{label}: {shown}"
+            shown = _pieces(part) if "pieces" in part else _value(part)
+            notes = f" ({'; '.join(_notes(part))})" * ("shown" in part)
+            yield f"{'  ' * bool(seat)}{_title(part)}{notes}: {shown}"
+
+
+def _title(part: Data) -> str:
+    label: str = part["label"].removeprefix(f"Player {part['seat']}'s ")
+    return label.replace("_", " ") if "name" in part else label
+
+
+def _value(part: Data) -> str:
+    return format_value(part["value"]) + (f" of {part['out_of']}" if "out_of" in part else "")
+
+
+def _notes(holder: Data) -> list[str]:
+    return [f"{each['label']} {_value(each)}" for each in holder.get("shown", ())]
 
 
 def _pieces(zone: Data) -> str:
@@ -29,7 +44,7 @@ def _pieces(zone: Data) -> str:
 
 
 def _piece(piece: Data) -> str:
-    notes = ["face down"] * piece.get("face_down", False)
+    notes = ["face down"] * piece.get("face_down", False) + _notes(piece)
     notes += [f"{name} {format_value(value)}" for name, value in piece.get("fields", {}).items()]
     notes += [name if value is True else f"{name} {value}" for name, value in piece.get("tracks", {}).items() if value]
     notes += [f"{zone['label']}: {_pieces(zone)}" for zone in piece.get("zones", ())]

@@ -29,11 +29,11 @@ def as_example(played: Replay | State, title: str) -> str:
     if len(model_of(game).seat_range) > 1:
         settings.append(f"players = {game.players}")
     settings += game.variants
-    given = ruleset_of(game).portable_options()
+    given, own = ruleset_of(game).portable_options(), repr((state.seed, position_of(state).picks))
     for option in model_of(game).every(Option):
         if option.name in given:
             values = given[option.name] if option.per_player else [given[option.name]]
-            written = [_written(game, option, value, decks) for value in values]
+            written = [_written(game, option, value, decks, own) for value in values]
             settings.append(f"{option.name} = " + (f"[{', '.join(written)}]" if len(set(written)) > 1 else written[0]))
     for cell, change in model_of(game).changed_cells.items():
         piece, _, field = cell.rpartition(".")
@@ -58,10 +58,11 @@ def _quoted(text: str) -> str:
     return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
-def _written(game: Game, option: Option, value: Any, decks: dict[str, str]) -> str:
+def _written(game: Game, option: Option, value: Any, decks: dict[str, str], own: str) -> str:
+    """A deck's name is made from what is the example's `own`, so that two examples can be pasted into one file."""
     if not isinstance(value, DeckList):
         return _quoted(value) if option.type.form == "text" else format_value(value)
-    name = f"{option.name}_{hashlib.sha256(repr(value.rows).encode()).hexdigest()[:6]}"
+    name = f"{option.name}_{hashlib.sha256(repr((value.rows, own)).encode()).hexdigest()[:6]}"
     if name not in model_of(game).names:
         rows = [[cell.replace("|", "\\|").replace("\n", "; ") for cell in row] for row in value.rows]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]

@@ -9,9 +9,8 @@ from interpreter.engine.machine import events
 from interpreter.engine.machine.accessors import offer_at, offer_count, row_of
 from interpreter.engine.machine.choices import write_offer
 from interpreter.engine.machine.layout import CHANCE, NOTHING, Cell, Log, Offer
-from interpreter.engine.machine.lookalikes import chooser_knows
 from interpreter.engine.machine.subset import Cells
-from interpreter.engine.machine.tuples import is_out_of_sight, named_count, named_piece
+from interpreter.engine.machine.tuples import named_count
 from interpreter.game.log_reader import A_PIECE, Namer, Reader, SeenOffer, plain
 from interpreter.game.results import Choice
 from interpreter.language.model.types import Type
@@ -43,20 +42,6 @@ def choices(program: Program, cells: Cells) -> tuple[Choice, ...]:
     weights = [cells[offer_at(cells, index) + Offer.WEIGHT] for index in indices]
     total = sum(weights)
     return tuple(Choice(label, weight / total) for label, weight in zip(labels, weights, strict=True))
-
-
-def choices_by_piece(program: Program, cells: Cells) -> dict[int, list[int]]:
-    """The choices that name each piece, as what is chosen or as what offers it."""
-    found: dict[int, list[int]] = {}
-    for index in range(offer_count(cells)):
-        at, code = offer_at(cells, index), program.code
-        pieces = {named_piece(code, cells, at, member) for member in range(1, named_count(code, cells, at) + 1)}
-        # Pointing at an unknown piece in another's hand would tell the order of that hand.
-        named = {x for x in pieces if not is_out_of_sight(code, cells, x) or chooser_knows(cells, x)}
-        named.add(cells[at + Offer.SOURCE])
-        for piece in named - {NOTHING}:
-            found.setdefault(piece, []).append(index)
-    return found
 
 
 def _made_unique(labels: list[str]) -> list[str]:

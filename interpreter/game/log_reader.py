@@ -11,7 +11,7 @@ from interpreter.engine.compiler.program import Program
 from interpreter.engine.machine.layout import NOTHING, Code
 from interpreter.language.model.declarations import Row, Track, Zone, format_value
 from interpreter.language.model.types import Type
-from interpreter.support.english import a, listed
+from interpreter.support.english import listed
 
 A_PIECE = Type("piece")
 BETWEEN_MEMBERS = " + "  # of a group, in a label
@@ -74,6 +74,11 @@ class Reader:
         return SeenOffer(entry, place, source, self.value(entry.type))
 
 
+def a_kind(noun: str) -> str:
+    """By its spelling, even for "an unit", since programs may rely on what `observations` says."""
+    return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
+
+
 class Seat(int):
     """A player, where a number would be read differently."""
 
@@ -113,7 +118,7 @@ class Namer:
         return f"Player {value}" if isinstance(value, Seat) else format_value(value)
 
     def piece(self, piece: SeenPiece) -> str:
-        return piece.row.name if self.among(piece.seats) else self.place(piece) or a(piece.row.kind.name.lower())
+        return piece.row.name if self.among(piece.seats) else self.place(piece) or a_kind(piece.row.kind.name.lower())
 
     def place(self, piece: SeenPiece) -> str:
         """Where it lies, if that is there for all to see."""

@@ -11,9 +11,9 @@ from interpreter.engine.machine.at_once import is_veiled
 from interpreter.engine.machine.codes import Event, Outcome
 from interpreter.engine.machine.layout import CHANCE, EventAt, Log
 from interpreter.engine.machine.seats import HAS_LOST, RETURNS, SITS_OUT
-from interpreter.game.log_reader import A_PIECE, Namer, Reader, SeenPiece, SeenZone, seats_in
+from interpreter.game.log_reader import A_PIECE, Namer, Reader, SeenPiece, SeenZone, a_kind, seats_in
 from interpreter.language.model.declarations import Zone
-from interpreter.support.english import a, listed, plural
+from interpreter.support.english import listed, plural
 
 _LONGEST_STOCK_LIST = 20
 _CUT_SHORT = "… and more, which is too long to tell"
@@ -32,8 +32,12 @@ def events(log: Sequence[int], start: int = Log.HEADER_SIZE) -> Iterator[int]:
 
 
 def narrate(program: Program, log: Sequence[int], seat: int | None, start: int = Log.HEADER_SIZE) -> Iterator[Line]:
+    return within_limits(_lines(program, log, seat, start), program, log, start)
+
+
+def within_limits(lines: Iterable[Line], program: Program, log: Sequence[int], start: int) -> Iterator[Line]:
     told = 0
-    for line in _lines(program, log, seat, start):
+    for line in lines:
         told += 1 + len(line.text) // 100
         if told > limits.STORY_LINES:
             yield Line("say", _CUT_SHORT, line.span)
@@ -44,8 +48,8 @@ def narrate(program: Program, log: Sequence[int], seat: int | None, start: int =
 
 
 def _lines(program: Program, log: Sequence[int], seat: int | None, start: int) -> Iterator[Line]:
-    narrator = _Narrator(program, seat)
-    told = _as_learnt(program, log, seat, start)
+    narrator = Narrator(program, seat)
+    told = as_learnt(program, log, seat, start)
     for (kind, pc), run in groupby(told, lambda event: (log[event + EventAt.KIND], log[event + EventAt.PC])):
         readers, span = (Reader(program, log, event + EventAt.DATA) for event in run), program.image.spans[pc]
         if kind in (Event.CREATED, Event.MOVED):
@@ -56,7 +60,7 @@ def _lines(program: Program, log: Sequence[int], seat: int | None, start: int) -
             yield from filter(None, (narrator.line(Event(kind), reader, span) for reader in readers))
 
 
-def _as_learnt(program: Program, log: Any, seat: int | None, start: int) -> Iterator[int]:
+def as_learnt(program: Program, log: Any, seat: int | None, start: int) -> Iterator[int]:
     """The events to tell. Where players choose at once, a seat learns of the others' choices when all are made."""
     veiled: list[int] = []
     for event in takewhile(lambda event: event < log[Log.STORY_END], events(log, start)):
@@ -89,7 +93,7 @@ def verdict(outcome: str, winners: Sequence[int]) -> str:
 
 def _unnamed(pieces: Sequence[SeenPiece]) -> str:
     kind = pieces[0].row.kind.name.lower()
-    return a(kind) if len(pieces) == 1 else f"{len(pieces)} {plural(kind)}"
+    return a_kind(kind) if len(pieces) == 1 else f"{len(pieces)} {plural(kind)}"
 
 
 def _is_stock(pieces: Sequence[SeenPiece]) -> bool:
@@ -97,7 +101,7 @@ def _is_stock(pieces: Sequence[SeenPiece]) -> bool:
     return len(pieces) > _LONGEST_STOCK_LIST and not any(piece.seats for piece in pieces)
 
 
-class _Narrator(Namer):
+class Narrator(Namer):
     _reason = ""  # a `because` is told just before what it explains
     _question = ""  # and an `asking` just before its choice
 

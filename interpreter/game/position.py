@@ -12,10 +12,11 @@ import attrs
 from interpreter.diagnostics import Span, UsageError
 from interpreter.engine.machine import at_once, memory
 from interpreter.engine.machine.codes import Outcome, Status
-from interpreter.engine.machine.layout import Cell, Code, EventAt, Frame, Log, Piece
+from interpreter.engine.machine.layout import NOTHING, WAITING, Cell, Code, EventAt, Frame, Log, Piece
 from interpreter.engine.machine.runtime import RUNTIME
-from interpreter.game import failures, inspection, narration, views
+from interpreter.game import failures, inspection, narration, storytelling, views
 from interpreter.game.log_reader import seats_in
+from interpreter.game.pointing import pointers
 from interpreter.game.results import Choice, Result, RuleFailure
 from interpreter.game.ruleset import Ruleset
 from interpreter.language.model.declarations import Routine, Row
@@ -122,6 +123,17 @@ class Position:
         """What a bot draws its random numbers by."""
         return at_once.choice_key(self.cells)
 
+    @property
+    def own_pass(self) -> tuple[int, int] | None:
+        """While players choose at once: the same for all of one player's picks."""
+        return (self.cells[Cell.PLAYER], self.cells[Cell.CHOICES_BEFORE]) if self.cells[Cell.AT_ONCE] else None
+
+    def choices_known_to(self, seat: int) -> int:
+        """By players. While they choose at once, each knows only of their own."""
+        if not self.cells[Cell.AT_ONCE]:
+            return self.cells[Cell.CHOICES]
+        return at_once.choices_seen(self.cells) if seat == self.player else self.cells[Cell.CHOICES_BEFORE]
+
     def advance(self, pick: int) -> bool:
         """Runs to the next stop. False if the rules broke."""
         if self.shown is not None:
@@ -201,6 +213,19 @@ class Position:
     def lines(self, seat: int | None, start: int = Log.HEADER_SIZE) -> Iterator[narration.Line]:
         return narration.narrate(self.ruleset.program, self.log, seat, start)
 
+    def story(self, seat: int | None, detail: bool = False, start: int = Log.HEADER_SIZE) -> Iterator[narration.Line]:
+        """As a person would tell it, unless every `detail` is wanted."""
+        return (narration.narrate if detail else storytelling.tell)(self.ruleset.program, self.log, seat, start)
+
+    @property
+    def log_end(self) -> int:
+        return self.log[Log.END]
+
+    def _work_out(self, formula: Routine, argument: int) -> int:
+        scratch = self.entering(formula)
+        scratch.cells[Cell.ARGUMENT] = argument
+        return scratch.answer if scratch.advance(WAITING) else NOTHING
+
     def result(self, seat: int | None) -> Result | None:
         cells, program = self.cells, self.ruleset.program
         if cells[Cell.STATUS] != Status.OVER:
@@ -213,14 +238,18 @@ class Position:
         payoffs = {each: cells[Cell.PAYOFFS + each] for each in range(1, program.model.seats + 1)}
         return Result(_OUTCOMES[cells[Cell.OUTCOME]], seats_in(cells[Cell.WINNERS]), payoffs, reason)
 
-    def view(self, seat: int | None, pointing: bool = False) -> dict[str, Any]:
+    def view(self, seat: int | None, pointing: bool = False, tidy: bool = False, shown: bool = True) -> dict[str, Any]:
         result, is_asked = self.result(seat), seat is None or seat == self.player
+        question, work_out = self.question() if is_asked else "", self._work_out if shown else None
+        marks = None
+        if pointing and self.player is not None:
+            marks = pointers(self.ruleset.program, self.cells, self.log, question, is_asked)
         lists = result and {"winners": list(result.winners), "payoffs": list(result.payoffs.values())}
         return {
             "seat": seat,
             "player": self.player,
-            **views.table(self.ruleset.program, self.cells, seat, pointing and is_asked and self.player is not None),
-            "question": self.question() if is_asked else "",
+            **views.table(self.ruleset.program, self.cells, seat, work_out, marks, tidy),
+            "question": question,
             "choices": [choice.label for choice in self.labelled()] if is_asked else [],
             "result": attrs.asdict(result) | lists if result and lists else None,
         }

@@ -1,23 +1,37 @@
 """What one seat knows now, as JSON-ready data. docs/python.md describes its shape."""
 
 import json
+from collections.abc import Callable
 from typing import Any
 
 from interpreter.engine.compiler.program import Program
 from interpreter.engine.compiler.state_plan import per_of
 from interpreter.engine.machine import layout, memory, tracks, zones
+from interpreter.engine.machine.codes import Status
 from interpreter.engine.machine.layout import NOTHING, Cell, Frame, Per, Piece
 from interpreter.engine.machine.subset import Cells
-from interpreter.game.inspection import choices_by_piece, members, sight
+from interpreter.game.displays import Shown
+from interpreter.game.inspection import members, sight
 from interpreter.game.log_reader import Namer, Seat, SeenPiece, SeenZone, plain, seats_in
-from interpreter.language.model.declarations import Kind, Track, Zone
+from interpreter.game.pointing import Pointers
+from interpreter.language.model.declarations import Kind, Routine, Row, Track, Zone
+from interpreter.language.model.types import Type
 
 Data = dict[str, Any]
 
 
-def table(program: Program, cells: Cells, seat: int | None, pointing: bool = False) -> Data:
-    """With `pointing`, a piece that is on offer lists the `choices` that name it."""
-    viewer = _Viewer(program, cells, seat, choices_by_piece(program, cells) if pointing else {})
+def table(
+    program: Program,
+    cells: Cells,
+    seat: int | None,
+    work_out: Callable[[Routine, int], int] | None,
+    pointers: Pointers | None,
+    tidy: bool,
+) -> Data:
+    """Displays need `work_out`. With `pointers`, what is on offer lists the `choices` that name it. A `tidy` table has
+    no bookkeeping.
+    """
+    viewer = _Viewer(program, cells, seat, pointers or Pointers({}, set(), set()), work_out, tidy)
     model = program.model
     running = [program.image.meanings[cells[frame + Frame.ROUTINE]] for frame, _ in memory.frames(cells)]
     turn = cells[cells[Cell.FP] + Frame.TURN]
@@ -33,13 +47,24 @@ def table(program: Program, cells: Cells, seat: int | None, pointing: bool = Fal
             for key in track.keys
             if viewer.sees(track, key)
         ],
-    }
+    } | ({"shown": viewer.shown.general(model.seats)} if work_out else {})
 
 
 class _Viewer(Namer):
-    def __init__(self, program: Program, cells: Cells, seat: int | None, offered: dict[int, list[int]]) -> None:
+    def __init__(
+        self,
+        program: Program,
+        cells: Cells,
+        seat: int | None,
+        pointers: Pointers,
+        work_out: Callable[[Routine, int], int] | None,
+        tidy: bool,
+    ) -> None:
         super().__init__(program, seat)
-        self._offered = offered
+        self._pointers, self._tidy, self._offered = pointers, tidy, pointers.choices
+        self._unseen = program.model.bookkeeping if tidy else set()
+        displays, is_over = program.model.displays if work_out else [], cells[Cell.STATUS] == Status.OVER
+        self.shown = Shown(displays, work_out or (lambda *_: NOTHING), self._single, seat, is_over)
         self._cells, self._code, self._plan = cells, program.code, program.plan
         hosted = [part for part in self._plan.plans if per_of(part) == Per.PIECE]
         self._parts = {
@@ -59,10 +84,14 @@ class _Viewer(Namer):
         }
 
     def sees(self, track: Track, key: int) -> bool:
-        return self.among(tracks.track_viewers(self._code, self._cells, self._plan.plans[track], key))
+        viewers = tracks.track_viewers(self._code, self._cells, self._plan.plans[track], key)
+        return self.among(viewers) and track not in self._unseen
 
     def track(self, track: Track, key: int) -> Any:
-        value = sight(self.program, self._cells, self._cells[self._plan.address(track, key)], track.type)
+        return self._single(self._cells[self._plan.address(track, key)], track.type)
+
+    def _single(self, item: int, of: Type) -> Any:
+        value = sight(self.program, self._cells, item, of)
         return self.value(value) if isinstance(value, SeenPiece | SeenZone | Seat) else value
 
     def zone(self, zone: Zone, key: int) -> Data:
@@ -74,11 +103,17 @@ class _Viewer(Namer):
         if zone.visibility == "private" and not self.among(zones.viewers(self._code, self._cells, address)):
             # Their real order would tell when each one arrived.
             pieces.sort(key=lambda piece: (piece["name"] is None, piece["name"] or "", json.dumps(piece)))
-        return {**self.heading(zone, key), "visibility": zone.visibility, "size": len(inside), "pieces": pieces}
+        holder = zones.holder_of(self._code, self._cells, address)
+        extras = {"shown": self.shown.of_zone(zone, key, holder), "choices": self._offered.get(address)}
+        found = {**self.heading(zone, key), "visibility": zone.visibility, "size": len(inside), "pieces": pieces}
+        return found | {name: value for name, value in extras.items() if value}
 
     def _point(self, inside: list[int], pieces: list[Data]) -> None:
         """Copies are offered once, so a known piece stands for the first that looks the same and is on offer."""
-        looks = [json.dumps(shown) if shown["name"] else piece for piece, shown in zip(inside, pieces, strict=True)]
+        looks = [
+            json.dumps(shown | {"about": 0}, sort_keys=True) if shown["name"] else piece
+            for piece, shown in zip(inside, pieces, strict=True)
+        ]
         firsts: dict[str | int, list[int] | None] = {}
         for piece, look in zip(inside, looks, strict=True):
             firsts[look] = firsts.get(look) or self._offered.get(piece)
@@ -101,5 +136,31 @@ class _Viewer(Namer):
         parts = self._parts[row.kind] if known or zone.visibility not in ("private", "hidden") else []
         marks = {self.on_piece(p): self.track(p, piece) for p in parts if isinstance(p, Track) and self.sees(p, piece)}
         attached = [self.zone(part, piece) for part in parts if isinstance(part, Zone)]
-        extras = {"fields": revealed_alone, "tracks": marks, "zones": [each for each in attached if each["size"]]}
+        extras = {
+            "fields": revealed_alone,
+            "tracks": marks,
+            "zones": [each for each in attached if each["size"] or "choices" in each],
+        }
+        holder = zones.holder_of(self._code, cells, cells[piece + Piece.ZONE])
+        figures = self.shown.of_piece(row.kind, piece, holder) if known else []
+        extras["shown"] = [each for each in figures if not (self._tidy and self._is_printed(row, each))]
+        if self._tidy:
+            extras |= self._marks(piece, row, zone, holder if known else NOTHING)
         return shown | {name: value for name, value in extras.items() if value}
+
+    def _is_printed(self, row: Row, shown: Data) -> bool:
+        field = row.kind.fields.get(shown["label"])
+        return field is not None and field.form == "value" and field.column.values[row.index] == shown["value"]
+
+    def _marks(self, piece: int, row: Row, zone: Zone, holder: int) -> Data:
+        """`holder` is NOTHING for a piece that this seat does not know."""
+        cells, is_partners = self._cells, zone.visibility == "others" and holder != NOTHING
+        fields = (field for field in row.kind.fields.values() if field.revealed_alone and is_partners)
+        is_in_sight = self.among(cells[piece + Piece.KNOWN]) and zone.visibility not in ("hidden", "top only")
+        return {
+            "told": [field.name for field in fields if cells[piece + self._plan.places[field]] >> holder & 1],
+            "picked": piece in self._pointers.picked,
+            "about": piece in self._pointers.about
+            and is_in_sight
+            and (zone.visibility == "public" or holder == self.seat),
+        }

@@ -1,10 +1,13 @@
 """The little grammar that messages need."""
 
+import re
 from collections.abc import Sequence
+
+_BEGINS_WITH_A_VOWEL = re.compile(r"(?!uni[cfoqtv]|use|ut[ie]|eu|one\b)[aeiou]|hour|hono|heir")  # by its sound
 
 
 def a(noun: str) -> str:
-    return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
+    return f"{'an' if _BEGINS_WITH_A_VOWEL.match(noun) else 'a'} {noun}"
 
 
 def plural(noun: str) -> str:

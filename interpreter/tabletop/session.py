@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import threading
+from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 from interpreter.bots import bot
 from interpreter.bots.background import BACKGROUND, is_ready
@@ -56,12 +58,16 @@ class Session:
     def resumed(cls, game: Game, replay: Replay, seats: Sequence[str]) -> Session:
         if replay.manual:
             raise UsageError('chance was chosen by hand in this replay, so it cannot be resumed; "replay" shows it')
+        seats = (*seats, *[OPPONENT] * game.players)[: game.players]
         return cls(game, seats, replay.seed, replay.labels, replay.version)
 
     def under(self, game: Game) -> Session:
         """The same game under edited rules, as far as it still fits."""
-        seats = (self.seats + (OPPONENT,) * game.players)[: game.players]
-        return Session(game, seats, self.seed, self.script or self.labels, self._version)
+        seats = [name if _is_there(game, name) else OPPONENT for name in (*self.seats, *[OPPONENT] * game.players)]
+        seats = seats[: game.players]
+        session = Session(game, seats, self.seed, self.script or self.labels, self._version)
+        session.authors = self.authors if self.script else dict(self._answers)
+        return session
 
     @property
     def humans(self) -> list[int]:
@@ -93,7 +99,7 @@ class Session:
         if not 0 <= index < len(self.state.choices):
             raise IllegalChoice("that is not on offer")
         if self.needs_answer:
-            self._answers.append(len(self.labels))
+            self._answers[len(self.labels)] = self.state.player or 0
             self.script = []
         self.labels.append(self.state.choices[index].label)
         try:
@@ -111,7 +117,15 @@ class Session:
         """Back to the last choice that a person made."""
         if not self._answers:
             raise IllegalChoice("there is nothing to undo")
-        self.rewind(self._answers[-1])
+        self.rewind(max(self._answers))
+
+    def last_answer(self, seat: int | None = None) -> int | None:
+        """Where that person's last choice is among the labels; or anyone's."""
+        return max((step for step, chooser in self._answers.items() if seat in (None, chooser)), default=None)
+
+    def answers_from(self, step: int) -> Counter[int]:
+        """How many choices each person has made from there on."""
+        return Counter(chooser for at, chooser in self._answers.items() if at >= step)
 
     def rewind(self, step: int) -> None:
         self._follow(self.labels[:step])
@@ -131,14 +145,25 @@ class Session:
         start = follow(self.game, self.seed, (), version=self._version)
         self.state, self.failure = start.state, start.failure
         self.labels: list[str] = []
-        self._answers: list[int] = []  # where people's choices are among the labels
+        self._answers: dict[int, int] = {}  # where people's choices are among the labels, and whose they are
         for label in labels:
             offered = [choice.label for choice in self.state.choices]
             if label not in offered:
                 break
             self.choose(offered.index(label))
         self.fitted = len(self.labels)
+        # Whose choices the script has. In a saved game, the one that did not fit is taken to be the present player's.
+        self.authors = {self.fitted: self.state.player or 0}
         self.script = labels if self.fitted < len(labels) else []
+
+
+def _is_there(game: Game, name: str) -> bool:
+    """An edit may have taken a strategy away."""
+    with suppress(UsageError):
+        if name != HUMAN:
+            check_name(game, name)
+        return True
+    return False
 
 
 def one_human(game: Game, opponent: str = OPPONENT) -> list[str]:
@@ -151,10 +176,13 @@ def hint(state: State) -> int:
     return bot(adviser, len(position_of(state).picks)).choose(state)
 
 
-def shortfall(session: Session) -> str:
-    """Says how much of the game was lost, without naming a choice, which may have been another seat's secret."""
+def shortfall(session: Session, seat: int | None = 0) -> str:
+    """Says how much of the game was lost. It names the choice only to its own seat, or to the designer, who is None."""
     fitted, wanted = session.fitted, len(session.script)
-    return f"Choice {fitted + 1} of {wanted} no longer fits, so the game goes on from there." if wanted else ""
+    if not wanted:
+        return ""
+    name = f", “{session.script[fitted]}”," * (seat is None or 0 != seat == session.authors.get(fitted))
+    return f"Choice {fitted + 1} of {wanted}{name} no longer fits, so the game goes on from there."
 
 
 def training_note(session: Session) -> str:

@@ -27,16 +27,16 @@ Where a choice has the same name as one of these, put / before the command."""
 
 
 class Terminal:
-    def __init__(self, session: Session) -> None:
-        self._session = session
+    def __init__(self, session: Session, detail: bool = False) -> None:
+        self._session, self._detail = session, detail
         self._seat = session.humans[0] if len(session.humans) == 1 else None  # whose secrets are on the screen
-        self._told: dict[int | None, int] = {}  # how many lines of its log each seat has read
+        self._told: dict[int | None, int] = {}  # how far into the log each seat has read
         self._training = ""  # what was last said of it
         self._saved: tuple[Path, list[str]] | None = None
         self._commands: dict[str, Callable[[str], None]] = {
             "card": self._card,
             "table": lambda _: self._show(),
-            "log": lambda _: say_wrapped(story.story_lines(position_of(session.state).lines(self._seat))),
+            "log": lambda _: say_wrapped(story.story_lines(position_of(session.state).story(self._seat, detail))),
             "hint": self._hint,
             "undo": self._undo,
             "save": self._save,
@@ -93,13 +93,14 @@ class Terminal:
         self._seat = seat
 
     def _catch_up(self) -> None:
-        lines = list(position_of(self._session.state).lines(self._seat))
-        say_wrapped(story.story_lines(lines[self._told.get(self._seat, 0) :]))
-        self._told[self._seat] = len(lines)
+        position, told = position_of(self._session.state), self._told.get(self._seat)
+        lines = position.story(self._seat, self._detail, told) if told else position.story(self._seat, self._detail)
+        say_wrapped(story.story_lines(lines))
+        self._told[self._seat] = position.log_end
 
     def _show(self) -> None:
-        view = position_of(self._session.state).view(self._seat)
-        stress(f"\nThe table{': ' * bool(view['phases'])}{', '.join(view['phases'])}", "title")
+        view = position_of(self._session.state).view(self._seat, tidy=not self._detail)
+        stress(f"\nThe table{': ' * bool(view['phases'])}{', '.join(view['phases']).replace('_', ' ')}", "title")
         say_wrapped(f"  {line}" for line in table_lines(view))
         stress(f"\nPlayer {self._seat}: {view['question'] or 'your choice'}", "question")
         say_wrapped(menu.menu_lines(view["choices"]))
@@ -139,10 +140,14 @@ class Terminal:
         if not session.can_undo:
             say("There is nothing to undo.")
             return
+        (chooser,) = session.answers_from(session.last_answer() or 0)
+        if (
+            chooser != self._seat
+            and ask(f"That takes back Player {chooser}'s choice. Type yes to do so. ").strip() != "yes"
+        ):
+            return
         session.undo()
-        self._told = {
-            seat: min(told, len(list(position_of(session.state).lines(seat)))) for seat, told in self._told.items()
-        }
+        self._told = {seat: min(told, position_of(session.state).log_end) for seat, told in self._told.items()}
         say("Undone.")
 
     def _save(self, name: str) -> None:

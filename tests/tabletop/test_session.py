@@ -50,6 +50,7 @@ def test_taking_an_edit_back_restores_the_game_until_a_person_chooses(rules):
     edited = session.under(interpreter.load(rules))
     assert edited.labels == session.labels[:4]
     assert shortfall(edited) == "Choice 5 of 6 no longer fits, so the game goes on from there."
+    assert ["Boast" in shortfall(edited, seat) for seat in (1, 2, None)] == [True, False, True]
     assert edited.under(game).labels == session.labels
     edited.choose(1)
     assert edited.under(game).labels == [*session.labels[:4], "Wait"]

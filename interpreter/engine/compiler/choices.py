@@ -37,6 +37,7 @@ def choose(out: Emitter, node: Choose) -> None:
     entry = out.image.entry(offered, out.unit.copies.fate(node.local), form=form)
     out.sources[node.local] = node.source
     if node.most is not None:
+        out.image.gathering |= {entry: local} if node.source.type.member.form == "piece" else {}
         _choose_several(out, node, entry, expressions.snapshot(out, node.most, out.register()))
         return
     restart, done = out.place(Label()), Label()

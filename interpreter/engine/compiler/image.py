@@ -49,6 +49,7 @@ class Image:
         self.callers: dict[int, Span] = {}  # of the call that each return address follows
         self.roots: dict[int, tuple[tuple[int, bool], ...]] = {}
         self.endings: dict[int, Ending] = {}  # by the address of its END
+        self.gathering: dict[int, int] = {}  # for the entry of a choice of several pieces, the register with the picks
         self.texts: list[str] = []
         self._labels = Counter[int]()
         self.unwritten: list[Routine] = []

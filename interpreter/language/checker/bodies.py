@@ -81,7 +81,7 @@ def check_all(checker: Checker) -> None:
 
 def _keep(checker: Checker, routine: Routine, scope: Scope) -> None:
     checker.diagnostics += scope.diagnostics
-    checker.model.routines.append(routine)
+    checker.model.routines += [routine] * (not routine.only_shows)
     for lasting in scope.lastings:
         checker.model.lastings.append(lasting)
         checker.model.hooks += lasting.hooks

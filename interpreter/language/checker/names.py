@@ -122,7 +122,7 @@ def member_of(scope: Scope, node: tree.Member, subject: Expr) -> Expr:
         scope.note(node.name, declared)
         return keyed(scope, span, declared, subject)
     if given.form == "piece" and name.lower() in PIECE_PROPERTIES:
-        scope.model.uses_owners |= name.lower() == "owner"
+        scope.model.uses_owners |= name.lower() == "owner" and not (scope.routine and scope.routine.only_shows)
         return _property(scope, span, subject, name.lower())
     return _no_member(scope, node, subject, declared)
 

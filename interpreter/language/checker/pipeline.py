@@ -11,6 +11,7 @@ from interpreter.language.checker import (
     components,
     conditions,
     decks,
+    displays,
     expressions,
     hooks,
     options,
@@ -82,6 +83,7 @@ def _check(checker: Checker, settings: Settings) -> None:
     _define_unnamed(checker, pairs)
     card_text.define(checker, texts, [node for node in nodes if isinstance(node, tree.Card)])
     bodies.check_all(checker)
+    displays.check_values(checker)
     _link(checker)
     overrides.change_copies(checker, cells)
     conditions.check(checker)
@@ -174,6 +176,10 @@ def _define_unnamed(checker: Checker, pairs: Pairs) -> None:
                 routines.define_script(checker, node)
             case tree.Always():
                 routines.define_always(checker, node)
+            case tree.Show():
+                displays.define(checker, node)
+            case tree.Hide():
+                displays.hide(checker, node)
             case tree.Example():
                 routines.define_example(checker, node)
             case tree.Hook():

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from interpreter.language.checker import adjustments, passing, two_keys
+from interpreter.language.checker import adjustments, display_leaks, passing, two_keys
 from interpreter.language.checker.context import Checker
 from interpreter.language.checker.leaks import leak_warnings
 from interpreter.language.model import nodes
@@ -54,7 +54,7 @@ def warn(checker: Checker) -> None:
     if model.seat_range[-1] > 1:
         _losing_in_turn(checker, lines)
         _telling_choices(checker, lines, in_play)
-        checker.warnings += [*leak_warnings(model), *passing.warnings(lines)]
+        checker.warnings += [*leak_warnings(model), *passing.warnings(lines), *display_leaks.warnings(checker, lines)]
 
 
 def _rows_in_play(checker: Checker, lines: list[Stmt]) -> set[Row]:
@@ -88,7 +88,7 @@ def _unused(checker: Checker, in_play: set[Row]) -> None:
             continue
         if each in checker.changed:
             message = f'the track "{each.name}" is set and never read, so it has no effect on the game'
-            hint = "read it in a rule; or, if it is only there to be shown or measured, in an example"
+            hint = "read it in a rule; or, if it is only there to be seen or measured, in a show line or an example"
             checker.warn(each.span, "never-read", message, hint)
         else:
             checker.warn(each.span, "unused", f'the {each.noun} "{each.name}" is never used', "use it, or take it out")

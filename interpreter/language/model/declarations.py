@@ -242,6 +242,7 @@ class Routine(Declared):
     hooks: list[Hook] = attrs.Factory(list)  # those on this routine, in order, but not those of variants that are off
     hook: Hook | None = None  # the one that this routine carries out
     ends_effects: bool = False
+    only_shows: bool = False  # it is part of a display
 
     @property
     def noun(self) -> str:
@@ -273,6 +274,21 @@ class Example:
     routine: Routine
     settings: Settings
     seed: int
+
+
+@attrs.frozen(eq=False)
+class Display:
+    """Its formulas take the keys of its subject: a player, a piece, or those of a zone."""
+
+    label: str
+    span: Span
+    subject: Kind | Zone | None  # None for the game, or for each player
+    value: Routine
+    most: Routine | None
+    condition: Routine | None
+    private: bool
+    at_end: bool
+    by_second_key: dict[tuple[Routine, Zone], Routine] = attrs.Factory(dict)  # made as they are needed
 
 
 @attrs.frozen(eq=False)
@@ -316,6 +332,8 @@ class Model:
     legal: list[Routine] = attrs.Factory(list)
     always: list[Routine] = attrs.Factory(list)
     examples: list[Example] = attrs.Factory(list)
+    displays: list[Display] = attrs.Factory(list)
+    bookkeeping: set[Track | Field] = attrs.Factory(set)  # what players are not shown
     warnings: list[Diagnostic] = attrs.Factory(list)
     _by_sort: dict[type, list[Any]] = attrs.Factory(dict)
 

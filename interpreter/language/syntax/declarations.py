@@ -95,6 +95,17 @@ class Reader(StatementReader):
             case "always":
                 check = tree.Expect(span, self.expression(parts[1]), self.text_clause(parts[2]))
                 return tree.Always(span, check, description=about)
+            case "show":
+                _, label, subject, _, value, most, guard, *notes = parts
+                _, per, _, keys = subject.children if subject else [None] * 4
+                said = {note.children[0].word for note in notes[1::2]}
+                about_it = optional_name(per), tuple(map(new_name, keys.children[::2])) if keys else ()
+                figures = self.optional(most and most.children[2]), self.clause(guard)
+                return tree.Show(
+                    span, text(label), *about_it, self.expression(value), *figures, "private" in said, "at" in said
+                )
+            case "hide":
+                return tree.Hide(span, listed_names(parts[1]))
             case "example":
                 settings = tuple(self._setting(part.children) for part in parts[3:-2:2] if part)
                 return tree.Example(span, parts[1].content, settings, self.statements(*parts[-2:]), description=about)

@@ -43,6 +43,12 @@ def local_names(tokens: Sequence[Token]) -> Iterator[str]:
     """The locals and parameters of one line."""
     picking = tokens[0].kind == "TEXT"
     in_header = in_parameters = has_picked = False
+    if tokens[0].word == "show":  # its names after "as" may be two
+        yield from (
+            after.text
+            for word, after in zip(tokens[4:5], tokens[7:8], strict=False)
+            if word.word == "as" and tokens[6].word == ","
+        )
     before, last = "", tokens[0]
     for token in tokens:
         word = token.word

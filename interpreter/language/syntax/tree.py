@@ -367,6 +367,23 @@ class Always(Declaration):
 
 
 @attrs.frozen(eq=False)
+class Show(Declaration):
+    label: Constant
+    per: Name | None
+    names: tuple[Name, ...]
+    value: Expression
+    most: Expression | None
+    condition: Expression | None
+    private: bool
+    at_end: bool
+
+
+@attrs.frozen(eq=False)
+class Hide(Declaration):
+    names: tuple[Name, ...]
+
+
+@attrs.frozen(eq=False)
 class Example(Declaration):
     title: str
     settings: tuple[Setting, ...]

@@ -1,106 +1,44 @@
 """What a page may ask for. Each action runs on a worker thread, and gives JSON-ready data."""
 
+import threading
 from collections.abc import Callable
 from itertools import islice
-from typing import Any, TypeVar
 
 import attrs
 
 from interpreter.diagnostics import UsageError
 from interpreter.game.example_export import as_example
-from interpreter.game.game import Game, ruleset_of
+from interpreter.game.game import Game, model_of, ruleset_of
 from interpreter.game.replays import Replay
 from interpreter.game.seeds import fresh_seed
 from interpreter.game.state import position_of
-from interpreter.limits import SEATS, STORY_LINES
+from interpreter.limits import STORY_LINES
+from interpreter.support.english import counted, listed
 from interpreter.tabletop import session as sessions
-from interpreter.tabletop.session import Session, shortfall
+from interpreter.tabletop.session import Session
 from interpreter.tabletop.web import scenes
+from interpreter.tabletop.web.requests import Request
 from interpreter.tabletop.web.scenes import Data
-from interpreter.tabletop.web.shared_session import SharedSession
-
-DESIGNER = "designer"
+from interpreter.tabletop.web.shared_session import Note, Proposal, SharedSession
 
 _MOST_AT_ONCE = 50  # so that a game between bots still shows its progress
-_T = TypeVar("_T")
-
-
-class Request:
-    """A page's JSON, checked as it is read."""
-
-    def __init__(self, shared: SharedSession, data: Data) -> None:
-        self._shared, self._data = shared, data
-
-    def optional(self, name: str, sort: type[_T]) -> _T | None:
-        return None if self._data.get(name) is None else self.needed(name, sort)
-
-    def needed(self, name: str, sort: type[_T]) -> _T:
-        value = self._data.get(name)
-        if not isinstance(value, sort) or type(value) is not sort:
-            raise UsageError(f'"{name}" must be of type {sort.__name__}')
-        return value
-
-    def texts(self, name: str) -> list[str] | None:
-        values: list[Any] | None = self.optional(name, list)
-        if any(type(value) is not str for value in values or ()):
-            raise UsageError(f'"{name}" must be a list of texts')
-        return values
-
-    @property
-    def is_seated(self) -> bool:
-        """False where several people share a screen, and none has said who is at it."""
-        view, session = self._data.get("view"), self._shared.session
-        is_gone = type(view) is int and session.game.players < view <= SEATS  # as after an edit to `players`
-        return len(session.humans) < 2 or not (view is None or is_gone)
-
-    @property
-    def seat(self) -> int | None:
-        """Whose view it asks for; None only if it asks for the designer's by name."""
-        if self._data.get("view") == DESIGNER:
-            return None
-        seat, session = self.optional("view", int), self._shared.session
-        if not self.is_seated or (seat is not None and not 1 <= seat <= SEATS):
-            raise UsageError('"view" must be a seat, or "designer"')
-        return seat if seat and seat <= session.game.players else next(iter(session.humans), 1)
-
-    @property
-    def step(self) -> int:
-        step, last = self.optional("step", int), len(self._shared.session.labels)
-        return last if step is None else max(0, min(step, last))
-
-    @property
-    def is_current(self) -> bool:
-        return self.needed("revision", int) == self._shared.revision
-
-    def insist_on_current(self) -> None:
-        if not self.is_current:
-            raise UsageError("The game has moved on since then.")
-
-    def insist_on_chooser(self) -> None:
-        self.insist_on_current()
-        session = self._shared.session
-        if self.seat not in (None, session.state.player) or session.state.player not in session.humans:
-            raise UsageError("It is not your choice.")
-
-    def insist_on_designer(self) -> None:
-        if self.seat is not None:
-            raise UsageError("Only the designer's view is sent this.")
+_MOST_NOTES, _LONGEST_NOTE = 100, 1_000  # for each seat in a game
+_HINTING = threading.Lock()  # one at a time, so that hints cannot take every core
 
 
 def scene(shared: SharedSession, request: Request) -> Data:
     with shared.lock:
-        return (
-            scenes.scene(shared, request.seat, request.step)
-            if request.is_seated
-            else scenes.lobby(shared, request.step)
-        )
+        return scenes.scene(shared, request) if request.is_seated else scenes.lobby(shared, request)
+
+
+def rules(shared: SharedSession, _: Request) -> Data:
+    return scenes.rules(model_of(shared.session.game))
 
 
 def choose(shared: SharedSession, request: Request) -> None:
     with shared.lock:
         request.insist_on_chooser()
-        shared.session.choose(request.needed("choice", int))
-        shared.changed()
+        shared.choose(request.needed("choice", int))
 
 
 def advance(shared: SharedSession, request: Request) -> None:
@@ -108,8 +46,8 @@ def advance(shared: SharedSession, request: Request) -> None:
     with shared.lock:
         if not request.is_current:
             return
-        revision, seat = shared.revision, request.seat
-    for _ in range(_MOST_AT_ONCE if request.optional("all", bool) else 1):
+        revision, seat, left = shared.revision, request.seat, _MOST_AT_ONCE if request.optional("all", bool) else 1
+    while left:
         with shared.lock:
             session, state = shared.session, shared.session.state.copy()
             is_bot, passes = session.is_bots_turn, session.must_pass and seat in (None, state.player)
@@ -120,8 +58,7 @@ def advance(shared: SharedSession, request: Request) -> None:
         with shared.lock:
             if shared.revision != revision:
                 return
-            session.choose(choice)
-            shared.changed()
+            left -= shared.choose(choice)  # no guest would ask again after a pick that none of them hears of
             revision = shared.revision
 
 
@@ -129,49 +66,113 @@ def hint(shared: SharedSession, request: Request) -> Data:
     with shared.lock:
         request.insist_on_chooser()
         state = shared.session.state.copy()
-    return {"choice": sessions.hint(state)}
+    with _HINTING:
+        return {"choice": sessions.hint(state)}
 
 
-def undo(shared: SharedSession, request: Request) -> None:
+def undo(shared: SharedSession, request: Request) -> Data | None:
+    """A guest takes back their own last choice, once the other people agree."""
     with shared.lock:
-        shared.session.undo()
-        shared.changed()
+        guest, step = request.guest, shared.session.last_answer(request.guest)
+        if step is None:
+            raise UsageError("There is nothing to undo.")
+        if guest is None:
+            return _take_back(shared, request, step)
+        request.insist_on_current()
+        _settle(shared, Proposal(step, guest, frozenset(shared.session.humans) - {guest}))
+        return None
 
 
-def rewind(shared: SharedSession, request: Request) -> None:
+def consent(shared: SharedSession, request: Request) -> None:
     with shared.lock:
         request.insist_on_current()
-        shared.session.rewind(request.step)
+        proposal = shared.proposal
+        if proposal is None or request.seat not in proposal.waiting:
+            raise UsageError("Nobody is waiting for you to agree.")
+        if request.needed("agrees", bool):
+            _settle(shared, proposal._replace(waiting=proposal.waiting - {request.seat}))
+        else:
+            shared.proposal = None
+            shared.changed()
+
+
+def _settle(shared: SharedSession, proposal: Proposal) -> None:
+    shared.proposal = proposal
+    if proposal.waiting:
         shared.changed()
+    else:
+        shared.rewind(proposal.step)
+
+
+def rewind(shared: SharedSession, request: Request) -> Data | None:
+    with shared.lock:
+        request.insist_on_current()
+        return _take_back(shared, request, request.step)
+
+
+def _take_back(shared: SharedSession, request: Request, step: int) -> Data | None:
+    """If other people would lose choices, it gives a question, to be answered with `sure`."""
+    own = request.seat if request.is_seated else None
+    lost = {seat: count for seat, count in sorted(shared.session.answers_from(step).items()) if seat != own}
+    if lost and shared.session.humans[1:]:
+        if not request.optional("sure", bool):
+            theirs = listed([f"{counted(count, 'choice')} by Player {seat}" for seat, count in lost.items()])
+            return {"question": f"This takes back {theirs}."}
+        request.insist_on_current()
+    shared.rewind(step)
+    return None
+
+
+def note(shared: SharedSession, request: Request) -> None:
+    """For the designer to read afterwards."""
+    text = " ".join(request.needed("text", str).split())
+    with shared.lock:
+        seat = request.seat or 0
+        if not 0 < len(text) <= _LONGEST_NOTE or sum(each.seat == seat for each in shared.notes) >= _MOST_NOTES:
+            raise UsageError(f"A note has from 1 to {_LONGEST_NOTE:,} letters, and a seat may leave {_MOST_NOTES}.")
+        shared.notes.append(Note(request.step, seat, text))
 
 
 def new(shared: SharedSession, request: Request) -> None:
+    """With the options that the table was started with, and not those of a saved game."""
     with shared.lock:
         game, seats, seed = shared.session.game, request.texts("seats"), request.optional("seed", int)
-        variants = request.texts("variants")
+        variants, players = request.texts("variants"), len(seats) if seats else game.players
         settings = attrs.evolve(
-            ruleset_of(game).settings,
-            players=len(seats) if seats and len(seats) != game.players else ruleset_of(game).settings.players,
-            variants=ruleset_of(game).settings.variants if variants is None else tuple(variants),
+            shared.usual,
+            players=shared.usual.players
+            if players == model_of(game).seat_range[0] and not shared.usual.players
+            else players,
+            variants=game.variants if variants is None else tuple(variants),
         )
-        game = (
-            game
-            if settings == ruleset_of(game).settings
-            else Game(ruleset_of(game).source, settings, ruleset_of(game).limits)
-        )
-        shared.changed(Session(game, seats or shared.session.seats, fresh_seed() if seed is None else seed))
-        if shared.errors:  # the edit may have taken away only a variant, a seat or a bot of the game before
-            shared.reload()
+        if settings != ruleset_of(game).settings:
+            Game(
+                ruleset_of(game).source,
+                attrs.evolve(settings, options={}),
+                ruleset_of(game).limits,
+                needs_to_be_legal=False,
+            )
+            game = shared.game_for(ruleset_of(game).source, settings)[0]
+        shared.replace(Session(game, seats or shared.session.seats, fresh_seed() if seed is None else seed), settings)
 
 
 def open_replay(shared: SharedSession, request: Request) -> None:
-    """Plays it under the rules that are being served, whichever it names."""
+    """Plays it under the rules that are being served, unless it is plainly of another game."""
     replay = Replay.read("the saved game", request.needed("text", str).encode(errors="replace"))
     with shared.lock:
-        game = Game(ruleset_of(shared.session.game).source, replay.settings, ruleset_of(shared.session.game).limits)
+        ruleset = ruleset_of(shared.session.game)
+        game = Game(ruleset.source, replay.settings, ruleset.limits)
         session = Session.resumed(game, replay, replay.bots or sessions.one_human(game))
-        edited = "" if replay.is_of(game) else "It was saved under other rules. "
-        shared.changed(session, f"Opened. {edited}{shortfall(session)}".strip())
+        is_renamed = (
+            not replay.is_of(game) and replay.rules is not None and replay.rules.name != ruleset.source.path.name
+        )
+        if replay.rules and is_renamed and (session.script or not replay.labels):
+            raise UsageError(
+                f"That is a game of {replay.rules.name}, and does not fit {game.title}. Nothing has changed."
+            )
+        shared.replace(
+            session, replay.settings, "Opened." + " It was saved under other rules." * (not replay.is_of(game))
+        )
 
 
 def replay(shared: SharedSession, request: Request) -> Data:
@@ -192,15 +193,23 @@ def cause(shared: SharedSession, request: Request) -> Data:
     """The rule behind a line of a seat's log. It may be a hidden card's, or tell which way a secret choice went."""
     with shared.lock:
         request.insist_on_designer()
-        state, seat, number = shared.session.state, request.optional("seat", int), request.needed("line", int)
-        lines = position_of(state).lines(seat if seat is None else position_of(state).seat(seat))
+        state, seat, number = (
+            shared.session.state_at(request.step),
+            request.optional("seat", int),
+            request.needed("line", int),
+        )
+        lines = position_of(state).story(seat and position_of(state).seat(seat), bool(request.optional("detail", bool)))
         line = next(islice(lines, number, None), None) if 0 <= number <= STORY_LINES else None
         if line is None:
             raise UsageError("The log has no such line.")
         return scenes.source(state.game, line.span)
 
 
-ACTIONS: dict[str, Callable[[SharedSession, Request], Data | None]] = {
-    "open": open_replay,
-    **{each.__name__: each for each in (scene, choose, advance, hint, undo, rewind, new, replay, example, cause)},
+Action = Callable[[SharedSession, Request], Data | None]
+
+FOR_GUESTS: dict[str, Action] = {
+    each.__name__: each for each in (scene, rules, choose, advance, hint, undo, consent, note)
 }
+ACTIONS: dict[str, Action] = (
+    FOR_GUESTS | {"open": open_replay} | {each.__name__: each for each in (rewind, new, replay, example, cause)}
+)

@@ -13,10 +13,11 @@ from interpreter.display.story import heading, result_lines
 from interpreter.game import RUNTIME
 from interpreter.game.game import Game, model_of, ruleset_of
 from interpreter.game.state import position_of
-from interpreter.language.model.declarations import Kind, Model, Row, Strategy, Track, Variant, Zone
+from interpreter.language.model.declarations import Declared, Kind, Model, Routine, Row, Strategy, Track, Variant, Zone
 from interpreter.language.project.paths import RULES_SUFFIX, resolved
 from interpreter.support.text_encodings import decode
-from interpreter.tabletop.session import HUMAN, OPPONENT, training_note
+from interpreter.tabletop.session import HUMAN, OPPONENT, shortfall, training_note
+from interpreter.tabletop.web.requests import Request
 from interpreter.tabletop.web.shared_session import SharedSession
 
 Data = dict[str, Any]
@@ -26,36 +27,50 @@ _MOST_PROBLEMS = 30
 _LINES_AROUND = 8
 
 
-def lobby(shared: SharedSession, step: int) -> Data:
-    """What anyone may know: it is all that is on the screen between two people who share it."""
-    session, game = shared.session, shared.session.game
+def lobby(shared: SharedSession, request: Request) -> Data:
+    """What anyone may know: it is all that is on the screen between two people who share it.
+
+    A guest is sent nothing that quotes the rule files or names a path.
+    """
+    session, game, guest, proposal = shared.session, shared.session.game, request.guest, shared.proposal
     broken = "The rules broke during this game." if session.failure else ""
-    return {
-        "revision": shared.revision,
+    notices = shortfall(session, request.seat if request.is_seated else 0), training_note(session)
+    shown: Data = {
+        "revision": request.revision,
+        "guest": guest,
         "title": game.title,
         "settings": heading(game),
         "seats": session.seats,
-        "setup": _setup(model_of(game)),
         "player": session.state.player,
-        "step": step,
-        "steps": len(session.labels),
-        "can_undo": session.can_undo,
+        "step": min(request.step, request.steps),
+        "steps": request.steps,
+        "can_undo": session.last_answer(guest) is not None,
+        "proposal": proposal and {"seat": proposal.seat, "waiting": sorted(proposal.waiting)},
         "compiled": RUNTIME.compiled,
-        "notice": f"{shared.notice} {training_note(session)}".strip(),
+        "notice": " ".join(filter(None, [shared.notice * (guest is None), *notices])),
+        "errors": [],
+        "warnings": [],
+        "broken": broken,
+    }
+    if guest is not None:
+        return shown
+    return shown | {
+        "setup": _setup(model_of(game)),
         "errors": shared.errors[:_MOST_PROBLEMS],
         "warnings": [str(each) for each in game.warnings[:_MOST_PROBLEMS]],
         "broken": "The edited rules break at the start. This is the last good game." if shared.failed_start else broken,
     }
 
 
-def scene(shared: SharedSession, seat: int | None, step: int) -> Data:
+def scene(shared: SharedSession, request: Request) -> Data:
     """With no seat, the designer's: only that has the seed, and a failure's message, which may name any card."""
-    session, model = shared.session, model_of(shared.session.game)
-    state = session.state_at(step)
-    view, lines = position_of(state).view(seat, pointing=True), list(position_of(state).lines(seat))
+    session, model, seat = shared.session, model_of(shared.session.game), request.seat
+    state, detail = session.state_at(request.step), bool(request.optional("detail", bool)) and request.guest is None
+    view = position_of(state).view(seat, pointing=True, tidy=True)
+    lines = list(position_of(state).story(seat, detail))
     skipped = max(0, len(lines) // _PAGE_LINES - 1) * _PAGE_LINES  # in jumps, so that the page seldom redraws them all
     is_now, is_asked = state is session.state, seat in (None, state.player)
-    shown = lobby(shared, step) | {
+    shown = lobby(shared, request) | {
         "view": view,
         "faces": [_face(model, model.rows[name]) for name in names_in(view)],
         "colours": COLOURS,
@@ -70,6 +85,14 @@ def scene(shared: SharedSession, seat: int | None, step: int) -> Data:
         shown["settings"] = heading(session.game, session.seed)
         shown["failure"] = str(shared.failed_start or session.failure or "")
     return shown
+
+
+def rules(model: Model) -> Data:
+    """The designer's own comments: on the game, on how it goes, and on each phase and each variant that is on."""
+    parts: list[Declared] = [each for each in model.every(Routine) if each.form == "phase"]
+    parts += [each for each in model.every(Variant) if each.on]
+    goal = [each.description for each in (model, model.play) if each and each.description]
+    return {"goal": goal, "parts": [[each.name, each.description] for each in parts if each.description]}
 
 
 def source(game: Game, span: Span) -> Data:

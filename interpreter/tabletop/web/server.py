@@ -1,4 +1,4 @@
-"""Serves the page and its actions, to this computer alone."""
+"""Serves the page and its actions, to this computer alone, or to whoever has a link."""
 
 import asyncio
 import errno
@@ -22,8 +22,12 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from interpreter import limits
 from interpreter.diagnostics import RulesError, UsageError
+from interpreter.display.console import complain
 from interpreter.game.results import IllegalChoice
-from interpreter.tabletop.web.actions import ACTIONS, Request
+from interpreter.tabletop.web.actions import ACTIONS, FOR_GUESTS
+from interpreter.tabletop.web.keeper import Keeper
+from interpreter.tabletop.web.links import Links
+from interpreter.tabletop.web.requests import Request
 from interpreter.tabletop.web.shared_session import SharedSession
 
 _LOOPBACK = "127.0.0.1"
@@ -35,35 +39,59 @@ _HEADERS = {
     "require-trusted-types-for 'script'",
     "X-Content-Type-Options": "nosniff",
     "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
     "Cache-Control": "no-store",
 }
 _LONGEST_REQUEST = 2 * limits.REPLAY_BYTES  # a replay, quoted
+_LONGEST_FROM_A_GUEST = 8_192
+_MOST_CONNECTIONS = 500
 _LONGEST_WAIT_SECONDS = 20
 _GLANCE_SECONDS = 0.025
 _STOPPING_SECONDS = 0.2
 
 
-def listen(port: int, or_any: bool = False) -> socket.socket:
+def listen(port: int, or_any: bool = False, host: str | None = None) -> socket.socket:
+    host = host or _LOOPBACK
     try:
-        return socket.create_server((_LOOPBACK, port))
-    except OSError as error:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except (OSError, TypeError) as error:
+        if getattr(error, "errno", 0) not in (errno.EADDRINUSE, errno.EACCES):
+            raise UsageError(f'--host takes one of this computer\'s own addresses, and "{host}" is not one') from None
         if or_any:
-            return listen(0)
-        cause = "another program has it" if error.errno == errno.EADDRINUSE else "it is not allowed"
+            return listen(0, host=host)
+        cause = "another program has it" if getattr(error, "errno", 0) == errno.EADDRINUSE else "it is not allowed"
         raise UsageError(f"port {port} cannot be used, since {cause}; choose another with --port") from None
 
 
+def address_of(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    host = socket.gethostname() if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
+    return f"http://{host}:{port}/"
+
+
 class Server(uvicorn.Server):
-    def __init__(self, shared: SharedSession, listener: socket.socket) -> None:
-        self.address = f"http://{_LOOPBACK}:{listener.getsockname()[1]}/"
-        self._shared, self._listener = shared, listener
+    def __init__(
+        self, shared: SharedSession, listener: socket.socket, links: Links | None = None, keeper: Keeper | None = None
+    ) -> None:
+        """With `links`, every action needs one. A key is sent in a header, which no other site can make a page add."""
+        self.address = address_of(listener)
+        self.on_stop: Callable[[], None] = lambda: None
+        self._shared, self._listener, self._links, self._keeper = shared, listener, links, keeper
+        self._keeping_error = ""
         # Read once, so that no request ever names a path.
         page = Path(__file__).with_name("page").iterdir()
         self._files = {file.name: (file.read_bytes(), _TYPES[file.suffix]) for file in page if file.suffix in _TYPES}
-        routes = [Route("/api/{action}", self._act, methods=["POST"]), Route("/{name:path}", self._file)]
-        app = Starlette(routes=routes, middleware=[Middleware(_OwnPagesOnly)])
-        headers = list(_HEADERS.items())
-        super().__init__(uvicorn.Config(app, log_level="error", headers=headers, ws="none", proxy_headers=False))
+        routes = [Route("/api/{action}", self._admit, methods=["POST"]), Route("/{name:path}", self._file)]
+        app = Starlette(routes=routes, middleware=[] if links else [Middleware(_OwnPagesOnly)])
+        config = uvicorn.Config(
+            app,
+            log_level="error",
+            headers=list(_HEADERS.items()),
+            ws="none",
+            proxy_headers=False,
+            limit_concurrency=_MOST_CONNECTIONS,
+        )
+        super().__init__(config)
 
     def serve_forever(self) -> None:
         stop = threading.Event()
@@ -75,33 +103,79 @@ class Server(uvicorn.Server):
             stop.set()
             watcher.join()
 
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """Here, since a signal ends the program before `run` returns."""
+        await super().shutdown(sockets)
+        self._keep()
+        with self._shared.lock:
+            self.on_stop()
+
+    def _keep(self) -> None:
+        try:
+            if self._keeper and self._links:
+                self._keeper.keep(self._shared, self._links)
+        except (UsageError, OSError) as error:
+            complain(*[f"error: {error}"] * (str(error) != self._keeping_error))
+            self._keeping_error = str(error)
+
     async def _file(self, request: requests.Request) -> Response:
         found = self._files.get(request.path_params["name"] or "index.html")
         return Response(found[0], media_type=found[1]) if found else PlainTextResponse("There is no such page.", 404)
 
-    async def _act(self, request: requests.Request) -> Response:
-        name, shared = request.path_params["action"], self._shared
+    async def _admit(self, request: requests.Request) -> Response:
+        if self._links is None:
+            return await self._act(request, None)
+        link = self._links.find(request.headers.get("authorization", "").removeprefix("Bearer "))
+        if link is None:
+            return PlainTextResponse("This link does not open this table. Ask its host for a new one.", 401)
+        if not link.admits():
+            return PlainTextResponse("This link has asked for too much at once. Wait a moment.", 429)
+        link.under_way += 1
+        try:
+            return await self._act(request, link.guest)
+        finally:
+            link.under_way -= 1
+
+    def _perform(self, name: str, request: Request) -> Any:
+        result = ACTIONS[name](self._shared, request)
+        self._keep()
+        if name == "scene" and result is not None and self._links:
+            result["shared"] = True
+            result |= {"links": self._links.listed(self._shared.session.humans)} if request.guest is None else {}
+        return result
+
+    async def _act(self, request: requests.Request, guest: int | None) -> Response:
+        name = request.path_params["action"]
         if name != "wait" and name not in ACTIONS:
             return PlainTextResponse("There is no such action.", 404)
+        if name != "wait" and guest is not None and name not in FOR_GUESTS:
+            return PlainTextResponse("Only the designer's link can do that.", 403)
         try:
-            asked = Request(shared, await _json_of(request))
-            work = asyncio.ensure_future(self._wait(asked) if name == "wait" else _apart(ACTIONS[name], shared, asked))
+            longest = _LONGEST_REQUEST if guest is None else _LONGEST_FROM_A_GUEST
+            asked = Request(
+                self._shared, await asyncio.wait_for(_json_of(request, longest), _LONGEST_WAIT_SECONDS), guest
+            )
+            work = asyncio.ensure_future(self._wait(asked) if name == "wait" else _apart(self._perform, name, asked))
             while not work.done():
                 if self.should_exit:
                     work.cancel()
                     return PlainTextResponse("The server is stopping.", 503)
                 await asyncio.wait([work], timeout=_STOPPING_SECONDS)
             return Response(json.dumps(work.result()), media_type="application/json")
-        except (UsageError, RulesError, IllegalChoice, requests.ClientDisconnect) as error:
+        except (UsageError, RulesError, IllegalChoice, requests.ClientDisconnect, TimeoutError) as error:
             return PlainTextResponse(str(error).encode(errors="replace"), 400)
 
-    async def _wait(self, request: Request) -> dict[str, int]:
+    async def _wait(self, request: Request) -> dict[str, int | None]:
         """Answers when the game or its rules change."""
+        revision = known = request.optional("revision", int)
         for _ in range(int(_LONGEST_WAIT_SECONDS / _GLANCE_SECONDS)):
-            if self._shared.revision != request.optional("revision", int):
+            if self._shared.lock.acquire(blocking=False):  # half way through a change, the count could tell a secret
+                revision = request.revision
+                self._shared.lock.release()
+            if revision != known:
                 break
             await asyncio.sleep(_GLANCE_SECONDS)
-        return {"revision": self._shared.revision}
+        return {"revision": revision}
 
 
 async def _apart(action: Callable[..., Any], *arguments: Any) -> Any:
@@ -135,15 +209,15 @@ class _OwnPagesOnly:
         await app(scope, receive, send)
 
 
-async def _json_of(request: requests.Request) -> dict[str, Any]:
+async def _json_of(request: requests.Request, longest: int) -> dict[str, Any]:
     # A form on another site cannot send this type.
     if request.headers.get("content-type", "").partition(";")[0].strip() != "application/json":
         raise UsageError("a request must be of type application/json")
     body = bytearray()
     async for chunk in request.stream():
         body += chunk
-        if len(body) > _LONGEST_REQUEST:
-            raise UsageError(f"a request may have at most {_LONGEST_REQUEST:,} bytes")
+        if len(body) > longest:
+            raise UsageError(f"a request may have at most {longest:,} bytes")
     try:
         data = json.loads(body)
     except (ValueError, RecursionError):

@@ -3,6 +3,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
+from interpreter.tabletop.session import Session
 from tests.tabletop import duel
 
 MINE, THEIRS = duel.hand(1), duel.hand(2)
@@ -115,7 +116,7 @@ def test_saving_reloads_and_an_error_leaves_the_last_good_game(page, serve, rule
     expect(page.locator("#problems")).to_be_empty()
     rules.with_name("beasts.csv").write_text("name,copies,might,text\nGorgon,6,1,Stares.\n")
     expect(card(page, "Gorgon").first).to_contain_text("Stares.")
-    expect(page.locator("#notice")).to_contain_text("Choice 1 of 4 no longer fits")
+    expect(page.locator("#notice")).to_contain_text(f"Choice 1 of 4, “{MINE[0]}”, no longer fits")
 
 
 def test_the_designers_tools_ask_first(page, serve, rules, tmp_path):
@@ -123,6 +124,7 @@ def test_the_designers_tools_ask_first(page, serve, rules, tmp_path):
     sit(page, address)
     card(page, MINE[0]).click()
     expect(page.locator("#choices")).to_contain_text("Boast")
+    page.check("#detail")
     press(page, "stock is shuffled")
     press(page, "Go on")
     expect(page.locator("dialog mark")).to_have_text("22 shuffle stock")
@@ -155,3 +157,91 @@ def test_names_and_text_stay_text(page, serve, rules):
         expect(page.locator(place)).to_contain_text(markup)
     expect(card(page, "__proto__")).to_be_visible()
     assert page.locator("img, #bold").count() == 0
+
+
+def test_a_double_click_and_a_held_key_make_one_choice(page, serve, rules):
+    address, shared = serve(rules, ["human", "human"])
+    sit(page, address)
+    press(page, "I am Player 1")
+    page.locator("button.choice").first.focus()
+    page.keyboard.down("Enter")
+    expect(page.locator(".curtain")).to_contain_text("Pass to Player 2")
+    page.keyboard.down("Enter")
+    page.keyboard.up("Enter")
+    page.locator(".curtain button").dispatch_event("click", {"detail": 2})
+    page.wait_for_timeout(200)
+    assert (len(shared.session.labels), duel.named_in(page.content())) == (1, set())
+
+
+def test_a_reload_keeps_the_view_but_never_in_a_bots_seat(page, serve, rules):
+    address, shared = serve(rules, ["human", "human"])
+    sit(page, address)
+    page.select_option("#view", "2")
+    expect(card(page, THEIRS[0])).to_be_visible()
+    page.reload()
+    expect(card(page, THEIRS[0])).to_be_visible()
+    shared.replace(Session(shared.session.game, ["human", "random"], duel.SEED), shared.settings)
+    expect(card(page, MINE[0])).to_be_visible()
+    expect(page.locator("#view")).to_have_value("playing")
+
+
+def test_undo_asks_before_it_drops_another_persons_move(page, serve, rules):
+    address, shared = serve(rules, ["human", "human"])
+    shared.choose(0)
+    sit(page, address)
+    press(page, "I am Player 2")
+    page.keyboard.press("?")
+    expect(page.locator("#notice")).to_contain_text("Hint:")
+    press(page, "Undo")
+    expect(page.locator("dialog")).to_contain_text("This takes back 1 choice by Player 1.")
+    assert len(shared.session.labels) == 1
+    press(page, "Take it back")
+    expect(page.locator(".curtain")).to_contain_text("Pass to Player 1")
+    assert (shared.session.labels, page.inner_text("#notice")) == ([], "")
+
+
+def test_new_game_keeps_the_seats_when_their_number_changes(page, serve, rules):
+    sit(page, serve(rules)[0])
+    press(page, "New game")
+    page.locator("[name=seats]").last.select_option("human")
+    page.select_option("[name=players]", "3")
+    assert [each.input_value() for each in page.locator("[name=seats]").all()] == ["human", "human", "greedy"]
+
+
+def test_displays_marks_and_rules_are_on_the_page(page, serve, rules):
+    duel.edit(
+        rules,
+        "play:",
+        """show "Cards" per player = count(it.hand) out of 2
+show "might" per Card = worth(it) + 100
+zone nest per 1 to 2: public
+# Keep your best beast.
+play:""",
+    )
+    duel.edit(
+        rules,
+        "    for each p in players:\n        p chooses card",
+        """    seat(1) chooses 2 both from seat(1).hand
+    seat(1) chooses n from 1 to 2 asking "Which nest for {first(both)}?"
+    move first(both) to nest(n)
+    for each p in players:
+        p chooses card""",
+    )
+    address, shared = serve(rules)
+    sit(page, address)
+    expect(page.locator(".near .shown")).to_have_text("Cards2 of 2")
+    assert int(card(page, MINE[0]).locator("mark").inner_text()) == 100 + int(
+        card(page, MINE[0]).locator("s").inner_text()
+    )
+    card(page, MINE[1]).click()
+    expect(page.locator(".card.picked")).to_have_attribute("data-name", MINE[1])
+    card(page, MINE[0]).click()
+    expect(page.locator(".card.about")).to_have_attribute("data-name", MINE[1])
+    page.locator('[data-zone="nest 2"] .pieces').click()
+    expect(page.locator('[data-zone="nest 2"] .card')).to_have_count(1)
+    card(page, MINE[0]).dispatch_event("pointerdown", {"pointerType": "touch"})
+    expect(page.locator("dialog h2")).to_have_text(MINE[0])
+    page.keyboard.press("Escape")
+    press(page, "Rules")
+    expect(page.locator("dialog")).to_contain_text("Keep your best beast.")
+    assert len(shared.session.labels) == 3

@@ -11,9 +11,12 @@ from click.testing import CliRunner
 
 import interpreter
 from interpreter.cli import main
+from interpreter.game.example_export import as_example
 from interpreter.game.examples import run_examples
+from interpreter.game.replays import Replay
 from interpreter.tabletop.session import Session
-from interpreter.tabletop.web.actions import ACTIONS, Request
+from interpreter.tabletop.web.actions import ACTIONS
+from interpreter.tabletop.web.requests import Request
 from interpreter.tabletop.web.server import listen
 from interpreter.tabletop.web.shared_session import SharedSession
 from tests.paths import ROOT
@@ -132,14 +135,44 @@ def test_the_last_good_game_stays_whatever_is_wrong(rules):
     assert (shared.errors, shared.failed_start, shared.session.labels) == ([], None, session.labels)
 
 
-def test_a_new_game_gets_past_a_variant_that_an_edit_took_away(rules):
-    shared = desk_of(rules)
-    act(shared, "new", variants=["lowball"])
-    duel.edit(rules, "lowball", "misere")
+def test_settings_that_an_edit_rules_out_are_left_out_until_it_is_taken_back(rules):
+    shared, good = desk_of(rules), rules.read_text()
+    act(shared, "new", variants=["lowball"], seats=["human"] * 3)
+    rules.write_text(good.replace("lowball", "misere").replace("2 to 3", "2"))
     shared.reload()
-    assert "lowball" in shared.errors[0]
-    act(shared, "new", variants=[])
-    assert (shared.errors, act(shared, "scene")["setup"]["variants"][0]["name"]) == ([], "misere")
+    assert (shared.errors, shared.session.game.players, shared.session.game.variants) == ([], 2, ())
+    assert 'no variant called "lowball"' in shared.notice
+    rules.write_text(good)
+    shared.reload()
+    assert (shared.notice, shared.session.game.players, shared.session.game.variants) == ("Reloaded.", 3, ("lowball",))
+
+
+def test_a_saved_games_options_do_not_outlast_it(rules, own_cache):
+    shared, saved = desk_of(rules), Session(interpreter.load(rules, options={"Dragon.might": 9}), ["human"] * 2, 1)
+    act(shared, "choose", choice=0)
+    act(shared, "open", text=saved.replay().as_text(rules.parent))
+    assert Replay.read(shared.notice.partition("kept as ")[2]).labels == (duel.hand(1)[0],)
+    shared.reload()
+    assert "keeps its own options" in shared.notice
+    act(shared, "new")
+    assert shared.session.game.options == {}
+
+
+def test_another_games_save_changes_nothing(rules):
+    shared, other = desk_of(rules), Session(interpreter.load("starter"), ["human"] * 2, 1)
+    other.choose(0)
+    act(shared, "choose", choice=0)
+    with pytest.raises(interpreter.UsageError, match=r"That is a game of starter\.rules"):
+        act(shared, "open", text=other.replay().as_text(rules.parent))
+    assert len(shared.session.labels) == 1
+
+
+def test_two_examples_with_one_deck_list_go_in_one_file(tmp_path):
+    (tmp_path / "mine.txt").write_text("4 Dust\n")
+    text = (ROOT / "tests/analysis/balance/ring.rules").read_text()
+    game = interpreter.loads(text, options={"list": str(tmp_path / "mine.txt")})
+    text += "".join(as_example(game.start(seed), f"Seed {seed}") for seed in (1, 2))
+    assert [trial.failure for trial in run_examples(interpreter.loads(text))] == [None, None]
 
 
 def test_a_missing_extra_is_named(rules, monkeypatch):
@@ -175,7 +208,7 @@ def test_the_command_prints_its_address_and_stops_quietly(rules):
     with subprocess.Popen(
         [sys.executable, "-m", "interpreter", "serve", rules, "--port", "0"],
         cwd=ROOT,
-        env=os.environ | {"NUMBA_DISABLE_JIT": "1"},
+        env=os.environ | {"NUMBA_DISABLE_JIT": "1", "RUN_RULESET_CACHE": str(rules.parent / "cache")},
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,
@@ -184,7 +217,10 @@ def test_the_command_prints_its_address_and_stops_quietly(rules):
         try:
             address = server.stdout.readline().split()[-1]
             assert json.loads(fetch(address, "/api/scene", "{}")[1])["seats"] == ["human", "greedy"]
+            revision = json.loads(fetch(address, "/api/wait", "{}")[1])["revision"]
+            fetch(address, "/api/choose", json.dumps({"revision": revision, "choice": 0}))
             server.send_signal(signal.SIGINT)
             assert (server.wait(30), server.stderr.read()) == (130, "")
+            assert len(Replay.read(server.stdout.read().split()[-1]).labels) == 1
         finally:
             server.kill()

@@ -1,6 +1,6 @@
 // Draws one piece: a token, a card of the ordinary pack, any other card, or a back.
 
-import { make, spoken, worded } from "./dom.js";
+import { figure, make, spoken, worded } from "./dom.js";
 
 const SUITS = { clubs: "♣", diamonds: "♦", hearts: "♥", spades: "♠" };
 const COURT = { 1: "A", 11: "J", 12: "Q", 13: "K", 14: "A" };
@@ -22,23 +22,43 @@ export function pipOf(face) {
 
 export function card(piece, face, { token = false, tag = "div", colours = {} } = {}) {
   const pip = pipOf(face);
-  const marks = Object.entries(piece.tracks ?? {}).filter(([, value]) => value);
-  // A token with no number of its own, such as a die, shows that of its track.
-  const number = token && face && (numbersOf(face)[0] ?? (typeof marks[0]?.[1] === "number" && marks.shift()))[1];
-  const element = !face ? back(piece, tag) : token ? chip(face, number, tag) : pip ? pipCard(pip, tag) : textCard(face, tag);
+  const { number, notes } = labelsOf(piece, face, token);
+  const element = !face ? back(piece, tag) : token ? chip(face, number, tag) : pip ? pipCard(pip, tag) : textCard(face, piece, tag);
   element.classList.toggle("token", token);
   element.classList.toggle("face-down", Boolean(face && piece.face_down));
+  for (const mark of ["about", "picked"]) element.classList.toggle(mark, Boolean(piece[mark]));
   const glimpsed = Object.values(piece.fields ?? {}).find((value) => Object.hasOwn(colours, value));
   if (face || glimpsed) element.style.setProperty("--tone", face?.colour ?? colours[glimpsed]);
-  const notes = marks.map(([name, value]) => (value === true ? worded(name) : `${worded(name)} ${value}`));
-  if (face && piece.face_down) notes.push(FACE_DOWN);
-  const badge = (note) => make(note === FACE_DOWN ? "span.quiet" : "span", note);
-  if (notes.length) element.append(make("span.marks", notes.map(badge)));
-  element.ariaLabel = [piece.name ?? "Unseen", number, ...notes].filter(Boolean).join(", ");
+  const changed = (piece.shown ?? []).filter((each) => isPrinted(each, face)).map((each) => `${each.label} ${figure(each)}`);
+  element.ariaLabel = [piece.name ?? "Unseen", number, ...changed, ...notes].filter(Boolean).join(", ");
   if (tag === "div") element.role = "img";
   if (piece.name) element.dataset.name = piece.name;
   return element;
 }
+
+/** What goes under a card, where it covers nothing. */
+export function marks(piece, face, token, count) {
+  const badges = labelsOf(piece, face, token).notes.map((note) => make(note === FACE_DOWN ? "span.quiet" : "span", note));
+  if (count > 1) badges.unshift(make("span.count", `×${count}`));
+  return badges.length > 0 && make("span.marks", badges);
+}
+
+function labelsOf(piece, face, token) {
+  const tracks = Object.entries(piece.tracks ?? {}).filter(([, value]) => value);
+  // A token with no number of its own, such as a die, shows that of its track.
+  const number = token && face && (numbersOf(face)[0] ?? (typeof tracks[0]?.[1] === "number" && tracks.shift()))[1];
+  const notes = [
+    ...(piece.shown ?? []).filter((each) => token || !isPrinted(each, face)).map((each) => `${each.label} ${figure(each)}`),
+    ...tracks.map(([name, value]) => (value === true ? worded(name) : `${worded(name)} ${value}`)),
+    piece.told && `knows ${piece.told.map(worded).join(", ")}`,
+    piece.picked && "picked",
+    face && piece.face_down && FACE_DOWN,
+  ];
+  return { number, notes: notes.filter(Boolean) };
+}
+
+/** A display with the name of a number on the card takes that number's place. */
+const isPrinted = ({ label }, face) => !pipOf(face) && numbersOf(face).some(([name]) => name === label);
 
 function back(piece, tag) {
   const glimpsed = Object.entries(piece.fields ?? {}).map(([name, value]) => `${worded(name)} ${spoken(value)}`);
@@ -55,19 +75,23 @@ function pipCard({ suit, sign, rank }, tag) {
   return make(`${tag}.card.pips.${suit}`, corner("upper"), middle, corner("lower"));
 }
 
-function textCard(face, tag) {
+function textCard(face, piece, tag) {
+  const now = (name, value) => {
+    const shown = piece.shown?.find(({ label }) => label === name);
+    return shown ? [make("mark", figure(shown)), make("s", value)] : value;
+  };
   const words = Object.entries(face.fields).filter(([, value]) => !isNumber(value));
   const numbers = numbersOf(face);
   const isBare = !face.text && !face.rules;
   const lone = isBare && numbers.length === 1 && face.name.length > SHORT_NAME && numbers.pop();
-  const emblem = lone ? [lone[1], make("small", worded(lone[0]))] : face.name.length <= SHORT_NAME ? face.name : initial(face.name);
+  const emblem = lone ? [now(...lone), make("small", worded(lone[0]))] : face.name.length <= SHORT_NAME ? face.name : initial(face.name);
   return make(
     `${tag}.card.written`,
     make("span.name", face.name),
     words.length > 0 && make("span.words", words.map(wordOf)),
     isBare ? make("span.emblem", emblem) : writing(face),
     numbers.length > 0 &&
-      make("span.numbers", numbers.map(([name, value]) => make("span", make("b", value), make("small", worded(name))))),
+      make("span.numbers", numbers.map(([name, value]) => make("span", make("b", now(name, value)), make("small", worded(name))))),
   );
 }
 

@@ -49,14 +49,34 @@ export async function showExample(text) {
   await navigator.clipboard?.writeText(text).then(() => note.prepend("Copied. "), () => {});
 }
 
+export function showRules(title, { goal, parts }) {
+  const about = parts.map(([name, text]) => [make("dt", worded(name)), make("dd", text)]);
+  const none = !goal.length && !parts.length && make("p", "The rule file has no comments above its game line or its phases.");
+  open(title, make(".rules", none, goal.map((text) => make("p", text)), make("dl.facts", about)));
+}
+
+export function showLinks(links) {
+  const rows = Object.entries(links).map(([who, link]) => [make("dt", who), make("dd", make("code", link))]);
+  open("Send each person only their own link", make("dl.facts.links", rows));
+}
+
+export async function askForNote() {
+  const area = make("textarea.note", { name: "text", rows: 4, maxLength: 1000, ariaLabel: "Note" });
+  const answer = open("A note on this moment, for the designer", area, "Keep it");
+  area.focus();
+  return (await answer)?.get("text").trim();
+}
+
 /** Resolves to a request for a new game, or to null. */
 export async function askForNewGame({ seats, setup }) {
   const labelled = (text, control) => make("label", text, control);
   const select = (name, values, chosen) =>
     make("select", { name }, values.map((value) => make("option", { value, selected: value === chosen }, value)));
   const chairs = make(".fields");
+  const chosen = [...seats];
+  chairs.onchange = () => chairs.querySelectorAll("select").forEach((each, index) => (chosen[index] = each.value));
   const seat = (_, index) =>
-    labelled(`Player ${index + 1}`, select("seats", [...new Set([...setup.bots, ...seats])], seats[index] ?? setup.bots[1]));
+    labelled(`Player ${index + 1}`, select("seats", [...new Set([...setup.bots, ...seats])], chosen[index] ?? setup.bots[1]));
   const count = select("players", setup.players, seats.length);
   count.onchange = () => fill(chairs, Array.from({ length: Number(count.value) }, seat));
   count.onchange();

@@ -22,4 +22,7 @@ export const worded = (name) => name.replaceAll("_", " ");
 /** What a zone or track is called where it is drawn: beside its player, it needs no "Player 1's". */
 export const titled = (part) => worded(part.label.replace(`Player ${part.seat}'s `, ""));
 
+/** A display's value, as in "11 of 15". */
+export const figure = ({ value, out_of }) => spoken(value) + (out_of === undefined ? "" : ` of ${out_of}`);
+
 export const spoken = (value) => (value === null ? "–" : value === true ? "yes" : value === false ? "no" : `${value}`);

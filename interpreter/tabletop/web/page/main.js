@@ -3,11 +3,11 @@
 import * as dialogs from "./dialogs.js";
 import { byId, make } from "./dom.js";
 import { LETTERS, showHint, showPrompt } from "./prompt.js";
-import { catchUp, change, DESIGNER, guarded, notify, refresh, screen, viewer, WHOEVER_PLAYS } from "./screen.js";
+import { catchUp, change, DESIGNER, guarded, notify, refresh, screen, setView, viewer, WHOEVER_PLAYS } from "./screen.js";
 import { ask, follow } from "./server.js";
 import { fit } from "./table.js";
 
-const LOST = "The server has stopped. Start it again, and this page will follow.";
+const LOST = "The table cannot be reached. This page will follow as soon as it can.";
 
 let peeking = null; // the seat that has agreed to it
 
@@ -35,7 +35,7 @@ const actions = {
   async hint() {
     const { revision } = screen.scene;
     notify("Thinking…");
-    const { choice } = await ask("hint", { view: viewer(), revision });
+    const { choice } = await ask("hint", { ...viewer(), revision });
     if (revision !== screen.scene.revision || !screen.scene.choosing) return;
     notify(`Hint: ${screen.scene.view.choices[choice]}`);
     showPrompt(screen.scene, acts);
@@ -46,12 +46,12 @@ const actions = {
     await refresh();
   },
   async look(view) {
-    Object.assign(screen, { view: Number(view) || view, seated: null });
-    notify("");
+    setView(Number(view) || view);
     await refresh();
   },
   async explain(line) {
-    const source = await peek("cause", { line, seat: screen.scene.view.seat });
+    if (screen.scene.guest !== null) return;
+    const source = await peek("cause", { line, seat: screen.scene.view.seat, detail: screen.detail });
     if (source) dialogs.showSource(source);
   },
   async example() {
@@ -73,6 +73,13 @@ const actions = {
     const request = await dialogs.askForNewGame(screen.scene);
     if (request) await afresh("new", request);
   },
+  async note() {
+    const text = await dialogs.askForNote();
+    if (text) await ask("note", { ...viewer(), step: screen.step, text }).then(() => notify("Your note is kept for the designer."));
+  },
+  rules: async () => dialogs.showRules(screen.scene.title, await ask("rules")),
+  links: () => dialogs.showLinks(screen.scene.links),
+  consent: (agrees) => change("consent", { agrees }),
   again: () => afresh("new"),
   undo: () => (notify(""), change("undo")),
   rewind: () => change("rewind", { step: screen.step }),
@@ -84,16 +91,22 @@ const actions = {
 const acts = (screen.acts = Object.fromEntries(Object.entries(actions).map(([name, act]) => [name, guarded(act)])));
 const stepBy = (change) => acts.step((screen.step ?? screen.scene.steps) + change);
 
-for (const name of ["hint", "undo", "save", "example"]) byId(name).onclick = () => acts[name]();
+for (const name of ["hint", "undo", "save", "example", "rules", "note", "links"]) byId(name).onclick = () => acts[name]();
 byId("new").onclick = acts.start;
 byId("open").onclick = () => byId("file").click();
 byId("file").onchange = acts.open;
 byId("view").onchange = ({ target }) => (target.blur(), acts.look(target.value || WHOEVER_PLAYS));
 byId("pace").onchange = ({ target }) => (target.blur(), acts.step(screen.step));
+byId("detail").onchange = ({ target }) => (target.blur(), (screen.detail = target.checked), acts.step(screen.step));
 byId("step").oninput = ({ target }) => acts.step(target.valueAsNumber);
 byId("back").onclick = () => stepBy(-1);
 byId("forward").onclick = () => stepBy(1);
 addEventListener("resize", () => fit(byId("table")));
+
+// The second half of a double click, or a key that is still held, would land on whatever has just been drawn there.
+const swallow = (event) => (event.preventDefault(), event.stopPropagation());
+addEventListener("click", (event) => event.detail > 1 && event.target.closest("main") && swallow(event), true);
+addEventListener("keydown", (event) => event.repeat && ["Enter", " "].includes(event.key) && !event.target.matches("textarea") && swallow(event), true);
 
 addEventListener("keydown", (event) => {
   const { key, target } = event;
@@ -101,7 +114,7 @@ addEventListener("keydown", (event) => {
   const index = key.length === 1 ? LETTERS.indexOf(key.toLowerCase()) : -1;
   const { choosing, can_undo, view } = screen.scene;
   if (event.ctrlKey || event.metaKey || event.altKey) {
-    if (key !== "z" || !can_undo) return;
+    if (key !== "z" || !can_undo || event.repeat) return;
     acts.undo();
   } else if (key === "ArrowLeft" || key === "ArrowRight") stepBy(key === "ArrowLeft" ? -1 : 1);
   else if (key === "Escape") showPrompt(screen.scene, acts);
@@ -111,4 +124,8 @@ addEventListener("keydown", (event) => {
   event.preventDefault();
 });
 
-follow(catchUp, (answers) => (answers ? byId("notice").textContent === LOST && notify("") : notify(LOST)));
+let trouble = null;
+follow(catchUp, (error) => {
+  if (error) notify((trouble = [401, 429].includes(error.status) ? error.message : LOST));
+  else if (byId("notice").textContent === trouble) notify(screen.scene?.notice ?? "");
+});

@@ -1,6 +1,6 @@
 // The table: the other seats across the top, what all share in the middle, and the viewer's seat nearest.
 
-import { byId, fill, make, spoken, titled, worded } from "./dom.js";
+import { byId, figure, fill, make, spoken, titled, worded } from "./dom.js";
 import { gliding } from "./motion.js";
 import { isOwnHand, zone } from "./zones.js";
 
@@ -12,7 +12,7 @@ const NARROW_FIT = 3;
 let fitted = 0;
 
 export function showTable(scene, acts) {
-  const near = scene.view.seat ?? Math.max(scene.seats.indexOf("human"), 0) + 1;
+  const near = scene.view.seat || Math.max(scene.seats.indexOf("human"), 0) + 1;
   const count = scene.seats.length;
   const others = Array.from({ length: count - 1 }, (_, step) => ((near + step) % count) + 1);
   const { tracks, zones } = partsOf(null, scene, acts);
@@ -26,6 +26,14 @@ export function showTable(scene, acts) {
     ),
   );
   fit(table);
+  if (scene.choosing && matchMedia(NARROW).matches) bringIntoReach(table.querySelector(".offered") ?? table.querySelector(".own"));
+}
+
+/** On a phone the page scrolls, and the choices cover its foot. */
+function bringIntoReach(element) {
+  const { top, bottom } = element?.getBoundingClientRect() ?? {};
+  const floor = innerHeight - byId("prompt").offsetHeight;
+  if (top < 0 || bottom > floor) scrollBy(0, bottom - floor + 24);
 }
 
 /** Hides the table between two people who share the screen. */
@@ -74,7 +82,12 @@ function seat(number, scene, acts, place) {
 }
 
 function partsOf(number, scene, acts) {
-  const tracks = scene.view.tracks.filter((each) => each.seat === number).map((each) => track(each, scene));
+  const shown = scene.view.shown.filter((each) => each.seat === number);
+  const isShown = (each) => shown.some(({ label }) => label.toLowerCase() === titled(each).toLowerCase());
+  const tracks = [
+    ...shown.map((each) => make(".shown", make("dt", each.label), make("dd", figure(each)))),
+    ...scene.view.tracks.filter((each) => each.seat === number && !isShown(each)).map((each) => track(each, scene)),
+  ];
   const zones = scene.view.zones.filter((each) => each.seat === number);
   zones.sort((a, b) => isOwnHand(a, scene) - isOwnHand(b, scene));
   const drawn = (group) => group.map((each) => zone(each, scene, acts));

@@ -1,12 +1,13 @@
 // Lays out one zone, from its visibility and from what is in it.
 
-import { card, numbersOf, pipOf } from "./cards.js";
-import { make, titled, worded } from "./dom.js";
+import { card, marks, numbersOf, pipOf } from "./cards.js";
+import { figure, make, titled, worded } from "./dom.js";
 
 const LONGEST_ROW = 7; // a longer one shows only its top, unless it is a hand or on offer
 const TOP_SHOWN = 4;
 const DEEP_STACK = 3; // a shared zone with so many of each piece is a supply
 const MOST_BACKS = 14;
+const HOLD = 450; // milliseconds
 
 /** `scene` has the faces and the layout; `acts` has `pick(choices)`, `inspect(piece)`, `zoom` and `browse(zone)`. */
 export function zone(shown, scene, acts) {
@@ -20,7 +21,13 @@ export function zone(shown, scene, acts) {
     title,
     shown.size > 0 && make("b", (token && shown.seat && total(shown, scene)) || shown.size),
   );
-  const element = make(`section.zone.${shape}`, { ariaLabel: shown.label }, heading, make(".pieces", slots));
+  const figures = (shown.shown ?? []).map((each) => make("span.figure", `${each.label} `, make("b", figure(each))));
+  const element = make(`section.zone.${shape}`, { ariaLabel: shown.label }, heading, figures, make(".pieces", slots));
+  if (scene.choosing && shown.choices) {
+    element.classList.add("offered");
+    element.dataset.choices = shown.choices.join(" ");
+    element.lastChild.addEventListener("click", (event) => (event.stopPropagation(), acts.pick(shown.choices)), true);
+  }
   element.classList.toggle("tokens", token);
   element.classList.toggle("keyed", shown.key !== null);
   element.classList.toggle("thick", shape === "pile" && shown.size > 1);
@@ -35,7 +42,7 @@ export function isOwnHand(shown, { view }) {
   return shown === view.zones.find((each) => each.seat && each.seat === view.seat && each.visibility === "private");
 }
 
-const isBusy = (piece) => piece.choices || piece.zones || Object.values(piece.tracks ?? {}).some(Boolean);
+const isBusy = (piece) => piece.choices || piece.zones || piece.shown || piece.about || piece.picked || Object.values(piece.tracks ?? {}).some(Boolean);
 
 /** What a player's tokens add up to, as in "9 points". */
 function total({ pieces }, scene) {
@@ -90,9 +97,25 @@ function slot(piece, count, token, scene, acts) {
   if (face) {
     element.onclick ??= () => acts.inspect(piece);
     element.oncontextmenu = (event) => (event.preventDefault(), acts.inspect(piece));
+    onHold(element, () => acts.inspect(piece));
     if (!pipOf(face) && !token) acts.zoom(element, piece);
   }
-  if (count > 1) element.append(make("span.count", `×${count}`));
   const carried = (piece.zones ?? []).map((each) => zone({ ...each, seat: null }, scene, acts));
-  return make(carried.length ? ".slot.host" : ".slot", element, carried);
+  const under = marks(piece, face, token, count);
+  return carried.length ? make(".slot.host", make("div", element, under), carried) : make(".slot", element, under);
+}
+
+/** Not every phone turns a long press into `contextmenu`. */
+function onHold(element, act) {
+  let timer = 0;
+  element.onpointerdown = ({ pointerType }) => {
+    if (pointerType === "mouse") return;
+    timer = setTimeout(() => {
+      const swallow = (event) => (event.preventDefault(), event.stopPropagation());
+      addEventListener("click", swallow, { capture: true, once: true });
+      addEventListener("pointerdown", () => removeEventListener("click", swallow, true), { capture: true, once: true });
+      act();
+    }, HOLD);
+  };
+  element.onpointerup = element.onpointercancel = () => clearTimeout(timer);
 }

@@ -1,0 +1,160 @@
+"""The sentences of the story. Verbs are guessed from how zones are seen and what they are called, for any rule file."""
+
+import re
+from collections import Counter
+from typing import Any, NamedTuple
+
+from interpreter.game.log_reader import Namer, SeenOffer, SeenPiece, SeenZone, seats_in, tuple_label
+from interpreter.language.model.declarations import Field, Track, Zone
+from interpreter.support.english import a, listed, plural
+from interpreter.support.verbs import third_person
+
+_MOST_NAMED = 8
+_DISCARDS = re.compile(r"discard|trash|grave|scrap|waste", re.IGNORECASE)
+_PLAYED = re.compile(r"(ed|^table|^trick|^stack|^field|^pile|^board|^play)$", re.IGNORECASE)  # no need to say where
+
+
+class Travel(NamedTuple):
+    pieces: list[SeenPiece]
+    origin: SeenZone | None  # None for new pieces
+    target: SeenZone
+    face_down: bool
+    bottom: bool
+
+
+def sentence(text: str) -> str:
+    """A designer's own names keep their letter case."""
+    starts = re.match(r"(the|an?) ", text)
+    return f"{text[0].upper() if starts else text[0]}{text[1:]}" + "." * (text[-1] not in ".!?")
+
+
+def heading(text: str) -> str:
+    named = re.fullmatch(r"([^:]+): (Player \d+)", text)
+    return f"{named[2]}'s {named[1].lower()}" if named else text
+
+
+def pieces_in(value: Any) -> list[SeenPiece]:
+    return (
+        [x for each in value for x in pieces_in(each)]
+        if isinstance(value, list)
+        else [value] * isinstance(value, SeenPiece)
+    )
+
+
+def _spaced(name: str) -> str:
+    return name.replace("_", " ")
+
+
+def _holder(zone: SeenZone | None) -> int:
+    is_own = zone and zone.zone.per and zone.zone.per.key.form == "player"
+    return zone.key if zone and is_own and isinstance(zone.key, int) else 0
+
+
+class Words(Namer):
+    def name(self, piece: SeenPiece) -> str:
+        """Empty if this seat cannot tell which it is."""
+        return piece.row.name if self.among(piece.seats) else ""
+
+    def piece(self, piece: SeenPiece) -> str:
+        return self.name(piece) or a(_spaced(piece.row.kind.name.lower()))
+
+    def counted(self, pieces: list[SeenPiece]) -> str:
+        """By name and not in their order, which may be a secret."""
+        names, kind = Counter(map(self.name, pieces)), _spaced(pieces[0].row.kind.name.lower())
+        unnamed = len(pieces) if len(names) > _MOST_NAMED else names[""]
+        rest = [f"{unnamed} {plural(kind)}" if unnamed > 1 else a(kind)] * bool(unnamed)
+        named = [f"{count} × " * (count > 1) + name for name, count in sorted(names.items()) if name]
+        return listed(rest if unnamed == len(pieces) else named + rest)
+
+    def spot(self, part: Zone | Track, key: int | SeenPiece, doer: int = 0) -> str:
+        own = _spaced(self.on_piece(part))
+        if isinstance(key, SeenPiece):
+            return f"{own} at {self.piece(key)}" if part.holder else f"{self.piece(key)}'s {own}"
+        if part.per and part.per.key.form == "player":
+            return f"their {own}" if key == doer else f"Player {key}'s {own}"
+        return "the " * (part.per is None) + _spaced(self.part(part, key))
+
+    def deed(self, chooser: int, offer: SeenOffer, is_secret: bool) -> str:
+        entry, value, who = offer.entry, offer.value, f"Player {chooser}{' secretly' * is_secret}"
+        if entry.parts:
+            thing = tuple_label([word for word, _ in entry.parts], [self._thing(each) for each in value])
+        else:
+            thing = self._thing(value) if entry.type else ""
+        source = f", with {self.piece(offer.source)}" if offer.source else ""
+        if verb := third_person(entry.label):
+            return f"{who} {verb} {thing}".rstrip() + source
+        if entry.label:
+            return f"{who} chooses “{f'{entry.label} {thing}'.rstrip()}”{source}"
+        is_vague = entry.type is not None and entry.type.form in ("number", "flag", "player") and len(entry.name) > 2
+        return f"{who} chooses {thing}" + f" as the {_spaced(entry.name)}" * is_vague
+
+    def _thing(self, value: Any) -> str:
+        if isinstance(value, list):
+            return self.counted(value) if pieces_in(value) else listed(list(map(self._thing, value))) or "none"
+        if isinstance(value, SeenZone):
+            return self.spot(*value)
+        is_name = isinstance(value, str) and value in self.program.model.names
+        return _spaced(value) if is_name else self.value(value)
+
+    def by_chance(self, offer: SeenOffer) -> str:
+        entry, thing = offer.entry, self._thing(offer.value) if offer.entry.type else offer.entry.label
+        if entry.type and entry.type.form == "number":
+            return f"the {_spaced(entry.name) if len(entry.name) > 2 else 'roll'} comes up {thing}"
+        is_role = entry.type is not None and entry.type.form != "piece" and len(entry.name) > 2
+        return f"Chance picks {thing or self.label(offer, False)}" + f" as the {_spaced(entry.name)}" * is_role
+
+    def shuffling(self, zone: SeenZone) -> str:
+        holder = _holder(zone)
+        return f"Player {holder} shuffles {self.spot(*zone, holder)}" if holder else f"{self.spot(*zone)} is shuffled"
+
+    def travelling(self, travel: Travel, chooser: int | None) -> str:
+        """`chooser` is the player who picked these very pieces, if one did."""
+        pieces, origin, target, face_down, bottom = travel
+        things, giver, taker = self.counted(pieces), _holder(origin), _holder(target)
+        seen, lands, down = origin.zone.visibility if origin else "", target.zone.visibility, " face down" * face_down
+        is_in_hand = lands in ("private", "others")
+        if taker and is_in_hand and seen == "hidden" and giver in (0, taker):
+            return f"Player {taker} draws {things}"
+        if giver and seen in ("private", "others") and chooser in (None, giver):
+            if _DISCARDS.search(target.zone.name) and taker in (0, giver):
+                return f"Player {giver} discards {things}{down}"
+            if taker not in (0, giver) and is_in_hand:
+                return f"Player {giver} passes {things} to Player {taker}"
+            if (
+                lands in ("public", "top only")
+                and not isinstance(target.key, SeenPiece)
+                and _PLAYED.search(target.zone.name)
+            ):
+                return f"Player {giver} plays {things}{down}"
+            chooser = giver
+        if origin and chooser and chooser == taker != giver:
+            return f"Player {chooser} takes {things} from {self.spot(*origin)}"
+        place = f"the bottom of {self.spot(*target, chooser or 0)}" if bottom else self.spot(*target, chooser or 0)
+        if chooser:
+            return f"Player {chooser} puts {things}{down} {'at' if bottom else 'in'} {place}"
+        if origin is None:
+            return f"{things} {'are' if pieces[1:] else 'is'} put{down} in {place}"
+        return f"{things} {'go' if pieces[1:] else 'goes'}{down} from {self.spot(*origin)} to {place}"
+
+    def revealing(self, pieces: list[SeenPiece], zone: SeenZone, seats: int, field: Field | None) -> str:
+        holder, things, viewers = _holder(zone), self.counted(pieces), self.players(seats)
+        where, s = self.spot(*zone, holder * (seats == 1 << holder)), "s" * (len(seats_in(seats)) == 1)
+        if field:
+            model, what = self.program.model, f"the {_spaced(field.name)}"
+            if self.among(seats):
+                values = {self._thing(model.plain(field.column.values[x.row.index], field.type)) for x in pieces}
+                what += f" ({listed(sorted(values))})"
+            which = listed([f"#{each.place}" for each in pieces]) if zone.zone.visibility == "others" else things
+            return f"{viewers} learn{s} {what} of {which} in {where}"
+        if len(seats_in(seats)) < self.program.model.seats:
+            return f"{viewers} look{s} at {things} in {where}"
+        if holder and zone.zone.visibility == "private":
+            return f"Player {holder} reveals {things}"
+        return f"{things} {'are' if pieces[1:] else 'is'} turned up in {self.spot(*zone)}"
+
+    def changing(self, track: Track, key: int | SeenPiece, before: Any, value: Any) -> str:
+        spot = self.spot(track, key)
+        verb = "go" if spot.endswith("s") and not spot.endswith(("ss", "us")) else "goes"
+        if type(before) is int and type(value) is int:
+            return f"{spot} {verb} {'up' if value > before else 'down'} to {value}"
+        return f"{spot} {'are' if verb == 'go' else 'is'} now {self._thing(value)}"

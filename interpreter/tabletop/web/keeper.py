@@ -1,0 +1,92 @@
+"""Keeps a shared table on disk: its links and its game for the next start, and each finished game for the designer."""
+
+import hashlib
+import json
+import os
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from interpreter import limits
+from interpreter.diagnostics import UsageError, printable
+from interpreter.game.game import Game, ruleset_of
+from interpreter.game.replays import Replay
+from interpreter.language.project.paths import resolved
+from interpreter.support import folders
+from interpreter.support.files import read_up_to, write_atomically
+from interpreter.tabletop.web.links import Links
+from interpreter.tabletop.web.shared_session import Note, SharedSession
+
+VERSION = 1
+
+
+class Keeper:
+    def __init__(self, game: Game, command: str) -> None:
+        """The game goes on only after the same `command`. The links always do."""
+        rules, folder = ruleset_of(game).source.path, folders.cache("tables")
+        if folder is None:
+            raise UsageError("--share keeps its links in your cache folder, which cannot be written")
+        self._path = folder / f"{hashlib.sha256(os.fsencode(resolved(rules))).hexdigest()[:16]}.json"
+        self._command, self.games_folder = command, Path(f"{rules.stem}-games")
+        self._kept, self._name, self._game = (-1, 0), "", 0
+        self.keys: dict[str, str] = {}
+        self.replay: Replay | None = None
+        self.notes: list[Note] = []
+        if self._path.exists():
+            self._read()
+
+    def _read(self) -> None:
+        try:
+            data = json.loads(read_up_to(self._path, 4 * limits.REPLAY_BYTES))
+            if data["version"] > VERSION:
+                raise UsageError(f'"{self._path}" is from a later version of this program; install that version')
+            self.keys = {str(name): str(key) for name, key in data["keys"].items()}
+            replay = Replay.read(self._path, data["replay"].encode(errors="replace"))
+            notes, name = (
+                [Note(int(step), int(seat), str(text)) for step, seat, text in data["notes"]],
+                str(data["name"]),
+            )
+            if data["command"] == self._command:
+                self.replay, self.notes, self._name = replay, notes, name
+            elif replay.labels:
+                replay.save_in_cache()
+        except (OSError, ValueError, KeyError, TypeError, AttributeError, RecursionError):
+            raise UsageError(
+                f'the table in "{self._path}" is damaged; delete that file to start with new links'
+            ) from None
+
+    def keep(self, shared: SharedSession, links: Links) -> None:
+        """If anything has changed. A game is written out once it is over, or has notes."""
+        with shared.lock:
+            if (shared.revision, len(shared.notes)) == self._kept:
+                return
+            if shared.games != self._game or not self._name:
+                self._name, self._game = self._new_name(), shared.games
+            replay, notes = shared.session.replay(), list(shared.notes)
+            self._kept, is_due = (shared.revision, len(notes)), shared.session.state.over or bool(notes)
+            data: dict[str, Any] = {
+                "version": VERSION,
+                "keys": links.keys,
+                "command": self._command,
+                "name": self._name,
+            }
+            data |= {"replay": replay.as_text(self._path.parent), "notes": notes}
+            self._path.touch(0o600)
+            write_atomically(self._path, json.dumps(data).encode())
+            if is_due:
+                self._write_out(replay, notes)
+
+    def _new_name(self) -> str:
+        return f"{time.strftime('%Y-%m-%d-%H%M%S')}-{os.urandom(2).hex()}"
+
+    def _write_out(self, replay: Replay, notes: list[Note]) -> None:
+        with suppress(OSError):  # the save will then say what is wrong
+            self.games_folder.mkdir(exist_ok=True)
+        replay.save(self.games_folder / f"{self._name}.json")
+        lines = (
+            f"After choice {step}, {f'Player {seat}' if seat else 'an onlooker'}: {text}\n"
+            for step, seat, text in notes
+        )
+        if notes:
+            write_atomically(self.games_folder / f"{self._name}-notes.txt", printable("".join(lines)).encode())

@@ -1,0 +1,107 @@
+"""A page's request: who it is from, and what it may ask."""
+
+from typing import Any, TypeVar
+
+from interpreter.diagnostics import UsageError
+from interpreter.game.state import position_of
+from interpreter.limits import SEATS
+from interpreter.tabletop.web.shared_session import SharedSession
+
+DESIGNER = "designer"
+WATCHER = 0
+
+_T = TypeVar("_T")
+
+
+class Request:
+    """Its JSON is checked as it is read."""
+
+    def __init__(self, shared: SharedSession, data: dict[str, Any], guest: int | None = None) -> None:
+        """`guest` is the seat of its link, or WATCHER. With none, it is the designer's, and may have any view."""
+        self._shared, self._data, self._guest = shared, data, guest
+
+    @property
+    def guest(self) -> int | None:
+        """The link of a seat that a bot now has is good only for watching."""
+        return self._guest if self._guest is None or self._guest in self._shared.session.humans else WATCHER
+
+    def optional(self, name: str, sort: type[_T]) -> _T | None:
+        return None if self._data.get(name) is None else self.needed(name, sort)
+
+    def needed(self, name: str, sort: type[_T]) -> _T:
+        value = self._data.get(name)
+        if not isinstance(value, sort) or type(value) is not sort:
+            raise UsageError(f'"{name}" must be of type {sort.__name__}')
+        return value
+
+    def texts(self, name: str) -> list[str] | None:
+        values: list[Any] | None = self.optional(name, list)
+        if any(type(value) is not str for value in values or ()):
+            raise UsageError(f'"{name}" must be a list of texts')
+        return values
+
+    @property
+    def _view(self) -> Any:
+        """None where its seat is gone, or where a page that sat in a person's seat would now see a bot's hand."""
+        view, session = self._data.get("view"), self._shared.session
+        if type(view) is not int or not 1 <= view <= SEATS:
+            return view
+        return (
+            None
+            if view > session.game.players or (self.optional("human", bool) and view not in session.humans)
+            else view
+        )
+
+    @property
+    def is_seated(self) -> bool:
+        """False where several people share a screen, and none has said who is at it."""
+        return self.guest is not None or len(self._shared.session.humans) < 2 or self._view is not None
+
+    @property
+    def seat(self) -> int | None:
+        """Whose view it gets; None only if it may have the designer's, and asks for that by name."""
+        if self.guest is not None:
+            return self.guest
+        view = self._view
+        if view == DESIGNER:
+            return None
+        if not self.is_seated or (view is not None and not (type(view) is int and 1 <= view <= SEATS)):
+            raise UsageError('"view" must be a seat, or "designer"')
+        return view or next(iter(self._shared.session.humans), 1)
+
+    @property
+    def revision(self) -> int:
+        return self._shared.revision_for(self.guest)
+
+    @property
+    def steps(self) -> int:
+        """How many choices it may know of."""
+        session = self._shared.session
+        return len(session.labels) if self.guest is None else position_of(session.state).choices_known_to(self.guest)
+
+    @property
+    def step(self) -> int:
+        """The moment that it asks for. A guest cannot look into the middle of a choice that was made at once."""
+        step, session = self.optional("step", int), self._shared.session
+        if step is None or step >= self.steps:
+            return len(session.labels)
+        step = max(0, step)
+        return step if self.guest is None else position_of(session.state_at(step)).choices_known_to(WATCHER)
+
+    @property
+    def is_current(self) -> bool:
+        return self.needed("revision", int) == self.revision
+
+    def insist_on_current(self) -> None:
+        if not self.is_current:
+            raise UsageError("The game has moved on since then.")
+
+    def insist_on_chooser(self) -> None:
+        self.insist_on_current()
+        session = self._shared.session
+        if self.seat not in (None, session.state.player) or session.state.player not in session.humans:
+            raise UsageError("It is not your choice.")
+
+    def insist_on_designer(self) -> None:
+        if self.seat is not None:
+            raise UsageError("Only the designer's view is sent this.")
