@@ -1,15 +1,19 @@
 import base64
 import csv
 import importlib.util
+import io
+import json
 from pathlib import Path
 
 import pytest
+import typst
 from click.testing import CliRunner
+from PIL import Image
 from pypdf import PdfReader
 
 from interpreter import limits
 from interpreter.cli import main
-from interpreter.tabletop.printing import document, piece_counts
+from interpreter.tabletop.printing import document, piece_counts, tabletop_simulator
 
 RULES = """# Outbid your rival.
 game "Auction"
@@ -54,7 +58,7 @@ def folder(tmp_path, monkeypatch):
 def run(*cards, flags=(), more=""):
     Path("auction.rules").write_text(RULES + more, encoding="utf-8")
     with open("cards.csv", "w", encoding="utf-8", newline="") as file:
-        sheet = csv.DictWriter(file, ["name", "copies", "cost", "effect", "Text", "Image"])
+        sheet = csv.DictWriter(file, ["name", "copies", "cost", "effect", "Text", "Image", "Back image"])
         sheet.writeheader()
         sheet.writerows(cards or [{"name": "Vase"}])
     return CliRunner().invoke(main, ["print", "auction.rules", *flags], catch_exceptions=False)
@@ -240,3 +244,198 @@ def test_a_missing_extra_is_named(monkeypatch):
     monkeypatch.setattr(importlib.util, "find_spec", lambda name: None)
     result = run()
     assert result.exit_code == 2 and "pip install" in result.stderr and "[print]" in result.stderr
+
+
+RED, GREEN, BLUE = (255, 0, 0), (0, 255, 0), (0, 0, 255)
+
+
+def paint(name, colour, format="PNG", top=None):
+    picture = Image.new("RGB", (63, 88), colour)
+    picture.paste(top or colour, (0, 0, 63, 30))
+    Path(name).parent.mkdir(exist_ok=True)
+    picture.save(name, format)
+
+
+def seen(page):
+    """At one pixel to the millimetre."""
+    source = f'#set page(width: auto, height: auto, margin: 0mm)\n#image("auction.pdf", page: {page})'
+    return Image.open(io.BytesIO(typst.compile(source.encode(), root=".", format="png", ppi=25.4))).convert("RGB")
+
+
+def where(image, colour):
+    """The middle of all that has this colour."""
+    spots = [(x, y) for x in range(image.width) for y in range(image.height) if image.getpixel((x, y)) == colour]
+    return tuple(sum(each) / len(spots) + 0.5 for each in zip(*spots, strict=True))
+
+
+@pytest.mark.parametrize(("flags", "sideways"), [([], False), (["--bleed", "3"], True)])
+def test_a_back_lies_behind_its_front_and_the_same_way_up(flags, sideways):
+    paint("red.png", RED, top=GREEN)
+    paint("blue.png", BLUE)
+    cards = [{"name": "Vase", "Back image": "red.png"}, {"name": "Rug", "Back image": "blue.png"}]
+    result = run(*cards, flags=["--backs", "--copies", "Vase=1", "--copies", "Rug=1", *flags])
+    assert "long edge" in result.stdout and len(pages()) == 3
+    front, back = seen(1), seen(2).transpose(Image.Transpose.FLIP_LEFT_RIGHT)
+    left, top, across, down = (11, 10.5, 94, 69) if sideways else (10.5, 16.5, 63, 88)
+    assert where(back, BLUE) == pytest.approx((left + 1.5 * across, top + down / 2), abs=1)
+    first = tuple(map(round, (left, top, left + across, top + down)))
+    # The name's band and the top of the back are at the same end of the first card.
+    band, green = where(front.crop(first), (0x1F, 0x5F, 0x99)), where(back.crop(first), GREEN)
+    assert band == pytest.approx(green, abs=8) and min(green) < 20
+
+
+def test_backs_keep_their_places_in_a_game_set_in_batches(monkeypatch):
+    monkeypatch.setattr(document, "_FACES_IN_A_BATCH", 2)
+    run(*({"name": f"Lot {n}"} for n in range(5)), flags=["--backs"])
+    assert [(page.count("Lot "), page.count("Auction")) for page in pages()[:4]] == [(9, 9), (0, 9), (1, 1), (0, 1)]
+
+
+@pytest.mark.parametrize(("zone", "backs"), [("bag", 1), ("box", 2)])
+def test_decks_share_a_back_only_if_they_are_mixed(zone, backs):
+    more = (
+        "zone bag: hidden\nzone box: hidden\ndeck fakes of Card:\n    | name | cost |\n    | Fake | 0 |\n"
+        f"after setup:\n    move table to bag\n    create fakes in {zone}\n"
+    )
+    assert run(flags=["--backs"], more=more).stderr == ""
+    words = [pages()[1].count(word) for word in ("Auction", "Lots", "Fakes")]
+    assert words == ([3, 0, 0] if backs == 1 else [3, 2, 1])
+
+
+def test_a_hidden_field_is_left_off():
+    assert run({"name": "Vase", "cost": 71}, more="hide cost\n").exit_code == 0
+    assert "Vase" in pages()[0] and "71" not in pages()[0]
+
+
+@pytest.mark.parametrize(("size", "on_a_page"), [("tarot", 4), ("MINI", 18), ("3.5x2.5in", 9), ("180x180", 1)])
+def test_other_sizes_fill_the_page(size, on_a_page):
+    result = run({"name": "Vase", "cost": 2, "Text": "Go."}, flags=["--size", size, "--copies", "Vase=19"])
+    assert result.stderr == "" and pages()[0].count("Vase") == on_a_page
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ("--size pokr", 'did you mean "poker"?'),
+        ("--size 2.5x3.5", 'for inches, add "in"'),
+        ("--size 63x400", "from 40 to 180 mm"),
+        ("--bleed 0.125", "0.125in"),
+        ("--bleed nan", "--bleed takes"),
+        ("--bleed 3 --format tts", "does not go with"),
+        ("--output cards", "ends in .pdf"),
+        ("--output nowhere/cards.pdf", "not a folder"),
+        ("--output cards.pdf --format png", "takes a folder"),
+        ("--output cards.csv --format tts", "is a file"),
+        ("--format png --copies Vase=0", "no cards"),
+    ],
+)
+def test_bad_flags_write_nothing(flags, message):
+    result = run(flags=flags.split())
+    assert result.exit_code == 2 and message in result.stderr
+    assert sorted(path.name for path in Path().iterdir()) == ["auction.rules", "cards.csv"]
+
+
+def test_bold_and_icons_come_only_with_markup():
+    paint("icons/Gold_coin.png", RED)
+    card = {"name": "Vase", "Text": "**Pay** [gold coin] \\[2] * #panic()"}
+    run(card)
+    assert card["Text"] in pages()[0] and not PdfReader("auction.pdf").pages[0].images
+    assert run(card, flags=["--markup"]).stderr == ""
+    page, bold = PdfReader("auction.pdf").pages[0], set()
+    page.extract_text(visitor_text=lambda text, _, __, font, ___: "Bold" in str(font) and bold.add(text.strip()))
+    assert "[2] * #panic()" in pages()[0] and "coin" not in pages()[0]
+    assert bold - {""} == {"Vase", "Pay"} and len(page.images) == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("[con]", 'did you mean "coin"?'),
+        ("**Pay", "unclosed-bold"),
+        ("[gem]", "gem.gif or gem.png"),
+        ("[../a]", "no such"),
+    ],
+)
+def test_bad_markup_names_its_card(text, message):
+    for name in ("icons/coin.png", "icons/gem.png", "icons/gem.gif", "a.png"):
+        paint(name, RED)
+    result = run({"name": "Vase", "Text": text}, flags=["--markup"])
+    assert result.exit_code == 1 and message in result.stderr and "cards.csv:2:1" in result.stderr
+
+
+def test_each_line_runs_its_own_way_whatever_icon_it_starts_with():
+    paint("icons/coin.png", RED)
+    run({"name": "Vase", "Text": "Take two?\n[coin] קח שני קלפים!"}, flags=["--markup", "--copies", "Vase=1"])
+    places = {}
+
+    def note(text, matrix, text_matrix, *_):
+        places[text.strip()] = matrix[4] + text_matrix[4]
+
+    PdfReader("auction.pdf").pages[0].extract_text(visitor_text=note)
+    assert "Take two?" in places
+    assert places["!"] < places["שני"] < places["קח"] < where(seen(1), RED)[0] * MILLIMETRE
+
+
+@pytest.mark.parametrize(
+    ("name", "format"), [("art.png", "JPEG"), ("art.svg", "PNG"), ("art.jfif", "WEBP"), ("a", "GIF")]
+)
+def test_an_image_goes_by_its_bytes(name, format):
+    paint(name, RED, format)
+    assert run({"name": "Vase", "Image": name}).stderr == ""
+    assert len(PdfReader("auction.pdf").pages[0].images) == 1
+
+
+def test_a_warning_from_typst_names_its_card():
+    Path("a.svg").write_text(SVG.format('<foreignObject width="9" height="9"><p>Hi</p></foreignObject>'))
+    result = run({"name": "Rug"}, {"name": "Vase", "Image": "a.svg"})
+    assert result.exit_code == 0 and result.stderr.count("warning[") == 1
+    assert 'cards.csv:3:1: warning[typesetting]: the image of "Vase"' in result.stderr and "foreign" in result.stderr
+
+
+@pytest.mark.parametrize(("flags", "pixels"), [("", (815, 1110)), ("--size 2.5x3.5in --bleed 0.125in", (825, 1125))])
+def test_png_gives_an_image_for_each_card_whatever_its_name(flags, pixels):
+    paint("red.png", RED)
+    cards = {"name": "../Vase", "Back image": "red.png"}, {"name": "VASE?"}, {"name": "CON"}
+    flags = ["--format", "png", *flags.split(), "--copies", "../Vase=1", "--copies", "VASE?=3", "--copies", "CON=1"]
+    assert run(*cards, flags=[*flags, "--copies", "CON=0"]).exit_code == 0
+    with open("auction-png/copies.csv", encoding="utf-8-sig") as file:
+        assert list(csv.reader(file))[1:] == [["001-vase.png", "back-1.png", "1"], ["002-vase.png", "back-1.png", "3"]]
+    images = {path.name: Image.open(io.BytesIO(path.read_bytes())) for path in Path("auction-png").glob("*.png")}
+    assert sorted(images) == ["001-vase.png", "002-vase.png", "back-1.png"]
+    assert {(each.size, each.mode, round(each.info["dpi"][0])) for each in images.values()} == {(pixels, "RGB", 300)}
+    assert images["back-1.png"].getpixel((0, 0)) == RED
+    assert "Outbid your rival." in pages("auction-png/auction-rules.pdf")[0]
+
+
+def test_each_card_of_a_saved_object_points_to_its_own_place_on_a_sheet(monkeypatch):
+    monkeypatch.setattr(tabletop_simulator, "_CARDS_ON_A_SHEET", 3)
+    colours = {"[b]Red": RED, "Green": GREEN, "Blue": BLUE, "Black": (0, 0, 0)}
+    for name, colour in colours.items():
+        paint(f"{name}.png", colour)
+    cards = [{"name": name, "Image": f"{name}.png", "copies": 1 + (name == "Blue")} for name in colours]
+    flags = ["--format", "tts", "--output", "my table", "--size", "mini", "--copies", "Black=1", "--copies", "Blue=2"]
+    assert run(*cards, flags=flags).exit_code == 0
+    deck, spares = json.loads(Path("my table/auction.json").read_text())["ObjectStates"]
+    assert [card["Nickname"] for card in deck["ContainedObjects"]] == ["(b)Red", "Green", "Blue", "Blue", "Black"]
+    assert deck["DeckIDs"] == [100, 101, 102, 102, 200] and spares["DeckIDs"] == [201, 202]
+    assert deck["Name"] == "DeckCustom" and list(deck["CustomDeck"]) == ["1", "2"]
+    for card, id in zip(deck["ContainedObjects"], deck["DeckIDs"], strict=True):
+        sheet = deck["CustomDeck"][str(id // 100)]
+        assert (card["Name"], card["CardID"], card["CustomDeck"]) == ("Card", id, {str(id // 100): sheet})
+        assert Path(sheet["BackURL"].removeprefix("file://")).is_file()
+        row, column = divmod(id % 100, sheet["NumWidth"])
+        with Image.open(sheet["FaceURL"].removeprefix("file://")) as image:
+            middle = image.width * (column + 0.5) // sheet["NumWidth"], image.height * (row + 0.5) // sheet["NumHeight"]
+            assert image.getpixel(middle) == colours[card["Nickname"].replace("(b)", "[b]")]
+
+
+def test_a_lone_card_is_saved_as_a_card():
+    run(flags=["--format", "tts", "--copies", "Vase=1"])
+    (card,) = json.loads(Path("auction-tts/auction.json").read_text())["ObjectStates"]
+    assert (card["Name"], card["CardID"], card["Transform"]["rotZ"]) == ("Card", 100, 180)
+
+
+def test_every_sheet_is_within_the_limits_of_tabletop_simulator():
+    for places in range(2, 71):
+        columns, rows = tabletop_simulator._shape(places)
+        assert 2 <= columns <= 10 and 2 <= rows <= 7 and columns * rows >= places
+    assert max(tabletop_simulator._sheet(iter([]), Image.new("RGB", (744, 1039)), 10, 7).size) <= 4096

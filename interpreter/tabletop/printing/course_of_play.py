@@ -8,6 +8,7 @@ from interpreter.language.model import nodes
 from interpreter.language.model.declarations import Model, Option, Routine, format_value, reached
 from interpreter.language.model.nodes import Apply, Block, Const, Operator, Stmt, blocks_of
 from interpreter.support.english import counted, listed
+from interpreter.tabletop.printing.settled import can_apply, is_never, live, live_blocks, live_lines
 from interpreter.tabletop.printing.steps import Steps, Unworded
 from interpreter.tabletop.printing.wording import heading, words
 
@@ -37,7 +38,12 @@ class CourseOfPlay:
         self.told = {play}
         start = next((at for at, line in enumerate(play.body) if _starts_play(line)), len(play.body))
         rest = play.body[start:]
-        deciders = [each for each in played if any(isinstance(line, nodes.Ending) for line in _lines(each.body))]
+        deciders = [
+            each
+            for each in played
+            if (not each.hook or can_apply(each.hook))
+            and any(isinstance(line, nodes.Ending) for line in live_lines(each.body))
+        ]
         turn = _turn(rest)
         setup = list(self._setup(play.body[:start], 0))
         self._kept_for_winning = {each for each in deciders if each.form != "phase" and not _has_choices(each.body)}
@@ -54,7 +60,7 @@ class CourseOfPlay:
 
     def _setup(self, block: Block, depth: int, stop_if_stuck: bool = False) -> Iterator[Item]:
         """A line that has no words is left to the comment above its rule. Failing that, it is shown as written."""
-        for line in block:
+        for line in live(block):
             rule = _rule_run(line)
             if rule and rule not in self.told and depth < _DEEPEST and not (rule.parameters and not rule.description):
                 self.told.add(rule)
@@ -71,7 +77,7 @@ class CourseOfPlay:
                 yield from _as_written(line)
 
     def _outline(self, block: Block, depth: int, calls: int = 0) -> Iterator[Item]:
-        for line in _live(block):
+        for line in live(block):
             if isinstance(line, nodes.Loop) and line.body is self._turn_body:
                 continue
             if isinstance(line, nodes.Menu) and len(labels := _labels(line)) > 1:
@@ -79,23 +85,21 @@ class CourseOfPlay:
             rule = _rule_run(line)
             if rule and rule not in self.told and rule not in self._kept_for_winning and calls < _DEEPEST:
                 self.told.add(rule)
-                is_turn = rule.name.lower() == "turn" and block is self._turn_body  # which the chapter is named for
+                is_turn = rule.name.lower() == "turn" and self._turn_body is not None  # it has its own chapter
                 is_shown = not is_turn and (bool(rule.description) or rule.form == "phase")
                 if is_shown or rule.description:
                     yield Item("" if is_turn else heading(rule.name), "", rule.description, depth=depth)
                 yield from self._outline(rule.body, min(depth + is_shown, 2), calls + 1)
-            for inner in _live_blocks(line):
+            for inner in live_blocks(line):
                 yield from self._outline(inner, depth, calls)
 
     def _winning(self, deciders: list[Routine]) -> Iterator[Item]:
         for rule in deciders:
+            yield from (self._ending(line) for line in live_lines(rule.body) if isinstance(line, nodes.Ending))
             if rule.description and rule not in self.told:
-                yield Item("", "", rule.description)
+                yield Item("", "", rule.description, depth=1)
             self.told.add(rule)
-            for line in _lines(rule.body):
-                if isinstance(line, nodes.Ending):
-                    yield self._ending(line)
-        endings = [line for rule in deciders for line in _lines(rule.body) if isinstance(line, nodes.Ending)]
+        endings = [line for rule in deciders for line in live_lines(rule.body) if isinstance(line, nodes.Ending)]
         # Options are constants by now, so only the line's own words tell which ones it uses.
         used = {word for line in endings for word in re.findall(r"\w+", re.sub('"[^"]*"', "", line.span.quote))}
         for name, each in self._model.names.items():
@@ -122,7 +126,7 @@ def _blank(part: nodes.Expr) -> str:
 
 
 def _labels(menu: nodes.Menu) -> list[str]:
-    return list(dict.fromkeys(f"“{entry.label}”" for entry in menu.entries if not _is_never(entry.condition)))
+    return list(dict.fromkeys(f"“{entry.label}”" for entry in menu.entries if not is_never(entry.condition)))
 
 
 def _as_written(line: Stmt, depth: int = 0) -> Iterator[Item]:
@@ -144,32 +148,6 @@ def _as_written(line: Stmt, depth: int = 0) -> Iterator[Item]:
                 yield from _as_written(inner, depth + (not inner.span.quote.lstrip().startswith("else")))
 
 
-def _is_never(condition: nodes.Expr | None) -> bool:
-    return isinstance(condition, Const) and not condition.value
-
-
-def _live(block: Block) -> Iterator[Stmt]:
-    """With a branch that the settings always take in place of its `if`."""
-    for line in block:
-        if isinstance(line, nodes.Branch) and all(isinstance(condition, Const) for condition, _ in line.branches):
-            yield from _live(next((body for test, body in line.branches if not _is_never(test)), line.otherwise))
-        else:
-            yield line
-
-
-def _live_blocks(line: Stmt) -> list[Block]:
-    if isinstance(line, nodes.Branch):
-        return [*(body for condition, body in line.branches if not _is_never(condition)), line.otherwise]
-    return blocks_of(line)
-
-
-def _lines(block: Block) -> Iterator[Stmt]:
-    for line in _live(block):
-        yield line
-        for inner in _live_blocks(line):
-            yield from _lines(inner)
-
-
 def _rule_run(line: Stmt) -> Routine | None:
     called = line.call.routine if isinstance(line, nodes.Run) and line.call else None
     return called.value if isinstance(called, Const) and isinstance(called.value, Routine) else None
@@ -177,9 +155,9 @@ def _rule_run(line: Stmt) -> Routine | None:
 
 def _all_lines(block: Block) -> Iterator[Stmt]:
     """With those of the rules that it runs."""
-    yield from _lines(block)
-    for routine in reached(map(_rule_run, _lines(block))):
-        yield from _lines(routine.body)
+    yield from live_lines(block)
+    for routine in reached(map(_rule_run, live_lines(block))):
+        yield from live_lines(routine.body)
 
 
 def _has_choices(block: Block) -> bool:
@@ -202,27 +180,37 @@ def _turn(block: Block) -> nodes.Loop | None:
     """The loop that runs a turn: one that calls a rule of that name, or else the only `take turns` of the game."""
     loops = sorted((each for each in _all_lines(block) if isinstance(each, nodes.Loop)), key=lambda each: each.span)
     for loop in loops:
-        if any((rule := _rule_run(line)) and rule.name.lower() == "turn" for line in _live(loop.body)):
+        if any((rule := _rule_run(line)) and rule.name.lower() == "turn" for line in _own_lines(loop.body)):
             return loop
     turns = [loop for loop in loops if _is_turns(loop)]
-    return turns[0] if len(turns) == 1 and turns[0] in list(_lines(block)) else None
+    return turns[0] if len(turns) == 1 and turns[0] in list(live_lines(block)) else None
 
 
-def _stops(body: Block) -> bool:
-    """Whether it has a `stop` for its own loop."""
-    return any(
-        (isinstance(line, nodes.LeaveLoop) and line.verb == "stop")
-        or (not isinstance(line, nodes.Loop) and any(map(_stops, _live_blocks(line))))
-        for line in _live(body)
-    )
+def _own_lines(body: Block) -> Iterator[Stmt]:
+    """Those of a loop, without those of loops within it."""
+    for line in live(body):
+        yield line
+        for inner in [] if isinstance(line, nodes.Loop) else live_blocks(line):
+            yield from _own_lines(inner)
+
+
+def _certain_lines(block: Block) -> Iterator[Stmt]:
+    for line in live(block):
+        if isinstance(line, nodes.Loop):
+            yield from _certain_lines(line.body)
+        elif not isinstance(line, nodes.Branch):
+            yield line
 
 
 def _repeats(block: Block) -> Iterator[str]:
-    for line in _live(block):
+    for line in live(block):
         if not isinstance(line, nodes.Loop) or not _has_choices((line,)):
             continue
-        may_stop = _stops(line.body) or any(isinstance(each, nodes.Ending) for each in _all_lines(line.body))
-        most = "up to " if may_stop else ""
+        stops = any(isinstance(each, nodes.LeaveLoop) and each.verb == "stop" for each in _own_lines(line.body))
+        ends = any(isinstance(each, nodes.Ending) for each in _all_lines(line.body))
+        # Such a loop may be a mere limit, whose later rounds do nothing.
+        idles = not any(_has_choices((each,)) for each in _certain_lines(line.body))
+        most = "up to " if stops or ends or idles else ""
         rules = [words(rule.name).lower() for each in line.body if (rule := _rule_run(each))]
         match line.form, line.operand:
             case "turns", nodes.Read(local=first) | nodes.ZoneOrTrack(of=first, key=None):

@@ -16,6 +16,8 @@ _RANK_OF_SUIT = re.compile(rf"(\d{{1,2}}|[^\W\d]+) of ({'|'.join(SUITS)})", re.I
 def face(model: Model, row: Row, paragraphs: list[Data], image: str | None, large_numbers: bool) -> Data:
     tags, numbers = [], []
     for field in row.kind.fields.values():
+        if field in model.bookkeeping:
+            continue
         if is_plain_number(row, field):
             numbers.append((words(field.name), row.texts[field.name]))
         if field.form != "value" or is_text(field):

@@ -1,6 +1,6 @@
 """Counts the pieces that a game needs by playing it, since only the rules know what they create."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,7 +10,7 @@ from interpreter import limits
 from interpreter.bots.players import RandomBot
 from interpreter.game.game import Game, model_of
 from interpreter.game.results import RuleFailure
-from interpreter.game.state import State, position_of
+from interpreter.game.state import position_of
 from interpreter.language.model.declarations import Deck, Model, Row, Zone
 from interpreter.language.model.nodes import Const, Create, statements_in
 
@@ -25,7 +25,7 @@ class PieceCounts:
     late: Counter[Row] = attrs.Factory(Counter)  # those of the copies that are made after the first choice
     short: Counter[Row] = attrs.Factory(Counter)  # further ones that some game made, past the limit
     failure: RuleFailure | None = None  # that cut a game short
-    mixed: set[frozenset[Row]] = attrs.Factory(set)  # that lay together where some player could not see them
+    mixed: set[frozenset[Row]] = attrs.Factory(set)  # that lay in one zone, unseen by some player
 
 
 @attrs.frozen
@@ -57,39 +57,38 @@ def count_pieces(game: Game, find_mixed: bool = False) -> PieceCounts:
     at_end: Counter[Row] = Counter()
     choices, failure = 0, None
     mixed: set[frozenset[Row]] = set()
-
-    def look(state: State) -> None:
-        if find_mixed:
-            mixed.update(_mixed(model, position_of(state).view(None)))
-
     for seed in range(_GAMES):
         state, bot = game.start(seed), RandomBot(seed)
         at_start |= Counter(position_of(state).rows_on_table())
-        look(state)
+        unseen: defaultdict[str, set[Row]] = defaultdict(set)
         try:
-            while not state.over and choices < _CHOICES:
+            while True:
+                is_done = state.over or choices >= _CHOICES
+                if find_mixed and (is_done or not unseen or choices % _CHOICES_BETWEEN_LOOKS == 0):
+                    _note_unseen(model, position_of(state).view(None, shown=False), unseen)
+                if is_done:
+                    break
                 state.choose(bot.choose(state))
                 choices += 1
-                if choices % _CHOICES_BETWEEN_LOOKS == 0 or state.over:
-                    look(state)
         except RuleFailure as error:
             failure = failure or error
+        mixed.update(frozenset(rows) for rows in unseen.values() if rows)
         at_end |= Counter(position_of(state).rows_on_table())
     made = at_end - at_start
     late = made & Counter({row: max(limits.PRINTED_SPARES, listed[row] * game.players) for row in made})
     return PieceCounts(at_start + late, late, made - late, failure, mixed)
 
 
-def _mixed(model: Model, holder: dict[str, Any]) -> Iterator[frozenset[Row]]:
-    """From a view of the whole table, or from a piece in it."""
+def _note_unseen(model: Model, holder: dict[str, Any], unseen: defaultdict[str, set[Row]]) -> None:
+    """Adds to what each zone has hidden so far. `holder` is a view of the whole table, or a piece in it."""
     refills = {zone.refill.name for zone in model.every(Zone) if zone.refill}
     for zone in holder.get("zones", ()):
         is_open = zone["visibility"] == "public" and zone["name"] not in refills
-        if unseen := {piece["name"] for piece in zone["pieces"] if not is_open or piece.get("face_down")}:
-            yield frozenset(model.rows[name] for name in unseen)
+        hidden = (model.rows[piece["name"]] for piece in zone["pieces"] if not is_open or piece.get("face_down"))
+        unseen[f"{holder.get('name', '')}: {zone['label']}"].update(hidden)
         for piece in zone["pieces"]:
             if "zones" in piece:
-                yield from _mixed(model, piece)
+                _note_unseen(model, piece, unseen)
 
 
 def piles(model: Model, copies: Counter[Row]) -> list[Pile]:

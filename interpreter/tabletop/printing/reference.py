@@ -25,6 +25,7 @@ from interpreter.language.sheets.cell_values import key
 from interpreter.support.english import counted
 from interpreter.tabletop.printing.course_of_play import CourseOfPlay, Item
 from interpreter.tabletop.printing.piece_counts import Pile
+from interpreter.tabletop.printing.settled import can_apply
 from interpreter.tabletop.printing.wording import PRINTED_COLUMNS, heading, words
 
 _Sort = TypeVar("_Sort", bound=Declared)
@@ -48,7 +49,7 @@ def sections(game: Game, piles: Sequence[Pile]) -> list[tuple[str, list[Item]]]:
         CourseOfPlay(model, model.play, [each for each in model.routines if each in played]) if model.play else None
     )
     others = [each for each in routines if each.description and not (course and each in course.told)]
-    counts = [each for each in _declared(model, Track) if each.description or each.type.form == "number"]
+    counts = [each for each in _declared(model, Track) if _matters(model, each)]
     everything = {
         "Goal" if model.play else "About": [Item("", "", model.description)] if model.description else [],
         "Components": [*_pieces(piles), *_fields(model, {row.kind for pile in piles for row in pile.copies})],
@@ -114,6 +115,10 @@ def _zone(zone: Zone) -> Item:
     return _entry(zone, _SEEN_BY[zone.visibility], refill)
 
 
+def _matters(model: Model, track: Track) -> bool:
+    return bool(track.description) or (track.type.form == "number" and track not in model.bookkeeping)
+
+
 def _track(model: Model, track: Track) -> Item:
     start = ""
     if track.start is not None and track.type.form in ("number", "value"):
@@ -125,8 +130,8 @@ def _track(model: Model, track: Track) -> Item:
 def _hooks(model: Model) -> Iterator[Item]:
     """House rules: those of the file, and of the variants that are on."""
     for hook in model.hooks:
-        if hook.routine.description and not hook.row and not hook.lasting and (not hook.variant or hook.variant.on):
-            yield Item(heading(hook.target.name), "", hook.routine.description)
+        if hook.routine.description and not hook.row and not hook.lasting and can_apply(hook):
+            yield Item(heading(hook.target.name), "changed", hook.routine.description)
 
 
 def _rulings(model: Model) -> Iterator[Item]:

@@ -37,7 +37,8 @@
   for (term, facts, description, style, depth) in items {
     directed(description + term, context {
       let inset = if text.dir == rtl { (right: depth * 1em) } else { (left: depth * 1em) }
-      block(width: 100%, spacing: 0.75em, inset: inset, entry(term, facts, description, style))
+      let is-long = description.len() > 400
+      block(width: 100%, spacing: 0.75em, inset: inset, breakable: is-long, entry(term, facts, description, style))
     })
   }
 }

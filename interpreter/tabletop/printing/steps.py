@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 
 from interpreter.language.model import nodes
-from interpreter.language.model.declarations import Deck, Model, Row, Zone, format_value
+from interpreter.language.model.declarations import Deck, Model, Zone, format_value
 from interpreter.language.model.nodes import Apply, Const, Expr, Local, Operator, Read, Stmt, ZoneOrTrack
 from interpreter.support.english import counted, listed
 from interpreter.tabletop.printing.piece_counts import deck_name
+from interpreter.tabletop.printing.settled import value_of
 from interpreter.tabletop.printing.wording import words
 
 
@@ -29,11 +30,17 @@ class Steps:
                 return [self._draw(line)]
             case nodes.Store(place=place, value=Read(local=local)) if words(local.name) == words(place.of.name):
                 return []
+            case nodes.Store(place=place, value=value) if value.type.form == "player":
+                return [f"Make {self._value(value)} {self._place(place)}."]
             case nodes.Store(place=place, value=value):
                 return [f"Set {self._place(place)} to {self._value(value)}."]
             case nodes.Choose(chooser=nodes.Chooser(player=None), most=None, more=()) if _is_players(line.source):
                 return [f"Pick a player at random to be the {words(line.local.name)}."]
-            case nodes.Bind(value=Const()) | nodes.Say() | nodes.Expect():
+            case nodes.Bind(local=local, value=value) if value.type.form == "player":
+                return [f"Make {self._value(value)} the {words(local.name)}."]
+            case nodes.Bind(value=value) if isinstance(value, Const) or value_of(value, self._model) is not None:
+                return []
+            case nodes.Say() | nodes.Expect():
                 return []
             case nodes.Loop(form="each", local=Local() as local):
                 return self._each(line, local)
@@ -54,9 +61,9 @@ class Steps:
 
     def _draw(self, line: nodes.Draw) -> str:
         origin, zone, down = self._place(line.origin), self._place(line.zone), _down(line.face_down)
+        if (count := value_of(line.count, self._model)) is not None:
+            return f"Deal {counted(count, 'card')} from {origin} to {zone}{down}."
         match line.count:
-            case Const(value=int() as count):
-                return f"Deal {counted(count, 'card')} from {origin} to {zone}{down}."
             case Apply(operator=Operator.SUBTRACT, operands=(Const(value=full), Apply() as held)) if (
                 held.operator is Operator.COUNT and self._place(held.operands[0]) == zone
             ):
@@ -77,11 +84,9 @@ class Steps:
         match given:
             case Const(value=Deck() as deck):
                 name = f"the {words(deck_name(deck))} deck"
-                if deck.name in self._model.rows or not deck.name:  # one piece, by its name
-                    name = listed([row.name for row, _ in deck.rows])
-                    return f"{times} × {name}"
-            case Const(value=Row() as row):
-                return f"{times} × {row.name}"
+                if len(deck.rows) == 1:
+                    (row, copies), *_ = deck.rows
+                    return f"{times * copies} × {row.name}"
             case Apply(operator=Operator.NTH, operands=(Const(value=decks), Read() as who)) if (
                 who.local is self._you and all(isinstance(deck, Deck) for deck in decks)
             ):
@@ -110,11 +115,12 @@ class Steps:
         raise Unworded
 
     def _value(self, given: Expr) -> str:
+        value = value_of(given, self._model)
+        if value is not None and given.type.form == "player":
+            return f"Player {value}"
+        if value is not None and given.type.form in ("number", "value", "flag"):
+            return words(format_value(self._model.plain(value, given.type)))
         match given:
-            case Const(value=int() as seat) if given.type.form == "player":
-                return f"Player {seat}"
-            case Const() if given.type.form in ("number", "value", "flag"):
-                return words(format_value(self._model.plain(given.value, given.type)))
             case Read(local=local) if local is self._you:
                 return "yourself"
             case Read(local=local) if local in self._bound or local.type.form == "player":

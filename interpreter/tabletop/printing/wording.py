@@ -66,7 +66,8 @@ class Wording:
         said = column(row, "text") or row.description
         paragraphs = [Paragraph("plain", said)] if said else list(self._rule_text(row))
         for field in filter(is_text, row.kind.fields.values()):
-            if key(field.name) not in PRINTED_COLUMNS and (text := field.column.values[row.index]):
+            is_shown = key(field.name) not in PRINTED_COLUMNS and field not in self._model.bookkeeping
+            if is_shown and (text := field.column.values[row.index]):
                 is_flavour = key(field.name) in ("flavour", "flavor")
                 paragraphs.append(Paragraph("aside", text, "" if is_flavour else heading(field.name)))
         return paragraphs
