@@ -1,6 +1,6 @@
 """Whether `cards` and `tournament --discover` find what was planted. Run as: python benchmarks/planted.py [PART ...]
 
-The parts are the four games, "hag", "twins" and "combination". Every run trains its bots afresh, with its own seed.
+The parts are the keys of PLANTS, "hag", "twins" and "combination". Every run trains its bots afresh, with its own seed.
 """
 
 import argparse
@@ -25,6 +25,8 @@ ROOT = Path(__file__).resolve().parent.parent
 REALM = ROOT / "benchmarks/trials/realm.rules"
 FIRST_SEED = 501  # the method was chosen on others
 
+SIEGE = "adjust damage_dealt(site) by 4 if this in site.attackers"
+
 # The file; the cells that make one card far too strong, and another do nothing; and a card with the one that it copies.
 PLANTS = {
     "realm": (REALM, {"Scribe.cards": 7}, {"Carter.coins": 0, "Carter.more_buys": 0}, ("Fair", "Study")),
@@ -33,7 +35,12 @@ PLANTS = {
         {"Barge.coins": 0, "Barge.effect": "", "Barge.ally": "", "Barge.faction": "nothing"},
         ("Grain Ship", "Spice Runner"),
     ),
-    "titans": ("titans.rules", {"Sparrow.power": 9}, {"Haymaker.power": 0}, ("Borer", "Drone")),
+    "titans": (
+        "titans.rules", {"Quick Jab.type": "character", "Quick Jab.power": 9, "Quick Jab.special": SIEGE},
+        {"Haymaker.power": 0}, ("Swarmling", "Hexwasp"),
+    ),
+    # Here the strong card is in one deck, and the other loses its best card, so that it hardly ever wins.
+    "lopsided": ("titans.rules", {"Sparrow.power": 9}, {"Haymaker.power": 0}, ("Borer", "Drone")),
     "carrion": (
         "carrion.rules", {"Rout.effect": "repeat 3 times: attack(you, vulture)"}, {"Decoy.effect": ""},
         ("Raid", "Ambush"),

@@ -176,7 +176,7 @@ def name_every_piece(self, piece):
 
 
 def show_faces_in_a_row(self, piece, zone, honest=views._Viewer._piece):
-    return honest(views._Viewer(self.program, self._cells, None, {}) if zone.name == "row" else self, piece, zone)
+    return honest(views._Viewer(self.program, self._cells, None, None) if zone.name == "row" else self, piece, zone)
 
 
 def name_candidates(self, offer, choosing, honest=log_reader.Namer.label):

@@ -11,6 +11,7 @@ from interpreter.support.verbs import third_person
 
 _MOST_NAMED = 8
 _DISCARDS = re.compile(r"discard|trash|grave|scrap|waste", re.IGNORECASE)
+_SURFACES = re.compile(r"table|board|stack|pile|side|bench", re.IGNORECASE)
 _PLAYED = re.compile(r"(ed|^table|^trick|^stack|^field|^pile|^board|^play)$", re.IGNORECASE)  # no need to say where
 
 
@@ -45,6 +46,10 @@ def _spaced(name: str) -> str:
     return name.replace("_", " ")
 
 
+def _in(zone: SeenZone) -> str:
+    return "on" if _SURFACES.search(zone.zone.name) else "in"
+
+
 def _holder(zone: SeenZone | None) -> int:
     is_own = zone and zone.zone.per and zone.zone.per.key.form == "player"
     return zone.key if zone and is_own and isinstance(zone.key, int) else 0
@@ -58,12 +63,20 @@ class Words(Namer):
     def piece(self, piece: SeenPiece) -> str:
         return self.name(piece) or a(_spaced(piece.row.kind.name.lower()))
 
+    def located(self, piece: SeenPiece) -> str:
+        return self.piece(piece) + (f" in {self.spot(*piece.zone)}" if piece.zone and not self.name(piece) else "")
+
     def counted(self, pieces: list[SeenPiece]) -> str:
-        """By name and not in their order, which may be a secret."""
+        """In their order only if that is there for all to see."""
+        is_open = all(each.zone and each.zone.zone.visibility == "public" for each in pieces)
         names, kind = Counter(map(self.name, pieces)), _spaced(pieces[0].row.kind.name.lower())
         unnamed = len(pieces) if len(names) > _MOST_NAMED else names[""]
         rest = [f"{unnamed} {plural(kind)}" if unnamed > 1 else a(kind)] * bool(unnamed)
-        named = [f"{count} × " * (count > 1) + name for name, count in sorted(names.items()) if name]
+        named = [
+            f"{count} × " * (count > 1) + name
+            for name, count in (names.items() if is_open else sorted(names.items()))
+            if name
+        ]
         return listed(rest if unnamed == len(pieces) else named + rest)
 
     def spot(self, part: Zone | Track, key: int | SeenPiece, doer: int = 0) -> str:
@@ -131,9 +144,9 @@ class Words(Namer):
             return f"Player {chooser} takes {things} from {self.spot(*origin)}"
         place = f"the bottom of {self.spot(*target, chooser or 0)}" if bottom else self.spot(*target, chooser or 0)
         if chooser:
-            return f"Player {chooser} puts {things}{down} {'at' if bottom else 'in'} {place}"
+            return f"Player {chooser} puts {things}{down} {'at' if bottom else _in(target)} {place}"
         if origin is None:
-            return f"{things} {'are' if pieces[1:] else 'is'} put{down} in {place}"
+            return f"{things} {'are' if pieces[1:] else 'is'} put{down} {_in(target)} {place}"
         return f"{things} {'go' if pieces[1:] else 'goes'}{down} from {self.spot(*origin)} to {place}"
 
     def revealing(self, pieces: list[SeenPiece], zone: SeenZone, seats: int, field: Field | None) -> str:
@@ -150,7 +163,7 @@ class Words(Namer):
             return f"{viewers} look{s} at {things} in {where}"
         if holder and zone.zone.visibility == "private":
             return f"Player {holder} reveals {things}"
-        return f"{things} {'are' if pieces[1:] else 'is'} turned up in {self.spot(*zone)}"
+        return f"{things} {'are' if pieces[1:] else 'is'} turned up {_in(zone)} {self.spot(*zone)}"
 
     def changing(self, track: Track, key: int | SeenPiece, before: Any, value: Any) -> str:
         spot = self.spot(track, key)

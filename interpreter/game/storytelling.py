@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from interpreter.diagnostics import Span
 from interpreter.engine.compiler.program import Program
+from interpreter.engine.machine.at_once import is_veiled
 from interpreter.engine.machine.codes import Event
 from interpreter.engine.machine.layout import CHANCE, EventAt, Log
 from interpreter.game import story_words
@@ -37,16 +38,20 @@ class _Teller(Words):
         self._plain, self._from_start = Narrator(program, seat), from_start
         self._lines: list[Line | None] = []
         self._picks: list[_Pick] = []
-        self._last_chooser, self._is_setup = 0, from_start
+        self._last_chooser, self._asked_at, self._is_setup = 0, 0, from_start
         self._deeds: dict[str, tuple[str, list[SeenPiece]]] = {}  # by sentence: its start, and the pieces that end it
         self._values: dict[tuple[Track, Any], Any] = {}
         shown = walk(*(each.value.body for each in program.model.displays))
         self._displayed = {node.of for node in shown if isinstance(node, ZoneOrTrack)}
 
-    def lines(self, log: Sequence[int], start: int) -> Iterator[Line]:
+    def lines(self, log: Any, start: int) -> Iterator[Line]:
         events = as_learnt(self.program, log, self.seat, start)
-        for (kind, pc), run in groupby(events, lambda event: (log[event + EventAt.KIND], log[event + EventAt.PC])):
+        for (kind, pc), group in groupby(events, lambda event: (log[event + EventAt.KIND], log[event + EventAt.PC])):
+            run = list(group)
             readers = [Reader(self.program, log, event + EventAt.DATA) for event in run]
+            # Seat 0 makes no choice, so only those that are made at once are veiled from it.
+            if kind == Event.CHOSE and pc != self._asked_at and not is_veiled(self.program.code, log, run[0], 0):
+                self._picks, self._asked_at = [], pc
             self._hear(Event(kind), readers, self.program.image.spans[pc])
         yield from self._merged(_without_bare_headings(list(filter(None, self._lines))))
 
@@ -69,6 +74,8 @@ class _Teller(Words):
 
     def _say(self, kind: Any, text: str, span: Span) -> None:
         self._lines.append(Line(kind, sentence(text), span) if text else None)
+        if text and kind == "effect":  # a piece that moves after something else has happened was only a target
+            self._picks = [each for each in self._picks if each.offer.entry.label]
 
     def _hear(self, kind: Event, readers: list[Reader], span: Span) -> None:
         if kind in (Event.MOVED, Event.CREATED):
@@ -146,7 +153,7 @@ class _Teller(Words):
             return
         elif offer.value.zone != travel.origin:
             verb, _, link = third_person(offer.entry.label).partition(" ")
-            text = f"Player {chooser} {verb} {self.counted(travel.pieces)}{down} {link} {self.piece(offer.value)}"
+            text = f"Player {chooser} {verb} {self.counted(travel.pieces)}{down} {link} {self.located(offer.value)}"
         else:
             text = self.deed(
                 chooser, offer._replace(value=travel.pieces[0]) if self.name(travel.pieces[0]) else offer, False

@@ -24,14 +24,14 @@ def table(
     program: Program,
     cells: Cells,
     seat: int | None,
-    work_out: Callable[[Routine, int], int] | None,
-    pointers: Pointers | None,
-    tidy: bool,
+    work_out: Callable[[Routine, int], int] | None = None,
+    pointers: Pointers | None = None,
+    tidy: bool = False,
 ) -> Data:
     """Displays need `work_out`. With `pointers`, what is on offer lists the `choices` that name it. A `tidy` table has
     no bookkeeping.
     """
-    viewer = _Viewer(program, cells, seat, pointers or Pointers({}, set(), set()), work_out, tidy)
+    viewer = _Viewer(program, cells, seat, pointers, work_out, tidy)
     model = program.model
     running = [program.image.meanings[cells[frame + Frame.ROUTINE]] for frame, _ in memory.frames(cells)]
     turn = cells[cells[Cell.FP] + Frame.TURN]
@@ -56,11 +56,12 @@ class _Viewer(Namer):
         program: Program,
         cells: Cells,
         seat: int | None,
-        pointers: Pointers,
-        work_out: Callable[[Routine, int], int] | None,
-        tidy: bool,
+        pointers: Pointers | None,
+        work_out: Callable[[Routine, int], int] | None = None,
+        tidy: bool = False,
     ) -> None:
         super().__init__(program, seat)
+        pointers = pointers or Pointers({}, set(), set())
         self._pointers, self._tidy, self._offered = pointers, tidy, pointers.choices
         self._unseen = program.model.bookkeeping if tidy else set()
         displays, is_over = program.model.displays if work_out else [], cells[Cell.STATUS] == Status.OVER

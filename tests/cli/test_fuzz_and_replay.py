@@ -72,7 +72,8 @@ def test_a_replay_tells_the_same_game_whole_or_for_a_seat():
     whole = json.loads(call("starter", "--seed", "4", "--bots", "random", "--save", "game.json", "--json").stdout)
     assert json.loads(call("replay", "game.json", "--json").stdout)["log"] == whole["log"]
     hand = next(line for line in whole["log"] if line.endswith("Player 2's hand"))
-    assert hand in call("replay", "game.json", "--seat", "2").stdout
+    assert hand in call("replay", "game.json", "--seat", "2", "--detail").stdout
+    assert "Player 2 draws 20, 3 and 5." in call("replay", "game.json", "--seat", "2").stdout
     seen = call("replay", "game.json", "--seat", "1")
     assert (seen.exit_code, hand in seen.stdout, "seed" in seen.stdout) == (0, False, False)
     assert call("replay", "game.json", "--seat", "3").exit_code == 2

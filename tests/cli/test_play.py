@@ -30,7 +30,7 @@ def test_a_whole_game_by_letter_and_label_with_no_key_for_a_lone_pass():
     result = play("b\n  BOAST \n")
     assert result.exit_code == 0
     assert f"Player 1: Keep which?\n  a) {MINE[0]}\n  b) {MINE[1]}\n" in result.stdout
-    assert "Player 1 chooses Pass" in result.stdout
+    assert "Player 1 passes." in result.stdout
     assert result.stdout.count("Player 1 boasts.") == 1
     assert "wins: the mightier beast" in result.stdout
     assert duel.named_in(result.stdout) == set(MINE)

@@ -16,7 +16,6 @@ How = Literal["barred", "removed", "not drawn", "swapped"]
 
 _CLEARANCE = 1.5  # errors, by which a figure must be on one side of the margin
 _MOST_BROKEN = 0.02  # of a card's trials
-_LEAST_DOUBT = 0.02  # with fewer wins than this, or fewer losses, a card has no room to show what it does
 # As shares of the margin: the error by luck that will do for a card with a verdict, and for one that still has none
 _FOR_A_FIGURE, _FOR_A_DOUBT = 0.4, 0.1
 _NORMAL = NormalDist()
@@ -82,7 +81,8 @@ def worth(row: Row, how: How, evidence: Evidence, panel: Panel, margin: float, t
     if len(changes) < len(sums):
         return Worth(row, how, deals)
     verdict, shares = _verdict(changes, margin), [panel.counted(sums[0]).ratio(pair) or 0 for pair in (0, 1)]
-    is_one_sided = verdict == "no difference" and (max(shares) < _LEAST_DOUBT or min(shares) > 1 - _LEAST_DOUBT)
+    # With so few wins, or so few losses, a card has no room to show what it does.
+    is_one_sided = verdict == "no difference" and (max(shares) < 2 * margin or min(shares) > 1 - 2 * margin)
     return Worth(
         row,
         how,

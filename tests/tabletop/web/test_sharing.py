@@ -86,7 +86,7 @@ def test_friends_play_through_a_restart_and_see_only_their_own(browser, rules):
         expect(two.page.locator("#notice")).to_be_empty()
         card(two.page, HANDS[2][0]).click()
         for person in (one, two):
-            person.page.get_by_role("button", name="Boast").click()
+            press(person.page, "Boast")
         for person in people:
             expect(person.page.locator("#question")).to_contain_text("the mightier beast")
         sent = [person.was_sent() for person in people]
