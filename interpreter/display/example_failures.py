@@ -13,4 +13,7 @@ def failure_lines(result: ExampleResult) -> Iterator[str]:
     yield str(result.failure)
     if result.state:
         yield "      The table:"
-        yield from (f"        {line}" for line in list(table_lines(position_of(result.state).view(None))) or ["empty"])
+        yield from (
+            f"        {line}"
+            for line in list(table_lines(position_of(result.state).view(None, shown=False))) or ["empty"]
+        )

@@ -11,9 +11,10 @@ Data = dict[str, Any]
 
 def table_lines(view: Data) -> Iterator[str]:
     """What all share, and then each player's own. Empty zones are left out."""
-    displayed = {(each["seat"], each["label"].casefold()) for each in view["shown"]}
+    figures = view.get("shown", [])
+    displayed = {(each["seat"], each["label"].casefold()) for each in figures}
     tracks = [each for each in view["tracks"] if (each["seat"], _title(each).casefold()) not in displayed]
-    parts = [*view["shown"], *tracks, *(zone for zone in view["zones"] if zone["size"])]
+    parts = [*figures, *tracks, *(zone for zone in view["zones"] if zone["size"])]
     for seat, own in groupby(sorted(parts, key=lambda part: part["seat"] or 0), lambda part: part["seat"]):
         if seat:
             yield f"Player {seat}" + " (out)" * (seat in view["out"]) + " (sitting out)" * (seat in view["sitting_out"])

@@ -42,7 +42,7 @@ def fault_lines(fault: Fault, number: int) -> Iterator[str]:
         lines[_LINES_OF_OPENING:-_LINES_OF_ENDING] = [f"  … {hidden:,} lines, which the replay shows …"]
     yield from lines
     yield "\nThe table then"
-    yield from (f"  {line}" for line in list(table_lines(position_of(state).view(None))) or ["empty"])
+    yield from (f"  {line}" for line in list(table_lines(position_of(state).view(None, shown=False))) or ["empty"])
 
 
 def example_of(fault: Fault) -> str | None:
