@@ -1,6 +1,7 @@
 """Finds the offers by which a player gains a card, by watching random games. The rules need not say which they are.
 
 An offer gains a card if, by their next turn, those who took it hold more of that card than those who left it.
+So does one that takes the card out of a shared zone, as when it is bought and used at once.
 """
 
 import threading
@@ -41,6 +42,7 @@ class _Offer(NamedTuple):
 class _Choice(NamedTuple):
     held: Counts
     offers: list[tuple[_Offer, int, bool]]  # each with the row that it names, and whether it was taken
+    shared: dict[int, tuple[int, int]]  # by row: a piece on offer that nobody holds, and its zone
 
 
 def gains_of(ruleset: Ruleset) -> int:
@@ -74,7 +76,7 @@ def _survey(ruleset: Ruleset) -> dict[Hashable, list[tuple[_Offer, int]]]:
             if offer not in sums and (plain := plain + offer.is_plain) > _MOST_PLAIN_OFFERS and offer.is_plain:
                 continue
             total = sums.setdefault(offer, [[0, 0, 0], [0, 0, 0]])[is_taken]
-            amount = change if offer.is_plain else int(change[row])
+            amount = change[0] if offer.is_plain else change[:, row]
             total[:] = total[0] + 1, total[1] + amount, total[2] + amount * amount
     found = defaultdict[Hashable, list[tuple[_Offer, int]]](list)
     for offer, (left, taken) in sums.items():
@@ -102,16 +104,23 @@ def _changes(ruleset: Ruleset) -> Iterator[tuple[_Choice, Counts]]:
         while is_sound and (seat := position.player) and position.choices_so_far < end:
             held, pick = _held(position, seat), stream.below(position.choices_so_far, offer_count(position.cells))
             while waiting[seat] and (seat != last or len(waiting[seat]) >= _LONGEST_TURN):
-                choice = waiting[seat].pop(0)
-                yield choice, held - choice.held
-            waiting[seat].append(_Choice(held, _offers(position, pick)))
+                yield _outcome(position, waiting[seat].pop(0), held)
+            waiting[seat].append(_choice(position, held, pick))
             last, is_sound = seat, position.advance(pick)
         for seat, choices in waiting.items() if is_sound and not position.player else ():
             held = _held(position, seat)
-            yield from ((choice, held - choice.held) for choice in choices)
+            yield from (_outcome(position, choice, held) for choice in choices)
         left -= max(1, position.choices_so_far)
         if left <= 0:
             return
+
+
+def _outcome(position: Position, choice: _Choice, held: Counts) -> tuple[_Choice, Counts]:
+    """How many more of each card the player holds; and, in a second line, whether the shared one has left its zone."""
+    change = np.stack([held - choice.held, np.zeros_like(held)])
+    for row, (piece, zone) in choice.shared.items():
+        change[1, row] = position.cells[piece + Piece.ZONE] != zone
+    return choice, change
 
 
 def _held(position: Position, seat: int) -> Counts:
@@ -127,24 +136,27 @@ def _held(position: Position, seat: int) -> Counts:
     return np.bincount(rows[is_piece & is_held], minlength=code[Code.ROWS])
 
 
-def _offers(position: Position, pick: int) -> list[tuple[_Offer, int, bool]]:
-    count = offer_count(position.cells)
+def _choice(position: Position, held: Counts, pick: int) -> _Choice:
+    code, cells, count = position.ruleset.program.code, position.cells, offer_count(position.cells)
     others = [index for index in range(0, count, 1 + count // _MOST_OFFERS) if index != pick]
-    taken = list(_named(position, pick))
-    rows = {row for _, row in taken} - {NOTHING}
-    left = {each: None for index in others for each in _named(position, index) if each[1] not in rows}
-    return [(*each, True) for each in taken] + [(*each, False) for each in left if each not in taken]
+    taken, left = list(_named(position, pick)), [each for index in others for each in _named(position, index)]
+    zones = {row: (piece, cells[piece + Piece.ZONE]) for _, row, piece in (*left, *taken) if piece >= 0}
+    shared = {row: place for row, place in zones.items() if holder_of(code, cells, place[1]) == NOTHING}
+    rows = {row for _, row, _ in taken} - {NOTHING}
+    offers = {(offer, row): False for offer, row, _ in left if row not in rows} | {each[:2]: True for each in taken}
+    return _Choice(held, [(*each, is_taken) for each, is_taken in offers.items()], shared)
 
 
-def _named(position: Position, index: int) -> Iterator[tuple[_Offer, int]]:
+def _named(position: Position, index: int) -> Iterator[tuple[_Offer, int, int]]:
+    """With the row and the piece of each."""
     code, cells = position.ruleset.program.code, position.cells
     offer = offer_at(cells, index)
     entry, shape = cells[offer + Offer.ENTRY], offer_shape(code, cells, offer)
     name = _name(position.ruleset.program.image.meanings[entry])
     if shape not in (PIECE, TUPLE):
-        yield _Offer(name, cells[offer + Offer.VALUE], True), NOTHING
+        yield _Offer(name, cells[offer + Offer.VALUE], True), NOTHING, NOTHING
     for member in range(1, named_count(code, cells, offer) + 1):
         piece = named_piece(code, cells, offer, member)
         if piece != NOTHING and row_of(code, cells, piece) < code[Code.ROWS] and chooser_knows(cells, piece):
             part = part_at(code, cells, entry, tuple_of(cells, offer), member) if shape == TUPLE else 0
-            yield _Offer(name, part and part - code[entry + Entry.PARTS], False), row_of(code, cells, piece)
+            yield _Offer(name, part and part - code[entry + Entry.PARTS], False), row_of(code, cells, piece), piece

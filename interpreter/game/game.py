@@ -16,7 +16,7 @@ from interpreter.game.ruleset import Ruleset, deep_recursion
 from interpreter.game.seeds import fresh_seed
 from interpreter.game.state import Origin, State
 from interpreter.language.checker.pipeline import check, in_order
-from interpreter.language.model.declarations import DeckList, Model, Option, Settings, Variant
+from interpreter.language.model.declarations import DeckList, Model, Option, Settings, Variant, names_a_cell
 from interpreter.language.project.loader import Source, find_rules, read_source
 from interpreter.limits import Limits
 
@@ -107,9 +107,17 @@ def model_of(game: Game) -> Model:
 
 def with_settings(game: Game, more: Settings) -> Game:
     """The same rules, with further settings on top of its own."""
-    ruleset, own = ruleset_of(game), ruleset_of(game).settings
-    merged = own.with_more(attrs.evolve(more, options=_with_own_lists(game, more.options)))
-    return game if merged == own else Game(ruleset.source, merged, ruleset.limits)
+    ruleset, merged = ruleset_of(game), settings_with(game, more)
+    return game if merged == ruleset.settings else Game(ruleset.source, merged, ruleset.limits)
+
+
+def settings_with(game: Game, more: Settings) -> Settings:
+    """A change of copies stays with the deck that it was made in, whichever decks come into play."""
+    own, model = ruleset_of(game).settings, model_of(game)
+    if any(option.type.form == "deck" and option.name in more.options for option in model.every(Option)):
+        cells = {f"{x.deck}.{x.piece}.copies" if x.deck else name: x.value for name, x in model.changed_cells.items()}
+        own = attrs.evolve(own, options={name: x for name, x in own.options.items() if not names_a_cell(name)} | cells)
+    return own.with_more(attrs.evolve(more, options=_with_own_lists(game, more.options)))
 
 
 def changed_cell(game: Game, name: str, text: str) -> tuple[str, Any, Any]:

@@ -8,7 +8,7 @@ from interpreter import limits
 from interpreter.engine.machine.codes import Status
 from interpreter.engine.machine.layout import WAITING, Cell, Listing
 from interpreter.engine.machine.runtime import RUNTIME
-from interpreter.game.game import Game, ruleset_of
+from interpreter.game.game import Game, ruleset_of, settings_with
 from interpreter.language.model.declarations import DeckList, Settings
 
 Copies = Mapping[str, int]
@@ -24,7 +24,7 @@ class OpenDeck:
     def __init__(self, game: Game, option: str, seats: Sequence[str | DeckList], whole: DeckList) -> None:
         """`whole` is among the seats' decks."""
         own = ruleset_of(game)
-        settings = own.settings.with_more(Settings(options=own.portable_options() | {option: list(seats)}))
+        settings = settings_with(game, Settings(options={option: list(seats)}))
         self.game = Game(own.source, settings, own.limits, needs_to_be_legal=False)
         self._ruleset = ruleset = ruleset_of(self.game)
         deck = next(deck for deck in ruleset.model.deck_lists() if deck.name == whole.name)

@@ -87,6 +87,27 @@ def test_a_tournament_finds_the_cycle_and_the_mix():
     assert "“rocks” beats “scissors”, which beats “papers”, which beats “rocks”." in text
 
 
+def test_changed_copies_stay_with_their_deck():
+    edit("ring.rules", "count(p.list) is 4", "count(p.list) >= 4")
+    edit("ring.rules", "    | Dust | 4      |", "    | Dust | 4      |\n    | Rock | 0      |")
+    result = data(f'{RING} --games 400 --set "Rock.copies=40"')
+    assert next(x["value"] for x in result["matches"] if (x["a"], x["b"]) == ("scissors", "dust")) > 0.9
+
+
+def test_one_deal_proves_nothing():
+    assert not any(match["clear"] for match in data(f"{RING} --games 1")["matches"])
+
+
+def test_what_a_tournament_cannot_see_is_said():
+    edit("ring.rules", "    if roll is 1: tie", "    tie")
+    edit("ring.rules", "play:", "formula payoff(p: player) = 1\nplay:")
+    text = " ".join(run(f"{RING} --games 50").stdout.split())
+    assert "count wins, and not the payoff" in text
+    assert "cannot tell the decks apart" in text
+    Path("ring.rules").write_text(Path("ring.rules").read_text().replace("p wins", "everyone wins"))
+    assert "players who can beat each other" in run(RING, 2).stderr
+
+
 def test_a_tournament_takes_deck_lists_and_learns_them(own_cache, brief_training):
     Path("mine.txt").write_text("3 Dust\n1 Paper\n")
     (match,) = data("tournament ring.rules --decks mine.txt,rocks")["matches"]

@@ -32,7 +32,7 @@ def run(line, status=0):
 @pytest.mark.parametrize(("name", "phase"), [("carrion.rules", "Battle"), ("titans", "Staging")])
 def test_the_plain_run_tells_a_whole_game(name, phase):
     story = run(f"{name} --seed 5").stdout
-    for part in (f"\n{phase}", "Player 2 draws", "→", "The table at the end", "seed 5"):
+    for part in (f"\n{phase}", "Player 2 draws", " goes from ", "The table at the end", "seed 5"):
         assert part in story
     result = json.loads(run(f"--seed 5 --json {name}").stdout)
     assert f"Player {result['winners'][0]} wins: {result['reason']}" in story

@@ -30,7 +30,9 @@ class Worth:
     forced: Estimate | None = None
     verdict: Verdict = "unsure"
     taken: float | None = None  # the share of those deals in which the player took it
-    doubt: Literal["", "never tried", "breaks", "one-sided"] = "never tried"  # why more games would not help
+    doubt: Literal["", "never tried", "breaks", "one-sided", "both ways"] = (
+        "never tried"  # why more games would not help
+    )
     is_settled: bool = False  # more games would add little
 
 
@@ -83,15 +85,17 @@ def worth(row: Row, how: How, evidence: Evidence, panel: Panel, margin: float, t
     verdict, shares = _verdict(changes, margin), [panel.counted(sums[0]).ratio(pair) or 0 for pair in (0, 1)]
     # With so few wins, or so few losses, a card has no room to show what it does.
     is_one_sided = verdict == "no difference" and (max(shares) < 2 * margin or min(shares) > 1 - 2 * margin)
+    # As for a blank in a draft, where the player who is barred from it has to take something worse.
+    is_torn = verdict == "needed" and any(x.falls(margin) and x.firm.value < changes[0].firm.value for x in changes[1:])
     return Worth(
         row,
         how,
         deals,
         changes[0].firm,
         changes[1].firm if changes[1:] else None,
-        "unsure" if is_one_sided else verdict,
+        "unsure" if is_one_sided or is_torn else verdict,
         taken,
-        "one-sided" if is_one_sided else "",
+        "one-sided" if is_one_sided else "both ways" if is_torn else "",
         all(change.is_precise(margin, verdict != "unsure") for change in changes),
     )
 

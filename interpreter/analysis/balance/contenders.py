@@ -7,7 +7,7 @@ import attrs
 
 from interpreter.analysis.balance.seatings import Seating
 from interpreter.diagnostics import UsageError
-from interpreter.game.game import Game, model_of, with_settings
+from interpreter.game.game import Game, model_of, ruleset_of, with_settings
 from interpreter.language.model.declarations import Deck, DeckList, Option, Settings
 
 
@@ -52,8 +52,9 @@ def arrangements(players: int) -> list[tuple[bool, ...]]:
 
 def sides(game: Game, first: Contender, second: Contender, turn: int | None = None) -> list[Side]:
     """In every arrangement; or only in the one whose `turn` it is."""
-    if game.players < 2:
-        raise UsageError("a tournament needs at least two players")
+    if not ruleset_of(game).has_rivals():
+        hint = 'to set two decks side by side, use "compare" with --before-set and --set'
+        raise UsageError(f"a tournament needs players who can beat each other, and this game has none; {hint}")
     found, every = [], arrangements(game.players)
     for seats in every if turn is None else [every[turn % len(every)]]:
         seated = [first if is_first else second for is_first in seats]

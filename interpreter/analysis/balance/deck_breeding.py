@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import partial
 from random import Random
 
 import attrs
@@ -9,6 +10,7 @@ import attrs
 Copies = Counter[str]
 
 _TRIES = 60  # for one legal step
+_PROBED = 4  # cards, and copies of each
 
 
 @attrs.frozen
@@ -25,6 +27,18 @@ class Breeder:
     def mutant(self, copies: Copies, steps: int) -> Copies:
         for _ in range(steps):
             copies = self._first_legal(copies, self._swapped)
+        return copies
+
+    def probe(self, copies: Copies) -> Copies:
+        """With several copies each of a few cards, since the halves of a combination are no good one at a time."""
+        names = self.random.sample(self.pool, min(len(self.pool), _PROBED))
+
+        def with_one_more(name: str, copies: Copies) -> Copies:
+            others = [each for each in copies.elements() if each not in names]
+            return copies - Counter([self.random.choice(others)]) + Counter([name]) if others else copies
+
+        for name in names * _PROBED:
+            copies = self._first_legal(copies, partial(with_one_more, name), _TRIES // 10)
         return copies
 
     def child(self, mother: Copies, father: Copies) -> Copies:
@@ -53,8 +67,8 @@ class Breeder:
                 return found
         return None
 
-    def _first_legal(self, copies: Copies, step: Callable[[Copies], Copies]) -> Copies:
-        tries = (step(copies) for _ in range(_TRIES))
+    def _first_legal(self, copies: Copies, step: Callable[[Copies], Copies], most: int = _TRIES) -> Copies:
+        tries = (step(copies) for _ in range(most))
         return next((each for each in tries if each == copies or (each and self.is_legal(each))), copies)
 
     def _swapped(self, copies: Copies) -> Copies:

@@ -2,17 +2,19 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import attrs
 
 from interpreter.analysis.balance.deck_breeding import Breeder, Copies
 from interpreter.analysis.balance.deck_field import Field
-from interpreter.analysis.balance.list_trials import ListTrials, Score
+from interpreter.analysis.balance.list_trials import Entry, ListTrials, Score
 from interpreter.analysis.balance.panels import Panel, cost_of_a_choice
 from interpreter.analysis.balance.seatings import Player
 from interpreter.analysis.worker_pool import MOST_GAMES, WorkerPool, deals
 
 _POPULATION, _PARENTS, _GAMES_EACH = 64, 16, 48
+_PROBES = 12  # in each generation
 _FINALISTS, _FINAL_SHARE = 12, 0.15
 
 
@@ -21,6 +23,13 @@ class Search:
     best: Copies  # empty if it was stopped before any list had been tried
     lists: int  # that were tried
     games: int
+
+
+class _Candidate(NamedTuple):
+    """It keeps its pilot, or a list that only one bot knows how to play would die out under the others."""
+
+    copies: Copies
+    pilot: int
 
 
 class Bench:
@@ -35,47 +44,53 @@ class Bench:
         """One for each member."""
         return [member[0].players[0] for member in panel.seated([self.field.seating()])]
 
-    def scores(
-        self, lists: Sequence[Copies], pilots: Sequence[tuple[Player, Player]], games: float, task: str
-    ) -> list[Score]:
-        """Of about so many games for each list. Fewer than the lists, if it is stopped."""
-        count = max(1, round(games / len(self.field.tables()) / len(pilots))) * len(pilots)
-        job, self._deals = ListTrials(self.field, lists, pilots, self._deals[:count]), self._deals[count:]
-        scores = self.pool.total(job, range(len(lists)), task)
+    def scores(self, entries: Sequence[Entry], games: float, task: str) -> list[Score]:
+        """Of about so many games for each. Fewer than the entries, if it is stopped."""
+        pairs = len(entries[0][1]) if entries else 1
+        count = max(1, round(games / len(self.field.tables()) / pairs)) * pairs
+        job, self._deals = ListTrials(self.field, entries, self._deals[:count]), self._deals[count:]
+        scores = self.pool.total(job, range(len(entries)), task)
         self.games += len(scores) * job.games_a_deal
         self.choices += sum(score.choices for score in scores)
         return scores
 
 
 def search(bench: Bench, panel: Panel, games: int | None, work: float) -> Search:
-    """For so many games; or, with none, so much work. Each generation is played by the next of the bots."""
-    breeder, starts, players = bench.breeder, bench.field.starts(), bench.players(panel)
-    pilots = [(each, each) for each in (players if panel.learned else players[:1])]
-    population = [*starts, *(breeder.stranger(breeder.random.choice(starts)) for _ in range(_POPULATION))]
-    ranked, tried, generation, spent = list[Copies](), set[int](), 0, 0.0
+    """For so many games; or, with none, so much work. In each generation, the next of the bots plays the field."""
+    breeder, starts, players = (
+        bench.breeder,
+        bench.field.starts(),
+        bench.players(panel)[: panel.size if panel.learned else 1],
+    )
+    lists = [*starts, *(breeder.stranger(breeder.random.choice(starts)) for _ in range(2 * _POPULATION))]
+    population = [_Candidate(copies, index % len(players)) for index, copies in enumerate(lists)]
+    ranked, tried, generation, spent = list[_Candidate](), set[int](), 0, 0.0
     cost = cost_of_a_choice(panel.seated([bench.field.seating()])[0][0])
+
+    def rank(some: Sequence[_Candidate], rivals: Sequence[Player], each: float, task: str) -> list[_Candidate]:
+        scores = bench.scores([(x.copies, [(players[x.pilot], rival) for rival in rivals]) for x in some], each, task)
+        tried.update(hash(frozenset(x.copies.items())) for x in some[: len(scores)])
+        order = sorted(range(len(scores)), key=lambda at: -scores[at].points.sum())
+        return ranked if ranked and bench.pool.stopped else [some[at] for at in order]
+
     while spent < 1 - _FINAL_SHARE and not bench.pool.stopped:
         generation += 1
         task = f"Breeding decks: generation {generation}, {spent:.0%} done"
-        scores = bench.scores(population, [pilots[generation % len(pilots)]], _GAMES_EACH * (1 + int(3 * spent)), task)
-        tried.update(hash(frozenset(copies.items())) for copies in population[: len(scores)])
-        ranked = ranked if ranked and bench.pool.stopped else _ranked(population, scores)
-        population = _bred(breeder, ranked[:_PARENTS]) if ranked else []
+        ranked = rank(population, [players[generation % len(players)]], _GAMES_EACH * (1 + int(3 * spent)), task)
+        population = _bred(breeder, ranked[:_PARENTS], len(players)) if ranked else []
         spent = bench.games / games if games else bench.choices * cost / work
-    each = bench.games * _FINAL_SHARE / _FINALISTS
-    scores = bench.scores(ranked[:_FINALISTS], pilots, each, "Choosing among the best")
-    ranked = ranked if bench.pool.stopped else _ranked(ranked, scores)
-    return Search(ranked[0] if ranked else Counter(), len(tried), bench.games)
+    ranked = rank(ranked[:_FINALISTS], players, bench.games * _FINAL_SHARE / _FINALISTS, "Choosing among the best")
+    return Search(ranked[0].copies if ranked else Counter(), len(tried), bench.games)
 
 
-def _ranked(lists: Sequence[Copies], scores: Sequence[Score]) -> list[Copies]:
-    return [lists[at] for at in sorted(range(len(scores)), key=lambda at: -scores[at].points.sum())]
-
-
-def _bred(breeder: Breeder, parents: Sequence[Copies]) -> list[Copies]:
+def _bred(breeder: Breeder, parents: Sequence[_Candidate], pilots: int) -> list[_Candidate]:
     """The parents must prove themselves again, so that no list lives on one stroke of luck."""
     random, found = breeder.random, list(parents[: _PARENTS // 2])
+    found += [
+        _Candidate(breeder.probe(random.choice(parents).copies), random.randrange(pilots)) for _ in range(_PROBES)
+    ]
     while len(found) < _POPULATION:
-        child = breeder.child(random.choice(parents), random.choice(parents))
-        found.append(breeder.mutant(child, random.choice([0, 1, 1, 2, 4])))
-    return list({frozenset(each.items()): each for each in found}.values())
+        mother, father = random.choice(parents), random.choice(parents)
+        child = breeder.mutant(breeder.child(mother.copies, father.copies), random.choice([0, 1, 1, 2, 4]))
+        found.append(_Candidate(child, random.choice([mother.pilot] * 5 + [random.randrange(pilots)])))
+    return list({(frozenset(each.copies.items()), each.pilot): each for each in found}.values())

@@ -55,14 +55,16 @@ def discover(field: Field, games: int | None, seed: int, pool: WorkerPool) -> Di
     each = max(1, min(games or _CONFIRMING_GAMES, _CONFIRMING_GAMES) // len(fixtures))
     matches = tournaments.play([new, *field.rivals], fixtures, panel, each, seed, pool, fresh=True)
     cards = _swapped(bench, panel, found.best, min(_GAMES_A_CARD, games / len(found.best)) if games else _GAMES_A_CARD)
-    return Discovery(field, seed, found, matches if matches.games else None, cards)
+    return Discovery(
+        field, seed, found, matches if matches.games else None, () if matches.is_mostly_undecided else cards
+    )
 
 
 def _best_pilot(bench: Bench, panel: Panel, bots: Trained, best: Copies) -> Trained:
     """In every place on the panel. A deck is broken if anyone can make it so, and not every bot finds the way."""
     players = bench.players(panel)
     pairs = [(own, theirs) for own in players for theirs in players]
-    scores = bench.scores([best], pairs, _GAMES_A_PILOT * len(players), "Finding the bot that plays it best")
+    scores = bench.scores([(best, pairs)], _GAMES_A_PILOT * len(players), "Finding the bot that plays it best")
     pilot = int(scores[0].points.reshape(len(players), -1).sum(axis=1).argmax()) if scores else 0
     return attrs.evolve(bots, networks=(bots.networks[pilot],) * len(players))
 
@@ -73,7 +75,9 @@ def _swapped(bench: Bench, panel: Panel, best: Copies, games: float) -> tuple[Wo
     sums: dict[str, list[list[Sums]]] = {name: [] for name in best}
     for _ in range(_SUBSTITUTES):
         lists = {name: other for name in best if (other := bench.breeder.without(best, name))}
-        scores = bench.scores([best, *lists.values()], pilots, games / _SUBSTITUTES, "Swapping out each card")
+        scores = bench.scores(
+            [(each, pilots) for each in (best, *lists.values())], games / _SUBSTITUTES, "Swapping out each card"
+        )
         for name, score in zip(lists, scores[1:], strict=False):
             sums[name].append(_paired(scores[0], score))
     found = {

@@ -14,6 +14,7 @@ from interpreter.analysis.balance.tournaments import points
 from interpreter.game.records import Numbers, Records
 
 Pilots = tuple[Player, Player]  # of the list, and of the field
+Entry = tuple[Copies, Sequence[Pilots]]
 
 
 class Score(NamedTuple):
@@ -29,18 +30,18 @@ class ListTrials:
 
     largest_batch = 16
 
-    def __init__(self, field: Field, lists: Sequence[Copies], pilots: Sequence[Pilots], deals: range) -> None:
-        self._field, self._lists, self._pilots, self._deals = field, lists, pilots, deals
+    def __init__(self, field: Field, entries: Sequence[Entry], deals: range) -> None:
+        self._field, self._entries, self._deals = field, entries, deals
         self.games_a_deal = len(deals) * len(field.tables())
 
     def __call__(self, seeds: range) -> list[Score]:
-        return [self._score(self._lists[number]) for number in seeds]
+        return [self._score(*self._entries[number]) for number in seeds]
 
-    def _score(self, copies: Copies) -> Score:
-        share, choices = len(self._deals) // len(self._pilots), 0
-        won, possible = np.zeros((2, len(self._pilots), share), int)
+    def _score(self, copies: Copies, pilots: Sequence[Pilots]) -> Score:
+        share, choices = len(self._deals) // len(pilots), 0
+        won, possible = np.zeros((2, len(pilots), share), int)
         for table, seats in self._field.tables():
-            for index, (own, theirs) in enumerate(self._pilots):
+            for index, (own, theirs) in enumerate(pilots):
                 batch = batch_for(Seating(table.game, tuple(own if is_new else theirs for is_new in seats), (), ()))
                 batch.edit, deals = functools.partial(table.code_with, copies), self._deals[index * share :][:share]
                 played = Records(len(seats), deals, [batch.play(deals)], batch.record_size)

@@ -50,6 +50,10 @@ class Tournament:
     failures: int
     failure: RuleFailure | None  # the first
 
+    @property
+    def is_mostly_undecided(self) -> bool:
+        return 2 * self.undecided > self.games
+
     def ranking(self) -> list[int]:
         return sorted(range(len(self.overall)), key=lambda at: -getattr(self.overall[at], "value", -1))
 
@@ -137,7 +141,10 @@ def _share(sums: Sequence[Sums], panel: Panel) -> Estimate | None:
 
 def _edge(sums: Sums) -> Difference | None:
     share = intervals.share(sums)
-    return intervals.normal_difference(share.value - 0.5, intervals.error_of(share)) if share else None
+    if share is None or share.low is None or share.high is None:
+        return None
+    reach = share.value - share.low if share.value > 0.5 else share.high - share.value  # it is lopsided near 0 and 1
+    return intervals.normal_difference(share.value - 0.5, intervals.error_of(Estimate(0, -reach, reach)))
 
 
 @attrs.frozen

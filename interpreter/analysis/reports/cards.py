@@ -20,7 +20,11 @@ _DOUBTS = {
     "": ("cannot be judged yet", "More games may settle {them}; try --games {more:,}. If not, the bots disagree."),
     "breaks": ("cannot be judged", "The rules break when a player does without {them}, or is made to take {them}."),
     "one-sided": ("cannot be judged", "The player nearly always wins, or nearly never, either way."),
-    "never tried": ("could not be tried", "No player chose {them}, started with {them}, or drew {them} unseen."),
+    "never tried": (
+        "could not be tried",
+        "A card is tried only if players take it by a choice, start with it, or get it with draw.",
+    ),
+    "both ways": ("cannot be judged", "It hurts to be barred from {them}, and hurts more to be made to take {them}."),
 }
 _MOST_NAMED = 8
 
@@ -45,6 +49,10 @@ def how(card: Worth) -> str:
     return "" if card.doubt == "never tried" else card.how
 
 
+def _more_games(study: CardStudy) -> int:
+    return int(float(f"{4 * study.games:.1g}"))
+
+
 def _names(cards: Sequence[Worth]) -> str:
     return quoted([card.row.name for card in cards], _MOST_NAMED)
 
@@ -55,6 +63,7 @@ def _sizes(cards: Sequence[Worth]) -> str:
 
 def findings(study: CardStudy) -> Iterator[Finding]:
     yield from panels.on_failures(study.failures, study.failure)
+    yield from panels.on_payoffs(study.game)
     cards, margin = in_order(study.cards), gap(study.margin).replace(".0 ", " ")
     needed, underrated, harmful, even, unsure = ([x for x in cards if x.verdict == each] for each in get_args(Verdict))
     if needed:
@@ -85,7 +94,7 @@ def findings(study: CardStudy) -> Iterator[Finding]:
             yield Finding("note", f"A {size} deck may simply do better.", detail)
     for doubt, (state, reason) in _DOUBTS.items():
         if some := [card for card in unsure if card.doubt == doubt]:
-            why = reason.format(them="them" if some[1:] else "it", more=int(float(f"{4 * study.games:.1g}")))
+            why = reason.format(them="them" if some[1:] else "it", more=_more_games(study))
             yield Finding("note", f"{counted(len(some), 'card')} {state}: {_names(some)}.", why)
     yield from panels.on_bots(study.game, study.bots, study.trainings)
 
@@ -150,12 +159,17 @@ class Varied:
 def varied_findings(varied: Varied) -> Iterator[Finding]:
     run, field = varied.as_written, varied.cell.rpartition(".")[2]
     yield from panels.on_failures(run.failures, run.failure)
+    yield from panels.on_payoffs(run.game)
     if not (cards := varied.cards):
         return
     name, needed = cards[0][1].row.name, [value for value, card in cards if card.verdict == "needed"]
     spare = [value for value, card in cards if card.verdict not in ("needed", "unsure")]
-    unsure = [value for value, card in cards if card.verdict == "unsure"]
-    detail = f"It cannot be judged yet at {field} {listed(unsure)}." if unsure else ""
+    doubts = {doubt: [x for x, card in cards if (card.verdict, card.doubt) == ("unsure", doubt)] for doubt in _DOUBTS}
+    detail = " ".join(
+        f"It {state} at {field} {listed(doubts[doubt])}. {reason.format(them='it', more=_more_games(run))}"
+        for doubt, (state, reason) in _DOUBTS.items()
+        if doubts[doubt]
+    )
     if needed and spare:
         headline = f"“{name}” is a must at {field} {listed(needed)}, and stops being one at {listed(spare)}."
     elif needed:

@@ -5,7 +5,7 @@ from pathlib import PurePath
 
 from interpreter.analysis.reports.findings import Finding
 from interpreter.bots.names import LEARNED, needs_training
-from interpreter.game.game import Game
+from interpreter.game.game import Game, model_of
 from interpreter.game.results import RuleFailure
 from interpreter.support.english import counted, listed
 
@@ -20,6 +20,12 @@ def on_failures(count: int, first: RuleFailure | None) -> Iterator[Finding]:
     if count:
         place = f"The first broke at {PurePath(first.file).name}:{first.line}. " if first else ""
         yield Finding("fault", f"The rules broke in {counted(count, 'game')}.", f"{place}The figures leave them out.")
+
+
+def on_payoffs(game: Game) -> Iterator[Finding]:
+    if model_of(game).special("payoff"):
+        detail = "What changes only a player's payoff, and not who wins, will seem to make no difference."
+        yield Finding("warning", "These figures count wins, and not the payoff.", detail)
 
 
 def on_bots(game: Game, bots: Sequence[str], trainings: int) -> Iterator[Finding]:

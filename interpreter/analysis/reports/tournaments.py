@@ -51,6 +51,9 @@ def findings(run: Tournament, mix: Sequence[Estimate]) -> Iterator[Finding]:
     if all((best, other) in wins for other in range(len(names)) if other != best):
         rest = f"every other {noun}" if names[2:] else f"“{names[1 - best]}”"
         yield Finding("warning" if noun == "deck" else "note", f"“{names[best]}” beats {rest}.", overall)
+    elif not wins and run.is_mostly_undecided:
+        detail = "Too few were won by one side alone. The sides take every other seat, which may split up partners."
+        yield Finding("warning", f"These games cannot tell the {noun}s apart.", detail)
     elif not wins:
         widest = max(abs((each.high or 0) - 0.5) for each in grid(run).values())
         yield Finding(
@@ -76,7 +79,8 @@ def findings(run: Tournament, mix: Sequence[Estimate]) -> Iterator[Finding]:
 
 def _on_odd_games(run: Tournament) -> Iterator[Finding]:
     yield from panels.on_failures(run.failures, run.failure)
-    if run.undecided > _MANY_UNDECIDED * run.games * max(1, run.trainings):
+    yield from panels.on_payoffs(run.game)
+    if run.undecided > _MANY_UNDECIDED * run.games:
         detail = "Such a game counts half for each, whether it was tied, shared, lost by all or unfinished."
         yield Finding("warning", "Many games were won by both or by neither.", detail)
 

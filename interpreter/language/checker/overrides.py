@@ -188,4 +188,4 @@ def _set_copies(checker: Checker, override: Override) -> tuple[str, CellChange]:
     if override.is_on:
         place = next((index for index, (each, _) in enumerate(deck.rows) if each is row), len(deck.rows))
         deck.rows[place:] = [(row, copies), *(each for each in deck.rows[place:] if each[0] is not row)]
-    return f"{deck.name}." * (not is_plain) + f"{row.name}.{_COPIES}", CellChange(row.name, copies, usual)
+    return f"{deck.name}." * (not is_plain) + f"{row.name}.{_COPIES}", CellChange(row.name, copies, usual, deck.name)

@@ -40,6 +40,7 @@ class CellChange:
     piece: str
     value: Any
     usual: Any
+    deck: str = ""  # whose copies it is
 
 
 @attrs.frozen

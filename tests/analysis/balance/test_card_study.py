@@ -89,6 +89,25 @@ def test_a_card_that_the_rules_cannot_do_without_gets_no_verdict():
     assert (card.verdict, card.doubt, card.without) == ("unsure", "breaks", None)
 
 
+def test_a_card_that_is_bought_and_used_at_once_is_taken():
+    rules = MARKET.replace("move card to p.hand", "move card to box; set p.bonus = card.points")
+    cards = judged(rules.replace("= sum(p.hand", "= p.bonus + sum(p.hand") + "track bonus per player = 0\n", games=6000)
+    assert (cards["Curse"].how, cards["Curse"].verdict) == ("barred", "harmful")
+
+
+def test_the_least_bad_card_is_not_called_needed():
+    rules = MARKET.replace("from shelf: move", "from shelf where card.name in wanted(luck): move").replace(
+        "| -3 ", "| -6 "
+    )
+    rules = rules.replace("        p chooses:", "        chance chooses toss from 1 to 3\n        p chooses:").replace(
+        "(luck)", "(toss)"
+    )
+    rules += 'formula wanted(n: number) = if n is 1 then ["Pebble", "Curse"] else ["Pebble", "Crown"]\n'
+    card = judged(rules, ["greedy"], 20_000)["Pebble"]
+    assert (card.verdict, card.doubt) == ("unsure", "both ways")
+    assert card.forced.high < 0 > card.without.high
+
+
 def test_a_game_that_nobody_wins_shows_nothing():
     cards = judged(MARKET.replace("    chance chooses roll", "    tie\n    chance chooses roll"), games=8000)
     assert {(card.verdict, card.doubt) for card in cards.values() if card.deals} == {("unsure", "one-sided")}
