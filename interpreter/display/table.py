@@ -20,8 +20,7 @@ def table_lines(view: Data) -> Iterator[str]:
             yield f"Player {seat}" + " (out)" * (seat in view["out"]) + " (sitting out)" * (seat in view["sitting_out"])
         for part in own:
             shown = _pieces(part) if "pieces" in part else _value(part)
-            notes = f" ({'; '.join(_notes(part))})" * ("shown" in part)
-            yield f"{'  ' * bool(seat)}{_title(part)}{notes}: {shown}"
+            yield f"{'  ' * bool(seat)}{_title(part)}{_aside(part)}: {shown}"
 
 
 def _title(part: Data) -> str:
@@ -31,6 +30,10 @@ def _title(part: Data) -> str:
 
 def _value(part: Data) -> str:
     return format_value(part["value"]) + (f" of {part['out_of']}" if "out_of" in part else "")
+
+
+def _aside(zone: Data) -> str:
+    return f" ({'; '.join(_notes(zone))})" * ("shown" in zone)
 
 
 def _notes(holder: Data) -> list[str]:
@@ -48,5 +51,5 @@ def _piece(piece: Data) -> str:
     notes = ["face down"] * piece.get("face_down", False) + _notes(piece)
     notes += [f"{name} {format_value(value)}" for name, value in piece.get("fields", {}).items()]
     notes += [name if value is True else f"{name} {value}" for name, value in piece.get("tracks", {}).items() if value]
-    notes += [f"{zone['label']}: {_pieces(zone)}" for zone in piece.get("zones", ())]
+    notes += [f"{zone['label'].replace('_', ' ')}{_aside(zone)}: {_pieces(zone)}" for zone in piece.get("zones", ())]
     return (piece["name"] or "?") + (f" ({'; '.join(notes)})" if notes else "")

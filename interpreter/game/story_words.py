@@ -50,12 +50,14 @@ def _in(zone: SeenZone) -> str:
     return "on" if _SURFACES.search(zone.zone.name) else "in"
 
 
-def _holder(zone: SeenZone | None) -> int:
+def holder_of(zone: SeenZone | None) -> int:
     is_own = zone and zone.zone.per and zone.zone.per.key.form == "player"
     return zone.key if zone and is_own and isinstance(zone.key, int) else 0
 
 
 class Words(Namer):
+    active = 0  # whose turn it is, or who chose last. What leaves another's hand is no deed of theirs.
+
     def name(self, piece: SeenPiece) -> str:
         """Empty if this seat cannot tell which it is."""
         return piece.row.name if self.among(piece.seats) else ""
@@ -93,13 +95,17 @@ class Words(Namer):
             thing = tuple_label([word for word, _ in entry.parts], [self._thing(each) for each in value])
         else:
             thing = self._thing(value) if entry.type else ""
+        if isinstance(value, SeenPiece) and self.name(value) and holder_of(value.zone) not in (0, chooser):
+            thing = f"Player {holder_of(value.zone)}'s {thing}"
         source = f", with {self.piece(offer.source)}" if offer.source else ""
         if verb := third_person(entry.label):
             return f"{who} {verb} {thing}".rstrip() + source
         if entry.label:
             return f"{who} chooses “{f'{entry.label} {thing}'.rstrip()}”{source}"
-        is_vague = entry.type is not None and entry.type.form in ("number", "flag", "player") and len(entry.name) > 2
-        return f"{who} chooses {thing}" + f" as the {_spaced(entry.name)}" * is_vague
+        kinds = {"card", value.row.kind.name.lower()} if isinstance(value, SeenPiece) else set()
+        has_role = entry.type and len(entry.name) > 2 and entry.name.lower().removesuffix("s") not in kinds
+        role = f" as {'one of ' * bool(kinds and entry.name.endswith('s'))}the {_spaced(entry.name)}"
+        return f"{who} chooses {thing}" + role * bool(has_role and entry.type and entry.type.form != "value")
 
     def _thing(self, value: Any) -> str:
         if isinstance(value, list):
@@ -114,16 +120,18 @@ class Words(Namer):
         if entry.type and entry.type.form == "number":
             return f"the {_spaced(entry.name) if len(entry.name) > 2 else 'roll'} comes up {thing}"
         is_role = entry.type is not None and entry.type.form != "piece" and len(entry.name) > 2
-        return f"Chance picks {thing or self.label(offer, False)}" + f" as the {_spaced(entry.name)}" * is_role
+        if is_role:  # the log does not say whether there was more than one to pick from
+            return f"the {_spaced(entry.name)} is {thing}"
+        return f"Chance picks {thing or self.label(offer, False)}"
 
     def shuffling(self, zone: SeenZone) -> str:
-        holder = _holder(zone)
+        holder = holder_of(zone)
         return f"Player {holder} shuffles {self.spot(*zone, holder)}" if holder else f"{self.spot(*zone)} is shuffled"
 
     def travelling(self, travel: Travel, chooser: int | None) -> str:
         """`chooser` is the player who picked these very pieces, if one did."""
         pieces, origin, target, face_down, bottom = travel
-        things, giver, taker = self.counted(pieces), _holder(origin), _holder(target)
+        things, giver, taker = self.counted(pieces), holder_of(origin), holder_of(target)
         seen, lands, down = origin.zone.visibility if origin else "", target.zone.visibility, " face down" * face_down
         is_in_hand = lands in ("private", "others")
         if taker and is_in_hand and seen == "hidden" and giver in (0, taker):
@@ -133,13 +141,10 @@ class Words(Namer):
                 return f"Player {giver} discards {things}{down}"
             if taker not in (0, giver) and is_in_hand:
                 return f"Player {giver} passes {things} to Player {taker}"
-            if (
-                lands in ("public", "top only")
-                and not isinstance(target.key, SeenPiece)
-                and _PLAYED.search(target.zone.name)
-            ):
+            chooser = giver if giver in (chooser, self.active) else None
+            is_open = lands in ("public", "top only") and not isinstance(target.key, SeenPiece)
+            if chooser and is_open and taker in (0, giver) and _PLAYED.search(target.zone.name):
                 return f"Player {giver} plays {things}{down}"
-            chooser = giver
         if origin and chooser and chooser == taker != giver:
             return f"Player {chooser} takes {things} from {self.spot(*origin)}"
         place = f"the bottom of {self.spot(*target, chooser or 0)}" if bottom else self.spot(*target, chooser or 0)
@@ -150,7 +155,7 @@ class Words(Namer):
         return f"{things} {'go' if pieces[1:] else 'goes'}{down} from {self.spot(*origin)} to {place}"
 
     def revealing(self, pieces: list[SeenPiece], zone: SeenZone, seats: int, field: Field | None) -> str:
-        holder, things, viewers = _holder(zone), self.counted(pieces), self.players(seats)
+        holder, things, viewers = holder_of(zone), self.counted(pieces), self.players(seats)
         where, s = self.spot(*zone, holder * (seats == 1 << holder)), "s" * (len(seats_in(seats)) == 1)
         if field:
             model, what = self.program.model, f"the {_spaced(field.name)}"

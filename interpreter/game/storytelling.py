@@ -6,14 +6,15 @@ from itertools import groupby, zip_longest
 from typing import Any, NamedTuple
 
 from interpreter.diagnostics import Span
+from interpreter.engine.compiler.image import EntryLabel
 from interpreter.engine.compiler.program import Program
 from interpreter.engine.machine.at_once import is_veiled
 from interpreter.engine.machine.codes import Event
-from interpreter.engine.machine.layout import CHANCE, EventAt, Log
+from interpreter.engine.machine.layout import CHANCE, Entry, EventAt, Fate, Log
 from interpreter.game import story_words
 from interpreter.game.log_reader import A_PIECE, Reader, SeenOffer, SeenPiece, SeenZone, seats_in
 from interpreter.game.narration import Line, Narrator, as_learnt, within_limits
-from interpreter.game.story_words import Travel, Words, sentence
+from interpreter.game.story_words import Travel, Words, holder_of, sentence
 from interpreter.language.model.declarations import Track
 from interpreter.language.model.nodes import ZoneOrTrack, walk
 from interpreter.support.verbs import third_person
@@ -38,9 +39,10 @@ class _Teller(Words):
         self._plain, self._from_start = Narrator(program, seat), from_start
         self._lines: list[Line | None] = []
         self._picks: list[_Pick] = []
-        self._last_chooser, self._asked_at, self._is_setup = 0, 0, from_start
+        self._asked_at, self._is_setup = 0, from_start
         self._deeds: dict[str, tuple[str, list[SeenPiece]]] = {}  # by sentence: its start, and the pieces that end it
         self._values: dict[tuple[Track, Any], Any] = {}
+        self._entries = {note: at for at, note in program.image.meanings.items() if isinstance(note, EntryLabel)}
         shown = walk(*(each.value.body for each in program.model.displays))
         self._displayed = {node.of for node in shown if isinstance(node, ZoneOrTrack)}
 
@@ -53,7 +55,7 @@ class _Teller(Words):
             if kind == Event.CHOSE and pc != self._asked_at and not is_veiled(self.program.code, log, run[0], 0):
                 self._picks, self._asked_at = [], pc
             self._hear(Event(kind), readers, self.program.image.spans[pc])
-        yield from self._merged(_without_bare_headings(list(filter(None, self._lines))))
+        yield from self._merged(_without_idle_lines(list(filter(None, self._lines))))
 
     def _merged(self, lines: Iterable[Line]) -> Iterator[Line]:
         """A player who does the same to one card after another does it to them all."""
@@ -93,8 +95,12 @@ class _Teller(Words):
             elif kind == Event.SHUFFLED and (zone := reader.zone()) and not self._is_setup:
                 self._say("effect", self.shuffling(zone), span)
             elif kind in (Event.TOLD, Event.SAT, Event.ENDED) and (line := self._plain.line(kind, reader, span)):
-                self._picks = [] if line.kind == "phase" else self._picks
-                self._lines.append(line._replace(text=story_words.heading(line.text)) if line.kind == "phase" else line)
+                self._lines.append(self._heading(line) if line.kind == "phase" else line)
+
+    def _heading(self, line: Line) -> Line:
+        named = re.search(r": Player (\d+)$", line.text)
+        self._picks, self.active = [], int(named[1]) if named else self.active
+        return line._replace(text=story_words.heading(line.text))
 
     def _step(self, reader: Reader, is_new: bool) -> tuple[SeenPiece, SeenZone | None, SeenZone, bool, bool]:
         _, _, *manner = (reader.number() for _ in range(2 if is_new else 4))
@@ -109,7 +115,7 @@ class _Teller(Words):
         if chooser == CHANCE:
             self._say("choice", self.by_chance(offer) if self.among(audience) else "", span)
             return
-        is_again, self._last_chooser, self._is_setup = chooser == self._last_chooser, chooser, False
+        is_again, self.active, self._is_setup = chooser == self.active, chooser, False
         if not self.among(audience):
             self._say("choice", f"Player {chooser} chooses in secret", span)
         elif not (
@@ -125,7 +131,7 @@ class _Teller(Words):
         return last is not None and last.kind == "choice" and last.text.startswith(f"Player {chooser} ")
 
     def _travel(self, travel: Travel, span: Span) -> None:
-        if picks := self._picks_of(travel):
+        if (picks := self._picks_of(travel)) and self._is_told_by(picks[0], travel):
             self._retell(picks, travel)
             return
         is_stocking = (
@@ -141,6 +147,19 @@ class _Teller(Words):
             self._lines[-1] = last._replace(text=sentence(text))
         elif not is_stocking:
             self._say("effect", text, span)
+
+    def _is_told_by(self, pick: _Pick, travel: Travel) -> bool:
+        """A label stands for the move only if it is a verb, and no other player loses or gains the pieces."""
+        others = {holder_of(travel.origin), holder_of(travel.target)} - {0, pick.chooser}
+        is_own = (
+            pick.chooser in (holder_of(travel.origin), holder_of(travel.target))
+            or pick.offer.value == travel.target.key
+        )
+        return not pick.offer.entry.label or (bool(third_person(pick.offer.entry.label)) and is_own and not others)
+
+    def _is_moved_at_once(self, pick: _Pick) -> bool:
+        """By the rules. Without that, an unseen piece that moves may well be another one."""
+        return self.program.code[self._entries[pick.offer.entry] + Entry.FATE] in (Fate.MOVED, Fate.SHUFFLED)
 
     def _retell(self, picks: list[_Pick], travel: Travel) -> None:
         """The choice and the move, in one sentence."""
@@ -175,7 +194,9 @@ class _Teller(Words):
             named, moved = (
                 [self.name(x) for x in some] for some in ([y for x in picks for y in x.pieces], travel.pieces)
             )
-            if len(named) == len(moved) and ("" in named or "" in moved or sorted(named) == sorted(moved)):
+            is_unseen = "" in named or "" in moved
+            is_same = all(map(self._is_moved_at_once, picks)) if is_unseen else sorted(named) == sorted(moved)
+            if len(named) == len(moved) and is_same:
                 return picks
         return []
 
@@ -197,17 +218,21 @@ class _Teller(Words):
         if not self.among(audience) or (isinstance(key, SeenPiece) and not self.name(key)):
             return ""
         start = self.program.model.plain(track.start, track.type) if self._from_start else NotImplemented
-        before = NotImplemented if is_piece else self._values.get((track, key), start)
-        self._values[track, key] = value
-        is_counter = track.per and track.type.form == "number" and not (is_piece and not value)
+        slot = track, key.row if isinstance(key, SeenPiece) else key
+        before, self._values[slot] = self._values.get(slot, start), value
+        # Copies cannot be told apart here, so of a piece it is known only that putting a counter back changed nothing.
+        before = NotImplemented if is_piece and not value == before == start else before
+        is_counter = track.per and track.type.form == "number"
         matters = is_counter or track.type.form == "value" or track in self._displayed
         if not matters or value == before or value is None or track in self.program.model.bookkeeping:
             return ""
         return self.changing(track, key, before, value)
 
 
-def _without_bare_headings(lines: list[Line]) -> Iterator[Line]:
-    """One that names a player stays, even with only other headings under it."""
+def _without_idle_lines(lines: list[Line]) -> Iterator[Line]:
+    """A heading with nothing under it, unless it names a player; and a pass by a player who then goes on."""
     for line, following in zip_longest(lines, lines[1:]):
-        if not (line.kind == "phase" and following and following.kind == "phase" and "Player" not in line.text):
+        is_bare = line.kind == "phase" and following and following.kind == "phase" and "Player" not in line.text
+        passer = re.fullmatch(r"(Player \d+ )passes\.", line.text) if line.kind == "choice" else None
+        if not (is_bare or (passer and following and re.match(f"{passer[1]}(?!draws|passes)", following.text))):
             yield line

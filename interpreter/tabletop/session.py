@@ -7,6 +7,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
+import attrs
+
 from interpreter.bots import bot
 from interpreter.bots.background import BACKGROUND, is_ready
 from interpreter.bots.names import check_name, needs_training
@@ -140,6 +142,14 @@ class Session:
 
     def replay(self) -> Replay:
         return Replay.of(self.state, self.seats)
+
+    def whole_replay(self) -> Replay:
+        """With the choices that an edit has ruled out, which come back if it is undone."""
+        return attrs.evolve(self.replay(), labels=tuple(self.script or self.labels))
+
+    @property
+    def is_in_progress(self) -> bool:
+        return bool(self.script) or (self.can_undo and not self.state.over)
 
     def _follow(self, labels: list[str]) -> None:
         start = follow(self.game, self.seed, (), version=self._version)

@@ -99,6 +99,7 @@ def test_bookkeeping_is_off_the_table_but_still_in_the_view():
         ('show "X" per player = it.hope', 'the track "hope"'),
         ('show "X" = 1 if top(stock).rank > 2', 'what is in "stock"'),
         ('show "X" = sum(trap, it.rank)', 'what is in "trap"'),
+        ('show "X" = sum(cell(west, 1), it.rank)\nrule lay(z: zone): create "1" in z face down', 'what is in "cell"'),
         ('show "X" = sum(every(hand), it.rank)', 'what is in "hand"'),
         ('show "X" = sum(every(Card), if it.holder is seat(1) then it.rank else 0)', "where each piece is"),
         ('show "X" = price\ncard "1": adjust price by 1', 'whether "1" is in play'),

@@ -62,6 +62,31 @@ def test_a_choice_and_its_move_are_one_sentence():
     assert "Player 1 chooses an unit" in state.observations(2)
 
 
+@pytest.mark.parametrize(
+    ("entry", "told"),
+    [
+        (
+            '"Keep" x from p.hand: move first(p.hand - x) to p.played',
+            ["Player 1 keeps a unit.", "Player 1 plays Lancers."],
+        ),
+        ('"Play" x from p.hand: move x to p.played', ["Player 1 plays Lancers."]),
+        ('"Play" x from p.hand: move x to q.hand', ["Player 1 plays a unit.", "Player 1 passes Lancers to Player 2."]),
+        (
+            '"Wait": move first(q.hand) to q.played',
+            ["Player 1 waits.", "Lancers goes from Player 2's hand to Player 2's played."],
+        ),
+    ],
+)
+def test_no_move_is_lost_or_put_down_to_the_wrong_card_or_player(entry, told):
+    rules = (
+        RULES.partition("phase turn")[0]
+        + f"phase turn(p: player):\n    let q = next(p)\n    p chooses:\n        {entry}\n"
+    )
+    state = interpreter.loads(rules).start(1)
+    state.choose(0)
+    assert story(state, 2)[3:-1] == told
+
+
 def test_the_article_goes_by_the_sound():
     assert [a(noun) for noun in ("unit", "undead", "hour", "elf", "card")] == [
         "a unit",

@@ -7,26 +7,12 @@ from interpreter.language.checker import two_keys
 from interpreter.language.checker.context import Checker
 from interpreter.language.model import nodes
 from interpreter.language.model.declarations import Display, Hook, Kind, Routine, Track, Zone
-from interpreter.language.model.nodes import (
-    Apply,
-    Call,
-    Const,
-    Expr,
-    Local,
-    Lookup,
-    Operator,
-    Read,
-    Stmt,
-    ZoneOrTrack,
-    walk,
-)
+from interpreter.language.model.nodes import Apply, Call, Const, Expr, Local, Lookup, Operator, Read, ZoneOrTrack, walk
 
 _HINT = 'add ", at end"; or ", private" if each player knows their own'
 
 
-def warnings(checker: Checker, lines: list[Stmt]) -> Iterator[Diagnostic]:
-    laid = (line.zone for line in lines if isinstance(line, nodes.Create | nodes.Move | nodes.Draw) and line.face_down)
-    face_down = {each for value in laid if (zone := two_keys.named(value)) for each in zone.namesakes}
+def warnings(checker: Checker, face_down: set[Zone]) -> Iterator[Diagnostic]:
     for display in checker.model.displays:
         if not display.at_end and (secret := next(_Search(checker, face_down).secrets(display), None)):
             message = f"this display may give away {secret}"
@@ -34,7 +20,7 @@ def warnings(checker: Checker, lines: list[Stmt]) -> Iterator[Diagnostic]:
 
 
 class _Search:
-    def __init__(self, checker: Checker, face_down: set[Zone | Track]) -> None:
+    def __init__(self, checker: Checker, face_down: set[Zone]) -> None:
         self._checker, self._face_down = checker, face_down
         self._seen: set[tuple[Routine, frozenset[Local]]] = set()
 

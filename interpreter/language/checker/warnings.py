@@ -54,7 +54,11 @@ def warn(checker: Checker) -> None:
     if model.seat_range[-1] > 1:
         _losing_in_turn(checker, lines)
         _telling_choices(checker, lines, in_play)
-        checker.warnings += [*leak_warnings(model), *passing.warnings(lines), *display_leaks.warnings(checker, lines)]
+        checker.warnings += [
+            *leak_warnings(model),
+            *passing.warnings(lines),
+            *display_leaks.warnings(checker, _face_down(checker, lines)),
+        ]
 
 
 def _rows_in_play(checker: Checker, lines: list[Stmt]) -> set[Row]:
@@ -99,6 +103,13 @@ def _zones(checker: Checker, given: list[Expr]) -> set[Zone]:
     named = {zone for each in given if (written := two_keys.named(each)) for zone in written.namesakes}
     types = {each.type for each in given if not two_keys.named(each)}
     return {zone for zone in checker.model.every(Zone) if zone in named or zone.type in types}
+
+
+def _face_down(checker: Checker, lines: list[Stmt]) -> set[Zone]:
+    """The zones that pieces may be laid in so."""
+    return _zones(
+        checker, [x.zone for x in lines if isinstance(x, nodes.Create | nodes.Move | nodes.Draw) and x.face_down]
+    )
 
 
 def _never_active(checker: Checker, lines: list[Stmt], in_play: set[Row]) -> None:

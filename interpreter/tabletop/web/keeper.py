@@ -33,6 +33,7 @@ class Keeper:
         self.keys: dict[str, str] = {}
         self.replay: Replay | None = None
         self.notes: list[Note] = []
+        self.last: Path | None = None  # where the game of another command went
         if self._path.exists():
             self._read()
 
@@ -50,7 +51,7 @@ class Keeper:
             if data["command"] == self._command:
                 self.replay, self.notes, self._name = replay, notes, name
             elif replay.labels:
-                replay.save_in_cache()
+                self.last = replay.save_in_cache()
         except (OSError, ValueError, KeyError, TypeError, AttributeError, RecursionError):
             raise UsageError(
                 f'the table in "{self._path}" is damaged; delete that file to start with new links'
@@ -63,8 +64,16 @@ class Keeper:
                 return
             if shared.games != self._game or not self._name:
                 self._name, self._game = self._new_name(), shared.games
-            replay, notes = shared.session.replay(), list(shared.notes)
+            replay, notes = shared.session.whole_replay(), list(shared.notes)
             self._kept, is_due = (shared.revision, len(notes)), shared.session.state.over or bool(notes)
+            written = self._written()
+            # What is written out is only ever added to. After an undo or an edit, the game goes on in a new file.
+            is_told = written is not None and written.labels[: len(replay.labels)] == replay.labels
+            if written and is_due and not is_told:
+                goes_on = (
+                    written.fingerprint == replay.fingerprint and replay.labels[: len(written.labels)] == written.labels
+                )
+                self._name = self._name if goes_on else self._new_name()
             data: dict[str, Any] = {
                 "version": VERSION,
                 "keys": links.keys,
@@ -75,15 +84,21 @@ class Keeper:
             self._path.touch(0o600)
             write_atomically(self._path, json.dumps(data).encode())
             if is_due:
-                self._write_out(replay, notes)
+                self._write_out(None if is_told else replay, notes)
+
+    def _written(self) -> Replay | None:
+        with suppress(UsageError):
+            return Replay.read(self.games_folder / f"{self._name}.json")
+        return None
 
     def _new_name(self) -> str:
         return f"{time.strftime('%Y-%m-%d-%H%M%S')}-{os.urandom(2).hex()}"
 
-    def _write_out(self, replay: Replay, notes: list[Note]) -> None:
+    def _write_out(self, replay: Replay | None, notes: list[Note]) -> None:
         with suppress(OSError):  # the save will then say what is wrong
             self.games_folder.mkdir(exist_ok=True)
-        replay.save(self.games_folder / f"{self._name}.json")
+        if replay:
+            replay.save(self.games_folder / f"{self._name}.json")
         lines = (
             f"After choice {step}, {f'Player {seat}' if seat else 'an onlooker'}: {text}\n"
             for step, seat, text in notes

@@ -80,7 +80,7 @@ class SharedSession:
     def replace(self, session: Session, settings: Settings, notice: str = "") -> None:
         """A game that people were in the middle of is kept."""
         old = self.session
-        if old.can_undo and not old.state.over and (path := old.replay().save_in_cache()):
+        if old.is_in_progress and (path := old.whole_replay().save_in_cache()):
             notice = f"{notice} The game before is kept as {path}".strip()
         self.session, self.settings, self.proposal, self.notes = session, settings, None, []
         self.games += 1

@@ -90,9 +90,12 @@ def test_a_card_that_the_rules_cannot_do_without_gets_no_verdict():
 
 
 def test_a_card_that_is_bought_and_used_at_once_is_taken():
-    rules = MARKET.replace("move card to p.hand", "move card to box; set p.bonus = card.points")
+    used = "move card to box; set p.bonus = card.points; create copy of card in shelf"
+    rules = MARKET.replace("move card to p.hand", used).replace("        move shelf to box\n", "")
+    rules = rules.replace("        create wares in shelf\n", "").replace("play:", "play:\n    create wares in shelf")
     cards = judged(rules.replace("= sum(p.hand", "= p.bonus + sum(p.hand") + "track bonus per player = 0\n", games=6000)
-    assert (cards["Curse"].how, cards["Curse"].verdict) == ("barred", "harmful")
+    assert cards["Curse"].how == "barred"
+    assert holds(cards["Curse"].forced, 0.05 * (-3 - 1 / 4))
 
 
 def test_the_least_bad_card_is_not_called_needed():

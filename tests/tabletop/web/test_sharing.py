@@ -16,8 +16,10 @@ from interpreter.cli import main
 from interpreter.game.replays import Replay
 from interpreter.tabletop.session import Session
 from interpreter.tabletop.web.actions import ACTIONS, FOR_GUESTS
+from interpreter.tabletop.web.keeper import Keeper
+from interpreter.tabletop.web.links import Links
 from interpreter.tabletop.web.requests import Request
-from interpreter.tabletop.web.shared_session import SharedSession
+from interpreter.tabletop.web.shared_session import Note, SharedSession
 from tests.paths import ROOT
 from tests.tabletop import duel
 from tests.tabletop.web.test_page import card, press
@@ -163,3 +165,25 @@ def test_a_bad_call_is_explained(rules, flags, told, monkeypatch):
     monkeypatch.setattr("interpreter.cli.session_flags.warm_up", lambda: None)
     result = CliRunner().invoke(main, ["serve", str(rules), "--port", "0", *flags])
     assert (result.exit_code, told in result.stderr) == (2, True)
+
+
+def test_an_edit_or_an_undo_never_spoils_a_kept_game(rules, monkeypatch):
+    monkeypatch.setenv("RUN_RULESET_CACHE", str(rules.parent / "cache"))
+    monkeypatch.chdir(rules.parent)
+    shared = SharedSession(Session(interpreter.load(rules), ["human"] * 2, duel.SEED))
+    keeper, links, good = Keeper(shared.session.game, ""), Links({}, ""), rules.read_text()
+    for _ in range(6):
+        shared.choose(0)
+    shared.notes.append(Note(6, 1, "Fun"))
+    keeper.keep(shared, links)
+    (path,) = keeper.games_folder.glob("*.json")
+    first = path.read_bytes()
+    for text in (good.replace("= c.might", "= 0 - c.might"), good.replace("Boast", "Brag")):
+        rules.write_text(text)
+        shared.reload()
+        keeper.keep(shared, links)
+    assert len(Keeper(shared.session.game, "").replay.labels) == 6
+    for _ in range(2):
+        shared.choose(1)
+    keeper.keep(shared, links)
+    assert (path.read_bytes(), len(list(keeper.games_folder.glob("*.json")))) == (first, 2)
