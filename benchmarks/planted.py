@@ -9,6 +9,7 @@ import tempfile
 import time
 from collections import Counter
 from pathlib import Path
+from random import Random
 
 import interpreter
 from interpreter.analysis.balance import discovery
@@ -124,12 +125,20 @@ def twins(_):
     print(f"twins at the margin: different firm verdicts in {verdicts[True]} of {verdicts.total()} runs", flush=True)
 
 
+def whole_rows(lines):
+    """The places between rows, since a quoted cell may have several lines."""
+    return [at for at in range(1, len(lines) + 1) if "".join(lines[:at]).count('"') % 2 == 0]
+
+
 def combination(seeds):
     for seed in seeds:
         with tempfile.TemporaryDirectory() as folder:  # a new file, so the cache has no bots for it
             shutil.copytree(ROOT / "rulesets/titans", Path(folder, "titans"))
             sheet, rules = Path(folder, "titans/cards.csv"), Path(folder, "titans.rules")
-            sheet.write_text(sheet.read_text("utf-8") + COMBINATION, "utf-8")
+            lines = sheet.read_text("utf-8").splitlines(keepends=True)
+            for row in COMBINATION.splitlines(keepends=True):  # where they lie changes the bots' training
+                lines.insert(Random(f"{seed} {row}").choice(whole_rows(lines)), row)
+            sheet.write_text("".join(lines), "utf-8")
             rules.write_text((ROOT / "rulesets/titans.rules").read_text("utf-8") + BURN, "utf-8")
             began, game = time.monotonic(), interpreter.load(rules)
             field = Field(game, [Contender(name, "learned", name) for name in usual_decks(game)])

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from functools import partial
 from random import Random
 
 import attrs
@@ -21,24 +20,26 @@ class Breeder:
     resizes: bool  # only `legal:` lines can say how large a deck may be
 
     def stranger(self, start: Copies) -> Copies:
-        """With little left of the list that it started from."""
-        return self.mutant(start, 2 * start.total())
+        """With several copies each of cards taken at random, so that any two get to meet in some list."""
+        return self.probe(self.mutant(start, start.total() // 2), start.total())
 
     def mutant(self, copies: Copies, steps: int) -> Copies:
         for _ in range(steps):
             copies = self._first_legal(copies, self._swapped)
         return copies
 
-    def probe(self, copies: Copies) -> Copies:
-        """With several copies each of a few cards, since the halves of a combination are no good one at a time."""
-        names = self.random.sample(self.pool, min(len(self.pool), _PROBED))
+    def probe(self, copies: Copies, cards: int = _PROBED) -> Copies:
+        """With several copies each of some cards, since the halves of a combination are no good one at a time."""
+        names: list[str] = []
 
-        def with_one_more(name: str, copies: Copies) -> Copies:
+        def with_one_more(copies: Copies) -> Copies:
             others = [each for each in copies.elements() if each not in names]
-            return copies - Counter([self.random.choice(others)]) + Counter([name]) if others else copies
+            return copies - Counter([self.random.choice(others)]) + Counter(names[-1:]) if others else copies
 
-        for name in names * _PROBED:
-            copies = self._first_legal(copies, partial(with_one_more, name), _TRIES // 10)
+        for name in self.random.sample(self.pool, min(len(self.pool), cards)):
+            names.append(name)
+            while copies[name] < _PROBED and (more := self._first_legal(copies, with_one_more, _TRIES // 6)) != copies:
+                copies = more
         return copies
 
     def child(self, mother: Copies, father: Copies) -> Copies:
