@@ -21,8 +21,8 @@ export async function follow(onChange, onContact) {
   for (let revision = null; ; ) {
     try {
       const news = await ask("wait", { revision });
-      onContact(null);
       if (news.revision !== revision) await onChange((revision = news.revision));
+      onContact(null); // only now, since a click on the old table would be refused
     } catch (error) {
       onContact(error);
       revision = null;
