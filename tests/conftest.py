@@ -1,9 +1,20 @@
+import gc
 import os
 import shutil
 
 import pytest
 
 from interpreter.support import folders
+
+# Slow tests that do without the compiled machine. They come first, to keep one worker busy while another compiles it.
+PLAIN = ("tests/engine/machine/test_instructions.py", "tests/lsp/", "tests/support/", "tests/tabletop/web/test_sharing")
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: (not item.nodeid.startswith(PLAIN), not item.nodeid.startswith("tests/language/")))
+    # As the command does, since looking for cycles among the libraries' objects takes long.
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture

@@ -3,18 +3,21 @@
 import os
 import random
 import re
+from pathlib import Path
 from unittest import mock
 
 import pytest
 from hypothesis import given, note
 from hypothesis import strategies as st
 
-from interpreter import Limits, UsageError, load, loads
+from interpreter import Game, Limits, UsageError, load
 from interpreter.bots.batch import batch_of
 from interpreter.engine.compiler.switches import SETTING, Optimisation
 from interpreter.game import RUNTIME
 from interpreter.game.game import ruleset_of
 from interpreter.game.records import Records
+from interpreter.language.model.declarations import Settings
+from interpreter.language.project.loader import read_source
 from tests.safety import programs
 from tests.safety.harness import transcript
 from tests.safety.test_fuzzing import fuzz
@@ -69,10 +72,10 @@ def test_shipped_games(path):
 def test_generated_programs(seed, off):
     text = programs.program(random.Random(seed))
     note(text)
-    games = [without(each, lambda: loads(text, limits=ROOMY, variants=["spicy"] * (seed % 2))) for each in ("", off)]
-    optimised, plain = (told(game, seed, 40) for game in games)
-    if not AT_A_LIMIT.search(str(plain)):
-        assert optimised == plain
+    source, settings = read_source(Path("<text>"), text=text), Settings(variants=("spicy",) * (seed % 2))
+    games = [without(each, lambda: Game(source, settings, ROOMY)) for each in ("", off)]
+    if not AT_A_LIMIT.search(str(plain := told(games[1], seed, 40))):
+        assert told(games[0], seed, 40) == plain
         assert results(games[0], "random", range(8)) == results(games[1], "random", range(8))
 
 
