@@ -1,21 +1,15 @@
-"""Whether `cards` and `tournament --discover` find what was planted. Run as: python benchmarks/planted.py [PART ...]
+"""Whether `cards` finds the cards that were planted. Run as: python benchmarks/planted.py [PART ...]
 
-The parts are the keys of PLANTS, "hag", "twins" and "combination". Every run trains its bots afresh, with its own seed.
+The parts are the keys of PLANTS, "hag" and "twins". Every run trains its bots afresh, with its own seed.
 """
 
 import argparse
-import shutil
-import tempfile
 import time
 from collections import Counter
 from pathlib import Path
-from random import Random
 
 import interpreter
-from interpreter.analysis.balance import discovery
 from interpreter.analysis.balance.card_study import Budget, every_seat, study
-from interpreter.analysis.balance.contenders import Contender, usual_decks
-from interpreter.analysis.balance.deck_field import Field
 from interpreter.analysis.balance.panels import Panel
 from interpreter.analysis.balance.seatings import seatings
 from interpreter.analysis.worker_pool import WorkerPool
@@ -47,16 +41,6 @@ PLANTS = {
         ("Raid", "Ambush"),
     ),
 }  # fmt: skip
-# Each is a feeble character alone.
-COMBINATION = """\
-Tinder,character,unaffiliated,1,1,,,,
-Spark,character,unaffiliated,1,1,,,"Win if Tinder is in play too.",
-"""
-BURN = """
-after Move:
-    for each p in around(attacker):
-        if any(forces(p) where it.name is "Tinder") and any(forces(p) where it.name is "Spark"): p wins because "fire"
-"""
 # Without a twin, a player's wins fall by just the margin: the case in which verdicts are likeliest to differ.
 TWINS = """players 2
 kind Card
@@ -125,34 +109,8 @@ def twins(_):
     print(f"twins at the margin: different firm verdicts in {verdicts[True]} of {verdicts.total()} runs", flush=True)
 
 
-def whole_rows(lines):
-    """The places between rows, since a quoted cell may have several lines."""
-    return [at for at in range(1, len(lines) + 1) if "".join(lines[:at]).count('"') % 2 == 0]
-
-
-def combination(seeds):
-    for seed in seeds:
-        with tempfile.TemporaryDirectory() as folder:  # a new file, so the cache has no bots for it
-            shutil.copytree(ROOT / "rulesets/titans", Path(folder, "titans"))
-            sheet, rules = Path(folder, "titans/cards.csv"), Path(folder, "titans.rules")
-            lines = sheet.read_text("utf-8").splitlines(keepends=True)
-            for row in COMBINATION.splitlines(keepends=True):  # where they lie changes the bots' training
-                lines.insert(Random(f"{seed} {row}").choice(whole_rows(lines)), row)
-            sheet.write_text("".join(lines), "utf-8")
-            rules.write_text((ROOT / "rulesets/titans.rules").read_text("utf-8") + BURN, "utf-8")
-            began, game = time.monotonic(), interpreter.load(rules)
-            field = Field(game, [Contender(name, "learned", name) for name in usual_decks(game)])
-            found = discovery.discover(field, None, seed, new_pool())
-        needed = [told(card) for card in found.cards if card.verdict == "needed"]
-        copies = [found.search.best[name] for name in ("Tinder", "Spark")]
-        figures = (
-            f"{time.monotonic() - began:.0f} s, {found.search.lists} lists, wins {found.matches.overall[0].value:.1%}"
-        )
-        print(f"combination, seed {seed}: {figures}; copies {copies}; leans on {needed}", flush=True)
-
-
 def main():
-    others = {"hag": hag, "twins": twins, "combination": combination}
+    others = {"hag": hag, "twins": twins}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=[*PLANTS, *others])
     parser.add_argument("--runs", type=int, default=3)

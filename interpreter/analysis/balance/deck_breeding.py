@@ -3,13 +3,21 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from random import Random
+from typing import NamedTuple
 
 import attrs
 
 Copies = Counter[str]
 
 _TRIES = 60  # for one legal step
-_PROBED = 4  # cards, and copies of each
+_PROBED_CARDS, _PROBED_COPIES = 4, 4
+
+
+class Synergy(NamedTuple):
+    """Two cards that seem to do more together than apart."""
+
+    cards: tuple[str, str]
+    example: Copies  # a legal list with both
 
 
 @attrs.frozen
@@ -19,26 +27,41 @@ class Breeder:
     random: Random
     resizes: bool  # only `legal:` lines can say how large a deck may be
 
-    def stranger(self, start: Copies) -> Copies:
+    def stranger(self, start: Copies, synergies: Sequence[Synergy] = ()) -> Copies:
         """With several copies each of cards taken at random, so that any two get to meet in some list."""
-        return self.probe(self.mutant(start, start.total() // 2), start.total())
+        some = self._some(synergies, 2)
+        # Some cards can come in only by several changes at once, which the example has had.
+        start = some[0].example if some else self.mutant(start, start.total() // 2)
+        return self._with_sets(start, some, start.total())
 
     def mutant(self, copies: Copies, steps: int) -> Copies:
         for _ in range(steps):
             copies = self._first_legal(copies, self._swapped)
         return copies
 
-    def probe(self, copies: Copies, cards: int = _PROBED) -> Copies:
+    def probe(self, copies: Copies, synergies: Sequence[Synergy] = ()) -> Copies:
         """With several copies each of some cards, since the halves of a combination are no good one at a time."""
+        return self._with_sets(copies, self._some(synergies, 1), _PROBED_CARDS)
+
+    def _some(self, synergies: Sequence[Synergy], count: int) -> list[Synergy]:
+        """Most often the first ones; and one time in four none, since they may all be false leads."""
+        if not (synergies and self.random.randrange(4)):
+            return []
+        return self.random.choices(synergies, [1 / rank for rank in range(1, len(synergies) + 1)], k=count)
+
+    def _with_sets(self, copies: Copies, synergies: Sequence[Synergy], cards: int) -> Copies:
         names: list[str] = []
 
         def with_one_more(copies: Copies) -> Copies:
             others = [each for each in copies.elements() if each not in names]
             return copies - Counter([self.random.choice(others)]) + Counter(names[-1:]) if others else copies
 
-        for name in self.random.sample(self.pool, min(len(self.pool), cards)):
+        paired = [name for each in synergies for name in each.cards]
+        for name in paired + self.random.sample(self.pool, max(0, min(len(self.pool), cards - len(paired)))):
             names.append(name)
-            while copies[name] < _PROBED and (more := self._first_legal(copies, with_one_more, _TRIES // 6)) != copies:
+            while copies[name] < _PROBED_COPIES:
+                if (more := self._first_legal(copies, with_one_more, _TRIES // 6)) == copies:
+                    break
                 copies = more
         return copies
 

@@ -10,7 +10,7 @@ from random import Random
 from typing import Any
 
 from interpreter.analysis.balance.contenders import Contender, arrangements, deck_option, sides
-from interpreter.analysis.balance.deck_breeding import Breeder, Copies
+from interpreter.analysis.balance.deck_breeding import Breeder, Copies, Synergy
 from interpreter.analysis.balance.seatings import Seating
 from interpreter.diagnostics import UsageError
 from interpreter.game.game import Game, model_of
@@ -77,11 +77,11 @@ class Field:
     def seating(self) -> Seating:
         return sides(self.game, self.rivals[0], self.rivals[0], 0)[0].seating
 
-    def training_seatings(self) -> list[Seating]:
+    def training_seatings(self, synergies: Sequence[Synergy]) -> list[Seating]:
         """With lists of all sorts, so that the bots learn every card. They are the same whatever the run's seed."""
         breeder, starts, found = self.breeder(0), self.starts(), []
         for index in range(_TRAINING_LISTS):
-            stranger = self.contender(breeder.stranger(starts[index % len(starts)]))
+            stranger = self.contender(breeder.stranger(starts[index % len(starts)], synergies))
             rival, turn = self.rivals[index % len(self.rivals)], index // len(self.rivals)
             found.append(sides(self.game, stranger, rival, turn)[0].seating)
         return found

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import attrs
 
-from interpreter.analysis.balance.deck_breeding import Breeder, Copies
+from interpreter.analysis.balance.deck_breeding import Breeder, Copies, Synergy
 from interpreter.analysis.balance.deck_field import Field
 from interpreter.analysis.balance.list_trials import Entry, ListTrials, Score
 from interpreter.analysis.balance.panels import Panel, cost_of_a_choice
@@ -55,14 +55,14 @@ class Bench:
         return scores
 
 
-def search(bench: Bench, panel: Panel, games: int | None, work: float) -> Search:
+def search(bench: Bench, panel: Panel, synergies: Sequence[Synergy], games: int | None, work: float) -> Search:
     """For so many games; or, with none, so much work. In each generation, the next of the bots plays the field."""
     breeder, starts, players = (
         bench.breeder,
         bench.field.starts(),
         bench.players(panel)[: panel.size if panel.learned else 1],
     )
-    lists = [*starts, *(breeder.stranger(breeder.random.choice(starts)) for _ in range(2 * _POPULATION))]
+    lists = [*starts, *(breeder.stranger(breeder.random.choice(starts), synergies) for _ in range(2 * _POPULATION))]
     population = [_Candidate(copies, index % len(players)) for index, copies in enumerate(lists)]
     ranked, tried, generation, spent = list[_Candidate](), set[int](), 0, 0.0
     cost = cost_of_a_choice(panel.seated([bench.field.seating()])[0][0])
@@ -77,17 +77,20 @@ def search(bench: Bench, panel: Panel, games: int | None, work: float) -> Search
         generation += 1
         task = f"Breeding decks: generation {generation}, {spent:.0%} done"
         ranked = rank(population, [players[generation % len(players)]], _GAMES_EACH * (1 + int(3 * spent)), task)
-        population = _bred(breeder, ranked[:_PARENTS], len(players)) if ranked else []
+        population = _bred(breeder, ranked[:_PARENTS], len(players), synergies) if ranked else []
         spent = bench.games / games if games else bench.choices * cost / work
     ranked = rank(ranked[:_FINALISTS], players, bench.games * _FINAL_SHARE / _FINALISTS, "Choosing among the best")
     return Search(ranked[0].copies if ranked else Counter(), len(tried), bench.games)
 
 
-def _bred(breeder: Breeder, parents: Sequence[_Candidate], pilots: int) -> list[_Candidate]:
+def _bred(
+    breeder: Breeder, parents: Sequence[_Candidate], pilots: int, synergies: Sequence[Synergy]
+) -> list[_Candidate]:
     """The parents must prove themselves again, so that no list lives on one stroke of luck."""
     random, found = breeder.random, list(parents[: _PARENTS // 2])
     found += [
-        _Candidate(breeder.probe(random.choice(parents).copies), random.randrange(pilots)) for _ in range(_PROBES)
+        _Candidate(breeder.probe(random.choice(parents).copies, synergies), random.randrange(pilots))
+        for _ in range(_PROBES)
     ]
     while len(found) < _POPULATION:
         mother, father = random.choice(parents), random.choice(parents)

@@ -14,6 +14,7 @@ from interpreter.analysis.balance.deck_search import Bench, Search, search
 from interpreter.analysis.balance.intervals import Sums
 from interpreter.analysis.balance.list_trials import Score
 from interpreter.analysis.balance.panels import Panel
+from interpreter.analysis.balance.synergies import find_synergies
 from interpreter.analysis.balance.tournaments import Tournament
 from interpreter.analysis.worker_pool import WorkerPool
 from interpreter.bots.names import needs_training
@@ -39,8 +40,12 @@ class Discovery:
 def discover(field: Field, games: int | None, seed: int, pool: WorkerPool) -> Discovery:
     """With `games`, the search takes about so many, and each check no more."""
     learns, bench = needs_training(field.game, field.rivals[0].bot), Bench(field, seed, pool)
-    panel = Panel.of(field.training_seatings() if learns else [field.seating()], pool)
-    found = search(bench, panel, games, _SEARCH_WORK)
+    # The same whatever the run's seed, so that the bots which learn from them can be kept.
+    synergies = find_synergies(Bench(field, 0, pool))
+    if pool.stopped:
+        return Discovery(field, seed, Search(Copies(), 0, 0))
+    panel = Panel.of(field.training_seatings(synergies) if learns else [field.seating()], pool)
+    found = search(bench, panel, synergies, games, _SEARCH_WORK)
     if pool.stopped:
         return Discovery(field, seed, found)
     new = field.contender(found.best)
