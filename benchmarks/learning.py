@@ -26,7 +26,6 @@ from interpreter.bots.names import spec_of  # noqa: E402
 from interpreter.bots.trainer import CONTROLS, Recipe, train  # noqa: E402
 from interpreter.game import RUNTIME, jobs  # noqa: E402
 from interpreter.game.game import ruleset_of  # noqa: E402
-from interpreter.game.records import Records  # noqa: E402
 from interpreter.game.state import position_of  # noqa: E402
 from interpreter.support.watchers import Watcher  # noqa: E402
 
@@ -46,7 +45,7 @@ def payoffs(game, players, games):
     seeds = range(FIRST_DEAL, FIRST_DEAL + games)
     if all(isinstance(player, str) for player in players):
         batch = batch_of(game, players)
-        return Records(game.players, seeds, [batch.play(seeds)], batch.record_size).payoffs[:, 0]
+        return batch.records(seeds).payoffs[:, 0]
     results = []
     for seed in seeds:
         state, bots = game.start(seed), [interpreter.bot(p, seed) if isinstance(p, str) else p for p in players]

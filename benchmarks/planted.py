@@ -18,7 +18,7 @@ from interpreter.game.game import model_of, ruleset_of
 
 ROOT = Path(__file__).resolve().parent.parent
 REALM = ROOT / "benchmarks/trials/realm.rules"
-FIRST_SEED = 501  # the method was chosen on others
+FIRST_SEED = 801  # the method was chosen on others
 
 SIEGE = "adjust damage_dealt(site) by 4 if this in site.attackers"
 
@@ -77,7 +77,7 @@ def judged(game, seed):
 
 def told(card):
     figures = "/".join(f"{100 * each.value:+.0f}" for each in (card.without, card.forced) if each)
-    return f"{card.row.name} {card.verdict} ({figures})"
+    return f"{card.row.name} {card.verdict}{f', {card.doubt}' * bool(card.doubt)} ({figures})"
 
 
 def planted(name, seeds):
@@ -90,6 +90,7 @@ def planted(name, seeds):
         best, worst = (cards[next(iter(cells)).partition(".")[0]] for cells in (strong, idle))
         hits["strong found"] += best.verdict in ("needed", "underrated")
         hits["idle found"] += worst.verdict in ("harmful", "no difference")
+        hits["idle shown not to be needed"] += worst.is_spare
         hits["twins differ"] += len({cards[twin].verdict, cards[model].verdict} - {"unsure"}) > 1
         print("   ", "; ".join(map(told, (best, worst, cards[twin], cards[model]))), flush=True)
     print(f"{name}, of {len(seeds)} runs: {dict(hits)}", flush=True)

@@ -23,7 +23,6 @@ sys.path.insert(0, str(ROOT))
 import interpreter  # noqa: E402
 from interpreter.bots.batch import batch_of  # noqa: E402
 from interpreter.game import RUNTIME  # noqa: E402
-from interpreter.game.records import Records  # noqa: E402
 
 Player = Callable[[range], object]  # plays one game for each seed
 
@@ -128,7 +127,7 @@ def theirs_from_python(match: Match, theirs: Any) -> Player:
 def mean_choices(match: Match, game: interpreter.Game, theirs: Any) -> tuple[float, float]:
     """Stops the benchmark unless both sides play games of the same length, within four standard errors."""
     batch, seeds = batch_of(game, ["random"] * game.players), range(COUNTED_GAMES)
-    records = Records(game.players, seeds, [batch.play(seeds)], batch.record_size)
+    records = batch.records(seeds)
     if not records.completed.all():
         sys.exit(f"{match.name}: the rules failed")
     mine, other, bots = records.choices[0], np.zeros(COUNTED_GAMES), random_bots(theirs)

@@ -73,7 +73,8 @@ def command(
     if report and run and run.games:
         page = pages.tournament_page(run, found, output_files.command_again(plan.games), pool.stopped)
         output_files.save_report(report, page)
-    experiment_flags.leave(pool, run.failures if run else 0, run.failure if run else None)
+    if result := found or run:
+        experiment_flags.leave(pool, result.failures, result.failure)
 
 
 def _names(text: str, flag: str) -> list[str]:

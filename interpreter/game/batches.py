@@ -28,6 +28,7 @@ from interpreter.game.jobs import (
     scratch_arrays,
 )
 from interpreter.game.network_arrays import grow_samples, new_memories, new_samples, plan_of
+from interpreter.game.records import Records
 from interpreter.game.ruleset import Ruleset
 
 
@@ -70,6 +71,11 @@ class Batch:
         """For another thread to ask during `play`: the line that is running, in the game or in a bot's trials."""
         pc = max((log[Log.RUNNING] for log in self._logs), default=STOP)
         return None if pc == STOP else self._ruleset.span_at(pc)
+
+    def records(self, seeds: range, tried: Sequence[Trial] | None = None) -> Records:
+        """Plays the games. With trials, the records are by their places, and not by seed."""
+        games, played = seeds if tried is None else range(len(tried)), self.play(seeds, tried)
+        return Records(self._ruleset.model.seats, games, [played], self.record_size, len(self._measures))
 
     def play(self, seeds: range, tried: Sequence[Trial] | None = None) -> array[int]:
         """The record of each game: one for each seed, or for each trial. The seeds differ only in their low halves."""

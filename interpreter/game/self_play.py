@@ -14,7 +14,6 @@ from interpreter.engine.machine.network.layout import Samples
 from interpreter.game.batches import Batch
 from interpreter.game.bot_specs import learned_bot
 from interpreter.game.network_arrays import new_samples
-from interpreter.game.records import Records
 from interpreter.game.ruleset import Ruleset
 
 _FIRST_SAMPLE_CELLS = 1 << 18
@@ -69,7 +68,7 @@ class SelfPlay:
         samples[settled] = array("i", [Samples.HEADER_SIZE, 0, 0])
         samples[Samples.NUDGE], samples[Samples.NUDGED_SEATS], samples[Samples.NUDGED_OFFERS] = nudge or (0, 1, 1)
         samples[Samples.STANDING] = self._standing * rated
-        played = Records(self._seats, seeds, [batch.play(seeds)], batch.record_size, len(self._measures))
+        played = batch.records(seeds)
         (end, count, steps), failed = samples[settled], ~played.completed[0]
         payoffs = played.payoffs[:, 0].T * ~failed[:, None] * 1.0
         standings = played.measures[:, 0].T * 1.0 if rated else np.zeros_like(payoffs)

@@ -6,7 +6,6 @@ import pytest
 import interpreter
 from interpreter.bots.batch import batch_of
 from interpreter.game import jobs
-from interpreter.game.records import Records
 
 pytestmark = pytest.mark.bounds
 
@@ -158,7 +157,7 @@ def test_a_random_bot_that_is_used_again_does_not_repeat_itself():
 def test_a_batch_plays_the_games_that_python_does(bots):
     game = interpreter.load("carrion")
     batch, seeds = batch_of(game, bots), range(5, 8)
-    records = Records(2, seeds, [batch.play(seeds)], batch.record_size)
+    records = batch.records(seeds)
     for seed, *record in zip(seeds, records.choices[0], records.winners[0], strict=True):
         state, players, choices = game.start(seed), [interpreter.bot(name, seed) for name in bots], 0
         while not state.over:

@@ -18,7 +18,6 @@ from interpreter.bots.trainer import Recipe
 from interpreter.bots.training import SETTINGS, Arena, Training
 from interpreter.cli import main
 from interpreter.game.game import ruleset_of
-from interpreter.game.records import Records
 from interpreter.support.watchers import Watcher
 from interpreter.tabletop.session import Session, hint, training_note
 from tests.bots.networks import odds, sensitive_bot
@@ -127,7 +126,7 @@ def test_compare_and_tune_train_one_bot_on_all_versions_alike(match, monkeypatch
 def test_a_batch_plays_the_games_that_python_would(match, name):
     game, seeds = interpreter.load("wardens"), range(5, 8)
     batch = batch_of(game, [name, "greedy"])
-    played = Records(2, seeds, [batch.play(seeds)], batch.record_size)
+    played = batch.records(seeds)
     for seed, choices, payoff in zip(seeds, played.choices[0], played.payoffs[0, 0], strict=True):
         state, bots, made = game.start(seed), [interpreter.bot(each, seed) for each in (name, "greedy")], 0
         while not state.over:

@@ -9,7 +9,6 @@ import pytest
 import interpreter
 from interpreter.bots.batch import batch_of
 from interpreter.game.game import ruleset_of
-from interpreter.game.records import Records
 from interpreter.game.state import position_of
 from interpreter.language.checker.leaks import leak_warnings
 from interpreter.support import folders
@@ -174,7 +173,7 @@ def test_where_no_guess_fits_the_real_secret_is_not_used():
     with pytest.raises(interpreter.UsageError, match="no way was found"):
         game.start(1).resample(2, seed=1)
     batch, seeds = batch_of(game, ["random", "greedy"]), range(12)
-    records = Records(2, seeds, [batch.play(seeds)], batch.record_size)
+    records = batch.records(seeds)
     assert records.blind.sum() == 12
     assert records.won[1].sum() < 8
     said = str(interpreter.simulate(game, 2, bots=["random", "greedy"], seed=1)["findings"])

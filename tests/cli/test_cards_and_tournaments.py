@@ -31,6 +31,16 @@ def test_cards_opens_with_its_verdicts():
     assert "1 card could not be tried: “Ghost”." in text
 
 
+def test_cards_that_are_all_needed_for_their_sort_are_said_to_be():
+    names = [f"{sort} {number}" for sort in ("tool", "toy", "toy 1") for number in range(3)]
+    rows = "".join(f"    | {name} | {name.split()[0]} |\n" for name in names)
+    edit("market.rules", "zone box", f"deck kit of Card:\n    | name | sort |\n{rows}\nzone box")
+    edit("market.rules", "        draw 1", "        create kit in p.hand\n        draw 1")
+    edit("market.rules", "it.points)", "it.points) + 3 * count(p.hand where it.sort is tool)")
+    text = " ".join(run("cards market.rules --bots random --games 30000 --seed 1").stdout.split())
+    assert "A deck may simply do better with more cards whose sort is tool. All 3 of them point the same way" in text
+
+
 def test_cards_as_json_and_csv():
     edit("market.rules", "Pebble", "=Pebbl")
     cards = {
@@ -128,6 +138,15 @@ def test_discover_finds_a_legal_combination_and_names_it():
     assert result["share"]["low"] > 0.9
     (match,) = data(f"{RING} --decks best.txt,rocks")["matches"]
     assert match["value"] > 0.9
+
+
+def test_discover_tells_of_legal_lists_that_break_the_rules():
+    edit("ring.rules", '"Steel")): p wins', '"Steel")): expect no because "the forge melts"')
+    result = run(f"{RING} --discover best.txt --games 5000", 1)
+    finding = " ".join(result.stdout.split()).partition("! The rules broke in")[2].partition("! There")[0]
+    assert all(words in finding for words in ("with legal lists", "at ring.rules:", "“Flint”", "“Steel”"))
+    assert "the forge melts" in result.stderr
+    assert not {"Flint", "Steel"} <= set(Path("best.txt").read_text().split())
 
 
 def test_discover_trains_its_bots_on_other_lists(own_cache, brief_training):

@@ -119,4 +119,4 @@ class CardTrials:
 def _played(seating: Seating, seeds: range, trials: Sequence[Trial], keeps_stats: bool = False) -> Records:
     batch = batch_for(seating, (), keeps_stats)
     batch.follows_lead = False
-    return Records(seating.game.players, range(len(trials)), [batch.play(seeds, trials)], batch.record_size)
+    return batch.records(seeds, trials)

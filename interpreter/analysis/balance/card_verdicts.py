@@ -12,6 +12,7 @@ from interpreter.analysis.balance.panels import Panel
 from interpreter.language.model.declarations import Row
 
 Verdict = Literal["needed", "underrated", "harmful", "no difference", "unsure"]
+Doubt = Literal["", "not needed", "never tried", "breaks", "one-sided", "both ways"]
 How = Literal["barred", "removed", "not drawn", "swapped"]
 
 _CLEARANCE = 1.5  # errors, by which a figure must be on one side of the margin
@@ -30,10 +31,13 @@ class Worth:
     forced: Estimate | None = None
     verdict: Verdict = "unsure"
     taken: float | None = None  # the share of those deals in which the player took it
-    doubt: Literal["", "never tried", "breaks", "one-sided", "both ways"] = (
-        "never tried"  # why more games would not help
-    )
+    doubt: Doubt = "never tried"  # what is known of a card that has no verdict
     is_settled: bool = False  # more games would add little
+
+    @property
+    def is_spare(self) -> bool:
+        """Whether a player was shown to do all right without it."""
+        return self.verdict not in ("needed", "unsure") or self.doubt == "not needed"
 
 
 class Evidence(NamedTuple):
@@ -63,9 +67,11 @@ class _Change(NamedTuple):
     def rises(self, margin: float) -> bool:
         return self.is_above(margin) and (self.firm.low or 0) > 0
 
+    def holds_up(self, margin: float) -> bool:
+        return self.is_above(-margin) and (self.firm.low or 0) > -2 * margin
+
     def stays(self, margin: float) -> bool:
-        is_near = -2 * margin < (self.firm.low or 0) and (self.firm.high or 0) < 2 * margin
-        return is_near and self.is_above(-margin) and self.is_below(margin)
+        return self.holds_up(margin) and self.is_below(margin) and (self.firm.high or 0) < 2 * margin
 
 
 def margin_for(players: int) -> float:
@@ -83,19 +89,22 @@ def worth(row: Row, how: How, evidence: Evidence, panel: Panel, margin: float, t
     if len(changes) < len(sums):
         return Worth(row, how, deals)
     verdict, shares = _verdict(changes, margin), [panel.counted(sums[0]).ratio(pair) or 0 for pair in (0, 1)]
+    doubt: Doubt = "not needed" if verdict == "unsure" and changes[0].holds_up(margin) else ""
     # With so few wins, or so few losses, a card has no room to show what it does.
-    is_one_sided = verdict == "no difference" and (max(shares) < 2 * margin or min(shares) > 1 - 2 * margin)
+    if (doubt or verdict == "no difference") and (max(shares) < 2 * margin or min(shares) > 1 - 2 * margin):
+        doubt = "one-sided"
     # As for a blank in a draft, where the player who is barred from it has to take something worse.
-    is_torn = verdict == "needed" and any(x.falls(margin) and x.firm.value < changes[0].firm.value for x in changes[1:])
+    if verdict == "needed" and any(x.falls(margin) and x.firm.value < changes[0].firm.value for x in changes[1:]):
+        doubt = "both ways"
     return Worth(
         row,
         how,
         deals,
         changes[0].firm,
         changes[1].firm if changes[1:] else None,
-        "unsure" if is_one_sided or is_torn else verdict,
+        "unsure" if doubt else verdict,
         taken,
-        "one-sided" if is_one_sided else "both ways" if is_torn else "",
+        doubt,
         all(change.is_precise(margin, verdict != "unsure") for change in changes),
     )
 

@@ -84,10 +84,7 @@ class _Pair:
 def compare(before: Experiment, after: Experiment, games: int, seed: int, pool: WorkerPool) -> Comparison:
     """Plays about `games` games of each."""
     edits = card_edits(model_of(before.game), model_of(after.game))
-    before, after = (
-        Experiment(x.seatings, x.measures, x.keeps_stats, list(edits)[:_MOST_CARDS]) if edits else x
-        for x in (before, after)
-    )
+    before, after = (each.but(cards=list(edits)[:_MOST_CARDS]) for each in (before, after))
     pair, seeds = _Pair(before, after), deals(seed, games, max(before.games_a_deal, after.games_a_deal))
     tallies, *others = with_controls([pair, *map(_Pair, controls(before), controls(after))], seeds, pool, "Playing")
     differences = {}

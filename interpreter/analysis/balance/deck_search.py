@@ -7,11 +7,9 @@ from typing import NamedTuple
 import attrs
 
 from interpreter.analysis.balance.deck_breeding import Breeder, Copies, Synergy
-from interpreter.analysis.balance.deck_field import Field
-from interpreter.analysis.balance.list_trials import Entry, ListTrials, Score
+from interpreter.analysis.balance.list_trials import Bench
 from interpreter.analysis.balance.panels import Panel, cost_of_a_choice
 from interpreter.analysis.balance.seatings import Player
-from interpreter.analysis.worker_pool import MOST_GAMES, WorkerPool, deals
 
 _POPULATION, _PARENTS, _GAMES_EACH = 64, 16, 48
 _PROBES = 12  # in each generation
@@ -30,29 +28,6 @@ class _Candidate(NamedTuple):
 
     copies: Copies
     pilot: int
-
-
-class Bench:
-    """Tries lists, each time on deals that it has not used."""
-
-    def __init__(self, field: Field, seed: int, pool: WorkerPool) -> None:
-        self.field, self.pool, self.breeder = field, pool, field.breeder(seed + 1)
-        self.games = self.choices = 0
-        self._deals = deals(seed, MOST_GAMES, 1)
-
-    def players(self, panel: Panel) -> list[Player]:
-        """One for each member."""
-        return [member[0].players[0] for member in panel.seated([self.field.seating()])]
-
-    def scores(self, entries: Sequence[Entry], games: float, task: str) -> list[Score]:
-        """Of about so many games for each. Fewer than the entries, if it is stopped."""
-        pairs = len(entries[0][1]) if entries else 1
-        count = max(1, round(games / len(self.field.tables()) / pairs)) * pairs
-        job, self._deals = ListTrials(self.field, entries, self._deals[:count]), self._deals[count:]
-        scores = self.pool.total(job, range(len(entries)), task)
-        self.games += len(scores) * job.games_a_deal
-        self.choices += sum(score.choices for score in scores)
-        return scores
 
 
 def search(bench: Bench, panel: Panel, synergies: Sequence[Synergy], games: int | None, work: float) -> Search:

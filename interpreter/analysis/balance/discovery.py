@@ -10,9 +10,9 @@ from interpreter.analysis.balance.card_verdicts import Evidence, Worth, margin_f
 from interpreter.analysis.balance.contenders import sides
 from interpreter.analysis.balance.deck_breeding import Copies
 from interpreter.analysis.balance.deck_field import Field
-from interpreter.analysis.balance.deck_search import Bench, Search, search
+from interpreter.analysis.balance.deck_search import Search, search
 from interpreter.analysis.balance.intervals import Sums
-from interpreter.analysis.balance.list_trials import Score
+from interpreter.analysis.balance.list_trials import Bench, Breakage, Score
 from interpreter.analysis.balance.panels import Panel
 from interpreter.analysis.balance.synergies import find_synergies
 from interpreter.analysis.balance.tournaments import Tournament
@@ -21,6 +21,7 @@ from interpreter.bots.names import needs_training
 from interpreter.bots.trained import Trained
 from interpreter.bots.trainer import Recipe, train
 from interpreter.game.game import model_of, ruleset_of
+from interpreter.game.results import RuleFailure
 
 _SEARCH_WORK = 16_000_000  # choices by the learned bot
 _CONFIRMING_GAMES, _GAMES_A_PILOT, _GAMES_A_CARD = 4_000, 600, 1_200
@@ -35,15 +36,30 @@ class Discovery:
     search: Search
     matches: Tournament | None = None  # the new deck is its first contender
     cards: tuple[Worth, ...] = ()
+    breakage: Breakage | None = None  # among all the lists that were tried
+
+    @property
+    def failures(self) -> int:
+        return (self.breakage.games if self.breakage else 0) + (self.matches.failures if self.matches else 0)
+
+    @property
+    def failure(self) -> RuleFailure | None:
+        return (self.matches and self.matches.failure) or (self.breakage and self.breakage.failure) or None
 
 
 def discover(field: Field, games: int | None, seed: int, pool: WorkerPool) -> Discovery:
     """With `games`, the search takes about so many, and each check no more."""
-    learns, bench = needs_training(field.game, field.rivals[0].bot), Bench(field, seed, pool)
-    # The same whatever the run's seed, so that the bots which learn from them can be kept.
-    synergies = find_synergies(Bench(field, 0, pool))
+    bench = Bench(field, pool)
+    return attrs.evolve(_discover(bench, games, seed), breakage=bench.breakage())
+
+
+def _discover(bench: Bench, games: int | None, seed: int) -> Discovery:
+    field, pool = bench.field, bench.pool
+    synergies = find_synergies(bench)  # the same for any seed, so that the bots which learn from them can be kept
     if pool.stopped:
         return Discovery(field, seed, Search(Copies(), 0, 0))
+    bench.start(seed)
+    learns = needs_training(field.game, field.rivals[0].bot)
     panel = Panel.of(field.training_seatings(synergies) if learns else [field.seating()], pool)
     found = search(bench, panel, synergies, games, _SEARCH_WORK)
     if pool.stopped:

@@ -79,6 +79,10 @@ class Experiment:
     def __reduce__(self) -> tuple[Any, ...]:
         return Experiment, (self.seatings, self.measures, self.keeps_stats, self.cards)
 
+    def but(self, seatings: Sequence[Seating] = (), cards: Sequence[str] = ()) -> Experiment:
+        """The same, with whichever of these is given in place of its own."""
+        return Experiment(seatings or self.seatings, self.measures, self.keeps_stats, cards or self.cards)
+
     def __call__(self, seeds: range) -> Tally:
         played = self.play(seeds)
         return self.tally(played, self.columns(played))

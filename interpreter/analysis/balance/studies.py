@@ -64,9 +64,7 @@ class StudyPlan:
         names = list(dict.fromkeys([_LUCK, *own, *bots])) if bots else []
         self._experiment = experiment
         self._alike = {
-            name: Experiment(seated([name]), experiment.measures, experiment.keeps_stats)
-            for name in names
-            if set(own) != {name} and name in (_LUCK, *bots)
+            name: experiment.but(seated([name])) for name in names if set(own) != {name} and name in (_LUCK, *bots)
         }
         self._alone = {name: Experiment(seated([name, *[_LUCK] * (seats - 1)], True)) for name in names[1:]}
 

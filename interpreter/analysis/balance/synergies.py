@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from interpreter.analysis.balance.deck_breeding import Copies, Synergy
-from interpreter.analysis.balance.deck_search import Bench
+from interpreter.analysis.balance.list_trials import Bench
 
 _LISTS_A_CARD, _MOST_LISTS, _LISTS_AT_ONCE = 12, 1_000, 50
 _FOLLOWING_UP = 0.5  # further lists, as a share of those, which hold the likeliest pairs so far

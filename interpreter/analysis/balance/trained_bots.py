@@ -66,4 +66,4 @@ def controls(experiment: Experiment) -> list[Experiment]:
 
 def _reseated(experiment: Experiment, seat: Callable[[Seating, Player], Player]) -> Experiment:
     seatings = [attrs.evolve(each, players=tuple(seat(each, p) for p in each.players)) for each in experiment.seatings]
-    return Experiment(seatings, experiment.measures, experiment.keeps_stats, experiment.cards)
+    return experiment.but(seatings)

@@ -6,17 +6,22 @@ from typing import Any, get_args
 import attrs
 
 from interpreter.analysis.balance.card_study import CardStudy
-from interpreter.analysis.balance.card_verdicts import Verdict, Worth
+from interpreter.analysis.balance.card_verdicts import Doubt, Verdict, Worth
 from interpreter.analysis.balance.intervals import Estimate
-from interpreter.analysis.reports import panels
+from interpreter.analysis.reports import card_charts, panels
 from interpreter.analysis.reports.findings import Finding
 from interpreter.analysis.reports.numbers import amount, columns, gap, interval, percent, quoted
 from interpreter.analysis.reports.simulation import Data, bounds, finding_lines, settings_json
 from interpreter.display.story import heading
+from interpreter.game.game import model_of
 from interpreter.language.model.declarations import format_value
 from interpreter.support.english import counted, listed
 
-_DOUBTS = {
+_DOUBTS: dict[Doubt, tuple[str, str]] = {
+    "not needed": (
+        "can be done without",
+        "It is too close to call whether having {them} makes a difference. More games may tell; try --games {more:,}.",
+    ),
     "": ("cannot be judged yet", "More games may settle {them}; try --games {more:,}. If not, the bots disagree."),
     "breaks": ("cannot be judged", "The rules break when a player does without {them}, or is made to take {them}."),
     "one-sided": ("cannot be judged", "The player nearly always wins, or nearly never, either way."),
@@ -26,6 +31,7 @@ _DOUBTS = {
     ),
     "both ways": ("cannot be judged", "It hurts to be barred from {them}, and hurts more to be made to take {them}."),
 }
+_FEWEST_ALIKE = 3
 _MOST_NAMED = 8
 
 
@@ -87,16 +93,30 @@ def findings(study: CardStudy) -> Iterator[Finding]:
         yield Finding(
             "good", headline, f"A player's share of wins probably moves by under {margin} for {_names(even)}."
         )
-    started_with = [card for card in cards if card.how == "removed" and card.without]
-    for some, size in ((needed, "larger"), (harmful, "smaller")):
-        if 2 * sum(card in some for card in started_with) > max(4, len(started_with)):
-            detail = "Most cards that a deck starts with point the same way, so compare them with each other."
-            yield Finding("note", f"A {size} deck may simply do better.", detail)
+    yield from _on_deck_sizes(study)
     for doubt, (state, reason) in _DOUBTS.items():
         if some := [card for card in unsure if card.doubt == doubt]:
             why = reason.format(them="them" if some[1:] else "it", more=_more_games(study))
             yield Finding("note", f"{counted(len(some), 'card')} {state}: {_names(some)}.", why)
     yield from panels.on_bots(study.game, study.bots, study.trainings)
+
+
+def _on_deck_sizes(study: CardStudy) -> Iterator[Finding]:
+    """A card that is removed also leaves its deck with fewer cards of its sort."""
+    held = [card for card in study.cards if card.how == "removed" and card.without]
+    for verdict, size, more in (("needed", "larger", "more"), ("harmful", "smaller", "fewer")):
+        if 2 * sum(card.verdict == verdict for card in held) > max(4, len(held)):
+            detail = "Most cards that a deck starts with point the same way, so compare them with each other."
+            yield Finding("note", f"A {size} deck may simply do better.", detail)
+            continue
+        for field, groups in card_charts.groupings(model_of(study.game), held):
+            for group in groups:
+                if len(group.cards) >= _FEWEST_ALIKE and all(card.verdict == verdict for card in group.cards):
+                    yield Finding(
+                        "note",
+                        f"A deck may simply do better with {more} cards whose {field} is {group.name}.",
+                        f"All {len(group.cards)} of them point the same way, so compare them with each other.",
+                    )
 
 
 def card_json(card: Worth) -> Data:
@@ -163,12 +183,12 @@ def varied_findings(varied: Varied) -> Iterator[Finding]:
     if not (cards := varied.cards):
         return
     name, needed = cards[0][1].row.name, [value for value, card in cards if card.verdict == "needed"]
-    spare = [value for value, card in cards if card.verdict not in ("needed", "unsure")]
+    spare = [value for value, card in cards if card.is_spare]
     doubts = {doubt: [x for x, card in cards if (card.verdict, card.doubt) == ("unsure", doubt)] for doubt in _DOUBTS}
     detail = " ".join(
         f"It {state} at {field} {listed(doubts[doubt])}. {reason.format(them='it', more=_more_games(run))}"
         for doubt, (state, reason) in _DOUBTS.items()
-        if doubts[doubt]
+        if doubts[doubt] and doubt != "not needed"
     )
     if needed and spare:
         headline = f"“{name}” is a must at {field} {listed(needed)}, and stops being one at {listed(spare)}."

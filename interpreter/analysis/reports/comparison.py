@@ -76,7 +76,7 @@ def _on_cards(edits: dict[str, str], changes: list[Change]) -> Iterator[Finding]
             for each in own
             if each.is_clear
         ]
-        detail = " ".join(moved) or ("It is taken and played about as often as before." if own else "")
+        detail = " ".join(moved) or ("No clear change showed in how often it is taken or played." if own else "")
         yield Finding("note", f"“{name}”: {edit}.", detail)
     if rest := list(edits)[_MOST_FINDINGS:]:
         yield Finding(

@@ -16,9 +16,13 @@ def bots_in_words(bots: Sequence[str]) -> str:
     return f"{bots[0]} bots" if len(set(bots)) == 1 else f"bots {', '.join(bots)}"
 
 
+def place_of(failure: RuleFailure) -> str:
+    return f"{PurePath(failure.file).name}:{failure.line}"
+
+
 def on_failures(count: int, first: RuleFailure | None) -> Iterator[Finding]:
     if count:
-        place = f"The first broke at {PurePath(first.file).name}:{first.line}. " if first else ""
+        place = f"The first broke at {place_of(first)}. " if first else ""
         yield Finding("fault", f"The rules broke in {counted(count, 'game')}.", f"{place}The figures leave them out.")
 
 

@@ -146,8 +146,21 @@ def as_lines(run: Tournament) -> Iterator[str]:
     yield from _match_lines(run)
 
 
+def _on_broken_lists(found: Discovery) -> Iterator[Finding]:
+    if found.breakage:
+        games, copies, rival, failure = found.breakage
+        place = f" at {panels.place_of(failure)}" if failure else ""
+        held = listed([f"{copies[name]} “{name}”" for name in found.field.pool if copies[name]])
+        yield Finding(
+            "fault",
+            f"The rules broke in {counted(games, 'game')} with legal lists.",
+            f"The search steers away from such lists. The first broke{place}, against “{rival}”, and had {held}.",
+        )
+
+
 def discovery_findings(found: Discovery) -> Iterator[Finding]:
     run, tried = found.matches, f"It is the best of {counted(found.search.lists, 'legal list')} that were tried."
+    yield from _on_broken_lists(found)
     if not (run and (share := run.overall[0])):
         yield from _on_odd_games(run) if run else ()
         yield Finding(
@@ -183,6 +196,7 @@ def discovery_json(found: Discovery) -> Data:
         "seed": found.seed,
         "bots": [found.field.rivals[0].bot],
         "lists": found.search.lists,
+        "failures": found.failures,
         "deck": {name: copies for name in found.field.pool if (copies := found.search.best.get(name))},
         "share": bounds(run.overall[0] if run else None),
         "findings": list(map(attrs.asdict, discovery_findings(found))),

@@ -2,17 +2,19 @@
 
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import interpreter
 from interpreter.analysis.balance.card_study import Budget, every_seat, study
+from interpreter.analysis.balance.card_verdicts import Evidence, worth
+from interpreter.analysis.balance.intervals import Sums
 from interpreter.analysis.balance.panels import Panel
 from interpreter.analysis.balance.seatings import seatings
 from interpreter.analysis.worker_pool import WorkerPool
 from interpreter.bots.batch import batch_of
 from interpreter.game.batches import Trial, Way
 from interpreter.game.game import model_of
-from interpreter.game.records import Records
 
 MARKET = Path(__file__).with_name("market.rules").read_text()
 
@@ -111,6 +113,24 @@ def test_the_least_bad_card_is_not_called_needed():
     assert card.forced.high < 0 > card.without.high
 
 
+@pytest.mark.parametrize(
+    ("usual", "without", "verdict", "doubt", "is_spare"),
+    [
+        (500, 400, "needed", "", False),
+        (500, 450, "unsure", "", False),
+        (500, 500, "no difference", "", True),
+        (500, 550, "unsure", "not needed", True),
+        (500, 600, "harmful", "", True),
+        (10, 60, "unsure", "one-sided", False),
+    ],
+)
+def test_a_card_at_a_margin_gets_no_verdict(usual, without, verdict, doubt, is_spare):
+    deals = np.arange(10_000) // 10
+    sums = Sums.of([column * 1 for wins in (usual, without) for column in (deals < wins, deals >= 0)])
+    card = worth(None, "removed", Evidence([[sums]]), Panel(), 0.05, 100)
+    assert (card.verdict, card.doubt, card.is_spare) == (verdict, doubt, is_spare)
+
+
 def test_a_game_that_nobody_wins_shows_nothing():
     cards = judged(MARKET.replace("    chance chooses roll", "    tie\n    chance chooses roll"), games=8000)
     assert {(card.verdict, card.doubt) for card in cards.values() if card.deals} == {("unsure", "one-sided")}
@@ -147,7 +167,7 @@ def test_a_trial_changes_only_its_own_seat_and_only_once_it_bites(file, bot):
     row, measures = model_of(game).rows[card], [f"sum([seat({seat})] as p, count({held}{named}))" for seat in (1, 2)]
     batch, seeds = batch_of(game, [bot] * 2, measures), range(12 if bot == "greedy" else 200)
     usual, barred, forced = (
-        Records(2, seeds, [batch.play(seeds, [Trial(deal, way, 1, row.index) for deal in seeds])], batch.record_size, 2)
+        batch.records(seeds, [Trial(deal, way, 1, row.index) for deal in seeds])
         for way in (Way.NONE, Way.BARRED, Way.FORCED)
     )
     assert barred.completed.all()

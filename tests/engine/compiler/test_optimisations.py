@@ -15,7 +15,6 @@ from interpreter.bots.batch import batch_of
 from interpreter.engine.compiler.switches import SETTING, Optimisation
 from interpreter.game import RUNTIME
 from interpreter.game.game import ruleset_of
-from interpreter.game.records import Records
 from interpreter.language.model.declarations import Settings
 from interpreter.language.project.loader import read_source
 from tests.safety import programs
@@ -53,7 +52,7 @@ def told(game, seed, choices):
 def results(game, bots, seeds):
     """Games in a batch keep no log, and so take other paths."""
     batch = batch_of(game, [bots] * game.players)
-    played = Records(game.players, seeds, [batch.play(seeds)], batch.record_size)
+    played = batch.records(seeds)
     lines = [ruleset_of(game).span_at(at).line for at in played.stopped_at[0].tolist()]
     return played.completed.tolist(), played.choices.tolist(), played.payoffs.tolist(), lines
 
