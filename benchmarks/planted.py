@@ -1,9 +1,12 @@
 """Whether `cards` finds the cards that were planted. Run as: python benchmarks/planted.py [PART ...]
 
-The parts are the keys of PLANTS, "hag" and "twins". Every run trains its bots afresh, with its own seed.
+The parts are the keys of PLANTS, "hag", "twins" and "forty".
+Every run trains its bots afresh, with its own seed.
 """
 
 import argparse
+import shutil
+import tempfile
 import time
 from collections import Counter
 from pathlib import Path
@@ -39,6 +42,11 @@ PLANTS = {
     "carrion": (
         "carrion.rules", {"Rout.effect": "repeat 3 times: attack(you, vulture)"}, {"Decoy.effect": ""},
         ("Raid", "Ambush"),
+    ),
+    "bridges": ("three-bridges.rules", {"Knight.might": 30}, {"Piker.might": 0}, ("Giant", "Runner")),
+    "orchard": (
+        "orchard.rules", {"Ripe Fig.size": 9}, {"Green Fig.size": 0, "Green Fig.sort": "tool", "Rosette.copies": 12},
+        ("Rosette", "Ribbon"),
     ),
 }  # fmt: skip
 # Without a twin, a player's wins fall by just the margin: the case in which verdicts are likeliest to differ.
@@ -110,8 +118,19 @@ def twins(_):
     print(f"twins at the margin: different firm verdicts in {verdicts[True]} of {verdicts.total()} runs", flush=True)
 
 
+def forty(seeds):
+    """Harbour, with its first five cards a second time under other names."""
+    with tempfile.TemporaryDirectory() as folder:
+        sheet = Path(shutil.copytree(ROOT / "rulesets/harbour", Path(folder, "harbour")), "cards.csv")
+        lines = sheet.read_text("utf-8").splitlines(keepends=True)
+        sheet.write_text("".join(lines + [f"Old {line}" for line in lines[1:6]]), "utf-8")
+        game = interpreter.load(shutil.copy(ROOT / "rulesets/harbour.rules", folder))
+        for seed in seeds:
+            print(f"forty: {len(judged(game, seed))} cards", flush=True)
+
+
 def main():
-    others = {"hag": hag, "twins": twins}
+    others = {"hag": hag, "twins": twins, "forty": forty}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=[*PLANTS, *others])
     parser.add_argument("--runs", type=int, default=3)
