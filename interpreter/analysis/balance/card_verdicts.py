@@ -90,8 +90,10 @@ def worth(row: Row, how: How, evidence: Evidence, panel: Panel, margin: float, t
         return Worth(row, how, deals)
     verdict, shares = _verdict(changes, margin), [panel.counted(sums[0]).ratio(pair) or 0 for pair in (0, 1)]
     doubt: Doubt = "not needed" if verdict == "unsure" and changes[0].holds_up(margin) else ""
-    # With so few wins, or so few losses, a card has no room to show what it does.
-    if (doubt or verdict == "no difference") and (max(shares) < 2 * margin or min(shares) > 1 - 2 * margin):
+    # With so few wins, or so few losses, a card has no room to show what it does. But a swap asks only whether a deck
+    # wins without it.
+    has_no_room = max(shares) < 2 * margin or (min(shares) > 1 - 2 * margin and how != "swapped")
+    if has_no_room and (doubt or verdict == "no difference"):
         doubt = "one-sided"
     # As for a blank in a draft, where the player who is barred from it has to take something worse.
     if verdict == "needed" and any(x.falls(margin) and x.firm.value < changes[0].firm.value for x in changes[1:]):

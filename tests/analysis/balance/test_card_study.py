@@ -114,20 +114,22 @@ def test_the_least_bad_card_is_not_called_needed():
 
 
 @pytest.mark.parametrize(
-    ("usual", "without", "verdict", "doubt", "is_spare"),
+    ("how", "usual", "without", "verdict", "doubt", "is_spare"),
     [
-        (500, 400, "needed", "", False),
-        (500, 450, "unsure", "", False),
-        (500, 500, "no difference", "", True),
-        (500, 550, "unsure", "not needed", True),
-        (500, 600, "harmful", "", True),
-        (10, 60, "unsure", "one-sided", False),
+        ("removed", 500, 400, "needed", "", False),
+        ("removed", 500, 450, "unsure", "", False),
+        ("removed", 500, 500, "no difference", "", True),
+        ("removed", 500, 550, "unsure", "not needed", True),
+        ("removed", 500, 600, "harmful", "", True),
+        ("removed", 10, 60, "unsure", "one-sided", False),
+        ("removed", 990, 990, "unsure", "one-sided", False),
+        ("swapped", 990, 990, "no difference", "", True),
     ],
 )
-def test_a_card_at_a_margin_gets_no_verdict(usual, without, verdict, doubt, is_spare):
+def test_a_card_at_a_margin_gets_no_verdict(how, usual, without, verdict, doubt, is_spare):
     deals = np.arange(10_000) // 10
     sums = Sums.of([column * 1 for wins in (usual, without) for column in (deals < wins, deals >= 0)])
-    card = worth(None, "removed", Evidence([[sums]]), Panel(), 0.05, 100)
+    card = worth(None, how, Evidence([[sums]]), Panel(), 0.05, 100)
     assert (card.verdict, card.doubt, card.is_spare) == (verdict, doubt, is_spare)
 
 
