@@ -20,7 +20,7 @@ from interpreter.support.english import counted, listed
 _DOUBTS: dict[Doubt, tuple[str, str]] = {
     "not needed": (
         "can be done without",
-        "It is too close to call whether having {them} makes a difference. More games may tell; try --games {more:,}.",
+        "It is too close to call whether having {them} moves a player's share of wins by as much as {margin}.",
     ),
     "": ("cannot be judged yet", "More games may settle {them}; try --games {more:,}. If not, the bots disagree."),
     "breaks": ("cannot be judged", "The rules break when a player does without {them}, or is made to take {them}."),
@@ -96,7 +96,7 @@ def findings(study: CardStudy) -> Iterator[Finding]:
     yield from _on_deck_sizes(study)
     for doubt, (state, reason) in _DOUBTS.items():
         if some := [card for card in unsure if card.doubt == doubt]:
-            why = reason.format(them="them" if some[1:] else "it", more=_more_games(study))
+            why = reason.format(them="them" if some[1:] else "it", more=_more_games(study), margin=margin)
             yield Finding("note", f"{counted(len(some), 'card')} {state}: {_names(some)}.", why)
     yield from panels.on_bots(study.game, study.bots, study.trainings)
 
