@@ -57,9 +57,11 @@ class Breeder:
             return copies - Counter([self.random.choice(others)]) + Counter(names[-1:]) if others else copies
 
         paired = [name for each in synergies for name in each.cards]
+        # A small deck gets smaller sets, or it would have no room for two cards to meet.
+        most = min(_PROBED_COPIES, max(1, copies.total() // _PROBED_CARDS))
         for name in paired + self.random.sample(self.pool, max(0, min(len(self.pool), cards - len(paired)))):
             names.append(name)
-            while copies[name] < _PROBED_COPIES:
+            while copies[name] < most:
                 if (more := self._first_legal(copies, with_one_more, _TRIES // 6)) == copies:
                     break
                 copies = more

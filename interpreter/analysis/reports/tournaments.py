@@ -159,7 +159,7 @@ def _on_broken_lists(found: Discovery) -> Iterator[Finding]:
 
 
 def discovery_findings(found: Discovery) -> Iterator[Finding]:
-    run, tried = found.matches, f"It is the best of {counted(found.search.lists, 'legal list')} that were tried."
+    run, tried = found.matches, f"The search tried {counted(found.search.lists, 'legal list')}."
     yield from _on_broken_lists(found)
     if not (run and (share := run.overall[0])):
         yield from _on_odd_games(run) if run else ()
