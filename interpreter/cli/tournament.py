@@ -58,7 +58,7 @@ def command(
         run = (
             found.matches
             if found
-            else tournaments.play(contenders, fixtures, Panel.of(seatings, pool), games, plan.seed, pool)
+            else tournaments.play(game, contenders, fixtures, Panel.of(seatings, pool), games, plan.seed, pool)
         )
     if discover and found and found.search.best:
         write_atomically(discover, results.deck_list(found))

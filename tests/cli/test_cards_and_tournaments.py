@@ -132,6 +132,10 @@ def test_a_tournament_of_bots_moves_them_round_the_seats():
     assert match["low"] < 0.5 + 0.05 * (4 - 1 / 4) < match["high"]
 
 
+def test_a_tournament_is_not_headed_by_the_decks_of_its_first_match():
+    assert "Ring: 2 players, seed 1, " in run(f"{RING} --decks dust,scissors,rocks --seed 1").stdout
+
+
 def test_discover_finds_a_legal_combination_and_names_it():
     result = data(f"{RING} --discover best.txt --games 20000")
     assert {"Flint", "Steel"} == set(result["leans_on"]) <= set(result["deck"])

@@ -74,7 +74,7 @@ def _discover(bench: Bench, games: int | None, seed: int) -> Discovery:
             train([ruleset_of(x.seating.game) for each in fixtures.values() for x in each], recipe, pool)
         )
     each = max(1, min(games or _CONFIRMING_GAMES, _CONFIRMING_GAMES) // len(fixtures))
-    matches = tournaments.play([new, *field.rivals], fixtures, panel, each, seed, pool, fresh=True)
+    matches = tournaments.play(field.game, [new, *field.rivals], fixtures, panel, each, seed, pool, fresh=True)
     cards = _swapped(bench, panel, found.best, min(_GAMES_A_CARD, games / len(found.best)) if games else _GAMES_A_CARD)
     return Discovery(
         field, seed, found, matches if matches.games else None, () if matches.is_mostly_undecided else cards

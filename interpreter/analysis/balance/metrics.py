@@ -53,7 +53,7 @@ def card_metrics(game: Game, names: Sequence[str]) -> Iterator[Metric]:
     for name in names:
         for part, label in (
             ("taken", "times taken in a game"),
-            ("played", "times played in a game"),
+            ("played", "times played by choice in a game"),
             ("had", "games in which a player had it"),
         ):
             counts = partial(count, model_of(game).rows.get(name), part)

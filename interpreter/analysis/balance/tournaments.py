@@ -39,7 +39,7 @@ class Match:
 
 @attrs.frozen
 class Tournament:
-    game: Game
+    game: Game  # as it was loaded, and not with the decks of any one match
     contenders: tuple[Contender, ...]
     seed: int
     matches: tuple[Match, ...]
@@ -92,8 +92,8 @@ def points(played: Records, seats: Sequence[Sequence[bool]]) -> Numbers:
 
 
 def play(
-    contenders: Sequence[Contender], fixtures: Fixtures, panel: Panel, games: int, seed: int, pool: WorkerPool,
-    fresh: bool = False,
+    game: Game, contenders: Sequence[Contender], fixtures: Fixtures, panel: Panel, games: int, seed: int,
+    pool: WorkerPool, fresh: bool = False,
 ) -> Tournament:  # fmt: skip
     """About so many games of each match."""
     all_sides = [side for each in fixtures.values() for side in each]
@@ -121,7 +121,7 @@ def play(
     )
     failures = (job.failure(*each.first_failure) for job, each in zip(jobs, tallies, strict=True) if each.first_failure)
     return Tournament(
-        all_sides[0].seating.game,
+        game,
         tuple(contenders),
         seed,
         tuple(matches),
