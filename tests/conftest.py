@@ -1,13 +1,25 @@
 import gc
 import os
 import shutil
+import subprocess
+import sys
 
 import pytest
 
+from interpreter.game import RUNTIME
 from interpreter.support import folders
 
-# Slow tests that do without the compiled machine. They come first, to keep one worker busy while another compiles it.
+# Slow tests that do without the compiled machine. They come first, to keep the workers busy while it is compiled.
 PLAIN = ("tests/engine/machine/test_instructions.py", "tests/lsp/", "tests/support/", "tests/tabletop/web/test_sharing")
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_setupnodes(config):
+    """Or every worker would wait for the first one that needs the machine."""
+    if not RUNTIME.is_cached:
+        line = "from interpreter.game import RUNTIME; RUNTIME.compile()"
+        compiler = subprocess.Popen([sys.executable, "-c", line], stderr=subprocess.DEVNULL)
+        config.add_cleanup(lambda: (compiler.kill(), compiler.wait()))
 
 
 def pytest_collection_modifyitems(items):

@@ -55,7 +55,7 @@ def plain_machine():
         yield read
 
 
-def transcript(game, seed, questions=(), chance="seeded", choices=40):
+def transcript(game, seed, questions=(), chance="seeded", choices=40, resamples=True):
     picks, told, state = random.Random(seed), [], None
     try:
         state = game.start(seed, chance)
@@ -63,7 +63,7 @@ def transcript(game, seed, questions=(), chance="seeded", choices=40):
             if state.over:
                 break
             told += [state.choices[:], json.dumps(state.view(picks.randint(1, game.players)))]
-            if state.player and picks.random() < 0.15:
+            if resamples and state.player and picks.random() < 0.15:
                 told.append(played_out(state.resample(picks.randint(1, game.players), seed), picks))
             thinks = state.player and picks.random() < 0.15
             thinker = bot(picks.choice(["greedy", "search:4"]), seed)

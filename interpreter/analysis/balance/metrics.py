@@ -27,7 +27,7 @@ class Metric:
     name: str
     topic: Topic
     label: str
-    count: Callable[[Records], Columns]
+    count: Callable[[Records], Columns] = attrs.field(eq=False)
     is_share: bool = True
     subject: str = ""  # the seat, deck, bot or ending that it is about
 

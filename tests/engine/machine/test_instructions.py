@@ -51,7 +51,7 @@ class Watcher:
         )
         self.program = ruleset_of(game).program
         with plain_machine(), suppress(RuleFailure):
-            transcript(game, seed)
+            transcript(game, seed, resamples=False)  # which would run the same instructions hundreds of times
             trials(game)
 
 
