@@ -2,9 +2,11 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
@@ -187,3 +189,14 @@ def test_an_edit_or_an_undo_never_spoils_a_kept_game(rules, monkeypatch):
         shared.choose(1)
     keeper.keep(shared, links)
     assert (path.read_bytes(), len(list(keeper.games_folder.glob("*.json")))) == (first, 2)
+
+
+def test_a_stored_table_of_version_1_opens_whole(rules, monkeypatch):
+    monkeypatch.setenv("RUN_RULESET_CACHE", str(rules.parent / "cache"))
+    game, command = interpreter.load(rules), "serve duel.rules --share"
+    Keeper(game, command).keep(SharedSession(Session(game, ["human"] * 2, 1)), Links({}, ""))
+    (path,) = (rules.parent / "cache" / "tables").glob("*.json")
+    shutil.copy(Path(__file__).with_name("table-version-1.json"), path)
+    kept = Keeper(game, command)
+    assert (kept.keys["2"], kept.notes) == ("key-2", [Note(1, 2, "Too slow")])
+    assert (kept.replay.seed, kept.replay.labels) == (duel.SEED, ("Basilisk",))
