@@ -74,10 +74,8 @@ def command(
         server = Server(shared, listener, links, keeper)
         if keeper and links:
             keeper.keep(shared, links)
-            say(
-                *[f"The command has changed, so this is a new game. The last is kept as {keeper.last}"]
-                * bool(keeper.last)
-            )
+            if keeper.last:
+                say(f"The command has changed, so this is a new game. The last is kept as {keeper.last}")
             say(f"{session.game.title} is shared. Send each person only their own link.")
             say(*(f"  {who + ':':<10}{link}" for who, link in links.listed(shared.session.humans).items()))
             say(*_advice(host, public_url, len(shared.session.humans)), f"Finished games go in {keeper.games_folder}")
@@ -107,6 +105,6 @@ def _advice(host: str | None, public_url: str | None, humans: int) -> list[str]:
 
 
 def _keep(session: Session) -> None:
-    if session.is_in_progress and (path := session.whole_replay().save_in_cache()):
+    if path := session.keep_if_in_progress():
         again = ["run-ruleset", "serve", str(ruleset_of(session.game).source.path), "--resume", str(path)]
         say(f"\nThe game is kept. To go on: {shlex.join(again)}")

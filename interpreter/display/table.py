@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
+from interpreter.game.state import State, position_of
 from interpreter.language.model.declarations import format_value
 
 Data = dict[str, Any]
@@ -21,6 +22,11 @@ def table_lines(view: Data) -> Iterator[str]:
         for part in own:
             shown = _pieces(part) if "pieces" in part else _value(part)
             yield f"{'  ' * bool(seat)}{_title(part)}{_aside(part)}: {shown}"
+
+
+def whole_table_lines(state: State) -> list[str]:
+    """For telling of a fault: with every secret, and no displays."""
+    return list(table_lines(position_of(state).view(None, shown=False))) or ["empty"]
 
 
 def _title(part: Data) -> str:

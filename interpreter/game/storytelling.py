@@ -1,5 +1,6 @@
 """Tells a game as a person would. It says less than `narration`, from the same events, and so gives away no more."""
 
+import functools
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, zip_longest
@@ -42,9 +43,12 @@ class _Teller(Words):
         self._asked_at, self._is_setup = 0, from_start
         self._deeds: dict[str, tuple[str, list[SeenPiece]]] = {}  # by sentence: its start, and the pieces that end it
         self._values: dict[tuple[Track, Any], Any] = {}
-        self._entries = {note: at for at, note in program.image.meanings.items() if isinstance(note, EntryLabel)}
         shown = walk(*(each.value.body for each in program.model.displays))
         self._displayed = {node.of for node in shown if isinstance(node, ZoneOrTrack)}
+
+    @functools.cached_property
+    def _entries(self) -> dict[EntryLabel, int]:
+        return {note: at for at, note in self.program.image.meanings.items() if isinstance(note, EntryLabel)}
 
     def lines(self, log: Any, start: int) -> Iterator[Line]:
         events = as_learnt(self.program, log, self.seat, start)

@@ -6,6 +6,7 @@ import threading
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from pathlib import Path
 
 import attrs
 
@@ -147,9 +148,10 @@ class Session:
         """With the choices that an edit has ruled out, which come back if it is undone."""
         return attrs.evolve(self.replay(), labels=tuple(self.script or self.labels))
 
-    @property
-    def is_in_progress(self) -> bool:
-        return bool(self.script) or (self.can_undo and not self.state.over)
+    def keep_if_in_progress(self) -> Path | None:
+        """Gives where in the cache it went."""
+        is_in_progress = self.script or (self.can_undo and not self.state.over)
+        return self.whole_replay().save_in_cache() if is_in_progress else None
 
     def _follow(self, labels: list[str]) -> None:
         start = follow(self.game, self.seed, (), version=self._version)

@@ -29,16 +29,16 @@ def find_synergies(bench: Bench) -> list[Synergy]:
     games = min(max(_FEWEST_GAMES, _WORK * bench.games / max(1, bench.choices) / wanted), _MOST_GAMES)
     while len(lists) < wanted and not bench.pool.stopped:
         is_plain = len(lists) < plain
-        likeliest = [] if is_plain else strongest(pool, lists, shares, plain, _FOLLOWED)
+        likeliest = [] if is_plain else _strongest(pool, lists, shares, plain, _FOLLOWED)
         count = min(_LISTS_AT_ONCE, (plain if is_plain else wanted) - len(lists))
         some = [breeder.stranger(breeder.random.choice(starts), likeliest) for _ in range(count)]
         scores = bench.scores([(each, _RANDOM) for each in some], games, f"{_TASK}: {len(lists) / wanted:.0%} done")
         lists += some[: len(scores)]
         shares += [score.points.sum() / max(1, score.possible.sum()) for score in scores]
-    return [] if bench.pool.stopped else strongest(pool, lists, shares, plain, _KEPT)
+    return [] if bench.pool.stopped else _strongest(pool, lists, shares, plain, _KEPT)
 
 
-def strongest(
+def _strongest(
     pool: Sequence[str], lists: Sequence[Copies], shares: Sequence[float], plain: int, most: int
 ) -> list[Synergy]:
     """By the wins that single cards do not explain. What each does alone is fitted to the first `plain` lists."""

@@ -6,7 +6,7 @@ from typing import Any
 
 from interpreter.analysis.fuzzing.findings import Fault, Findings
 from interpreter.display import story
-from interpreter.display.table import table_lines
+from interpreter.display.table import whole_table_lines
 from interpreter.game import Site, Sort, replay_format
 from interpreter.game.example_export import as_example
 from interpreter.game.replays import Replay
@@ -42,7 +42,7 @@ def fault_lines(fault: Fault, number: int) -> Iterator[str]:
         lines[_LINES_OF_OPENING:-_LINES_OF_ENDING] = [f"  … {hidden:,} lines, which the replay shows …"]
     yield from lines
     yield "\nThe table then"
-    yield from (f"  {line}" for line in list(table_lines(position_of(state).view(None, shown=False))) or ["empty"])
+    yield from (f"  {line}" for line in whole_table_lines(state))
 
 
 def example_of(fault: Fault) -> str | None:

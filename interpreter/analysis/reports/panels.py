@@ -5,6 +5,7 @@ from pathlib import PurePath
 
 from interpreter.analysis.reports.findings import Finding
 from interpreter.bots.names import LEARNED, needs_training
+from interpreter.diagnostics import Span
 from interpreter.game.game import Game, model_of
 from interpreter.game.results import RuleFailure
 from interpreter.support.english import counted, listed
@@ -16,8 +17,8 @@ def bots_in_words(bots: Sequence[str]) -> str:
     return f"{bots[0]} bots" if len(set(bots)) == 1 else f"bots {', '.join(bots)}"
 
 
-def place_of(failure: RuleFailure) -> str:
-    return f"{PurePath(failure.file).name}:{failure.line}"
+def place_of(where: RuleFailure | Span) -> str:
+    return f"{PurePath(where.file).name}:{where.line}"
 
 
 def on_failures(count: int, first: RuleFailure | None) -> Iterator[Finding]:

@@ -2,14 +2,13 @@
 
 import shlex
 from collections.abc import Iterator, Sequence
-from pathlib import PurePath
 from typing import Any
 
 from interpreter.analysis.balance.simulation import Simulation
 from interpreter.analysis.balance.strength import Match, Strength
 from interpreter.analysis.reports.findings import Finding
 from interpreter.analysis.reports.numbers import amount
-from interpreter.analysis.reports.panels import WEAK
+from interpreter.analysis.reports.panels import WEAK, place_of
 from interpreter.bots.names import LEARNED, is_file, needs_training, parse
 from interpreter.bots.players import Named, spec_for
 from interpreter.game.game import model_of
@@ -42,7 +41,7 @@ def _on_secrets(run: Simulation) -> Iterator[Finding]:
     seating = run.experiment.seatings[0]
     look_ahead = any(isinstance(each, Named) and spec_for(run.game, each).imagines for each in seating.players)
     if look_ahead and (leaks := leak_warnings(model_of(run.game))):
-        places = listed([f"{PurePath(each.span.file).name}:{each.span.line}" for each in leaks], 4)
+        places = listed([place_of(each.span) for each in leaks], 4)
         yield Finding("warning", "These bots can see a secret.", f'It is at {places}; "check" says how to keep it.')
 
 

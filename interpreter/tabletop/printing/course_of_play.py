@@ -94,12 +94,14 @@ class CourseOfPlay:
                 yield from self._outline(inner, depth, calls)
 
     def _winning(self, deciders: list[Routine]) -> Iterator[Item]:
+        endings: list[nodes.Ending] = []
         for rule in deciders:
-            yield from (self._ending(line) for line in live_lines(rule.body) if isinstance(line, nodes.Ending))
+            own = [line for line in live_lines(rule.body) if isinstance(line, nodes.Ending)]
+            endings += own
+            yield from map(self._ending, own)
             if rule.description and rule not in self.told:
                 yield Item("", "", rule.description, depth=1)
             self.told.add(rule)
-        endings = [line for rule in deciders for line in live_lines(rule.body) if isinstance(line, nodes.Ending)]
         # Options are constants by now, so only the line's own words tell which ones it uses.
         used = {word for line in endings for word in re.findall(r"\w+", re.sub('"[^"]*"', "", line.span.quote))}
         for name, each in self._model.names.items():

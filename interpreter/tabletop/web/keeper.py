@@ -66,10 +66,10 @@ class Keeper:
                 self._name, self._game = self._new_name(), shared.games
             replay, notes = shared.session.whole_replay(), list(shared.notes)
             self._kept, is_due = (shared.revision, len(notes)), shared.session.state.over or bool(notes)
-            written = self._written()
+            written = self._written() if is_due else None
             # What is written out is only ever added to. After an undo or an edit, the game goes on in a new file.
             is_told = written is not None and written.labels[: len(replay.labels)] == replay.labels
-            if written and is_due and not is_told:
+            if written and not is_told:
                 goes_on = (
                     written.fingerprint == replay.fingerprint and replay.labels[: len(written.labels)] == written.labels
                 )

@@ -79,8 +79,7 @@ class SharedSession:
 
     def replace(self, session: Session, settings: Settings, notice: str = "") -> None:
         """A game that people were in the middle of is kept."""
-        old = self.session
-        if old.is_in_progress and (path := old.whole_replay().save_in_cache()):
+        if path := self.session.keep_if_in_progress():
             notice = f"{notice} The game before is kept as {path}".strip()
         self.session, self.settings, self.proposal, self.notes = session, settings, None, []
         self.games += 1
