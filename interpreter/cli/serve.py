@@ -58,7 +58,7 @@ def command(
         game = shared.game_for(ruleset.source, keeper.replay.settings)[0]
         is_usual = game.options == session.game.options
         settings = (
-            Settings(keeper.replay.players, game.variants, ruleset.settings.options)
+            Settings(keeper.replay.players, game.variants, ruleset.settings.options, edition=keeper.replay.version)
             if is_usual
             else keeper.replay.settings
         )

@@ -7,18 +7,16 @@ from typing import Any
 
 import attrs
 
-from interpreter.engine.machine.layout import CHANCE, Cell
+from interpreter.diagnostics import RulesError
+from interpreter.engine.machine.layout import CHANCE
 from interpreter.game.game import Game, model_of, ruleset_of
-from interpreter.game.replay_format import VERSION
 from interpreter.game.replays import Replay, choices_made
 from interpreter.game.state import State, position_of
-from interpreter.language.model.declarations import DeckList, Option, format_value
+from interpreter.language.model.declarations import EDITION, DeckList, Option, format_value
 from interpreter.limits import LARGEST_NUMBER
 
 _WIDTH = 100
-_PLAYS_OTHERWISE = (
-    "# This may not play as the replay did: it was saved when chance always took the first of several copies."
-)
+_PLAYS_OTHERWISE = "# This may not play as the replay did: it was saved by a release that read these rules otherwise."
 
 
 def as_example(played: Replay | State, title: str) -> str:
@@ -46,11 +44,14 @@ def as_example(played: Replay | State, title: str) -> str:
 
 
 def _plays_otherwise_now(state: State) -> bool:
-    """An example cannot ask for the way in which a version 1 replay picks among copies."""
+    """An example cannot ask for an earlier edition of the language."""
     then = position_of(state)
-    if not then.cells[Cell.FIRST_COPIES]:
+    if model_of(state.game).edition == EDITION:
         return False
-    now = attrs.evolve(Replay.of(state), version=VERSION).follow(state.game).state
+    try:
+        now = attrs.evolve(Replay.of(state), version=EDITION).follow(state.game).state
+    except RulesError:
+        return True
     return [line.text for line in position_of(now).lines(None)] != [line.text for line in then.lines(None)]
 
 

@@ -69,7 +69,13 @@ class Game:
         """A new game, run up to its first choice. With no seed, one is drawn, and is in `state.seed`."""
         if chance not in ("seeded", "manual"):
             raise UsageError(f'chance is "seeded" or "manual", not {chance!r}')
-        return started(self, fresh_seed() if seed is None else seed, chance == "manual")
+        ruleset, seed, manual = self._ruleset, fresh_seed() if seed is None else seed, chance == "manual"
+        position = Position(ruleset, ruleset.empty_table(seed), ruleset.empty_log[:])
+        position.cells[Cell.MANUAL] = manual
+        state = State(self, seed, position, Origin(seed, manual))
+        if not position.advance(WAITING):
+            raise position.failure(state)
+        return state
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickled, (parcels.packed(self._ruleset), bool(self._ruleset.sites))
@@ -80,16 +86,6 @@ class Game:
 
     def __deepcopy__(self, _: object) -> Self:
         return self
-
-
-def started(game: Game, seed: int, manual: bool, first_copies: bool = False) -> State:
-    ruleset = ruleset_of(game)
-    position = Position(ruleset, ruleset.empty_table(seed), ruleset.empty_log[:])
-    position.cells[Cell.MANUAL], position.cells[Cell.FIRST_COPIES] = manual, first_copies
-    state = State(game, seed, position, Origin(seed, manual, first_copies))
-    if not position.advance(WAITING):
-        raise position.failure(state)
-    return state
 
 
 @functools.lru_cache(maxsize=4)  # a worker is sent the same game with every task
@@ -109,6 +105,13 @@ def with_settings(game: Game, more: Settings) -> Game:
     """The same rules, with further settings on top of its own."""
     ruleset, merged = ruleset_of(game), settings_with(game, more)
     return game if merged == ruleset.settings else Game(ruleset.source, merged, ruleset.limits)
+
+
+def in_edition(game: Game, edition: int) -> Game:
+    """The same rules and settings, as that edition of the language reads them."""
+    ruleset = ruleset_of(game)
+    settings = attrs.evolve(ruleset.settings, edition=edition)
+    return game if settings == ruleset.settings else Game(ruleset.source, settings, ruleset.limits)
 
 
 def settings_with(game: Game, more: Settings) -> Settings:

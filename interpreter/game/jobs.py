@@ -92,7 +92,6 @@ def _start_of(ruleset: Ruleset, cells: array[int]) -> array[int]:
     start, code, roots = ruleset.empty_table(0), ruleset.program.code, ruleset.program.image.roots
     memory.grow_like(code, cells, start, roots)
     memory.grow_like(code, start, cells, roots)
-    start[Cell.FIRST_COPIES] = cells[Cell.FIRST_COPIES]
     return start
 
 

@@ -10,13 +10,13 @@ import attrs
 
 from interpreter import limits
 from interpreter.diagnostics import UsageError, did_you_mean
-from interpreter.language.model.declarations import DeckList
+from interpreter.language.model.declarations import EDITION, DeckList
 from interpreter.language.project.paths import resolved
 from interpreter.limits import Limits
 from interpreter.support import folders
 from interpreter.support.files import as_on_disk, as_written, read_up_to, write_atomically
 
-VERSION = 2
+VERSION = EDITION
 
 _FORMAT = "run-ruleset replay"
 _SHIPPED = "shipped:"

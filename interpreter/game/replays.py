@@ -14,7 +14,7 @@ import attrs
 from interpreter.diagnostics import UsageError
 from interpreter.engine.machine.layout import Cell
 from interpreter.game import replay_format
-from interpreter.game.game import Game, PathName, ruleset_of, started
+from interpreter.game.game import Game, PathName, in_edition, ruleset_of
 from interpreter.game.results import RuleFailure
 from interpreter.game.state import State, position_of
 from interpreter.language.model.declarations import Settings
@@ -47,12 +47,10 @@ class Playback:
     failure: RuleFailure | None
 
 
-def follow(
-    game: Game, seed: int, labels: Iterable[str], *, manual: bool = False, version: int = replay_format.VERSION
-) -> Playback:
-    """Plays for as long as the labels fit and the rules hold, as a replay of that version would."""
+def follow(game: Game, seed: int, labels: Iterable[str], *, manual: bool = False) -> Playback:
+    """Plays for as long as the labels fit and the rules hold."""
     try:
-        state = started(game, seed, manual, first_copies=version == 1)
+        state = game.start(seed, "manual" if manual else "seeded")
         for number, label in enumerate(labels, 1):
             offered = tuple(choice.label for choice in state.choices)
             if label not in offered:
@@ -68,8 +66,7 @@ def choices_made(state: State) -> list[tuple[int, str]]:
     """Who chose, and the label, for each choice since `start`."""
     made: list[tuple[int, str]] = []
     with suppress(RuleFailure):
-        cells = position_of(state).cells
-        again = started(state.game, state.seed, bool(cells[Cell.MANUAL]), bool(cells[Cell.FIRST_COPIES]))
+        again = state.game.start(state.seed, "manual" if position_of(state).cells[Cell.MANUAL] else "seeded")
         for pick in position_of(state).picks:
             if again.player is None or pick >= len(again.choices):
                 break
@@ -104,7 +101,6 @@ class Replay:
             manual=bool(position_of(state).cells[Cell.MANUAL]),
             labels=tuple(label for _, label in choices_made(state)),
             bots=tuple(bots),
-            version=1 if position_of(state).cells[Cell.FIRST_COPIES] else replay_format.VERSION,
         )
 
     @classmethod
@@ -118,6 +114,7 @@ class Replay:
             options=settings.options,
             limits=ruleset_of(game).limits,
             seed=0,
+            version=ruleset_of(game).settings.edition,
         )
 
     @classmethod
@@ -126,7 +123,7 @@ class Replay:
 
     @property
     def settings(self) -> Settings:
-        return Settings(self.players, self.variants, self.options, reads_files=False)
+        return Settings(self.players, self.variants, self.options, reads_files=False, edition=self.version)
 
     def save(self, path: PathName) -> None:
         """Writes all of it, or nothing."""
@@ -169,7 +166,7 @@ class Replay:
         return self.fingerprint == ruleset_of(game).source.fingerprint
 
     def follow(self, game: Game) -> Playback:
-        return follow(game, self.seed, self.labels, manual=self.manual, version=self.version)
+        return follow(in_edition(game, self.version), self.seed, self.labels, manual=self.manual)
 
     def _own_rules(self, allow: Sequence[Path]) -> Path:
         hint = "name the rule file with --rules"

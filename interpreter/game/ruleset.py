@@ -41,6 +41,7 @@ class Ruleset:
             self.program = Program(self.model, covered)
         self._empty = memory.new_state(self.program.code, self.program.plan.fixed)
         self._empty[Cell.MAX_STEPS], self._empty[Cell.MAX_DEPTH], self._empty[Cell.MAX_CHOICES] = attrs.astuple(limits)
+        self._empty[Cell.EDITION] = settings.edition
         self.empty_log = memory.new_log()
         self.bots: dict[str, Any] = {}  # those that have been named, as the machine takes them
         self.trained: dict[str, Any] = {}  # `learned`, and those read from files

@@ -23,7 +23,6 @@ class Origin(NamedTuple):
 
     seed: int
     manual: bool
-    first_copies: bool = False  # as in a version 1 replay
     resamplings: tuple[tuple[tuple[int, ...], int, int], ...] = ()  # of each: the picks before it, its seat, its seed
 
 
@@ -125,10 +124,8 @@ def _played_again(game: Game, origin: Origin, picks: Sequence[int]) -> State:
                 state.choose(pick)
         return state
 
-    from interpreter.game.game import started
-
     try:
-        state = started(game, origin.seed, origin.manual, origin.first_copies)
+        state = game.start(origin.seed, "manual" if origin.manual else "seeded")
     except RuleFailure as failure:
         assert failure.state
         state = failure.state

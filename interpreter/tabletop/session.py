@@ -15,8 +15,7 @@ from interpreter.bots.background import BACKGROUND, is_ready
 from interpreter.bots.names import check_name, needs_training
 from interpreter.diagnostics import UsageError
 from interpreter.game import RUNTIME
-from interpreter.game.game import Game
-from interpreter.game.replay_format import VERSION
+from interpreter.game.game import Game, in_edition
 from interpreter.game.replays import Replay, follow
 from interpreter.game.results import IllegalChoice, RuleFailure
 from interpreter.game.state import State, position_of
@@ -42,16 +41,13 @@ def warm_up() -> None:
 
 
 class Session:
-    def __init__(
-        self, game: Game, seats: Sequence[str], seed: int, labels: Iterable[str] = (), version: int = VERSION
-    ) -> None:
+    def __init__(self, game: Game, seats: Sequence[str], seed: int, labels: Iterable[str] = ()) -> None:
         """`seats` has HUMAN or a bot's name for each. The labels are followed for as long as they fit."""
         for name in set(seats) - {HUMAN}:
             check_name(game, name)
             if needs_training(game, name):
                 BACKGROUND.start(game)
         self.game, self.seats, self.seed = game, tuple(seats), seed
-        self._version = version  # of the replay that it was resumed from
         self.failure: RuleFailure | None = None
         # All the labels, if some did not fit. Until a person chooses otherwise, taking an edit back restores them.
         self.script: list[str] = []
@@ -62,13 +58,13 @@ class Session:
         if replay.manual:
             raise UsageError('chance was chosen by hand in this replay, so it cannot be resumed; "replay" shows it')
         seats = (*seats, *[OPPONENT] * game.players)[: game.players]
-        return cls(game, seats, replay.seed, replay.labels, replay.version)
+        return cls(in_edition(game, replay.version), seats, replay.seed, replay.labels)
 
     def under(self, game: Game) -> Session:
         """The same game under edited rules, as far as it still fits."""
         seats = [name if _is_there(game, name) else OPPONENT for name in (*self.seats, *[OPPONENT] * game.players)]
         seats = seats[: game.players]
-        session = Session(game, seats, self.seed, self.script or self.labels, self._version)
+        session = Session(game, seats, self.seed, self.script or self.labels)
         session.authors = self.authors if self.script else dict(self._answers)
         return session
 
@@ -136,7 +132,7 @@ class Session:
     def state_at(self, step: int) -> State:
         if step >= len(self.labels):
             return self.state
-        state = follow(self.game, self.seed, (), version=self._version).state
+        state = follow(self.game, self.seed, ()).state
         for pick in position_of(self.state).picks[:step]:
             state.choose(pick)
         return state
@@ -154,7 +150,7 @@ class Session:
         return self.whole_replay().save_in_cache() if is_in_progress else None
 
     def _follow(self, labels: list[str]) -> None:
-        start = follow(self.game, self.seed, (), version=self._version)
+        start = follow(self.game, self.seed, ())
         self.state, self.failure = start.state, start.failure
         self.labels: list[str] = []
         self._answers: dict[int, int] = {}  # where people's choices are among the labels, and whose they are

@@ -47,7 +47,7 @@ def changed_sample(tmp_path, **changes):
     return path
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_every_version_is_read(version):
     replay = Replay.read(SAMPLES / f"version-{version}.json")
     game = replay.load()
@@ -65,12 +65,14 @@ def test_a_version_1_game_keeps_to_first_copies_when_it_is_resumed_and_saved_aga
     session = Session.resumed(game, old, ["human", "human"]).under(game)
     assert end.result.winners == (2,)
     assert session.state.observations(1) == end.observations(1)
-    assert session.state_at(11).view(1) == follow(game, old.seed, old.labels[:11], version=1).state.view(1)
+    assert session.state_at(11).view(1) == follow(game, old.seed, old.labels[:11]).state.view(1)
     session.replay().save(tmp_path / "again.json")
     again = Replay.read(tmp_path / "again.json")
     assert (again.version, again.labels) == (1, old.labels)
-    assert follow(game, old.seed, old.labels).mismatch
-    assert Replay.of(game.start(old.seed)).version == 2
+    today = interpreter.load(TESTS / "released/rules/copies.rules")
+    assert follow(today, old.seed, old.labels).mismatch
+    assert old.follow(today).state.result == end.result
+    assert Replay.of(today.start(old.seed)).version == 3
     assert as_example(end, "old").startswith("# This may not play as the replay did")
     assert as_example(Replay.read(SAMPLES / "version-1.json"), "old").count("#") == 0
 
@@ -120,7 +122,7 @@ def test_following_stops_at_the_first_choice_that_does_not_fit(rules):
     ("changes", "message"),
     [
         ({"format": 1}, "not a replay"),
-        ({"version": 3}, "later release"),
+        ({"version": 4}, "later release"),
         ({"version": True}, '"version" must be'),
         ({"seed": "7"}, '"seed" must be a whole number'),
         ({"labels": [1]}, '"labels" must be'),

@@ -54,7 +54,7 @@ class Cell:
     WINNERS = 32
     ENDED_AT = 33
     ARGUMENT = 34  # for a routine entered from outside
-    FIRST_COPIES = 35  # the first copy stands for all that look like it, as in a version 1 replay
+    EDITION = 35  # of the language; only a game from an old replay has an earlier one
     LIVE = 36  # the first piece or lasting effect whose hooks count
     CHANGED = 37  # a bit for each `always` line that reads something which has changed since it last held
     MEMO = 38  # see `memos`; 0 when there is none

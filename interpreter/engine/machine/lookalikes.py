@@ -69,14 +69,14 @@ def interchangeable(code: Cells, cells: Cells, a: int, b: int) -> bool:
 
 @helper
 def told_apart(code: Cells, cells: Cells, fate: int, a: int, b: int) -> bool:
-    if fate == Fate.READ or a == b or a < 0 or cells[Cell.FIRST_COPIES] != 0:
+    if fate == Fate.READ or a == b or a < 0 or cells[Cell.EDITION] == 1:
         return False
     return one_is_singled_out(code, cells, a, b)
 
 
 @helper
 def merge_reach(code: Cells, cells: Cells, fate: int, piece: int) -> int:
-    return ANYWHERE if piece < 0 or cells[Cell.FIRST_COPIES] != 0 else reach(code, cells, fate, piece)
+    return ANYWHERE if piece < 0 or cells[Cell.EDITION] == 1 else reach(code, cells, fate, piece)
 
 
 @helper

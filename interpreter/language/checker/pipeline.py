@@ -38,7 +38,7 @@ Pairs = list[tuple[Any, Any]]
 
 def check(source: Source, settings: Settings, listener: EditorListener | None = None) -> Checker:
     """Raises UsageError if the settings do not fit. Errors in the rules are in the checker's `diagnostics`."""
-    checker = Checker(source, Model(Span(str(source.path))), listener or EditorListener())
+    checker = Checker(source, Model(Span(str(source.path)), settings.edition), listener or EditorListener())
     try:
         _check(checker, settings)
     except RulesError as last_straw:

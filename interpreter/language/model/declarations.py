@@ -13,6 +13,9 @@ from interpreter.language.model.nodes import Block, Column, Const, Entry, Expr, 
 from interpreter.language.model.types import UNKNOWN, Type
 from interpreter.language.sheets.table import Cell, Table
 
+# How rules are read. A replay's version is its edition, so that it comes to its old end: see docs/replays.md.
+EDITION = 3
+
 
 @attrs.frozen
 class Settings:
@@ -22,10 +25,12 @@ class Settings:
     variants: tuple[str, ...] = ()
     options: Mapping[str, Any] = attrs.Factory(dict)
     reads_files: bool = attrs.field(default=True, eq=False)  # whether a deck option may name a file
+    edition: int = EDITION
 
     def with_more(self, more: Settings) -> Settings:
         players = self.players if more.players is None else more.players
-        return Settings(players, tuple(dict.fromkeys(self.variants + more.variants)), {**self.options, **more.options})
+        variants = tuple(dict.fromkeys(self.variants + more.variants))
+        return Settings(players, variants, {**self.options, **more.options}, edition=self.edition)
 
 
 def names_a_cell(setting: str) -> bool:
@@ -312,6 +317,7 @@ class Strategy(Declared):
 @attrs.define(eq=False, repr=False)
 class Model:
     span: Span  # the top of the main file
+    edition: int = EDITION
     title: str = ""
     description: str = ""
     seats: int = 2

@@ -116,7 +116,7 @@ class SharedSession:
         try:
             return Game(source, settings, limits), []
         except UsageError:
-            kept = Settings(reads_files=settings.reads_files)
+            kept = Settings(reads_files=settings.reads_files, edition=settings.edition)
         parts = [Settings(settings.players), *(Settings(variants=(name,)) for name in settings.variants)]
         for part in [*parts, *(Settings(options={name: value}) for name, value in settings.options.items())]:
             more = attrs.evolve(kept.with_more(part), reads_files=settings.reads_files)
