@@ -38,7 +38,6 @@ _COMMANDS = {
 }
 # These are later than the first release, in which such a word could only name a game.
 _LATER_COMMANDS = ("train", "cards", "tournament")
-_SHARED_FLAGS = {"--seed": click.INT, "--bots": click.STRING, "--workers": click.IntRange(1)}
 
 
 def _idle(flag: str, of: Any) -> click.Option:
@@ -84,7 +83,10 @@ class _Commands(click.Group):
         command: click.Command = importlib.import_module(f"{__name__}.{_COMMANDS[cmd_name]}").command
         taken = {flag for parameter in command.params for flag in parameter.opts}
         if "--variant" in taken:  # so that one line of shared flags serves every command that loads rules
-            command.params += [_idle(flag, of) for flag, of in _SHARED_FLAGS.items() if flag not in taken]
+            from interpreter.cli.flags import whole_number
+
+            shared = {"--seed": whole_number(), "--bots": click.STRING, "--workers": whole_number(1)}
+            command.params += [_idle(flag, of) for flag, of in shared.items() if flag not in taken]
         return command
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:

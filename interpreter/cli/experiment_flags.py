@@ -62,7 +62,7 @@ def with_panel(
     """Adds the flags that make up a `PanelPlan`, with this help, and passes it as `plan`."""
 
     def decorate(command: Command) -> Command:
-        @click.option("--games", type=click.IntRange(1, MOST_GAMES), metavar="N", help=games)
+        @click.option("--games", type=flags.whole_number(1, MOST_GAMES), metavar="N", help=games)
         @flags.seed
         @click.option("--bots", metavar="NAME,…", help=bots)
         @flags.workers
@@ -77,7 +77,7 @@ def with_panel(
 
 
 def games_flag(flag: str, default: int, help: str) -> Callable[[Command], Command]:
-    kind = click.IntRange(1, MOST_GAMES)
+    kind = flags.whole_number(1, MOST_GAMES)
     return click.option(flag, type=kind, default=default, metavar="N", help=f"{help} Default: {default:,}.")
 
 

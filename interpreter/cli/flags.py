@@ -1,6 +1,7 @@
 """The flags that several commands share."""
 
 import functools
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -36,16 +37,37 @@ class Setup:
         return game
 
 
+class _WholeNumber(click.IntRange):
+    name = "whole number"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if isinstance(value, str) and re.fullmatch(r"[+-]?[1-9][0-9]{0,2}(,[0-9]{3})+", value.strip()):
+            value = value.replace(",", "")
+        elif isinstance(value, str) and not re.fullmatch(r"[+-]?\d+(_\d+)*", value.strip()):
+            self.fail(f'"{value}" is not a whole number; write it as in 10000 or 10,000', param, ctx)
+        return super().convert(value, param, ctx)
+
+    def _describe_range(self) -> str:
+        return "" if self.min is None and self.max is None else super()._describe_range()
+
+
+def whole_number(least: int | None = None, most: int | None = None) -> click.IntRange:
+    """It takes 10,000 and 10_000 too, but not 10.000 or 1,5, which may be fractions."""
+    return _WholeNumber(least, most)
+
+
 def _limit(name: str, default: int, help: str) -> Callable[[Command], Command]:
     return click.option(
-        name, type=click.IntRange(1, LARGEST_NUMBER), default=default, metavar="N", help=f"{help} Default: {default:,}."
+        name, type=whole_number(1, LARGEST_NUMBER), default=default, metavar="N", help=f"{help} Default: {default:,}."
     )
 
 
 def with_setup(command: Command) -> Command:
     """Adds the flags that make up a `Setup`, and passes it as `setup`."""
 
-    @click.option("--players", type=int, metavar="N", help="How many play. Default: the fewest that the game allows.")
+    @click.option(
+        "--players", type=whole_number(), metavar="N", help="How many play. Default: the fewest that the game allows."
+    )
     @click.option("--variant", "variants", multiple=True, metavar="NAME", help="Turn a variant on. May be repeated.")
     @click.option(
         "--set",
@@ -90,7 +112,11 @@ def bot_names(text: str, game: Game, person: str | None = None) -> list[str]:
 
 
 seed = click.option(
-    "--seed", type=int, default=fresh_seed, metavar="N", help="The same seed gives the same games. Default: a new one."
+    "--seed",
+    type=whole_number(),
+    default=fresh_seed,
+    metavar="N",
+    help="The same seed gives the same games. Default: a new one.",
 )
 allow = click.option(
     "--allow",
@@ -104,7 +130,7 @@ detail = click.option(
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 retrain = click.option("--retrain", is_flag=True, help="Train the learned bot afresh, and not from an earlier one.")
-workers = click.option("--workers", type=click.IntRange(1, 1024), metavar="N", help="Cores to use. Default: all.")
+workers = click.option("--workers", type=whole_number(1, 1024), metavar="N", help="Cores to use. Default: all.")
 
 
 def bots(default: str) -> Callable[[Command], Command]:

@@ -28,7 +28,10 @@ _SECONDS = 30
     help=f"How long to take. Default: {_SECONDS}.",
 )
 @click.option(
-    "--games", type=click.IntRange(1), metavar="N", help="Stop after about so many games, however fast the computer is."
+    "--games",
+    type=flags.whole_number(1),
+    metavar="N",
+    help="Stop after about so many games, however fast the computer is.",
 )
 @click.option(
     "--vary",

@@ -32,13 +32,16 @@ _TRIAL_GAMES = 100  # to show whether the rules break under it
 @click.argument("file")
 @click.option(
     "--games",
-    type=click.IntRange(1, MOST_GAMES),
+    type=flags.whole_number(1, MOST_GAMES),
     metavar="N",
     help="How many to learn from. Default: as many as take about two minutes of one core, or fewer for a small game.",
 )
 @output_files.output("--output", "Write the bot to a file, for --bots to name.", trained.SUFFIX)
 @click.option(
-    "--seed", type=int, metavar="N", help="The same seed gives the same bot. It implies --retrain. Default: 0."
+    "--seed",
+    type=flags.whole_number(),
+    metavar="N",
+    help="The same seed gives the same bot. It implies --retrain. Default: 0.",
 )
 @flags.retrain
 @flags.workers

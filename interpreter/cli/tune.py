@@ -34,7 +34,9 @@ from interpreter.display.story import heading
     help='An option, variant or cell to vary: hand_size, hand_size=3,5 or "Sun Eater.cost=3..6". May be repeated. '
     "Default: every option that lists its values.",
 )
-@click.option("--trials", type=click.IntRange(1, 10_000), default=40, metavar="N", help="Settings to try. Default: 40.")
+@click.option(
+    "--trials", type=flags.whole_number(1, 10_000), default=40, metavar="N", help="Settings to try. Default: 40."
+)
 @experiment_flags.with_plan(1000, "How many to play with each setting.")
 @flags.with_setup
 @flags.as_json
