@@ -53,6 +53,6 @@ class Project:
 
 def _saved_text(path: Path) -> str:
     try:
-        return characters_of(contents(path), str(path)).removeprefix("\ufeff")  # an editor does not count the mark
+        return characters_of(contents(path), str(path))
     except RulesError:
         return ""

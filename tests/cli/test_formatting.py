@@ -31,14 +31,11 @@ def test_check_changes_nothing(file):
 
 
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize(
-    ("mark", "encoding"),
-    [("", "utf-8"), ("\ufeff", "utf-8"), ("\ufeff", "utf-16-be"), ("", "utf-16-le"), ("", "cp1252")],
-)
-def test_line_ends_and_encoding_are_kept(file, mark, encoding, end):
-    file.write_bytes((mark + UNTIDY.replace("\n", end)).encode(encoding))
+@pytest.mark.parametrize("mark", ["", "\ufeff"])
+def test_line_ends_and_byte_order_mark_are_kept(file, mark, end):
+    file.write_bytes((mark + UNTIDY.replace("\n", end)).encode())
     assert run(file).exit_code == 0
-    assert file.read_bytes() == (mark + TIDY.replace("\n", end)).encode(encoding)
+    assert file.read_bytes() == (mark + TIDY.replace("\n", end)).encode()
 
 
 def test_mode_and_link_are_kept_and_a_tidy_file_is_not_touched(file):

@@ -75,7 +75,7 @@ def test_files_are_found_beside_then_among_the_shipped(write):
 
 def test_unsaved_text_wins(write):
     write("main.rules", "track saved")
-    files = {Path("new.rules").resolve(): "track new".encode("utf-16")}
+    files = {Path("new.rules").resolve(): "track new".encode("utf-8-sig")}
     assert tracks(read_source(Path("main.rules"), text='use "new.rules"\ntrack typed', files=files)) == ["new", "typed"]
 
 
@@ -88,7 +88,7 @@ def test_a_missing_file_is_watched_and_gets_a_hint(write):
 
 @pytest.mark.parametrize("line", ["use pack", 'use "picture.rules"', 'use "folder.rules"', 'import "pack.rules"'])
 def test_a_file_that_was_not_read_leaves_the_source_incomplete(write, line):
-    write("picture.rules", "%PDF-")
+    write("picture.rules", "\0")
     write("folder.rules/a")
     source = read_source(write("main.rules", line))
     assert (len(source.diagnostics), source.complete) == (1, False)

@@ -72,7 +72,7 @@ def test_ways_of_saving_give_the_same_table(read, text):
 
 
 def test_a_text_file_is_a_sheet_only_if_it_has_a_header(read):
-    assert texts(read(("Cards\n" + CLEAN).replace(",", "\t").encode("utf-16"), ".TXT")) == CELLS
+    assert texts(read(("Cards\n" + CLEAN).replace(",", "\t"), ".TXT")) == CELLS
     assert texts(read("3 Robin, Leader\nName\n", ".txt"))[1:] == [["Robin, Leader", "3"], ["Name", "1"]]
 
 
