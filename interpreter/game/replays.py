@@ -108,7 +108,7 @@ class Replay:
         """Of the game's rules under these settings, which need not even load."""
         return cls(
             rules=resolved(ruleset_of(game).source.path) if os.path.isfile(ruleset_of(game).source.path) else None,
-            fingerprint=ruleset_of(game).source.fingerprint,
+            fingerprint=ruleset_of(game).source.fingerprint_in(ruleset_of(game).settings.edition),
             players=settings.players or game.players,
             variants=settings.variants,
             options=settings.options,
@@ -163,7 +163,7 @@ class Replay:
 
     def is_of(self, game: Game) -> bool:
         """False once the rules have been edited."""
-        return self.fingerprint == ruleset_of(game).source.fingerprint
+        return self.fingerprint == ruleset_of(game).source.fingerprint_in(self.version)
 
     def follow(self, game: Game) -> Playback:
         return follow(in_edition(game, self.version), self.seed, self.labels, manual=self.manual)

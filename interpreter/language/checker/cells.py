@@ -7,7 +7,7 @@ from interpreter import limits
 from interpreter.language.checker.constants import constant
 from interpreter.language.checker.context import Checker
 from interpreter.language.checker.options import find_value
-from interpreter.language.model.declarations import Option, Values, Variant
+from interpreter.language.model.declarations import Field, Option, Values, Variant
 from interpreter.language.model.types import FLAG, NUMBER, TEXT, Type, group_of
 from interpreter.language.sheets import cell_values
 from interpreter.language.sheets.table import Cell
@@ -40,6 +40,12 @@ def values_in(checker: Checker, cell: Cell, wanted: Type) -> list[Any]:
             checker.error(cell.span, "limit", f"a game has at most {limits.PIECE_NAMES:,} different pieces")
             raise BadCell
     return values
+
+
+def is_blank(cell: Cell, field: Field) -> bool:
+    """A dash stands for an empty cell, except where it is text, or means no."""
+    is_itself = field.form == "value" and field.type in (TEXT, FLAG)
+    return not cell.text or (not is_itself and cell_values.is_dash(cell.text))
 
 
 def _is_one_value(checker: Checker, cell: Cell, wanted: Type) -> bool:

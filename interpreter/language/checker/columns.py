@@ -8,18 +8,23 @@ import attrs
 from interpreter.language.checker.context import Checker
 from interpreter.language.model.declarations import Field, Kind, Option
 from interpreter.language.model.types import TEXT
+from interpreter.language.sheets import boards, count_headings
 from interpreter.language.sheets.cell_values import key
 from interpreter.language.sheets.table import NAME_HEADINGS, Cell, Table
 
-_STAND_INS = {"name": NAME_HEADINGS[1:], "copies": ("qty", "quantity", "count")}
-_NEAR_MISS = 0.75
+PRINTED = ("text", "image", "back image")  # columns that need be no field
+
+_EARLIER_STAND_INS = ("title", "qty", "quantity", "count")
+_BOARD_HEADINGS = ("board", "section", "category", "categories", "zone", "deck")
 
 
 @attrs.frozen
 class Columns:
     name: int
     copies: int | None
+    board: int | None
     fields: dict[Field, int]
+    unread: tuple[int, ...]
 
     def copies_in(self, row: Sequence[Cell]) -> Cell | None:
         return None if self.copies is None else row[self.copies]
@@ -29,28 +34,27 @@ def find_columns(checker: Checker, table: Table, kind: Kind) -> Columns | None:
     checker.spend(table.header[0].span, len(table.header) + len(kind.fields) + len(table.rows))
     known = {"name": "name", "copies": "copies"} | {key(name): name for name in kind.fields}
     known |= _stand_ins(checker, table, known)
+    board = _board_column(table, known) if checker.model.edition >= 3 else None
     places: dict[str, int] = {}
-    strays, errors = [], len(checker.diagnostics)
+    unread, errors = [], len(checker.diagnostics)
     for index, cell in enumerate(table.header):
         name = known.get(key(cell.text))
         if name is None:
-            strays.append(cell)
+            unread += [index] * (index != board)
         elif places.setdefault(name, index) != index:
             checker.error(cell.span, "bad-column", f'there are two columns called "{name}"')
     absent = [name for name in dict.fromkeys(known.values()) if name not in places]
     is_valid = len(checker.diagnostics) == errors and "name" in places
-    for cell in strays:
+    for cell in (table.header[index] for index in unread if not table.from_sheet):
         if cell.text in checker.excused:
             continue
-        if not table.from_sheet and not cell.text:
+        if not cell.text:
             checker.error(cell.span, "bad-column", "this column has no heading")
-        elif not table.from_sheet:
+        else:
             meant = checker.suggest(cell.text, absent)
             hint = meant or f'add it to "kind {kind.name}:"'
             checker.error(cell.span, "bad-column", f'{kind.type} has no field called "{cell.text}"', hint)
             is_valid = is_valid and not meant
-        elif meant := _near_miss(checker, cell.text, absent):
-            checker.warn(cell.span, "stray-column", f'the column "{cell.text}" is not read', f'did you mean "{meant}"?')
     if "name" not in places and len(checker.diagnostics) == errors:
         taken = [name for name in places if key(name) in NAME_HEADINGS]
         hint = f'"{taken[0]}" is a field of {kind.name}, so it cannot serve as the name' if taken else ""
@@ -59,7 +63,7 @@ def find_columns(checker: Checker, table: Table, kind: Kind) -> Columns | None:
     for field, index in fields.items():
         checker.listener.meant(table.header[index].span, field)
     _refuse_pictures(checker, table, {table.header[index].span.column: name for name, index in places.items()})
-    return Columns(places["name"], places.get("copies"), fields) if is_valid else None
+    return Columns(places["name"], places.get("copies"), board, fields, tuple(unread)) if is_valid else None
 
 
 def as_read(table: Table, columns: Columns) -> Table:
@@ -74,31 +78,56 @@ def as_read(table: Table, columns: Columns) -> Table:
     return attrs.evolve(table, rows=tuple(tuple(map(read, range(len(row)), row)) for row in table.rows))
 
 
-def _stand_ins(checker: Checker, table: Table, known: dict[str, str]) -> dict[str, str]:
-    """Such as Qty for `copies`, where the table has no such column and no other that could be it."""
-    headings, found = [key(cell.text) for cell in table.header], {}
-    for name, others in _STAND_INS.items():
-        fitting = [index for index, heading in enumerate(headings) if heading in others and heading not in known]
-        if name == "copies":
-            fitting = [index for index in fitting if _holds_counts(checker, [row[index].text for row in table.rows])]
-        if name not in headings and len(fitting) == 1:
-            found[headings[fitting[0]]] = name
-    return found
-
-
 def _holds_counts(checker: Checker, texts: list[str]) -> bool:
     """A column of notes may be headed "Count" too."""
     words = [word for text in texts for word in re.findall(r"\w+", text)[:1]]
-    return not words or any(word[0].isdigit() or isinstance(checker.model.names.get(word), Option) for word in words)
+    count = r"\d" if checker.model.edition < 3 else r"[xX]?\d"
+    names = checker.model.names
+    return not words or any(re.match(count, word) or isinstance(names.get(word), Option) for word in words)
 
 
-def _near_miss(checker: Checker, header: str, absent: Sequence[str]) -> str:
-    if "copies" in absent and key(header) in (*_STAND_INS["copies"], "amount", "copy"):
-        return "copies"
-    words = re.findall(r"\w+", header.casefold())
-    return next((name for name in absent if name.casefold() in words), "") or checker.closest(
-        header, absent, _NEAR_MISS
-    )
+def _stand_ins(checker: Checker, table: Table, known: dict[str, str]) -> dict[str, str]:
+    """Such as Qty for `copies`, where the table has no such column and no other that could be it."""
+    headings = [key(cell.text) for cell in table.header]
+    spare = [index for index, heading in enumerate(headings) if heading not in known]
+    if checker.model.edition < 3:
+        spare = [index for index in spare if headings[index] in _EARLIER_STAND_INS]
+        by_letters = {}
+    else:
+        by_letters = {_letters(heading): name for heading, name in known.items()}
+    fitting: dict[str, list[int]] = {}
+    for index in list(spare):
+        if name := by_letters.get(_letters(headings[index])):
+            fitting.setdefault(name, []).append(index)
+            spare.remove(index)
+    # Beside fields, an amount may be a number on the card.
+    has_fields = bool({*fitting, *map(known.get, headings)} - {"name", None})
+    for heading in NAME_HEADINGS:
+        fitting["name"] = fitting.get("name") or [index for index in spare if headings[index] == heading]
+    fitting["copies"] = fitting.get("copies") or [
+        index
+        for index in spare
+        if count_headings.is_count(table.header[index].text) or (headings[index] == "amount" and not has_fields)
+        if _holds_counts(checker, [row[index].text for row in table.rows])
+    ]
+    return {headings[each[0]]: name for name, each in fitting.items() if len(each) == 1 and key(name) not in headings}
+
+
+def _letters(heading: str) -> str:
+    """So that `@cost`, `Cost ($)` and `HitPoints` find their fields. A sign such as `+` or `%` changes the meaning."""
+    return re.sub(r"[\s@*:.?$€£()\[\]{}<>]+", "", heading)
+
+
+def _board_column(table: Table, known: dict[str, str]) -> int | None:
+    """One that says, on some row, that a card is in the sideboard or the like."""
+    for index, heading in enumerate(key(cell.text) for cell in table.header):
+        if heading in _BOARD_HEADINGS and heading not in known:
+            texts = {row[index].text for row in table.rows}
+            named = {boards.named(text) for text in texts} - {None}
+            apart = (text for text in texts if boards.category(text).board != "deck")
+            if len(named) > (heading != "board") or any(key(text) not in boards.ORDINARY_WORDS for text in apart):
+                return index
+    return None
 
 
 def _refuse_pictures(checker: Checker, table: Table, used: dict[int, str]) -> None:

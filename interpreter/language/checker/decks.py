@@ -9,18 +9,18 @@ from typing import Any
 
 from interpreter import limits
 from interpreter.diagnostics import where_is
-from interpreter.language.checker import sideboards
-from interpreter.language.checker.cells import BadCell, value_in, values_in
+from interpreter.language.checker import misspellings, sheet_rows, stray_columns
+from interpreter.language.checker.cells import BadCell, is_blank, value_in, values_in
 from interpreter.language.checker.columns import Columns, as_read, find_columns
 from interpreter.language.checker.context import Checker, past_limit
 from interpreter.language.model.declarations import Deck, Field, Kind, Option, Row, format_value
 from interpreter.language.model.types import NUMBER
-from interpreter.language.sheets import list_sections
 from interpreter.language.sheets.card_names import CardNames
-from interpreter.language.sheets.cell_values import key
+from interpreter.language.sheets.cell_values import is_dash, key
 from interpreter.language.sheets.table import Cell, Table
 
 _BLANK = re.compile(r"\{\s*([^{}]*?)\s*\}")
+_TIMES = re.compile(r"[xX×] ?(\d+)|(\d+) ?[xX×]")
 _LONGEST_SYMBOL = 2
 _WORK_OF_A_ROW = 5
 
@@ -30,18 +30,27 @@ TextCells = dict[Row, dict[Field, Cell]]
 def load(checker: Checker, tables: Mapping[Deck, Table]) -> TextCells:
     """Fills in the decks and their rows. Gives the cells that hold rule text, to be checked when all rows are known."""
     texts: TextCells = {}
+    tables = {deck: table.in_edition(checker.model.edition) for deck, table in tables.items()}
     found = {deck: find_columns(checker, table, deck.kind) for deck, table in tables.items() if deck.kind}
     usable = {deck: columns for deck, columns in found.items() if columns}
     checker.rows_complete &= len(usable) == len(tables)
     tables = {deck: as_read(table, usable[deck]) if deck in usable else table for deck, table in tables.items()}
     described = {deck.kind for deck, columns in usable.items() if columns.fields}
-    lists = []
+    tabled = {deck.kind for deck in usable if not tables[deck].is_list and deck.file is None}
+    lists, defining = [], []
     for deck, columns in sorted(usable.items(), key=lambda each: not each[1].fields):
+        table, is_checked = tables[deck], checker.model.edition >= 3
         # Where a kind has no table with fields, a table of names has no other deck to take its pieces from.
-        if columns.fields or (deck.kind not in described and deck.file is None and checker.rows_complete):
-            _define_rows(checker, deck, tables[deck], columns, texts)
+        has_source = deck.kind in (tabled | described if table.is_list and is_checked else described)
+        defines = bool(columns.fields) or (not has_source and deck.file is None and checker.rows_complete)
+        if is_checked and stray_columns.refuse(checker, deck, table, columns, defines):
+            checker.rows_complete &= not defines
+        elif defines:
+            _define_rows(checker, deck, table, columns, texts)
+            defining += [(deck, columns)] * is_checked
         else:
             lists.append(deck)
+    misspellings.refuse(checker, defining)
     names = CardNames(checker.model.rows if lists else ())
     for deck in lists:
         _list_rows(checker, deck, tables[deck], usable[deck], names)
@@ -57,7 +66,11 @@ def load(checker: Checker, tables: Mapping[Deck, Table]) -> TextCells:
 def copies_in(checker: Checker, cell: Cell | None) -> int:
     if cell is None or not cell.text:
         return 1
-    copies = value_in(checker, cell, NUMBER)
+    if is_dash(cell.text):
+        checker.error(cell.span, "bad-value", "a dash could mean no copies, or the usual one", "write 0 or 1")
+        raise BadCell
+    times = None if cell.text in checker.model.names else _TIMES.fullmatch(cell.text)
+    copies = value_in(checker, cell.part(*times.span(times.lastindex or 0)) if times else cell, NUMBER)
     if copies is None or not 0 <= copies <= limits.PIECES:
         checker.error(cell.span, "bad-value", f"the number of copies must be from 0 to {limits.PIECES:,}")
         raise BadCell
@@ -73,15 +86,14 @@ def _define_rows(checker: Checker, deck: Deck, table: Table, columns: Columns, t
             checker.error(table.header[0].span, "bad-column", message, _give_default(field))
     names = {index: field.name for field, index in columns.fields.items()}
     headings = [names.get(index, key(cell.text)) for index, cell in enumerate(table.header)]
-    for cells in table.rows:
-        if not cells[columns.name].text:
-            checker.error(cells[columns.name].span, "bad-value", "this row has no name")
-            continue
+    for cells, board in sheet_rows.of_new_pieces(checker, table, columns):
         try:
             copies = copies_in(checker, columns.copies_in(cells))
         except BadCell:
             copies = 1
         span = cells[columns.name].span
+        blank = {index for field, index in columns.fields.items() if is_blank(cells[index], field)}
+        cells = tuple(Cell("", cell.span) if index in blank else cell for index, cell in enumerate(cells))
         written = {heading: cell.text for heading, cell in zip(headings, cells, strict=True) if cell.text}
         text = {field: cells[index] for field, index in columns.fields.items() if field.form != "value"}
         checker.spend(span, len(cells) // 10)
@@ -90,7 +102,8 @@ def _define_rows(checker: Checker, deck: Deck, table: Table, columns: Columns, t
             if len(checker.model.rows) >= limits.PIECE_NAMES and name not in checker.model.rows:
                 raise past_limit(span, _TOO_MANY)
             row = Row(name, span, len(checker.model.rows), deck.kind, texts=written, deck=deck)
-            deck.rows.append((_register(checker, row, values, text, texts), copies))
+            part = deck.sideboard if board == "sideboard" else deck.rows
+            part.append((_register(checker, row, values, text, texts), 0 if board == "maybeboard" else copies))
 
 
 _TOO_MANY = f"a game has at most {limits.PIECE_NAMES:,} different pieces"
@@ -178,15 +191,7 @@ def _register(checker: Checker, row: Row, values: dict[Field, Any], text: dict[F
 
 
 def _list_rows(checker: Checker, deck: Deck, table: Table, columns: Columns, names: CardNames) -> None:
-    if table.is_list:
-        entries, warnings, mixed = list_sections.from_list(table, names)
-        checker.warnings += warnings
-        if mixed:
-            deck.mixed_sideboard = mixed
-            checker.warn(mixed, "sideboard-in-deck", "the cards under this heading are in the deck", sideboards.HINT)
-    else:
-        entries = [list_sections.from_row(row[columns.name], columns.copies_in(row), names) for row in table.rows]
-    for entry in entries:
+    for entry in sheet_rows.of_known_pieces(checker, table, columns, names):
         name, row = entry.name, checker.model.rows.get(entry.card or "")
         if row is None:
             if checker.would_know_piece(name.text):
@@ -197,4 +202,5 @@ def _list_rows(checker: Checker, deck: Deck, table: Table, columns: Columns, nam
         else:
             checker.listener.meant(name.span, row)
             with suppress(BadCell):
-                (deck.sideboard if entry.in_sideboard else deck.rows).append((row, copies_in(checker, entry.copies)))
+                copies = copies_in(checker, entry.copies)
+                (deck.sideboard if entry.board == "sideboard" else deck.rows).append((row, copies))

@@ -9,8 +9,6 @@ from interpreter.language.model.nodes import Apply, Const, Expr, Let, Local, Ope
 from interpreter.language.model.types import FLAG
 from interpreter.language.syntax import tree
 
-HINT = 'to keep them apart, put just the word "Sideboard" on this line'
-
 
 def check(scope: Scope, span: Span, node: tree.Expression) -> Expr:
     given, model = expressions.check(scope, node), scope.model
@@ -21,10 +19,6 @@ def check(scope: Scope, span: Span, node: tree.Expression) -> Expr:
     decks = [deck for deck in dict.fromkeys([*model.every(Deck), *model.deck_lists()]) if deck.kind]
     scope.checker.spend(span, len(decks))
     decks = [deck for deck in decks if deck.kind and given.type.name in ("", deck.kind.name)]
-    for deck in decks:
-        if deck.mixed_sideboard:
-            message = "this game keeps a sideboard apart, but the cards under this heading would be in the deck"
-            scope.error(deck.mixed_sideboard, "sideboard-in-deck", message, HINT)
 
     def sideboard(deck: Deck | None) -> Const:
         made = scope.checker.sideboards

@@ -63,7 +63,7 @@ class DeckList:
     def of(cls, deck: Deck) -> DeckList:
         rows = (deck.table.header, *deck.table.rows) if deck.table else ()
         spans = {cell.span for row in rows for cell in row}
-        if any(row.span in spans for row, _ in deck.rows):  # it has pieces of its own
+        if any(row.span in spans for row, _ in deck.rows + deck.sideboard):  # it has pieces of its own
             return cls(deck.name, tuple(tuple(cell.text for cell in row) for row in rows))
         parts = (("", deck.rows), ("SB: ", deck.sideboard))
         return cls.counting(deck.name, ((mark + row.name, copies) for mark, part in parts for row, copies in part))
@@ -173,7 +173,6 @@ class Deck(Declared):
     file: Path | None = None  # of a deck list that a run sets an option to
     table: Table | None = None  # what that list holds
     sideboard: list[tuple[Row, int]] = attrs.Factory(list)  # not among its rows
-    mixed_sideboard: Span | None = None  # a heading in its list that says "Sideboard", but keeps nothing apart
 
 
 @attrs.frozen

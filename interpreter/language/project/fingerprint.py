@@ -3,16 +3,22 @@
 import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 
+from interpreter.language.sheets import boards
 from interpreter.language.syntax import tree
 from interpreter.language.syntax.lines import Line
 
 
-def fingerprint(files: Iterable[Sequence[Line]], declarations: Iterable[object]) -> str:
-    """Replays store this, so a change to how it is made would make them all seem out of date."""
+def fingerprint(files: Iterable[Sequence[Line]], declarations: Iterable[object], *, is_earlier: bool = False) -> str:
+    """Replays store this, so a change to how it is made would make them all seem out of date.
+
+    Those of editions before 3 store the earlier one, which leaves out what was not read then.
+    """
     parts = [words for lines in files for words in _words(lines)]
     for node in declarations:
         if isinstance(node, tree.Deck) and node.table:
-            parts += [[cell.text for cell in row] for row in (node.table.header, *node.table.rows)]
+            table = (is_earlier and node.table.earlier) or node.table
+            parts += [[cell.text for cell in row] for row in (table.header, *table.rows)]
+            parts += [] if is_earlier else [[mark] for mark in boards.marks(table)]
     return hashlib.sha256("\0".join(map("\1".join, parts)).encode(errors="replace")).hexdigest()[:16]
 
 

@@ -30,6 +30,10 @@ class Source:
     paths: tuple[Path, ...]  # every file read or tried, resolved, the main one first
     declared: frozenset[str]
     fingerprint: str = ""
+    earlier_fingerprint: str = ""
+
+    def fingerprint_in(self, edition: int) -> str:
+        return self.earlier_fingerprint if edition < 3 else self.fingerprint
 
 
 def read_source(
@@ -51,8 +55,10 @@ def read_source(
         if real in tested or not isinstance(declaration, tree.Example)
     ]
     diagnostics = tuple(dict.fromkeys(loader.diagnostics))
-    digest = fingerprint((file.lines for file in loader.files.values()), declarations)
-    return Source(path, tuple(declarations), diagnostics, loader.complete, tuple(loader.finder.tried), declared, digest)
+    lines = [file.lines for file in loader.files.values()]
+    digests = fingerprint(lines, declarations), fingerprint(lines, declarations, is_earlier=True)
+    tried = tuple(loader.finder.tried)
+    return Source(path, tuple(declarations), diagnostics, loader.complete, tried, declared, *digests)
 
 
 class _File:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import cached_property
 
+from interpreter.language.sheets.boards import without_categories
 from interpreter.language.sheets.cell_values import key
 
 _NUMBER_IN_SET = r"(?:[A-Z0-9]{2,5}-|[A-Z]{0,4})\d{1,4}[a-z★†]?"
@@ -11,8 +12,10 @@ _NUMBER_IN_SET = r"(?:[A-Z0-9]{2,5}-|[A-Z]{0,4})\d{1,4}[a-z★†]?"
 _PRINTING = re.compile(
     rf"(?: \(\w{{2,6}}\) {_NUMBER_IN_SET}| [(\[](?=\d*[A-Z])[A-Z0-9]{{3,6}}[)\]]"
     rf"| (?:(?=\d*[A-Z])[A-Z0-9]{{2,6}}(?:-[A-Z]{{1,4}})?|(?<=Energy )Energy) {_NUMBER_IN_SET}(?: PH)?)?"
-    r"(?: \*[A-Z]\*)?$"
+    r"(?: \*[A-Z]{1,4}\*){0,2}$"
 )
+_SET_BEFORE_CATEGORIES = re.compile(r" \([a-z0-9]{2,6}\)$")
+_SET_BEFORE_NAME = re.compile(r"^\[\w{2,6}(?:#\w{1,6})?\] ")
 _HALVES = re.compile(r" ?/{1,3} ?")
 
 
@@ -34,6 +37,9 @@ class CardNames:
         # Where printings have names of their own, an unknown printing is not the plain card.
         if with_set and (plain := _without_printing(written)) != written and key(plain) not in self._printed:
             names.append(plain)
+        if with_set and (short := _SET_BEFORE_NAME.sub("", without_categories(written))) != written:
+            plain = _SET_BEFORE_CATEGORIES.sub("", _without_printing(short))
+            names += [name for name in (short, plain) if key(name) not in self._with_more]
         for name in names:
             joined = self._split.get(_halves(name), []) if "/" in name else []
             if found := self.find(name) or (joined[0] if len(joined) == 1 else None):
@@ -47,6 +53,11 @@ class CardNames:
     @cached_property
     def _printed(self) -> set[str]:
         return {key(plain) for name in self._exact if (plain := _without_printing(name)) != name}
+
+    @cached_property
+    def _with_more(self) -> set[str]:
+        """The names that some card has with a printing or with brackets after them."""
+        return self._printed | {key(plain) for name in self._exact if (plain := without_categories(name)) != name}
 
     @cached_property
     def _split(self) -> dict[tuple[str, ...], list[str]]:

@@ -45,6 +45,11 @@ def key(text: str) -> str:
     return re.sub(r"(?<=[^ _-])(?! -\d)[ _-]++(?=.)|(?<=[^ _-]) (?=-\d)", " ", words)
 
 
+def is_dash(text: str) -> bool:
+    """As people write for "none"."""
+    return 0 < len(text) < 4 and not text.strip("-" + _DASHES)
+
+
 def is_spreadsheet_error(text: str) -> bool:
     """Whether this is what a spreadsheet shows for a formula that failed, such as #REF!."""
     return text.startswith(("#", "Err:")) and re.fullmatch(_SPREADSHEET_ERROR, text) is not None

@@ -72,6 +72,11 @@ def has_comment(line: Span) -> bool:
     return re.search(_COMMENT, line.quote) is not None
 
 
+def is_comment(line: Span) -> bool:
+    """And not a heading such as `## Fields`."""
+    return re.match(r"#(?!#)|//", trim(line.quote)) is not None
+
+
 def usual_reading(line: Span, *, marked: bool) -> Reading | None:
     """With `marked`, the line must start with `SB:`, and this reads what follows."""
     start = _start(line.quote, marked)

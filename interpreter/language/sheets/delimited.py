@@ -21,9 +21,12 @@ _SAMPLE_ROWS = 50
 def is_sheet(text: str) -> bool:
     """Whether a text file has a header, as a spreadsheet's export does and a deck list does not."""
     first = text.partition("\n")[0]
-    if "\t" in first and grids.is_header(first.split("\t"), "title") and not re.search(r"\d", first):
+    if "\t" in first and grids.find_header([first.split("\t")]) and not re.search(r"\d", first):
         return True
-    return grids.is_header([first], "name") or any(_fit(text, each, "name")[0] for each in _separators_in(text))
+    return any(
+        grids.is_header([first], heading) or any(_fit(text, each, heading)[0] for each in _separators_in(text))
+        for heading in ("name", "card name")
+    )
 
 
 def read(text: str, file: str, usual_separator: str) -> Table:

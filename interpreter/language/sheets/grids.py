@@ -48,13 +48,22 @@ def is_header(row: Iterable[str], heading: str) -> bool:
 
 def find_header(grid: Grid) -> Header | None:
     for heading in NAME_HEADINGS:
-        found = (index for index, row in enumerate(grid) if is_header(row, heading))
+        # "Card" is as likely to be a value, further down.
+        rows = grid[: _first_wide_row(grid) + 1] if heading == "card" else grid
+        found = (index for index, row in enumerate(rows) if is_header(row, heading))
         # A line such as "Title: | My game" may stand above the header.
         widths = {index: sum(map(bool, map(trim, grid[index]))) for index in islice(found, 1 + (heading == "title"))}
         if widths:
             index = max(widths, key=widths.__getitem__)
             return Header(index, [_says(text, heading) for text in grid[index]].index(True), heading)
     return None
+
+
+def _first_wide_row(grid: Grid) -> int:
+    """The first that is more than half as wide as the widest, as a title seldom is."""
+    widths = [sum(map(bool, map(trim, row))) for row in grid]
+    widest = max(widths, default=0)
+    return next((index for index, width in enumerate(widths) if 2 * width > widest), 0)
 
 
 def no_header(file: str, grid: Grid) -> RulesError:
@@ -108,7 +117,7 @@ def table_of(grid: Grid, file: str, problems: Iterable[Diagnostic], shown: Mappi
 
 
 def _says(text: str, heading: str) -> bool:
-    return len(text) >= len(heading) and heading in text.lower() and key(text) == heading
+    return len(text) >= len(heading) and heading[:4] in text.lower() and key(text) == heading
 
 
 def _ends_with_totals(rows: list[tuple[Cell, ...]], name_column: int) -> bool:

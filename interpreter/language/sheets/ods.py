@@ -4,6 +4,7 @@ Calamine reads these too, but it drops the text that a cell shows, and a count o
 """
 
 import re
+from typing import Literal
 
 from interpreter import limits
 from interpreter.language.sheets.cell_values import is_spreadsheet_error
@@ -15,9 +16,15 @@ MIME_TYPE = b"application/vnd.oasis.opendocument.spreadsheet"
 
 _CELLS = ("table-cell", "covered-table-cell")
 _NUMBERS = ("float", "percentage", "currency")
-_PARTS_OF_TEXT = ("p", "h", "span", "a", "s", "tab", "line-break", "date", "time", "title", "sheet-name")
+_ROUND_PARAGRAPHS = ("list", "list-item", "list-header", "numbered-paragraph", "section")
+# Within a paragraph: comments, drawings, and the small letters of ruby that say how a word sounds.
+_ASIDES = ("p", "h", "annotation", "note", "frame", "desc", "binary-data", "script", "ruby-text")
+_EARLIER_PARTS = ("span", "a", "s", "tab", "line-break", "date", "time", "title", "sheet-name")
 _DURATION = re.compile(r"(-?)PT(\d+)H(\d+)M(\d+)(?:\.\d+)?S")
 _BYTES_PER_CELL = 8
+
+# What a tag within a cell holds. Editions before 3 read only "plain text".
+_Holds = Literal["paragraphs", "plain text", "text", "nothing"]
 
 
 class Workbook:
@@ -29,8 +36,9 @@ class Workbook:
         self._hiding_styles: set[str] = set()
         self._row = self._column = self._height = 1
         self._cell: Attributes = {}
-        self._inside: list[str] | None = None  # the tags that are open within a cell
+        self._inside: list[_Holds] | None = None  # for each tag that is open within a cell
         self._paragraphs: list[list[str]] = []
+        self._plain_paragraphs: list[list[str]] = []
         self.worksheets: list[Worksheet] = []
         parse(archive.unpack("content.xml"), self._start, self._end, self._text)
 
@@ -42,9 +50,11 @@ class Workbook:
 
     def _start(self, tag: str, attributes: Attributes, _: int) -> None:
         if self._inside is not None:
-            self._inside.append(tag)
-            if self._inside in (["p"], ["h"]):
+            outer = self._inside[-1] if self._inside else None
+            self._inside.append(_holds(tag, outer))
+            if tag in ("p", "h") and outer in (None, "paragraphs"):
                 self._paragraphs.append([])
+                self._plain_paragraphs += [] if outer else [[]]
             elif tag == "s":
                 self._archive.spend(spaces := _count(attributes, "text:c"))
                 self._text(" " * spaces)
@@ -59,17 +69,19 @@ class Workbook:
             is_copy = "table:name" not in attributes or attributes["table:name"].startswith("'file:")
             hidden = is_copy or attributes.get("table:style-name") in self._hiding_styles
             sheet, self._row = Worksheet(attributes.get("table:name", ""), hidden), 1
-            self._contents[sheet] = Contents(sheet.name, [], {}, [], [], [])
+            self._contents[sheet] = Contents(sheet.name, [], {}, [], [], [], {})
             self.worksheets.append(sheet)
         elif tag == "table-row":
             self._column, self._height = 1, _count(attributes, "table:number-rows-repeated")
         elif tag in _CELLS:
-            self._cell, self._inside, self._paragraphs = attributes, [], []
+            self._cell, self._inside, self._paragraphs, self._plain_paragraphs = attributes, [], [], []
 
     def _text(self, text: str) -> None:
-        """Not that of a comment or a drawing."""
-        if self._inside and self._inside[0] in ("p", "h") and all(tag in _PARTS_OF_TEXT for tag in self._inside):
+        holds = self._inside[-1] if self._inside else "nothing"
+        if holds in ("text", "plain text"):
             self._paragraphs[-1].append(text)
+        if holds == "plain text":
+            self._plain_paragraphs[-1].append(text)
 
     def _end(self, tag: str, _: int) -> None:
         if self._inside:
@@ -96,6 +108,7 @@ class Workbook:
         if sheet in self._too_far:
             return
         self._archive.spend(len(rows) * width * (len(text) + len(shown) + 10 * _BYTES_PER_CELL))
+        earlier = tidy(_value(cell, "\n".join(map("".join, self._plain_paragraphs))), file)
         text, shown = tidy(text, file), tidy(shown, file)
         down, across = (_count(cell, f"table:number-{way}-spanned") - 1 for way in ("rows", "columns"))
         contents.grid.extend([] for _ in range(rows[-1] - len(contents.grid)))
@@ -106,10 +119,22 @@ class Workbook:
             for column in columns:
                 if is_uncalculated:
                     contents.uncalculated.append((row, column))
+                if earlier != text:
+                    contents.earlier[row, column] = earlier
                 if down or across:
                     contents.merged.append(((row, column), (row + down, column + across)))
                 if self._paragraphs and cell.get("office:value-type") in _NUMBERS and shown != text:
                     contents.shown[row, column] = shown
+
+
+def _holds(tag: str, outer: _Holds | None) -> _Holds:
+    if outer in (None, "paragraphs"):
+        if tag in ("p", "h"):
+            return "text" if outer else "plain text"
+        return "paragraphs" if tag in _ROUND_PARAGRAPHS else "nothing"
+    if outer == "nothing" or tag in _ASIDES:
+        return "nothing"
+    return "plain text" if outer == "plain text" and tag in _EARLIER_PARTS else "text"
 
 
 def _count(attributes: Attributes, name: str) -> int:

@@ -4,7 +4,8 @@ import attrs
 
 from interpreter.diagnostics import Span
 
-NAME_HEADINGS = ("name", "title")  # a later one serves only where there is no earlier one
+# A later one serves only where there is no earlier one.
+NAME_HEADINGS = ("name", "card name", "cardname", "title", "card title", "card")
 
 
 @attrs.frozen
@@ -31,3 +32,7 @@ class Table:
     pictures: tuple[Span, ...] = ()  # the cells of a workbook that hold one; they read as empty
     is_list: bool = False  # a deck list, whose lines can be read for sure only once the cards are known
     headings: tuple[Span, ...] = ()  # the lines of a deck list that are marked as headings or comments
+    earlier: "Table | None" = None  # as editions before 3 read a workbook, if that differs
+
+    def in_edition(self, edition: int) -> "Table":
+        return self.earlier if self.earlier and edition < 3 else self

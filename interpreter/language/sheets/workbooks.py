@@ -1,13 +1,13 @@
 """Workbooks of any kind: choose the worksheet, and make a table of it."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import attrs
 
 from interpreter import limits
 from interpreter.diagnostics import Diagnostic, RulesError, Span, did_you_mean
-from interpreter.language.sheets import grids, ods, xlsx
+from interpreter.language.sheets import grids, ods, xlsx, xlsx_parts
 from interpreter.language.sheets.cell_values import key, trim
 from interpreter.language.sheets.table import NAME_HEADINGS, Table
 from interpreter.language.sheets.workbook_archive import Archive
@@ -25,6 +25,20 @@ def read(data: bytes, file: str, worksheet: str | None) -> Table:
         visible = [sheet for sheet in book.worksheets if not sheet.hidden]
         sheets = book.load(visible if worksheet is None else [_named(book.worksheets, worksheet, file)])
     sheet = _only_with_header(sheets, file)
+    subtitles, earlier = _subtitles(sheet), None
+    if subtitles or sheet.earlier:
+        grid = [
+            [sheet.earlier.get((r, c), text) for c, text in enumerate(row, 1)] for r, row in enumerate(sheet.grid, 1)
+        ]
+        with suppress(RulesError):
+            earlier = _table(sheet._replace(grid=grid, shown=dict(sheet.shown)), archive)
+    for row in subtitles:
+        sheet.grid[row - 1] = []
+    return attrs.evolve(_table(sheet, archive), earlier=earlier)
+
+
+def _table(sheet: Contents, archive: Archive) -> Table:
+    file = archive.file
     header = grids.find_header(sheet.grid)
     if header is None:
         raise grids.no_header(file, sheet.grid)
@@ -35,8 +49,8 @@ def read(data: bytes, file: str, worksheet: str | None) -> Table:
 
 
 def _opened(archive: Archive) -> xlsx.Workbook | ods.Workbook:
-    if archive.has("xl/workbook.xml"):
-        return xlsx.Workbook(archive)
+    if main_part := xlsx_parts.main_part(archive):
+        return xlsx.Workbook(archive, main_part)
     if not archive.unpack("mimetype").startswith(ods.MIME_TYPE):
         message = "this is a zip archive or another kind of document, not a workbook"
         hint = "save it as XLSX, ODS or CSV"
@@ -73,8 +87,9 @@ def _named(worksheets: list[Worksheet], name: str, file: str) -> Worksheet:
 def _only_with_header(sheets: list[Contents], file: str) -> Contents:
     if len(sheets) == 1:
         return sheets[0]
+    headers = [grids.find_header(sheet.grid) for sheet in sheets]
     for heading in NAME_HEADINGS:
-        found = [sheet for sheet in sheets if any(grids.is_header(row, heading) for row in sheet.grid)]
+        found = [sheet for sheet, header in zip(sheets, headers, strict=True) if header and header.heading == heading]
         if len(found) == 1:
             return found[0]
         if found:
@@ -83,6 +98,21 @@ def _only_with_header(sheets: list[Contents], file: str) -> Contents:
             raise RulesError([Diagnostic(Span(file), "which-worksheet", message, hint)])
     message = f'no worksheet has a column headed "name"; looked in {_listed([sheet.name for sheet in sheets])}'
     raise RulesError([Diagnostic(Span(file), "no-header", message)])
+
+
+def _subtitles(sheet: Contents) -> list[int]:
+    """The rows that hold nothing but one cell, which is merged across the name and another column."""
+    header, grid = grids.find_header(sheet.grid), sheet.grid
+    if header is None:
+        return []
+    return [
+        top
+        for (top, left), (bottom, right) in sheet.merged
+        if header.index + 1 < top == bottom <= len(grid)
+        and left <= header.name_column + 1 <= right
+        and sum(map(bool, map(trim, grid[header.index][left - 1 : right]))) > 1
+        and not any(map(trim, grid[top - 1][: left - 1] + grid[top - 1][left:]))
+    ]
 
 
 def _fill_merged(sheet: Contents, header: grids.Header, archive: Archive) -> None:

@@ -23,6 +23,7 @@ class Contents(NamedTuple):
     merged: list[tuple[Place, Place]]  # the first and last cell of each
     uncalculated: list[Place]
     pictures: list[Place]
+    earlier: dict[Place, str]  # the text that editions before 3 read, where it differs
 
 
 def number_text(value: float) -> str:

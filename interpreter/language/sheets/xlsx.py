@@ -16,8 +16,8 @@ from interpreter.support.text_encodings import tidy
 
 
 class Workbook:
-    def __init__(self, archive: Archive) -> None:
-        self._archive, self._parts = archive, Parts(archive)
+    def __init__(self, archive: Archive, main_part: str) -> None:
+        self._archive, self._parts = archive, Parts(archive, main_part)
         self.worksheets = list(self._parts.worksheets)
 
     def load(self, worksheets: list[Worksheet]) -> list[Contents]:
@@ -43,7 +43,7 @@ class Workbook:
                 self._archive.spend(10 * len(code))
                 if (text := number_formats.shown(number, code)) is not None:
                     shown[row, column] = tidy(text, self._archive.file)
-        return Contents(sheet.name, grid, shown, survey.merged, survey.uncalculated, survey.pictures)
+        return Contents(sheet.name, grid, shown, survey.merged, survey.uncalculated, survey.pictures, {})
 
 
 def _text(value: object, file: str) -> str:

@@ -6,7 +6,9 @@ So it is never given the user's file, only an archive rebuilt from parts that ha
 
 import io
 import posixpath
+import re
 import zipfile
+from urllib.parse import unquote
 
 from interpreter import limits
 from interpreter.language.sheets import number_formats
@@ -16,15 +18,25 @@ from interpreter.language.sheets.worksheets import Worksheet
 _RELATIONS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 
 
+def main_part(archive: Archive) -> str | None:
+    """The part that lists the worksheets; None if this is no XLSX workbook."""
+    named = [part for _, kind, part in _related(archive, "") if kind == "officeDocument"]
+    for part in dict.fromkeys([*named, "xl/workbook.xml"]):
+        if part.endswith(".xml") and re.search(rb"<(?:\w+:)?workbook[\s>]", archive.unpack(part)):
+            return part
+    return None
+
+
 class Parts:
-    def __init__(self, archive: Archive) -> None:
+    def __init__(self, archive: Archive, main: str) -> None:
         self.archive = archive
-        book = self._elements("xl/workbook.xml")
-        self.worksheets = self._worksheets(book)  # with the part that holds each
+        book, related = _elements(archive, main), _related(archive, main)
+        self.worksheets = _worksheets(book, related)  # with the part that holds each
         self.awaits_calculation = _is_set(book, "fullCalcOnLoad")
         self._counts_from_1904 = _is_set(book, "date1904")
-        self._styles = archive.unpack("xl/styles.xml")
-        self._strings = archive.unpack("xl/sharedStrings.xml")
+        shared = {kind: part for _, kind, part in related if archive.has(part)}
+        self._styles = archive.unpack(shared.get("styles", "xl/styles.xml"))
+        self._strings = archive.unpack(shared.get("sharedStrings", "xl/sharedStrings.xml"))
         self.formats = _number_formats(self._styles) if self._styles else {}
         self.string_sizes = _string_sizes(self._strings) if self._strings else []
 
@@ -51,26 +63,34 @@ class Parts:
         stream.seek(0)
         return stream
 
-    def _elements(self, part: str) -> list[tuple[str, Attributes]]:
-        found: list[tuple[str, Attributes]] = []
-        parse(
-            self.archive.unpack(part),
-            lambda tag, attributes, _: found.append((tag, attributes)) if attributes else None,
-        )
-        return found
 
-    def _worksheets(self, book: list[tuple[str, Attributes]]) -> dict[Worksheet, str]:
-        parts = {
-            relation["Id"]: posixpath.normpath(posixpath.join("/xl", relation["Target"])).lstrip("/")
-            for _, relation in self._elements("xl/_rels/workbook.xml.rels")
-            if relation.get("Type", "").endswith("/worksheet")  # not a chart
-        }
-        return {
-            Worksheet(sheet["name"], sheet.get("state", "visible") != "visible"): parts[value]
-            for tag, sheet in book
-            for attribute, value in sheet.items()
-            if tag == "sheet" and attribute.endswith(":id") and value in parts
-        }
+def _elements(archive: Archive, part: str) -> list[tuple[str, Attributes]]:
+    found: list[tuple[str, Attributes]] = []
+    parse(archive.unpack(part), lambda tag, attributes, _: found.append((tag, attributes)) if attributes else None)
+    return found
+
+
+def _related(archive: Archive, part: str) -> list[tuple[str, str, str]]:
+    """The id, kind and name of each part that this one refers to. With no part, those of the whole archive."""
+    folder, name = posixpath.split(part)
+    listing = posixpath.join(folder, "_rels", f"{name}.rels")
+    found = []
+    for _, relation in _elements(archive, listing) if archive.has(listing) else ():
+        if "Type" in relation:
+            target = posixpath.normpath(posixpath.join("/", folder, relation["Target"])).lstrip("/")
+            kind = relation["Type"].rpartition("/")[2]
+            found.append((relation["Id"], kind, target if archive.has(target) else unquote(target)))
+    return found
+
+
+def _worksheets(book: list[tuple[str, Attributes]], related: list[tuple[str, str, str]]) -> dict[Worksheet, str]:
+    parts = {id: part for id, kind, part in related if kind == "worksheet"}  # not a chart
+    return {
+        Worksheet(sheet["name"], sheet.get("state", "visible") != "visible"): parts[value]
+        for tag, sheet in book
+        for attribute, value in sheet.items()
+        if tag == "sheet" and attribute.endswith(":id") and value in parts
+    }
 
 
 def _number_formats(xml: bytes) -> dict[str, str]:

@@ -80,11 +80,6 @@ def test_a_field_keeps_its_column(game):
         game("Title,Cost\nCrow,2", "title: text")
 
 
-def test_of_two_columns_that_could_be_the_copies_neither_is_guessed(game):
-    loaded = game("Name,Qty,Count\nCrow,2,3")
-    assert [each.id for each in loaded.warnings] == ["stray-column"] * 2
-
-
 def test_braces_that_name_no_field_stay(game):
     sheet = "name,cost\nBasic {R} Charm,1\n{Tap}{2/W} for {cost},2\nPay {{cost}},3"
     assert ask(game(sheet)) == ["Basic {R} Charm", "{Tap}{2/W} for 2", "Pay {3}"]
@@ -102,14 +97,14 @@ def test_text_is_what_a_workbook_shows_and_a_number_is_its_value(game, tmp_path)
     assert ask(replay.load(), 'top(table).cost is 3 and top(table).odds is "+2"')
 
 
-def test_a_cell_merged_across_counts_in_each_column_but_a_subtitle_does_not(game):
+def test_a_cell_merged_across_counts_in_each_column_and_a_subtitle_is_skipped(game):
     def merge(sheet):
         sheet.merge_range("B2:C3", 4)
         sheet.merge_range("A4:C4", "Spells")
 
     sheet = workbook(["name", "cost", "power"], ["Crow"], ["Wren"], change=merge)
     loaded = game(sheet, "cost: number = 0; power: number = 0")
-    assert ask(loaded, "table where it.cost is 4 and it.power is 4") == ["Crow", "Wren"]
+    assert ask(loaded, "table where it.cost is 4 and it.power is 4") == ask(loaded) == ["Crow", "Wren"]
 
 
 @pytest.mark.parametrize(("dusty", "whole"), [((100.1 - 100) * 10, 1), (0.1 + 0.2 - 0.3, 0), (-2.00000000000003, -2)])
@@ -149,9 +144,19 @@ def test_a_legal_block_can_judge_the_sideboard(game):
         game(POOL, more=legal, deck_list="Crow\nSB: 2 Wren", list="list.txt")
 
 
-def test_cards_under_a_marked_heading_are_in_the_deck(game):
-    settings = {"deck_list": "1 Crow\nSideboard:\n1 Wren", "list": "list.txt"}
-    loaded = game(POOL, more="option list = pack", play="create list in table", **settings)
-    assert (ask(loaded), [each.id for each in loaded.warnings]) == (["Crow", "Wren"], ["sideboard-in-deck"])
-    with pytest.raises(RulesError, match=r"list\.txt:2:1: error\[sideboard-in-deck\]"):
-        game(POOL, more=DUEL, play=BENCHES, **settings)
+def test_a_new_sideboard_heading_is_an_edit_and_a_comment_is_not(game):
+    def replay(deck_list):
+        return Replay.of(game(POOL, more='deck mine of Card from "list.txt"', deck_list=deck_list).start(1))
+
+    plain = replay("1 Crow\n1 Wren\n1 Owl")
+    assert replay("Birds:\n1 Crow\n# good\n1 Wren\n1 Owl").fingerprint == plain.fingerprint
+    others = [replay(f"1 Crow\n{middle}\n1 Owl") for middle in ("Sideboard:\n1 Wren", "1 Wren\nSideboard:")]
+    assert len({each.fingerprint for each in (plain, *others)}) == 3
+
+
+def test_a_sheet_with_boards_and_its_own_pieces_is_saved_with_the_game(game, tmp_path):
+    (tmp_path / "more.csv").write_text(
+        "#,Card Name,@count,Board,Cost\n1,Crow,1,main,1\n2,,,,\n3,Jay,2,side,-\n4,Tit,1,maybe,1"
+    )
+    state = Replay.of(game(POOL, more=DUEL, play=BENCHES, list="more.csv,plain").start(1)).load().start(1)
+    assert [state.evaluate(zone) for zone in ("table", "seat(1).bench")] == [["Crow", "Owl"], ["Jay", "Jay"]]

@@ -8,6 +8,8 @@ from interpreter.language.sheets.card_names import CardNames
 from interpreter.language.sheets.deck_lists import read
 from interpreter.language.sheets.list_sections import from_list
 
+MARKS = {"deck": "", "sideboard": "SB: ", "maybeboard": "MB: "}
+
 
 def cards(text):
     return [(name.text, copies.text) for name, copies in read(text, "f").rows]
@@ -16,7 +18,7 @@ def cards(text):
 def listed(text, *names):
     """As the list reads in a game with these cards. An unknown name gets a "?"."""
     entries = from_list(read(text, "f"), CardNames(names)).entries
-    return [f"{'SB: ' * e.in_sideboard}{e.copies.text} {e.card or e.name.text + '?'}" for e in entries]
+    return [f"{MARKS[e.board]}{e.copies.text} {e.card or e.name.text + '?'}" for e in entries]
 
 
 @pytest.mark.parametrize(
@@ -115,9 +117,9 @@ def test_a_whole_name_wins_over_a_name_and_a_comment(line, expected):
     assert listed(line, "Ebb", "Flow", "Ebb // Flow", "Agent", "Agent # 7") == [expected]
 
 
-def test_a_comment_that_may_be_a_misspelt_half_warns():
-    (warning,) = from_list(read("2 Ebb // Flwo\n2 Crow // x", "f"), CardNames(["Ebb", "Ebb // Flow", "Crow"])).warnings
-    assert (warning.id, warning.line) == ("unclear-name", 1)
+def test_a_comment_that_may_be_a_misspelt_half_is_doubted():
+    (doubt,) = from_list(read("2 Ebb // Flwo\n2 Crow // x", "f"), CardNames(["Ebb", "Ebb // Flow", "Crow"])).doubts
+    assert (doubt.id, doubt.line, doubt.severity) == ("unclear-name", 1, "error")
 
 
 @pytest.mark.parametrize(
@@ -145,7 +147,7 @@ def test_an_arena_export():
 def test_a_cockatrice_export():
     text = "// Birds\n\n// 3 Maindeck\n// 3 Creature\n3 Crow (BRD) 12\n\n// 3 Sideboard\nSB: 1 Wren\nSB: 2 Wern\n"
     assert listed(text, "Crow", "Wren") == ["3 Crow", "SB: 1 Wren", "SB: 2 Wern?"]
-    assert from_list(read(text, "f"), CardNames(["Crow"])).mixed_sideboard is None
+    assert from_list(read(text, "f"), CardNames(["Crow"])).doubts == []
 
 
 @pytest.mark.parametrize("counts", [(2, 1), (5, 4)], ids=["lines", "cards"])

@@ -45,6 +45,28 @@ def test_a_workbook_saved_by_libreoffice():
     assert texts(read_table(SAVED, "birds.ods", "Old")) == [["Dodo"]]
 
 
+@pytest.mark.parametrize(
+    ("inside", "expected", "earlier"),
+    [
+        (
+            "<text:ruby><text:ruby-base>烏</text:ruby-base><text:ruby-text>からす</text:ruby-text></text:ruby>",
+            "A烏",
+            "A",
+        ),
+        (
+            "</text:p><text:list><text:list-item><text:p>B</text:p></text:list-item></text:list><text:p>C",
+            "A\nB\nC",
+            "A\nC",
+        ),
+        ("<text:meta>B</text:meta><office:annotation><dc:creator>Me</dc:creator></office:annotation>", "AB", "A"),
+    ],
+    ids=["ruby", "list", "other"],
+)
+def test_all_the_text_of_a_cell_is_read(inside, expected, earlier):
+    table = read(row("A" + inside))
+    assert (texts(table), texts(table.in_edition(2))) == ([[expected]], [[earlier]])
+
+
 def test_repeated_rows():
     table = read(row(repeated=2), row("", repeated=3), row("Wren"), row("", repeated=1_000_000))
     assert [(name.text, name.span.line) for (name,) in table.rows] == [("Crow", 2), ("Crow", 3), ("Wren", 7)]

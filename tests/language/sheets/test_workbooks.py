@@ -180,3 +180,21 @@ def test_any_edit_gives_a_table_or_an_error(old, form, value):
         assert str(error).startswith("f:")
     else:
         assert all(len(row) == len(header) and any(row) for row in rows)
+
+
+@pytest.mark.parametrize("moved", [{"workbook.xml": "book2.xml"}, {"xl/": "my/", "sharedStrings.xml": "words.xml"}])
+def test_parts_are_found_wherever_the_workbook_says_they_are(moved):
+    def renamed(text):
+        for old, new in moved.items():
+            text = text.replace(old, new)
+        return text
+
+    stream = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(PLAIN)) as source, zipfile.ZipFile(stream, "w") as target:
+        for name in source.namelist():
+            target.writestr(renamed(name), renamed(source.read(name).decode()))
+    assert texts(stream.getvalue()) == CELLS
+
+
+def test_another_office_document_is_not_a_workbook():
+    assert problem(edited("xl/workbook.xml", b"<workbook ", b"<document ")).id == "not-a-sheet"
