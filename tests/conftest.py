@@ -3,6 +3,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
 
 import pytest
 
@@ -11,6 +12,12 @@ from interpreter.support import folders
 
 # Slow tests that do without the compiled machine. They come first, to keep the workers busy while it is compiled.
 PLAIN = ("tests/engine/machine/test_instructions.py", "tests/lsp/", "tests/support/", "tests/tabletop/web/test_sharing")
+
+
+def pytest_configure(config):
+    """No test, and no program that one starts, may reach the user's own saved games."""
+    folder = os.environ["RUN_RULESET_DATA"] = tempfile.mkdtemp(prefix="run-ruleset-data-")
+    config.add_cleanup(lambda: shutil.rmtree(folder, ignore_errors=True))
 
 
 @pytest.hookimpl(optionalhook=True)
@@ -31,16 +38,11 @@ def pytest_collection_modifyitems(items):
 
 @pytest.fixture
 def own_cache(tmp_path_factory, monkeypatch):
-    """Keeps a test's replays and faults out of the user's cache, and still shares the compiled machine."""
-    root, shared = tmp_path_factory.mktemp("cache"), folders.cache
-
-    def cache(name):
-        if not name.startswith(("replays", "faults", "own-rules", "bots")):
-            return shared(name)
-        (root / name).mkdir(parents=True, exist_ok=True)
-        return root / name
-
-    monkeypatch.setattr(folders, "cache", cache)
+    """Gives a test a data folder and a cache of its own, and still shares the compiled machine."""
+    root, shared = tmp_path_factory.mktemp("cache"), folders.cache_path
+    own = ("samples", "faults", "bots", "replays", "tables", "own-rules")
+    monkeypatch.setattr(folders, "cache_path", lambda name: root / name if name.startswith(own) else shared(name))
+    monkeypatch.setenv("RUN_RULESET_DATA", str(tmp_path_factory.mktemp("data")))
 
 
 @pytest.fixture(scope="module")

@@ -14,6 +14,7 @@ import click
 from interpreter.cli.errors import errors_shown
 from interpreter.diagnostics import UsageError, did_you_mean, printable
 from interpreter.display.console import complain
+from interpreter.tabletop import old_cache
 
 # Each module has a click command named `command`.
 _COMMANDS = {
@@ -125,6 +126,7 @@ def main() -> None:
     FILE is a path, or the name of a ruleset that comes with the program. The exit status is 0 if all is well, 1 if the
     rules are at fault, and 2 if the call is.
     """
+    old_cache.bring_over()
 
 
 def start() -> None:

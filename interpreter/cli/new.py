@@ -1,7 +1,6 @@
 """`run-ruleset new`"""
 
 import re
-import shlex
 from pathlib import Path
 
 import click
@@ -11,6 +10,7 @@ from interpreter.display.console import say
 from interpreter.language.project.paths import RULES_SUFFIX, find_rules
 from interpreter.support import folders
 from interpreter.support.files import write_new
+from interpreter.support.shell import command_line
 from interpreter.support.text_encodings import decode
 
 _TEMPLATE = "starter"
@@ -40,7 +40,8 @@ def command(name: str, model: str | None) -> None:
             text = decode(contents[path], str(original)).replace(f'"{folder.name}/', f'"{own_folder.name}/')
             contents[path] = (text if model else _retitled(text, target.stem)).encode()
     write_new(contents)
-    say(*(f"Wrote {path}" for path in files), f"Play it with: run-ruleset {shlex.quote(str(target))}")
+    typed = "./" * str(target).startswith("-") + str(target)  # or it would be taken for a flag
+    say(*(f"Wrote {path}" for path in files), f"Play it with: {command_line(['run-ruleset', typed])}")
 
 
 def _retitled(text: str, stem: str) -> str:

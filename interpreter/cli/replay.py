@@ -1,8 +1,5 @@
 """`run-ruleset replay`"""
 
-import os
-import shlex
-import subprocess
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -11,18 +8,21 @@ import click
 from interpreter.cli import flags
 from interpreter.cli.errors import BAD_RULES
 from interpreter.display import story
-from interpreter.display.console import complain, say, say_all, say_json
+from interpreter.display.console import complain, say, say_all, say_json, show_diagnostics
 from interpreter.display.table import table_lines
 from interpreter.game import RUNTIME
 from interpreter.game.example_export import as_example
+from interpreter.game.fitting import ANOTHER_GAME
 from interpreter.game.game import ruleset_of
 from interpreter.game.replays import Playback, Replay, is_replay
 from interpreter.game.state import fault_of, position_of
+from interpreter.support.shell import command_line
+from interpreter.tabletop import old_cache
 
 
 @click.command("replay")
 @click.argument("file", metavar="REPLAY", type=click.Path(path_type=Path))
-@click.option("--seat", type=int, metavar="N", help="Show only what this seat saw.")
+@click.option("--seat", type=flags.whole_number(), metavar="N", help="Show only what this seat saw.")
 @click.option("--rules", metavar="FILE", help="Play it under these rules, in place of its own.")
 @click.option("--example", is_flag=True, help="Print it as an example to paste into the rules.")
 @flags.detail
@@ -35,26 +35,30 @@ def command(
     if example and (as_json or seat is not None):
         raise click.UsageError("--example goes with neither --seat nor --json")
     RUNTIME.never_wait()
-    replay = Replay.read(file)
-    game = replay.load(rules, allow)
+    replay = Replay.read(old_cache.located(file))
+    game, left_out = replay.open(rules, allow)
+    show_diagnostics(game.warnings)
     playback = replay.follow(game)
     state = playback.state
     seat = None if seat is None else position_of(state).seat(seat)
     if not replay.is_of(game):
         path = ruleset_of(game).source.path
         complain(f"The rules have changed since this game was saved; it is played under {path} as it is now.")
-    problem = _problem(playback, seat)
+    stop = _problem(playback, seat)
+    problem = "\n".join(filter(None, [*left_out, ANOTHER_GAME, stop])) if left_out else stop
     if example:
         say(as_example(state, file.stem))
     elif as_json:
         view, log = position_of(state).view(seat), [line.text for line in position_of(state).lines(seat)]
+        result = view.pop("result")
         say_json(
             {
                 "title": game.title,
                 "edited": not replay.is_of(game),
                 "first_misfit": playback.mismatch and playback.mismatch.number,
                 "problem": problem,
-                "result": view.pop("result"),
+                "left_out": left_out,
+                "result": None if left_out else result,
                 "log": log,
                 "table": view,
             }
@@ -62,7 +66,9 @@ def command(
     else:
         # The seed would give away every deal.
         say(story.heading(game, replay.seed) if seat is None else f"{game.title}, as Player {seat} saw it")
-        say_all(story.story_lines(position_of(state).story(seat, detail or bool(problem))))
+        say_all(story.story_lines(position_of(state).story(seat, detail or bool(stop))))
+        if left_out:
+            say(f"\n{ANOTHER_GAME}")
         if state.result:
             say_all(story.ending_lines(state, seat))
         else:
@@ -103,5 +109,5 @@ def save_flag(help: str) -> Callable[[flags.Command], flags.Command]:
 
 
 def how_to_replay(path: Path, allow: Sequence[Path] = ()) -> str:
-    words = ["run-ruleset", "replay", str(path), *(word for folder in allow for word in ("--allow", str(folder)))]
-    return f"To play it again: {subprocess.list2cmdline(words) if os.name == 'nt' else shlex.join(words)}"
+    words = ["run-ruleset", "replay", path, *(word for folder in allow for word in ("--allow", folder))]
+    return f"To play it again: {command_line(words)}"

@@ -40,7 +40,10 @@ def _is_limits(value: Any) -> bool:
 _FIELDS: dict[str, tuple[str, Callable[[Any], bool]]] = {
     "rules": ("a path, or null", lambda value: value is None or (isinstance(value, str) and _is_path(value))),
     "fingerprint": ("text", lambda value: isinstance(value, str)),
-    "players": ("a whole number", lambda value: type(value) is int),
+    "players": (
+        f"a whole number from 1 to {limits.SEATS}",
+        lambda value: type(value) is int and 1 <= value <= limits.SEATS,
+    ),
     "variants": ("a list of texts", _is_texts),
     "options": ("an object", lambda value: isinstance(value, dict)),
     "limits": (f"an object that gives {', '.join(_LIMITS)} from 1 to {limits.LARGEST_NUMBER:,}", _is_limits),

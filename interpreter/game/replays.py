@@ -14,14 +14,17 @@ import attrs
 from interpreter.diagnostics import UsageError
 from interpreter.engine.machine.layout import Cell
 from interpreter.game import replay_format
+from interpreter.game.fitting import fit
 from interpreter.game.game import Game, PathName, in_edition, ruleset_of
 from interpreter.game.results import RuleFailure
 from interpreter.game.state import State, position_of
 from interpreter.language.model.declarations import Settings
-from interpreter.language.project.loader import find_rules, read_source
+from interpreter.language.project.loader import Source, find_rules, read_source
 from interpreter.language.project.paths import RULES_SUFFIX, resolved
 from interpreter.limits import Limits
 from interpreter.support import folders
+
+MARKS = "own-rules"  # in the data folder: a file for each rule file that the user has saved a replay of
 
 _MOST_CACHED = 500
 
@@ -125,25 +128,30 @@ class Replay:
     def settings(self) -> Settings:
         return Settings(self.players, self.variants, self.options, reads_files=False, edition=self.version)
 
+    @property
+    def stem(self) -> str:
+        """How the name of a file that it is kept in begins."""
+        return self.rules.stem[:40] if self.rules else "game"
+
     def save(self, path: PathName) -> None:
         """Writes all of it, or nothing."""
         replay_format.write(Path(path), attrs.asdict(self, recurse=False))
         # Saving a stranger's replay again does not vouch for the rules that it names.
-        if self.rules and not self.file and (mark := _mark(self.rules)):
+        if self.rules and not self.file and folders.data(MARKS):
             with suppress(OSError):
-                mark.touch()
+                _mark(self.rules).touch()
 
     def as_text(self, folder: Path) -> str:
         """As it would be saved in that folder."""
         return replay_format.as_text(resolved(folder), attrs.asdict(self, recurse=False))
 
     def save_in_cache(self) -> Path | None:
-        """For a replay that nobody asked for; the oldest make way. None where no cache can be written."""
-        folder = folders.cache("replays")
+        """For a game between bots that nobody asked for; the oldest make way. None where no cache can be written."""
+        folder = folders.cache("samples")
         if folder is None:
             return None
         digest = hashlib.sha256(repr(attrs.evolve(self, file=None)).encode()).hexdigest()[:8]
-        path = folder / f"{self.rules.stem[:40] if self.rules else 'game'}-{digest}.json"
+        path = folder / f"{self.stem}-{digest}.json"
         try:
             self.save(path)
         except UsageError:
@@ -155,11 +163,15 @@ class Replay:
 
     def load(self, rules: PathName | None = None, allow: Sequence[Path] = ()) -> Game:
         """Its game, under the rules as they are now, or under the rules given."""
-        source = read_source(self._own_rules(allow) if rules is None else find_rules(rules), allow=allow)
+        source = self._source(rules, allow)
         try:
             return Game(source, self.settings, self.limits)
         except UsageError as error:
             raise UsageError(f"the replay's settings do not fit {source.path}: {error}") from None
+
+    def open(self, rules: PathName | None = None, allow: Sequence[Path] = ()) -> tuple[Game, list[str]]:
+        """As `load`, but without the settings that the rules no longer allow. It gives a sentence on each of those."""
+        return fit(self._source(rules, allow), self.settings, self.limits)
 
     def is_of(self, game: Game) -> bool:
         """False once the rules have been edited."""
@@ -167,6 +179,9 @@ class Replay:
 
     def follow(self, game: Game) -> Playback:
         return follow(in_edition(game, self.version), self.seed, self.labels, manual=self.manual)
+
+    def _source(self, rules: PathName | None, allow: Sequence[Path]) -> Source:
+        return read_source(self._own_rules(allow) if rules is None else find_rules(rules), allow=allow)
 
     def _own_rules(self, allow: Sequence[Path]) -> Path:
         hint = "name the rule file with --rules"
@@ -191,11 +206,10 @@ def is_replay(path: Path) -> bool:
 
 def _may_read(rules: Path, roots: Iterable[Path]) -> bool:
     """A replay may be a stranger's. It reaches what a rule file could, and rules that this user saved a replay of."""
-    if (mark := _mark(rules)) and mark.exists():
+    if os.path.exists(_mark(rules)):
         return True
     return rules.suffix.lower() == RULES_SUFFIX and any(rules.is_relative_to(resolved(root)) for root in roots)
 
 
-def _mark(rules: Path) -> Path | None:
-    folder = folders.cache("own-rules")
-    return folder and folder / hashlib.sha256(os.fsencode(rules)).hexdigest()
+def _mark(rules: Path) -> Path:
+    return folders.data_path(MARKS) / hashlib.sha256(os.fsencode(rules)).hexdigest()

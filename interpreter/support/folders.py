@@ -1,9 +1,12 @@
-"""Where the package's own files and the user's cache are."""
+"""Where the package's own files are, and the user's cache and data."""
 
 import os
 from pathlib import Path
 
+import platformdirs
+
 _PACKAGE = Path(__file__).resolve().parents[1]
+_PROGRAM = "run-ruleset"
 
 
 def shipped(name: str) -> Path:
@@ -12,14 +15,27 @@ def shipped(name: str) -> Path:
     return inside if inside.is_dir() else _PACKAGE.parent / name
 
 
-def cache(name: str) -> Path | None:
-    """A folder in the user's own cache, or None where none can be written."""
-    root = os.environ.get("RUN_RULESET_CACHE")
-    if not root:
-        import platformdirs
+def cache_path(name: str) -> Path:
+    """For what can be made again. The user may delete it at any time."""
+    return Path(os.environ.get("RUN_RULESET_CACHE") or platformdirs.user_cache_dir(_PROGRAM, appauthor=False), name)
 
-        root = platformdirs.user_cache_dir("run-ruleset", appauthor=False)
-    folder = Path(root) / name
+
+def data_path(name: str) -> Path:
+    """For what people have made. The program deletes nothing there."""
+    return Path(os.environ.get("RUN_RULESET_DATA") or platformdirs.user_data_dir(_PROGRAM, appauthor=False), name)
+
+
+def cache(name: str) -> Path | None:
+    """A folder in the cache, or None where none can be written."""
+    return _made(cache_path(name))
+
+
+def data(name: str) -> Path | None:
+    """A folder in the data folder, or None where none can be written."""
+    return _made(data_path(name))
+
+
+def _made(folder: Path) -> Path | None:
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError:

@@ -5,8 +5,6 @@ from __future__ import annotations
 import threading
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
-from pathlib import Path
 
 import attrs
 
@@ -15,10 +13,13 @@ from interpreter.bots.background import BACKGROUND, is_ready
 from interpreter.bots.names import check_name, needs_training
 from interpreter.diagnostics import UsageError
 from interpreter.game import RUNTIME
-from interpreter.game.game import Game, in_edition
+from interpreter.game.fitting import left_out_since
+from interpreter.game.game import Game, in_edition, ruleset_of
 from interpreter.game.replays import Replay, follow
 from interpreter.game.results import IllegalChoice, RuleFailure
 from interpreter.game.state import State, position_of
+from interpreter.language.model.declarations import Settings
+from interpreter.limits import Limits
 from interpreter.support.english import listed
 
 HUMAN = "human"
@@ -49,24 +50,60 @@ class Session:
                 BACKGROUND.start(game)
         self.game, self.seats, self.seed = game, tuple(seats), seed
         self.failure: RuleFailure | None = None
-        # All the labels, if some did not fit. Until a person chooses otherwise, taking an edit back restores them.
-        self.script: list[str] = []
-        self._follow(list(labels))
+        # The game as it was played, if the rules no longer allow all of its settings or choices. Until a person
+        # chooses otherwise, that is the game that is saved, and taking the edit back restores it.
+        self.as_played: Replay | None = None
+        self.left_out: list[str] = []  # a sentence on each of its settings that the rules do not allow
+        self._asked = ruleset_of(game).settings
+        self._follow(labels)
+        self.fitted = len(self.labels)
+        # Whose choices those were. In a saved game, the one that did not fit is taken to be the present player's.
+        self.authors = {self.fitted: self.state.player or 0}
+        self._start = Replay.of(follow(game, seed, ()).state, seats)
 
     @classmethod
-    def resumed(cls, game: Game, replay: Replay, seats: Sequence[str]) -> Session:
+    def resumed(
+        cls,
+        game: Game,
+        replay: Replay,
+        seats: Sequence[str],
+        left_out: Sequence[str] = (),
+        asked: Settings | None = None,
+    ) -> Session:
+        """`left_out` is what `fit` said of the settings that were `asked` for, which are otherwise the replay's."""
         if replay.manual:
             raise UsageError('chance was chosen by hand in this replay, so it cannot be resumed; "replay" shows it')
-        seats = (*seats, *[OPPONENT] * game.players)[: game.players]
-        return cls(in_edition(game, replay.version), seats, replay.seed, replay.labels)
-
-    def under(self, game: Game) -> Session:
-        """The same game under edited rules, as far as it still fits."""
-        seats = [name if _is_there(game, name) else OPPONENT for name in (*self.seats, *[OPPONENT] * game.players)]
-        seats = seats[: game.players]
-        session = Session(game, seats, self.seed, self.script or self.labels)
-        session.authors = self.authors if self.script else dict(self._answers)
+        game = in_edition(game, replay.version)
+        misfits = {name: misfit for name in _filled(seats, game.players) if (misfit := _misfit(game, name))}
+        seated = [OPPONENT if name in misfits else name for name in _filled(seats, game.players)]
+        session = cls(game, seated, replay.seed, replay.labels)
+        session.left_out = [*left_out, *misfits.values()]
+        if session.left_out or session.fitted < len(replay.labels):
+            bots = _filled(seats, replay.players)
+            session.as_played = attrs.evolve(replay, rules=session._start.rules, bots=bots, file=None)
+        if left_out:
+            session._asked = asked or replay.settings
         return session
+
+    def under(self, game: Game, left_out: Sequence[str] = ()) -> Session:
+        """The same game under edited rules, as far as it still fits."""
+        played = self._whole()
+        session = Session.resumed(game, played, played.bots, left_out, self.settings)
+        session.authors = self.authors if self.script else dict(self._answers)
+        if session.as_played and self.as_played and len(self.labels) < session.fitted <= self.fitted:
+            session.rewind(len(self.labels))  # an edit that brings nothing back leaves an undo alone
+        return session
+
+    @property
+    def settings(self) -> Settings:
+        """As asked for, though an edit may rule some out. A game that has begun keeps its number of players."""
+        played = self._whole()
+        return attrs.evolve(self._asked, players=played.players) if played.labels else self._asked
+
+    @property
+    def script(self) -> tuple[str, ...]:
+        """All the labels, if some did not fit."""
+        return self.as_played.labels if self.as_played and self.fitted < len(self.as_played.labels) else ()
 
     @property
     def humans(self) -> list[int]:
@@ -97,14 +134,11 @@ class Session:
     def choose(self, index: int) -> None:
         if not 0 <= index < len(self.state.choices):
             raise IllegalChoice("that is not on offer")
-        if self.needs_answer:
-            self._answers[len(self.labels)] = self.state.player or 0
-            self.script = []
-        self.labels.append(self.state.choices[index].label)
-        try:
-            self.state.choose(index)
-        except RuleFailure as failure:
-            self.failure = failure
+        if self.needs_answer and self.as_played:
+            made = (*self.labels, self.state.choices[index].label)
+            if self.left_out or made != self.script[: len(made)]:
+                self.as_played, self.left_out, self._asked = None, [], ruleset_of(self.game).settings
+        self._take(index)
 
     def bots_choice(self, state: State) -> int:
         """It depends on the game so far and nothing else, so undoing and resuming do not change what bots do."""
@@ -138,18 +172,25 @@ class Session:
         return state
 
     def replay(self) -> Replay:
-        return Replay.of(self.state, self.seats)
+        """With all that an edit has ruled out. A game between bots has nothing to lose, so it is the one on show."""
+        return self.as_played if self.as_played and HUMAN in self.as_played.bots else self._present()
 
-    def whole_replay(self) -> Replay:
-        """With the choices that an edit has ruled out, which come back if it is undone."""
-        return attrs.evolve(self.replay(), labels=tuple(self.script or self.labels))
+    def _whole(self) -> Replay:
+        return self.as_played or self._present()
 
-    def keep_if_in_progress(self) -> Path | None:
-        """Gives where in the cache it went."""
-        is_in_progress = self.script or (self.can_undo and not self.state.over)
-        return self.whole_replay().save_in_cache() if is_in_progress else None
+    def _present(self) -> Replay:
+        return attrs.evolve(self._start, labels=tuple(self.labels))
 
-    def _follow(self, labels: list[str]) -> None:
+    def _take(self, index: int) -> None:
+        if self.needs_answer:
+            self._answers[len(self.labels)] = self.state.player or 0
+        self.labels.append(self.state.choices[index].label)
+        try:
+            self.state.choose(index)
+        except RuleFailure as failure:
+            self.failure = failure
+
+    def _follow(self, labels: Iterable[str]) -> None:
         start = follow(self.game, self.seed, ())
         self.state, self.failure = start.state, start.failure
         self.labels: list[str] = []
@@ -158,20 +199,25 @@ class Session:
             offered = [choice.label for choice in self.state.choices]
             if label not in offered:
                 break
-            self.choose(offered.index(label))
-        self.fitted = len(self.labels)
-        # Whose choices the script has. In a saved game, the one that did not fit is taken to be the present player's.
-        self.authors = {self.fitted: self.state.player or 0}
-        self.script = labels if self.fitted < len(labels) else []
+            self._take(offered.index(label))
 
 
-def _is_there(game: Game, name: str) -> bool:
-    """An edit may have taken a strategy away."""
-    with suppress(UsageError):
+def _filled(seats: Sequence[str], players: int) -> tuple[str, ...]:
+    return (*seats, *[OPPONENT] * players)[:players]
+
+
+def _misfit(game: Game, name: str) -> str:
+    """An edit may have taken a strategy away, or a bot's file may be gone."""
+    try:
         if name != HUMAN:
             check_name(game, name)
-        return True
-    return False
+    except UsageError as error:
+        return left_out_since(f'The bot "{name}"', error) + f" In its place, {OPPONENT} plays."
+    return ""
+
+
+def roomier(first: Limits, second: Limits) -> Limits:
+    return Limits(*map(max, attrs.astuple(first), attrs.astuple(second)))
 
 
 def one_human(game: Game, opponent: str = OPPONENT) -> list[str]:

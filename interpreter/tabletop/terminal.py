@@ -1,18 +1,19 @@
 """The conversation of `play`: shows a seat its table, and reads what its player types."""
 
 import os
-import shlex
 from collections.abc import Callable
 from pathlib import Path
 
 from interpreter.diagnostics import UsageError, did_you_mean
 from interpreter.display import menu, story
-from interpreter.display.console import ask, clear_screen, say, say_wrapped, stress
+from interpreter.display.console import ask, clear_screen, complain, say, say_wrapped, stress
 from interpreter.display.faces import face_of, names_in
 from interpreter.display.table import table_lines
+from interpreter.game.fitting import ANOTHER_GAME
 from interpreter.game.game import model_of, ruleset_of
 from interpreter.game.replays import is_replay
 from interpreter.game.state import position_of
+from interpreter.tabletop.saved_games import Autosave
 from interpreter.tabletop.session import Session, hint, training_note
 
 _HELP = """Type a choice's letter or its label, or:
@@ -21,14 +22,16 @@ _HELP = """Type a choice's letter or its label, or:
   log          the whole game so far
   hint         what the best bot that is ready would choose
   undo         take back the last choice that a person made
-  save FILE    keep the game; FILE may be left out
-  quit         stop
+  save FILE    save a copy of the game; FILE may be left out
+  quit         stop; the game is kept
 Where a choice has the same name as one of these, put / before the command."""
 
 
 class Terminal:
-    def __init__(self, session: Session, detail: bool = False) -> None:
-        self._session, self._detail = session, detail
+    def __init__(self, session: Session, resuming: Callable[[Path], str], detail: bool = False) -> None:
+        """`resuming` gives the command that goes on with a saved game."""
+        self._session, self._resuming, self._detail = session, resuming, detail
+        self._autosave, self._has_warned = Autosave(session), False
         self._seat = session.humans[0] if len(session.humans) == 1 else None  # whose secrets are on the screen
         self._told: dict[int | None, int] = {}  # how far into the log each seat has read
         self._training = ""  # what was last said of it
@@ -44,13 +47,16 @@ class Terminal:
             "help": lambda _: say(_HELP),
         }
 
-    def play(self) -> None:
+    def play(self, is_resumed: bool) -> None:
         session = self._session
         stress(story.heading(session.game), "title")
         say('Type "help" for what you can do.')
         try:
             while not session.state.over:
+                is_persons = not session.is_bots_turn
                 self._take_turn()
+                if is_persons or not session.is_bots_turn:  # a run of bots' choices is written once
+                    self._keep()
         except EOFError:
             self._leave()
             return
@@ -58,8 +64,11 @@ class Terminal:
             self._leave()
             raise
         self._catch_up()
+        if session.left_out:
+            say(f"\n{ANOTHER_GAME}")
         say_wrapped(story.ending_lines(session.state, self._seat))
-        say(f"To play this deal again, add --seed {session.seed}")
+        # A saved game has its own seed, so none can be added to its command.
+        say(f"{'This deal had' if is_resumed else 'To play this deal again, add'} --seed {session.seed}")
         if session.failure:
             self._leave()
             raise session.failure
@@ -170,16 +179,18 @@ class Terminal:
             number += 1
         return path
 
-    def _resuming(self, path: Path) -> str:
-        return shlex.join(
-            ["run-ruleset", "play", str(ruleset_of(self._session.game).source.path), "--resume", str(path)]
-        )
+    def _keep(self) -> Path | None:
+        try:
+            return self._autosave.keep(self._session)
+        except UsageError as error:
+            if not self._has_warned:
+                complain(f'warning: this game is not being kept, so type "save" before you stop: {error}')
+            self._has_warned = True
+            return None
 
     def _leave(self) -> None:
-        """A slip of the finger must not cost a game."""
-        session = self._session
-        is_saved = self._saved and self._saved[1] == session.labels
-        if session.can_undo and not is_saved and (path := session.replay().save_in_cache()):
+        is_saved = self._saved and self._saved[1] == self._session.labels
+        if (path := self._keep()) and not is_saved:
             say(f"\nThe game is kept. To go on: {self._resuming(path)}")
 
 

@@ -125,6 +125,7 @@ def test_following_stops_at_the_first_choice_that_does_not_fit(rules):
         ({"version": 4}, "later release"),
         ({"version": True}, '"version" must be'),
         ({"seed": "7"}, '"seed" must be a whole number'),
+        ({"players": 10**9, "bots": []}, '"players" must be a whole number from 1 to'),
         ({"labels": [1]}, '"labels" must be'),
         ({"lables": []}, 'did you mean "labels"'),
         ({"limits": {"steps": 0}}, '"limits" must be'),

@@ -6,12 +6,14 @@ from itertools import islice
 
 import attrs
 
-from interpreter.diagnostics import UsageError
+from interpreter.diagnostics import RulesError, UsageError
 from interpreter.game.example_export import as_example
+from interpreter.game.fitting import fit
 from interpreter.game.game import Game, model_of, ruleset_of
 from interpreter.game.replays import Replay
 from interpreter.game.seeds import fresh_seed
 from interpreter.game.state import position_of
+from interpreter.language.model.declarations import EDITION
 from interpreter.limits import STORY_LINES
 from interpreter.support.english import counted, listed
 from interpreter.tabletop import session as sessions
@@ -134,7 +136,7 @@ def note(shared: SharedSession, request: Request) -> None:
 
 
 def new(shared: SharedSession, request: Request) -> None:
-    """With the options that the table was started with, and not those of a saved game."""
+    """With the options that the table was started with, in the present edition: nothing of a saved game lasts."""
     with shared.lock:
         game, seats, seed = shared.session.game, request.texts("seats"), request.optional("seed", int)
         variants, players = request.texts("variants"), len(seats) if seats else game.players
@@ -145,15 +147,24 @@ def new(shared: SharedSession, request: Request) -> None:
             else players,
             variants=game.variants if variants is None else tuple(variants),
         )
-        if settings != ruleset_of(game).settings:
-            Game(
-                ruleset_of(game).source,
-                attrs.evolve(settings, options={}),
-                ruleset_of(game).limits,
-                needs_to_be_legal=False,
-            )
-            game = shared.game_for(ruleset_of(game).source, settings)[0]
-        shared.replace(Session(game, seats or shared.session.seats, fresh_seed() if seed is None else seed), settings)
+        ruleset, left_out = ruleset_of(game), list[str]()
+        try:
+            if settings != ruleset.settings:
+                Game(ruleset.source, attrs.evolve(settings, options={}), ruleset.limits, needs_to_be_legal=False)
+                game, left_out = fit(ruleset.source, settings, ruleset.limits)
+            session = Session(game, seats or shared.session.seats, fresh_seed() if seed is None else seed)
+        except RulesError as error:
+            raise UsageError(_no_new_game(error, ruleset.settings.edition)) from None
+        shared.replace(session, " ".join(left_out))
+
+
+def _no_new_game(error: RulesError, edition: int) -> str:
+    first = next(each for each in error.diagnostics if each.severity == "error")
+    cause = "these settings break the rules"
+    if edition != EDITION:
+        cause = "this release refuses the rules, though the saved game can go on under them"
+    fault = f"{first.file}:{first.line}: {first.message}" + f"; {first.hint}" * bool(first.hint)
+    return f"No new game can start, since {cause}. {fault}"
 
 
 def open_replay(shared: SharedSession, request: Request) -> None:
@@ -161,18 +172,17 @@ def open_replay(shared: SharedSession, request: Request) -> None:
     replay = Replay.read("the saved game", request.needed("text", str).encode(errors="replace"))
     with shared.lock:
         ruleset = ruleset_of(shared.session.game)
-        game = Game(ruleset.source, replay.settings, ruleset.limits)
-        session = Session.resumed(game, replay, replay.bots or sessions.one_human(game))
+        game, left_out = fit(ruleset.source, replay.settings, sessions.roomier(replay.limits, ruleset.limits))
+        session = Session.resumed(game, replay, replay.bots or sessions.one_human(game), left_out)
         is_renamed = (
             not replay.is_of(game) and replay.rules is not None and replay.rules.name != ruleset.source.path.name
         )
-        if replay.rules and is_renamed and (session.script or not replay.labels):
+        if replay.rules and is_renamed and (session.script or left_out or not replay.labels):
             raise UsageError(
                 f"That is a game of {replay.rules.name}, and does not fit {game.title}. Nothing has changed."
             )
-        shared.replace(
-            session, replay.settings, "Opened." + " It was saved under other rules." * (not replay.is_of(game))
-        )
+        changed = ["It was saved under other rules."] * (not replay.is_of(game))
+        shared.replace(session, " ".join(["Opened.", *changed, *session.left_out]))
 
 
 def replay(shared: SharedSession, request: Request) -> Data:

@@ -3,18 +3,18 @@
 import hashlib
 import json
 import os
-import time
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import attrs
+
 from interpreter import limits
 from interpreter.diagnostics import UsageError, printable
-from interpreter.game.game import Game, ruleset_of
 from interpreter.game.replays import Replay
 from interpreter.language.project.paths import resolved
-from interpreter.support import folders
 from interpreter.support.files import read_up_to, write_atomically
+from interpreter.tabletop import saved_games
 from interpreter.tabletop.web.links import Links
 from interpreter.tabletop.web.shared_session import Note, SharedSession
 
@@ -22,12 +22,10 @@ VERSION = 1
 
 
 class Keeper:
-    def __init__(self, game: Game, command: str) -> None:
+    def __init__(self, rules: Path, command: str) -> None:
         """The game goes on only after the same `command`. The links always do."""
-        rules, folder = ruleset_of(game).source.path, folders.cache("tables")
-        if folder is None:
-            raise UsageError("--share keeps its links in your cache folder, which cannot be written")
-        self._path = folder / f"{hashlib.sha256(os.fsencode(resolved(rules))).hexdigest()[:16]}.json"
+        self._rules, folder = resolved(rules), saved_games.writable(saved_games.TABLES)
+        self._path = folder / f"{hashlib.sha256(os.fsencode(self._rules)).hexdigest()[:16]}.json"
         self._command, self.games_folder = command, Path(f"{rules.stem}-games")
         self._kept, self._name, self._game = (-1, 0), "", 0
         self.keys: dict[str, str] = {}
@@ -44,6 +42,7 @@ class Keeper:
                 raise UsageError(f'"{self._path}" is from a later version of this program; install that version')
             self.keys = {str(name): str(key) for name, key in data["keys"].items()}
             replay = Replay.read(self._path, data["replay"].encode(errors="replace"))
+            replay = attrs.evolve(replay, rules=self._rules, file=None)  # the table may have been in another folder
             notes, name = (
                 [Note(int(step), int(seat), str(text)) for step, seat, text in data["notes"]],
                 str(data["name"]),
@@ -51,7 +50,7 @@ class Keeper:
             if data["command"] == self._command:
                 self.replay, self.notes, self._name = replay, notes, name
             elif replay.labels:
-                self.last = replay.save_in_cache()
+                self.last = saved_games.keep(replay)
         except (OSError, ValueError, KeyError, TypeError, AttributeError, RecursionError):
             raise UsageError(
                 f'the table in "{self._path}" is damaged; delete that file to start with new links'
@@ -63,9 +62,9 @@ class Keeper:
             if (shared.revision, len(shared.notes)) == self._kept:
                 return
             if shared.games != self._game or not self._name:
-                self._name, self._game = self._new_name(), shared.games
-            replay, notes = shared.session.whole_replay(), list(shared.notes)
-            self._kept, is_due = (shared.revision, len(notes)), shared.session.state.over or bool(notes)
+                self._name, self._game = saved_games.new_name(), shared.games
+            replay, notes = shared.session.replay(), list(shared.notes)
+            is_due = shared.session.state.over or bool(notes)
             written = self._written() if is_due else None
             # What is written out is only ever added to. After an undo or an edit, the game goes on in a new file.
             is_told = written is not None and written.labels[: len(replay.labels)] == replay.labels
@@ -73,7 +72,7 @@ class Keeper:
                 goes_on = (
                     written.fingerprint == replay.fingerprint and replay.labels[: len(written.labels)] == written.labels
                 )
-                self._name = self._name if goes_on else self._new_name()
+                self._name = self._name if goes_on else saved_games.new_name()
             data: dict[str, Any] = {
                 "version": VERSION,
                 "keys": links.keys,
@@ -81,18 +80,16 @@ class Keeper:
                 "name": self._name,
             }
             data |= {"replay": replay.as_text(self._path.parent), "notes": notes}
-            self._path.touch(0o600)
             write_atomically(self._path, json.dumps(data).encode())
+            self._path.chmod(0o600)
             if is_due:
                 self._write_out(None if is_told else replay, notes)
+            self._kept = shared.revision, len(notes)
 
     def _written(self) -> Replay | None:
         with suppress(UsageError):
             return Replay.read(self.games_folder / f"{self._name}.json")
         return None
-
-    def _new_name(self) -> str:
-        return f"{time.strftime('%Y-%m-%d-%H%M%S')}-{os.urandom(2).hex()}"
 
     def _write_out(self, replay: Replay | None, notes: list[Note]) -> None:
         with suppress(OSError):  # the save will then say what is wrong

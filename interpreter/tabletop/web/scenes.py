@@ -47,7 +47,7 @@ def lobby(shared: SharedSession, request: Request) -> Data:
         "can_undo": session.last_answer(guest) is not None,
         "proposal": proposal and {"seat": proposal.seat, "waiting": sorted(proposal.waiting)},
         "compiled": RUNTIME.compiled,
-        "notice": " ".join(filter(None, [shared.notice * (guest is None), *notices])),
+        "notice": " ".join(filter(None, [*[shared.not_kept, shared.notice] * (guest is None), *notices])),
         "errors": [],
         "warnings": [],
         "broken": broken,

@@ -111,12 +111,17 @@ class Server(uvicorn.Server):
             self.on_stop()
 
     def _keep(self) -> None:
-        try:
-            if self._keeper and self._links:
-                self._keeper.keep(self._shared, self._links)
-        except (UsageError, OSError) as error:
-            complain(*[f"error: {error}"] * (str(error) != self._keeping_error))
-            self._keeping_error = str(error)
+        with self._shared.lock:
+            self._shared.keep()
+            trouble = self._shared.not_kept and f"warning: {self._shared.not_kept}"
+            try:
+                if self._keeper and self._links:
+                    self._keeper.keep(self._shared, self._links)
+            except (UsageError, OSError) as error:
+                trouble = f"error: {error}"
+            if trouble and trouble != self._keeping_error:
+                complain(trouble)
+            self._keeping_error = trouble
 
     async def _file(self, request: requests.Request) -> Response:
         found = self._files.get(request.path_params["name"] or "index.html")

@@ -9,14 +9,19 @@ from typing import NamedTuple
 import attrs
 
 from interpreter.diagnostics import RulesError, UsageError
-from interpreter.game.game import Game, ruleset_of
+from interpreter.game.fitting import fit
+from interpreter.game.game import model_of, ruleset_of
 from interpreter.game.results import RuleFailure
 from interpreter.game.seeds import fresh_seed
 from interpreter.game.state import position_of
-from interpreter.language.model.declarations import Settings
-from interpreter.language.project.loader import Source, read_source
+from interpreter.language.model.declarations import EDITION, Settings
+from interpreter.language.project.loader import read_source
 from interpreter.support import file_watch
+from interpreter.tabletop.saved_games import Autosave
 from interpreter.tabletop.session import Session
+
+_OWN_OPTIONS = "This saved game keeps its own options and deck lists; New game goes by your files."
+_OWN_EDITION = "This saved game reads the rules as the release that saved it did; New game reads them as this one does."
 
 
 class Note(NamedTuple):
@@ -42,14 +47,15 @@ class SharedSession:
         self.lock = threading.RLock()
         self.revision = fresh_seed()  # so that a page left open sees that the server was started again
         self.bot_revision = -1  # the revision that a bot last began to think about, so that two pages do not both ask
-        self.notice = ""  # it stands until a person makes a choice
+        self.notice = " ".join(session.left_out)  # it stands until a person makes a choice
         self.errors: list[str] = []  # in the files as they are now
         self.failed_start: RuleFailure | None = None  # of the files as they are now
         self.proposal: Proposal | None = None
         self.notes: list[Note] = []
         self.games = 0  # how often another has taken the place of the one before
-        self.settings = ruleset_of(session.game).settings  # as asked for, though an edit may rule some out
-        self.usual = self.settings if usual is None else usual
+        self.usual = attrs.evolve(usual or ruleset_of(session.game).settings, edition=EDITION)
+        self.not_kept = ""  # why, if the game cannot be written
+        self._autosave = Autosave(session)
         self._allow, self._unseen = allow, Counter[int]()
         self._files = ruleset_of(session.game).files
 
@@ -77,11 +83,22 @@ class SharedSession:
         self.proposal = None
         self.changed(notice)
 
-    def replace(self, session: Session, settings: Settings, notice: str = "") -> None:
-        """A game that people were in the middle of is kept."""
-        if path := self.session.keep_if_in_progress():
+    def keep(self) -> Path | None:
+        """Gives the game's file, if it has one."""
+        try:
+            path, self.not_kept = self._autosave.keep(self.session), ""
+        except UsageError as error:
+            path, self.not_kept = None, f"This game is not being kept, so click Save before you stop: {error}."
+        return path
+
+    def kept_in_progress(self) -> Path | None:
+        path = self.keep()
+        return path if self.session.as_played or not self.session.state.over else None
+
+    def replace(self, session: Session, notice: str = "") -> None:
+        if path := self.kept_in_progress():
             notice = f"{notice} The game before is kept as {path}".strip()
-        self.session, self.settings, self.proposal, self.notes = session, settings, None, []
+        self.session, self.proposal, self.notes, self._autosave = session, None, [], Autosave(session)
         self.games += 1
         self.changed(notice)
 
@@ -94,35 +111,21 @@ class SharedSession:
             source = read_source(ruleset_of(self.session.game).source.path, allow=self._allow)
             self._files, self.errors, self.failed_start = list(source.paths), [], None
             try:
-                game, dropped = self.game_for(source, self.settings)
-                session = self.session.under(game)
+                session = self.session.under(*fit(source, self.session.settings, ruleset_of(self.session.game).limits))
             except RulesError as error:
                 self.errors = [str(each) for each in error.diagnostics if each.severity == "error"]
             except UsageError as error:
                 self.errors = [f"error: {error}"]
             else:
                 if not session.failure or session.labels:
-                    is_saved = self.settings.options != self.usual.options
-                    saved = "This saved game keeps its own options and deck lists; New game goes by your files."
                     self.session, self.proposal = session, None
-                    self.changed(" ".join(["Reloaded.", *dropped, *[saved] * is_saved]))
+                    self.keep()
+                    self.changed(" ".join(["Reloaded.", *session.left_out, *self._unlike_a_new_game()]))
                     return
                 self.failed_start = session.failure
             self.changed("")
 
-    def game_for(self, source: Source, settings: Settings) -> tuple[Game, list[str]]:
-        """With as many of the settings as these rules still allow, and a sentence on each that they do not."""
-        limits, dropped = ruleset_of(self.session.game).limits, []
-        try:
-            return Game(source, settings, limits), []
-        except UsageError:
-            kept = Settings(reads_files=settings.reads_files, edition=settings.edition)
-        parts = [Settings(settings.players), *(Settings(variants=(name,)) for name in settings.variants)]
-        for part in [*parts, *(Settings(options={name: value}) for name, value in settings.options.items())]:
-            more = attrs.evolve(kept.with_more(part), reads_files=settings.reads_files)
-            try:
-                Game(source, more, limits, needs_to_be_legal=False)
-                kept = more
-            except UsageError as error:
-                dropped.append(f"One setting is left out, since {str(error).rstrip('.?')}.")
-        return Game(source, kept, limits), dropped
+    def _unlike_a_new_game(self) -> list[str]:
+        settings = self.session.settings
+        has_own_options = not settings.reads_files and settings.options != self.usual.options
+        return [_OWN_OPTIONS] * has_own_options + [_OWN_EDITION] * (model_of(self.session.game).edition != EDITION)

@@ -10,7 +10,7 @@ from tests.tabletop import duel
 
 
 @pytest.fixture
-def rules(tmp_path):
+def rules(tmp_path, own_cache):
     return duel.copy_to(tmp_path)
 
 

@@ -3,6 +3,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
+import interpreter
 from interpreter.tabletop.session import Session
 from tests.tabletop import duel
 
@@ -143,6 +144,25 @@ def test_the_designers_tools_ask_first(page, serve, rules, tmp_path):
     assert shared.session.labels == json.loads(saved.value.path().read_text())["labels"] != []
 
 
+def test_save_gives_the_whole_game_after_an_edit_and_open_says_what_is_left_out(page, serve, rules):
+    address, shared = serve(rules)
+    shared.replace(Session(interpreter.load(rules, variants=["lowball"]), ["human", "random"], duel.SEED))
+    sit(page, address)
+    page.select_option("#view", "designer")
+    page.evaluate(PLAY_TO_THE_END)
+    whole = shared.session.labels
+    rules.write_text(rules.read_text().replace("Boast", "Brag").replace("lowball", "misere"))
+    expect(page.locator("#notice")).to_contain_text("no longer fits")
+    press(page, "Undo")
+    expect(page.locator("#question")).to_contain_text("Keep which?")
+    with page.expect_download() as download:
+        press(page, "Save")
+    saved = json.loads(download.value.path().read_text())
+    assert (saved["labels"], saved["variants"]) == (whole, ["lowball"])
+    page.set_input_files("#file", download.value.path())
+    expect(page.locator("#notice")).to_contain_text('saved under other rules. The variant "lowball" is left out')
+
+
 def test_names_and_text_stay_text(page, serve, rules):
     markup = "<img src=x onerror=alert(1)><b id=bold>"
     duel.edit(rules, 'game "Duel"', f'game "{markup}"')
@@ -180,7 +200,7 @@ def test_a_reload_keeps_the_view_but_never_in_a_bots_seat(page, serve, rules):
     expect(card(page, THEIRS[0])).to_be_visible()
     page.reload()
     expect(card(page, THEIRS[0])).to_be_visible()
-    shared.replace(Session(shared.session.game, ["human", "random"], duel.SEED), shared.settings)
+    shared.replace(Session(shared.session.game, ["human", "random"], duel.SEED))
     expect(card(page, MINE[0])).to_be_visible()
     expect(page.locator("#view")).to_have_value("playing")
 

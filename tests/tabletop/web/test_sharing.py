@@ -16,6 +16,7 @@ from playwright.sync_api import expect
 import interpreter
 from interpreter.cli import main
 from interpreter.game.replays import Replay
+from interpreter.support import folders
 from interpreter.tabletop.session import Session
 from interpreter.tabletop.web.actions import ACTIONS, FOR_GUESTS
 from interpreter.tabletop.web.keeper import Keeper
@@ -163,17 +164,15 @@ def test_a_guest_cannot_count_the_picks_that_another_makes_at_once(rules):
     ],
 )
 def test_a_bad_call_is_explained(rules, flags, told, monkeypatch):
-    monkeypatch.setenv("RUN_RULESET_CACHE", str(rules.parent / "cache"))
     monkeypatch.setattr("interpreter.cli.session_flags.warm_up", lambda: None)
     result = CliRunner().invoke(main, ["serve", str(rules), "--port", "0", *flags])
     assert (result.exit_code, told in result.stderr) == (2, True)
 
 
 def test_an_edit_or_an_undo_never_spoils_a_kept_game(rules, monkeypatch):
-    monkeypatch.setenv("RUN_RULESET_CACHE", str(rules.parent / "cache"))
     monkeypatch.chdir(rules.parent)
     shared = SharedSession(Session(interpreter.load(rules), ["human"] * 2, duel.SEED))
-    keeper, links, good = Keeper(shared.session.game, ""), Links({}, ""), rules.read_text()
+    keeper, links, good = Keeper(rules, ""), Links({}, ""), rules.read_text()
     for _ in range(6):
         shared.choose(0)
     shared.notes.append(Note(6, 1, "Fun"))
@@ -184,19 +183,18 @@ def test_an_edit_or_an_undo_never_spoils_a_kept_game(rules, monkeypatch):
         rules.write_text(text)
         shared.reload()
         keeper.keep(shared, links)
-    assert len(Keeper(shared.session.game, "").replay.labels) == 6
+    assert len(Keeper(rules, "").replay.labels) == 6
     for _ in range(2):
         shared.choose(1)
     keeper.keep(shared, links)
     assert (path.read_bytes(), len(list(keeper.games_folder.glob("*.json")))) == (first, 2)
 
 
-def test_a_stored_table_of_version_1_opens_whole(rules, monkeypatch):
-    monkeypatch.setenv("RUN_RULESET_CACHE", str(rules.parent / "cache"))
-    game, command = interpreter.load(rules), "serve duel.rules --share"
-    Keeper(game, command).keep(SharedSession(Session(game, ["human"] * 2, 1)), Links({}, ""))
-    (path,) = (rules.parent / "cache" / "tables").glob("*.json")
+def test_a_stored_table_of_version_1_opens_whole(rules):
+    command = "serve duel.rules --share"
+    Keeper(rules, command).keep(SharedSession(Session(interpreter.load(rules), ["human"] * 2, 1)), Links({}, ""))
+    (path,) = folders.data("tables").glob("*.json")
     shutil.copy(Path(__file__).with_name("table-version-1.json"), path)
-    kept = Keeper(game, command)
+    kept = Keeper(rules, command)
     assert (kept.keys["2"], kept.notes) == ("key-2", [Note(1, 2, "Too slow")])
     assert (kept.replay.seed, kept.replay.labels) == (duel.SEED, ("Basilisk",))
