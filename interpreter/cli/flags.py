@@ -37,9 +37,7 @@ class Setup:
         return game
 
 
-class _WholeNumber(click.IntRange):
-    name = "whole number"
-
+class _WholeNumber(click.types.IntParamType):
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         if isinstance(value, str) and re.fullmatch(r"[+-]?[1-9][0-9]{0,2}(,[0-9]{3})+", value.strip()):
             value = value.replace(",", "")
@@ -47,13 +45,14 @@ class _WholeNumber(click.IntRange):
             self.fail(f'"{value}" is not a whole number; write it as in 10000 or 10,000', param, ctx)
         return super().convert(value, param, ctx)
 
-    def _describe_range(self) -> str:
-        return "" if self.min is None and self.max is None else super()._describe_range()
+
+class _WholeNumberInRange(click.IntRange, _WholeNumber):
+    pass
 
 
-def whole_number(least: int | None = None, most: int | None = None) -> click.IntRange:
+def whole_number(least: int | None = None, most: int | None = None) -> click.types.IntParamType:
     """It takes 10,000 and 10_000 too, but not 10.000 or 1,5, which may be fractions."""
-    return _WholeNumber(least, most)
+    return _WholeNumber() if least is None and most is None else _WholeNumberInRange(least, most)
 
 
 def _limit(name: str, default: int, help: str) -> Callable[[Command], Command]:

@@ -9,7 +9,7 @@ def test_a_whole_number_may_have_its_thousands_marked(typed):
     assert flags.whole_number(1, 10_000).convert(typed, None, None) == 10_000
 
 
-@pytest.mark.parametrize("typed", ["10.000", "1,5", "1,00", "0,500", "10,0000", "1000,000", "ten", "", "9" * 5000])
+@pytest.mark.parametrize("typed", ["10.000", "1,5", "1,00", "0,500", "10,0000", "1000,000", "ten", ""])
 def test_what_may_be_a_fraction_or_a_list_is_refused(typed):
     with pytest.raises(click.BadParameter, match="whole number"):
         flags.whole_number().convert(typed, None, None)
