@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from interpreter.engine.machine.layout import NOTHING
+from interpreter.language.flow.knowledge import HOLDER
+from interpreter.language.flow.values import Key
 from interpreter.language.model.declarations import Display, Kind, Routine, Zone
 from interpreter.language.model.nodes import Call, Const, Give, Local, Read, ReturnValue
 from interpreter.language.model.types import UNKNOWN, Type
@@ -16,11 +18,14 @@ Data = dict[str, Any]
 class Shown:
     def __init__(
         self, displays: list[Display], work_out: Callable[[Routine, int], int], named: Callable[[int, Type], Any],
-        seat: int | None, is_over: bool,
+        seat: int | None, is_over: bool, could_know: Callable[[Routine, Sequence[Key], int], bool],
     ) -> None:  # fmt: skip
-        """`work_out` gives a formula's answer for one argument, or NOTHING if it fails."""
+        """`work_out` gives a formula's answer for one argument, or NOTHING if it fails.
+
+        `could_know` says whether the seat could work it out too, given its keys and the holder of its piece.
+        """
         self._displays = [each for each in displays if is_over or not each.at_end]
-        self._work_out, self._named, self._seat, self._is_over = work_out, named, seat, is_over
+        self._work_out, self._named, self._seat, self._could_know = work_out, named, seat, could_know
 
     def general(self, seats: int) -> list[Data]:
         """Those of the game, and then those of each player."""
@@ -44,13 +49,20 @@ class Shown:
                 continue
             if display.private and self._seat not in (None, holder):
                 continue
-            condition, value, most = (
-                self._work_out(_for_zone(display, each, zone), key) if each else None
-                for each in (display.condition, display.value, display.most)
-            )
+            formulas = [
+                each and _for_zone(display, each, zone) for each in (display.condition, display.value, display.most)
+            ]
+            is_open = display.public or display.at_end
+            if not is_open and not all(self._could_know(x, _keys(x, key), holder) for x in formulas if x):
+                continue
+            condition, value, most = (self._work_out(each, key) if each else None for each in formulas)
             if condition in (None, 1) and value not in (None, NOTHING) and value is not None and display.value.result:
                 shown = {"label": display.label, "value": self._named(value, display.value.result)}
                 yield shown | ({} if most in (None, NOTHING) else {"out_of": most})
+
+
+def _keys(formula: Routine, key: int) -> list[Key]:
+    return [HOLDER if each.type.form == "piece" else key for each in formula.parameters]
 
 
 def _for_zone(display: Display, formula: Routine, zone: Zone | None) -> Routine:

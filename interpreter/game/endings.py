@@ -3,7 +3,28 @@
 from collections import defaultdict
 from pathlib import Path
 
+from interpreter.engine.compiler.program import Program
+from interpreter.engine.machine.codes import Event
+from interpreter.engine.machine.layout import EventAt
+from interpreter.engine.machine.subset import Cells
+from interpreter.game.log_reader import Namer, Reader
+from interpreter.game.narration import events
 from interpreter.game.ruleset import Ruleset
+
+
+def reason(program: Program, log: Cells, ended_at: int, seat: int | None) -> str:
+    """More may have been told since the `because`, in a loop where players lose together."""
+    ending, note = program.image.endings[ended_at], program.code[ended_at + 3]
+    if ending.reason is None:
+        return ending.span.text
+    words = [part for part in ending.reason.parts if isinstance(part, str)]
+    has_values = len(words) < len(ending.reason.parts)
+    told = [at + EventAt.DATA for at in (events(log) if has_values else ()) if log[at + EventAt.KIND] == Event.TOLD]
+    for at in reversed(told):
+        if log[at] == note:
+            reader = Reader(program, log, at)
+            return Namer(program, seat).text(reader.meaning(), reader)
+    return "".join(part if isinstance(part, str) else "…" for part in ending.reason.parts)
 
 
 def endings(ruleset: Ruleset) -> dict[str, list[int]]:

@@ -15,6 +15,7 @@ from interpreter.engine.machine.batch import Job
 from interpreter.engine.machine.bots.fuzz_policies import policy_pick
 from interpreter.engine.machine.bots.workspace import (
     FUZZING,
+    GUESS_CELLS,
     LEARNED,
     REAL_SHUFFLES,
     REDEAL,
@@ -26,6 +27,7 @@ from interpreter.engine.machine.bots.workspace import (
     belief_size,
     new_workspace,
 )
+from interpreter.engine.machine.codes import Doubt
 from interpreter.engine.machine.layout import Cell
 from interpreter.engine.machine.network.layout import CERTAIN, FORMULA_CELLS, Buffer, Memory
 from interpreter.engine.machine.runtime import RUNTIME
@@ -71,20 +73,24 @@ def network_arrays(
 
 
 def mode_for(ruleset: Ruleset, is_seeded: bool) -> int:
-    """How worlds are made for a player who is choosing. `is_seeded` says that the seed made every shuffle so far."""
-    secrets = ruleset.secrets
-    if secrets.of_pieces:
-        return RERUN
-    return REDEAL if not secrets.of_choices else REAL_SHUFFLES if is_seeded and secrets.shuffles else RERUN
+    """How worlds are made where a redeal will not do. `is_seeded` says that the seed made every shuffle so far."""
+    knowledge = ruleset.knowledge
+    if not (knowledge.has_secrets or knowledge.is_stacked):
+        return REDEAL
+    found = knowledge.findings
+    needs_pieces = found.comes_of_pieces or found.picks_see_pieces or knowledge.is_stacked
+    return REAL_SHUFFLES if is_seeded and found.shuffles and not needs_pieces else RERUN
 
 
-def _mode_at(position: Position, task: int, seat: int) -> int:
+def _mode_at(position: Position, task: int, seat: int) -> tuple[int, Doubt]:
+    """A resampled state may be played on, so it keeps a history if the game has secrets at any choice."""
     ruleset, cells = position.ruleset, position.cells
     if position.past is None:
-        return REDEAL
-    if position.player != seat and ruleset.span_at(cells[Cell.PC]) in ruleset.secrets.held_at:
-        return RERUN
-    return mode_for(ruleset, task == batch.CHOOSE and not position.past and not cells[Cell.MANUAL])
+        return REDEAL, Doubt.NAMES
+    if position.player != seat and ruleset.span_at(cells[Cell.PC]) in ruleset.knowledge.findings.held_at:
+        return RERUN, Doubt.SECRET
+    mode = mode_for(ruleset, task == batch.CHOOSE and not position.past and not cells[Cell.MANUAL])
+    return mode, Doubt.SECRET if ruleset.knowledge.has_secrets else Doubt.ORDER
 
 
 def _start_of(ruleset: Ruleset, cells: array[int]) -> array[int]:
@@ -166,7 +172,7 @@ def think(position: Position, task: int, seat: int, seed: int, bot: BotSpec = _R
     plan, imagined_log = plan_of(ruleset) if bot.kind == LEARNED else None, ruleset.empty_log[:]
     if plan and position.memories is None:
         position.memories = new_memories(ruleset)
-    mode = _mode_at(position, task, seat) if bot.imagines or task == batch.RESAMPLE else REDEAL
+    mode, doubt = _mode_at(position, task, seat) if bot.imagines or task == batch.RESAMPLE else (REDEAL, Doubt.NAMES)
     belief, start, history = position.beliefs.setdefault(seat, memory.zeros(0)), NO_CELLS, position.history()
     if mode != REDEAL:
         belief, cells = position.guesses.get((seat, mode), NO_CELLS)[:], cells[:]
@@ -175,6 +181,7 @@ def think(position: Position, task: int, seat: int, seed: int, bot: BotSpec = _R
         start = _start_of(ruleset, cells) if mode != REDEAL else start
         belief.extend(memory.zeros(belief_size(code, cells, mode) - len(belief)))
         scratch = scratch_arrays(ruleset, cells, bot.effort if bot.kind == SEARCH else 0, mode)
+        scratch[0][Work.DOUBT] = doubt
         network = network_arrays(ruleset, cells, plan, networks, position.memories, new_samples(), imagined_log)
         arrays = NO_CELLS, start, code, cells, position.log, no_log, belief, *scratch, *network, history
         arrays += rerun_arrays(cells, mode, history, imagined_log)
@@ -183,11 +190,14 @@ def think(position: Position, task: int, seat: int, seed: int, bot: BotSpec = _R
             return Thought(batch.ROLLOUT_NEEDS_ROOM, scratch[-1], network[3])
         if mode != REDEAL and not cells[Cell.UNSHUFFLED]:
             position.guesses[seat, mode] = belief[: Guesses.FIRST + Guess.SIZE * belief[Guesses.COUNT]]
+        if mode != REDEAL == scratch[0][Work.MODE]:
+            position.beliefs[seat] = belief[GUESS_CELLS:]
         is_lost = scratch[0][Work.LOST] != 0
         if pick == batch.ROLLOUT_NEEDS_ROOM:
             cells = cells[:]
         if pick != batch.ROLLOUT_NEEDS_ROOM or is_lost or not grow_for(ruleset, cells, imagined_log, scratch[-1]):
-            return Thought(pick, scratch[-1], network[3], arrays[-2] if mode == RERUN else None, is_lost)
+            rerun_log = arrays[-2] if scratch[0][Work.MODE] == RERUN else None
+            return Thought(pick, scratch[-1], network[3], rerun_log, is_lost)
 
 
 def odds(position: Position, bot: BotSpec) -> list[float]:

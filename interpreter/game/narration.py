@@ -102,8 +102,11 @@ def _is_stock(pieces: Sequence[SeenPiece]) -> bool:
 
 
 class Narrator(Namer):
-    _reason = ""  # a `because` is told just before what it explains
-    _question = ""  # and an `asking` just before its choice
+    _question = ""  # an `asking` is told just before its choice
+
+    def __init__(self, program: Program, seat: int | None) -> None:
+        super().__init__(program, seat)
+        self._reasons: dict[object, str] = {}  # a `because` is told before what it explains
 
     def line(self, kind: Event, reader: Reader, span: Span) -> Line | None:
         if kind == Event.TOLD:
@@ -112,14 +115,15 @@ class Narrator(Namer):
                 return Line(note.role, self.text(note, reader), span)
             if note.role == "question" and self.seat is None:
                 self._question = f"{self.text(note, reader)} "
-            self._reason = f": {self.text(note, reader)}" if note.role == "reason" else ""
+            if note.role == "reason":
+                self._reasons[note] = f": {self.text(note, reader)}"
             return None
         if kind == Event.CHOSE:
             question, self._question = self._question, ""
             return Line("choice", question + self._choice(reader, is_asked=bool(question)), span)
         if kind == Event.ENDED:
             text = verdict(Outcome(reader.number()).name.lower(), seats_in(reader.number()))
-            return Line("end", text + self._reason * (reader.number() != 0), span)
+            return Line("end", text + self._reasons.get(reader.meaning(), ""), span)
         if kind == Event.SHUFFLED:
             text = f"{self.value(reader.zone())} is shuffled"
         else:
@@ -210,7 +214,7 @@ class Narrator(Namer):
             RETURNS: ("returns", "return"),
             HAS_LOST: ("is out", "are out"),
         }[change]
-        reason = self._reason if change == HAS_LOST and reader.number() else ""
+        reason = self._reasons.get(reader.meaning(), "")
         return f"{self.players(seats)} {several if len(seats_in(seats)) > 1 else one}{reason}"
 
     def _stored(self, reader: Reader) -> str:

@@ -66,11 +66,11 @@ def _zones(program: Program, cells: Cells, offer: int, question: str) -> Iterato
 
 
 def _in_phases(program: Program, cells: Cells) -> Iterator[int]:
-    """A phase is announced with its values, so they are no secret."""
+    """A phase is announced with its values, unless they may be secrets."""
     for frame, _ in memory.frames(cells):
         routine = program.image.meanings[cells[frame + Frame.ROUTINE]]
         for index, parameter in enumerate(routine.parameters if routine.form == "phase" else ()):
-            if parameter.type.form == "piece":
+            if parameter.type.form == "piece" and program.knowledge.may_announce(parameter):
                 yield cells[frame + Frame.LOCALS + index]
 
 

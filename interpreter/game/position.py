@@ -14,7 +14,7 @@ from interpreter.engine.machine import at_once, memory
 from interpreter.engine.machine.codes import Outcome, Status
 from interpreter.engine.machine.layout import NOTHING, WAITING, Cell, Code, EventAt, Frame, Log, Piece
 from interpreter.engine.machine.runtime import RUNTIME
-from interpreter.game import failures, inspection, narration, storytelling, views
+from interpreter.game import endings, failures, inspection, narration, storytelling, views
 from interpreter.game.log_reader import seats_in
 from interpreter.game.pointing import pointers
 from interpreter.game.results import Choice, Result, RuleFailure
@@ -233,8 +233,8 @@ class Position:
         reason = f"it passed {cells[Cell.MAX_CHOICES]:,} choices"
         if self.told is not None and not self.picks:
             reason = self.told
-        elif ending := program.image.endings.get(cells[Cell.ENDED_AT]):
-            reason = failures.last_told(program, self.log, seat) if ending.reason else ending.span.text
+        elif cells[Cell.ENDED_AT] in program.image.endings:
+            reason = endings.reason(program, self.log, cells[Cell.ENDED_AT], seat)
         payoffs = {each: cells[Cell.PAYOFFS + each] for each in range(1, program.model.seats + 1)}
         return Result(_OUTCOMES[cells[Cell.OUTCOME]], seats_in(cells[Cell.WINNERS]), payoffs, reason)
 

@@ -85,7 +85,7 @@ class Recorder:
         self._ruleset, self._record = ruleset, memory.zeros(batch.stats_offset(ruleset.program.code, 0))
 
     def before_choice(self, position: Position) -> None:
-        batch.record_choice(position.cells, self._record, 0)
+        batch.record_choice(self._ruleset.program.code, position.cells, self._record, 0)
 
     def finish(self, position: Position, measures: Sequence[str]) -> "array[int]":
         batch.record_result(self._ruleset.program.code, position.cells, self._record, 0)

@@ -5,7 +5,6 @@ import threading
 from array import array
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -14,11 +13,11 @@ import attrs
 from interpreter.diagnostics import Diagnostic, RulesError, Span, UsageError
 from interpreter.engine.compiler.coverage_sites import Site
 from interpreter.engine.compiler.program import Program
-from interpreter.engine.compiler.secret_flow import Secrets, find_secrets
 from interpreter.engine.machine import memory
 from interpreter.engine.machine.layout import Cell
 from interpreter.game.seeds import seed_halves
 from interpreter.language.checker.pipeline import check, check_question
+from interpreter.language.flow.knowledge import Knowledge
 from interpreter.language.model.declarations import Deck, DeckList, Option, Routine, Settings
 from interpreter.language.project.loader import Source
 from interpreter.limits import LARGEST_NUMBER, Limits
@@ -38,7 +37,7 @@ class Ruleset:
             if self._checker.has_errors():
                 raise RulesError(self._checker.diagnostics)
             self.model = self._checker.model
-            self.program = Program(self.model, covered)
+            self.program = Program(self.model, self.knowledge, covered)
         self._empty = memory.new_state(self.program.code, self.program.plan.fixed)
         self._empty[Cell.MAX_STEPS], self._empty[Cell.MAX_DEPTH], self._empty[Cell.MAX_CHOICES] = attrs.astuple(limits)
         self._empty[Cell.EDITION] = settings.edition
@@ -55,10 +54,9 @@ class Ruleset:
         """Its rule files and sheets, and the deck lists that its options are set to."""
         return [*self.source.paths, *(deck.file.resolve() for deck in self.model.deck_lists() if deck.file)]
 
-    @cached_property
-    def secrets(self) -> Secrets:
-        with deep_recursion():
-            return find_secrets(self.model)
+    @property
+    def knowledge(self) -> Knowledge:
+        return self._checker.knowledge
 
     @property
     def size(self) -> int:

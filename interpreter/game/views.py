@@ -1,7 +1,7 @@
 """What one seat knows now, as JSON-ready data. docs/python.md describes its shape."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from interpreter.engine.compiler.program import Program
@@ -14,6 +14,8 @@ from interpreter.game.displays import Shown
 from interpreter.game.inspection import members, sight
 from interpreter.game.log_reader import Namer, Seat, SeenPiece, SeenZone, plain, seats_in
 from interpreter.game.pointing import Pointers
+from interpreter.game.sight import Sight
+from interpreter.language.flow.values import Key
 from interpreter.language.model.declarations import Kind, Routine, Row, Track, Zone
 from interpreter.language.model.types import Type
 
@@ -65,12 +67,18 @@ class _Viewer(Namer):
         self._pointers, self._tidy, self._offered = pointers, tidy, pointers.choices
         self._unseen = program.model.bookkeeping if tidy else set()
         displays, is_over = program.model.displays if work_out else [], cells[Cell.STATUS] == Status.OVER
-        self.shown = Shown(displays, work_out or (lambda *_: NOTHING), self._single, seat, is_over)
+        self.shown = Shown(displays, work_out or (lambda *_: NOTHING), self._single, seat, is_over, self._could_know)
+        seats = [] if seat is None or not displays else [seat] if seat else range(1, program.model.seats + 1)
+        self._sights = [Sight(program, cells, each) for each in seats]
         self._cells, self._code, self._plan = cells, program.code, program.plan
         hosted = [part for part in self._plan.plans if per_of(part) == Per.PIECE]
         self._parts = {
             kind: [p for p in hosted if p.per and p.per.key == kind.type] for kind in program.model.every(Kind)
         }
+
+    def _could_know(self, formula: Routine, keys: Sequence[Key], holder: int) -> bool:
+        secrets = self.program.knowledge.secrets_in(formula, keys) if self._sights else ()
+        return all(sight.knows(secret, holder) for secret in secrets for sight in self._sights)
 
     def heading(self, part: Zone | Track, key: int) -> Data:
         per = per_of(part)

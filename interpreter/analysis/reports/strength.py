@@ -8,11 +8,8 @@ from interpreter.analysis.balance.simulation import Simulation
 from interpreter.analysis.balance.strength import Match, Strength
 from interpreter.analysis.reports.findings import Finding
 from interpreter.analysis.reports.numbers import amount
-from interpreter.analysis.reports.panels import WEAK, place_of
+from interpreter.analysis.reports.panels import WEAK
 from interpreter.bots.names import LEARNED, is_file, needs_training, parse
-from interpreter.bots.players import Named, spec_for
-from interpreter.game.game import model_of
-from interpreter.language.checker.leaks import leak_warnings
 from interpreter.support.english import listed
 
 
@@ -38,11 +35,6 @@ def _on_secrets(run: Simulation) -> Iterator[Finding]:
         headline = f"In {run.tally.blind:,} of {run.games:,} games, a bot had to choose without looking ahead."
         detail = f"It found no guess at the secrets that fitted all it had seen. The plain {LEARNED} bot needs none."
         yield Finding("warning", headline, detail)
-    seating = run.experiment.seatings[0]
-    look_ahead = any(isinstance(each, Named) and spec_for(run.game, each).imagines for each in seating.players)
-    if look_ahead and (leaks := leak_warnings(model_of(run.game))):
-        places = listed([place_of(each.span) for each in leaks], 4)
-        yield Finding("warning", "These bots can see a secret.", f'It is at {places}; "check" says how to keep it.')
 
 
 def _with_learned(command: Sequence[str]) -> list[str]:

@@ -2,13 +2,13 @@
 
 from typing import assert_never
 
-from interpreter.engine.compiler import expressions, facts
+from interpreter.engine.compiler import endings, expressions, facts
 from interpreter.engine.compiler.emitter import Emitter, Label
 from interpreter.engine.compiler.expressions import compute
 from interpreter.engine.compiler.image import Note, Role, shape_of
 from interpreter.engine.compiler.row_inference import possible_rows
 from interpreter.engine.compiler.switches import Optimisation
-from interpreter.engine.machine.codes import Fault, Verdict
+from interpreter.engine.machine.codes import Fault
 from interpreter.engine.machine.instructions import Op
 from interpreter.engine.machine.layout import EMPTY, NOTHING, Cell, Frame
 from interpreter.engine.machine.seats import RETURNS, SITS_OUT
@@ -16,11 +16,6 @@ from interpreter.language.model import nodes
 from interpreter.language.model.declarations import Track, Zone
 from interpreter.language.model.nodes import Apply, Const, Expr, Local, Operator, Read, Text, ZoneOrTrack
 from interpreter.language.model.types import NUMBER, Type, group_of
-
-_VERDICTS = {
-    "wins": Verdict.WINS, "loses": Verdict.LOSES, "tie": Verdict.TIE,
-    "everyone wins": Verdict.ALL_WIN, "everyone loses": Verdict.ALL_LOSE,
-}  # fmt: skip
 
 
 def act(out: Emitter, node: nodes.Action) -> None:
@@ -34,7 +29,7 @@ def act(out: Emitter, node: nodes.Action) -> None:
             out.emit(span, Op.SET_OWNER, compute(out, node.piece), compute(out, node.owner))
         case nodes.Move():
             pieces = expressions.simplified(out, node.pieces)
-            op, rows = Op.MOVE, possible_rows(out, node.pieces)
+            op, rows = Op.MOVE, possible_rows(out, node)
             if isinstance(pieces, Apply) and pieces.operator is Operator.SINGLE:
                 op, pieces = Op.MOVE_ONE, pieces.operands[0]
             moving = compute(out, pieces)
@@ -61,8 +56,7 @@ def act(out: Emitter, node: nodes.Action) -> None:
         case nodes.Expect():
             _expect(out, node)
         case nodes.Ending():
-            out.emit(span, Op.END, _VERDICTS[node.verb], seats(out, node.players), tell(out, "reason", node.reason))
-            out.note_ending(node)
+            endings.end(out, node, seats(out, node.players))
         case nodes.Cue():
             for label in node.labels:
                 out.emit(label.span, Op.CUE, image.note(Note("cue", (node.verb, label.value))))

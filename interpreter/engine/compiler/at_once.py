@@ -13,6 +13,7 @@ import attrs
 from interpreter.diagnostics import Span
 from interpreter.engine.compiler import choices, coverage, expressions, joint_actions, statements
 from interpreter.engine.compiler.emitter import Emitter, Label
+from interpreter.engine.compiler.same_picks import SamePicks
 from interpreter.engine.machine.instructions import Op
 from interpreter.engine.machine.layout import EMPTY, NOTHING, Fate
 from interpreter.language.model import nodes
@@ -51,9 +52,12 @@ def loop(out: Emitter, node: Loop) -> None:
     players = out.result(span, Op.DISTINCT, expressions.compute(out, node.operand))
     out.emit(span, Op.WITHOUT, players, players, out.result(span, Op.LIST, 1, out.constant(NOTHING)))
     passes = [_new_pass(out, node, players, place) for place in range(1, out.image.model.seats + 1)]
+    same_picks = SamePicks(node, own, list(passes[0].locals))
     writer, outer = _Writer(out, own, passes), (out.in_menu, out.reserved, dict(out.registers))
     out.in_menu = True  # so that no hook adds entries
-    writer.ask_all(node, players)
+    writer.ask_all(node, players, same_picks.holders)
+    if same_picks.taken and out.image.model.edition >= 3:
+        writer.share(span, same_picks)
     # While one player's line runs a rule that asks, the picks of the others are still to be used.
     picked = [local for local in passes[0].locals if out.unit.copies.fate(local) != Fate.READ]
     with _singling_out(out, passes, picked):
@@ -108,7 +112,8 @@ class _Writer:
         self._out.reserved = each.locals
         self._out.registers.update(each.locals)
 
-    def ask_all(self, node: Loop, players: int) -> None:
+    def ask_all(self, node: Loop, players: int, holders: Sequence[Local]) -> None:
+        """A bot's world makes a pass again, and the `holders` must not keep its real picks."""
         out, span, first = self._out, node.span, Label()
         out.is_veiled = asks(node)
         if out.is_veiled:
@@ -125,6 +130,8 @@ class _Writer:
             out.emit(span, Op.COPY, each.is_in, out.constant(1))
             for register in each.arms.values():
                 out.emit(span, Op.COPY, register, out.constant(_NO_ARM))
+            for local in holders:
+                out.emit(span, Op.COPY, each.locals[local], out.constant(EMPTY if local.type.is_group else NOTHING))
             out.loops.append((skipped, skipped))
             self._ask(node.body, each)
             out.loops.pop()
@@ -136,6 +143,15 @@ class _Writer:
         if out.is_veiled:
             out.emit(span, Op.END_AT_ONCE, first)
         out.is_veiled = False
+
+    def share(self, span: Span, same_picks: SamePicks) -> None:
+        out = self._out
+        with out.scope():
+            claimed = out.result(span, Op.COPY, out.constant(EMPTY))
+            for each in self._passes:
+                with self._only_for(each, span, None):
+                    same_picks.share(out, each.player, claimed)
+        out.keep(span)
 
     def _ask(self, lines: Block, each: _Pass) -> None:
         out, end = self._out, self._first_act(lines)

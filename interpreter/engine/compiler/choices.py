@@ -7,7 +7,7 @@ from interpreter.engine.compiler import actions, coverage, expressions, facts, h
 from interpreter.engine.compiler.emitter import Emitter, Label
 from interpreter.engine.compiler.image import EntryLabel, stream_key
 from interpreter.engine.compiler.switches import Optimisation
-from interpreter.engine.machine.codes import Fault, Offering
+from interpreter.engine.machine.codes import Doubt, Fault, Offering
 from interpreter.engine.machine.instructions import Op
 from interpreter.engine.machine.layout import CHANCE, EMPTY, EVERYTHING, NOTHING, Entry, Frame, Offer
 from interpreter.language.model import nodes
@@ -32,7 +32,7 @@ def choose(out: Emitter, node: Choose) -> None:
         _choose_tuple(out, node)
         return
     span, local = node.span, out.registers[node.local]
-    offered = EntryLabel("", node.source.type.member, node.local.name, out.routine.name)
+    offered = EntryLabel("", node.source.type.member, *_names(out, node, node.local.name))
     form = Entry.ONE if node.most is None else Entry.SEVERAL
     entry = out.image.entry(offered, out.unit.copies.fate(node.local), form=form)
     out.sources[node.local] = node.source
@@ -50,9 +50,15 @@ def choose(out: Emitter, node: Choose) -> None:
     out.place(done)
 
 
+def _names(out: Emitter, line: Choose | Menu, local: str) -> tuple[str, str]:
+    """What the log and the learned bot call the value and the rule. Neither may tell which of several lines asks."""
+    rule, keeps_name = out.unit.knowledge.guise(line) or (out.routine.name, True)
+    return local * keeps_name, rule
+
+
 def _choose_tuple(out: Emitter, node: Choose) -> None:
     span, restart, none, done = node.span, out.place(Label()), Label(), Label()
-    offers = [_tuples(out, "", node.parts, None, Entry.ONE)] + [_plain(out, "Pass", out.constant(1))] * node.may
+    offers = [_tuples(out, node, "", node.parts, None, Entry.ONE)] + [_plain(out, "Pass", out.constant(1))] * node.may
     picked = _ask(out, span, node.chooser, node.local, offers, restart, none)
     out.emit(span, Op.JUMP_UNEQUAL, picked + Offer.ENTRY, out.constant(offers[0][0]), none)
     _take_tuple(out, span, node.chooser, node.parts, picked)
@@ -63,10 +69,12 @@ def _choose_tuple(out: Emitter, node: Choose) -> None:
     out.place(done)
 
 
-def _tuples(out: Emitter, label: str, parts: Sequence[Part], condition: Expr | None, form: int) -> Offered:
-    types, name = tuple((part.word, part.local.type) for part in parts), parts[0].local.name
+def _tuples(
+    out: Emitter, line: Choose | Menu, label: str, parts: Sequence[Part], condition: Expr | None, form: int
+) -> Offered:
+    types, names = tuple((part.word, part.local.type) for part in parts), _names(out, line, parts[0].local.name)
     fates = [out.unit.copies.fate(part.local) for part in parts]
-    entry = out.image.entry(EntryLabel(label, None, name, out.routine.name, types), form=form, fates=fates)
+    entry = out.image.entry(EntryLabel(label, None, *names, types), form=form, fates=fates)
     found, absent = out.result(parts[0].span, Op.COPY, out.constant(EMPTY)), Label()
     if condition:
         expressions.branch(out, condition, False, absent)
@@ -104,10 +112,10 @@ def menu(out: Emitter, node: Menu, write_body: Callable[[nodes.Entry], None] | N
     offers: list[Offered] = []
     for entry in node.entries:
         if is_compound(entry.parts):
-            offers.append(_tuples(out, entry.label, entry.parts, entry.condition, Entry.IN_MENU))
+            offers.append(_tuples(out, node, entry.label, entry.parts, entry.condition, Entry.IN_MENU))
             continue
         local = entry.local
-        offered = EntryLabel(entry.label, local.type if local else None, routine=out.routine.name)
+        offered = EntryLabel(entry.label, local.type if local else None, *_names(out, node, ""))
         address = image.entry(offered, out.unit.copies.fate(local))
         if entry.source is None:
             holds = expressions.compute(out, entry.condition) if entry.condition else out.constant(1)
@@ -193,8 +201,10 @@ def await_pick(
     actions.tell(out, "question", chooser.asking)
     name = local.name if local else ""
     stream = (0, 0) if chooser.player else (stream_key(name), out.unit.plan.counters[name])
+    knowledge = out.unit.knowledge
+    doubt = Doubt.SECRET if knowledge.has_secrets_at(span) else Doubt.ORDER if knowledge.is_stacked else Doubt.NAMES
     picked = out.register(Offer.SOURCE + 1 + has_tuples)
-    out.emit(span, Op.ASK, picked, audience, restart, *stream, out.is_veiled, has_tuples)
+    out.emit(span, Op.ASK, picked, audience, restart, *stream, out.is_veiled, has_tuples, doubt)
     return picked
 
 

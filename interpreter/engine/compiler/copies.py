@@ -3,10 +3,12 @@
 from collections.abc import Hashable, Iterable
 
 from interpreter.engine.compiler.local_uses import LocalUses
-from interpreter.engine.compiler.piece_flow import PieceFlow, Use, callees, has_pieces, is_open, is_private
-from interpreter.engine.compiler.secret_holders import SecretHolders, named_by
 from interpreter.engine.machine.layout import Fate, Held, Ordering
+from interpreter.language.flow.knowledge import Knowledge
+from interpreter.language.flow.piece_flow import PieceFlow, Use, has_pieces, is_open, is_private
+from interpreter.language.flow.secret_holders import SecretHolders, named_by
 from interpreter.language.model import nodes
+from interpreter.language.model.calls import callees
 from interpreter.language.model.declarations import Model, Routine, Track, Zone
 from interpreter.language.model.nodes import (
     Apply,
@@ -31,7 +33,8 @@ _CHOOSING = (Choose, Menu, nodes.Run, nodes.Shuffle)
 
 
 class Copies:
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, knowledge: Knowledge) -> None:
+        self._knowledge = knowledge
         self._model, self._flow = model, PieceFlow(model.every(Zone), model.seats)
         self._held: dict[Stmt | Routine, Locals] = {}
         self._refills = any(zone.refill for zone in model.every(Zone))  # so that a draw may shuffle
@@ -190,10 +193,11 @@ class Copies:
         hooking = [zone for active in actives.values() for zone in active.zones]
         held = (live for during, live in self._held.items() if not isinstance(during, nodes.Draw))  # no player chooses
         holders = {*filter(is_private, model.every(Track)), *self._secret}.union(*held)
+        face_down = self._knowledge.traffic.face_down if model.edition >= 3 else set()
         found: dict[int, Iterable[Hashable]] = {
             Ordering.FELT: flow.order_sources(Use.POSITION, Use.SEQUENCE, *shown, *hooking, through_zones=True),
             Ordering.READ: flow.order_sources(Use.POSITION, *shown),
-            Ordering.SECRET: SecretHolders(flow, self._secret).zones(holders),
+            Ordering.SECRET: SecretHolders(flow, self._secret, face_down).zones(holders),
         }
         return {zone: order for order, zones in found.items() for zone in zones if isinstance(zone, Zone)}
 

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from interpreter.diagnostics import Span
-from interpreter.language.model.declarations import Hook, Kind, Model, Routine, Row, Strategy, reached
+from interpreter.language.model.calls import reached
+from interpreter.language.model.declarations import Hook, Kind, Model, Routine, Row, Strategy
 from interpreter.language.model.nodes import Choose, Ending, Entry, Give, Local, Menu, Stmt, declared_by, statements_in
 
 Sort = Literal["line", "entry", "card", "hook", "ending"]

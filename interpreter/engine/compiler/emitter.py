@@ -16,6 +16,7 @@ from interpreter.engine.compiler.state_plan import Plan
 from interpreter.engine.compiler.switches import Optimisation
 from interpreter.engine.machine.instructions import Op, Trait
 from interpreter.engine.machine.layout import Frame, Held
+from interpreter.language.flow.knowledge import Knowledge
 from interpreter.language.model.declarations import Routine
 from interpreter.language.model.nodes import Ending, Expr, Local
 from interpreter.language.model.types import Type
@@ -37,6 +38,8 @@ class Unit:
     image: Image
     plan: Plan
     always: Routine | None
+    turn: Routine | None  # each run of it is a turn; without one, each pass of `take turns` is
+    knowledge: Knowledge
     copies: Copies
     on: Optimisation
     optimizer: Optimizer

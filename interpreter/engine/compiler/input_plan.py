@@ -11,7 +11,8 @@ from interpreter.engine.machine.instructions import Op
 from interpreter.engine.machine.layout import Code, Entry, Part, Per
 from interpreter.engine.machine.network.keys import root_of
 from interpreter.engine.machine.network.layout import ONE, Coding, Plan, RowPlan
-from interpreter.language.model.declarations import Container, Field, Kind, Model, Routine, Row, Track, Zone, reached
+from interpreter.language.model.calls import reached
+from interpreter.language.model.declarations import Container, Field, Kind, Model, Routine, Row, Track, Zone
 from interpreter.language.model.types import FLAG, NUMBER, Type
 
 _CODINGS = {"number": Coding.NUMBER, "player": Coding.PLAYER, "piece": Coding.PIECE, "zone": Coding.ZONE}

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 
 import attrs
 
-from interpreter.engine.compiler import actions, coverage, expressions, statements
+from interpreter.engine.compiler import actions, coverage, endings, expressions, statements
 from interpreter.engine.compiler.emitter import Emitter, Label
 from interpreter.engine.compiler.row_inference import possible_rows
-from interpreter.engine.machine.codes import Fault, Verdict
+from interpreter.engine.machine.codes import Fault
 from interpreter.engine.machine.instructions import Op
 from interpreter.engine.machine.layout import EMPTY
 from interpreter.engine.machine.pieces import LANDS, LEAVES
@@ -23,18 +23,15 @@ def write(out: Emitter, lines: Sequence[Stmt], players: Players) -> None:
     """Each stage goes by player and not by line, or the order of the log would tell who took which secret entry."""
     joint = [line for line in lines if _operands(out, line)]
     held = _work_out(out, joint, players)
-    endings = {
-        verdict: [line for line in joint if isinstance(line, nodes.Ending) and line.verb == verb]
-        for verb, verdict in (("loses", Verdict.LOSES), ("wins", Verdict.WINS))
-    }
-    seats = {verdict: _seats(out, held, each) for verdict, each in endings.items() if each}
+    alike = ([line for line in joint if isinstance(line, nodes.Ending) and line.verb == x] for x in ("loses", "wins"))
+    ended = [(each, _seats(out, held, each)) for each in alike if each]
     _move(out, [line for line in joint if isinstance(line, nodes.Move | nodes.Draw)], held, players)
     for place, line in players([line for line in joint if isinstance(line, nodes.Store | nodes.SetOwner)]):
         _change(out, line, held[place, line])
     for _, line in players([line for line in lines if line not in joint]):
         statements.block(out, (line,))
-    for verdict, mask in seats.items():
-        _end(out, verdict, mask, players(endings[verdict]))
+    for each, seats in ended:
+        _end(out, seats, players(each))
 
 
 def _operands(out: Emitter, line: Stmt) -> tuple[Expr, ...]:
@@ -99,7 +96,7 @@ def _move(out: Emitter, lines: Sequence[nodes.Move | nodes.Draw], held: Register
     def move(place: int, line: Stmt, half: int) -> None:
         group, zone, *origin = held[place, line]
         if isinstance(line, nodes.Move):
-            manner = line.bottom, line.face_down, possible_rows(out, line.pieces)
+            manner = line.bottom, line.face_down, possible_rows(out, line)
             out.emit(line.span, Op.HALF_MOVE, group, zone, *manner, half)
         elif isinstance(line, nodes.Draw):
             if half == LEAVES:
@@ -141,12 +138,11 @@ def _change(out: Emitter, line: Stmt, registers: Sequence[int]) -> None:
         actions.act(out, nodes.Store(span, track, new))
 
 
-def _end(out: Emitter, verdict: int, seats: int, players: Iterator[tuple[int, Stmt]]) -> None:
+def _end(out: Emitter, seats: int, players: Iterator[tuple[int, Stmt]]) -> None:
     """They win or lose together, for the reason of the first of them."""
     done = Label()
     for _, line in players:
         assert isinstance(line, nodes.Ending)
-        out.emit(line.span, Op.END, verdict, seats, actions.tell(out, "reason", line.reason))
-        out.note_ending(line)
+        endings.end(out, line, seats, is_joint=True)
         out.emit(line.span, Op.JUMP, done)
     out.place(done)

@@ -5,7 +5,7 @@ from collections.abc import Hashable
 
 import attrs
 
-from interpreter.engine.compiler.piece_flow import PieceFlow
+from interpreter.language.flow.piece_flow import PieceFlow
 from interpreter.language.model import nodes
 from interpreter.language.model.nodes import Block, Choose, Local, Menu, Stmt, blocks_of, declared_by
 

@@ -22,7 +22,7 @@ def apply(out: Emitter, node: Apply, register: int) -> None:
     match operator:
         case (  # These have an instruction of the same name.
             Operator.ADD | Operator.SUBTRACT | Operator.MULTIPLY | Operator.DIVIDE | Operator.MODULO | Operator.RANGE
-            | Operator.WITHOUT | Operator.SINGLE | Operator.SAME | Operator.POSITION | Operator.SUBSETS
+            | Operator.WITHOUT | Operator.SINGLE | Operator.SAME | Operator.POSITION
             | Operator.HOLDER | Operator.HOST | Operator.KNOWS
         ):  # fmt: skip
             emit(Op[operator.name])
@@ -35,6 +35,9 @@ def apply(out: Emitter, node: Apply, register: int) -> None:
             expressions.test(out, node, True, done)
             out.emit(span, Op.COPY, register, out.constant(0))
             out.place(done)
+        case Operator.SUBSETS:
+            group, *sizes = (expressions.operand(out, each) for each in operands)
+            out.emit(span, Op.SUBSETS, register, group, sizes[0], sizes[-1])
         case Operator.JOIN:
             parts = [part for each in operands for part in groups.parts(out, each)]
             out.emit(span, Op.JOIN, register, len(parts), *parts)

@@ -13,12 +13,15 @@ from interpreter.engine.compiler.state_plan import Plan
 from interpreter.engine.compiler.switches import ALL, Optimisation, switched_on
 from interpreter.engine.machine.instructions import Op
 from interpreter.engine.machine.layout import Cell, Code, Frame, ZonePlan
+from interpreter.language.flow.knowledge import Knowledge
+from interpreter.language.model.calls import reached
 from interpreter.language.model.declarations import Deck, Model, Routine
+from interpreter.language.model.nodes import Loop, statements_in
 
 
 class Program:
-    def __init__(self, model: Model, covered: bool = False) -> None:
-        self.model = model
+    def __init__(self, model: Model, knowledge: Knowledge, covered: bool = False) -> None:
+        self.model, self.knowledge = model, knowledge
         self.rows = list(model.rows.values())
         self.image = Image(model)
         self.plan = Plan(self.image, all_sites(model) if covered else ())
@@ -27,7 +30,9 @@ class Program:
         on = switched_on()
         optimizer = Optimizer(on, covered)
         optimizers = optimizer, Optimizer(on, covered, optimizer), optimizer if on == ALL else Optimizer(ALL, covered)
-        self._unit = Unit(self.image, self.plan, all_lines, Copies(model), on, *optimizers)
+        turn, has_turns = _turns(model)
+        self._unit = Unit(self.image, self.plan, all_lines, turn, knowledge, Copies(model, knowledge), on, *optimizers)
+        self.image.words[Code.COUNTS_TURNS] = has_turns
         self.image.words[Code.MERGES_RUNS] = int(Optimisation.COPIES in on)
         if Optimisation.ALWAYS in on:
             self._unit.always_bits.update(always.watch(model, self.plan, self.image.words))
@@ -99,3 +104,12 @@ class Program:
         out.emit(span, Op.GAME_OVER)
         start = image.words[Code.FINISH] = out.finish()
         self.leaving = start + leaving.at
+
+
+def _turns(model: Model) -> tuple[Routine | None, bool]:
+    """The rule or phase that is called "turn"; and whether the game has turns, by that or by `take turns`."""
+    played = reached([model.play], through_hooks=True)
+    named = (each for each in model.every(Routine) if each.name.lower() == "turn" and each.form != "formula")
+    turn = next((each for each in named if each in played), None)
+    lines = (line for each in played for line in statements_in(each.body))
+    return turn, bool(turn) or any(isinstance(line, Loop) and line.form == "turns" for line in lines)

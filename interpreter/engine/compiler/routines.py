@@ -1,6 +1,16 @@
 """Compiles a whole routine: its body, with its hooks round it; or, for a hook, the tests that come before its body."""
 
-from interpreter.engine.compiler import actions, coverage, expressions, facts, groups, hooks, statements, tuples
+from interpreter.engine.compiler import (
+    actions,
+    coverage,
+    endings,
+    expressions,
+    facts,
+    groups,
+    hooks,
+    statements,
+    tuples,
+)
 from interpreter.engine.compiler.always import ALWAYS_DUE
 from interpreter.engine.compiler.emitter import Emitter, Label, Unit
 from interpreter.engine.compiler.image import EntryLabel
@@ -89,7 +99,7 @@ def _rule(out: Emitter, landing: Label) -> None:
     afterwards = hooks.hooked(out, "after")
     # `end` lands on the `after` hooks, unless it comes from one of them or from an `instead`.
     after_is_due = out.result(span, Op.COPY, out.constant(0)) if afterwards else None
-    earlier = None
+    earlier, losing = None, endings.losing_now(out, span) if rule.cuts_loops_short else 0
     if rule.form == "rule" and any(hook.is_carried for hook in afterwards):
         earlier = out.result(span, Op.COPY, out.constant(EMPTY))
         out.hold(earlier, group_of(NUMBER))
@@ -100,8 +110,10 @@ def _rule(out: Emitter, landing: Label) -> None:
         hooks.replace(out, "instead", Frame.SCRATCH, leaving)
     if after_is_due:
         out.emit(span, Op.COPY, after_is_due, out.constant(1))
+    if rule is out.unit.turn:
+        out.emit(span, Op.BEGIN_TURN)
     if rule.form == "phase":
-        actions.tell(out, "phase", _announcement(rule))
+        actions.tell(out, "phase", _announcement(out, rule))
     with out.singling_out(out.unit.copies.held(rule)):
         hooks.run(out, "before")
     if earlier:
@@ -115,6 +127,8 @@ def _rule(out: Emitter, landing: Label) -> None:
     if rule.form == "play":
         out.emit(span, Op.FAIL, Fault.NO_RESULT, out.constant(0))
     out.place(landing)
+    if losing:
+        out.emit(span, Op.END_LOSING, losing)
     if after_is_due:
         out.emit(span, Op.JUMP_EQUAL, after_is_due, out.constant(0), leaving)
         if memories and hooks.hooked(out, "before"):
@@ -129,10 +143,10 @@ def _rule(out: Emitter, landing: Label) -> None:
     out.emit(span, Op.RETURN, out.constant(0))
 
 
-def _announcement(phase: Routine) -> Text:
+def _announcement(out: Emitter, phase: Routine) -> Text:
     title = phase.name.replace("_", " ")
     parts: list[str | Read] = [title[0].upper() + title[1:]]
-    for index, parameter in enumerate(phase.parameters):
+    for index, parameter in enumerate(filter(out.unit.knowledge.may_announce, phase.parameters)):
         # A bare number says little without its name.
         named = f"{parameter.name} " if parameter.type.form in ("number", "flag") and len(phase.parameters) > 1 else ""
         parts += (f"{', ' if index else ': '}{named}", Read(phase.span, parameter.type, parameter))

@@ -4,7 +4,7 @@ After `move deck where it.type is field to …`, all know that only Fields went 
 """
 
 from interpreter.engine.compiler.emitter import Emitter
-from interpreter.language.model.nodes import Aggregate, Apply, Column, Expr, Let, Local, Lookup, Operator, Read
+from interpreter.language.model.nodes import Aggregate, Apply, Column, Expr, Let, Local, Lookup, Move, Operator, Read
 
 Rows = frozenset[int] | None  # None: any
 
@@ -15,10 +15,12 @@ _SOME_OF_FIRST = {
 _DEEPEST = 8
 
 
-def possible_rows(out: Emitter, pieces: Expr) -> int:
-    """A table with 1 for each row that these pieces can have; or 0 if the rules do not say."""
-    rows = _rows(out, out.unit.inferrer.simplify(pieces, {}), 0)
-    return 0 if rows is None else out.image.once(rows, lambda: out.image.table(Column(dict.fromkeys(rows, 1))))
+def possible_rows(out: Emitter, move: Move) -> int:
+    """A table with 1 for each row that its pieces can have; or 0 if the rules do not say, or not to everyone."""
+    rows = _rows(out, out.unit.inferrer.simplify(move.pieces, {}), 0)
+    if rows is None or out.unit.knowledge.may_be_covert(move):
+        return 0
+    return out.image.once(rows, lambda: out.image.table(Column(dict.fromkeys(rows, 1))))
 
 
 def _rows(out: Emitter, node: Expr, depth: int) -> Rows:

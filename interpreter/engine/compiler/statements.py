@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from interpreter.diagnostics import Span
-from interpreter.engine.compiler import actions, at_once, choices, coverage, expressions
+from interpreter.engine.compiler import actions, at_once, choices, coverage, endings, expressions
 from interpreter.engine.compiler.emitter import Emitter, Label
 from interpreter.engine.machine.instructions import Op
-from interpreter.engine.machine.layout import NOTHING, Frame
+from interpreter.engine.machine.layout import NOTHING, Cell, Frame
 from interpreter.language.model import nodes
-from interpreter.language.model.nodes import Apply, Bind, Block, Choose, Const, Local, Loop, Operator, Stmt
+from interpreter.language.model.nodes import Aggregate, Apply, Bind, Block, Choose, Const, Local, Loop, Operator, Stmt
 from interpreter.language.model.types import NUMBER
 
 _ONE_INSTRUCTION = (Operator.ADD, Operator.SUBTRACT, Operator.JOIN, Operator.WITHOUT)
@@ -46,10 +46,9 @@ def _statement(out: Emitter, node: Stmt) -> None:
             _bind(out, node)
         case nodes.Branch():
             _branch(out, node)
-        case Loop(form="at once"):
-            at_once.loop(out, node)
         case Loop():
-            _loop(out, node)
+            with endings.losing_together(out, node.span, node.loses_together):
+                (at_once.loop if node.form == "at once" else _loop)(out, node)
         case nodes.Give():
             _give(out, node)
         case Choose():
@@ -143,6 +142,8 @@ def _loop(out: Emitter, node: Loop) -> None:
         out.place(top)
         _body(out, node, counter, done)
         out.emit(span, Op.COUNT_UP, counter, last, top)
+    elif isinstance(given, Aggregate) and node in out.unit.knowledge.findings.retested:
+        _retested(out, node, given, done)
     else:
         group, member, index = expressions.snapshot(out, given, out.register()), out.register(), out.register()
         out.hold(group, given.type)
@@ -155,6 +156,29 @@ def _loop(out: Emitter, node: Loop) -> None:
     out.place(done)
 
 
+def _retested(out: Emitter, node: Loop, chosen: Aggregate, done: Label) -> None:
+    """Who passed a secret test would tell a bot about their hands, so in its worlds each is tested afresh."""
+    span, top, passed, afresh, runs = node.span, Label(), Label(), Label(), Label()
+    group, passing = (expressions.snapshot(out, each, out.register()) for each in (chosen.source, chosen))
+    redeals, member, index = out.result(span, Op.LOAD, out.constant(Cell.REDEALS)), out.register(), out.register()
+    for register in (group, passing):
+        out.hold(register, chosen.type)
+    out.keep(span)
+    out.emit(span, Op.ENTER, member, group, index, out.register(), done)
+    out.place(top)
+    out.emit(span, Op.JUMP_UNEQUAL, out.result(span, Op.LOAD, out.constant(Cell.REDEALS)), redeals, afresh)
+    out.emit(span, Op.JUMP_EQUAL, out.result(span, Op.POSITION, passing, member), out.constant(0), passed)
+    out.emit(span, Op.JUMP, runs)
+    out.place(afresh)
+    out.registers[chosen.member] = member
+    expressions.branch(out, chosen.body, False, passed)
+    out.place(runs)
+    _body(out, node, member, done)
+    out.place(passed)
+    out.release(span)
+    out.emit(span, Op.NEXT, member, group, index, top)
+
+
 def _take_turns(out: Emitter, node: Loop) -> None:
     span, top, done = node.span, Label(), Label()
     outer = out.result(span, Op.COPY, Frame.TURN)
@@ -163,6 +187,9 @@ def _take_turns(out: Emitter, node: Loop) -> None:
     out.place(top)
     out.emit(span, Op.JUMP_EQUAL, player, out.constant(NOTHING), done)
     out.emit(span, Op.COPY, Frame.TURN, player)
+    if out.unit.turn is None:
+        with out.unless(span, Op.JUMP_UNEQUAL, outer, out.constant(NOTHING)):  # turns within a turn do not count
+            out.emit(span, Op.BEGIN_TURN)
     _body(out, node, player, done)
     out.emit(span, Op.NEIGHBOUR, player, player, 1)
     out.emit(span, Op.LOOP, top)

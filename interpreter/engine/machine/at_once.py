@@ -4,11 +4,13 @@ So the passes may come in any order. In a world that a seat imagines, the others
 """
 
 from interpreter.engine.machine.accessors import has_seat, seat_bit
-from interpreter.engine.machine.basics import value
+from interpreter.engine.machine.basics import cut, new_group, spend, value
 from interpreter.engine.machine.codes import Event
 from interpreter.engine.machine.events import begin, finish, log_room, recording
+from interpreter.engine.machine.groups import position_in
 from interpreter.engine.machine.instructions import Op, instruction
 from interpreter.engine.machine.layout import STOP, Cell, EventAt, Frame
+from interpreter.engine.machine.lookalikes import interchangeable
 from interpreter.engine.machine.subset import Cells, helper
 
 
@@ -39,6 +41,40 @@ def end_at_once(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
         finish(log, begin(log, Event.UNVEILED, pc))
     cells[Cell.AT_ONCE] = cells[Cell.PASS] = cells[Cell.CHOICES_BEFORE] = cells[Cell.CHOICES_BEFORE_PASS] = 0
     return pc + 2
+
+
+@helper
+def _spare_copy(code: Cells, cells: Cells, piece: int, offered: int, claimed: int, wanted: int, given: int) -> int:
+    """The piece itself, if there is none."""
+    for i in range(1, cells[offered] + 1 if position_in(cells, offered, piece) != 0 else 0):
+        other = cells[offered + i]
+        if other >= 0 and interchangeable(code, cells, piece, other):
+            is_spoken_for = position_in(cells, claimed, other) + position_in(cells, wanted, other) != 0
+            if not is_spoken_for and position_in(cells, given, other) == 0:
+                return other
+    return piece
+
+
+@instruction(Op.STAND_INS)
+def stand_ins(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
+    pieces, wanted = value(code, cells, pc + 2), value(code, cells, pc + 4)
+    offered, claimed = value(code, cells, pc + 5), value(code, cells, pc + 6)
+    work = cells[wanted] * cells[offered] * (1 + cells[claimed] + cells[wanted])
+    group = new_group(cells, pc, cells[pieces] + 1 + cells[wanted]) if spend(cells, pc, work // 8) else STOP
+    if group == STOP:
+        return STOP
+    given = group + cells[pieces] + 1  # for each of the wanted
+    cells[given], cells[Cell.PLAYER] = 0, value(code, cells, pc + 3)
+    for i in range(1, cells[wanted] + 1):
+        piece = cells[wanted + i]
+        if piece >= 0 and position_in(cells, claimed, piece) != 0:
+            piece = _spare_copy(code, cells, piece, offered, claimed, wanted, given)
+        cells[given], cells[given + i] = i, piece
+    for i in range(1, cells[pieces] + 1):
+        place = position_in(cells, wanted, cells[pieces + i])
+        cells[group + i] = cells[given + place] if place != 0 else cells[pieces + i]
+    cut(code, cells, pc, group, cells[pieces])
+    return pc + 7
 
 
 @helper

@@ -6,7 +6,7 @@ from interpreter.engine.machine.basics import copy_cells
 from interpreter.engine.machine.bots.determinize import begin_dealing, deal
 from interpreter.engine.machine.bots.picks import bot_stream, decide
 from interpreter.engine.machine.bots.rollouts import NEEDS_ROOM, evaluate
-from interpreter.engine.machine.bots.workspace import Arrays, Belief, Bot, Work
+from interpreter.engine.machine.bots.workspace import GUESS_CELLS, REDEAL, Arrays, Belief, Bot, Work
 from interpreter.engine.machine.card_stats import update_stats
 from interpreter.engine.machine.chance import signed
 from interpreter.engine.machine.codes import Status
@@ -61,8 +61,8 @@ class Record:
     CHOICES = 3
     STOPPED_AT = 4  # the instruction that ended it, or that failed
     FIRST_PLAYER = 5
-    TURNS = 6  # runs of choices by one player
-    LAST_PLAYER = 7
+    TURNS = 6  # as the rules count them; if they have none, runs of choices by one player
+    LAST_TURN = 7  # at the last choice: the turns so far, or else the player
     OFFERED = 8  # over all its choices
     BLIND = 9  # choices for which a bot found no world that fitted what it had seen
     TRIED = 10  # whether its trial bit
@@ -76,11 +76,12 @@ def stats_offset(code: Cells, measures: int) -> int:
 
 
 @helper
-def record_choice(cells: Cells, records: Cells, record: int) -> bool:
-    """Counts the choice that is about to be made. True if it begins a turn."""
-    begins = records[record + Record.LAST_PLAYER] != cells[Cell.PLAYER]
+def record_choice(code: Cells, cells: Cells, records: Cells, record: int) -> bool:
+    """Counts the choice that is about to be made. True if it is the first of a turn."""
+    turn = cells[Cell.TURNS] if code[Code.COUNTS_TURNS] != 0 else cells[Cell.PLAYER]
+    begins = records[record + Record.LAST_TURN] != turn
     records[record + Record.TURNS] += int(begins)
-    records[record + Record.LAST_PLAYER] = cells[Cell.PLAYER]
+    records[record + Record.LAST_TURN] = turn
     records[record + Record.OFFERED] = min(records[record + Record.OFFERED] + offer_count(cells), limits.LARGEST_NUMBER)
     return begins
 
@@ -92,6 +93,8 @@ def record_result(code: Cells, cells: Cells, records: Cells, record: int) -> Non
     records[record + Record.WINNERS] = cells[Cell.WINNERS]
     records[record + Record.CHOICES] = cells[Cell.CHOICES]
     records[record + Record.STOPPED_AT] = cells[Cell.ENDED_AT] if cells[Cell.STATUS] == Status.OVER else cells[Cell.PC]
+    if code[Code.COUNTS_TURNS] != 0:
+        records[record + Record.TURNS] = cells[Cell.TURNS]
     records[record + Record.FIRST_PLAYER] = cells[Cell.FIRST_PLAYER]
     records[record + Record.TRIED] = int(cells[Cell.TRIAL_FROM] != 0)
     for i in range(code[Code.SEATS]):
@@ -146,7 +149,7 @@ def work(
     network = NetworkArrays(plan, networks, memories, buffer, samples, masked, imagined, imagined_log)
     rng = bot_stream(job[Job.FIRST], job[Job.SEED_HIGH])
     if job[Job.TASK] == RESAMPLE:
-        begin_dealing(workspace, 0, job[Job.SEAT], False)
+        begin_dealing(workspace, 0, job[Job.SEAT], False, workspace[Work.DOUBT])
         return 0 if deal(arrays, rng) else ROLLOUT_NEEDS_ROOM
     playing = job[Job.TASK] == PLAY
     stats = stats_offset(code, job[Job.MEASURES])
@@ -161,6 +164,9 @@ def work(
             for belief in range(code[Code.SEATS] if job[Job.BELIEF_SIZE] > 0 else 0):
                 for cell in range(Belief.TOKENS):
                     beliefs[belief * job[Job.BELIEF_SIZE] + cell] = 0
+                    beliefs[
+                        belief * job[Job.BELIEF_SIZE] + GUESS_CELLS * int(workspace[Work.RERUNS] != REDEAL) + cell
+                    ] = 0
             if memories[Memory.EACH] > 0:
                 forget_all(code, memories)
             copy_cells(samples, Samples.END, Samples.SETTLED, 3)
@@ -186,7 +192,7 @@ def work(
             is_rated = samples[Samples.END] > sample and samples[Samples.STANDING] != 0
             if is_rated and not note_standing(code, cells, no_log, samples, sample):
                 return GAME_NEEDS_ROOM
-            standing = job[Job.STANDING] if record_choice(cells, records, record) else 0
+            standing = job[Job.STANDING] if record_choice(code, cells, records, record) else 0
             if job[Job.STATS] > 0 and not update_stats(code, cells, no_log, records, record + stats, standing, pick):
                 return GAME_NEEDS_ROOM
             count_steps(samples, cells[Cell.STEPS])

@@ -154,7 +154,7 @@ def ask(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     cells[Cell.MOMENT] = signed(cells[Cell.MOMENT] + 1)
     cells[Cell.PICK] = WAITING
     cells[Cell.SP] = cells[Cell.OFFERS]
-    return pc + 8
+    return pc + 9
 
 
 @instruction(Op.ROLL)

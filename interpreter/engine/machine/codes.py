@@ -29,12 +29,21 @@ class Offering(IntEnum):
     EACH_TUPLE = 4
 
 
+class Doubt(IntEnum):
+    """What a bot must make up at a choice."""
+
+    NAMES = 0  # only which hidden piece is which
+    ORDER = 1  # the same, keeping to what the rules have told of their order
+    SECRET = 2  # also some value
+
+
 class Verdict(IntEnum):
     WINS = 0
     LOSES = 1
     TIE = 2
     ALL_WIN = 3
     ALL_LOSE = 4
+    LAST_LEFT = 5  # wins, if these seats have just gone out and only one is left
 
 
 class Outcome(IntEnum):

@@ -1,7 +1,7 @@
 """How a game ends."""
 
 from interpreter.engine.machine.accessors import has_seat
-from interpreter.engine.machine.basics import stop, value
+from interpreter.engine.machine.basics import put, stop, value
 from interpreter.engine.machine.codes import Event, Outcome, Status, Verdict
 from interpreter.engine.machine.events import begin, finish, log_room, recording, write
 from interpreter.engine.machine.instructions import Op, instruction
@@ -25,23 +25,38 @@ def record_ending(cells: Cells, log: Cells, pc: int, outcome: int, winners: int,
         finish(log, event)
 
 
+@helper
+def _finish(code: Cells, cells: Cells, log: Cells, ending: int, winners: int, tied: int, after: int) -> int:
+    for seat in range(1, code[Code.SEATS] + 1):
+        cells[Cell.PAYOFFS + seat] = 1 if has_seat(winners, seat) else 0 if has_seat(tied, seat) else -1
+    outcome = Outcome.WIN if winners != 0 else Outcome.TIE if tied != 0 else Outcome.LOSS
+    record_ending(cells, log, ending, outcome, winners, code[ending + 3])
+    cells[Cell.LOSING], cells[Cell.LAST_LOSS], cells[Cell.AFTER_END] = 0, 0, after
+    return code[Code.FINISH]
+
+
 @instruction(Op.END)
 def end_game(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     if not log_room(code, cells, log, pc, 2):
         return STOP
     verdict, seats, everyone = code[pc + 1], value(code, cells, pc + 2), code[Code.ALL_SEATS]
-    alone, left = code[Code.SEATS] == 1, everyone & ~cells[Cell.LOST]
+    alone, left, after = code[Code.SEATS] == 1, everyone & ~cells[Cell.LOST], pc + _END_SIZE
     winners = tied = 0
     cells[Cell.CHANGED] = EVERYTHING
     if verdict == Verdict.LOSES:
         seats &= left
-        left &= ~seats
         cells[Cell.LOST] |= seats
         record_seating(log, pc, seats, HAS_LOST, code[pc + 3])
-        if seats == 0 or left & (left - 1) != 0:
-            return pc + _END_SIZE
+        if seats == 0 or seats != left:
+            return after
+        tied = 0 if alone else seats | cells[Cell.LOSING]
+    elif verdict == Verdict.LAST_LEFT:
+        if seats == 0 or left == 0 or left & (left - 1) != 0:
+            return after
+        if cells[Cell.LOSING] != 0:
+            cells[Cell.LAST_LOSS] = pc
+            return after
         winners = left
-        tied = seats if left == 0 and not alone else 0
     elif verdict == Verdict.ALL_WIN:
         winners = everyone
     elif verdict == Verdict.TIE or (verdict == Verdict.WINS and seats == 0):
@@ -49,11 +64,24 @@ def end_game(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     elif verdict == Verdict.WINS:
         tied = everyone if seats == everyone and not alone else 0
         winners = seats & ~tied
-    for seat in range(1, code[Code.SEATS] + 1):
-        cells[Cell.PAYOFFS + seat] = 1 if has_seat(winners, seat) else 0 if has_seat(tied, seat) else -1
-    outcome = Outcome.WIN if winners != 0 else Outcome.TIE if tied != 0 else Outcome.LOSS
-    record_ending(cells, log, pc, outcome, winners, code[pc + 3])
-    return code[Code.FINISH]
+    return _finish(code, cells, log, pc, winners, tied, after)
+
+
+@instruction(Op.BEGIN_LOSING)
+def begin_losing(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
+    put(code, cells, pc, cells[Cell.LOSING])
+    cells[Cell.LOSING] |= code[Code.ALL_SEATS] & ~cells[Cell.LOST]
+    return pc + 2
+
+
+@instruction(Op.END_LOSING)
+def end_losing(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
+    if not log_room(code, cells, log, pc, 1):
+        return STOP
+    cells[Cell.LOSING] = value(code, cells, pc + 1)
+    if cells[Cell.LOSING] != 0 or cells[Cell.LAST_LOSS] == 0:
+        return pc + 2
+    return _finish(code, cells, log, cells[Cell.LAST_LOSS], code[Code.ALL_SEATS] & ~cells[Cell.LOST], 0, pc + 2)
 
 
 @instruction(Op.GAME_OVER)
@@ -62,7 +90,7 @@ def game_over(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     if cells[Cell.IN_EXAMPLE] == 0:
         return stop(cells, pc, Status.OVER, 0)
     cells[Cell.CHECKING] = 0
-    after = cells[Cell.ENDED_AT] + _END_SIZE
+    after = cells[Cell.AFTER_END]
     while cells[cells[Cell.FP] + Frame.DEPTH] > 1:
         after = cells[cells[Cell.FP] + Frame.RETURN]
         cells[Cell.SP] = cells[Cell.FP]

@@ -140,30 +140,27 @@ def take_slice(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     return pc + 5
 
 
-@instruction(Op.SUBSETS)
-def subsets(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
-    source, size = value(code, cells, pc + 2), value(code, cells, pc + 3)
-    if size == NOTHING:
-        return fail(cells, pc, Fault.NOTHING_IS_NO_NUMBER, 0)
-    length = cells[source]
-    if size < 0 or size > length:
-        put(code, cells, pc, EMPTY)
-        return pc + 4
-    count = 1
-    for i in range(min(size, length - size)):
+@helper
+def _ways(length: int, size: int) -> int:
+    """To take so many members. Past the limit on groups it is only too large."""
+    count, i = 1, 0
+    while i < min(size, length - size) and count <= GROUP_SIZE:
         count = count * (length - i) // (i + 1)
-        if count > GROUP_SIZE:
-            return fail(cells, pc, Fault.GROUP_TOO_BIG, GROUP_SIZE)
-    if not room(cells, pc, 1 + count * (size + 2) + size):
-        return STOP
-    group = cells[Cell.SP]
-    cells[group] = count
-    subset = group + 1 + count
+        i += 1
+    return count
+
+
+@helper
+def _add_subsets(cells: Cells, group: int, source: int, size: int, subset: int) -> int:
+    """Writes them from `subset` on, and gives their end."""
+    length = cells[source]
+    count = _ways(length, size)
     places = subset + count * (size + 1)
     for i in range(size):
         cells[places + i] = i + 1
-    for n in range(1, count + 1):
-        cells[group + n] = subset
+    for _ in range(count):
+        cells[group] += 1
+        cells[group + cells[group]] = subset
         cells[subset] = size
         for i in range(size):
             cells[subset + 1 + i] = cells[source + cells[places + i]]
@@ -175,6 +172,30 @@ def subsets(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
             first = cells[places + moving] + 1
             for i in range(moving, size):
                 cells[places + i] = first + i - moving
-    cells[Cell.SP] = subset
+    return subset
+
+
+@instruction(Op.SUBSETS)
+def subsets(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
+    source, least, most = value(code, cells, pc + 2), value(code, cells, pc + 3), value(code, cells, pc + 4)
+    if least == NOTHING or most == NOTHING:
+        return fail(cells, pc, Fault.NOTHING_IS_NO_NUMBER, 0)
+    least, most = max(least, 0), min(most, cells[source])
+    if least > most:
+        put(code, cells, pc, EMPTY)
+        return pc + 5
+    count, needed = 0, 1 + most
+    for size in range(least, most + 1):
+        ways = _ways(cells[source], size)
+        count, needed = count + ways, needed + ways * (size + 2)
+        if count > GROUP_SIZE:
+            return fail(cells, pc, Fault.GROUP_TOO_BIG, GROUP_SIZE)
+    if not room(cells, pc, needed):
+        return STOP
+    group = cells[Cell.SP]
+    cells[group], end = 0, group + 1 + count
+    for size in range(least, most + 1):
+        end = _add_subsets(cells, group, source, size, end)
+    cells[Cell.SP] = end
     put(code, cells, pc, group)
-    return pc + 4
+    return pc + 5

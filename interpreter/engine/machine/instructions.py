@@ -74,7 +74,7 @@ class Op(IntEnum):
     JOIN = "r(v)", Trait.ALLOCATES
     WITHOUT = "rvv", Trait.ALLOCATES
     SLICE = "rvvn", Trait.ALLOCATES  # group, count, End
-    SUBSETS = "rvv", Trait.ALLOCATES
+    SUBSETS = "rvvv", Trait.ALLOCATES  # group, least and most members
     COUNT = "r(v)"
     FIRST = "rvv"  # group, what to give if it is empty
     LAST = "rvv"
@@ -126,15 +126,21 @@ class Op(IntEnum):
         Trait.ALLOCATES,
     )  # values, for each the tuples that follow it or else EMPTY, whether they are groups
     # Three registers, audience, where the offers are worked out, chance's stream and its counter, whether it is at
-    # once, and whether it may offer tuples. If so, a fourth register gets the tuple.
-    ASK = "rvjnnnn", Trait.MAY_GROW
+    # once, whether it may offer tuples, and its Doubt. With tuples, a fourth register gets the one that is picked.
+    ASK = "rvjnnnnn", Trait.MAY_GROW
     BEGIN_AT_ONCE = "v"  # seats
     BEGIN_PASS = "vj"  # a player, where to go if they have had theirs
     END_AT_ONCE = "j"  # where the first pass is
+    # These pieces, with copies in place of those that others have claimed. Then the player, all that they want, what
+    # they were offered, and what is claimed.
+    STAND_INS = "rvvvvv", Trait.ALLOCATES
     ROLL = "rvvnnj"  # lowest, highest, chance's stream and its counter, where to go if no offers are needed
     TELL = "n(nv)"  # note, then shape and value
     SIT = "vn"  # seats, out
     END = "nvn", Trait.LEAVES  # Verdict, seats, note
+    BEGIN_LOSING = "r"  # gives what END_LOSING needs
+    END_LOSING = "v", Trait.LEAVES
+    BEGIN_TURN = ""
     GAME_OVER = "", Trait.MAY_GROW | Trait.LEAVES
     FAIL = "nv"  # Fault, detail
     CUE = "n"

@@ -64,12 +64,17 @@ class Cell:
     PASS = 42  # the instruction that began the present pass
     CHOICES_BEFORE = 43  # CHOICES as the loop began
     CHOICES_BEFORE_PASS = 44
-    GAINS = 45  # in the program: see `trials`, as for the next four
-    TRIAL_WAY = 46
-    TRIAL_SEAT = 47
-    TRIAL_ROW = 48
-    TRIAL_FROM = 49  # 0 until it bites; then 1 more than the choices before that
-    PAYOFFS = 49  # + seat
+    LOSING = 45  # within a loop in which players lose together, the seats that were in as it began; otherwise 0
+    LAST_LOSS = 46  # the END that has left one player meanwhile, or 0
+    AFTER_END = 47  # where an example goes on, if one of its own lines has ended the game
+    TURNS = 48  # that the rules have begun
+    REDEALS = 49  # how often a bot has dealt the hidden pieces of this state afresh
+    GAINS = 50  # in the program: see `trials`, as for the next four
+    TRIAL_WAY = 51
+    TRIAL_SEAT = 52
+    TRIAL_ROW = 53
+    TRIAL_FROM = 54  # 0 until it bites; then 1 more than the choices before that
+    PAYOFFS = 54  # + seat
     HEADER_SIZE = PAYOFFS + limits.SEATS + 1
 
 
@@ -92,7 +97,7 @@ class Piece:
     FACE_DOWN = 3
     KNOWN = 4
     SHOWN = 5
-    SHOWN_AT = 6
+    SHOWN_AT = 6  # the MOMENT; or see `knowledge.mark_shuffled`
     ARRIVED = 7
     SERIAL = 8  # the same for the same card under edited rules, so that shuffles stay alike
     REFERENCES = 9  # how many tracks and lasting effects name it
@@ -185,7 +190,8 @@ class Code:
     LEAVING_RESETS = 24  # a group of pairs: a track's offset, and a group of the zone plans that it resets on leaving
     WATCHES_LEAVING = 25  # whether a track or a lasting effect ends when a piece leaves some zones
     HOOKS_BY_HOLDER = 26
-    HEADER_SIZE = 27
+    COUNTS_TURNS = 27  # whether the rules say when a turn begins
+    HEADER_SIZE = 28
 
 
 # In the program: a zone's plan

@@ -17,6 +17,7 @@ from interpreter.engine.machine.events import (
 from interpreter.engine.machine.instructions import Op, instruction
 from interpreter.engine.machine.knowledge import (
     forget,
+    is_just_shuffled,
     learn,
     learn_from_private,
     mark_pieces,
@@ -154,6 +155,16 @@ def drawn(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
 
 
 @helper
+def _leave_shuffled(code: Cells, cells: Cells, log: Cells, piece: int, zone: int, watchers: int) -> None:
+    """It is dealt face down. Only one who gives a piece from their own hand to another's sees which it is."""
+    origin = zone_of(cells, piece)
+    if visibility(code, cells, origin) == Seen.PRIVATE and visibility(code, cells, zone) == Seen.PRIVATE:
+        watchers |= viewers(code, cells, origin)
+    if cells[Cell.EDITION] >= 3:
+        forget(code, cells, log, piece, code[Code.ALL_SEATS] & ~watchers)
+
+
+@helper
 @inlined
 def _depart(code: Cells, cells: Cells, log: Cells, pc: int, piece: int, zone: int, watchers: int) -> None:
     """Settles who follows a piece as it leaves, while its zone still stands as it did."""
@@ -162,6 +173,8 @@ def _depart(code: Cells, cells: Cells, log: Cells, pc: int, piece: int, zone: in
     cells[piece + Piece.FACE_DOWN] = int(face_down)
     if face_down:
         watchers = 0
+    if is_just_shuffled(cells, piece) and cells[piece + Piece.KNOWN] & ~watchers != 0:
+        _leave_shuffled(code, cells, log, piece, zone, watchers)
     if visibility(code, cells, origin) != Seen.PRIVATE:
         learn(cells, log, piece, watchers)
         return
@@ -221,7 +234,7 @@ def _arrive(code: Cells, cells: Cells, piece: int, zone: int, holder: int) -> No
         cells[piece + Piece.APPARENT_OWNER] = holder
     cells[piece + Piece.ZONE] = zone
     cells[piece + Piece.ARRIVED] = tick(cells)
-    cells[piece + Piece.MARK] = cells[piece + Piece.SHOWN] = 0
+    cells[piece + Piece.MARK] = cells[piece + Piece.SHOWN] = cells[piece + Piece.SHOWN_AT] = 0
     update_live(code, cells, piece)
 
 

@@ -7,6 +7,7 @@ from interpreter.engine.machine.events import begin, finish, log_room, recording
 from interpreter.engine.machine.instructions import Op, instruction
 from interpreter.engine.machine.layout import EVERYTHING, NOTHING, STOP, Cell, Code
 from interpreter.engine.machine.subset import Cells, helper
+from interpreter.limits import LARGEST_NUMBER
 
 RETURNS, SITS_OUT, HAS_LOST = range(3)
 
@@ -51,6 +52,12 @@ def neighbour(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
         seat = _wrapped(code, seat + (direction if direction != 0 else 1))
     put(code, cells, pc, seat if playing != 0 else NOTHING)
     return pc + 4
+
+
+@instruction(Op.BEGIN_TURN)
+def begin_turn(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
+    cells[Cell.TURNS] = min(cells[Cell.TURNS] + 1, LARGEST_NUMBER)
+    return pc + 1
 
 
 @instruction(Op.MASK)

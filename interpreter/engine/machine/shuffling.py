@@ -7,7 +7,7 @@ from interpreter.engine.machine.codes import Event, Fault, Status
 from interpreter.engine.machine.events import begin, finish, log_room, recording, write_zone
 from interpreter.engine.machine.groups import position_in
 from interpreter.engine.machine.instructions import Op, instruction
-from interpreter.engine.machine.knowledge import forget, show_top
+from interpreter.engine.machine.knowledge import forget, mark_shuffled, show_top
 from interpreter.engine.machine.layout import (
     ARRANGED,
     BY_SEED,
@@ -103,5 +103,6 @@ def shuffle(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     note_change(code, cells, zone)
     for i in range(1, cells[group] + 1):
         cells[cells[group + i] + Piece.ARRIVED] = tick(cells)
+        mark_shuffled(cells, cells[group + i])
     show_top(code, cells, log, zone)
     return pc + 2

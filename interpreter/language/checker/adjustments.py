@@ -1,14 +1,26 @@
-"""Checks the value and the condition of an `adjust`, and warns of one that reads the formula which it adjusts."""
+"""Checks the value and the condition of an `adjust`. Within those, the formula that it adjusts means `so_far`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from interpreter.diagnostics import Diagnostic
 from interpreter.language.checker import bodies, expressions
-from interpreter.language.checker.context import Scope
-from interpreter.language.model.declarations import Hook, Model, Routine
-from interpreter.language.model.nodes import Apply, Call, Const, Local, Operator, Read, walk
+from interpreter.language.checker.context import Checker, Scope
+from interpreter.language.model.declarations import Hook, Routine
+from interpreter.language.model.nodes import (
+    Apply,
+    Call,
+    Code,
+    Const,
+    Local,
+    Operator,
+    Read,
+    equalities,
+    rewritten,
+    walk,
+)
 from interpreter.language.model.types import FLAG, NUMBER, UNKNOWN
 from interpreter.language.syntax import tree
+
+Names = Sequence[frozenset[Local]]  # for each value that a formula is given, the locals that hold it
 
 
 def check(scope: Scope, hook: Hook, node: tree.Hook) -> None:
@@ -22,45 +34,61 @@ def check(scope: Scope, hook: Hook, node: tree.Hook) -> None:
     hook.when, routine.parameters = node.when, routine.parameters[: 1 + len(hook.target.parameters)]
     hook.condition = expressions.expect(scope, node.condition, FLAG) if node.condition else None
     bodies.formula_body(scope, routine, node.body, result)
+    (given,), names = scope.returns, _names(hook)
+
+    def as_so_far(each: Code) -> Code:
+        return Read(each.span, result, so_far) if _is_call(each, hook.target, names) else each
+
+    if scope.model.edition >= 3:
+        hook.condition, given.value = rewritten((hook.condition, given.value), as_so_far)
     if any(isinstance(each, Read) and each.local is so_far for each in walk(hook.condition, routine.body)):
         hook.when, routine.parameters = "so_far", (*routine.parameters, so_far)
         if node.when == "by":
-            (given,), span = scope.returns, node.body.span
+            span = node.body.span
             given.value = Apply(span, NUMBER, Operator.ADD, (Read(span, NUMBER, so_far), given.value))
 
 
-def warnings(model: Model) -> Iterator[Diagnostic]:
-    """Such a formula is worked out again, with all its other hooks."""
-    by_formula: dict[Routine, list[Hook]] = {}
-    for hook in model.hooks:
-        if hook.target.form == "formula":
-            by_formula.setdefault(hook.target, []).append(hook)
-    for formula, hooks in by_formula.items():
-        readers = {hook: reads for hook in hooks if any(reads := _own_reads(hook))}
-        adders = sum(hook.when != "to" for hook in hooks)
-        for hook, (in_value, in_condition) in readers.items():
-            if hook.when == "to" and in_value and adders:
-                risk = "so its other hooks can count twice"
-            elif (hook.when != "to" or in_condition) and (hook.is_carried or len(readers) > 1):
-                risk = "so several such hooks count each other over and over"
-            else:
-                continue
-            span = (in_value or in_condition)[0].span
-            message = f'this works out "{formula.name}" again inside its own "adjust", {risk}'
-            hint = f'write "so_far" in place of "{span.text}"'
-            yield Diagnostic(span, "adjust-reads-itself", message, hint, "warning")
+def refuse_double_counting(checker: Checker) -> None:
+    """Another formula cannot be told to use `so_far`, so it would work this one out again, with all its other hooks."""
+    hooks = checker.model.hooks
+    added_to = {hook.target for hook in hooks if hook.when in ("by", "so_far")}
+    for hook in hooks:
+        if hook.when in ("to", "so_far") and hook.target in added_to:
+            for call in _calls_back(checker, hook.routine, hook.target, _names(hook), set()):
+                name = hook.target.name
+                message = f'this works out "{name}" again inside its own "adjust", so its other hooks would count twice'
+                hint = f'write it out here, with "so_far" in place of "{name}(…)"'
+                checker.error(call.span, "adjust-reads-itself", message, hint)
 
 
-def _own_reads(hook: Hook) -> tuple[list[Call], list[Call]]:
-    """The calls of the hooked formula with the very values that it was given: in the new value, and in the `if`."""
-    given = list(hook.routine.parameters[1 : 1 + len(hook.target.parameters)])
+def _names(hook: Hook) -> Names:
+    """After `if u is this`, both names stand for the piece."""
+    pairs = [(x.local, y.local) for x, y in equalities(hook.condition) if isinstance(x, Read) and isinstance(y, Read)]
+    given = hook.routine.parameters[1 : 1 + len(hook.target.parameters)]
+    return [frozenset([each, *(other for one, other in pairs if one is each)]) for each in given]
 
-    def within(code: object) -> list[Call]:
-        return [
-            node
-            for node in walk(code)
-            if isinstance(node, Call) and isinstance(node.routine, Const) and node.routine.value is hook.target
-            if [each.local if isinstance(each, Read) else None for each in node.arguments] == given
-        ]
 
-    return within(hook.routine.body), within(hook.condition)
+def _is_call(node: Code, formula: Routine, names: Names) -> bool:
+    """With the very values that it was given."""
+    if not (isinstance(node, Call) and isinstance(node.routine, Const) and node.routine.value is formula):
+        return False
+    return all(isinstance(x, Read) and x.local in held for x, held in zip(node.arguments, names, strict=False))
+
+
+def _calls_back(
+    checker: Checker, routine: Routine, formula: Routine, names: Names, seen: set[Routine]
+) -> Iterator[Call]:
+    seen.add(routine)
+    for node in walk(routine.body):
+        checker.spend(node.span, 1)
+        if isinstance(node, Call) and isinstance(node.routine, Const):
+            called = node.routine.value
+            passed = [
+                (own, x.local) for own, x in zip(called.parameters, node.arguments, strict=False) if isinstance(x, Read)
+            ]
+            inner = [frozenset(own for own, local in passed if local in held) for held in names]
+            is_followed = called is not formula and called not in seen and all(inner)
+            if _is_call(node, formula, names) or (
+                is_followed and any(_calls_back(checker, called, formula, inner, seen))
+            ):
+                yield node

@@ -3,7 +3,8 @@
 from interpreter.language.checker.context import Checker, Scope
 from interpreter.language.model import nodes
 from interpreter.language.model.at_once import acts, asks, is_asking, own_locals
-from interpreter.language.model.declarations import Routine, reached
+from interpreter.language.model.calls import reached
+from interpreter.language.model.declarations import Routine
 from interpreter.language.model.nodes import Block, Const, Expr, Local, Loop, Read, Stmt, blocks_of, statements_in, walk
 
 

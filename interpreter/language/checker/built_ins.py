@@ -7,7 +7,7 @@ from typing import NamedTuple
 from interpreter.diagnostics import Span
 from interpreter.language.checker import expressions, memories, names, operators, sideboards
 from interpreter.language.checker.context import Scope, unknown
-from interpreter.language.checker.conversions import mismatch, to_group
+from interpreter.language.checker.conversions import convert, mismatch, to_group
 from interpreter.language.model.declarations import Kind, Zone
 from interpreter.language.model.nodes import Aggregate, Aggregation, Apply, Const, Expr, Let, Local, Operator, Read
 from interpreter.language.model.types import FLAG, NUMBER, PLAYER, UNKNOWN, Type, as_group, group_of
@@ -75,7 +75,10 @@ def _subsets(scope: Scope, span: Span, source: Expression, size: Expression) -> 
     group = expressions.group(scope, source)
     if group.type.is_nested:
         return mismatch(scope, group, "a group of single values")
-    return Apply(span, group_of(group.type), Operator.SUBSETS, (group, expressions.expect(scope, size, NUMBER)))
+    given = expressions.check(scope, size)
+    is_range = isinstance(given, Apply) and given.operator is Operator.RANGE
+    sizes = given.operands if isinstance(given, Apply) and is_range else (convert(scope, given, NUMBER),)
+    return Apply(span, group_of(group.type), Operator.SUBSETS, (group, *sizes))
 
 
 def _every(scope: Scope, span: Span, node: Expression) -> Expr:
@@ -157,7 +160,7 @@ FUNCTIONS = {
     "top": Function(_BY_COUNT, partial(_end, Operator.LAST, Operator.TOP_FEW), "The top one, or n from the top down."),
     "nth": Function(["G, n"], _nth, "The member in place n, counting from 1; `nothing` if there is none."),
     "position": Function(["G, x"], _position, "Where x first comes in G, counting from 1; 0 if it is not there."),
-    "subsets": Function(["G, n"], _subsets, "Every way to take n members, as a group of groups."),
+    "subsets": Function(["G, n", "G, a to b"], _subsets, "Every way to take that many members, as a group of groups."),
     "every": Function(["zone or kind"], _every, "The pieces in all zones of that name, or all pieces of that kind."),
     "sideboard": Function(
         ["deck"], sideboards.check, "The cards that its list keeps apart, as a deck. It may be empty."

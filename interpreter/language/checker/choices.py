@@ -4,7 +4,21 @@ from interpreter import limits
 from interpreter.language.checker import actions, expressions, names, statements
 from interpreter.language.checker.context import Scope, past_limit
 from interpreter.language.checker.conversions import mismatch
-from interpreter.language.model.nodes import Choose, Chooser, Const, Entry, Expr, Menu, Part, Stmt
+from interpreter.language.model.nodes import (
+    Aggregate,
+    Apply,
+    Choose,
+    Chooser,
+    Const,
+    Entry,
+    Expr,
+    Menu,
+    Operator,
+    Part,
+    Read,
+    Stmt,
+    walk,
+)
 from interpreter.language.model.types import FLAG, NUMBER, PLAYER
 from interpreter.language.syntax import tree
 
@@ -30,11 +44,35 @@ def check(scope: Scope, node: tree.Choose | tree.Menu | tree.Roll) -> Stmt:
         message = "a choice of several things picks one of each"
         scope.error(amount.span, "misplaced", message, f"leave this out, or choose {node.name.text} from subsets(…)")
     least, most = _number(scope, amount.least), _number(scope, amount.most)
+    if scope.model.edition >= 3:
+        _refuse_whole_test(scope, node, source, least, most)
     if most is None:
         least, most = Const(amount.span, NUMBER, 0), Const(amount.span, NUMBER, limits.LARGEST_NUMBER)
     local = scope.bind(node.name, source.type)
     _more(scope, node.more)
     return Choose(node.span, chooser, local, source, node.may, least, most, amount.exactly)
+
+
+def _refuse_whole_test(scope: Scope, node: tree.Choose, source: Expr, least: Expr | None, most: Expr | None) -> None:
+    """In `chooses 3 cards from G where C`, C tests each candidate alone, so it must not take `cards` for the group."""
+    name, tests = node.name.text, []
+    while isinstance(source, Aggregate) and source.operator == "where":
+        tests.append((source.member, source.body))
+        source = source.source
+    for member, test in tests:
+        asked = {each.operands[1] for each in walk(test) if isinstance(each, Apply) and each.operator is Operator.KNOWS}
+        for each in walk(test):
+            given = each.operands[0] if isinstance(each, Apply) and each.operator is Operator.SINGLE else None
+            if isinstance(given, Read) and given.local is member and given.span.text == name and each not in asked:
+                group = source.span.text
+                sizes = " to ".join(x.span.text for x in (least, most) if x) or f"0 to count({group})"
+                message = (
+                    f'"where" tests each candidate alone here, so "{name}" is one of them, and not all that are picked'
+                )
+                whole = f"chooses {name} from subsets({group}, {sizes}) where …"
+                scope.error(
+                    given.span, "tests-each", message, f'to test the whole pick, write "{whole}"; else write "it"'
+                )
 
 
 def _more(scope: Scope, written: tuple[tree.Part, ...]) -> tuple[Part, ...]:

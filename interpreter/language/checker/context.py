@@ -13,6 +13,7 @@ from interpreter import limits
 from interpreter.diagnostics import Diagnostic, RulesError, Span, closest, did_you_mean
 from interpreter.language.checker import hints
 from interpreter.language.checker.editor_listener import EditorListener
+from interpreter.language.flow.knowledge import Knowledge
 from interpreter.language.model.declarations import Deck, Declared, Field, Model, Routine, Row, Zone
 from interpreter.language.model.nodes import Bind, Const, Lasting, Local, ReturnValue
 from interpreter.language.model.types import UNKNOWN, Type
@@ -47,6 +48,7 @@ class Checker:
     work: int = 0
     _compared: int = 0  # letters, for suggestions
     _faults: set[tuple[Span, str]] = attrs.Factory(set)
+    knowledge: Knowledge = attrs.Factory(lambda self: Knowledge(self.model), takes_self=True)  # ask it only at the end
 
     def spend(self, span: Span, work: int) -> None:
         """A unit is about one word of a rule or one cell of a row. `each` and reuse can multiply a small file's."""

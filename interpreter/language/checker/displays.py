@@ -29,9 +29,10 @@ def define(checker: Checker, node: tree.Show) -> None:
         return bodies.define(checker, routine, body, (lambda _: result) if result else None)
 
     most, condition = (formula(x, of) if x else None for x, of in ((node.most, NUMBER), (node.condition, FLAG)))
-    display = Display(
-        str(node.label.value), node.span, subject, formula(node.value), most, condition, node.private, node.at_end
-    )
+    audience = node.private, node.at_end, node.public
+    display = Display(str(node.label.value), node.span, subject, formula(node.value), most, condition, *audience)
+    if node.private and node.public:
+        scope.error(node.span, "misplaced", "a display cannot be both private and public", "leave one of them out")
     if node.private and PLAYER not in keys and not isinstance(subject, Kind):
         hint = 'add "per player", or a zone or kind that players hold'
         scope.error(node.span, "misplaced", "this display belongs to no player, so it cannot be private", hint)

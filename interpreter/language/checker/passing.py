@@ -1,12 +1,12 @@
-"""Warns of a loop in which players pass pieces round one at a time, so that a piece may be passed twice."""
+"""Finds a loop in which players pass pieces round one at a time, so that a piece may be passed twice."""
 
 from collections.abc import Iterator
 
-from interpreter.diagnostics import Diagnostic
 from interpreter.language.checker import two_keys
+from interpreter.language.checker.context import Checker
 from interpreter.language.model import nodes
 from interpreter.language.model.at_once import lines_in_turn
-from interpreter.language.model.declarations import Zone
+from interpreter.language.model.declarations import Routine, Zone
 from interpreter.language.model.nodes import (
     Apply,
     Block,
@@ -25,16 +25,26 @@ from interpreter.language.model.nodes import (
 
 _MESSAGE = "players pass one at a time here, so each may pass on what they have just been given"
 _PLAIN_MOVE = 'pass them with one "move" in an "at once" loop itself, not in a rule, an inner loop or a "draw"'
+_IN_TURN = "or, if they do go one after another, put each player's part in a phase"
 
 
-def warnings(lines: list[Stmt]) -> Iterator[Diagnostic]:
-    for loop in lines:
-        if isinstance(loop, Loop) and loop.form in ("each", "at once") and loop.local:
-            together = set(_together(loop.body))
-            for line in _passes(loop.body, loop.local, follows_calls=True) if loop.local.type.form == "player" else ():
-                if loop.form == "each" or line not in together:
-                    hint = f'write "{loop.span.text} at once:"' if line in together else _PLAIN_MOVE
-                    yield Diagnostic(line.span, "passes-in-loop", _MESSAGE, hint, "warning")
+def needs_only_at_once(loop: Loop) -> bool:
+    """Whether it passes pieces round, and all of them would then be passed together."""
+    passes = _passes_in(loop)
+    return bool(passes) and set(passes) <= set(_together(loop.body))
+
+
+def check(checker: Checker, loop: Loop) -> None:
+    together = set(_together(loop.body))
+    for line in _passes_in(loop):
+        if loop.form == "each" or line not in together:
+            fix = f'write "{loop.span.text} at once:"' if line in together else _PLAIN_MOVE
+            checker.error(line.span, "passes-in-loop", _MESSAGE, f"{fix}; {_IN_TURN}")
+
+
+def _passes_in(loop: Loop) -> list[Stmt]:
+    assert loop.local
+    return list(_passes(loop.body, loop.local, set()))
 
 
 def _together(lines: Block) -> Iterator[Stmt]:
@@ -47,8 +57,9 @@ def _together(lines: Block) -> Iterator[Stmt]:
             yield from _together(body)
 
 
-def _passes(lines: Block, player: Local, follows_calls: bool) -> Iterator[Stmt]:
+def _passes(lines: Block, player: Local, followed: set[Local]) -> Iterator[Stmt]:
     """Those that take pieces from the player's zone to a neighbour's of that name, or the other way."""
+    followed.add(player)
     sources = {local: source for line in statements_in(lines) for local, source in _declared(line)}
     for line in lines_in_turn(lines):
         if isinstance(line, nodes.Move | nodes.Draw):
@@ -57,11 +68,17 @@ def _passes(lines: Block, player: Local, follows_calls: bool) -> Iterator[Stmt]:
             ends = (owner, taker), (taker, owner)
             if zone and zone is target and any(_is(own, player) and _is_beside(other, player) for own, other in ends):
                 yield line
-        elif follows_calls and isinstance(line, nodes.Run) and line.call and isinstance(line.call.routine, Const):
+        elif isinstance(line, nodes.Run) and line.call and isinstance(line.call.routine, Const):
             rule = line.call.routine.value
             given = (own for own, each in zip(rule.parameters, line.call.arguments, strict=False) if _is(each, player))
-            if rule.form != "phase" and any(any(_passes(rule.body, own, False)) for own in given):
+            inner = (_passes(rule.body, own, followed) for own in given if own not in followed)
+            if not _is_a_turn(rule) and any(map(any, inner)):
                 yield line
+
+
+def _is_a_turn(rule: Routine) -> bool:
+    has_menu = any(isinstance(line, nodes.Menu) for line in statements_in(rule.body))
+    return rule.form == "phase" or rule.name.lower() == "turn" or has_menu
 
 
 def _declared(line: Stmt) -> list[tuple[Local, Expr]]:

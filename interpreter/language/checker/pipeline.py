@@ -5,6 +5,7 @@ from typing import Any
 
 from interpreter.diagnostics import Diagnostic, RulesError, Span
 from interpreter.language.checker import (
+    adjustments,
     at_once,
     bodies,
     card_text,
@@ -16,6 +17,7 @@ from interpreter.language.checker import (
     hooks,
     options,
     overrides,
+    player_loops,
     routines,
     statements,
     symbol_table,
@@ -86,6 +88,9 @@ def _check(checker: Checker, settings: Settings) -> None:
     displays.check_values(checker)
     _link(checker)
     overrides.change_copies(checker, cells)
+    if not checker.has_errors() and model.edition >= 3:
+        player_loops.settle(checker)
+        adjustments.refuse_double_counting(checker)
     conditions.check(checker)
     warnings.warn(checker)
 

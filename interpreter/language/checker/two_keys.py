@@ -7,7 +7,7 @@ from interpreter.diagnostics import Span
 from interpreter.language.checker.context import Scope, unknown
 from interpreter.language.checker.conversions import convert
 from interpreter.language.model import nodes
-from interpreter.language.model.declarations import Family, Per, Track, Zone
+from interpreter.language.model.declarations import Family, Model, Per, Track, Zone
 from interpreter.language.model.nodes import Apply, Const, Expr, Let, Local, Operator, Read, Stmt, ZoneOrTrack
 from interpreter.language.model.types import FLAG, UNKNOWN, group_of
 
@@ -81,6 +81,13 @@ def named(value: Expr) -> Zone | Track | None:
     if isinstance(value, Apply) and value.operator is Operator.IF:
         value = value.operands[1]
     return value.of if isinstance(value, ZoneOrTrack) and value.span == span else None
+
+
+def may_name(model: Model, given: Sequence[Expr]) -> set[Zone]:
+    """The zones that these may stand for. One that is worked out may be any of its type."""
+    written = {zone for each in given if (part := named(each)) for zone in part.namesakes}
+    types = {each.type for each in given if not named(each)}
+    return {zone for zone in model.every(Zone) if zone in written or zone.type in types}
 
 
 def for_each_place(span: Span, place: Expr, store: Callable[[ZoneOrTrack], Stmt]) -> list[Stmt]:

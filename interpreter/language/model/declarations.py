@@ -9,7 +9,7 @@ from typing import Any, Literal, Self, TypeVar
 import attrs
 
 from interpreter.diagnostics import Diagnostic, Span
-from interpreter.language.model.nodes import Block, Column, Const, Entry, Expr, Lasting, Local, walk
+from interpreter.language.model.nodes import Block, Column, Entry, Expr, Lasting, Local
 from interpreter.language.model.types import UNKNOWN, Type
 from interpreter.language.sheets.table import Cell, Table
 
@@ -217,6 +217,11 @@ class Container(Declared):
         return self.second if {per.key.form for per in self.written_keys} == {"player", "piece"} else 0
 
     @property
+    def belongs_to_players(self) -> bool:
+        """Each of them is a player's, or goes with a piece to whoever holds that."""
+        return self.per is not None and self.per.key.form in ("player", "piece")
+
+    @property
     def keys(self) -> range:
         return self.per.keys if self.per else range(1)
 
@@ -247,6 +252,7 @@ class Routine(Declared):
     hooks: list[Hook] = attrs.Factory(list)  # those on this routine, in order, but not those of variants that are off
     hook: Hook | None = None  # the one that this routine carries out
     ends_effects: bool = False
+    cuts_loops_short: bool = False  # an `end` of it may leave a loop in which players lose together
     only_shows: bool = False  # it is part of a display
 
     @property
@@ -293,6 +299,7 @@ class Display:
     condition: Routine | None
     private: bool
     at_end: bool
+    public: bool  # all are shown it, whatever it is worked out from
     by_second_key: dict[tuple[Routine, Zone], Routine] = attrs.Factory(dict)  # made as they are needed
 
 
@@ -334,6 +341,8 @@ class Model:
     uses_owners: bool = False
     hooks_go_by_holder: bool = False
     hooks_go_by_choice: bool = False
+    has_joint_losses: bool = False  # in some loop, players lose together
+    last_standing: str = "last one standing"  # why the last player left wins, if the `loses` line does not say
     play: Routine | None = None
     legal: list[Routine] = attrs.Factory(list)
     always: list[Routine] = attrs.Factory(list)
@@ -382,19 +391,6 @@ class Model:
 
 
 _Sort = TypeVar("_Sort", bound=Declared)
-
-
-def reached(roots: Iterable[Routine | None], through_hooks: bool = False) -> set[Routine]:
-    """These routines, and all that they call by name."""
-    found, waiting = set[Routine](), list(roots)
-    while waiting:
-        if (routine := waiting.pop()) and routine not in found:
-            found.add(routine)
-            code = walk(routine.body, routine.hook and routine.hook.condition)
-            waiting += [each.value for each in code if isinstance(each, Const) and isinstance(each.value, Routine)]
-            waiting += [routine.hook.memory.routine] if routine.hook and routine.hook.memory else []
-            waiting += [each for hook in routine.hooks * through_hooks for each in (hook.routine, hook.action)]
-    return found
 
 
 def format_value(plain: Any) -> str:

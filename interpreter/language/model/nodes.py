@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from enum import StrEnum, auto
+from operator import is_
 from typing import TYPE_CHECKING, Any, Literal
 
 import attrs
@@ -251,6 +252,7 @@ class Loop(Code):
     local: Local | None
     operand: Expr
     body: Block
+    loses_together: bool = False  # the last player left wins only when it is through
 
 
 @attrs.frozen(eq=False)
@@ -339,6 +341,18 @@ def walk(*roots: object) -> Iterator[Code]:
                 waiting.extend(getattr(item, field.name) for field in reversed(attrs.fields(type(item))))
 
 
+def rewritten(item: Any, change: Callable[[Code], Code]) -> Any:
+    """Some code with each node changed, from the inside out. What stays the same is not copied."""
+    if type(item) is tuple:
+        parts = tuple(rewritten(each, change) for each in item)
+        return item if all(map(is_, parts, item)) else parts
+    if not isinstance(item, Code) or isinstance(item, Const):
+        return item
+    old = attrs.asdict(item, recurse=False)
+    new = {name: part for name, each in old.items() if (part := rewritten(each, change)) is not each}
+    return change(attrs.evolve(item, **new) if new else item)
+
+
 def statements_in(block: Block) -> Iterator[Stmt]:
     """The statements that `walk` finds, but far sooner."""
     for statement in block:
@@ -355,6 +369,20 @@ def blocks_of(line: Stmt) -> list[Block]:
     return [line.body] if isinstance(line, Loop) else []
 
 
+def with_blocks(line: Stmt, blocks: list[Block]) -> Stmt:
+    """In place of those that `blocks_of` gives."""
+    if blocks == blocks_of(line):
+        return line
+    if isinstance(line, Branch):
+        tests = (test for test, _ in line.branches)
+        return Branch(line.span, tuple(zip(tests, blocks, strict=False)), blocks[-1])
+    if isinstance(line, Menu):
+        entries = (attrs.evolve(entry, body=body) for entry, body in zip(line.entries, blocks, strict=True))
+        return attrs.evolve(line, entries=tuple(entries))
+    assert isinstance(line, Loop)
+    return attrs.evolve(line, body=blocks[0])
+
+
 def declared_by(line: Stmt) -> list[Local]:
     """Not by its blocks."""
     if isinstance(line, Choose):
@@ -364,6 +392,20 @@ def declared_by(line: Stmt) -> list[Local]:
     if isinstance(line, Loop) or (isinstance(line, Bind) and line.is_new):
         return [line.local] if line.local else []
     return [line.arrivals] if isinstance(line, Create | Draw) and line.arrivals else []
+
+
+def local_in(value: Expr) -> Local | None:
+    """The local that it is just a use of."""
+    inner = value.operands[0] if isinstance(value, Apply) and value.operator is Operator.SINGLE else value
+    return inner.local if isinstance(inner, Read) else None
+
+
+def equalities(test: Expr | None) -> list[tuple[Expr, Expr]]:
+    """The pairs that are the same if it holds, each both ways round."""
+    if isinstance(test, Apply) and test.operator is Operator.AND:
+        return [pair for each in test.operands for pair in equalities(each)]
+    sides = test.operands if isinstance(test, Apply) and test.operator is Operator.IS else ()
+    return list(zip(sides, reversed(sides), strict=True))
 
 
 def is_compound(parts: tuple[Part, ...]) -> bool:

@@ -25,6 +25,10 @@ class Type(NamedTuple):
         return self.is_group and self.member.is_group
 
     @property
+    def holds_pieces(self) -> bool:
+        return self.member.holds_pieces if self.is_group else self.form == "piece"
+
+    @property
     def is_unknown(self) -> bool:
         return self.form == "unknown" or (self.of is not None and self.of.is_unknown)
 

@@ -101,9 +101,8 @@ class Reader(StatementReader):
                 said = {note.children[0].word for note in notes[1::2]}
                 about_it = optional_name(per), tuple(map(new_name, keys.children[::2])) if keys else ()
                 figures = self.optional(most and most.children[2]), self.clause(guard)
-                return tree.Show(
-                    span, text(label), *about_it, self.expression(value), *figures, "private" in said, "at" in said
-                )
+                audience = "private" in said, "at" in said, "public" in said
+                return tree.Show(span, text(label), *about_it, self.expression(value), *figures, *audience)
             case "hide":
                 return tree.Hide(span, listed_names(parts[1]))
             case "example":

@@ -376,6 +376,7 @@ class Show(Declaration):
     condition: Expression | None
     private: bool
     at_end: bool
+    public: bool
 
 
 @attrs.frozen(eq=False)

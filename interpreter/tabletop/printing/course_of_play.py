@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from interpreter.language.model import nodes
-from interpreter.language.model.declarations import Model, Option, Routine, format_value, reached
+from interpreter.language.model.calls import reached
+from interpreter.language.model.declarations import Model, Option, Routine, format_value
 from interpreter.language.model.nodes import Apply, Block, Const, Operator, Stmt, blocks_of
 from interpreter.support.english import counted, listed
 from interpreter.tabletop.printing.settled import can_apply, is_never, live, live_blocks, live_lines

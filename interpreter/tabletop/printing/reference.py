@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from interpreter.game.game import Game, model_of
 from interpreter.language.checker.options import describe_allowed
+from interpreter.language.model.calls import reached
 from interpreter.language.model.declarations import (
     Container,
     Declared,
@@ -19,7 +20,6 @@ from interpreter.language.model.declarations import (
     Variant,
     Zone,
     format_value,
-    reached,
 )
 from interpreter.language.sheets.cell_values import key
 from interpreter.support.english import counted

@@ -13,7 +13,7 @@ from interpreter.engine.machine.bots.histories import find_history, vary_history
 from interpreter.engine.machine.bots.matching import match, place_at, rematch
 from interpreter.engine.machine.bots.workspace import GUESS_CELLS, REDEAL, RERUN, Arrays, Belief, Place, Token, Work
 from interpreter.engine.machine.chance import bits, mix, signed, stream
-from interpreter.engine.machine.codes import Status
+from interpreter.engine.machine.codes import Doubt, Status
 from interpreter.engine.machine.dispatch import run
 from interpreter.engine.machine.layout import (
     EVERYTHING,
@@ -84,25 +84,44 @@ def _list_marked(code: Cells, world: Cells, unknown: int, workspace: Cells) -> N
 
 
 @helper
-def begin_dealing(workspace: Cells, belief: int, seat: int, for_a_bot: bool) -> None:
+def begin_dealing(workspace: Cells, belief: int, seat: int, for_a_bot: bool, doubt: int) -> None:
+    workspace[Work.MODE], workspace[Work.DOUBT] = REDEAL if doubt == Doubt.NAMES else workspace[Work.RERUNS], doubt
     workspace[Work.SEAT], workspace[Work.BELIEF], workspace[Work.FOR_A_BOT] = seat, belief, int(for_a_bot)
     workspace[Work.DEALT] = workspace[Work.EFFORT] = workspace[Work.LOST] = 0
 
 
 @helper
+def _find_rerun(arrays: Arrays, rng: int) -> bool:
+    workspace = arrays.workspace
+    tries = _FIRST_TRIES if workspace[Work.DEALT] == 0 else _LATER_TRIES
+    if workspace[Work.DEALT] == 0 and not find_history(arrays):
+        return False
+    workspace[Work.EFFORT] *= int(workspace[Work.DEALT] > 0)  # what that took depends on what was kept
+    return vary_history(arrays, rng, tries if workspace[Work.FOR_A_BOT] != 0 else _TRIES_TO_RESAMPLE)
+
+
+@helper
+def _match_beliefs(arrays: Arrays, log: Cells, pieces: int) -> None:
+    """A belief about the real log is kept from one choice to the next. One about a rerun's is not."""
+    workspace, beliefs = arrays.workspace, arrays.beliefs
+    belief = workspace[Work.BELIEF] + GUESS_CELLS * int(workspace[Work.RERUNS] != REDEAL)
+    end = belief + Belief.TOKENS * int(workspace[Work.MODE] != REDEAL)
+    for cell in range(belief, end):
+        beliefs[cell] = 0
+    catch_up(arrays.code, log, beliefs, belief, workspace[Work.SEAT])
+    match(arrays.code, arrays.world, pieces, beliefs, belief, workspace)
+    for cell in range(belief, end):
+        beliefs[cell] = 0
+
+
+@helper
 def _make_world(arrays: Arrays, rng: int) -> bool:
-    code, cells, beliefs, workspace, world = arrays.code, arrays.cells, arrays.beliefs, arrays.workspace, arrays.world
-    seat, mode, belief, log = workspace[Work.SEAT], workspace[Work.MODE], workspace[Work.BELIEF], arrays.history
-    if mode != REDEAL:
-        tries = _FIRST_TRIES if workspace[Work.DEALT] == 0 else _LATER_TRIES
-        if workspace[Work.DEALT] == 0 and not find_history(arrays):
+    code, cells, workspace, world = arrays.code, arrays.cells, arrays.workspace, arrays.world
+    if workspace[Work.MODE] != REDEAL and not _find_rerun(arrays, rng):
+        if workspace[Work.LOST] == 0 or workspace[Work.DOUBT] == Doubt.SECRET:
             return False
-        workspace[Work.EFFORT] *= int(workspace[Work.DEALT] > 0)  # what that took depends on what was kept
-        if not vary_history(arrays, rng, tries if workspace[Work.FOR_A_BOT] != 0 else _TRIES_TO_RESAMPLE):
-            return False
-        belief, log = belief + GUESS_CELLS, arrays.rerun_log
-        for cell in range(belief, belief + Belief.TOKENS):
-            beliefs[cell] = 0
+        workspace[Work.MODE], workspace[Work.LOST] = REDEAL, 0  # which forgets an order, but gives nothing away
+    seat, mode = workspace[Work.SEAT], workspace[Work.MODE]
     copy_state(world, cells if mode == REDEAL else arrays.rollout)
     world[Cell.STEPS], world[Cell.CHECKING], world[Cell.MANUAL] = 0, cells[Cell.CHECKING], cells[Cell.MANUAL]
     world[Cell.CHANGED] = EVERYTHING
@@ -129,8 +148,8 @@ def _make_world(arrays: Arrays, rng: int) -> bool:
         workspace[Work.UNKNOWN] = workspace[workspace[Work.MARKED]] = 0
         workspace[Work.REOFFER] = int(world[Cell.UNSHUFFLED] != 0)
         return True
-    catch_up(code, log, beliefs, belief, seat)
-    match(code, world, pieces, beliefs, belief, workspace)
+    _match_beliefs(arrays, arrays.history if mode == REDEAL else arrays.rerun_log, pieces)
+    world[Cell.REDEALS] += 1
     for place in range(place_at(workspace, 0), place_at(workspace, count), Place.SIZE):
         zone = zone_of(world, workspace[place + Place.PIECE])
         workspace[place + Place.HOLDER] = UNSET if lies_in_a_row(code, world, zone) else holder_of(code, world, zone)

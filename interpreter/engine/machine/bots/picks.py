@@ -50,10 +50,11 @@ def _think(arrays: Arrays, network: NetworkArrays, job: Cells, bot: int, belief:
             return pick
     standing, preferences, own = job[bot + Bot.STANDING], job[bot + Bot.PREFERENCES], pick
     rng = substream(rng, choice_key(cells))
-    begin_dealing(arrays.workspace, belief, cells[Cell.PLAYER], True)
+    doubt = code[cells[Cell.PC] + 8]
+    begin_dealing(arrays.workspace, belief, cells[Cell.PLAYER], True, doubt)
     pick = only_preferred(arrays, preferences, rng) if preferences != 0 else SEVERAL
     if pick == SEVERAL:
-        begin_dealing(arrays.workspace, belief, cells[Cell.PLAYER], True)
+        begin_dealing(arrays.workspace, belief, cells[Cell.PLAYER], True, doubt)
         if kind == LEARNED:
             pick = lookahead_pick(arrays, network, net, own, playouts, rng)
         else:

@@ -65,7 +65,7 @@ class Work:
     EXPLORATION = 14  # in hundredths of the standard deviation of the playouts' worth
     MARGIN = 15  # tenths of a standard error by which the search's pick must beat the greedy bot's
     ABANDONED = 16  # another thread may set it at any time
-    MODE = 17
+    MODE = 17  # for this choice
     BELIEF = 18  # where the seat's part of `beliefs` begins: its `Guesses` if games are rerun, and then a `Belief`
     FOR_A_BOT = 19  # otherwise the world is to be a resampled state
     LOST = 20  # no world that fits was found
@@ -79,7 +79,9 @@ class Work:
     BLAMED = 27  # the guess that put that piece there, or a negative number
     FLOOR = 28  # the first guess that is likely to change
     UNVEILED = 29  # in the history: where the last `at once` loop to be shown ended
-    PROGRESS = 30  # three: the present one, and those of the states kept in `saved` and `dealt`
+    RERUNS = 30  # the mode for a choice that needs more than a redeal; REDEAL if the game has none
+    DOUBT = 31
+    PROGRESS = 32  # three: the present one, and those of the states kept in `saved` and `dealt`
     UNDO = PROGRESS + 15  # for two guesses: the address, and what it was
     VALUES = UNDO + 9  # + seat: what a playout was worth
     CLOSURES = VALUES + 32
@@ -210,5 +212,5 @@ def new_workspace(code: Cells, cells: Cells, playouts: int, mode: int) -> "array
     for part, size in sizes.items():
         workspace[part] = start
         start += size
-    workspace[Work.MODE] = mode
+    workspace[Work.RERUNS] = mode
     return workspace

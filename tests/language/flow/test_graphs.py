@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from interpreter.engine.compiler.graphs import Marks, spread
+from interpreter.language.flow.graphs import Marks, spread
 
 
 def reached(graph, start):

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Hashable, Iterable, Iterator
 
-from interpreter.engine.compiler.graphs import Marks
-from interpreter.engine.compiler.piece_flow import Guard, PieceFlow, is_private
+from interpreter.language.flow.graphs import Marks
+from interpreter.language.flow.piece_flow import Guard, PieceFlow, is_private
 from interpreter.language.model.declarations import Routine, Track, Zone
 from interpreter.language.model.nodes import Code, Const, Local, Read, ReturnValue, ZoneOrTrack
 
@@ -11,9 +11,9 @@ _SECRET_CHOICE = 1  # the other bits are for zones and private tracks
 
 
 class SecretHolders:
-    def __init__(self, flow: PieceFlow, secret: Collection[Hashable]) -> None:
+    def __init__(self, flow: PieceFlow, secret: Collection[Hashable], face_down: Collection[Zone]) -> None:
         """`secret` has the locals of choices that some seat cannot follow."""
-        self._flow, self._secret = flow, secret
+        self._flow, self._secret, self._face_down = flow, secret, face_down
         self._bits: dict[Hashable, int] = {}
 
     def zones(self, holders: Iterable[Hashable]) -> list[Zone]:
@@ -37,7 +37,7 @@ class SecretHolders:
 
     def _secret_in(self, part: Hashable) -> int:
         named = named_by(part)
-        if (isinstance(named, Zone) and named.visibility != "public") or is_private(named):
+        if (isinstance(named, Zone) and named.visibility != "public") or named in self._face_down or is_private(named):
             return self._bit(named)
         return _SECRET_CHOICE * (part in self._secret or (isinstance(part, Guard) and part.is_secret))
 

@@ -6,8 +6,9 @@ from enum import Enum, auto
 
 import attrs
 
-from interpreter.engine.compiler.graphs import spread
+from interpreter.language.flow.graphs import spread
 from interpreter.language.model import nodes
+from interpreter.language.model.calls import callees
 from interpreter.language.model.declarations import Routine, Track, Zone
 from interpreter.language.model.nodes import Aggregate, Apply, Call, Const, Expr, Local, Lookup, Operator, Stmt
 from interpreter.language.model.types import Type
@@ -39,13 +40,6 @@ class Guard:
 
 def has_pieces(of: Type) -> bool:
     return has_pieces(of.member) if of.is_group else of.form in ("piece", "zone")
-
-
-def callees(call: Call) -> list[Routine]:
-    if isinstance(call.routine, Lookup):
-        return [each for each in dict.fromkeys(call.routine.column.values.values()) if each]
-    assert isinstance(call.routine, Const)
-    return [call.routine.value]
 
 
 def is_open(chooser: nodes.Chooser, seats: int) -> bool:

@@ -1,0 +1,109 @@
+"""Gives a `for each` over players the meaning that a rulebook would: seat order decides no win, loss or pass."""
+
+from collections.abc import Iterator
+
+import attrs
+
+from interpreter.language.checker import passing
+from interpreter.language.checker.context import Checker
+from interpreter.language.model import nodes
+from interpreter.language.model.at_once import is_asking
+from interpreter.language.model.calls import callees, reached
+from interpreter.language.model.declarations import Routine
+from interpreter.language.model.nodes import Aggregate, Apply, Block, Const, Expr, Loop, Operator, Stmt, statements_in
+from interpreter.language.model.types import PLAYER
+
+_ONLY_TESTS = (nodes.Branch, nodes.Bind, nodes.Say, nodes.Ending)
+
+
+def settle(checker: Checker) -> None:
+    """Once every body is checked, and every hook is linked."""
+    for routine in checker.model.routines:
+        routine.body = _block(checker, routine.body, is_at_once=False)
+    lines = (line for routine in checker.model.routines for line in statements_in(routine.body))
+    checker.model.last_standing = next(filter(None, map(_survivors_reason, lines)), checker.model.last_standing)
+
+
+def _survivors_reason(line: Stmt) -> str:
+    """That of a line such as `first(players) wins because "…"`, which a `loses` would otherwise keep from running."""
+    if not (isinstance(line, nodes.Ending) and line.verb == "wins" and line.reason):
+        return ""
+    winner = line.players
+    while isinstance(winner, Apply) and winner.operator in (Operator.SINGLE, Operator.FIRST, Operator.LAST):
+        winner = winner.operands[0]
+    words = [part for part in line.reason.parts if isinstance(part, str)]
+    is_whoever_is_left = isinstance(winner, Apply) and winner.operator is Operator.PLAYERS
+    return "".join(words) if is_whoever_is_left and len(words) == len(line.reason.parts) else ""
+
+
+def _block(checker: Checker, lines: Block, is_at_once: bool) -> Block:
+    def change(line: Stmt) -> Stmt:
+        is_inside = is_at_once or (isinstance(line, Loop) and line.form == "at once")
+        line = nodes.with_blocks(line, [_block(checker, body, is_inside) for body in nodes.blocks_of(line)])
+        is_over_players = isinstance(line, Loop) and line.form in ("each", "at once") and line.local
+        if isinstance(line, Loop) and is_over_players and line.operand.type.member == PLAYER:
+            return _loop(checker, line, is_at_once)
+        return line
+
+    return tuple(map(change, lines))
+
+
+def _loop(checker: Checker, loop: Loop, is_at_once: bool) -> Loop:
+    run = list(_lines_run(checker, loop))
+    is_turns = loop.form == "each" and any(is_asking(line) or _may_be_a_turn(line) for line in run)
+    may_be_at_once = not (is_turns or is_at_once or any(map(_keeps_from_at_once, statements_in(loop.body))))
+    if loop.form == "each" and may_be_at_once and (_only_finds_winners(loop) or passing.needs_only_at_once(loop)):
+        loop = attrs.evolve(loop, form="at once")
+    passing.check(checker, loop)
+    if is_turns:
+        return loop
+    within = [line for each in reached(_called(run), through_hooks=True) for line in statements_in(each.body)]
+    checker.spend(loop.span, len(within) // 10)
+    if not any(isinstance(line, nodes.Ending) and line.verb == "loses" for line in (*run, *within)):
+        return loop
+    for line in (*run, *within):
+        if isinstance(line, nodes.EndRule):
+            line.routine.cuts_loops_short = True
+    checker.model.has_joint_losses = True
+    return attrs.evolve(loop, loses_together=True)
+
+
+def _lines_run(checker: Checker, loop: Loop) -> Iterator[Stmt]:
+    """Its own, and those of the rules that it names."""
+    own = list(statements_in(loop.body))
+    yield from own
+    for routine in reached(_called(own)):
+        checker.spend(loop.span, len(routine.body) // 10)
+        yield from statements_in(routine.body)
+
+
+def _called(lines: list[Stmt]) -> list[Routine]:
+    calls = (line.call for line in lines if isinstance(line, nodes.Run) and line.call)
+    return [routine for call in calls if isinstance(call.routine, Const) for routine in callees(call)]
+
+
+def _may_be_a_turn(line: Stmt) -> bool:
+    """A phase lasts a while, and a piece's own text may ask anything."""
+    if not isinstance(line, nodes.Run):
+        return isinstance(line, Loop) and line.form == "turns"
+    return not (line.call and isinstance(line.call.routine, Const)) or line.call.routine.value.form == "phase"
+
+
+def _keeps_from_at_once(line: Stmt) -> bool:
+    if isinstance(line, nodes.Bind):
+        return not line.is_new
+    return isinstance(line, nodes.LeaveLoop | nodes.EndRule) or (isinstance(line, Loop) and line.form == "at once")
+
+
+def _only_finds_winners(loop: Loop) -> bool:
+    lines = list(statements_in(loop.body))
+    verbs = {line.verb for line in lines if isinstance(line, nodes.Ending)}
+    is_test = all(isinstance(line, _ONLY_TESTS) for line in lines) and verbs - {"loses"} == {"wins"}
+    return is_test and _is_in_seat_order(loop.operand)
+
+
+def _is_in_seat_order(players: Expr) -> bool:
+    """As against an order that the rules have asked for, as with `around`."""
+    if isinstance(players, Aggregate):
+        return players.operator in ("where", "highest", "lowest") and _is_in_seat_order(players.source)
+    return isinstance(players, Const) or (isinstance(players, Apply) and players.operator is Operator.PLAYERS)
