@@ -19,21 +19,22 @@ from interpreter.language.model.declarations import Row
 from interpreter.support import extras
 from interpreter.support.english import counted, listed
 from interpreter.support.files import write_atomically
-from interpreter.tabletop.printing import output_folder, sizes
+from interpreter.tabletop.printing import output_folder, own_pdfs, sizes
 from interpreter.tabletop.printing.contents import Contents, gather
 from interpreter.tabletop.printing.piece_counts import PieceCounts, count_pieces
 
-_PRINT_SHOP_BLEED = 3
+_USUAL_SHOP, _PRINT_SHOP_BLEED = "mpc", 3
 
 
 class _Output(click.Path):
     """A PDF file, unless --format asks for a folder."""
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        if ctx and ctx.params.get("format", "pdf") != "pdf":
+        format = _format(ctx.params.get("format"), ctx.params.get("shop")) if ctx else "pdf"
+        if format != "pdf":
             path = click.Path(file_okay=False, writable=True, path_type=Path).convert(value, param, ctx)
             if Path(value).suffix.lower() in (".pdf", ".png", ".json") and not os.path.isdir(value):
-                raise UsageError(f'with --format {ctx.params["format"]}, --output takes a folder, not "{value}"')
+                raise UsageError(f'with --format {format}, --output takes a folder, not "{value}"')
             return path
         path = Path(os.fsdecode(super().convert(value, param, ctx)))
         if path.suffix.lower() != ".pdf":
@@ -48,9 +49,14 @@ class _Output(click.Path):
 @click.option(
     "--format",
     type=click.Choice(["pdf", "png", "tts"], case_sensitive=False),
-    default="pdf",
     is_eager=True,
     help="Pages to cut up, an image for each card, or a saved object for Tabletop Simulator. Default: pdf.",
+)
+@click.option(
+    "--shop",
+    metavar="SHOP",
+    is_eager=True,
+    help="Make images for mpc (MakePlayingCards) or tgc (The Game Crafter). Default for png: mpc.",
 )
 @click.option(
     "--output",
@@ -67,14 +73,15 @@ class _Output(click.Path):
     metavar="SIZE",
     help=f"Of a card: {', '.join(sizes.CARDS)}, or as in 59x86 (mm) or 2.5x3.5in. Default: poker.",
 )
-@click.option("--bleed", metavar="MM", help="Extra around each card, to be cut off. Default: 3 for png, or else 0.")
+@click.option("--bleed", metavar="MM", help="Extra around each card, to be cut off. Default: 0, or the shop's.")
 @click.option("--backs", is_flag=True, help="Follow each page of cards with their backs, for two-sided printing.")
 @click.option("--markup", is_flag=True, help="In card text, make **this** bold, and [coin] the picture icons/coin.png.")
 @click.option("--copies", multiple=True, metavar="NAME=N", help="Print this many of a piece. May be repeated.")
 @flags.with_setup
 def command(
     file: str,
-    format: str,
+    format: str | None,
+    shop: str | None,
     output: Path | None,
     paper: str,
     size: str,
@@ -88,12 +95,14 @@ def command(
 
     It holds the pieces that the game uses with these players, variants and options.
     """
+    format = _format(format, shop)
     extras.require("print", "printing", "typst", *["PIL"] * (format != "pdf"))
     from interpreter.tabletop.printing.document import document
     from interpreter.tabletop.printing.typesetter import typesetting
 
     RUNTIME.never_wait()
-    measures = _measures(format, size, bleed)
+    maker = _shop(format, shop, size, bleed)
+    measures = sizes.at_shop(maker, size) if maker else _measures(format, size, bleed)
     game = setup.load(file)
     name = ruleset_of(game).source.path.stem
     asked = dict(_asked(game, text) for text in copies)
@@ -109,7 +118,9 @@ def command(
         if format == "pdf":
             output = output or Path(f"{name}.pdf")
             output_files.keep_apart([output], game, also_read=pictures)
-            write_atomically(output, document(setter, contents.cards, paper))
+            pdf = document(setter, contents.cards, paper)
+            own_pdfs.refuse_to_replace_another(output)
+            write_atomically(output, pdf)
             sides = ", on both sides, flipping on the long edge" * bool(contents.backs)
             report = f"{cards} and a rules reference. Print it at actual size (100%){sides}."
         else:
@@ -117,15 +128,32 @@ def command(
 
             output = output or Path(f"{name}-{format}")
             if format == "png":
-                files, report = card_images.files(setter), _about_images(contents, cards, measures)
+                files, report = card_images.files(setter), _about_images(contents, cards, measures, maker)
             else:
                 files = tabletop_simulator.files(setter, Path(os.path.realpath(output)), name)
                 report = f"{cards}. Copy {name}.json and {name}.png into Tabletop Simulator's Saves/Saved Objects."
-            rules = f"{name}-rules.pdf", document(setter, [], paper)
-            output_folder.fill(output, f"{name}-{format}", chain(files, [rules]), [*ruleset_of(game).files, *pictures])
+            # The reference comes last, since it holds the text that the cards had no room for.
+            rules = ((each, document(setter, [], paper)) for each in [f"{name}-rules.pdf"])
+            output_folder.fill(output, f"{name}-{format}", chain(files, rules), [*ruleset_of(game).files, *pictures])
         show_diagnostics(setter.warnings())
     complain(*_notes([row for row in model_of(game).rows.values() if row not in asked], found))
     say(f"Wrote {output}: {report}")
+
+
+def _format(format: str | None, shop: str | None) -> str:
+    return format if isinstance(format, str) else "png" if isinstance(shop, str) else "pdf"
+
+
+def _shop(format: str, shop: str | None, size: str, bleed: str | None) -> sizes.Shop | None:
+    """None where the user gives measures of their own."""
+    if shop is None:
+        is_usual = format == "png" and bleed is None and size.strip().lower() in sizes.CARDS
+        return sizes.SHOPS[_USUAL_SHOP] if is_usual else None
+    if format != "png":
+        raise UsageError(f"--shop makes an image of each card, so it does not go with --format {format}")
+    if bleed is not None:
+        raise UsageError("--bleed does not go with --shop, since the shop has a bleed of its own")
+    return sizes.shop(shop)
 
 
 def _measures(format: str, size: str, bleed: str | None) -> sizes.Size:
@@ -136,9 +164,13 @@ def _measures(format: str, size: str, bleed: str | None) -> sizes.Size:
     return measures
 
 
-def _about_images(contents: Contents, cards: str, size: sizes.Size) -> str:
+def _about_images(contents: Contents, cards: str, size: sizes.Size, shop: sizes.Shop | None) -> str:
+    from interpreter.tabletop.printing.typesetter import DOTS_PER_INCH
+
     made = f"{counted(len(set(contents.cards)), 'front')} and {counted(len(contents.backs), 'back')} for {cards}"
-    return f"{made}, {size.width:g} × {size.height:g} mm with {size.bleed:g} mm of bleed. See copies.csv."
+    width, height = (round((side + 2 * size.bleed) / sizes.INCH * DOTS_PER_INCH) for side in size[:2])
+    purpose = f"for {shop.name}" if shop else f"with {size.bleed:g} mm of bleed"
+    return f"{made}, {width} × {height} pixels {purpose}. See copies.csv."
 
 
 def _asked(game: Game, text: str) -> tuple[Row, int]:

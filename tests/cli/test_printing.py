@@ -9,11 +9,11 @@ import pytest
 import typst
 from click.testing import CliRunner
 from PIL import Image
-from pypdf import PdfReader
+from pypdf import PdfReader, PdfWriter
 
 from interpreter import limits
 from interpreter.cli import main
-from interpreter.tabletop.printing import document, piece_counts, tabletop_simulator
+from interpreter.tabletop.printing import document, own_pdfs, piece_counts, tabletop_simulator
 
 RULES = """# Outbid your rival.
 game "Auction"
@@ -149,8 +149,12 @@ def test_markup_stays_text():
 
 
 def test_long_text_shrinks_and_what_cannot_fit_warns():
-    result = run({"name": "Vase", "Text": "Draw a card. " * 55 + "Last."}, {"name": "Rug", "Text": "Draw it. " * 300})
+    result = run(
+        {"name": "Vase", "Text": "Draw a card. " * 55 + "Last."}, {"name": "Rug", "Text": "Draw it. " * 300 + "End."}
+    )
     assert result.exit_code == 0 and "Last." in pages()[0]
+    assert pages()[0].count("see the reference") == 2
+    assert "".join(pages()[1:]).count("Draw it.") == 300 and "Cards in full Rug" in pages()[1]
     assert 'cards.csv:3:1: warning[text-too-long]: "Rug"' in result.stderr and "Vase" not in result.stderr
 
 
@@ -321,6 +325,10 @@ def test_other_sizes_fill_the_page(size, on_a_page):
         ("--bleed 0.125", "0.125in"),
         ("--bleed nan", "--bleed takes"),
         ("--bleed 3 --format tts", "does not go with"),
+        ("--shop acme", "give its --size and --bleed"),
+        ("--shop mpc --bleed 3", "does not go with"),
+        ("--shop mpc --format pdf", "does not go with"),
+        ("--output cards.pdf --shop mpc", "takes a folder"),
         ("--output cards", "ends in .pdf"),
         ("--output nowhere/cards.pdf", "not a folder"),
         ("--output cards.pdf --format png", "takes a folder"),
@@ -391,7 +399,7 @@ def test_a_warning_from_typst_names_its_card():
     assert 'cards.csv:3:1: warning[typesetting]: the image of "Vase"' in result.stderr and "foreign" in result.stderr
 
 
-@pytest.mark.parametrize(("flags", "pixels"), [("", (815, 1110)), ("--size 2.5x3.5in --bleed 0.125in", (825, 1125))])
+@pytest.mark.parametrize(("flags", "pixels"), [("", (816, 1110)), ("--size 2.5x3.5in --bleed 0.125in", (825, 1125))])
 def test_png_gives_an_image_for_each_card_whatever_its_name(flags, pixels):
     paint("red.png", RED)
     cards = {"name": "../Vase", "Back image": "red.png"}, {"name": "VASE?"}, {"name": "CON"}
@@ -439,3 +447,57 @@ def test_every_sheet_is_within_the_limits_of_tabletop_simulator():
         columns, rows = tabletop_simulator._shape(places)
         assert 2 <= columns <= 10 and 2 <= rows <= 7 and columns * rows >= places
     assert max(tabletop_simulator._sheet(iter([]), Image.new("RGB", (744, 1039)), 10, 7).size) <= 4096
+
+
+@pytest.mark.parametrize(
+    ("shop", "size", "pixels"),
+    [
+        ("MakePlayingCards", "bridge", (747, 1122)),
+        ("mpc", "tarot", (897, 1497)),
+        ("mpc", "2.5x3.5in", (822, 1122)),
+        ("tgc", "poker", (825, 1125)),
+        ("The Game Crafter", "bridge", (750, 1125)),
+        ("gamecrafter", "mini", (600, 825)),
+        ("tgc", "tarot", (900, 1500)),
+        ("tgc", "square", (900, 900)),
+    ],
+)
+def test_a_shop_gets_the_pixels_of_its_templates(shop, size, pixels):
+    result = run(flags=["--output", "out", "--shop", shop, "--size", size])
+    assert "{} × {} pixels".format(*pixels) in result.stdout
+    assert {Image.open(io.BytesIO(path.read_bytes())).size for path in Path("out").glob("*.png")} == {pixels}
+
+
+@pytest.mark.parametrize(
+    ("text", "id"), [("Draw it. " * 300, "text-too-long"), ("\U0003fffd", "missing-glyph")], ids=["long", "glyph"]
+)
+def test_a_spoilt_card_is_not_made_for_a_shop(text, id):
+    result = run({"name": "Rug", "Text": text}, flags=["--format", "png"])
+    assert result.exit_code == 1 and f"cards.csv:2:1: error[{id}]" in result.stderr
+    assert not Path("auction-png").exists()
+
+
+def test_only_its_codes_are_changed_for_tabletop_simulator():
+    run(
+        {"name": "Vase", "Text": "Pay [10] or [X]. [b]Not[/b] [FF0000]red[-]"},
+        flags=["--format", "tts", "--copies", "Vase=1"],
+    )
+    card = json.loads(Path("auction-tts/auction.json").read_text())["ObjectStates"][0]
+    assert card["Description"] == "Pay [10] or [X]. (b)Not(/b) (FF0000)red(-)"
+
+
+def test_it_replaces_only_a_pdf_that_it_wrote(monkeypatch):
+    path = Path("auction.pdf")
+    with monkeypatch.context() as first_release:
+        first_release.setattr(own_pdfs, "KEYWORD", [])
+        run({"name": "Old"})
+    assert b"/Keywords" not in path.read_bytes()
+    assert run({"name": "Rug"}).exit_code == run().exit_code == 0 and "Vase" in pages()[0]
+    annotated, writer = io.BytesIO(), PdfWriter(path, incremental=True)
+    writer.add_blank_page()
+    writer.write(annotated)
+    rulebook = typst.compile(b'#set document(title: "Auction", date: none)\n= Components')
+    for theirs in (rulebook, annotated.getvalue(), b"notes"):
+        path.write_bytes(theirs)
+        result = run()
+        assert (result.exit_code, path.read_bytes()) == (2, theirs) and "name another file" in result.stderr

@@ -12,7 +12,7 @@ from interpreter.language.sheets import boards, count_headings
 from interpreter.language.sheets.cell_values import key
 from interpreter.language.sheets.table import NAME_HEADINGS, Cell, Table
 
-PRINTED = ("text", "image", "back image")  # columns that need be no field
+PRINTED_COLUMNS = ("text", "image", "back image")  # each has a place of its own on a card, and need be no field
 
 _EARLIER_STAND_INS = ("title", "qty", "quantity", "count")
 _BOARD_HEADINGS = ("board", "section", "category", "categories", "zone", "deck")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from interpreter.language.checker.columns import PRINTED, Columns
+from interpreter.language.checker.columns import PRINTED_COLUMNS, Columns
 from interpreter.language.checker.context import Checker
 from interpreter.language.model.types import FLAG
 from interpreter.language.sheets import boards, cell_values, list_sections
@@ -52,7 +52,7 @@ def is_reserved(table: Table, columns: Columns, cells: Cells) -> bool:
     if cells[columns.name].text:
         return False
     flags = [index for field, index in columns.fields.items() if field.type == FLAG]
-    read = [*columns.fields.values(), *(i for i in columns.unread if key(table.header[i].text) in PRINTED)]
+    read = [*columns.fields.values(), *(i for i in columns.unread if key(table.header[i].text) in PRINTED_COLUMNS)]
     texts = [cells[index].text for index in read if not (index in flags and _is_no(cells[index].text))]
     copies = columns.copies_in(cells)
     texts += [copies.text] if copies and copies.text != "0" else []
@@ -69,20 +69,19 @@ def _entries(checker: Checker, table: Table, names: CardNames) -> list[Entry]:
 def _rows(checker: Checker, table: Table, columns: Columns, names: CardNames) -> Iterator[tuple[Cells, Board]]:
     sums = [0, 0]  # of the copies since the top, and since the last total
     for cells in table.rows:
-        if not _has_name(checker, table, columns, cells):
-            continue
         name, copies = cells[columns.name], _number(columns.copies_in(cells))
-        may_be_total = table.from_sheet and checker.model.edition >= 3 and _TOTAL.fullmatch(key(name.text))
-        if may_be_total and copies is not None and not names.find(name.text):
+        labels = [name] if name.text else cells
+        may_be_total = table.from_sheet and checker.model.edition >= 3 and copies is not None
+        if may_be_total and any(_TOTAL.fullmatch(key(cell.text)) for cell in labels) and not names.find(name.text):
             if copies in sums:
                 sums[1] = 0
                 continue
             if cells is table.rows[-1]:
                 message = f"this looks like a total, but the copies above it come to {sums[0]}"
-                checker.error(
-                    name.span, "unclear-row", message, "correct or delete it; if it is a card, move it up a row"
-                )
+                checker.error(name.span, "unclear-row", message, "correct or delete it; if it is a card, move it up")
                 continue
+        if not _has_name(checker, table, columns, cells):
+            continue
         sums = [each + (copies or 0) for each in sums]
         yield cells, "deck" if columns.board is None else _board(checker, table, columns.board, cells)
 
@@ -120,14 +119,19 @@ def _refuse_subtitles(checker: Checker, table: Table, columns: Columns, rows: Se
         return
     bare = [sum(bool(cell.text) for cell in cells) == 1 for cells in rows]
     lines = [cells[columns.name].span.line for cells in rows]
-    copies = [columns.copies_in(cells) for cells, is_bare in zip(rows, bare, strict=True) if not is_bare]
-    others_are_counted = bool(columns.fields) and all(cell and cell.text for cell in copies)
+    others = [cells for cells, is_bare in zip(rows, bare, strict=True) if not is_bare]
+    others_are_full = len(others) > 1 and all(
+        columns.copies is not None
+        and cells[columns.copies].text
+        and any(cells[i].text for i in columns.fields.values())
+        for cells in others
+    )
     for index, cells in enumerate(rows[:-1]):
         if not bare[index] or bare[index + 1]:
             continue
         name = cells[columns.name]
         after_gap = index > 0 and lines[index - 1] + 1 < lines[index] == lines[index + 1] - 1
-        if others_are_counted or after_gap or name.text.endswith(":") or boards.APART.search(key(name.text)):
+        if others_are_full or after_gap or name.text.endswith(":") or boards.APART.search(key(name.text)):
             message = f'"{name.text}" is alone on its row, so it could be a piece or a subtitle'
             hint = "for a piece, fill in another cell, such as its copies; move a subtitle to a column that is not read"
             checker.error(name.span, "unclear-row", message, hint)

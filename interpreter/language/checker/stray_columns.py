@@ -2,7 +2,7 @@
 
 import re
 
-from interpreter.language.checker.columns import PRINTED, Columns
+from interpreter.language.checker.columns import PRINTED_COLUMNS, Columns
 from interpreter.language.checker.context import Checker
 from interpreter.language.checker.sheet_rows import is_reserved
 from interpreter.language.model.declarations import Deck, Option
@@ -27,7 +27,7 @@ def refuse(checker: Checker, deck: Deck, table: Table, columns: Columns, defines
     for index in columns.unread if table.from_sheet else ():
         cell, words = table.header[index], count_headings.words(table.header[index].text)
         filled = [text for row in rows if (text := row[index].text) and not is_dash(text)]
-        if not filled or cell.text in checker.excused or key(cell.text) in PRINTED:
+        if not filled or cell.text in checker.excused or key(cell.text) in PRINTED_COLUMNS:
             continue
         meant = _near_miss(checker, words, absent)
         if _NOTES.search(words) and not _NOTES.fullmatch(meant):

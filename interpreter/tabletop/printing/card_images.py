@@ -26,6 +26,7 @@ def files(setter: Typesetter) -> Iterator[File]:
         name = f"{file_name(f'{number:0{digits}}', contents.rows[card.face].name)}.png"
         lines.append(f"{name},{backs[card.back or 0]},{copies[card]}")
         yield name, encoded(image)
+    setter.refuse_spoilt_cards()
     yield "copies.csv", "\n".join([*lines, ""]).encode("utf-8-sig", "surrogateescape")
 
 

@@ -25,6 +25,10 @@
   block(width: text-width, height: height, outset: 1mm, clip: size == none, {
     set text(if size == none { smallest * 1pt } else { size })
     align(if size == none { top } else { horizon }, body)
+    if size == none {
+      let note = text(black, style: "italic", weight: "regular")[… see the reference]
+      place(bottom + center, dy: 1mm, block(width: 100% + 2mm, fill: white, inset: 1mm, note))
+    }
   })
 }
 

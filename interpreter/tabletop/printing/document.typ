@@ -3,7 +3,7 @@
 #import "cards.typ": bleed, card, full-height, full-width
 #import "text.typ": data, report-missing, typeset
 
-#set document(title: data.title, date: none)
+#set document(title: data.title, keywords: data.keyword, date: none)
 #set page(paper: if data.paper == "letter" { "us-letter" } else { "a4" })
 #show: typeset
 

@@ -44,6 +44,10 @@ def face(model: Model, row: Row, paragraphs: list[Data], image: str | None, larg
     }
 
 
+def text_of(face: Data) -> str:
+    return "\n".join("".join(run.text for run in each["runs"]) for each in face["paragraphs"])
+
+
 def _value(model: Model, row: Row, field: Field) -> Any:
     return model.plain(field.column.values[row.index], field.type)
 

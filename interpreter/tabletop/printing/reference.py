@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
 from interpreter.game.game import Game, model_of
+from interpreter.language.checker.columns import PRINTED_COLUMNS
 from interpreter.language.checker.options import describe_allowed
 from interpreter.language.model.calls import reached
 from interpreter.language.model.declarations import (
@@ -26,7 +27,7 @@ from interpreter.support.english import counted
 from interpreter.tabletop.printing.course_of_play import CourseOfPlay, Item
 from interpreter.tabletop.printing.piece_counts import Pile
 from interpreter.tabletop.printing.settled import can_apply
-from interpreter.tabletop.printing.wording import PRINTED_COLUMNS, heading, words
+from interpreter.tabletop.printing.wording import heading, words
 
 _Sort = TypeVar("_Sort", bound=Declared)
 

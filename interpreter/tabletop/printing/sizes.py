@@ -30,6 +30,41 @@ class Grid(NamedTuple):
         return self.columns * self.rows
 
 
+class Shop(NamedTuple):
+    name: str
+    bleed: float  # in inches, as are its cards
+    cards: dict[str, tuple[float, float]]
+
+
+_IN_INCHES = {
+    "poker": (2.5, 3.5),
+    "bridge": (2.25, 3.5),
+    "mini": (1.75, 2.5),
+    "tarot": (2.75, 4.75),
+    "square": (2.75, 2.75),
+}
+SHOPS = {
+    "mpc": Shop("MakePlayingCards", 0.12, _IN_INCHES | {"poker": (2.48, 3.46)}),
+    "tgc": Shop("The Game Crafter", 0.125, _IN_INCHES),
+}
+
+
+def shop(text: str) -> Shop:
+    """By its initials or its name, however that is spaced."""
+    typed = re.sub(r"^the|com$", "", re.sub(r"[\W_]+", "", text.lower()))
+    for initials, each in SHOPS.items():
+        if typed in (initials, each.name.lower().replace(" ", "").removeprefix("the")):
+            return each
+    known = " or ".join(f"{initials} ({each.name})" for initials, each in SHOPS.items())
+    raise UsageError(f'--shop takes {known}, not "{text}"; for another shop, give its --size and --bleed')
+
+
+def at_shop(shop: Shop, text: str) -> Size:
+    inches = shop.cards.get(text.strip().lower())
+    width, height = (inches[0] * INCH, inches[1] * INCH) if inches else card_size(text)
+    return Size(width, height, shop.bleed * INCH)
+
+
 def card_size(text: str) -> tuple[float, float]:
     typed = text.strip().lower()
     if typed in CARDS:

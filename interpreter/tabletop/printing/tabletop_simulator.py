@@ -13,7 +13,7 @@ from PIL import Image, ImageOps
 from interpreter.diagnostics import printable
 from interpreter.tabletop.printing.card_images import File, back_images, encoded, file_name, front_images
 from interpreter.tabletop.printing.contents import Card, Contents
-from interpreter.tabletop.printing.faces import Data
+from interpreter.tabletop.printing.faces import Data, text_of
 from interpreter.tabletop.printing.typesetter import Typesetter
 from interpreter.tabletop.printing.wording import heading
 
@@ -21,7 +21,7 @@ _COLUMNS, _ROWS, _PIXELS = 10, 7, 4096  # the most for a sheet
 _CARDS_ON_A_SHEET = _COLUMNS * _ROWS - 1  # the last place is for what others see of a card in a hand
 _THUMBNAIL = 256, 256
 _DECKS_IN_A_ROW = 6
-_BB_CODE = re.compile(r"\[(/?(?:[biusc]|sub|sup|url(?:=[^\]]*)?)|-|[0-9a-f]{2}|[0-9a-f]{6}|[0-9a-f]{8})\]", re.I)
+_BB_CODE = re.compile(r"\[(/?(?:[biusc]|sub|sup|url(?:=[^\]]*)?)|-|[0-9a-f]{6}|[0-9a-f]{8})\]", re.I)
 
 
 def files(setter: Typesetter, folder: Path, name: str) -> Iterator[File]:
@@ -106,11 +106,10 @@ def _decks(contents: Contents, ids: dict[Card, int], sheets: dict[int, Data]) ->
 
 
 def _card(contents: Contents, card: Card, id: int, sheets: dict[int, Data]) -> Data:
-    paragraphs = contents.faces[card.face]["paragraphs"]
     return {
         "Name": "Card",
         "Nickname": _plain(contents.rows[card.face].name),
-        "Description": _plain("\n".join("".join(run.text for run in each["runs"]) for each in paragraphs)),
+        "Description": _plain(text_of(contents.faces[card.face])),
         "ColorDiffuse": dict.fromkeys("rgb", 1.0),
         "Hands": True,
         "HideWhenFaceDown": True,

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Literal, cast
 
+import attrs
 import typst
 
 from interpreter.diagnostics import Diagnostic, RulesError, UsageError, printable
@@ -24,7 +25,7 @@ class Typesetter:
     def __init__(self, folder: Path, contents: Contents, size: Size) -> None:
         self.folder, self.contents, self.size = folder, contents, size
         self._fonts = typst.Fonts()
-        self._crowded: set[int] = set()
+        self.crowded: set[int] = set()  # the faces whose text is cut off
         self._missing: set[str] = set()
         self._complaints: dict[str, None] = {}
 
@@ -45,6 +46,11 @@ class Typesetter:
         """Of all that has been set."""
         return [*self._too_long(), *self._missing_glyphs(), *self._typst_warnings()]
 
+    def refuse_spoilt_cards(self) -> None:
+        """Of those that have been set. Nobody should pay a shop for them."""
+        if spoilt := [*self._too_long(), *self._missing_glyphs()]:
+            raise RulesError(attrs.evolve(each, severity="error") for each in spoilt)
+
     def _set(self, template: str, data: Data, format: Literal["pdf", "png"]) -> Any:
         faces = {index: self.contents.faces[index] for index, *_ in data["cards"]}
         common = {"title": self.contents.title, "size": self.size._asdict(), "faces": faces}
@@ -59,7 +65,7 @@ class Typesetter:
                 raise RulesError(problems) from None
             raise UsageError(f"the cards could not be made: {error.message}") from None
         self._complaints.update(dict.fromkeys(warning.message for warning in warnings))
-        self._crowded.update(json.loads(compiler.query("<crowded>", field="value")))
+        self.crowded.update(json.loads(compiler.query("<crowded>", field="value")))
         self._missing.update(json.loads(compiler.query("<missing>", field="value")))
         return made
 
@@ -83,9 +89,9 @@ class Typesetter:
                 yield Diagnostic(self.contents.span, "typesetting", f"Typst says: {message}", severity="warning")
 
     def _too_long(self) -> Iterator[Diagnostic]:
-        for row in (self.contents.rows[index] for index in sorted(self._crowded)):
-            message = f'"{row.name}" has more text than fits on a card, even in small type, so some is cut off'
-            yield Diagnostic(row.span, "text-too-long", message, "shorten it", "warning")
+        for row in (self.contents.rows[index] for index in sorted(self.crowded)):
+            message = f'"{row.name}" has more text than fits on a card, even in small type'
+            yield Diagnostic(row.span, "text-too-long", message, "shorten it, or use a larger --size", "warning")
 
     def _missing_glyphs(self) -> Iterator[Diagnostic]:
         contents = self.contents

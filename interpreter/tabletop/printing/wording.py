@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from interpreter.game.game import Game, model_of, ruleset_of
+from interpreter.language.checker.columns import PRINTED_COLUMNS
 from interpreter.language.model.declarations import Field, Routine, Row
 from interpreter.language.model.types import PLAYER
 from interpreter.language.sheets.cell_values import key
 from interpreter.language.syntax import tree
 from interpreter.support.text_encodings import decode
 
-PRINTED_COLUMNS = ("text", "image", "back image")  # each has a place of its own on the card
 _CALL = re.compile(r"\s*(\w+)\s*(?:\(([\w\s,-]*)\))?\s*")
 _NUMBER = re.compile(r"-?\d+")
 
