@@ -46,3 +46,8 @@ def test_all_has_every_extra_and_a_designer_gets_all_but_those_for_research():
     everything = installed([line for name, lines in EXTRAS.items() if name != "dev" for line in lines])
     assert installed(EXTRAS["all"]) == everything
     assert everything - installed(EXTRAS["designer"]) == {"distributed", "open_spiel", "pettingzoo"}
+
+
+@pytest.mark.parametrize(("python", "is_installed"), [("3.14", True), ("3.15", False)])
+def test_pettingzoo_is_asked_for_only_with_a_python_that_it_supports(python, is_installed):
+    assert ("pettingzoo" in installed(EXTRAS["dev"], python=python)) == is_installed
