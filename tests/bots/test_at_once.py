@@ -5,7 +5,9 @@ import random
 import pytest
 
 import interpreter
+from interpreter.engine.machine.bots.workspace import REAL_SHUFFLES, REDEAL, RERUN
 from interpreter.game.game import ruleset_of
+from interpreter.game.jobs import mode_for
 from interpreter.game.state import position_of
 from tests.bots.networks import odds, sensitive_bot
 
@@ -68,8 +70,7 @@ def given(state, seat, learned):
 
 
 def test_only_secrets_of_its_own_make_such_a_game_run_again():
-    found = [ruleset_of(game_of(mode)).secrets[:2] for mode in SECRETS]
-    assert found == [(False, False), (True, False), (False, True)]
+    assert [mode_for(ruleset_of(game_of(mode)), is_seeded=True) for mode in SECRETS] == [REDEAL, REAL_SHUFFLES, RERUN]
 
 
 @every_mode
@@ -131,7 +132,7 @@ def test_a_pick_that_waits_while_another_player_is_asked_is_a_secret():
     loop = "for each p in players at once:\n        p chooses c from p.hand\n        {}"
     for line, is_secret in (("move c to p.table; show(p, c)", False), ("show(p, c)", True)):
         rules = RULES.format(secret=loop.format(line)) + asking
-        assert ruleset_of(interpreter.loads(rules)).secrets.of_pieces == is_secret
+        assert mode_for(ruleset_of(interpreter.loads(rules)), is_seeded=True) == (RERUN if is_secret else REDEAL)
 
 
 def test_bots_with_one_seed_do_not_all_throw_the_same_sign():

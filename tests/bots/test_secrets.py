@@ -8,10 +8,12 @@ import pytest
 
 import interpreter
 from interpreter.bots.batch import batch_of
+from interpreter.engine.machine.bots.workspace import REDEAL
 from interpreter.game.game import ruleset_of
+from interpreter.game.jobs import mode_for
 from interpreter.game.state import position_of
-from interpreter.language.checker.leaks import leak_warnings
 from interpreter.support import folders
+from tests.bots.networks import odds, sensitive_bot
 from tests.safety import programs
 
 pytestmark = pytest.mark.bounds
@@ -214,22 +216,48 @@ def test_what_a_bot_worked_out_earlier_does_not_change_its_pick():
         fresh.choose(pick)
 
 
-@pytest.mark.parametrize(("players", "count"), [(2, 0), (3, 1)])
-def test_check_warns_where_a_loop_tells_bots_what_later_players_hold(players, count):
-    loop = "for each rival in others(p) where any(rival.hand where it.rank > 2): rival chooses x from 1 to 2"
-    rules = f"{TABLE}    {DEAL}    {loop}\nplay:\n game_round; tie".replace("players 2", f"players {players}")
-    model = ruleset_of(interpreter.loads(rules)).model
-    assert [each.span.quote.strip() for each in leak_warnings(model)] == [loop] * count
-    assert [each for each in model.warnings if each.id == "bots-see-secret"] == leak_warnings(model)
-    for bot, warned in (("greedy", count), ("random", 0)):
-        found = interpreter.simulate(interpreter.loads(rules), 1, bots=bot)["findings"]
-        assert str(found).count("These bots can see a secret") == warned
+def test_a_loop_over_those_who_hold_a_card_does_not_tell_a_bot_what_later_players_hold():
+    game = interpreter.loads(f"""{TABLE.replace("players 2", "players 3")}
+    create pack in stock; shuffle stock
+    for each q in others(p): draw 1 from stock to q.hand
+    for each rival in others(p) where any(rival.hand where it.rank > 1): rival chooses x from 1 to 2
+play:
+    game_round; tie""")
+    found, truths = defaultdict(set), defaultdict(set)
+
+    def asks_the_third(state):
+        state.choose(0)
+        return state.player == 3
+
+    for state in (each for each in map(game.start, range(40)) if each.player == 2):
+        worlds = [state.resample(2, seed=seed) for seed in range(12)]
+        holds = [world.evaluate("top(seat(3).hand).rank > 1") for world in worlds]
+        assert list(map(asks_the_third, worlds)) == holds
+        found[state.observations(2)].add(tuple(holds))
+        truths[state.observations(2)].add(asks_the_third(state))
+    assert all(len(each) == 1 for each in found.values())
+    assert {True, False} in truths.values()
+
+
+@pytest.mark.parametrize("asking", ["if n > 2: high\nelse: low", "if n > 2: high\nif n <= 2: low"])
+def test_a_bot_cannot_tell_which_of_two_rules_puts_the_same_question(asking):
+    rules = "rule high: seat(2) chooses big from 1 to 4\nrule low: seat(2) chooses small from 1 to 4\n"
+    body = "".join(f"    {line}\n" for line in f"{SOURCES['choice']}\n{asking}".splitlines())
+    game = interpreter.loads(f"{rules}{TABLE}{body}play:\n game_round; tie")
+    bot, seen = sensitive_bot(game), []
+    for secret in "14":
+        state = game.start(1)
+        state.choose(secret)
+        given = odds(bot, state)
+        state.choose(0)
+        seen.append((given, state.observations(2)))
+    assert seen[0] == seen[1]
 
 
 def test_only_a_game_with_secret_values_is_run_again():
     games = [path for path in folders.shipped("rulesets").glob("*.rules") if "\nplay:" in path.read_text("utf-8")]
-    found = {path.stem: ruleset_of(interpreter.load(path)).secrets for path in games}
-    assert [name for name, secrets in found.items() if secrets.of_choices or secrets.of_pieces] == ["liars-dice"]
+    rerun = [path.stem for path in games if mode_for(ruleset_of(interpreter.load(path)), is_seeded=True) != REDEAL]
+    assert rerun == ["liars-dice"]
 
 
 @pytest.mark.parametrize("seed", range(12))

@@ -1,5 +1,7 @@
 """`show` and `hide`."""
 
+from collections import defaultdict
+
 import pytest
 
 import interpreter
@@ -26,12 +28,13 @@ track round = 3
 track hope per player = 0, private
 formula held(p: player) = sum(p.hand, it.rank) + p.hope
 formula price = round
+rule lay: create "1" in trap face down
 play:
     create pack in stock
     shuffle stock
     for each p in players: draw 2 from stock to p.hand
     create "4" in seat(2).side(east)
-    create "1" in trap face down
+    lay
     seat(1) chooses card from seat(1).hand
     tie
 """
@@ -92,25 +95,52 @@ def test_bookkeeping_is_off_the_table_but_still_in_the_view():
 
 
 @pytest.mark.parametrize(
-    ("line", "secret"),
+    ("line", "seats"),
     [
-        ('show "X" per player = held(it)', 'what is in "hand"'),
-        ('show "X" per player = held(next(it)), private', 'what is in "hand"'),
-        ('show "X" per player = it.hope', 'the track "hope"'),
-        ('show "X" = 1 if top(stock).rank > 2', 'what is in "stock"'),
-        ('show "X" = sum(trap, it.rank)', 'what is in "trap"'),
-        ('show "X" = sum(cell(west, 1), it.rank)\nrule lay(z: zone): create "1" in z face down', 'what is in "cell"'),
-        ('show "X" = sum(every(hand), it.rank)', 'what is in "hand"'),
-        ('show "X" = sum(every(Card), if it.holder is seat(1) then it.rank else 0)', "where each piece is"),
-        ('show "X" = price\ncard "1": adjust price by 1', 'whether "1" is in play'),
-        ('show "X" per player = held(it), private', None),
-        ('show "X" per player = held(it), at end', None),
-        ('show "X" per player = count(it.hand) + count(stock) + count(trap) + count(every(hand)) + price', None),
+        ('show "X" per player = held(it)', [1]),
+        ('show "X" per player = held(next(it))', [2]),
+        ('show "X" per player = held(next(it)), private', []),
+        ('show "X" per player = it.hope', [1]),
+        ('show "X" = 1 if top(stock).rank > 2', []),
+        ('show "X" = sum(trap, it.rank)', [None]),  # the rules say which card that is
+        ('show "X" = sum(trap, it.rank)\nafter lay: move first(seat(2).hand) to trap face down', []),
+        ('show "X" = sum(every(hand), it.rank)', []),
+        ('show "X" = sum(every(Card), if it.holder is seat(2) then it.rank else 0)', []),
+        ('show "X" = sum(seat(2).side(east), it.rank)', [None]),
+        ('show "X" per player = held(it), private', [1]),
+        ('show "X" per player = held(it), public', [1, 2]),
+        ('show "X" per player = count(it.hand) + count(stock) + count(trap) + count(every(hand)) + price', [1, 2]),
     ],
 )
-def test_check_warns_of_a_display_that_gives_something_away(line, secret):
-    warnings = [each.message for each in interpreter.loads(RULES + line).warnings if each.id == "shows-secret"]
-    assert warnings == [f"this display may give away {secret}"] * bool(secret)
+def test_a_display_is_shown_only_to_a_seat_that_could_work_it_out(line, seats):
+    assert [each["seat"] for each in view(line)["shown"]] == seats
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        'show "X" = price\ncard "1": adjust price by 1',
+        'show "X" = sum(seat(2).hand, it.rank)',
+        'show "X" per Card = it.rank + top(seat(2).hand).rank',
+        'show "X" per hand = max(it.hand, it.rank)',
+        'show "X" = 1 if any(seat(2).hand where it.rank is 1)',
+        'show "X" = 1 out of top(seat(2).hand).rank',
+    ],
+)
+def test_deals_that_look_alike_have_the_same_displays(line):
+    game = interpreter.loads(RULES.replace("draw 2", "draw 1") + line)
+    views = defaultdict(set)
+    for state in map(game.start, range(30)):
+        views[state.observations(1)].add(str(state.view(1)))
+    assert [len(each) for each in views.values()] == [1] * 4
+
+
+def test_a_display_appears_once_its_secret_is_shown():
+    lines = 'show "X" = sum(trap, it.rank)\ninstead of lay: move seat(2).hand + seat(1).hand to trap face down'
+    state = interpreter.loads(RULES.replace("card from seat(1).hand", "n from [1]; reveal trap") + lines).start(1)
+    assert state.view(2)["shown"] == []
+    state.choose(0)
+    assert state.view(2)["shown"] == [{"label": "X", "seat": None, "value": 10}]
 
 
 @pytest.mark.parametrize(
@@ -121,6 +151,7 @@ def test_check_warns_of_a_display_that_gives_something_away(line, secret):
         ('show "X" per plyer = 1', 'did you mean "player"'),
         ('show "X" per side as p = 1', "takes 2 names"),
         ('show "X" = round, private', "belongs to no player"),
+        ('show "X" per player = 1, private, public', "private"),
         ("hide rond", 'did you mean "round"'),
     ],
 )

@@ -15,7 +15,7 @@ zone stock: hidden
 zone hand per player: private
 play:
     create pack in stock
-    draw 3 from stock to seat(1).hand
+    repeat 3 times: move top(stock) to seat(1).hand
     seat(1) chooses guess from 1 to 2 asking "Is {first(seat(1).hand)} high?"
     seat(1) chooses bid from 1 to 2
     reveal seat(1).hand

@@ -6,7 +6,11 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+import interpreter
 from interpreter.cli import main
+from interpreter.engine.machine.bots.workspace import REDEAL
+from interpreter.game.game import ruleset_of
+from interpreter.game.jobs import mode_for
 
 CASES = Path(__file__).with_name("cases")
 
@@ -16,13 +20,8 @@ def run(command, case, *flags):
 
 
 def test_every_case_is_tested():
-    assert {path.stem for path in CASES.iterdir()} == {
-        "endless-choice",
-        "endless-trigger",
-        "misspelt",
-        "sheet",
-        "slips",
-    }
+    source = Path(__file__).read_text("utf-8")
+    assert [path.stem for path in CASES.iterdir() if f'"{path.stem}"' not in source] == []
 
 
 def test_endless_choice():
@@ -52,8 +51,58 @@ def test_misspelt():
     ]
 
 
-@pytest.mark.parametrize("case", ["sheet", "slips"])
+@pytest.mark.parametrize("case", ["sheet", "slips", "same-pick", "shuffle-public"])
 def test_every_example_passes(case):
     result = run("test", case, "--json")
     report, written = json.loads(result.stdout), (CASES / f"{case}.rules").read_text("utf-8").count('\nexample "')
     assert (result.exit_code, report["passed"], report["failed"]) == (0, written, 0)
+
+
+def game(case, **settings):
+    return interpreter.load(CASES / f"{case}.rules", **settings)
+
+
+def test_all_lose():
+    result = game("all-lose").start(1).result
+    assert (result.outcome, result.reason) == ("tie", "all out together")
+
+
+def test_last_standing():
+    assert json.loads(run("run", "last-standing", "--json").stdout)["reason"] == "last one standing"
+
+
+def test_group_where_is_refused_with_a_fix_that_works():
+    (error,) = json.loads(run("check", "group-where", "--json").stdout)["diagnostics"]
+    fix = "chooses cards from subsets(seat(1).hand, 1 to 3)"
+    assert fix in error["hint"]
+    text = (CASES / "group-where.rules").read_text("utf-8").replace("chooses 1 to 3 cards from seat(1).hand", fix)
+    assert [each.label for each in interpreter.loads(text).start(1).choices] == ["7", "8", "9"]
+
+
+def test_display():
+    state = game("display").start(1)
+    assert state.view(1)["shown"] == state.view(2)["shown"] == []
+
+
+def test_phase_heading():
+    states = [game("phase-heading").start(1) for _ in range(2)]
+    for state, secret in zip(states, "13", strict=True):
+        state.choose(secret)
+    assert states[0].observations(2) == states[1].observations(2)
+    assert "Resolve" in states[0].observations(2)
+
+
+def test_slow_draft_needs_no_game_to_be_run_again():
+    assert mode_for(ruleset_of(game("slow-draft")), is_seeded=True) == REDEAL
+
+
+def test_sorted_deck():
+    state = game("sorted-deck").start(1)
+    assert {state.resample(1, seed=seed).evaluate("top(castle)") for seed in range(30)} == {"Baron A", "Baron B"}
+    assert interpreter.simulate(game("sorted-deck"), 20, bots="greedy", seed=1)["wins"] == [20]
+
+
+@pytest.mark.parametrize("players", [1, 3])
+def test_turn_count(players):
+    result = interpreter.simulate(game("turn-count", players=players), 10, bots="random", seed=1)
+    assert result["metrics"]["turns"]["value"] == 6

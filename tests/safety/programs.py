@@ -59,7 +59,7 @@ EXPRESSIONS = {
     "GG": (
         "subsets(top(stock, 4), 2)",
         "subsets(first(<G>, 4), <N>)|[<G>, <G>]|(<GG> + <GG>)|(<GG> where <F:G>)|sorted(<GG>, <N:G>)|melds(<G>)"
-        "|last(<GG>, <N>)|highest(<GG>, count(it))",
+        "|last(<GG>, <N>)|highest(<GG>, count(it))|subsets(first(<G>, 3), <N> to <N>)",
     ),
 }
 # What most often ends a game in a rule failure, and so is used sparingly.
@@ -92,7 +92,8 @@ say "{<G>} {<Z>} {<P>}"|say "{<GG>} {<C>} {<NS>} {<S>} {<F>} {chosen}"|<P> sits 
 roll 2 $NS from 1 to 6 seen by <P>|roll $N from 1 to 3
 ^|^|^|^|<P> chooses _ from [<Z>, <Z>]|chance chooses _ from <G>|add 1 to <P>.stake(<S>)|add 1 to <C>.wear
 <P> may choose $G from <GG>|<P> secretly chooses _ from first(<G>, 3), "to" $Z from [<Z>, <Z>]
-chance chooses $N from 1 to 2, more from first(<GG>, 3)"""
+chance chooses $N from 1 to 2, more from first(<GG>, 3)|for each loser in <PS>: if <F> and <F>: loser loses
+for each taker in players at once: taker chooses taken from discard where taken.rank < 2; move taken to taker.hand"""
 # In an `at once` loop, whose player is @
 AT_ONCE_CHOICES = """@ chooses any number of $G from first(@.hand, 3)|@ may choose _ from <G>|let $G = <G>
 @ secretly chooses $N from 1 to 3|@ may choose $G from <GG>, "for" more from Suit|if <F>: skip"""
@@ -167,6 +168,7 @@ formula digest(g: group of Card):
     let n = count(g)
     for each c in g: if c is not nothing: set n = (n * 31 + c.rank) mod 9973
     give n
+rule mix(z: zone of Card): shuffle z  # so that any zone may be drawn from
 formula digests(gg: group of group of Card) = sum(gg, digest(it))
 """
 DAMAGED = "a group changed while a local held it"
@@ -299,7 +301,8 @@ class Writer:
         rules, hook = self.rules, self.hook(kept, depth)
         self.rules = rules
         ends = [f"{self.random.choice(list(RULES))} ends"]
-        ends += [f"{name} leaves table or hand" for name, of in scope.items() if of == "C"][: self.random.randrange(2)]
+        pieces = [name for name, of in scope.items() if of == "C" and name.isidentifier()]
+        ends += [f"{name} leaves table or hand" for name in pieces][: self.random.randrange(2)]
         return f"until {' or '.join(ends)}:\n{textwrap.indent(hook, '    ')}"
 
     def hook(self, scope, depth):
@@ -342,10 +345,12 @@ class Writer:
         yield from (self.fill(f"always {self.pick(ALWAYS)}", {}) for _ in range(self.random.choice([0, 0, 1, 3])))
         yield self.fill(self.pick("||formula payoff(p: player) = <N>"), {})
         yield self.fill(self.pick("|formula standing(p: player) = assets(p) - assets(next(p)) + <N>"), {"p": "P"})
+        yield self.fill('show "Figure" per player as p = <N>', {"p": "P"})
         self.rules = list(RULES)
         deal = "create pack in table; create pack in stock; for each p in seats: create p.list in p.hand"
         ending = self.fill("first_rule(<P>, <G>); if <F> or <F>: <PS> wins", {})
-        yield f"play:\n    {deal}\n{self.block({}, 2)}\n    {ending}"
+        shuffle = self.pick("shuffle stock|if lit: shuffle stock")  # the second leaves it stacked
+        yield f"play:\n    {deal}\n    {shuffle}\n{self.block({}, 2)}\n    {ending}"
         yield f'example "e":\n    answer chance "Ace"; answer "Go"; {deal}\n{self.block({}, 0)}\n    play'
 
 

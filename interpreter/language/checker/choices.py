@@ -1,6 +1,9 @@
 """Checks choices, menus and rolls."""
 
+from collections.abc import Iterator
+
 from interpreter import limits
+from interpreter.diagnostics import Span
 from interpreter.language.checker import actions, expressions, names, statements
 from interpreter.language.checker.context import Scope, past_limit
 from interpreter.language.checker.conversions import mismatch
@@ -12,11 +15,12 @@ from interpreter.language.model.nodes import (
     Const,
     Entry,
     Expr,
+    Local,
     Menu,
     Operator,
     Part,
-    Read,
     Stmt,
+    local_in,
     walk,
 )
 from interpreter.language.model.types import FLAG, NUMBER, PLAYER
@@ -28,6 +32,7 @@ def check(scope: Scope, node: tree.Choose | tree.Menu | tree.Roll) -> Stmt:
         scope.model.chance_names.add("" if isinstance(node, tree.Menu) else node.name.text)
     if isinstance(node, tree.Menu):
         return Menu(node.span, _chooser(scope, node.chooser), tuple(_entry(scope, each) for each in node.entries))
+    earlier = len(scope.diagnostics)
     source = expressions.group(scope, node.source, node.name)
     if source.type.is_nested and (isinstance(node, tree.Roll) or node.amount):
         source = mismatch(scope, source, "a group of single values", "groups can be chosen only one at a time")
@@ -45,7 +50,7 @@ def check(scope: Scope, node: tree.Choose | tree.Menu | tree.Roll) -> Stmt:
         scope.error(amount.span, "misplaced", message, f"leave this out, or choose {node.name.text} from subsets(…)")
     least, most = _number(scope, amount.least), _number(scope, amount.most)
     if scope.model.edition >= 3:
-        _refuse_whole_test(scope, node, source, least, most)
+        _refuse_whole_test(scope, node, source, earlier)
     if most is None:
         least, most = Const(amount.span, NUMBER, 0), Const(amount.span, NUMBER, limits.LARGEST_NUMBER)
     local = scope.bind(node.name, source.type)
@@ -53,26 +58,30 @@ def check(scope: Scope, node: tree.Choose | tree.Menu | tree.Roll) -> Stmt:
     return Choose(node.span, chooser, local, source, node.may, least, most, amount.exactly)
 
 
-def _refuse_whole_test(scope: Scope, node: tree.Choose, source: Expr, least: Expr | None, most: Expr | None) -> None:
+def _refuse_whole_test(scope: Scope, node: tree.Choose, source: Expr, earlier: int) -> None:
     """In `chooses 3 cards from G where C`, C tests each candidate alone, so it must not take `cards` for the group."""
+    assert node.amount
     name, tests = node.name.text, []
     while isinstance(source, Aggregate) and source.operator == "where":
         tests.append((source.member, source.body))
         source = source.source
-    for member, test in tests:
-        asked = {each.operands[1] for each in walk(test) if isinstance(each, Apply) and each.operator is Operator.KNOWS}
-        for each in walk(test):
-            given = each.operands[0] if isinstance(each, Apply) and each.operator is Operator.SINGLE else None
-            if isinstance(given, Read) and given.local is member and given.span.text == name and each not in asked:
-                group = source.span.text
-                sizes = " to ".join(x.span.text for x in (least, most) if x) or f"0 to count({group})"
-                message = (
-                    f'"where" tests each candidate alone here, so "{name}" is one of them, and not all that are picked'
-                )
-                whole = f"chooses {name} from subsets({group}, {sizes}) where …"
-                scope.error(
-                    given.span, "tests-each", message, f'to test the whole pick, write "{whole}"; else write "it"'
-                )
+    mistyped = [x for x in scope.diagnostics[earlier:] if x.span.text == name and "a group is needed" in x.message]
+    scope.diagnostics[earlier:] = [each for each in scope.diagnostics[earlier:] if each not in mistyped]
+    as_groups = (span for member, test in tests for span in _as_a_group(member, test) if span.text == name)
+    for span in [*(each.span for each in mistyped), *as_groups][:1]:
+        group = source.span.text
+        sizes = " to ".join(x.span.text for x in (node.amount.least, node.amount.most) if x) or f"0 to count({group})"
+        message = f'"where" tests each candidate alone here, so "{name}" is one of them, and not all that are picked'
+        whole = f"chooses {name} from subsets({group}, {sizes}) where …"
+        scope.error(span, "tests-each", message, f'to test the whole pick, write "{whole}"; else write "it"')
+
+
+def _as_a_group(member: Local, test: Expr) -> Iterator[Span]:
+    operations = [each for each in walk(test) if isinstance(each, Apply)]
+    asked = {each.operands[1] for each in operations if each.operator is Operator.KNOWS}
+    for each in operations:
+        if each.operator is Operator.SINGLE and each not in asked and local_in(each) is member:
+            yield each.operands[0].span
 
 
 def _more(scope: Scope, written: tuple[tree.Part, ...]) -> tuple[Part, ...]:

@@ -153,6 +153,8 @@ def _operation(frame: Frame, node: Apply, given: list[Value]) -> Value:
         places = first.places - given[1].whole if not given[1].secrets else first.places
         faces = frozenset(each for each in first.faces if each[:2] in places or each[:2] not in first.places)
         return Value(secrets, places, faces, first.whole - given[1].places)
+    if operator is Operator.NTH and _is_all_seats(frame, node.operands[0]) and isinstance(given[1].key, int):
+        return Value(secrets, key=given[1].key)
     if operator in _BY_ORDER:
         return _by_order(frame, node, first, in_order(secrets))
     if operator is Operator.ZONE or operator is Operator.HOST:
@@ -190,6 +192,11 @@ def _key(frame: Frame, operator: Operator, given: list[Value]) -> Key:
     return given[0].holder if operator is Operator.HOLDER else None
 
 
+def _is_all_seats(frame: Frame, node: Expr) -> bool:
+    seats = tuple(range(1, frame.reading.model.seats + 1))
+    return isinstance(node, Const) and node.type.member.form == "player" and node.value == seats
+
+
 def _is_nothing(node: Expr) -> bool:
     return isinstance(node, Const) and node.value is None
 
@@ -208,8 +215,11 @@ def _vouched_by(frame: Frame, test: Expr, holds: bool) -> Iterator[tuple[Hashabl
     match test:
         case Apply(operator=Operator.NOT):
             yield from _vouched_by(frame, test.operands[0], not holds)
-        case Apply(operator=Operator.OR, operands=(known, Apply(operator=Operator.WAS_TOLD) as told)) if holds:
-            column = told.operands[0].value.column if isinstance(told.operands[0], Const) else None
+        case Apply(
+            operator=Operator.OR,
+            operands=(known, Apply(operands=(_, Apply(operator=Operator.WAS_TOLD, operands=(Const() as told, *_))))),
+        ) if holds:  # `p knows c.colour`
+            column = told.value.column
             yield from (((piece, column), faces) for (piece, _), faces in _known(frame, known))
         case Apply(operator=Operator.AND | Operator.OR) if holds == (test.operator is Operator.AND):
             for each in test.operands:

@@ -8,7 +8,19 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from interpreter.language.flow import expressions, statements
 from interpreter.language.flow.findings import Ask, by_look
-from interpreter.language.flow.values import LOST, NONE, PLAIN, Place, Secrets, Table, Value, are_known, blurred, either
+from interpreter.language.flow.values import (
+    APART,
+    LOST,
+    NONE,
+    PLAIN,
+    Place,
+    Secrets,
+    Table,
+    Value,
+    are_known,
+    blurred,
+    either,
+)
 from interpreter.language.model import nodes
 from interpreter.language.model.calls import callees
 from interpreter.language.model.declarations import Hook, Routine, Zone
@@ -115,7 +127,7 @@ class Frame:
             tested = self._enter(active.condition, [this]).result.secrets if active and active.condition else NONE
             own = effects.result.secrets | tested
             if reading.is_question and hook.row:
-                own = frozenset(each if each.carrier else each._replace(carrier=hook.row) for each in own)
+                own = frozenset(x if x.carrier or x == APART else x._replace(carrier=hook.row) for x in own)
             if own or effects.result.places or hook.target.form == "formula":
                 self.results.append(effects.result._replace(secrets=own | secrets, key=None))
             self.go_through(effects)
@@ -167,6 +179,10 @@ class Frame:
         return found._replace(secrets=found.secrets | which)
 
     def _come_back(self, node: nodes.Call, effects: Effects) -> None:
+        if self.before_at_once is not None:  # the other players' picks are waiting meanwhile
+            waiting = self.guard.union(*(x.secrets for y, x in self.locals.items() if y not in self.before_at_once))
+            for ask in effects.asks:
+                self.reading.findings.wait(ask.span, False, waiting)
         passed = [
             (local, end, waited)
             for argument, end, waited in zip(node.arguments, effects.ends, effects.waited, strict=False)
@@ -181,10 +197,6 @@ class Frame:
             held = self.locals[local]
             secrets, asked = (held.secrets, held.asked) if end.secrets else (NONE, frozenset())
             self.locals[local] = held._replace(secrets=secrets, places=end.places, faces=end.faces, asked=asked)
-        if self.before_at_once is not None:  # the other players' picks are waiting meanwhile
-            waiting = self.guard.union(*(x.secrets for y, x in self.locals.items() if y not in self.before_at_once))
-            for ask in effects.asks:
-                self.reading.findings.wait(ask.span, False, waiting)
 
     def go_through(self, effects: Effects, but: Collection[Local] = ()) -> None:
         """The locals live through these choices and shuffles."""

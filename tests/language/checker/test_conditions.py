@@ -101,7 +101,6 @@ def test_what_is_known_or_can_be_counted_passes(condition, players):
         ("total(next(you).pile + next(you).hand where it in next(you).hand) > 3", "hand"),
         ("total(waste) > 3", "waste"),
         ("first(row).cost > 3", "row"),
-        ("next(you) knows top(stock) and top(stock).cost > 3", "stock"),
         ("you knows top(stock) or top(stock).cost > 3", "stock"),
     ],
 )
@@ -109,6 +108,11 @@ def test_a_look_at_unknown_pieces_is_warned_of(condition, zone):
     (warning,) = said(condition)
     assert (warning.id, warning.severity, warning.span.text) == ("guessed-condition", "warning", condition)
     assert f'pieces in "{zone}"' in warning.message
+
+
+def test_it_does_not_help_that_another_player_knows_the_piece():
+    (warning,) = said("next(you) knows top(stock) and top(stock).cost > 3")
+    assert warning.message == '"top(stock).cost" depends on pieces that the chooser may not know'
 
 
 @pytest.mark.parametrize(

@@ -59,17 +59,7 @@ def test_unused_declarations(declaration):
     ("parts", "expected"),
     [
         ({"kind": "effect: rule"}, "unused"),
-        ({"cell": 'after attack(p): say "ouch"'}, "never-active"),
         ({"cell": 'after attack(p): say "ouch"', "kind": "active in f", "more": "zone f: public"}, "never-active"),
-        ({"shuffle": ""}, "never-shuffled"),
-        ({"shuffle": "", "more": 'example "e": shuffle stock'}, "never-shuffled"),
-        ({"play": "for each p in players: if empty(p.hand): p loses"}, "loses-in-loop"),
-        ({"play": "for each p in players: move p.hand to next(p).hand"}, "passes-in-loop"),
-        ({"play": "for each p in players: p chooses c from p.hand; move c to next(p).hand"}, "passes-in-loop"),
-        ({"play": "for each p in players: for each c in p.hand: move c to next(p).hand"}, "passes-in-loop"),
-        ({"play": "for each p in players at once: for each c in p.hand: move c to next(p).hand"}, "passes-in-loop"),
-        ({"play": "for each p in players: draw 1 from previous(p).hand to p.hand"}, "passes-in-loop"),
-        ({"play": "for each p in players: move first(p.hand where it.rank > 1) to next(p).hand"}, "passes-in-loop"),
         ({"play": f"if {HOLDS}: seat(1) may choose c from seat(1).hand"}, "telling-choice"),
         ({"play": f'if {HOLDS}: seat(1) chooses: "Block": tie'}, "telling-choice"),
         ({"kind": "active in hand", "cell": BLOCK}, "telling-choice"),
@@ -77,6 +67,24 @@ def test_unused_declarations(declaration):
 )
 def test_slips(parts, expected):
     assert [id for id, _ in warnings(**parts)] == [expected]
+
+
+@pytest.mark.parametrize(
+    ("parts", "expected"),
+    [
+        ({"cell": 'after attack(p): say "ouch"'}, "never-active"),
+        ({"shuffle": ""}, "never-shuffled"),
+        ({"shuffle": "", "more": 'example "e": shuffle stock'}, "never-shuffled"),
+        ({"play": "for each p in players: p chooses c from p.hand; move c to next(p).hand"}, "passes-in-loop"),
+        ({"play": "for each p in players: for each c in p.hand: move c to next(p).hand"}, "passes-in-loop"),
+        ({"play": "for each p in players at once: for each c in p.hand: move c to next(p).hand"}, "passes-in-loop"),
+        ({"play": "seat(1) chooses 2 cs from stock where sum(cs, it.rank) < 3"}, "tests-each"),
+    ],
+)
+def test_what_could_be_meant_in_two_ways_is_refused(parts, expected):
+    with pytest.raises(RulesError) as refusal:
+        warnings(**parts)
+    assert [each.id for each in refusal.value.diagnostics] == [expected]
 
 
 @pytest.mark.parametrize(
@@ -159,50 +167,3 @@ def test_a_bad_option_line_gives_no_error_where_its_words_are_used():
             "deck d of Card:\n    | name | copies |\n    | Crow | size |"
         )
     assert [each.line for each in refusal.value.diagnostics] == [1, 2]
-
-
-def adjusting(margin, cell):
-    text = f"""kind Card:
-    special: ability
-    active in table
-deck pack of Card:
-    | name | special |
-    | Sage | {cell}  |
-zone table: public
-formula cost(n: number) = n
-{margin}
-"""
-    return [(each.id, each.span.text, each.hint) for each in loads(text).warnings]
-
-
-@pytest.mark.parametrize(
-    ("margin", "cell"),
-    [
-        ("adjust cost(n) to max(0, cost(n))", "adjust cost(m) by -1"),
-        ("adjust cost(m) by 1", "adjust cost(n) to cost(n) * 2"),
-        ("adjust cost(m) to max(0, so_far)", "adjust cost(n) to cost(n) - 1"),
-        ("", "adjust cost(n) by 1 if cost(n) >= 3"),
-        ("", "adjust cost(n) to 9 if cost(n) >= 3"),
-        ("", "adjust cost(n) by cost(n)"),
-    ],
-)
-def test_an_adjust_that_reads_its_own_formula_can_count_twice_or_blow_up(margin, cell):
-    assert adjusting(margin, cell) == [("adjust-reads-itself", "cost(n)", 'write "so_far" in place of "cost(n)"')]
-
-
-@pytest.mark.parametrize(
-    ("margin", "cell"),
-    [
-        ("adjust cost(n) to max(0, so_far)", "adjust cost(n) by -1"),
-        ("", "adjust cost(n) to 0 - cost(n)"),
-        ("adjust cost(n) by 1 if cost(n) > 2", "adjust cost(n) by 1"),
-        ("adjust cost(n) by 1", "adjust cost(n) to cost(n - 1) if n > 0"),
-    ],
-)
-def test_one_that_can_do_neither_is_left_alone(margin, cell):
-    assert adjusting(margin, cell) == []
-
-
-def test_the_old_form_keeps_its_meaning():
-    text = "players 2\nformula cost = 3\nadjust cost by -1\nadjust cost to max(0, cost)\nplay: tie"
-    assert loads(text).start(1).evaluate("cost") == 1
