@@ -276,3 +276,15 @@ def test_in_generated_programs_a_seat_cannot_tell_a_world_and_the_real_secrets_d
     assert twin.view(seat) == state.view(seat)
     worlds = [position_of(each.resample(seat, seed=2)).view(None) for each in (state, twin)]
     assert worlds[0] == worlds[1]
+
+
+def test_the_offers_do_not_tell_whether_a_card_that_was_shuffled_away_has_come_back():
+    game = interpreter.loads(f"""{TABLE}
+    create 3 "1" in table
+    let marked = top(table)
+    move table to stock; shuffle stock; draw 2 from stock to p.hand
+    p chooses card from p.hand
+    if card is marked: p wins
+play:
+    game_round; tie""")
+    assert len({tuple(each.label for each in game.start(seed).choices) for seed in range(12)}) == 1

@@ -194,10 +194,11 @@ class Copies:
         held = (live for during, live in self._held.items() if not isinstance(during, nodes.Draw))  # no player chooses
         holders = {*filter(is_private, model.every(Track)), *self._secret}.union(*held)
         face_down = self._knowledge.traffic.face_down if model.edition >= 3 else set()
+        lost_in = self._knowledge.findings.singled_out_in if model.edition >= 3 else set()
         found: dict[int, Iterable[Hashable]] = {
             Ordering.FELT: flow.order_sources(Use.POSITION, Use.SEQUENCE, *shown, *hooking, through_zones=True),
             Ordering.READ: flow.order_sources(Use.POSITION, *shown),
-            Ordering.SECRET: SecretHolders(flow, self._secret, face_down).zones(holders),
+            Ordering.SECRET: [*SecretHolders(flow, self._secret, face_down).zones(holders), *lost_in],
         }
         return {zone: order for order, zones in found.items() for zone in zones if isinstance(zone, Zone)}
 

@@ -52,6 +52,7 @@ class Findings:
     shuffles: bool = False
     stacked: set[Zone] = attrs.Factory(set)  # hidden zones whose order all know something of, at some choice
     taken_by_place: set[Zone] = attrs.Factory(set)
+    singled_out_in: set[Zone] = attrs.Factory(set)  # where a local may hold a piece that players have lost track of
 
     untold: set[Local] = attrs.Factory(set)  # the parameters of phases that may be secrets
     lookalikes: dict[Hashable, dict[Choose | Menu, str]] = attrs.Factory(dict)  # with their rules; a secret picks one

@@ -215,6 +215,7 @@ class Frame:
     def use(self, held: Value) -> Value:
         for asked_at, is_by_knower in held.asked:
             self.reading.findings.wait(asked_at, is_by_knower, held.secrets)
+            self.reading.findings.singled_out_in |= held.zones if held.secrets >= LOST else set()
         return held._replace(asked=frozenset()) if held.asked else held
 
     def bind(self, local: Local, value: Value) -> None:
