@@ -19,7 +19,7 @@ RELEASE = "7713cbc"
 WORKER = """
 import functools, sys, time, interpreter
 load = functools.cache(interpreter.load)
-interpreter.simulate(load("kuhn"), 100)
+interpreter.simulate(load("kuhn"), 100, bots="random")
 for line in sys.stdin:
     file, bots, games, seed = line.split()
     game, began = load(file), time.process_time()

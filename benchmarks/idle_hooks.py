@@ -42,7 +42,7 @@ def game_with(copies: int, zone: str, hook: str) -> interpreter.Game:
 
 def microseconds(game: interpreter.Game, seed: int) -> float:
     began = time.process_time()
-    choices = interpreter.simulate(game, GAMES, seed=seed, workers=1)["mean_choices"] * GAMES
+    choices = interpreter.simulate(game, GAMES, bots="random", seed=seed, workers=1)["mean_choices"] * GAMES
     return (time.process_time() - began) / choices * 1e6
 
 

@@ -16,7 +16,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 # An installed package has its bytecode, so this one must be let write its own.
 ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
-COMPILING = "simulate carrion.rules --games 100"
+COMPILING = "simulate carrion.rules --games 100 --bots random"
 WARM = ["carrion.rules --seed 1", "check carrion.rules", "titans.rules --seed 1", "check titans.rules"]
 COLD = ["carrion.rules --seed 1", "test carrion.rules", "titans.rules --seed 1", "test titans.rules"]
 

@@ -20,7 +20,7 @@ def simulate(
     game: Game,
     games: int = 1000,
     *,
-    bots: Bots = "random",
+    bots: Bots = "learned",
     seed: int | None = None,
     rotate: bool = False,
     measures: Sequence[str] = (),
@@ -33,7 +33,7 @@ def simulate(
 
     experiment = _experiment(game, bots, rotate, measures, cards)
     seed = fresh_seed() if seed is None else seed
-    return as_json(StudyPlan(experiment, (), False).run(games, games, seed, _pool(experiment, games, workers)))
+    return as_json(StudyPlan(experiment, (), False).run(games, games, seed, _pool(experiment, games, seed, workers)))
 
 
 def compare(
@@ -41,7 +41,7 @@ def compare(
     after: Game,
     games: int = 2000,
     *,
-    bots: Bots = "random",
+    bots: Bots = "learned",
     seed: int | None = None,
     rotate: bool = False,
     measures: Sequence[str] = (),
@@ -53,9 +53,9 @@ def compare(
     from interpreter.analysis.reports.comparison import as_json
 
     versions = [_experiment(game, bots, rotate, measures) for game in (before, after)]
-    pool = _pool(versions[0], games, workers)
-    first, second = trained(versions, pool, impartial=True)
     seed = fresh_seed() if seed is None else seed
+    pool = _pool(versions[0], games, seed, workers)
+    first, second = trained(versions, pool)
     return as_json(comparison.compare(first, second, games, seed, pool))
 
 
@@ -67,9 +67,10 @@ def _experiment(game: Game, bots: Bots, rotate: bool, measures: Sequence[str], c
     return Experiment(seatings(game, players, rotate), [measures] if isinstance(measures, str) else measures, cards)
 
 
-def _pool(experiment: Experiment, games: int, workers: int | None) -> WorkerPool:
-    from interpreter.analysis.worker_pool import WorkerPool
+def _pool(experiment: Experiment, games: int, seed: int, workers: int | None) -> WorkerPool:
+    from interpreter.analysis.worker_pool import WorkerPool, deals
 
+    deals(seed, games, 1)  # refuses a wrong one before any training
     # An object may remember things, so it is asked by one thread, in the order of the games.
     pool = WorkerPool(workers if experiment.seatings[0].is_compiled else 1)
     pool.prepare(games)

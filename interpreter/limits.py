@@ -48,7 +48,7 @@ STORY_LINES = 200_000  # told at one go; a line counts once more for every 100 c
 # Learned bots
 NETWORK_INPUTS = 20_000
 NETWORKS = 16  # in one bot
-SAMPLE_CELLS = 1 << 25  # in one batch of self-play
+SAMPLE_CELLS = 1 << 23  # in one batch of self-play
 BOT_BYTES = 100_000_000
 
 # Printing

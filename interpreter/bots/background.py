@@ -10,7 +10,7 @@ from interpreter.diagnostics import UsageError
 from interpreter.game.game import Game, ruleset_of
 from interpreter.support.watchers import Watcher
 
-_SAVING_SECONDS = 2.0
+_STOPPING_SECONDS = 2.0
 _LOOKED_FOR: "weakref.WeakSet[Game]" = weakref.WeakSet()
 
 
@@ -27,7 +27,7 @@ def is_ready(game: Game) -> bool:
 
 
 class _Background:
-    """One game at a time: when the rules are edited, what was learned so far is kept, and training goes on from it."""
+    """One game at a time: when the rules are edited, the training for the old ones is dropped."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
@@ -35,13 +35,13 @@ class _Background:
         self._thread: threading.Thread | None = None
         self._stop = threading.Event()
 
-    def start(self, game: Game, retrain: bool = False) -> None:
+    def start(self, game: Game) -> None:
         with self._lock:
-            if game is not self._game and (retrain or not is_ready(game)):
+            if game is not self._game and not is_ready(game):
                 _LOOKED_FOR.add(game)
                 self._stop.set()
                 self._game, self._stop = game, threading.Event()
-                self._thread = threading.Thread(target=_train, args=(game, retrain, self._stop), daemon=True)
+                self._thread = threading.Thread(target=_train, args=(game, self._stop), daemon=True)
                 self._thread.start()
 
     @contextmanager
@@ -51,10 +51,10 @@ class _Background:
         finally:
             self._stop.set()
             if self._thread:
-                self._thread.join(_SAVING_SECONDS)
+                self._thread.join(_STOPPING_SECONDS)
 
 
-def _train(game: Game, retrain: bool, stop: threading.Event) -> None:
+def _train(game: Game, stop: threading.Event) -> None:
     from interpreter.bots.cache import Shelf
 
     def watch(*_: object) -> None:
@@ -64,7 +64,7 @@ def _train(game: Game, retrain: bool, stop: threading.Event) -> None:
     watcher.on_progress, watcher.tell = watch, lambda _: None
     # Without Numba there is no training; and a program that is ending starts no more threads.
     with suppress(UsageError, RuntimeError):
-        bot = Shelf([ruleset_of(game)]).bot(watcher, retrain)
+        bot = Shelf([ruleset_of(game)]).bot(watcher)
         if bot.finished == 1:
             ruleset_of(game).trained[LEARNED] = bot
 

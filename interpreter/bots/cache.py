@@ -1,28 +1,29 @@
-"""Finds the `learned` bot for a game in the user's cache, or trains it and keeps it there."""
+"""The `learned` bot of a game. The user's cache only saves the time of training the same bot again."""
 
 from __future__ import annotations
 
 import hashlib
-import threading
-from collections.abc import Sequence
-from contextlib import nullcontext, suppress
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import attrs
 
 from interpreter.bots import trained
-from interpreter.bots.trained import Trained
+from interpreter.bots.trained import Trained, settings_in_words
 from interpreter.bots.trainer import Recipe, train
 from interpreter.bots.training import SETTINGS
 from interpreter.diagnostics import UsageError
+from interpreter.game.learner import build
 from interpreter.game.network_arrays import settings_of
 from interpreter.game.ruleset import Ruleset
+from interpreter.game.self_play import has_choices
 from interpreter.support import folders
 from interpreter.support.watchers import Watcher
 
-_AFTER_AN_EDIT = 0.18  # of the usual training
-_KEPT = 12  # bots for one rule file
-_TRAINING = threading.Lock()
+_KEPT = 100  # the most recently used
+_POLL_SECONDS = 0.1
 
 
 def _digest(*parts: object) -> str:
@@ -30,87 +31,77 @@ def _digest(*parts: object) -> str:
 
 
 class Shelf:
-    """The place in the cache for one bot, which is for all of these versions of a game."""
+    """The place in the cache for one bot, which is for all of these versions of a game alike."""
 
-    def __init__(self, rulesets: Sequence[Ruleset], impartial: bool = False, is_panel: bool = False) -> None:
-        """An impartial bot is to judge between the versions, so it never starts from one that knows only some.
-
-        Nor does a panel, which is to judge the cards as they are now.
-        """
-        versions = {_digest(each.source.fingerprint, _settings(each)): each for each in rulesets}
-        self.rulesets = [versions[key] for key in sorted(versions)]
-        self._impartial, self._fresh = impartial and len(versions) > 1, Recipe(is_panel=is_panel)
-        files = sorted({str(each.source.paths[:1]) for each in rulesets})
-        purpose = "panel" if is_panel else self._impartial
-        self._family = _digest(files, purpose, len(versions), trained.VERSION, attrs.astuple(SETTINGS))
-        self._folder = folders.cache("bots")
-        self._path = self._folder and self._folder / f"{self._family}-{_digest(*sorted(versions))}{trained.SUFFIX}"
+    def __init__(self, rulesets: Sequence[Ruleset], is_panel: bool = False) -> None:
+        versions = {_version(each): each for each in rulesets}
+        self.rulesets, self._recipe = [versions[key] for key in sorted(versions)], Recipe(is_panel=is_panel)
+        name = _digest(sorted(versions), self._recipe, attrs.astuple(SETTINGS), build())
+        folder = folders.cache("bots")
+        self._path = folder and folder / f"{name}{trained.SUFFIX}"
 
     def ready(self) -> Trained | None:
-        """The bot, if it has had all its training."""
-        bot = _read(self._path)
-        return bot if bot and bot.finished == 1 else None
+        """The bot, if it takes no training to get it."""
+        if not any(map(has_choices, self.rulesets)):
+            return train(self.rulesets, self._recipe, Watcher())
+        with suppress(UsageError, OSError):
+            if self._path:
+                bot = trained.read(self._path)
+                os.utime(self._path)
+                return bot
+        return None
 
-    def bot(self, watcher: Watcher, retrain: bool = False) -> Trained:
-        """If the watcher stops the training, this is the bot as far as it got."""
-        if not retrain and (bot := self.ready()):
+    def bot(self, watcher: Watcher) -> Trained:
+        """If the watcher stops the training, this is the bot as far as it got, and it is not kept."""
+        if bot := self.ready():
             return bot
+        with self.turn(watcher):
+            return self.ready() or self._train(watcher)  # another may have trained it meanwhile
+
+    @contextmanager
+    def turn(self, watcher: Watcher) -> Iterator[None]:
+        """Waits while another program or thread trains this bot, unless the watcher stops."""
         import filelock
 
-        with _TRAINING, filelock.FileLock(f"{self._path}.lock") if self._path else nullcontext():
-            bot = None if retrain else self.ready()  # another may have trained it meanwhile
-            return bot or self.train(self._fresh if retrain else self.recipe(), watcher)
+        lock, has_told = self._path and filelock.FileLock(f"{self._path}.lock"), False
+        while lock and not lock.is_locked and not watcher.stopped:
+            try:
+                lock.acquire(_POLL_SECONDS)
+            except filelock.Timeout:
+                if not has_told:
+                    watcher.tell("Another run is training the same bot. Waiting for it; Ctrl-C stops.")
+                    has_told = True
+                watcher.on_progress("Waiting for another run", 0, 1)
+        try:
+            yield
+        finally:
+            if lock:
+                lock.release()
 
-    def recipe(self) -> Recipe:
-        """It starts from the last bot for the same file, if that fits."""
-        model = self.rulesets[0].model
-        for path in [self._path, *([] if self._impartial or self._fresh.is_panel else self._relatives())]:
-            if (parent := _read(path)) and not parent.misfit(model):
-                unknown = 1 - parent.likeness(model)
-                share = max(1 - parent.finished, unknown, _AFTER_AN_EDIT * (path != self._path))
-                return attrs.evolve(self._fresh, parent=parent, share=share) if share else self._fresh
-        return self._fresh
-
-    def train(self, recipe: Recipe, watcher: Watcher, keeps: bool = True) -> Trained:
-        title, parent = self.rulesets[0].model.title, recipe.parent
-        if recipe.is_panel:
-            watcher.tell(f"Training several bots for {title}.{' They are kept for next time.' * bool(self._path)}")
-        elif parent is None:
-            both = f", on {len(self.rulesets)} versions of the rules alike" * self._impartial
-            kept = " It is kept for next time." * bool(keeps and self._path)
-            watcher.tell(f"Training a bot for {title}{both}.{kept}")
+    def _train(self, watcher: Watcher) -> Trained:
+        title, versions = self.rulesets[0].model.title, len(self.rulesets)
+        if self._recipe.is_panel:
+            news = f"Training several bots for {title}.{' They are kept for next time.' * bool(self._path)}"
         else:
-            start = "the last bot for this file" if parent.finished == 1 else "where the last training was stopped"
-            watcher.tell(f"Training a bot for {title}, starting from {start}. To start afresh, add --retrain.")
-        bot = train(self.rulesets, recipe, watcher, self._keep if keeps else lambda _: None)
-        if bot.finished < 1 and keeps and self._path and bot.games and not self.ready():
-            watcher.tell("The training was stopped. What it has learned is kept, and the next use goes on from there.")
-        return bot
-
-    def _keep(self, bot: Trained) -> None:
-        """A bot that was stopped does not replace a finished one."""
-        if self._path and bot.games and (bot.finished == 1 or not self.ready()):
+            both = f", on {versions} versions of the rules alike" * (versions > 1)
+            news = f"Training a bot for {title}{both}.{' It is kept for next time.' * bool(self._path)}"
+        if not watcher.stopped:
+            watcher.tell(news)
+        bot = train(self.rulesets, self._recipe, watcher)
+        if self._path and not watcher.stopped:
             with suppress(UsageError, OSError):
                 trained.write(bot, self._path)
-                for old in self._relatives()[_KEPT:]:
-                    old.unlink()
-
-    def _relatives(self) -> list[Path]:
-        """The newest first."""
-        with suppress(OSError):
-            found = self._folder.glob(f"{self._family}-*{trained.SUFFIX}") if self._folder else ()
-            return sorted(found, key=lambda path: path.stat().st_mtime_ns, reverse=True)
-        return []
+                _prune(self._path.parent)
+        return bot
 
 
-def _settings(ruleset: Ruleset) -> object:
-    lists = [
-        [(row.name, copies) for row, copies in (*deck.rows, *deck.sideboard)] for deck in ruleset.model.deck_lists()
-    ]
-    return ruleset.model.seats, settings_of(ruleset), lists, ruleset.limits.choices
+def _version(ruleset: Ruleset) -> str:
+    """Of all in a game that bears on its bot."""
+    model, rules = ruleset.model, (settings_of(ruleset), settings_in_words(ruleset))
+    return _digest(model.title, model.seats, model.edition, [sorted(each.items()) for each in rules], ruleset.limits)
 
 
-def _read(path: Path | None) -> Trained | None:
-    with suppress(UsageError):
-        return trained.read(path) if path else None
-    return None
+def _prune(folder: Path) -> None:
+    for old in sorted(folder.glob(f"*{trained.SUFFIX}"), key=os.path.getmtime)[:-_KEPT]:
+        old.unlink()
+        Path(f"{old}.lock").unlink(missing_ok=True)

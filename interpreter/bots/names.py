@@ -42,6 +42,12 @@ def needs_training(game: Game, name: str) -> bool:
     return parse(name)[0] == LEARNED and LEARNED not in model_of(game).bot_names
 
 
+def searches_in_full(name: str) -> bool:
+    """With at least the usual number of playouts."""
+    word, playouts = parse(name)
+    return (playouts or _PLAYOUTS * (word == "search")) >= _PLAYOUTS
+
+
 def check_name(game: Game, name: str) -> None:
     """Raises UsageError if this game has no such bot. It trains nothing."""
     ruleset_of(game).compile_play()

@@ -16,22 +16,36 @@ from interpreter import limits
 from interpreter.diagnostics import UsageError
 from interpreter.game.bot_specs import BotSpec, learned_bot
 from interpreter.game.networks import BIAS_ROWS, COMMON_ROWS, ROW_WIDTH, Network, for_machine
-from interpreter.language.model.declarations import Container, Model, Routine
+from interpreter.game.ruleset import Ruleset
+from interpreter.language.model.declarations import (
+    Container,
+    Deck,
+    DeckList,
+    Model,
+    Option,
+    Routine,
+    Variant,
+    format_value,
+)
 from interpreter.support.english import counted
 from interpreter.support.files import read_up_to, write_atomically
 
-VERSION = 1
+VERSION = 2
 SUFFIX = ".bot"
 
 _MAGIC = b"run-ruleset bot\n"
 _DIGEST_BYTES = 32
 _FORMS = "<i4", "<i4", "<i2"  # of a network's keys, biases and other weights
+_MOST_NAMED = 3
 _ALIKE, _RETITLED = 0.5, 0.9  # of two games' names
 
 
 @attrs.frozen(eq=False, slots=False)
 class Trained:
-    """The first network is the bot. The rest were trained apart from it, to show how much training varies."""
+    """The first network is the bot. The rest were trained apart from it, to show how much training varies.
+
+    A bot that found nothing to learn has none, and picks at random.
+    """
 
     networks: tuple[Network, ...]
     title: str
@@ -43,11 +57,14 @@ class Trained:
     games: int  # that the first network has played
     finished: float  # the share of its training that it has had
     late_gain: float | None  # over the second half of that, where a win for a loss is 2
+    trained_with: tuple[dict[str, str], ...]  # the settings of each version of the game; version 1 files have none
 
     def __getstate__(self) -> dict[str, Any]:
         return attrs.asdict(self, recurse=False)
 
     def spec(self, playouts: int | None = None, network: int = 0) -> BotSpec:
+        if not self.networks:
+            return BotSpec()
         if network not in self._for_machine:
             self._for_machine[network] = for_machine(self.networks[network])
         return learned_bot(self._for_machine[network], playouts)
@@ -71,13 +88,51 @@ class Trained:
             return f"was trained for {counted(self.players, 'player')}, and this game has {model.seats}"
         return ""
 
+    def out_of_date(self, ruleset: Ruleset) -> str:
+        """How it was trained on something other than these very rules and settings; "" if it was not."""
+        if ruleset.source.fingerprint_in(3 if self.trained_with else 2) not in self.fingerprints:
+            return "was trained before the rules were edited"
+        now = settings_in_words(ruleset)
+        if not self.trained_with:
+            return "is too old to say which settings it was trained with" if now else ""
+        nearest = min(self.trained_with, key=lambda then: len(then.items() ^ now.items()))
+        changes = [
+            f"{name} was {nearest.get(name, 'as written')}, and is now {now.get(name, 'as written')}"
+            for name in nearest | now
+            if nearest.get(name) != now.get(name)
+        ]
+        return f"was trained under other settings ({'; '.join(changes[:_MOST_NAMED])})" if changes else ""
+
+
+def settings_in_words(ruleset: Ruleset) -> dict[str, str]:
+    """Each option and variant, and each cell that the run changed. A deck list goes by what it holds."""
+    model = ruleset.model
+
+    def words(option: Option, value: Any) -> str:
+        if not (isinstance(value, Deck) and value.table):
+            return format_value(model.plain(value, option.type))
+        digest = hashlib.sha256(repr(DeckList.of(value).rows).encode(errors="replace")).hexdigest()[:10]
+        return f"a list of {sum(copies for _, copies in value.rows):,} ({digest})"
+
+    options = {each.name: ", ".join(words(each, value) for value in each.value) for each in model.every(Option)}
+    cells = {name: format_value(each.value) for name, each in model.changed_cells.items() if each.value != each.usual}
+    return options | {each.name: "on" if each.on else "off" for each in model.every(Variant)} | cells
+
 
 def names_in(model: Model) -> tuple[str, ...]:
     declared = [each.name for each in model.names.values() if isinstance(each, Container | Routine)]
     return tuple(sorted({*declared, *model.rows}))
 
 
+def is_bot(data: bytes) -> bool:
+    return data.startswith(_MAGIC)
+
+
 def write(bot: Trained, path: Path) -> None:
+    write_atomically(path, as_bytes(bot))
+
+
+def as_bytes(bot: Trained) -> bytes:
     header = {"version": VERSION, **attrs.asdict(bot, recurse=False)}
     header["networks"] = [
         {"inputs": len(each.keys), "scale": each.scale, "sharpness": each.sharpness} for each in bot.networks
@@ -85,7 +140,7 @@ def write(bot: Trained, path: Path) -> None:
     parts = ((each.keys, each.weights[:BIAS_ROWS], each.weights[BIAS_ROWS:]) for each in bot.networks)
     arrays = (part.astype(form).tobytes() for three in parts for part, form in zip(three, _FORMS, strict=True))
     data = b"".join([_MAGIC, json.dumps(header).encode(), b"\n", *arrays])
-    write_atomically(path, data + hashlib.sha256(data).digest())
+    return data + hashlib.sha256(data).digest()
 
 
 def read(path: Path) -> Trained:
@@ -96,8 +151,8 @@ def read(path: Path) -> Trained:
         data = read_up_to(path, limits.BOT_BYTES)
     except OSError as error:
         raise UsageError(f'the bot "{path}" cannot be read: {error.strerror}') from None
-    if not data.startswith(_MAGIC):
-        raise UsageError(f'"{path}" is not a bot; "run-ruleset train FILE --output NAME{SUFFIX}" makes one')
+    if not is_bot(data):
+        raise UsageError(f'"{path}" is not a bot; the train command makes one, with --output')
     if len(data) > limits.BOT_BYTES:
         raise UsageError(f'the bot "{path}" is too big: the limit is {limits.BOT_BYTES:,} bytes')
     line, _, arrays = data[len(_MAGIC) : -_DIGEST_BYTES].partition(b"\n")
@@ -126,7 +181,7 @@ def _parsed(header: dict[str, Any], arrays: memoryview) -> Trained:
         return tuple(_checked(each, str) for each in _checked(header[name], list))
 
     networks = []
-    for each in _checked(header["networks"], list, 1, limits.NETWORKS):
+    for each in _checked(header["networks"], list, header["version"] == 1, limits.NETWORKS):
         inputs = _checked(each["inputs"], int, 0, limits.NETWORK_INPUTS)
         parts = []
         for form, size in zip(
@@ -141,6 +196,9 @@ def _parsed(header: dict[str, Any], arrays: memoryview) -> Trained:
         networks.append(Network(keys, weights.reshape(-1, ROW_WIDTH), scale, sharpness))
     if len(arrays):
         raise ValueError
+    trained_with = _checked(header["trained_with"], list) if header["version"] > 1 else []
+    if not all(type(each) is dict and all(type(value) is str for value in each.values()) for each in trained_with):
+        raise ValueError
     return Trained(
         tuple(networks),
         _checked(header["title"], str, 0, limits.TEXT_LENGTH),
@@ -152,4 +210,5 @@ def _parsed(header: dict[str, Any], arrays: memoryview) -> Trained:
         _checked(header["games"], int, 0, 1 << 62),
         _checked(header["finished"], float, 0, 1),
         None if header["late_gain"] is None else _checked(header["late_gain"], float, -1e12, 1e12),
+        tuple(trained_with),
     )

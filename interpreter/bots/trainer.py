@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 
 import attrs
 
-from interpreter.bots.trained import Trained, names_in
+from interpreter.bots.trained import Trained, names_in, settings_in_words
 from interpreter.bots.training import Arena, Training
 from interpreter.diagnostics import UsageError
 from interpreter.game import RUNTIME
 from interpreter.game.network_arrays import settings_of
 from interpreter.game.ruleset import Ruleset
 from interpreter.game.seeds import seed_halves
+from interpreter.game.self_play import has_choices
 from interpreter.support.watchers import Watcher
 
 CONTROLS = 4  # networks that are trained apart from the bot's own
@@ -27,30 +28,47 @@ _POLL_SECONDS = 0.1
 class Recipe:
     seed: int = 0
     games: int | None = None  # with none, as many as the usual work comes to
-    parent: Trained | None = None
+    parent: Trained | None = None  # to go on from
     share: float = 1.0  # of the usual work
     controls: int = CONTROLS
     is_panel: bool = False  # several equal networks, in place of a bot and its controls
 
 
-def train(
-    rulesets: Sequence[Ruleset], recipe: Recipe, watcher: Watcher, keep: Callable[[Trained], None] = lambda _: None
-) -> Trained:
-    """One bot for all these versions of a game. `keep` is given it first, even on a KeyboardInterrupt."""
+def train(rulesets: Sequence[Ruleset], recipe: Recipe, watcher: Watcher) -> Trained:
+    """One bot for all these versions of a game. It has no network if there is nothing to learn."""
+    model = rulesets[0].model
+    blank = Trained(
+        networks=(),
+        title=model.title,
+        players=model.seats,
+        names=names_in(model),
+        fingerprints=tuple(dict.fromkeys(ruleset.source.fingerprint for ruleset in rulesets)),
+        settings=(),
+        seed=recipe.seed,
+        games=0,
+        finished=float(not watcher.stopped),
+        late_gain=None,
+        trained_with=tuple(map(settings_in_words, rulesets)),
+    )
+    if watcher.stopped or not any(map(has_choices, rulesets)):
+        return blank
     RUNTIME.compile()
     if not RUNTIME.compiled and recipe.games is None:
-        raise UsageError("training takes far too long as plain Python; use a .bot file made on another computer")
+        raise UsageError(
+            "training takes far too long as plain Python; use a .bot file made on another computer, or --bots greedy"
+        )
     parent, told = recipe.parent, [settings_of(ruleset) for ruleset in rulesets]
     differing = {name for each in told for name in each if len({json.dumps(other.get(name)) for other in told}) > 1}
-    arena = Arena(rulesets, settings := tuple(sorted(differing.union(parent.settings if parent else ()))))
     watcher.on_progress("Preparing to train", 0, 1)
+    arena = Arena(rulesets, settings := tuple(sorted(differing.union(parent.settings if parent else ()))))
     trainings = [_training(arena, recipe, index) for index in range(_PANEL if recipe.is_panel else 1 + recipe.controls)]
-    main, interruption = trainings[0], None
+    main = trainings[0]
 
     def drive(training: Training) -> float | None:
         while training.progress < 1 and not watcher.stopped:
             training.play_round(workers)
-        return training.late_gain() if (training is main or recipe.is_panel) and not watcher.stopped else None
+        is_judged = (training is main or recipe.is_panel) and training.has_learned and not watcher.stopped
+        return training.late_gain() if is_judged else None
 
     with ThreadPoolExecutor(watcher.local_workers) as workers, ThreadPoolExecutor(len(trainings)) as drivers:
         runs = [drivers.submit(drive, training) for training in trainings]
@@ -59,25 +77,19 @@ def train(
                 # Rounded, since a progress bar forgets its pace whenever the total changes.
                 total = int(float(f"{main.games / main.progress:.2g}")) if main.progress else 1
                 watcher.on_progress("Training", min(main.games, total), total)
-        except BaseException as error:
-            watcher.stopped, interruption = True, error
-    model, finished = rulesets[0].model, min(training.progress for training in trainings)
-    bot = Trained(
-        tuple(training.network() for training in trainings),
-        model.title,
-        model.seats,
-        names_in(model),
-        tuple(dict.fromkeys(ruleset.source.fingerprint for ruleset in rulesets)),
-        settings,
-        recipe.seed,
-        main.games + (parent.games if parent else 0),
-        1 - recipe.share * (1 - finished),
-        [run.result() for run in runs][0],  # noqa: RUF015  (any may hold an error)
+        except BaseException:
+            watcher.stopped = True
+            raise
+    has_learned = any(each.has_learned for each in trainings) if recipe.is_panel else main.has_learned
+    return attrs.evolve(
+        blank,
+        networks=tuple(training.network() for training in trainings if has_learned),
+        settings=settings,
+        games=main.games + (parent.games if parent else 0),
+        # A stop that comes after the last round still skips the check on the second half.
+        finished=min(0.99 if watcher.stopped else 1.0, *(training.progress for training in trainings)),
+        late_gain=[run.result() for run in runs][0],  # noqa: RUF015  (any may hold an error)
     )
-    keep(bot)
-    if interruption:
-        raise interruption
-    return bot
 
 
 def _training(arena: Arena, recipe: Recipe, index: int) -> Training:

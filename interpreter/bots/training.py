@@ -11,11 +11,12 @@ from concurrent.futures import Executor
 import attrs
 import numpy as np
 
+from interpreter import limits
 from interpreter.game.learner import Learner, Lesson
 from interpreter.game.network_arrays import plan_of
 from interpreter.game.networks import Network, for_machine
 from interpreter.game.ruleset import Ruleset
-from interpreter.game.self_play import Experience, Nudge, SelfPlay
+from interpreter.game.self_play import Experience, Nudge, SelfPlay, room_for_samples
 
 _NUDGE = Nudge(logits=3, seats=4, offers=8)
 
@@ -26,6 +27,7 @@ class Settings:
 
     most_work: float = 90.0  # in seconds of one core, on the computer of docs/performance.md
     work_an_input: float = 0.2  # a small game has few inputs, and gets less
+    most_games: int = 200_000  # of a game that is only won or lost; payoffs of many sizes take more to tell apart
     round_size: int = 4096  # samples
     passes: int = 2  # over each round
     step_size: int = 512  # samples
@@ -55,13 +57,16 @@ _BATCHES = 4  # in a round, however many workers there are
 _FIRST_ROUNDS = 3
 _FEWEST_TO_JUDGE = 50  # games in each seat
 _FEWEST_CHOICES = 500  # before a game is cut off
+_MOST_GAMES_A_BATCH = 10_000
+_PATIENCE = 0.25  # the share of a training after which it ends, if no game has had anything to teach
+_LONGEST_GAME = 1.0  # in work
 _TRAINING_SEEDS = 1 << 62  # no run's seeds reach this far
 
 
 def work_of(played: Experience, inputs: int) -> float:
     """What a batch costs to play and to learn from, as fitted to the shipped games."""
-    samples = played.choices * (3.6 + inputs / 5000) + len(played.samples) * 0.027
-    return (samples + played.steps * 0.04 + int(played.lengths.sum()) * 0.5 + 500) / 1e6
+    samples = played.choices * (3.6 + inputs / 5000) + (len(played.samples) + played.lost_cells) * 0.027
+    return (samples + played.steps * 0.04 + int((played.lengths + 1).sum()) * 0.5 + 500) / 1e6
 
 
 class Arena:
@@ -70,15 +75,31 @@ class Arena:
     def __init__(self, rulesets: Sequence[Ruleset], settings: Collection[str]) -> None:
         self.rulesets, self._plans = rulesets, [plan_of(ruleset, settings) for ruleset in rulesets]
         self._idle = threading.local()
-        for version in range(len(rulesets)):
-            self.table(version)  # what it needs is compiled before any thread plays
+        # This also compiles what each version needs, before any thread plays.
+        self.most_choices = [self._affordable(version) for version in range(len(rulesets))]
+        self.has_payoffs = any(each.model.special("payoff") for each in rulesets)
 
     def table(self, version: int) -> SelfPlay:
         """This thread's own."""
-        tables: dict[int, SelfPlay] = vars(self._idle).setdefault("tables", {})
+        own = self._idle
+        if not vars(own):
+            own.tables, own.samples = {}, room_for_samples()
+        tables: dict[int, SelfPlay] = own.tables
         if version not in tables:
-            tables[version] = SelfPlay(self.rulesets[version], self._plans[version])
+            tables[version] = SelfPlay(self.rulesets[version], self._plans[version], own.samples)
         return tables[version]
+
+    def _affordable(self, version: int) -> int:
+        """The choices after which a game is cut off, so that no one game can use up a training."""
+        ruleset, untrained, choices = self.rulesets[version], Learner([0]).for_machine(), 16
+        while choices < ruleset.limits.choices:
+            played = self.table(version).play([untrained] * ruleset.model.seats, range(1), choices, rated=True)
+            if work_of(played, 0) > _LONGEST_GAME or 2 * len(played.samples) + played.lost_cells > limits.SAMPLE_CELLS:
+                return choices
+            if not played.unfinished[0]:
+                break
+            choices *= 2
+        return ruleset.limits.choices
 
 
 class Training:
@@ -88,6 +109,7 @@ class Training:
         self, arena: Arena, seed: Sequence[int], parent: Network | None, share: float, part: float, games: int | None
     ) -> None:
         self.progress, self.games = 0.0, 0
+        self.has_learned = parent is not None  # whether any game with a choice in it has ended, or shown a lead
         self._arena, self._learner, self._share, self._wanted = arena, Learner(seed, parent), share * part, games
         self._start = SETTINGS.restart_at * (1 - share) / 0.8 if parent else 0.0
         self._first_seed = _TRAINING_SEEDS + (int(np.random.default_rng(seed).integers(1 << 30)) << 32)
@@ -117,14 +139,19 @@ class Training:
         usual = min(SETTINGS.most_work, SETTINGS.work_an_input * (self._learner.inputs + 10))
         self.games, self._rounds = self.games + games, self._rounds + 1
         before = self.progress
-        self.progress = min(1.0, self.games / self._wanted if self._wanted else before + work / (usual * self._share))
+        part = max(work / usual, 0 if self._arena.has_payoffs else games / SETTINGS.most_games) / self._share
+        self.has_learned = self.has_learned or any(map(_has_a_lesson, played))
+        self.progress = min(1.0, self.games / self._wanted if self._wanted else before + part)
+        if self.progress >= _PATIENCE and not self.has_learned:
+            self.progress = 1.0
         share = max((self.progress - before) / SETTINGS.averaged_over, 1 / self._rounds)
         self._learner.average(min(1.0, share), SETTINGS.pull / self._choices_a_seat**2)
         if before < 0.5 <= self.progress:
             self._half_way = self._learner.network()
-        # Rounds are as long as they should be in samples, but short in work if there are few to be had.
-        growth = min(SETTINGS.round_size / max(1, choices), 0.5 / work, 4)
-        self._games_a_batch = max(1, round(self._games_a_batch * growth))
+        # Rounds are as long as they should be in samples, but short in work and memory if there are few to be had.
+        cells = max(len(each.samples) + each.lost_cells for each in played)
+        growth = min(SETTINGS.round_size / max(1, choices), 0.5 / work, limits.SAMPLE_CELLS / 2 / max(1, cells), 4)
+        self._games_a_batch = max(1, min(round(self._games_a_batch * growth), _MOST_GAMES_A_BATCH))
         lengths = np.concatenate([each.lengths[~each.unfinished & ~each.failed] for each in played])
         if len(lengths):
             self._most_choices = max(_FEWEST_CHOICES, 3 * int(lengths.max()))
@@ -133,9 +160,8 @@ class Training:
         version = number % len(self._arena.rulesets)
         networks = [network] * self._arena.rulesets[version].model.seats
         nudge = SETTINGS.nudge if at < SETTINGS.nudged_until else None
-        return self._arena.table(version).play(
-            networks, seeds, self._most_choices, nudge, _at(SETTINGS.shaping, at) > 0
-        )
+        most_choices = min(self._most_choices, self._arena.most_choices[version])
+        return self._arena.table(version).play(networks, seeds, most_choices, nudge, _at(SETTINGS.shaping, at) > 0)
 
     def _lesson(self, at: float) -> Lesson:
         first, last = SETTINGS.entropy_weight
@@ -161,16 +187,21 @@ class Training:
         last, table, seats = self._learner.for_machine(True), self._arena.table(0), self._arena.rulesets[0].model.seats
         games, gains = max(1, min(self.games // 25, 20_000) // (2 * seats)), []
         seeds = range(self._first_seed + self.games, self._first_seed + self.games + games)
+        most_choices = min(self._most_choices, self._arena.most_choices[0])
         for seat in range(seats):
             for start in range(0, games, self._games_a_batch):
                 some = seeds[start : start + self._games_a_batch]
-                before = table.play([earlier] * seats, some, self._most_choices)
+                before = table.play([earlier] * seats, some, most_choices)
                 # Partners have to agree on what their moves mean, so there all seats change together.
                 changed = [last if other == seat or not before.has_rivals else earlier for other in range(seats)]
-                gains.append((table.play(changed, some, self._most_choices).payoffs - before.payoffs)[:, seat])
+                gains.append((table.play(changed, some, most_choices).payoffs - before.payoffs)[:, seat])
         gain = float(np.concatenate(gains).mean() * 16 / max(1, self._learner.scale))
         self._got_worse = gain < -SETTINGS.worst_loss and games >= _FEWEST_TO_JUDGE
         return gain
+
+
+def _has_a_lesson(played: Experience) -> bool:
+    return played.choices > 0 and bool((~played.unfinished & ~played.failed).any() or played.standings.any())
 
 
 def _at(pair: tuple[float, float], at: float) -> float:

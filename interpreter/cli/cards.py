@@ -1,7 +1,5 @@
 """`run-ruleset cards`"""
 
-from pathlib import Path
-
 import attrs
 import click
 
@@ -12,12 +10,12 @@ from interpreter.analysis.parameters import parameters
 from interpreter.analysis.reports import cards as results
 from interpreter.analysis.reports import pages, spreadsheets
 from interpreter.analysis.worker_pool import WorkerPool
-from interpreter.cli import experiment_flags, flags, output_files
+from interpreter.cli import experiment_flags, flags, output_files, typed
+from interpreter.cli.output_files import Output
 from interpreter.diagnostics import UsageError
 from interpreter.display.console import say_all, say_json
 from interpreter.game.game import Game, model_of, with_settings
 from interpreter.language.model.declarations import Settings, names_a_cell
-from interpreter.support.files import write_atomically
 
 _MOST_VALUES = 20
 
@@ -29,11 +27,11 @@ _MOST_VALUES = 20
 )
 @experiment_flags.with_panel("About the most to play. Default: what two cores play in a minute or so.")
 @output_files.report()
-@output_files.output("--csv", "Write the cards for a spreadsheet.", ".csv")
+@output_files.table("--csv", "the cards", spreadsheets.is_worths)
 @flags.with_setup
 @flags.as_json
 def command(
-    file: str, vary: str | None, plan: experiment_flags.PanelPlan, report: Path | None, csv: Path | None,
+    file: str, vary: str | None, plan: experiment_flags.PanelPlan, report: Output | None, csv: Output | None,
     setup: flags.Setup, as_json: bool,
 ) -> None:  # fmt: skip
     """Find by experiment which cards a player cannot do without, which harm, and which make no difference.
@@ -42,7 +40,7 @@ def command(
     without it.
     """
     game = setup.load(file)
-    output_files.keep_apart([report, csv], game)
+    output_files.check([report, csv], game)
     if not model_of(game).rows:
         raise UsageError("this game has no cards to judge")
     bots = flags.bot_names(plan.bots or "learned", game)
@@ -55,17 +53,20 @@ def command(
         say_json(data | {"stopped": pool.stopped})
     else:
         say_all(results.varied_lines(varied) if varied else results.as_lines(run))
-    if csv:
-        write_atomically(csv, spreadsheets.worths(data["cards"], model_of(game)))
+    if csv and run.games:
+        csv.write(spreadsheets.worths(data["cards"], model_of(game)))
     if report and run.games:
-        page = pages.cards_page(run, varied, output_files.command_again(plan.games), pool.stopped)
+        page = pages.cards_page(run, varied, typed.again(plan.games), pool.stopped)
         output_files.save_report(report, page)
     experiment_flags.leave(pool, run.failures, run.failure)
 
 
 def _study(game: Game, bots: list[str], plan: experiment_flags.PanelPlan, pool: WorkerPool) -> CardStudy:
     table = seatings(game, bots)
-    return study(every_seat(table[0]), Panel.of(table, pool), Budget(plan.games), plan.seed, pool)
+    panel = Panel.of(table, pool)
+    trust = panel.trust(table, plan.seed, pool)
+    found = study(every_seat(table[0]), panel, Budget(plan.games), plan.seed, pool)
+    return attrs.evolve(found, trust=trust, commands=typed.commands(is_one_game=True))
 
 
 def _versions(game: Game, vary: str) -> tuple[str, dict[object, Game]]:
@@ -84,11 +85,14 @@ def _vary(
     tables = [seatings(version, bots)[0] for version in versions.values()]
     panel, budget = Panel.of(tables, pool), Budget(plan.games).share(1 / len(tables))
     card = model_of(tables[0].game).changed_cells[cell].piece
+    trust = panel.trust(tables, plan.seed, pool)
     studies = [study(every_seat(table), panel, budget, plan.seed, pool, [card], len(tables)) for table in tables]
     whole = attrs.evolve(
         studies[0],
         game=game,
         cards=(),
+        trust=trust,
+        commands=typed.commands(),
         games=sum(each.games for each in studies),
         failures=sum(each.failures for each in studies),
         failure=next((each.failure for each in studies if each.failure), None),

@@ -12,15 +12,15 @@ from interpreter.analysis.balance.trained_bots import trained
 from interpreter.analysis.reports import comparison as results
 from interpreter.analysis.reports import spreadsheets
 from interpreter.analysis.reports.pages import comparison_page
-from interpreter.cli import experiment_flags, flags, output_files
+from interpreter.cli import experiment_flags, flags, output_files, typed
 from interpreter.cli.errors import BAD_RULES
+from interpreter.cli.output_files import Output
 from interpreter.diagnostics import RulesError, UsageError
 from interpreter.display.console import complain, say_all, say_json
 from interpreter.game.game import Game
 from interpreter.language.model.declarations import Settings
 from interpreter.language.project.loader import find_rules
 from interpreter.support.english import listed
-from interpreter.support.files import write_atomically
 
 
 @click.command("compare")
@@ -32,7 +32,9 @@ from interpreter.support.files import write_atomically
 @experiment_flags.with_plan(2000, "How many to play of each version.")
 @click.option("--lead", is_flag=True, help="Also compare lead changes and comebacks.")
 @output_files.report()
-@output_files.output("--csv", "Write the differences for a spreadsheet.", ".csv")
+@output_files.output(
+    "--csv", "Write the differences for a spreadsheet.", ".csv", spreadsheets.has_columns(spreadsheets.DIFFERENCES)
+)
 @output_files.replays
 @flags.with_setup
 @flags.as_json
@@ -44,8 +46,8 @@ def command(
     before_set: tuple[str, ...],
     plan: experiment_flags.Plan,
     lead: bool,
-    report: Path | None,
-    csv: Path | None,
+    report: Output | None,
+    csv: Output | None,
     replays: Path | None,
     setup: flags.Setup,
     as_json: bool,
@@ -64,32 +66,34 @@ def command(
     shared = setup if other or revision else attrs.evolve(setup, variants=(), options={})
     options = shared.options | dict(map(flags.assignment, before_set))
     first = attrs.evolve(shared, variants=shared.variants + before_variant, options=options)
-    before, label = _at_revision(file, revision, first) if revision else (first.load(file), file)
-    after = setup.load(other or file)
+    before, label = _at_revision(file, revision, first) if revision else (first.load(file, warns=False), file)
+    after = setup.load(other or file, warns=False)
+    # An earlier revision can no longer be mended.
+    flags.warn_of(*[before] * (not revision), after)
     if first == setup and not (other or revision):
         complain("The two versions are the same; add --variant, --set, --revision or a second file.")
-    output_files.keep_apart([report, csv], before, after)
+    output_files.check([report, csv], before, after)
     experiments = plan.experiment(before, lead), plan.experiment(after, lead)
     with experiment_flags.working(plan) as pool:
-        first_version, second_version = trained(experiments, pool, impartial=True, retrain=plan.retrain)
+        first_version, second_version = trained(experiments, pool)
         comparison = compare(first_version, second_version, plan.games, plan.seed, pool)
-    comparison = attrs.evolve(comparison, command=output_files.command_typed())
+    comparison = attrs.evolve(comparison, commands=typed.commands())
     files = label, other or file
     if as_json:
         say_json(results.as_json(comparison) | {"stopped": pool.stopped})
     else:
         say_all(results.as_lines(comparison, files))
-    if csv:
-        write_atomically(csv, spreadsheets.differences(comparison))
+    if csv and comparison.after.games:
+        csv.write(spreadsheets.differences(comparison))
     runs = {"Before": comparison.before, "After": comparison.after}
     odd = {side: [] if pool.stopped else samples(run, replays, f"{side.lower()}-") for side, run in runs.items()}
     if report and comparison.after.games:
-        again = output_files.command_again(comparison.after.games)
+        again = typed.again(comparison.after.games)
         output_files.save_report(report, comparison_page(comparison, files, odd, again, pool.stopped))
     for side, found in odd.items():
         shown = [sample for sample in found if replays or sample.kind != "tie"]
         complain(*[f"{side}:"] * bool(shown))
-        output_files.show_samples(shown)
+        output_files.show_samples(shown, setup.allow)
     experiment_flags.leave_if_stopped(pool)
     if any(run.figures["failures"].amount for run in runs.values()):
         raise SystemExit(BAD_RULES)

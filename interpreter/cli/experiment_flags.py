@@ -35,7 +35,6 @@ class Plan:
     measures: tuple[str, ...]
     workers: int | None
     cluster: str | None
-    retrain: bool
 
     def experiment(self, game: Game, keeps_stats: bool = False) -> Experiment:
         seating = seatings(game, flags.bot_names(self.bots, game), self.rotate, self.rotate_decks)
@@ -87,7 +86,7 @@ def with_plan(games: int, help: str) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         @games_flag("--games", games, help)
         @flags.seed
-        @flags.bots("random")
+        @flags.bots("learned")
         @flags.retrain
         @click.option("--rotate", is_flag=True, help="Move the bots round the seats, on the same deals.")
         @click.option("--rotate-decks", is_flag=True, help="Move the players' decks round the seats too.")

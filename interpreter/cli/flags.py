@@ -18,7 +18,6 @@ from interpreter.limits import LARGEST_NUMBER, Limits
 Command = Callable[..., None]
 
 _DEFAULTS = Limits()
-_ALWAYS_SHOWN = ("passes-in-loop",)  # such a game runs, and is nearly never the one that was meant
 
 
 @attrs.frozen
@@ -33,8 +32,15 @@ class Setup:
 
     def load(self, file: str, warns: bool = True) -> Game:
         game = load(file, **attrs.asdict(self, recurse=False))
-        show_diagnostics([each for each in game.warnings if warns and each.id in _ALWAYS_SHOWN])
+        if warns:
+            warn_of(game)
         return game
+
+
+def warn_of(*games: Game) -> None:
+    """What several of them have is shown once."""
+    found = {(each.file, each.line, each.column, each.message): each for game in games for each in game.warnings}
+    show_diagnostics(list(found.values()))
 
 
 class _WholeNumber(click.types.IntParamType):
@@ -128,7 +134,7 @@ detail = click.option(
     "--detail", is_flag=True, help="Tell every move and every change to a track, as the rules make them."
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
-retrain = click.option("--retrain", is_flag=True, help="Train the learned bot afresh, and not from an earlier one.")
+retrain = click.option("--retrain", is_flag=True, hidden=True, expose_value=False)  # every training does that
 workers = click.option("--workers", type=whole_number(1, 1024), metavar="N", help="Cores to use. Default: all.")
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from interpreter.cli.typed import as_argument
 from interpreter.diagnostics import UsageError
 from interpreter.display.console import say
 from interpreter.language.project.paths import RULES_SUFFIX, find_rules
@@ -40,8 +41,7 @@ def command(name: str, model: str | None) -> None:
             text = decode(contents[path], str(original)).replace(f'"{folder.name}/', f'"{own_folder.name}/')
             contents[path] = (text if model else _retitled(text, target.stem)).encode()
     write_new(contents)
-    typed = "./" * str(target).startswith("-") + str(target)  # or it would be taken for a flag
-    say(*(f"Wrote {path}" for path in files), f"Play it with: {command_line(['run-ruleset', typed])}")
+    say(*(f"Wrote {path}" for path in files), f"Play it with: {command_line(['run-ruleset', as_argument(target)])}")
 
 
 def _retitled(text: str, stem: str) -> str:

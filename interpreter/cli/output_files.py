@@ -1,74 +1,81 @@
 """The files that commands write: reports, spreadsheets, PDFs and replays."""
 
 import os
-import shlex
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
 
+import attrs
 import click
-from click.core import ParameterSource
 
 from interpreter.analysis.balance.samples import Sample
+from interpreter.analysis.reports.own_files import is_report
 from interpreter.cli.flags import Command
+from interpreter.cli.typed import replay_command
 from interpreter.diagnostics import UsageError
 from interpreter.display.console import complain
 from interpreter.game.game import Game, ruleset_of
 from interpreter.support import extras
-from interpreter.support.files import is_same_file, write_atomically
+from interpreter.support.files import free_name, is_same_file, may_replace, refuse_to_replace, write_atomically
 
 _KINDS = {"tie": "a tie", "unfinished": "an unfinished game", "failure": "that game"}
 
 
-def output(flag: str, help: str, suffix: str) -> Callable[[Command], Command]:
-    """A file to write. It is checked at once, so that a mistake costs neither them nor a rule file."""
+@attrs.frozen
+class Output:
+    """A file that a flag named."""
 
-    def checked(context: click.Context, parameter: click.Parameter, path: Path | None) -> Path | None:
+    path: Path
+    flag: str
+    is_own: Callable[[bytes], bool]  # tells an earlier output of the same kind, which alone may be replaced
+
+    def __str__(self) -> str:
+        return str(self.path)
+
+    def write(self, data: bytes) -> Path:
+        return save(self.path, data, self.is_own)
+
+
+def output(flag: str, help: str, suffix: str, is_own: Callable[[bytes], bool]) -> Callable[[Command], Command]:
+    """Passes an `Output`, for `check` to look at before the work starts."""
+
+    def checked(context: click.Context, parameter: click.Parameter, path: Path | None) -> Output | None:
         if path and path.suffix.lower() != suffix:
             raise UsageError(f'{flag} takes a file whose name ends in {suffix}, not "{path}"')
         if path and not (path.parent.is_dir() and os.access(path.parent, os.W_OK)):
             raise UsageError(f'"{path}" cannot be written: "{path.parent}" is not a folder that you can write in')
         if path and suffix == ".html":
             extras.require("report", flag, "jinja2")
-        return path
+        return Output(path, flag, is_own) if path else None
 
     kind = click.Path(dir_okay=False, writable=True, readable=False, path_type=Path)
     return click.option(flag, type=kind, metavar=f"FILE{suffix}", callback=checked, help=help)
 
 
+def table(flag: str, what: str, is_own: Callable[[bytes], bool]) -> Callable[[Command], Command]:
+    return output(flag, f"Write {what} for a spreadsheet.", ".csv", is_own)
+
+
 def report(more: str = "") -> Callable[[Command], Command]:
-    return output("--report", f"Write a page with the findings and charts. {more}", ".html")
+    return output("--report", f"Write a page with the findings and charts. {more}", ".html", is_report)
 
 
-def save_report(path: Path, page: bytes) -> None:
-    write_atomically(path, page)
-    complain(f"The report is in {path}")
+def save_report(report: Output, page: bytes) -> None:
+    complain(f"The report is in {report.write(page)}")
 
 
-def command_again(games: int | None) -> str:
-    """The running command, with its seed, and without what has no bearing on the figures."""
-    return shlex.join(
-        _typed({"seed": click.get_current_context().params["seed"]} | ({"games": games} if games else {}), ())
-    )
+def save(path: Path, data: bytes, is_own: Callable[[bytes], bool]) -> Path:
+    """If something else was put there while the work went on, both are kept."""
+    if not may_replace(path, is_own):
+        taken, path = path, free_name(path)
+        complain(f'"{taken}" has changed since this command began, so "{path}" is written instead.')
+    write_atomically(path, data)
+    return path
 
 
-def command_typed() -> tuple[str, ...]:
-    """The running command, without the files that it writes, its seed and its number of games."""
-    return tuple(_typed({}, ("seed", "games", "report", "csv", "cards_csv", "replays", "watch")))
-
-
-def _typed(always: Mapping[str, Any], without: Sequence[str]) -> list[str]:
-    context = click.get_current_context()
-    given: dict[str, Any] = {**context.params, **always}
-    words = ["run-ruleset", context.info_name or ""]
-    for parameter in context.command.params:
-        name = parameter.name or ""
-        is_typed = context.get_parameter_source(name) is ParameterSource.COMMANDLINE
-        if name in always or (is_typed and name not in ("workers", "cluster", "as_json", *without)):
-            flag = parameter.opts[:1] if isinstance(parameter, click.Option) else []
-            for value in given[name] if parameter.multiple else [given[name]]:
-                words += flag if value is True else [*flag, str(value)]
-    return words
+def check(outputs: Sequence[Output | None], *games: Game) -> None:
+    keep_apart([each.path for each in outputs if each], *games)
+    for each in filter(None, outputs):
+        refuse_to_replace(each.path, each.is_own, each.flag)
 
 
 def keep_apart(outputs: Sequence[Path | None], *games: Game, also_read: Sequence[Path] = ()) -> None:
@@ -89,13 +96,11 @@ replays = click.option(
 )
 
 
-def show_samples(samples: Sequence[Sample]) -> None:
+def show_samples(samples: Sequence[Sample], allow: Sequence[Path]) -> None:
     for sample in samples:
         if sample.failure:
             complain(str(sample.failure))
         if sample.replay:
-            complain(f"To see {_KINDS[sample.kind]}: run-ruleset replay {shlex.quote(str(sample.replay))}")
+            complain(f"To see {_KINDS[sample.kind]}: {replay_command(sample.replay, allow)}")
         else:
-            complain(
-                f"To see {_KINDS[sample.kind]}, run the file with --bots {','.join(sample.bots)} --seed {sample.seed}"
-            )
+            complain(f"To see {_KINDS[sample.kind]}, run this again with --replays and a folder to save it in.")

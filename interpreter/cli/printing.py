@@ -18,7 +18,7 @@ from interpreter.game.game import Game, model_of, ruleset_of
 from interpreter.language.model.declarations import Row
 from interpreter.support import extras
 from interpreter.support.english import counted, listed
-from interpreter.support.files import write_atomically
+from interpreter.support.files import refuse_to_replace
 from interpreter.tabletop.printing import output_folder, own_pdfs, sizes
 from interpreter.tabletop.printing.contents import Contents, gather
 from interpreter.tabletop.printing.piece_counts import PieceCounts, count_pieces
@@ -105,6 +105,10 @@ def command(
     measures = sizes.at_shop(maker, size) if maker else _measures(format, size, bleed)
     game = setup.load(file)
     name = ruleset_of(game).source.path.stem
+    output = output or Path(f"{name}.pdf" if format == "pdf" else f"{name}-{format}")
+    if format == "pdf":
+        output_files.keep_apart([output], game)
+        refuse_to_replace(output, own_pdfs.is_own, "--output")
     asked = dict(_asked(game, text) for text in copies)
     has_backs = backs or format != "pdf"
     found = count_pieces(game, find_mixed=has_backs)
@@ -116,17 +120,14 @@ def command(
     cards = counted(wanted.total(), "card")
     with typesetting(contents, measures) as setter:
         if format == "pdf":
-            output = output or Path(f"{name}.pdf")
             output_files.keep_apart([output], game, also_read=pictures)
             pdf = document(setter, contents.cards, paper)
-            own_pdfs.refuse_to_replace_another(output)
-            write_atomically(output, pdf)
+            output = output_files.save(output, pdf, own_pdfs.is_own)
             sides = ", on both sides, flipping on the long edge" * bool(contents.backs)
             report = f"{cards} and a rules reference. Print it at actual size (100%){sides}."
         else:
             from interpreter.tabletop.printing import card_images, tabletop_simulator
 
-            output = output or Path(f"{name}-{format}")
             if format == "png":
                 files, report = card_images.files(setter), _about_images(contents, cards, measures, maker)
             else:

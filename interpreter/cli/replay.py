@@ -7,6 +7,7 @@ import click
 
 from interpreter.cli import flags
 from interpreter.cli.errors import BAD_RULES
+from interpreter.cli.typed import replay_command
 from interpreter.display import story
 from interpreter.display.console import complain, say, say_all, say_json, show_diagnostics
 from interpreter.display.table import table_lines
@@ -16,7 +17,6 @@ from interpreter.game.fitting import ANOTHER_GAME
 from interpreter.game.game import ruleset_of
 from interpreter.game.replays import Playback, Replay, is_replay
 from interpreter.game.state import fault_of, position_of
-from interpreter.support.shell import command_line
 from interpreter.tabletop import old_cache
 
 
@@ -102,6 +102,8 @@ def save_flag(help: str) -> Callable[[flags.Command], flags.Command]:
             raise click.BadParameter(f'there is no folder called "{path.parent}"')
         if path and path.is_file() and path.stat().st_size and not is_replay(path):
             raise click.BadParameter(f'"{path}" is not a replay, and would be overwritten')
+        if path and path.is_file() and is_replay(path) and "human" in (Replay.read(path).bots or ()):
+            raise click.BadParameter(f'"{path}" is a game that people played, and would be overwritten')
         return path
 
     kind = click.Path(dir_okay=False, writable=True, path_type=Path)
@@ -109,5 +111,4 @@ def save_flag(help: str) -> Callable[[flags.Command], flags.Command]:
 
 
 def how_to_replay(path: Path, allow: Sequence[Path] = ()) -> str:
-    words = ["run-ruleset", "replay", path, *(word for folder in allow for word in ("--allow", folder))]
-    return f"To play it again: {command_line(words)}"
+    return f"To play it again: {replay_command(path, allow)}"

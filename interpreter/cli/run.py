@@ -29,7 +29,7 @@ from interpreter.support.watchers import Watcher
 @flags.with_setup
 @flags.as_json
 def command(
-    file: str, seed: int, bots: str, retrain: bool, save: Path | None, detail: bool, setup: flags.Setup, as_json: bool
+    file: str, seed: int, bots: str, save: Path | None, detail: bool, setup: flags.Setup, as_json: bool
 ) -> None:
     """Play one game between bots, and tell it.
 
@@ -39,7 +39,7 @@ def command(
     game = setup.load(file)
     names = flags.bot_names(bots, game)
     if any(needs_training(game, name) for name in names):
-        _train(game, retrain)
+        _train(game)
     players = [bot(name, seed) for name in names]
     try:
         state = game.start(seed)
@@ -69,11 +69,11 @@ def command(
         say(*story.ending_lines(state), f"To see this game again, add --seed {seed}")
 
 
-def _train(game: Game, retrain: bool) -> None:
+def _train(game: Game) -> None:
     from interpreter.bots.cache import Shelf
     from interpreter.cli.progress import watching
 
     with watching(watcher := Watcher()):
-        ruleset_of(game).trained[LEARNED] = Shelf([ruleset_of(game)]).bot(watcher, retrain)
+        ruleset_of(game).trained[LEARNED] = Shelf([ruleset_of(game)]).bot(watcher)
     if watcher.stopped:
         raise KeyboardInterrupt

@@ -28,7 +28,7 @@ from interpreter.tabletop.session import HUMAN, OPPONENT, Session, one_human, ro
 OF_THE_GAME = ("bots", "resume", "seed", "players", "variants", "options")
 
 _IN_A_REPLAY = {"seed": "--seed", "players": "--players", "variants": "--variant", "options": "--set"}
-_ONLY_ONCE = ("retrain", "new_links")
+_ONLY_ONCE = ("new_links",)
 
 
 @attrs.frozen
@@ -40,7 +40,6 @@ class Opening:
     resume: Path | None
     seed: int
     setup: flags.Setup
-    retrain: bool
     context: click.Context
 
     @property
@@ -55,7 +54,7 @@ class Opening:
         if not self.resume:
             game = self.setup.load(self.file)
             seats = self._seats(game)
-            self._warm_up(game)
+            warm_up()
             return Session(game, seats, self.seed)
         for name in self.typed(list(_IN_A_REPLAY)):
             raise UsageError(f"a saved game has its own settings, so {_IN_A_REPLAY[name]} cannot go with --resume")
@@ -105,7 +104,7 @@ class Opening:
         self, game: Game, replay: Replay, seats: Sequence[str], left_out: Sequence[str], asked: Settings | None = None
     ) -> Session:
         show_diagnostics(game.warnings)
-        self._warm_up(game)
+        warm_up()
         session = Session.resumed(game, replay, seats, left_out, asked)
         changed = "The rules have changed since this game was saved." * (not replay.is_of(game))
         complain(*filter(None, [changed, *session.left_out, shortfall(session)]))
@@ -115,11 +114,6 @@ class Opening:
         text = self.bots or OPPONENT
         seats = flags.bot_names(text, game, HUMAN)
         return seats if "," in text else one_human(game, seats[0])
-
-    def _warm_up(self, game: Game) -> None:
-        warm_up()
-        if self.retrain:
-            BACKGROUND.start(game, retrain=True)
 
 
 def with_opening(command: flags.Command) -> flags.Command:
@@ -138,7 +132,7 @@ def with_opening(command: flags.Command) -> flags.Command:
     @flags.with_setup
     @functools.wraps(command)
     def wrapped(file: str, bots: str | None, resume: Path | None, seed: int, setup: flags.Setup, **rest: Any) -> None:
-        opening = Opening(file, bots, resume, seed, setup, rest.pop("retrain"), click.get_current_context())
+        opening = Opening(file, bots, resume, seed, setup, click.get_current_context())
         with BACKGROUND.stopping():
             command(opening=opening, **rest)
 

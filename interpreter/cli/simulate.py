@@ -12,12 +12,12 @@ from interpreter.analysis.reports import profiles as costs
 from interpreter.analysis.reports import simulation as results
 from interpreter.analysis.reports import spreadsheets
 from interpreter.analysis.reports.pages import study_page
-from interpreter.cli import experiment_flags, flags, output_files
+from interpreter.cli import experiment_flags, flags, output_files, typed
 from interpreter.cli.errors import BAD_RULES
+from interpreter.cli.output_files import Output
 from interpreter.cli.watch import watchable
 from interpreter.display.console import say_all, say_json
 from interpreter.game.game import model_of
-from interpreter.support.files import write_atomically
 
 
 @click.command("simulate")
@@ -31,8 +31,12 @@ from interpreter.support.files import write_atomically
 @experiment_flags.games_flag("--skill-games", 400, "The most games for each of those runs.")
 @click.option("--profile", is_flag=True, help="Also name the lines of the rule file that take the most time.")
 @output_files.report("It implies --cards and --skill.")
-@output_files.output("--csv", "Write the figures for a spreadsheet.", ".csv")
-@output_files.output("--cards-csv", "Write the card table for a spreadsheet.", ".csv")
+@output_files.output(
+    "--csv", "Write the figures for a spreadsheet.", ".csv", spreadsheets.has_columns(spreadsheets.FIGURES)
+)
+@output_files.output(
+    "--cards-csv", "Write the card table for a spreadsheet.", ".csv", spreadsheets.has_columns(spreadsheets.CARDS)
+)
 @output_files.replays
 @flags.with_setup
 @watchable
@@ -45,22 +49,22 @@ def command(
     skill_bots: str | None,
     skill_games: int,
     profile: bool,
-    report: Path | None,
-    csv: Path | None,
-    cards_csv: Path | None,
+    report: Output | None,
+    csv: Output | None,
+    cards_csv: Output | None,
     replays: Path | None,
     setup: flags.Setup,
     as_json: bool,
 ) -> None:
     """Play many games, and say who wins, how, how long they last, and which cards matter."""
     game = setup.load(file)
-    output_files.keep_apart([report, csv, cards_csv], game)
+    output_files.check([report, csv, cards_csv], game)
     others = [name.strip() for name in (skill_bots or "greedy").split(",")] if skill or skill_bots or report else []
     study_plan = StudyPlan(plan.experiment(game, bool(cards or report or cards_csv)), others, plan.rotate_decks)
     with experiment_flags.working(plan, is_small=not (others or profile)) as pool:
-        study = study_plan.run(plan.games, min(plan.games, skill_games), plan.seed, pool, plan.retrain)
+        study = study_plan.run(plan.games, min(plan.games, skill_games), plan.seed, pool)
         timed = profiles.profile(study.run.experiment, plan.seed, pool) if profile and not pool.stopped else None
-    study = attrs.evolve(study, command=output_files.command_typed())
+    study = attrs.evolve(study, commands=typed.commands(is_one_game=not plan.rotate_decks))
     runs = [study.run, *study.others.values()]
     broken = next((run for run in runs if run.value("failures")), None)
     odd = [] if pool.stopped else samples(broken or study.run, replays)
@@ -69,15 +73,13 @@ def command(
         say_json(results.as_json(study) | extras | ({"profile": costs.as_json(timed)} if timed else {}))
     else:
         say_all([*results.as_lines(study), *(costs.as_lines(timed, model_of(game).span.file) if timed else ())])
-    output_files.show_samples(odd)
-    if csv:
-        write_atomically(csv, spreadsheets.figures(study.run))
-    if cards_csv:
-        write_atomically(cards_csv, spreadsheets.cards(study.run))
+    output_files.show_samples(odd, setup.allow)
+    if csv and study.run.games:
+        csv.write(spreadsheets.figures(study.run))
+    if cards_csv and study.run.games:
+        cards_csv.write(spreadsheets.cards(study.run))
     if report and study.run.games:
-        output_files.save_report(
-            report, study_page(study, odd, output_files.command_again(study.run.games), pool.stopped)
-        )
+        output_files.save_report(report, study_page(study, odd, typed.again(study.run.games), pool.stopped))
     experiment_flags.leave_if_stopped(pool)
     if broken:
         raise SystemExit(BAD_RULES)

@@ -1,8 +1,8 @@
 """`run-ruleset tournament`"""
 
 from collections import Counter
-from pathlib import Path
 
+import attrs
 import click
 
 from interpreter.analysis.balance import discovery, tournaments
@@ -11,12 +11,13 @@ from interpreter.analysis.balance.deck_field import Field
 from interpreter.analysis.balance.panels import Panel
 from interpreter.analysis.reports import pages, spreadsheets
 from interpreter.analysis.reports import tournaments as results
+from interpreter.analysis.reports.own_files import is_found_deck
 from interpreter.bots.names import LEARNED, check_name
-from interpreter.cli import experiment_flags, flags, output_files
+from interpreter.cli import experiment_flags, flags, output_files, typed
+from interpreter.cli.output_files import Output
 from interpreter.diagnostics import UsageError
 from interpreter.display.console import complain, say_all, say_json
 from interpreter.game.game import Game
-from interpreter.support.files import write_atomically
 
 _GAMES_A_MATCH = 2_000
 
@@ -24,18 +25,22 @@ _GAMES_A_MATCH = 2_000
 @click.command("tournament")
 @click.argument("file")
 @click.option("--decks", metavar="NAME,…", help="Decks, or the files of deck lists. Default: those of the rule file.")
-@output_files.output("--discover", "Search for the legal deck that does best against those, and write it here.", ".txt")
+@output_files.output(
+    "--discover", "Search for the legal deck that does best against those, and write it here.", ".txt", is_found_deck
+)
 @experiment_flags.with_panel(
     f"How many to play of each match. Default: {_GAMES_A_MATCH:,}. With --discover: how many to search with.",
     "One bot to play all the decks; or, without --decks, several to set against each other. Default: learned.",
 )
 @output_files.report()
-@output_files.output("--csv", "Write the matches for a spreadsheet.", ".csv")
+@output_files.output(
+    "--csv", "Write the matches for a spreadsheet.", ".csv", spreadsheets.has_columns(spreadsheets.MATCHES)
+)
 @flags.with_setup
 @flags.as_json
 def command(
-    file: str, decks: str | None, discover: Path | None, plan: experiment_flags.PanelPlan, report: Path | None,
-    csv: Path | None, setup: flags.Setup, as_json: bool,
+    file: str, decks: str | None, discover: Output | None, plan: experiment_flags.PanelPlan, report: Output | None,
+    csv: Output | None, setup: flags.Setup, as_json: bool,
 ) -> None:  # fmt: skip
     """Play decks or bots against each other, and say what beats what.
 
@@ -44,14 +49,14 @@ def command(
     tournament game.rules --bots rush,wall,greedy       strategies and bots
     tournament game.rules --discover best.txt           look for a deck that beats them all
     """
-    game = setup.load(file)
+    game = setup.load(file, warns=False)
     contenders = _contenders(game, decks, plan.bots or LEARNED, discover is not None)
     field = Field(game, contenders) if discover else None
     fixtures = {} if field else tournaments.round_robin(game, contenders)
     seatings = [side.seating for each in fixtures.values() for side in each]
-    output_files.keep_apart(
-        [report, csv, discover], game, *(field.mirrors if field else (each.game for each in seatings))
-    )
+    versions = [game, *(field.mirrors if field else (each.game for each in seatings))]
+    flags.warn_of(*versions)
+    output_files.check([report, csv, discover], *versions)
     with experiment_flags.working(plan, is_small=False) as pool:
         found = discovery.discover(field, plan.games, plan.seed, pool) if field else None
         games = plan.games or _GAMES_A_MATCH
@@ -60,18 +65,19 @@ def command(
             if found
             else tournaments.play(game, contenders, fixtures, Panel.of(seatings, pool), games, plan.seed, pool)
         )
+    run = run and attrs.evolve(run, commands=typed.commands(seats_bots=bool(contenders[0].deck)))
+    found = found and attrs.evolve(found, matches=run)
     if discover and found and found.search.best:
-        write_atomically(discover, results.deck_list(found))
-        complain(f"The deck is in {discover}")
+        complain(f"The deck is in {discover.write(results.deck_list(found))}")
     data = results.discovery_json(found) if found else results.as_json(run) if run else {}
     if as_json:
         say_json(data | {"stopped": pool.stopped})
     else:
         say_all(results.discovery_lines(found) if found else results.as_lines(run) if run else ())
-    if csv:
-        write_atomically(csv, spreadsheets.matches(data["matches"]))
+    if csv and run and run.games:
+        csv.write(spreadsheets.matches(data["matches"]))
     if report and run and run.games:
-        page = pages.tournament_page(run, found, output_files.command_again(plan.games), pool.stopped)
+        page = pages.tournament_page(run, found, typed.again(plan.games), pool.stopped)
         output_files.save_report(report, page)
     if result := found or run:
         experiment_flags.leave(pool, result.failures, result.failure)

@@ -6,12 +6,13 @@ import click
 from interpreter.analysis.balance.strength import strengths
 from interpreter.analysis.balance.targets import Target
 from interpreter.analysis.balance.trained_bots import network_bots
+from interpreter.analysis.balance.trust import trust_in
 from interpreter.analysis.balance.tuning import Tuner
 from interpreter.analysis.parameters import parameters
 from interpreter.analysis.reports import strength
 from interpreter.analysis.reports import tuning as report
 from interpreter.analysis.reports.simulation import finding_lines
-from interpreter.cli import experiment_flags, flags, output_files
+from interpreter.cli import experiment_flags, flags, typed
 from interpreter.cli.errors import BAD_RULES
 from interpreter.display.console import say, say_all, say_json
 from interpreter.display.story import heading
@@ -57,17 +58,22 @@ def command(
     metrics = plan.experiment(game).metrics
     aims, varied = tuple(Target.read(text, metrics) for text in targets), parameters(game, vary)
     with experiment_flags.working(plan, is_small=False) as pool:
-        tuning = Tuner(game, plan.experiment, aims, varied, plan.games, plan.seed, pool, plan.retrain).tune(trials)
+        tuning = Tuner(game, plan.experiment, aims, varied, plan.games, plan.seed, pool).tune(trials)
         run = tuning.confirmed
         rated = strengths(run.game, network_bots(run.experiment), plan.seed, pool) if run else ()
-    found = list(strength.findings(run, rated, output_files.command_typed())) if run else []
+    runs = [each for each in (run, tuning.untuned) if each]
+    trust, commands = (
+        trust_in([seating for each in runs for seating in each.experiment.seatings], rated),
+        typed.commands(),
+    )
+    found = [*strength.doubts(trust, commands), *(strength.on_the_run(run) if run else ())]
+    found += strength.assurances(trust, commands)
     if as_json:
-        say_json(
-            report.as_json(tuning, plan.seed) | {"findings": list(map(attrs.asdict, found)), "stopped": pool.stopped}
-        )
+        on_the_bots = {"trusted": bool(run) and trust.holds, "findings": list(map(attrs.asdict, found))}
+        say_json(report.as_json(tuning, plan.seed) | on_the_bots | {"stopped": pool.stopped})
     else:
         say(heading(game, plan.seed))
-        say_all([*report.as_lines(tuning), *[""] * bool(found), *finding_lines(found)])
+        say_all([*report.as_lines(tuning, trust), *[""] * bool(found), *finding_lines(found)])
     experiment_flags.leave_if_stopped(pool)
     if tuning.confirmed is None or tuning.confirmed.figures["failures"].amount:
         raise SystemExit(BAD_RULES)

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from interpreter import limits
+from interpreter.engine.compiler.switches import switched_on
 from interpreter.engine.learning import ppo
 from interpreter.engine.learning.ppo import Floats, Ints, Parameters
 from interpreter.engine.machine.layout import NOTHING
@@ -19,6 +20,7 @@ from interpreter.engine.machine.network.layout import WIDTH, Rows, Sample
 from interpreter.engine.machine.runtime import RUNTIME
 from interpreter.game.networks import BIAS_ROWS, WEIGHT_UNIT, KeyTable, Network
 from interpreter.game.self_play import Experience
+from interpreter.support.version import version
 
 _UNKNOWN_KEYS = 1 << 14  # that are looked at in each batch of games
 _LARGEST_WEIGHT = 32767 / WEIGHT_UNIT
@@ -132,6 +134,11 @@ class Learner:
             more = _parameters(self._random.normal(0, spread, (len(keys), WIDTH)))
             self._net = Parameters(*(_aligned(np.concatenate(pair)) for pair in zip(self._net, more, strict=True)))
             self._average = np.concatenate([self._average, more.weights])
+
+
+def build() -> tuple[object, ...]:
+    """What a training depends on in the program itself."""
+    return version(), np.__version__, switched_on()
 
 
 def _entry_points() -> Any:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import weakref
 from array import array
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -9,14 +10,22 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from interpreter import limits
 from interpreter.engine.machine.layout import NOTHING
 from interpreter.engine.machine.network.layout import Samples
+from interpreter.engine.machine.runtime import RUNTIME
 from interpreter.game.batches import Batch
-from interpreter.game.bot_specs import learned_bot
+from interpreter.game.bot_specs import BotSpec, learned_bot
 from interpreter.game.network_arrays import new_samples
 from interpreter.game.ruleset import Ruleset
+from interpreter.language.model.nodes import Chooser, walk
 
 _FIRST_SAMPLE_CELLS = 1 << 18
+# Of the search for a choice: the length of its first game, its games in all, and the steps that it may take.
+_FIRST_LOOK, _LOOKED_AT, _MOST_STEPS = 16, 10_000, 50_000_000
+_STEPS_A_CHOICE = 12
+_PLAIN_STEPS = 200_000  # beyond which it is worth compiling the machine
+_HAS_CHOICES: weakref.WeakKeyDictionary[Ruleset, bool] = weakref.WeakKeyDictionary()
 
 
 class Nudge(NamedTuple):
@@ -31,6 +40,7 @@ class Experience(NamedTuple):
     samples: NDArray[np.int32]
     choices: int  # how many samples there are
     steps: int  # that the machine took
+    lost_cells: int  # of samples, written for games that then ran out of room
     has_rivals: bool
     # By game, and then by seat. Among rivals, their mean is taken off.
     payoffs: NDArray[Any]
@@ -41,15 +51,21 @@ class Experience(NamedTuple):
     failed: NDArray[Any]
 
 
+def room_for_samples() -> array[int]:
+    return new_samples(_FIRST_SAMPLE_CELLS)
+
+
 class SelfPlay:
     """For one thread at a time. It keeps the room that its games turn out to need."""
 
-    def __init__(self, ruleset: Ruleset, plan: array[int]) -> None:
+    def __init__(self, ruleset: Ruleset, plan: array[int], samples: array[int] | None = None) -> None:
+        """The tables of one thread may share their `samples`."""
         self._seats, standing = ruleset.model.seats, ruleset.model.special("standing")
-        self._measures = [f"standing(seat({seat}))" for seat in range(1, self._seats + 1) if standing]
-        self._standing = ruleset.entry_point(standing) if standing else 0
-        self._batch = Batch(ruleset, (), self._measures)
-        self._batch.plan, self._batch.samples = plan, new_samples(_FIRST_SAMPLE_CELLS)
+        measures = [f"standing(seat({seat}))" for seat in range(1, self._seats + 1) if standing]
+        self._standing, self._samples = ruleset.entry_point(standing) if standing else 0, samples or room_for_samples()
+        self._plain, self._rated = Batch(ruleset, ()), Batch(ruleset, (), measures)
+        for batch in (self._plain, self._rated):
+            batch.plan, batch.samples = plan, self._samples
         self._has_rivals, self._most_choices = ruleset.program.has_rivals(), ruleset.limits.choices
 
     def play(
@@ -61,7 +77,8 @@ class SelfPlay:
         rated: bool = False,
     ) -> Experience:
         """With a network for each seat. If `rated`, the samples have the game's `standing`."""
-        batch, samples, rated = self._batch, self._batch.samples, rated and self._standing != 0
+        samples, rated = self._samples, rated and self._standing != 0
+        batch = self._rated if rated else self._plain
         batch.bots = [learned_bot(network) for network in networks]
         batch.stop_after(min(most_choices, self._most_choices))
         settled = slice(Samples.SETTLED, Samples.SETTLED + 3)
@@ -73,10 +90,12 @@ class SelfPlay:
         payoffs = played.payoffs[:, 0].T * ~failed[:, None] * 1.0
         standings = played.measures[:, 0].T * 1.0 if rated else np.zeros_like(payoffs)
         standings[(standings == NOTHING).any(axis=1)] = 0
+        abandoned = int(np.count_nonzero(failed & (played.stopped_at[0] == 0)))
         return Experience(
             np.frombuffer(samples, np.int32)[Samples.HEADER_SIZE : end].copy(),
             count,
             steps,
+            abandoned * (limits.SAMPLE_CELLS - end),
             self._has_rivals,
             payoffs - payoffs.mean(axis=1, keepdims=True) * self._has_rivals,
             standings - standings.mean(axis=1, keepdims=True) * self._has_rivals,
@@ -84,3 +103,28 @@ class SelfPlay:
             unfinished=played.ended("unfinished")[0],
             failed=failed,
         )
+
+
+def has_choices(ruleset: Ruleset) -> bool:
+    """Whether a player is ever offered more than one thing. If not, all bots play the game alike."""
+    if ruleset not in _HAS_CHOICES:
+        _HAS_CHOICES[ruleset] = _meets_a_choice(ruleset)
+    return _HAS_CHOICES[ruleset]
+
+
+def _meets_a_choice(ruleset: Ruleset) -> bool:
+    code = walk(*(each.body for each in ruleset.model.routines if each.form != "example"))
+    may_ask = ruleset.model.hooks_go_by_choice or any(isinstance(node, Chooser) and node.player for node in code)
+    batch, games, steps = Batch(ruleset, [BotSpec()] * ruleset.model.seats), 0, 0
+    while may_ask and games < _LOOKED_AT and steps < _MOST_STEPS:
+        if steps > _PLAIN_STEPS:
+            RUNTIME.compile()
+        # Most games show a choice at once, so the first few are cut short.
+        batch.stop_after(min(_FIRST_LOOK * (games + 1) ** 2, ruleset.limits.choices))
+        batch.samples = new_samples()
+        played = batch.records(range(games, min(2 * games + 1, _LOOKED_AT)))
+        if (played.offered > played.choices).any():
+            return True
+        games += len(played.seeds)
+        steps += batch.samples[Samples.STEPS] + _STEPS_A_CHOICE * int(played.choices.sum())
+    return may_ask and games < _LOOKED_AT  # fewer games do not rule a choice out

@@ -116,7 +116,7 @@ def _require_no_errors(game: Analysis) -> None:
 
 def _require_editable(project: Project, spot: _Spot, old: str) -> None:
     if _is_shipped(spot.path):
-        hint = 'take a copy of your own first, with "run-ruleset new"'
+        hint = f'take a copy of your own first, with "run-ruleset new mygame --from {spot.path.stem}"'
         raise Refusal(f'"{old}" is in {spot.path.name}, which comes with the program; {hint}')
     if project.is_sheet(spot.path):
         raise Refusal(f'"{old}" is also in a sheet, which cannot be edited from here: {spot}')

@@ -1,10 +1,11 @@
 """Reads and writes the files of users, with care."""
 
+import itertools
 import os
 import shutil
 import tempfile
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
@@ -51,6 +52,29 @@ def _folded(name: str) -> str:
 def _ignores_case(folder: Path) -> bool:
     with tempfile.NamedTemporaryFile(prefix=".probe", dir=folder) as probe:
         return (folder / Path(probe.name).name.upper()).exists()
+
+
+def may_replace(path: Path, is_own: Callable[[bytes], bool]) -> bool:
+    """Whether writing there loses nothing but an earlier output, which `is_own` tells by its contents."""
+    try:
+        data = path.read_bytes() if path.is_file() else b""
+    except OSError:
+        return False
+    return not data or is_own(data)
+
+
+def refuse_to_replace(path: Path, is_own: Callable[[bytes], bool], flag: str) -> None:
+    if not may_replace(path, is_own):
+        raise UsageError(
+            f'"{path}" will not be written over, since it is not an unchanged output of the same kind;'
+            f" move it away, or name another file with {flag}"
+        )
+
+
+def free_name(path: Path) -> Path:
+    """That one, or else the first like it that nothing has."""
+    others = (path.with_stem(f"{path.stem}-{number}") for number in itertools.count(2))
+    return next(each for each in itertools.chain([path], others) if not os.path.lexists(each))
 
 
 def write_new(files: Mapping[Path, bytes]) -> None:

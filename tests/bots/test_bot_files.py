@@ -43,6 +43,12 @@ def test_a_stored_bot_plays_the_games_that_it_always_did(folder, games, plain):
     assert json.loads(said.stdout) == json.loads((folder / "games.json").read_text())[:games]
 
 
+def test_a_first_version_file_is_flagged_since_it_does_not_hold_its_settings(match, stored_match):
+    Path("mine.bot").write_bytes(resealed(stored_match, version=1, trained_with=None))
+    found = interpreter.simulate(interpreter.load(match), 10, bots="mine.bot", seed=1)
+    assert not found["trusted"] and "too old to say which settings" in found["findings"][0]["headline"]
+
+
 @pytest.fixture
 def data(match):
     trained.write(trained_bot(interpreter.load(match), "learned"), Path("mine.bot"))
@@ -76,11 +82,12 @@ def test_it_survives_an_edit_that_moves_everything(match, data):
         (lambda data: data[:30], "is damaged"),
         (lambda data: data[:-1], "is damaged"),
         (lambda data: data[:2000] + bytes(64) + data[2064:], "is damaged"),
-        (lambda data: resealed(data, version=2), "from a later version"),
+        (lambda data: resealed(data, version=3), "from a later version"),
         (lambda data: resealed(data, version="1"), "is damaged"),
         (lambda data: resealed(data, networks=[]), "is damaged"),
         (lambda data: resealed(data, networks=[{"inputs": 10**9, "scale": 1}]), "is damaged"),
         (lambda data: resealed(data, networks=[{"inputs": 3, "scale": 0}]), "is damaged"),
+        (lambda data: resealed(data, trained_with=[{"bonus": 1}]), "is damaged"),
         (lambda data: resealed(data, names=[["x"]]), "is damaged"),
         (lambda data: resealed(data, late_gain=float("nan")), "is damaged"),
         (lambda data: resealed(data, title="Other", names=["x"]), 'is not for "Match": it was trained on "Other"'),

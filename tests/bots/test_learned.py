@@ -9,12 +9,10 @@ import pytest
 from click.testing import CliRunner
 
 import interpreter
-from interpreter.bots import cache
 from interpreter.bots.background import BACKGROUND
 from interpreter.bots.batch import batch_of
 from interpreter.bots.cache import Shelf
 from interpreter.bots.names import spec_of
-from interpreter.bots.trainer import Recipe
 from interpreter.bots.training import SETTINGS, Arena, Training
 from interpreter.cli import main
 from interpreter.game.game import ruleset_of
@@ -77,7 +75,7 @@ def test_one_seed_gives_one_bot_whatever_the_workers(match):
     assert a == b != c
 
 
-def test_it_trains_once_and_after_an_edit_goes_on_from_the_last_bot(match):
+def test_it_trains_once_and_afresh_after_an_edit(match):
     def train(*flags):
         result = run("train", match, "--json", *flags)
         return result.stderr, json.loads(result.stdout)["games"]
@@ -88,34 +86,45 @@ def test_it_trains_once_and_after_an_edit_goes_on_from_the_last_bot(match):
     edit(match, "# Each player", "# Every player")
     assert train() == ("", games)
     edit(match, "bonus = 1", "bonus = 2")
-    said, more = train()
-    assert "starting from the last bot for this file" in said
-    assert 0 < more - games < games / 4
-    assert "starting from" not in train("--retrain")[0]
+    assert "Training a bot for Match" in train()[0]
 
 
-def test_a_stopped_training_is_kept_and_taken_up_again(match):
-    def stop_once_begun(task, done, total):
-        watcher.stopped = done > 0
+def test_a_stopped_training_is_not_kept(match, monkeypatch):
+    monkeypatch.setattr(SETTINGS, "most_work", 90.0)
+    shelf, watcher = Shelf([ruleset_of(interpreter.load(match))]), Watcher(1)
+    watcher.on_progress = lambda task, done, total: setattr(watcher, "stopped", done > 0)
+    assert shelf.bot(watcher).finished < 1 and shelf.ready() is None
 
+
+def test_a_second_training_says_that_it_waits_and_can_be_stopped(match):
     shelf, watcher, said = Shelf([ruleset_of(interpreter.load(match))]), Watcher(1), []
-    watcher.on_progress = stop_once_begun
-    stopped = shelf.train(Recipe(games=10**8), watcher)
-    assert stopped.games > 0 and stopped.finished < 1 and shelf.ready() is None
-    watcher = Watcher()
-    watcher.tell = said.append
-    assert shelf.bot(watcher).games > stopped.games
-    assert "where the last training was stopped" in said[0]
-    assert shelf.ready()
+    watcher.tell, watcher.on_progress = said.append, lambda *_: setattr(watcher, "stopped", True)
+    with shelf.turn(Watcher()):
+        assert shelf.bot(watcher).games == 0
+    assert said == ["Another run is training the same bot. Waiting for it; Ctrl-C stops."]
+
+
+@pytest.mark.parametrize(
+    ("play", "learns"),
+    [
+        ("roll die from 1 to 50\n    if die is 1: seat(1) chooses n from 1 to 2\n    seat(1) wins", True),
+        ("seat(1) chooses n from 1 to 1\n    seat(1) wins", False),
+        ("repeat while yes: seat(1) chooses n from 1 to 2", False),
+    ],
+    ids=["a rare choice", "no real choice", "no end"],
+)
+def test_training_ends_whatever_the_game(match, monkeypatch, play, learns):
+    monkeypatch.setattr(SETTINGS, "most_games", 20_000)
+    bot = Shelf([ruleset_of(interpreter.loads(f"players 2\nplay:\n    {play}\n"))]).bot(Watcher(1))
+    assert (bot.finished, bool(bot.networks)) == (1, learns) and bot.games < 60_000
 
 
 def test_compare_and_tune_train_one_bot_on_all_versions_alike(match, monkeypatch):
     """In the second version the right guess is another, so a bot that knew only the first would lose every game."""
     edit(match, "top(p.hand).rank: set", "(top(p.hand).rank + bonus - 2) mod 3 + 1: set")
     monkeypatch.setattr(SETTINGS, "most_work", 1.5)
-    run("train", match, "--games", 2000)
     result = run("compare", match, "--set", "bonus=2", "--bots", "learned", "--games", 200, "--seed", 1, "--json")
-    assert "on 2 versions of the rules alike" in result.stderr and "starting from" not in result.stderr
+    assert "on 2 versions of the rules alike" in result.stderr
     assert all(json.loads(result.stdout)[side]["wins"][0] > 160 for side in ("before", "after"))
     result = run("tune", match, "--vary", "bonus=1,2", "--target", "losses=0", "--bots", "learned", "--json")
     assert all(trial["metrics"]["losses"] < 0.2 for trial in json.loads(result.stdout)["trials"])
@@ -173,8 +182,9 @@ def test_a_game_called_train_still_runs(match):
 
 def test_people_start_while_it_trains_and_then_get_its_hints(match):
     with BACKGROUND.stopping():
-        with cache._TRAINING:
-            session = Session(interpreter.load(match, players=2), ["human", "learned"], 1)
+        game = interpreter.load(match, players=2)
+        with Shelf([ruleset_of(game)]).turn(Watcher()):
+            session = Session(game, ["human", "learned"], 1)
             assert "greedy plays for Player 2" in training_note(session)
             session.choose(0)
             assert session.bots_choice(session.state) in range(3)
@@ -195,12 +205,6 @@ def test_a_report_says_how_strong_its_bots_were_and_warns_of_a_better_one(match)
     )
     edit(match, "bonus = 1", "bonus = 2")
     assert "trained before the rules were edited" in run("simulate", match, "--players", 2, "--bots", "new.bot").stdout
-
-
-@pytest.mark.parametrize("flags", [(), ("--bots", "greedy")])
-def test_findings_by_simple_bots_give_the_command_with_learned(match, flags):
-    said = " ".join(run("simulate", "match.rules", "--seed", 1, *flags).stdout.split())
-    assert "may be the doing of" in said and "run-ruleset simulate match.rules --bots learned " in said
 
 
 def test_rules_that_always_break_are_reported_and_not_trained_on_for_ever(match):

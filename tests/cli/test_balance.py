@@ -27,7 +27,10 @@ def folder(tmp_path, monkeypatch):
 
 
 def run(line, status=0):
-    result = CliRunner().invoke(main, shlex.split(line), catch_exceptions=False)
+    words = shlex.split(line)
+    if words[0] in ("simulate", "compare", "tune") and "--bots" not in words:
+        words += ["--bots", "random"]  # they need no training
+    result = CliRunner().invoke(main, words, catch_exceptions=False)
     assert result.exit_code == status, result.output
     return result
 
@@ -49,10 +52,12 @@ def change(result, metric):
 
 def test_simulate_puts_its_findings_first_and_timings_apart():
     result = run("simulate dice.rules --set mark=10 --games 100 --seed 1")
-    assert result.stdout.splitlines()[:3] == [
+    assert result.stdout.splitlines()[:5] == [
         "Dice: 2 players, mark = 10, seed 1, 100 games, random bots",
         "",
-        "! Player 1 has an edge. Player 1 wins 100.0%, and Player 2 wins 0.0%.",
+        "- These figures describe random bots, and are no verdict on the game. For a verdict, run:",
+        "  run-ruleset simulate dice.rules --bots learned --set mark=10",
+        "- With random bots, Player 1 has an edge. Player 1 wins 100.0%, and Player 2 wins 0.0%.",
     ]
     assert "a second" in result.stderr
 
@@ -74,7 +79,7 @@ def test_a_tie_an_unfinished_game_and_each_failure_have_a_replay():
 
 
 def test_a_game_that_always_fails_still_gets_every_output():
-    edit("gifts.rules", "    shuffle stock", "    expect empty(stock)")
+    edit("gifts.rules", "    shuffle stock", "    expect empty(stock)\n    shuffle stock")
     assert (
         "The rules broke in 5 of 5 games" in run("simulate gifts.rules --games 5 --report r.html --csv f.csv", 1).stdout
     )
@@ -182,7 +187,7 @@ def test_tune_finds_a_known_setting_and_confirms_it_on_fresh_deals():
 def test_tune_leaves_out_illegal_settings_and_says_when_it_missed():
     edit("dice.rules", "track die", 'legal:\n    expect rounds < 4 because "too long"\ntrack die')
     shown = run("tune dice.rules --target choices=80 --vary rounds=2..4 --vary unused --games 30 --seed 1").stdout
-    assert "The best of 6 settings tried: --set rounds=3\n" in shown
+    assert "the best of 6 settings tried: --set rounds=3\n" in shown
     assert "missed" in shown
     assert "--variant unused --set rounds=4: too long" in shown
 
@@ -192,6 +197,7 @@ def test_a_terminal_shows_progress_and_ctrl_c_prints_what_there_is():
     WorkerPool().prepare(10**6)
     screen, terminal = os.openpty()
     command = [sys.executable, "-m", "interpreter", "simulate", "dice.rules", "--games", "2000000000", "--json"]
+    command += ["--bots", "random"]
     environment = os.environ | {"PYTHONPATH": str(ROOT), "TERM": "xterm", "COLUMNS": "100"}
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=terminal, env=environment) as process:
         os.close(terminal)

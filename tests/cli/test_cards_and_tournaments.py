@@ -26,7 +26,7 @@ def rows(path):
 
 def test_cards_opens_with_its_verdicts():
     text = " ".join(run("cards market.rules --bots greedy --games 20000 --seed 1").stdout.split())
-    assert "A player cannot do without 3 cards. Their share of wins falls without “Crown” (" in text
+    assert "With greedy bots, a player cannot do without 3 cards. Their share of wins falls without “Crown” (" in text
     assert "2 cards harm the player who has them. A player does better without “Deuce” (" in text
     assert "1 card could not be tried: “Ghost”." in text
 
@@ -38,7 +38,7 @@ def test_cards_that_are_all_needed_for_their_sort_are_said_to_be():
     edit("market.rules", "        draw 1", "        create kit in p.hand\n        draw 1")
     edit("market.rules", "it.points)", "it.points) + 3 * count(p.hand where it.sort is tool)")
     text = " ".join(run("cards market.rules --bots random --games 30000 --seed 1").stdout.split())
-    assert "A deck may simply do better with more cards whose sort is tool. All 3 of them point the same way" in text
+    assert "a deck may simply do better with more cards whose sort is tool. All 3 of them point the same way" in text
 
 
 def test_cards_as_json_and_csv():
@@ -60,14 +60,17 @@ def test_vary_says_where_a_card_stops_being_a_must():
         (3, "needed"),
         (6, "needed"),
     ]
-    assert result["findings"][0]["headline"] == "“Crown” is a must at points 3 and 6, and stops being one at 0."
+    assert (
+        result["findings"][1]["headline"]
+        == "With greedy bots, “Crown” is a must at points 3 and 6, and stops being one at 0."
+    )
 
 
 def test_simulate_keeps_taking_a_card_apart_from_playing_it():
     cards = {card["name"]: card for card in data("simulate market.rules --cards --games 8000")["cards"]}
     assert (cards["Crown"]["take_rate"], cards["Crown"]["play_rate"]) == pytest.approx((1 / 4, 1 / 5), abs=0.03)
     assert (cards["Fluff"]["take_rate"], cards["Crown"]["pick_rate"]) == (None, cards["Crown"]["take_rate"])
-    assert '"run-ruleset cards"' in run("simulate market.rules --cards --games 50").stdout
+    assert "run-ruleset cards market.rules" in run("simulate market.rules --cards --games 50").stdout
 
 
 def test_compare_names_the_cards_that_differ():

@@ -29,7 +29,10 @@ def briefly(monkeypatch):
 
 def simulate(folder, *flags, **parts):
     (folder / "slow.rules").write_text(SLOW.format(**parts))
-    result = CliRunner().invoke(main, ["simulate", str(folder / "slow.rules"), "--games", "4", "--seed", "1", *flags])
+    bots = ["--bots", "random"] * ("--bots" not in flags)
+    result = CliRunner().invoke(
+        main, ["simulate", str(folder / "slow.rules"), "--games", "4", "--seed", "1", *bots, *flags]
+    )
     assert result.exit_code == 0, result.output
     return result.stdout
 

@@ -81,7 +81,7 @@ def test_all_of_them_play_on_in_a_process_that_has_none_of_the_files(tmp_path):
 
 def test_a_state_comes_back_whatever_was_compiled_before_it_and_however_often_it_was_resampled():
     game = interpreter.load("carrion")
-    interpreter.simulate(game, 1, seed=1, measures=["count(players)"])
+    interpreter.simulate(game, 1, bots="random", seed=1, measures=["count(players)"])
     state = game.start(2)
     for seat in (1, 2, 1):
         for _ in range(5):

@@ -20,4 +20,5 @@ def test_a_command_keeps_its_flags_and_their_defaults(command):
 @pytest.mark.parametrize("line", JSON_KEYS)
 def test_a_command_keeps_its_json_keys(line, monkeypatch, own_cache):
     monkeypatch.chdir(HERE)
-    assert set(JSON_KEYS[line]) - key_paths(printed_json(*line.split())) == set()
+    bots = ["--bots", "random"] * line.startswith(("simulate", "compare", "tune"))
+    assert set(JSON_KEYS[line]) - key_paths(printed_json(*line.split(), *bots)) == set()

@@ -14,7 +14,7 @@ HERE = Path(__file__).parent
 LOADING = (
     "*, players=None, variants=(), options=None, limits=Limits(steps=1000000, depth=1000, choices=10000), allow=()"
 )
-PLAYING = "*, bots='random', seed=None, rotate=False, measures=()"
+PLAYING = "*, bots='learned', seed=None, rotate=False, measures=()"
 ADAPTING = "spare_actions=None, places=20"
 
 NAMES = [

@@ -92,7 +92,7 @@ def test_a_face_down_field_is_not_named_to_the_enemy(game):
 )
 def test_random_games_end_and_each_seat_wins_a_fair_share(variants, options):
     run = interpreter.simulate(
-        interpreter.load(RULES, variants=variants, options=options), games=200, seed=1, workers=1
+        interpreter.load(RULES, variants=variants, options=options), bots="random", games=200, seed=1, workers=1
     )
     assert (run["failures"], run["unfinished"]) == (0, 0)
     assert min(run["wins"]) > 0.35 * sum(run["wins"]) > 50

@@ -9,10 +9,12 @@ import numpy as np
 
 from interpreter.analysis.balance.card_trials import FORCED, WITHOUT, CardTrials, Subject, Test, TrialTally
 from interpreter.analysis.balance.card_verdicts import Evidence, How, Worth, margin_for, worth
+from interpreter.analysis.balance.commands import Commands
 from interpreter.analysis.balance.panels import Panel, cost_of_a_choice
 from interpreter.analysis.balance.played_games import play_one
 from interpreter.analysis.balance.seatings import Seating
 from interpreter.analysis.balance.simulation import with_controls
+from interpreter.analysis.balance.trust import Trust
 from interpreter.analysis.worker_pool import MOST_GAMES, WorkerPool, deals
 from interpreter.game.batches import Way
 from interpreter.game.game import Game, model_of
@@ -49,6 +51,8 @@ class CardStudy:
     trainings: int  # whose differences the intervals allow for; 0 for bots that are not trained
     failures: int  # of the games that were played as usual
     failure: RuleFailure | None  # the first
+    trust: Trust = attrs.Factory(Trust)
+    commands: Commands = attrs.Factory(Commands)
 
     @property
     def margin(self) -> float:
@@ -84,6 +88,8 @@ def study(
                     tests[row.index] = Test(row.index, Way.BARRED)  # which costs nothing until it is on offer
         size = run.total.deals
     cards = tuple(found.get(row.index, Worth(row, _HOW[tests[row.index].way])) for row in rows)
+    if model_of(first.game).special("payoff"):
+        cards = tuple(card.in_a_game_of_payoffs() for card in cards)
     total, trainings = run.total, panel.size * (panel.size > 1)
     return CardStudy(first.game, first.bots, seed, cards, total.games, trainings, total.failures, run.failure())
 

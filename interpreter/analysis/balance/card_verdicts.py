@@ -12,7 +12,7 @@ from interpreter.analysis.balance.panels import Panel
 from interpreter.language.model.declarations import Row
 
 Verdict = Literal["needed", "underrated", "harmful", "no difference", "unsure"]
-Doubt = Literal["", "not needed", "never tried", "breaks", "one-sided", "both ways"]
+Doubt = Literal["", "not needed", "never tried", "breaks", "one-sided", "both ways", "payoff"]
 How = Literal["barred", "removed", "not drawn", "swapped"]
 
 _CLEARANCE = 1.5  # errors, by which a figure must be on one side of the margin
@@ -38,6 +38,11 @@ class Worth:
     def is_spare(self) -> bool:
         """Whether a player was shown to do all right without it."""
         return self.verdict not in ("needed", "unsure") or self.doubt == "not needed"
+
+    def in_a_game_of_payoffs(self) -> "Worth":
+        """There, a card that leaves the wins as they are may still matter a great deal."""
+        is_idle = self.verdict == "no difference" or self.doubt == "not needed"
+        return attrs.evolve(self, verdict="unsure", doubt="payoff") if is_idle else self
 
 
 class Evidence(NamedTuple):

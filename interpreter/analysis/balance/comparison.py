@@ -7,6 +7,7 @@ import numpy as np
 
 from interpreter.analysis.balance import intervals
 from interpreter.analysis.balance.card_edits import card_edits
+from interpreter.analysis.balance.commands import Commands
 from interpreter.analysis.balance.experiments import Experiment, Tally, by_deal
 from interpreter.analysis.balance.intervals import Difference, Sums
 from interpreter.analysis.balance.metrics import Metric
@@ -14,6 +15,7 @@ from interpreter.analysis.balance.simulation import Simulation, with_controls
 from interpreter.analysis.balance.strength import Strength, strengths
 from interpreter.analysis.balance.trained_bots import controls, network_bots
 from interpreter.analysis.balance.training_spread import widened
+from interpreter.analysis.balance.trust import Trust, trust_in
 from interpreter.analysis.worker_pool import WorkerPool, deals
 from interpreter.game.game import model_of
 
@@ -37,7 +39,11 @@ class Comparison:
     differing: int  # deals on which any figure differs
     edits: dict[str, str]  # the cards that differ, and how
     strengths: tuple[Strength, ...] = ()  # of its learned bots, under the second version
-    command: tuple[str, ...] = ()  # that asked for it
+    commands: Commands = attrs.Factory(Commands)
+
+    @property
+    def trust(self) -> Trust:
+        return trust_in([*self.before.experiment.seatings, *self.after.experiment.seatings], self.strengths)
 
 
 @attrs.frozen

@@ -66,7 +66,7 @@ def _discover(bench: Bench, games: int | None, seed: int) -> Discovery:
         return Discovery(field, seed, found)
     new = field.contender(found.best)
     fixtures = {(0, at): sides(field.game, new, rival) for at, rival in enumerate(field.rivals, 1)}
-    if panel.learned:
+    if panel.learned and panel.learned.networks:
         recipe = Recipe(
             parent=_best_pilot(bench, panel, panel.learned, found.best), share=_FURTHER_TRAINING, is_panel=True
         )

@@ -22,7 +22,7 @@ Columns = tuple[Numbers, ...]
 
 @attrs.frozen
 class Metric:
-    """`count` gives each game's amount, and how often it counts. For wins, the same for all other seats follows."""
+    """`count` gives each game's amount, and how often it counts. For a side, the same for all other seats follows."""
 
     name: str
     topic: Topic
@@ -33,7 +33,7 @@ class Metric:
 
 
 def metrics(seatings: Sequence[Seating], measures: Sequence[str], keeps_stats: bool) -> dict[str, Metric]:
-    found = [*_wins(seatings), *_outcomes(), *_endings(seatings), *_lengths(), *_payoffs(seatings[0].game.players)]
+    found = [*_wins(seatings), *_outcomes(), *_endings(seatings), *_lengths(), *_payoffs(seatings[0].game)]
     if keeps_stats and seatings[0].game.players > 1 and model_of(seatings[0].game).special("standing"):
         found += _leads()
     named = {metric.name: metric for metric in found}
@@ -142,12 +142,17 @@ def _leads() -> Iterator[Metric]:
         yield Metric(f"leader_at_{tenths}0_wins", "race", label, partial(leader, True, tenths))
 
 
-def _payoffs(seats: int) -> Iterator[Metric]:
+def _payoffs(game: Game) -> Iterator[Metric]:
+    seats, with_rest = game.players, game.players > 1 and model_of(game).special("payoff") is not None
+
     def count(seat: int, played: Records) -> Columns:
-        return among(played.completed, played.payoffs[seat - 1])
+        own, rest = played.payoffs[seat - 1], played.payoffs.sum(axis=0, dtype=np.int64) - played.payoffs[seat - 1]
+        others = (rest * played.completed, (seats - 1) * played.completed) if with_rest else ()
+        return *among(played.completed, own), *others
 
     for seat in range(1, seats + 1):
-        yield Metric(f"seat_{seat}_payoff", "payoff", f"Player {seat}'s payoff", partial(count, seat), False)
+        who = f"Player {seat}"
+        yield Metric(f"seat_{seat}_payoff", "payoff", f"{who}'s payoff", partial(count, seat), False, who)
 
 
 def _measure(seatings: Sequence[Seating], index: int, text: str, name: str) -> Iterator[Metric]:

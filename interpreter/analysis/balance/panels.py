@@ -9,7 +9,10 @@ import attrs
 
 from interpreter.analysis.balance.intervals import Estimate, Sums
 from interpreter.analysis.balance.seatings import Player, Seating
+from interpreter.analysis.balance.strength import strengths
 from interpreter.analysis.balance.training_spread import widened
+from interpreter.analysis.balance.trust import Trust, trust_in
+from interpreter.analysis.worker_pool import WorkerPool
 from interpreter.bots.cache import Shelf
 from interpreter.bots.names import check_name, is_file, needs_training, trained_bot
 from interpreter.bots.players import Named, NetworkBot, spec_for
@@ -36,15 +39,16 @@ class Panel:
             check_name(game, name)
         if games := dict.fromkeys(game for game, name in named if needs_training(game, name)):
             return cls.trained(Shelf([ruleset_of(game) for game in games], is_panel=True).bot(watcher))
-        return cls(None, min((len(trained_bot(*each).networks) for each in named if is_file(each[1])), default=1))
+        return cls(None, min((len(trained_bot(*x).networks) or 1 for x in named if is_file(x[1])), default=1))
 
     @classmethod
     def trained(cls, bot: Trained) -> "Panel":
-        return cls(bot, len(bot.networks))
+        return cls(bot, len(bot.networks) or 1)
 
     def seated(self, seatings: Sequence[Seating]) -> list[list[Seating]]:
         """For each member."""
-        alone = [attrs.evolve(bot, networks=(each,)) for bot in filter(None, [self.learned]) for each in bot.networks]
+        bot = self.learned
+        alone = [attrs.evolve(bot, networks=bot.networks[at : at + 1]) for at in range(self.size)] if bot else []
 
         def player(seating: Seating, name: Player, member: int) -> Player:
             if isinstance(name, str) and is_file(name):
@@ -59,6 +63,12 @@ class Panel:
             ]
             for member in range(self.size)
         ]
+
+    def trust(self, seatings: Sequence[Seating], seed: int, pool: WorkerPool) -> Trust:
+        """The first member speaks for all, in the first seating."""
+        seated = self.seated(seatings)[0]
+        rated = list({each.name: each for each in seated[0].players if isinstance(each, NetworkBot)}.values())
+        return trust_in(seated, strengths(seated[0].game, rated, seed, pool))
 
     def counted(self, sums: Sequence[Sums]) -> Sums:
         """Of each member's games, those that the figures rest on."""

@@ -7,8 +7,9 @@ import attrs
 
 from interpreter.analysis.balance.played_games import play_one
 from interpreter.analysis.balance.simulation import Simulation
-from interpreter.game.replays import Replay
+from interpreter.game.replays import Replay, is_replay
 from interpreter.game.results import RuleFailure
+from interpreter.support.files import free_name
 
 _KINDS = ("failure", "unfinished", "tie")
 _MOST_OF_A_KIND = 5
@@ -39,6 +40,7 @@ def samples(simulation: Simulation, folder: Path | None = None, prefix: str = ""
         if folder:
             folder.mkdir(parents=True, exist_ok=True)
             path = folder / f"{prefix}{kind}-{game_id.seed}{f'-{game_id.seating + 1}' * (game_id.seating > 0)}.json"
+            path = path if is_replay(path) else free_name(path)
             replay.save(path)
         found.append(Sample(kind, game_id.seed, seating.bots, seating.decks, failure, path or replay.save_in_cache()))
     return found

@@ -20,6 +20,7 @@ from interpreter.analysis.worker_pool import Job, Total, WorkerPool, deals
 from interpreter.game.game import model_of
 
 _SIDES: tuple[Topic, ...] = ("seat", "first", "deck", "bot")
+_BY_PAYOFF: tuple[Topic, ...] = ("payoff",)
 _CONTROL_SEEDS = 1 << 52  # past those of any run
 
 
@@ -29,7 +30,7 @@ class Figure:
     amount: int
     count: int
     estimate: Estimate | None  # None if no game counts towards it
-    edge: Difference | None = None  # of wins: how far they are above those of the other seats
+    edge: Difference | None = None  # of wins or payoffs: how far they are above those of the other seats
     is_uneven: bool = False  # whether that edge is beyond luck
 
 
@@ -42,7 +43,7 @@ class Simulation:
         self.figures = {name: self._figure(metric) for name, metric in experiment.metrics.items()}
         rows, others = list(model_of(self.game).rows.values()), [each.cards for each in self.controls]
         self.cards: list[Card] = tally.cards.cards(rows, tally.deals, others) if tally.cards else []
-        for topic in _SIDES:
+        for topic in (*_SIDES, *_BY_PAYOFF):
             edges = {each.metric.name: each.edge for each in self.about(topic) if each.edge}
             # Two sides make one test, since each one's edge is the other's turned round.
             tests = dict(list(edges.items())[:1]) if len(edges) == 2 else edges
@@ -66,12 +67,12 @@ class Simulation:
     def _figure(self, metric: Metric) -> Figure:
         sums = self.tally.sums[metric.name]
         estimate = intervals.share(sums) if metric.is_share else intervals.mean(sums)
-        edge = intervals.difference(sums, True, first=1, second=0) if metric.topic in _SIDES else None
+        edge = intervals.difference(sums, metric.is_share, first=1, second=0) if len(sums.totals) > 2 else None
         others = [each.figures[metric.name] for each in self.controls]
         estimate = estimate and widened(
             estimate, [each.estimate for each in others], (0, 1) if metric.is_share else None
         )
-        edge = edge and widened(edge, [each.edge for each in others], (-1, 1))
+        edge = edge and widened(edge, [each.edge for each in others], (-1, 1) if metric.is_share else None)
         return Figure(metric, sums.totals[0], sums.totals[1], estimate, edge)
 
 

@@ -12,10 +12,12 @@ from interpreter.analysis.balance.seatings import seatings
 from interpreter.analysis.worker_pool import WorkerPool, deals
 from interpreter.bots.players import Named, NetworkBot
 from interpreter.game.game import Game, model_of, ruleset_of
+from interpreter.game.self_play import has_choices
 from interpreter.language.model.declarations import Strategy
 
 _FEW_GAMES, _MANY_GAMES = 40, 400  # the first are enough where the result is plain, and greedy can be slow
 _PLAIN = 1e-4
+_SLIP = 0.05  # between two bots' shares of wins: a bot that mixes its play gives a little away to a flawless one
 _LEVEL = 0.1  # a gain of five points in the share of wins
 
 
@@ -37,12 +39,13 @@ class Strength:
     by_payoff: bool
     beaten_by: tuple[str, ...]
     training_games: int | None = None  # of a learned bot
-    levelled_off: bool | None = None  # None too if its training was stopped
-    knows_the_rules: bool = True  # whether it was trained on these very ones
+    levelled_off: bool | None = None  # None too if its training was stopped, or found nothing to learn
+    was_stopped: bool = False  # its training
 
 
 def strengths(game: Game, bots: Sequence[Named], seed: int, pool: WorkerPool) -> tuple[Strength, ...]:
-    found = [_strength(game, bot, seed, pool) for bot in bots]
+    """Where there is nothing to choose, all bots are alike."""
+    found = [_strength(game, bot, seed, pool) for bot in bots if has_choices(ruleset_of(game))]
     return () if pool.stopped else tuple(found)
 
 
@@ -55,14 +58,15 @@ def _strength(game: Game, bot: Named, seed: int, pool: WorkerPool) -> Strength:
             match = _match(game, bot, opponent, _MANY_GAMES, seed + 1, pool)
         matches += [match] if match else []
     clear = intervals.significant({match: match.lead for match in matches})
-    beaten_by = tuple(match.opponent for match in matches if match in clear and match.lead.value < 0)
+    slack = 0 if _is_by_payoff(game) else _SLIP
+    beaten_by = tuple(match.opponent for match in matches if match in clear and match.lead.value < -slack)
     strength = Strength(_name(bot), tuple(matches), _is_by_payoff(game), beaten_by)
     if not isinstance(bot, NetworkBot):
         return strength
-    gain, is_current = bot.trained.late_gain, ruleset_of(game).source.fingerprint in bot.trained.fingerprints
-    levelled_off = None if gain is None else gain < _LEVEL
+    trained = bot.trained
+    levelled_off = None if trained.late_gain is None else trained.late_gain < _LEVEL
     return attrs.evolve(
-        strength, training_games=bot.trained.games, levelled_off=levelled_off, knows_the_rules=is_current
+        strength, training_games=trained.games, levelled_off=levelled_off, was_stopped=trained.finished < 1
     )
 
 

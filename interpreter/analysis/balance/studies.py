@@ -5,12 +5,14 @@ from collections.abc import Iterator, Sequence
 import attrs
 
 from interpreter.analysis.balance.card_stats import Card
+from interpreter.analysis.balance.commands import Commands
 from interpreter.analysis.balance.experiments import Experiment
 from interpreter.analysis.balance.intervals import Estimate
 from interpreter.analysis.balance.seatings import Seating, seatings
 from interpreter.analysis.balance.simulation import Figure, Simulation, simulate
 from interpreter.analysis.balance.strength import Strength, strengths
 from interpreter.analysis.balance.trained_bots import learned_for, with_networks
+from interpreter.analysis.balance.trust import Trust, trust_in
 from interpreter.analysis.worker_pool import WorkerPool
 from interpreter.bots.players import Named, NetworkBot
 
@@ -36,7 +38,11 @@ class Study:
     others: dict[str, Simulation] = attrs.Factory(dict)  # by the bot that had every seat
     skills: tuple[Skill, ...] = ()
     strengths: tuple[Strength, ...] = ()
-    command: tuple[str, ...] = ()  # that asked for it
+    commands: Commands = attrs.Factory(Commands)
+
+    @property
+    def trust(self) -> Trust:
+        return trust_in(self.run.experiment.seatings, self.strengths)
 
     def changed_figures(self, bot: str) -> Iterator[tuple[Figure, Figure]]:
         for name, theirs in self.others[bot].figures.items():
@@ -68,8 +74,8 @@ class StudyPlan:
         }
         self._alone = {name: Experiment(seated([name, *[_LUCK] * (seats - 1)], True)) for name in names[1:]}
 
-    def run(self, games: int, other_games: int, seed: int, pool: WorkerPool, retrain: bool = False) -> Study:
-        learned = learned_for([self._experiment, *self._alike.values(), *self._alone.values()], pool, retrain=retrain)
+    def run(self, games: int, other_games: int, seed: int, pool: WorkerPool) -> Study:
+        learned = learned_for([self._experiment, *self._alike.values(), *self._alone.values()], pool)
         main = with_networks(self._experiment, learned)
         run, others, skills = simulate(main, games, seed, pool), dict[str, Simulation](), []
         for name, experiment in self._alike.items():

@@ -11,11 +11,14 @@ import attrs
 import numpy as np
 
 from interpreter.analysis.balance import equilibrium, intervals
+from interpreter.analysis.balance.commands import Commands
 from interpreter.analysis.balance.contenders import Contender, Side, sides
 from interpreter.analysis.balance.intervals import Difference, Estimate, Sums
 from interpreter.analysis.balance.panels import Panel
 from interpreter.analysis.balance.played_games import play_all, play_one
+from interpreter.analysis.balance.seatings import Seating
 from interpreter.analysis.balance.simulation import with_controls
+from interpreter.analysis.balance.trust import Trust, trust_in
 from interpreter.analysis.worker_pool import WorkerPool, deals
 from interpreter.game.game import Game
 from interpreter.game.records import Numbers, Records
@@ -49,6 +52,8 @@ class Tournament:
     trainings: int
     failures: int
     failure: RuleFailure | None  # the first
+    trust: Trust
+    commands: Commands = attrs.Factory(Commands)
 
     @property
     def is_mostly_undecided(self) -> bool:
@@ -131,7 +136,18 @@ def play(
         panel.size * (panel.size > 1),
         total.failures,
         next(failures, None),
+        _trust(contenders, [side.seating for side in all_sides], panel, seed, pool),
     )
+
+
+def _trust(
+    contenders: Sequence[Contender], seatings: Sequence[Seating], panel: Panel, seed: int, pool: WorkerPool
+) -> Trust:
+    if contenders[0].deck:
+        return panel.trust(seatings, seed, pool)
+    # Here the bots are what is being measured, so a strategy is as fit as any.
+    trust = trust_in(panel.seated(seatings)[0])
+    return attrs.evolve(trust, simple=tuple(name for name in trust.simple if name in ("random", "greedy")))
 
 
 def _share(sums: Sequence[Sums], panel: Panel) -> Estimate | None:

@@ -14,9 +14,7 @@ from interpreter.game.game import ruleset_of
 from interpreter.support.watchers import Watcher
 
 
-def learned_for(
-    experiments: Sequence[Experiment], watcher: Watcher, impartial: bool = False, retrain: bool = False
-) -> Trained | None:
+def learned_for(experiments: Sequence[Experiment], watcher: Watcher) -> Trained | None:
     """One bot for every game in which they seat `learned`; None if there is no such game."""
     games = [
         seating.game
@@ -26,9 +24,9 @@ def learned_for(
     ]
     if not games:
         return None
-    shelf = Shelf([ruleset_of(game) for game in dict.fromkeys(games)], impartial)
+    shelf = Shelf([ruleset_of(game) for game in dict.fromkeys(games)])
     known = {} if shelf.rulesets[1:] else shelf.rulesets[0].trained
-    bot: Trained = known[LEARNED] if LEARNED in known and not retrain else shelf.bot(watcher, retrain)
+    bot: Trained = known[LEARNED] if LEARNED in known else shelf.bot(watcher)
     known.update({LEARNED: bot} if bot.finished == 1 else {})
     return bot
 
@@ -44,10 +42,8 @@ def with_networks(experiment: Experiment, learned: Trained | None) -> Experiment
     return _reseated(experiment, seat)
 
 
-def trained(
-    experiments: Sequence[Experiment], watcher: Watcher, impartial: bool = False, retrain: bool = False
-) -> list[Experiment]:
-    learned = learned_for(experiments, watcher, impartial, retrain)
+def trained(experiments: Sequence[Experiment], watcher: Watcher) -> list[Experiment]:
+    learned = learned_for(experiments, watcher)
     return [with_networks(experiment, learned) for experiment in experiments]
 
 

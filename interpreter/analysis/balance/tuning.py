@@ -56,7 +56,6 @@ class Tuner:
     games: int
     seed: int
     pool: WorkerPool
-    retrain: bool = False
 
     def tune(self, most_trials: int) -> Tuning:
         """Every trial plays the same deals. The winner owes something to their luck, so it is measured again."""
@@ -75,7 +74,7 @@ class Tuner:
             return Tuning(self.targets, self.parameters, trials)
         finalists = [self.arrange(game) for game in (with_settings(self.game, trials[0].settings), self.game)]
         if space > _TRAINED_ON:  # then the best may be a setting that the bot has never played
-            learned = learned_for(finalists, self.pool, impartial=True, retrain=self.retrain)
+            learned = learned_for(finalists, self.pool)
         best, untuned = (
             simulate(with_networks(each, learned), CONFIRMING * self.games, self.seed, self.pool, "Confirming", True)
             for each in finalists
@@ -92,7 +91,7 @@ class Tuner:
         for values in itertools.product(*each) if space <= _TRAINED_ON else sample:
             with suppress(RulesError, UsageError):
                 experiments.append(self.arrange(with_settings(self.game, settings_for(self.parameters, values))))
-        return learned_for(experiments, self.pool, impartial=True, retrain=self.retrain)
+        return learned_for(experiments, self.pool)
 
     def _try(self, values: Values, learned: Trained | None, task: str) -> Trial:
         settings = settings_for(self.parameters, values)

@@ -29,6 +29,7 @@ _DOUBTS: dict[Doubt, tuple[str, str]] = {
         "could not be tried",
         "A card is tried only if players take it by a choice, start with it, or get it with draw.",
     ),
+    "payoff": ("cannot be judged", "Who wins hardly depends on {them}, but the payoffs may."),
     "both ways": ("cannot be judged", "It hurts to be barred from {them}, and hurts more to be made to take {them}."),
 }
 _FEWEST_ALIKE = 3
@@ -68,8 +69,10 @@ def _sizes(cards: Sequence[Worth]) -> str:
 
 
 def findings(study: CardStudy) -> Iterator[Finding]:
-    yield from panels.on_failures(study.failures, study.failure)
-    yield from panels.on_payoffs(study.game)
+    return panels.framed(study, _verdicts(study))
+
+
+def _verdicts(study: CardStudy) -> Iterator[Finding]:
     cards, margin = in_order(study.cards), gap(study.margin).replace(".0 ", " ")
     needed, underrated, harmful, even, unsure = ([x for x in cards if x.verdict == each] for each in get_args(Verdict))
     if needed:
@@ -98,7 +101,6 @@ def findings(study: CardStudy) -> Iterator[Finding]:
         if some := [card for card in unsure if card.doubt == doubt]:
             why = reason.format(them="them" if some[1:] else "it", more=_more_games(study), margin=margin)
             yield Finding("note", f"{counted(len(some), 'card')} {state}: {_names(some)}.", why)
-    yield from panels.on_bots(study.game, study.bots, study.trainings)
 
 
 def _on_deck_sizes(study: CardStudy) -> Iterator[Finding]:
@@ -136,7 +138,7 @@ def card_json(card: Worth) -> Data:
 
 def _run_json(study: CardStudy, games: int, found: Sequence[Finding]) -> Data:
     run = {"seed": study.seed, "bots": list(study.bots), "games": games, "failures": study.failures}
-    return settings_json(study.game) | run | {"findings": list(map(attrs.asdict, found))}
+    return settings_json(study.game) | run | {"trusted": study.trust.holds, "findings": list(map(attrs.asdict, found))}
 
 
 def as_json(study: CardStudy) -> Data:
@@ -177,9 +179,11 @@ class Varied:
 
 
 def varied_findings(varied: Varied) -> Iterator[Finding]:
+    return panels.framed(varied.as_written, _varied_verdicts(varied))
+
+
+def _varied_verdicts(varied: Varied) -> Iterator[Finding]:
     run, field = varied.as_written, varied.cell.rpartition(".")[2]
-    yield from panels.on_failures(run.failures, run.failure)
-    yield from panels.on_payoffs(run.game)
     if not (cards := varied.cards):
         return
     name, needed = cards[0][1].row.name, [value for value, card in cards if card.verdict == "needed"]
@@ -202,7 +206,6 @@ def varied_findings(varied: Varied) -> Iterator[Finding]:
     for verdict, words in (("harmful", "harms whoever has it"), ("underrated", "does better than the bots expect")):
         if values := [value for value, card in cards if card.verdict == verdict]:
             yield Finding("note", f"It {words} at {field} {listed(values)}.", "")
-    yield from panels.on_bots(run.game, run.bots, run.trainings)
 
 
 def varied_json(varied: Varied) -> Data:

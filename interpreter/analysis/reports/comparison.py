@@ -7,7 +7,7 @@ import attrs
 from interpreter.analysis.balance.comparison import Change, Comparison
 from interpreter.analysis.balance.studies import Study
 from interpreter.analysis.reports import simulation, strength
-from interpreter.analysis.reports.findings import Finding, is_informative, odd_games
+from interpreter.analysis.reports.findings import Finding, in_mid_sentence, is_informative, odd_games
 from interpreter.analysis.reports.numbers import amount, columns, gap, interval, quoted
 from interpreter.analysis.reports.simulation import Data, bots_in_words, finding_lines
 from interpreter.display.story import changed_settings
@@ -30,17 +30,24 @@ def shown_changes(comparison: Comparison) -> list[Change]:
 
 
 def findings(comparison: Comparison) -> Iterator[Finding]:
-    yield from _on_the_rules(comparison)
-    yield from strength.findings(comparison.after, comparison.strengths, comparison.command)
+    trust = comparison.trust
+    yield from _odd_games(comparison)
+    yield from strength.doubts(trust, comparison.commands)
+    yield from strength.qualified(_on_the_rules(comparison), trust)
+    yield from strength.on_the_run(comparison.after)
+    yield from strength.assurances(trust, comparison.commands)
+
+
+def _odd_games(comparison: Comparison) -> Iterator[Finding]:
+    for side, run in (("Before", comparison.before), ("After", comparison.after)):
+        for odd in odd_games(run):
+            yield attrs.evolve(odd, headline=f"{side}: {in_mid_sentence(odd.headline)}")
 
 
 def _on_the_rules(comparison: Comparison) -> Iterator[Finding]:
     changes, deals = shown_changes(comparison), comparison.before.tally.deals
     if not deals:
         return
-    for side, run in (("before", comparison.before), ("after", comparison.after)):
-        for odd in odd_games(run):
-            yield attrs.evolve(odd, headline=f"{side.capitalize()}: {odd.headline[0].lower()}{odd.headline[1:]}")
     yield from _on_cards(comparison.edits, changes)
     changes = [change for change in changes if change.metric.topic != "card"]
     if not comparison.differing:
@@ -107,15 +114,18 @@ def as_json(comparison: Comparison) -> Data:
         }
         for change in comparison.changes
     ]
+    summary = *_odd_games(comparison), *strength.qualified(_on_the_rules(comparison), comparison.trust)
     return {
         "seed": comparison.before.seed,
         "games": comparison.after.games,
         "deals": comparison.after.tally.deals,
         "differing_deals": comparison.differing,
-        "summary": " ".join(finding.headline for finding in _on_the_rules(comparison)),
+        "trusted": comparison.trust.holds,
+        "summary": " ".join(finding.headline for finding in summary),
+        "findings": list(map(attrs.asdict, findings(comparison))),
         "differences": differences,
         "cards": [{"name": name, "change": edit} for name, edit in comparison.edits.items()],
-        "before": simulation.as_json(Study(comparison.before)),
+        "before": simulation.as_json(Study(comparison.before)) | {"trusted": comparison.trust.holds},
         "after": simulation.as_json(Study(comparison.after, strengths=comparison.strengths)),
     }
 

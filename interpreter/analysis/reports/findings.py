@@ -27,7 +27,7 @@ class Finding:
 
 
 def findings(run: Simulation) -> Iterator[Finding]:
-    yield from odd_games(run)
+    """Other than the odd games, and those between bots."""
     if (ties := run.figures["ties"].estimate) and (ties.low or 0) > _MANY_TIES:
         yield Finding("warning", "Ties are common.", f"{percent(ties.value)} of games are tied.")
     if run.games > run.figures["failures"].amount:
@@ -95,6 +95,31 @@ def _length(run: Simulation) -> Iterator[Finding]:
 
 
 def _fairness(run: Simulation) -> Iterator[Finding]:
+    if not (model_of(run.game).special("payoff") and ruleset_of(run.game).has_rivals()):
+        yield from _by_wins(run)
+        return
+    yield _by_payoff(run.about("payoff"))
+    for found in _by_wins(run) if _is_decided(run) else ():
+        yield attrs.evolve(found, tone="note", headline=f"Counting only wins, {in_mid_sentence(found.headline)}")
+
+
+def in_mid_sentence(sentence: str) -> str:
+    return sentence if sentence.startswith("Player ") else sentence[:1].lower() + sentence[1:]
+
+
+def _by_payoff(figures: list[Figure]) -> Finding:
+    ranked = sorted(figures, key=lambda figure: figure.amount / figure.count, reverse=True)
+    best, worst = (f"{amount(x.amount / x.count, False)} for {x.metric.subject}" for x in (ranked[0], ranked[-1]))
+    shown = f"The mean payoff is {best}, and {worst}."
+    for figure in ranked:
+        if figure.is_uneven and figure.edge:
+            standing = "an edge" if figure.edge.value > 0 else "an uphill task"
+            return Finding("warning", f"{figure.metric.subject} has {standing} in payoff.", shown)
+    widest = gap(max(map(_widest_edge, figures)), False)
+    return Finding("note", "No seat has a clear edge in payoff.", f"{shown} Any edge is likely under {widest}.")
+
+
+def _by_wins(run: Simulation) -> Iterator[Finding]:
     if not _is_decided(run):
         yield Finding("note", "No game was won or lost.", "So these games cannot tell how fair or how hard it is.")
         return
@@ -118,7 +143,15 @@ def _fairness(run: Simulation) -> Iterator[Finding]:
         yield _sides(run.about("seat"), "seat")
     if not has_fixed_opener(run):
         yield _going_first(run.figures["first_player_wins"])
-    yield from (_sides(run.about(topic), topic) for topic in seated if run.about(topic) and topic not in stuck)
+    if run.about("deck") and "deck" not in stuck:
+        yield _sides(run.about("deck"), "deck")
+
+
+def between_bots(run: Simulation) -> Iterator[Finding]:
+    """Where different bots took turns in the seats."""
+    is_rotated = len({seating.bots for seating in run.experiment.seatings}) > 1
+    if is_rotated and _is_decided(run) and not is_cooperative(run):
+        yield _sides(run.about("bot"), "bot")
 
 
 def _sides(figures: list[Figure], noun: str) -> Finding:

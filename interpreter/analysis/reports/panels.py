@@ -1,16 +1,16 @@
 """What `cards` and `tournament` both say of their bots, and of games that broke."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import PurePath
 
+from interpreter.analysis.balance.card_study import CardStudy
+from interpreter.analysis.balance.tournaments import Tournament
+from interpreter.analysis.reports import strength
 from interpreter.analysis.reports.findings import Finding
-from interpreter.bots.names import LEARNED, needs_training
 from interpreter.diagnostics import Span
-from interpreter.game.game import Game, model_of
+from interpreter.game.game import model_of
 from interpreter.game.results import RuleFailure
-from interpreter.support.english import counted, listed
-
-WEAK = ("random", "greedy")
+from interpreter.support.english import counted
 
 
 def bots_in_words(bots: Sequence[str]) -> str:
@@ -21,22 +21,17 @@ def place_of(where: RuleFailure | Span) -> str:
     return f"{PurePath(where.file).name}:{where.line}"
 
 
-def on_failures(count: int, first: RuleFailure | None) -> Iterator[Finding]:
-    if count:
-        place = f"The first broke at {place_of(first)}. " if first else ""
-        yield Finding("fault", f"The rules broke in {counted(count, 'game')}.", f"{place}The figures leave them out.")
-
-
-def on_payoffs(game: Game) -> Iterator[Finding]:
-    if model_of(game).special("payoff"):
-        detail = "What changes only a player's payoff, and not who wins, will seem to make no difference."
+def framed(run: CardStudy | Tournament, verdicts: Iterable[Finding], trainings: bool = True) -> Iterator[Finding]:
+    """The verdicts, with all that limits them."""
+    if run.failures:
+        place = f"The first broke at {place_of(run.failure)}. " if run.failure else ""
+        headline = f"The rules broke in {counted(run.failures, 'game')}."
+        yield Finding("fault", headline, f"{place}The figures leave them out.")
+    yield from strength.doubts(run.trust, run.commands)
+    if model_of(run.game).special("payoff"):
+        detail = "What changes only a player's payoff, and not who wins, does not show here."
         yield Finding("warning", "These figures count wins, and not the payoff.", detail)
-
-
-def on_bots(game: Game, bots: Sequence[str], trainings: int) -> Iterator[Finding]:
-    if set(bots) <= set(WEAK) and needs_training(game, LEARNED):
-        headline = f"These findings may be the doing of the {listed(list(dict.fromkeys(bots)))} bots."
-        yield Finding("note", headline, "Leave out --bots to use bots that learn the game.")
-    if trainings:
+    yield from strength.qualified(verdicts, run.trust)
+    if trainings and run.trainings:
         detail = "A plan that none of them found would not show here."
-        yield Finding("note", f"The intervals allow for how {trainings} separate trainings turned out.", detail)
+        yield Finding("note", f"The intervals allow for how {run.trainings} separate trainings turned out.", detail)

@@ -47,6 +47,7 @@ def as_json(study: Study) -> Data:
         **settings_json(run.game),
         "seed": run.seed,
         "bots": list(run.experiment.seatings[0].bots),
+        "trusted": study.trust.holds,
         "games": run.games,
         "deals": run.tally.deals,
         "wins": [figure.amount for figure in run.about("seat")],
@@ -130,7 +131,7 @@ def finding_lines(found: Sequence[Finding]) -> Iterator[str]:
     for finding in found:
         mark = "! " if finding.tone in ("fault", "warning") else "- "
         # A command stays on one line, so that it can be copied.
-        words, is_command, command = f"{mark}{finding.headline} {finding.detail}".partition(": run-ruleset ")
+        words, is_command, command = f"{mark}{finding.headline} {finding.detail}".rstrip().partition(": run-ruleset ")
         yield from textwrap.wrap(words + is_command[:1], _WIDTH, subsequent_indent="  ", break_on_hyphens=False)
         yield from [f"  run-ruleset {command}"] * bool(is_command)
 
@@ -152,7 +153,7 @@ def as_lines(study: Study) -> Iterator[str]:
             )
     yield from columns(rows)
     if cards := by_edge(run):
-        yield from _card_lines(cards, run.figures["choices"].count)
+        yield from _card_lines(cards, run.figures["choices"].count, study.commands.on_the_game("cards"))
 
 
 def rates_of(cards: Sequence[Card]) -> dict[str, str]:
@@ -161,7 +162,7 @@ def rates_of(cards: Sequence[Card]) -> dict[str, str]:
     return {"take rate": "take_rate", "play rate": "play_rate"} if is_gained else {"pick rate": "pick_rate"}
 
 
-def _card_lines(cards: Sequence[Card], games: int) -> Iterator[str]:
+def _card_lines(cards: Sequence[Card], games: int, for_causes: str) -> Iterator[str]:
     rates = rates_of(cards)
     rows = [(), ("Cards", "seen", "offered", "chosen", *rates, "wins with", "without", "edge", "95% interval", "")]
     for card in cards:
@@ -181,6 +182,6 @@ def _card_lines(cards: Sequence[Card], games: int) -> Iterator[str]:
         )
     yield from columns(rows)
     yield "\nAn edge is a correlation. * marks those beyond luck, with the number of cards allowed for."
-    yield 'To find what a card causes, use "run-ruleset cards".'
+    yield from [f"To find what a card causes: {for_causes}"] * bool(for_causes)
     if any(card.by_opening for card in cards):
         yield '(opening): nearly all had the card in the end, so "with" means by their first choice.'

@@ -2,8 +2,9 @@
 
 import csv
 import io
+import re
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from interpreter.analysis.balance.card_stats import Card
@@ -14,18 +15,42 @@ from interpreter.analysis.reports import comparison, simulation
 from interpreter.diagnostics import printable
 from interpreter.language.model.declarations import Model, format_value
 
+FIGURES = "metric", "value", "low", "high", "total", "count"
+CARDS = tuple(simulation.card_json(Card("", 0, 0, 0, 0)))
+DIFFERENCES = "metric", "before", "after", "low", "high", "clear"
+MATCHES = "a", "b", "value", "low", "high", "games", "clear"
+_OF_WORTHS = {"name", "way", "verdict", "without", "without_low", "forced", "forced_low", "deals", "doubt"}
+_CELL = r'(?:"(?:[^"]|"")*+"|[-+.0-9e]++)'
+
+
+def has_columns(header: Sequence[str]) -> Callable[[bytes], bool]:
+    """Tells a table with those columns, as it was written here."""
+    return lambda data: _own_header(data) == list(header)
+
+
+def is_worths(data: bytes) -> bool:
+    return set(_own_header(data)) >= _OF_WORTHS
+
+
+def _own_header(data: bytes) -> list[str]:
+    """Empty if the file is not in the very form of `_table`. A spreadsheet that saves it again uses another."""
+    text = data.decode(errors="replace")
+    if not re.fullmatch(rf"\ufeff(?:{_CELL}(?:,{_CELL})*+\r\n)++", text):
+        return []
+    return [cell.strip('"') for cell in re.findall(_CELL, text.partition("\r\n")[0])]
+
 
 def figures(run: Simulation) -> bytes:
     rows = ({"metric": name, **figure} for name, figure in simulation.as_json(Study(run))["metrics"].items())
-    return _table(rows, ("metric", "value", "low", "high", "total", "count"))
+    return _table(rows, FIGURES)
 
 
 def cards(run: Simulation) -> bytes:
-    return _table(map(simulation.card_json, run.cards), simulation.card_json(Card("", 0, 0, 0, 0)))
+    return _table(map(simulation.card_json, run.cards), CARDS)
 
 
 def differences(compared: Comparison) -> bytes:
-    return _table(comparison.as_json(compared)["differences"], ("metric", "before", "after", "low", "high", "clear"))
+    return _table(comparison.as_json(compared)["differences"], DIFFERENCES)
 
 
 def worths(cards: Sequence[simulation.Data], model: Model) -> bytes:
@@ -48,11 +73,11 @@ def worths(cards: Sequence[simulation.Data], model: Model) -> bytes:
                     format_value(value) if isinstance(value, list) else value
                 )
         rows.append(row)
-    return _table(rows, {name: None for row in rows for name in row})
+    return _table(rows, {name: None for row in rows for name in row} or sorted(_OF_WORTHS))
 
 
 def matches(rows: Sequence[simulation.Data]) -> bytes:
-    return _table(rows, ("a", "b", "value", "low", "high", "games", "clear"))
+    return _table(rows, MATCHES)
 
 
 def _table(rows: Iterable[Mapping[str, Any]], header: Iterable[str]) -> bytes:

@@ -1,78 +1,93 @@
 """Findings on how far a run's bots can be trusted."""
 
-import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import Any
 
+import attrs
+
+from interpreter.analysis.balance.commands import Commands
 from interpreter.analysis.balance.simulation import Simulation
 from interpreter.analysis.balance.strength import Match, Strength
-from interpreter.analysis.reports.findings import Finding
+from interpreter.analysis.balance.trust import Trust
+from interpreter.analysis.reports.findings import Finding, in_mid_sentence
 from interpreter.analysis.reports.numbers import amount
-from interpreter.analysis.reports.panels import WEAK
-from interpreter.bots.names import LEARNED, is_file, needs_training, parse
+from interpreter.bots.names import LEARNED
 from interpreter.support.english import listed
+from interpreter.support.shell import command_line
+
+_NO_VERDICT = "no verdict on the game"
 
 
-def findings(run: Simulation, strengths: Sequence[Strength], command: Sequence[str]) -> Iterator[Finding]:
-    """`command` is the one that was typed, if any."""
-    bots = dict.fromkeys(run.experiment.seatings[0].bots)
-    if run.games and set(bots) <= set(WEAK) and needs_training(run.game, LEARNED):
-        who = f"{listed(list(bots))} bots"
-        again = f"run: {shlex.join(_with_learned(command))}" if command else f'use bots="{LEARNED}".'
-        yield Finding(
-            "note", f"These findings may be the doing of the {who}.", f"To check with bots that learn the game, {again}"
-        )
-    yield from _on_secrets(run)
-    if run.controls:
-        detail = "More games narrow the intervals only so far; a longer training narrows them further."
-        yield Finding("note", f"The intervals allow for how {len(run.controls)} other trainings turned out.", detail)
-    for strength in strengths:
-        yield from _strength(strength)
+def qualified(found: Iterable[Finding], trust: Trust) -> Iterator[Finding]:
+    """What bots that are not trusted showed is said of them, and is neither praise nor a warning."""
+    for finding in found:
+        if trust.holds or finding.tone == "fault":
+            yield finding
+        else:
+            yield attrs.evolve(finding, tone="note", headline=of_the_bots(finding.headline, trust))
 
 
-def _on_secrets(run: Simulation) -> Iterator[Finding]:
+def of_the_bots(sentence: str, trust: Trust) -> str:
+    which = trust.bots[0] if len(trust.bots) == 1 else "these"
+    return sentence if trust.holds else f"With {which} bots, {in_mid_sentence(sentence)}"
+
+
+def doubts(trust: Trust, commands: Commands) -> Iterator[Finding]:
+    """Why there is no verdict. These come before what the bots showed."""
+    again = f"run: {command_line(commands.with_learned)}" if commands.with_learned else f"use the {LEARNED} bot."
+    again = "" if set(trust.bots) == {LEARNED} else f"For a verdict, {again}"
+    if trust.simple:
+        headline = f"These figures describe {listed(trust.simple)} bots, and are {_NO_VERDICT}."
+        if trust.simple == (LEARNED,):
+            headline = f"The {LEARNED} bot found nothing to learn and chose at random, so there is {_NO_VERDICT}."
+        yield Finding("note", headline, again)
+    for bot, how in trust.out_of_date.items():
+        yield Finding("warning", f"The {bot} bot {how}, so there is {_NO_VERDICT}.", again)
+    for each in trust.strengths:
+        hence = f", so there is {_NO_VERDICT}" * (each.bot in trust.bots)
+        if each.beaten_by:
+            headline = f"The {each.bot} bot is beaten by {listed(each.beaten_by)}{hence}."
+            yield Finding("warning", headline, f"{_results(each)} {_longer(each, commands)}".strip())
+        elif each.was_stopped:
+            yield Finding("warning", f"The {each.bot} bot did not finish its training{hence}.", again)
+
+
+def on_the_run(run: Simulation) -> Iterator[Finding]:
     if run.tally.blind:
         headline = f"In {run.tally.blind:,} of {run.games:,} games, a bot had to choose without looking ahead."
         detail = f"It found no guess at the secrets that fitted all it had seen. The plain {LEARNED} bot needs none."
         yield Finding("warning", headline, detail)
+    if run.controls:
+        detail = "More games narrow the intervals only so far; a longer training narrows them further."
+        yield Finding("note", f"The intervals allow for how {len(run.controls)} other trainings turned out.", detail)
 
 
-def _with_learned(command: Sequence[str]) -> list[str]:
-    words = list(command)
-    at = words.index("--bots") if "--bots" in words else len(words)
-    return [*words[:at], "--bots", LEARNED, *words[at + 2 :]]
+def assurances(trust: Trust, commands: Commands) -> Iterator[Finding]:
+    for each in trust.strengths:
+        if each.beaten_by or each.bot in trust.out_of_date or each.bot in trust.simple:
+            continue
+        if each.matches:
+            yield Finding("good", f"No simpler bot clearly beats the {each.bot} bot.", _results(each))
+        if each.training_games and each.levelled_off is not None:
+            played = f"It was trained on {each.training_games:,} games."
+            if each.levelled_off:
+                yield Finding("note", f"The {each.bot} bot's training had levelled off.", played)
+            else:
+                detail = f"{played} {_longer(each, commands)}".strip()
+                yield Finding("note", f"The {each.bot} bot was still improving.", detail)
 
 
-def _result(match: Match, by_payoff: bool) -> str:
-    own, theirs = (amount(figure, not by_payoff) for figure in (match.own, match.theirs))
-    return f"{own} to {match.opponent}'s {theirs} in {match.games:,} games"
+def _longer(strength: Strength, commands: Commands) -> str:
+    line = commands.on_the_game("train", "--games", 4 * strength.training_games) if strength.training_games else ""
+    return line and f"For a stronger one: {line}"
 
 
-def _strength(strength: Strength) -> Iterator[Finding]:
-    bot, results = strength.bot, listed([_result(match, strength.by_payoff) for match in strength.matches])
-    detail = f"{'Its mean payoff is' if strength.by_payoff else 'It wins'} {results}."
-    if strength.beaten_by:
-        headline = f"The {bot} bot is beaten by {listed(strength.beaten_by)}, so these findings may be its doing."
-        yield Finding("warning", headline, detail)
-    elif strength.matches:
-        yield Finding("good", f"No simpler bot clearly beats the {bot} bot.", detail)
-    if strength.training_games is None:
-        return
-    output = f" --output {shlex.quote(parse(bot)[0])}" * is_file(bot)
-    played = f"It was trained on {strength.training_games:,} games."
-    if not strength.knows_the_rules:
-        yield Finding(
-            "warning",
-            f"The {bot} bot was trained before the rules were edited.",
-            f"To train it on these: run-ruleset train FILE{output}",
-        )
-    elif strength.levelled_off:
-        yield Finding("note", f"The {bot} bot's training had levelled off.", played)
-    else:
-        was_stopped = strength.levelled_off is None
-        headline = f"The {bot} bot {'did not finish its training' if was_stopped else 'was still improving'}."
-        longer = f"run-ruleset train FILE --games {4 * strength.training_games}{output}"
-        yield Finding("note", headline, f"{played} For a stronger one: {longer}")
+def _results(strength: Strength) -> str:
+    def result(match: Match) -> str:
+        own, theirs = (amount(figure, not strength.by_payoff) for figure in (match.own, match.theirs))
+        return f"{own} to {match.opponent}'s {theirs} in {match.games:,} games"
+
+    return f"{'Its mean payoff is' if strength.by_payoff else 'It wins'} {listed(list(map(result, strength.matches)))}."
 
 
 def as_json(strength: Strength) -> dict[str, Any]:

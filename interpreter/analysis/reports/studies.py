@@ -22,10 +22,13 @@ _CAUTION = "This is a correlation: the card need not be the cause. The cards com
 
 def findings(study: Study) -> list[Finding]:
     """The most pressing first."""
-    run = study.run
-    found = [*basic.findings(run), *_lead(run), *map(_skill, study.skills), *_cards(run), *_by_bot(study)]
-    found += strength.findings(run, study.strengths, study.command)
-    return sorted(found, key=lambda finding: _TONES.index(finding.tone))
+    run, trust = study.run, study.trust
+    on_the_game = strength.qualified([*basic.findings(run), *_lead(run), *_cards(run)], trust)
+    found = [*basic.between_bots(run), *on_the_game, *map(_skill, study.skills), *_by_bot(study)]
+    found += [*strength.on_the_run(run), *strength.assurances(trust, study.commands)]
+    if trust.holds:
+        found.sort(key=lambda finding: _TONES.index(finding.tone))
+    return [*basic.odd_games(run), *strength.doubts(trust, study.commands), *found]
 
 
 def _lead(run: Simulation) -> Iterator[Finding]:
@@ -52,7 +55,7 @@ def _skill(skill: Skill) -> Finding:
     detail = f"The {skill.bot} bot wins {percent(skill.wins.value)} where random play wins {percent(skill.luck)}."
     if (skill.wins.low or 0) > skill.luck:
         if (skill.share or 0) < _MOSTLY_LUCK:
-            return Finding("note", "Skill beats luck, but not by much.", detail)
+            return Finding("note", f"The {skill.bot} bot beats luck, but not by much.", detail)
         return Finding("good", "Skill beats luck.", detail)
     if (skill.wins.high or 0) < skill.luck:
         return Finding("warning", f"The {skill.bot} bot does worse than luck.", f'{detail} Is "standing" right?')
@@ -136,6 +139,6 @@ def _by_bot(study: Study) -> Iterator[Finding]:
             )
         if (broken := study.others[bot].figures["failures"]).amount and not study.run.value("failures"):
             yield attrs.evolve(
-                next(basic.findings(study.others[bot])),
+                next(basic.odd_games(study.others[bot])),
                 detail=f"That was with {bot} bots, in {percent(broken.amount / broken.count)}.",
             )

@@ -11,6 +11,7 @@ from interpreter.analysis.balance.tournaments import Tournament
 from interpreter.analysis.reports import cards, panels
 from interpreter.analysis.reports.findings import Finding
 from interpreter.analysis.reports.numbers import columns, gap, interval, percent, quoted
+from interpreter.analysis.reports.own_files import sealed
 from interpreter.analysis.reports.simulation import Data, bounds, finding_lines, settings_json
 from interpreter.display.story import heading
 from interpreter.support.english import counted, listed
@@ -43,7 +44,11 @@ def grid(run: Tournament) -> dict[tuple[int, int], Estimate]:
 
 
 def findings(run: Tournament, mix: Sequence[Estimate]) -> Iterator[Finding]:
-    yield from _on_odd_games(run)
+    return panels.framed(run, _verdicts(run, mix))
+
+
+def _verdicts(run: Tournament, mix: Sequence[Estimate]) -> Iterator[Finding]:
+    yield from _on_undecided(run)
     names, noun, wins, best = names_of(run), noun_of(run), run.clear_wins(), run.ranking()[0]
     if not (share := run.overall[best]):
         return
@@ -74,19 +79,12 @@ def findings(run: Tournament, mix: Sequence[Estimate]) -> Iterator[Finding]:
         headline = f"Nothing here beats {f'a mix of {shares}' if used[1:] else quoted([names[used[0]]])}."
         unused = [name for name, share in zip(names, mix, strict=True) if (share.high or 0) < _LEAST_IN_A_MIX]
         yield Finding("note", headline, f"There is no reason to bring {quoted(unused)}." if unused else "")
-    yield from _on_bots(run)
 
 
-def _on_odd_games(run: Tournament) -> Iterator[Finding]:
-    yield from panels.on_failures(run.failures, run.failure)
-    yield from panels.on_payoffs(run.game)
+def _on_undecided(run: Tournament) -> Iterator[Finding]:
     if run.undecided > _MANY_UNDECIDED * run.games:
         detail = "Such a game counts half for each, whether it was tied, shared, lost by all or unfinished."
         yield Finding("warning", "Many games were won by both or by neither.", detail)
-
-
-def _on_bots(run: Tournament) -> Iterator[Finding]:
-    yield from panels.on_bots(run.game, bots_of(run) if noun_of(run) == "deck" else ["contenders"], run.trainings)
 
 
 def _matches_json(run: Tournament) -> list[Data]:
@@ -102,6 +100,7 @@ def as_json(run: Tournament) -> Data:
     return settings_json(run.game) | {
         "seed": run.seed,
         "bots": bots_of(run),
+        "trusted": run.trust.holds,
         "games": run.games,
         "failures": run.failures,
         "findings": list(map(attrs.asdict, findings(run, mix))),
@@ -159,15 +158,19 @@ def _on_broken_lists(found: Discovery) -> Iterator[Finding]:
 
 
 def discovery_findings(found: Discovery) -> Iterator[Finding]:
-    run, tried = found.matches, f"The search tried {counted(found.search.lists, 'legal list')}."
     yield from _on_broken_lists(found)
+    run = found.matches
+    yield from panels.framed(run, _on_the_deck(found), trainings=False) if run else _on_the_deck(found)
+
+
+def _on_the_deck(found: Discovery) -> Iterator[Finding]:
+    run, tried = found.matches, f"The search tried {counted(found.search.lists, 'legal list')}."
+    yield from _on_undecided(run) if run else ()
     if not (run and (share := run.overall[0])):
-        yield from _on_odd_games(run) if run else ()
         yield Finding(
             "warning", "No deck was confirmed.", tried if found.search.best else "No list had been tried yet."
         )
         return
-    yield from _on_odd_games(run)
     figure = f"On fresh deals it takes {percent(share.value)} of the wins; the 95% interval is {interval(share, True)}."
     if (share.low or 0) > 0.5:
         yield Finding("warning", "There is a legal deck that beats the field.", f"{figure} {tried}")
@@ -187,7 +190,6 @@ def discovery_findings(found: Discovery) -> Iterator[Finding]:
         yield Finding("note", "No one card was shown to carry it.", "")
     if run.trainings:
         yield Finding("note", "These figures are for the bot that learned to play the deck best.", "")
-    yield from panels.on_bots(run.game, bots_of(run), 0)
 
 
 def discovery_json(found: Discovery) -> Data:
@@ -195,6 +197,7 @@ def discovery_json(found: Discovery) -> Data:
     return settings_json(found.field.game) | {
         "seed": found.seed,
         "bots": [found.field.rivals[0].bot],
+        "trusted": bool(run and run.trust.holds),
         "lists": found.search.lists,
         "failures": found.failures,
         "deck": {name: copies for name in found.field.pool if (copies := found.search.best.get(name))},
@@ -225,4 +228,4 @@ def deck_list(found: Discovery) -> bytes:
     lines += ["", "Sideboard", *(f"{copies} {name}" for name, copies in found.field.sideboard)] * bool(
         found.field.sideboard
     )
-    return "".join(f"{line}\n" for line in lines).encode()
+    return sealed("".join(f"{line}\n" for line in lines).encode())

@@ -1,13 +1,15 @@
 """The result of a search of options, for a terminal and as JSON."""
 
-import shlex
 from collections.abc import Iterator
 
+from interpreter.analysis.balance.trust import Trust
 from interpreter.analysis.balance.tuning import Trial, Tuning
 from interpreter.analysis.reports.numbers import amount, columns, interval
 from interpreter.analysis.reports.simulation import Data, bounds
+from interpreter.analysis.reports.strength import of_the_bots
 from interpreter.language.model.declarations import Settings, format_value
 from interpreter.support.english import counted
+from interpreter.support.shell import command_line
 
 _RUNNERS_UP = 8
 _VERDICTS = {"met": "met", "missed": "missed", "unsure": "cannot tell"}
@@ -20,7 +22,7 @@ def flags_for(settings: Settings) -> str:
             "--set",
             f"{name}={','.join(map(format_value, value)) if isinstance(value, list) else format_value(value)}",
         ]
-    return shlex.join(words) or "the rules as they are"
+    return command_line(words) or "the rules as they are"
 
 
 def as_json(tuning: Tuning, seed: int) -> Data:
@@ -40,10 +42,11 @@ def as_json(tuning: Tuning, seed: int) -> Data:
     return {"seed": seed, "best": best, "confirmed": confirmed, "trials": list(map(described, tuning.trials))}
 
 
-def as_lines(tuning: Tuning) -> Iterator[str]:
+def as_lines(tuning: Tuning, trust: Trust) -> Iterator[str]:
     usable, targets = [trial for trial in tuning.trials if not trial.fault], tuning.targets
     tried = f"{counted(len(tuning.trials), 'setting')} tried"
-    yield f"The best of {tried}: {flags_for(usable[0].settings)}" if usable else f"{tried}, and none can be used."
+    best = f"The best of {tried}: {flags_for(usable[0].settings)}" if usable else f"{tried}, and none can be used."
+    yield of_the_bots(best, trust)
     if tuning.confirmed and tuning.untuned:
         rows = [(), (f"On {tuning.confirmed.games:,} fresh games", "target", "untuned", "tuned", "95% interval", "")]
         for target in targets:

@@ -197,6 +197,7 @@ def work(
                 return GAME_NEEDS_ROOM
             count_steps(samples, cells[Cell.STEPS])
             run(code, cells, log, pick)
+        count_steps(samples, cells[Cell.STEPS])
         if cells[Cell.STATUS] >= Status.NEEDS_STACK or not record_game(code, cells, no_log, job, records, record):
             return GAME_NEEDS_ROOM
         copy_cells(samples, Samples.SETTLED, Samples.END, 3)

@@ -3,9 +3,6 @@
 import re
 import zlib
 from contextlib import suppress
-from pathlib import Path
-
-from interpreter.diagnostics import UsageError
 
 KEYWORD = "run-ruleset print"
 
@@ -18,19 +15,7 @@ _BLUE_OF_HEADINGS = re.compile(rb"0\.1215\d* 0\.3725\d* 0\.6 SCN")
 _STREAM_BYTES = 100_000
 
 
-def refuse_to_replace_another(path: Path) -> None:
-    try:
-        pdf = path.read_bytes() if path.is_file() else b""
-    except OSError as error:
-        raise UsageError(f'"{path}" cannot be read, so it will not be written over: {error.strerror}') from None
-    if pdf and not _is_own(pdf):
-        raise UsageError(
-            f'"{path}" will not be written over, since it is not as this command left it;'
-            " move it away, or name another file with --output"
-        )
-
-
-def _is_own(pdf: bytes) -> bool:
+def is_own(pdf: bytes) -> bool:
     if not _BY_TYPST.search(pdf) or _SAVED_SINCE.search(pdf) or pdf.count(b"%%EOF") != 1:
         return False
     return bool(_MARKED.search(pdf)) or _has_reference(pdf)

@@ -35,7 +35,7 @@ play:
 
 
 def test_each_card_has_its_known_figures():
-    run = interpreter.simulate(interpreter.load(GIFTS), 100_000, seed=1, cards=True)
+    run = interpreter.simulate(interpreter.load(GIFTS), 100_000, bots="random", seed=1, cards=True)
     cards = {card["name"]: card for card in run["cards"]}
     crown, curse = cards["Crown"], cards["Curse"]
     assert crown["seen"] == crown["offered"] == crown["had"] == pytest.approx(100_000 * 4 / 12, rel=0.03)
@@ -78,7 +78,9 @@ def test_a_captured_card_is_not_one_that_the_captor_had():
 zone spoils per player: public
 """
     text = DECKS[: DECKS.index("    highest")].replace("p.hand\n", "p.hand\n        p chooses n from 1 to 2\n") + ending
-    sword, axe, spoon, fork = interpreter.simulate(interpreter.loads(text), 50, seed=1, cards=True)["cards"]
+    sword, axe, spoon, fork = interpreter.simulate(interpreter.loads(text), 50, bots="random", seed=1, cards=True)[
+        "cards"
+    ]
     assert sword["had"] + axe["had"] == spoon["had"] + fork["had"] == 50
     assert (sword["pick_rate"], spoon["pick_rate"]) == (None, 1)
 
@@ -90,7 +92,7 @@ def test_a_card_that_all_get_in_the_end_is_judged_by_the_opening_hand():
     (if armed then seat(1) else seat(2)) wins
 """
     game = interpreter.loads(DECKS[: DECKS.index("    highest")] + ending)
-    cards = interpreter.simulate(game, 200, seed=1, cards=True)["cards"]
+    cards = interpreter.simulate(game, 200, bots="random", seed=1, cards=True)["cards"]
     assert [(card["had"], card["by_opening"]) for card in cards] == [(200, True)] * 4
     assert [card["edge"] for card in cards if card["flagged"]] == [1, -1]
 
@@ -101,6 +103,6 @@ def test_a_card_that_all_get_in_the_end_is_judged_by_the_opening_hand():
 )
 def test_a_card_that_breaks_the_game_is_not_called_unseen_or_unchosen(line, check):
     game = interpreter.loads(GIFTS.read_text().replace(line, f"        expect {check}\n{line}"))
-    findings = interpreter.simulate(game, 400, seed=1, cards=True)["findings"]
+    findings = interpreter.simulate(game, 400, bots="random", seed=1, cards=True)["findings"]
     (detail,) = [each["detail"] for each in findings if "“Pebble 7”" in each["detail"]]
     assert "Those games are left out. Check whether" in detail

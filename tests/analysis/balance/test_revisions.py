@@ -58,7 +58,7 @@ def repository(tmp_path, monkeypatch):
 
 
 def run(flags="", file="main.rules", status=0):
-    line = f"compare {file} --revision HEAD --games 4 --measure count(seat(1).list) --json {flags}"
+    line = f"compare {file} --revision HEAD --games 4 --bots random --measure count(seat(1).list) --json {flags}"
     result = CliRunner().invoke(main, shlex.split(line), catch_exceptions=False)
     assert result.exit_code == status, result.output
     return result

@@ -56,7 +56,7 @@ def test_every_count_agrees_with_the_games_played_one_by_one():
         while not state.over:
             state.choose(bot.choose(state))
         results.append((state.result, state.evaluate("seat(2).score")))
-    run = interpreter.simulate(game, 200, seed=5, measures=["seat(2).score"])
+    run = interpreter.simulate(game, 200, bots="random", seed=5, measures=["seat(2).score"])
     assert run["wins"] == [sum(seat in result.winners for result, _ in results) for seat in (1, 2, 3)]
     assert run["ties"] == sum(result.outcome == "tie" for result, _ in results) > 0
     assert run["mean_payoffs"] == [sum(result.payoffs[seat] for result, _ in results) / 200 for seat in (1, 2, 3)]
@@ -106,12 +106,12 @@ def test_rotated_bots_share_the_luck_of_each_deal():
         interpreter.load(DICE, options={"mark": 8}), 399, seed=1, bots=["greedy", "random"], rotate=True
     )
     assert (run["games"], run["deals"], run["metrics"]["bot_greedy_wins"]["value"]) == (400, 200, 0.5)
-    alone = interpreter.simulate(interpreter.load(DICE, options={"mark": 8}), 200, seed=1)
+    alone = interpreter.simulate(interpreter.load(DICE, options={"mark": 8}), 200, bots="random", seed=1)
     assert run["metrics"]["seat_1_wins"]["low"] == pytest.approx(alone["metrics"]["seat_1_wins"]["low"])
 
 
 def test_endings_go_by_their_reason_or_else_their_line():
-    run = interpreter.simulate(interpreter.load(DICE, options={"tie_on": 10}), 500, seed=1)
+    run = interpreter.simulate(interpreter.load(DICE, options={"tie_on": 10}), 500, bots="random", seed=1)
     wanted = {"the tying number": run["ties"], "a roll of … or so": run["wins"][0], "seat(2) wins": run["wins"][1]}
     assert run["endings"] == wanted
     assert min(wanted.values()) > 0
@@ -121,18 +121,18 @@ def test_going_first_is_told_apart_from_the_seat():
     game = interpreter.loads(
         'game "G"\nplayers 3\nplay:\n    chance chooses p from players\n    p chooses n from 1 to 2\n    p wins\n'
     )
-    run = interpreter.simulate(game, 300, seed=1)
+    run = interpreter.simulate(game, 300, bots="random", seed=1)
     assert run["metrics"]["first_player_wins"]["value"] == 1
-    assert [finding["headline"] for finding in run["findings"]][:2] == [
-        "Going first helps.",
-        "No seat has a clear edge.",
+    assert [finding["headline"] for finding in run["findings"]][1:3] == [
+        "With random bots, no seat has a clear edge.",
+        "With random bots, going first helps.",
     ]
 
 
 def test_failures_and_unfinished_games_are_kept_apart():
     text = DICE.read_text().replace("    repeat rounds", "    expect die > 2\n    repeat rounds + die / 10 * 9")
     run = interpreter.simulate(
-        interpreter.loads(text, limits=interpreter.Limits(choices=6)), 400, seed=1, measures=["die"]
+        interpreter.loads(text, limits=interpreter.Limits(choices=6)), 400, bots="random", seed=1, measures=["die"]
     )
     assert sum(run["wins"]) + run["failures"] + run["unfinished"] == 400
     assert (run["ties"], run["metrics"]["die"]["count"]) == (0, 400 - run["failures"])
@@ -143,7 +143,7 @@ def test_failures_and_unfinished_games_are_kept_apart():
 
 def test_a_measure_may_be_a_flag_or_a_player_and_may_have_no_value():
     measures = ["die > 5", "first(winners)", "10 / (die / 10)"]
-    run = interpreter.simulate(interpreter.load(DICE), 300, seed=1, measures=measures)
+    run = interpreter.simulate(interpreter.load(DICE), 300, bots="random", seed=1, measures=measures)
     assert [run["metrics"][name]["total"] for name in ("first(winners) is seat(1)", "die > 5")] == run["wins"]
     assert run["measures"]["10 / (die / 10)"] == 10
     assert 0 < run["metrics"]["10 / (die / 10)"]["count"] < 60
@@ -151,14 +151,16 @@ def test_a_measure_may_be_a_flag_or_a_player_and_may_have_no_value():
 
 def test_a_measure_does_not_take_the_name_of_a_figure():
     run = interpreter.simulate(
-        interpreter.loads(DICE.read_text().replace("mark", "ties")), 10, seed=1, measures=["ties"]
+        interpreter.loads(DICE.read_text().replace("mark", "ties")), 10, bots="random", seed=1, measures=["ties"]
     )
     assert (run["ties"], run["measures"]) == (0, {"(ties)": 5})
 
 
 @pytest.mark.parametrize("repeats", [0, 7])
 def test_the_lead_is_followed_through_short_games_and_long(repeats):
-    run = interpreter.simulate(interpreter.loads(RACE.replace("REPEATS", str(repeats))), 3, seed=1, cards=True)
+    run = interpreter.simulate(
+        interpreter.loads(RACE.replace("REPEATS", str(repeats))), 3, bots="random", seed=1, cards=True
+    )
     values = {name: figure["value"] for name, figure in run["metrics"].items()}
     assert (values["lead_changes"], values["comebacks"]) == (2, 1)
     assert [values[f"leader_at_{tenths}0_wins"] for tenths in range(1, 10)] == [1, 1, 0, 0, 0, 0, 0, 1, 1]
@@ -166,7 +168,7 @@ def test_the_lead_is_followed_through_short_games_and_long(repeats):
 
 
 def lead_figures(game, games):
-    run = interpreter.simulate(game, games, seed=1, cards=True)
+    run = interpreter.simulate(game, games, bots="random", seed=1, cards=True)
     return run["metrics"], [finding["headline"] for finding in run["findings"]]
 
 
@@ -174,7 +176,7 @@ def test_a_leader_who_only_ties_has_not_won():
     figures, headlines = lead_figures(interpreter.load("starter", options={"hand_size": 4}), 4000)
     assert covers(figures["leader_at_50_wins"], 0.75)
     assert figures["comebacks"]["total"] == 0
-    assert "Comebacks are rare." in headlines
+    assert "With random bots, comebacks are rare." in headlines
 
 
 def test_to_win_from_behind_is_to_take_the_lead():
@@ -202,8 +204,10 @@ play:
 @pytest.mark.parametrize("ending", ["take turns from seat(1) as p: p chooses n from 1 to 2", "tie"])
 def test_a_game_that_nobody_wins_is_called_neither_cooperative_nor_fair(ending):
     game = interpreter.loads(f'game "G"\nplayers 2\nplay:\n    {ending}\n', limits=interpreter.Limits(choices=9))
-    said = " ".join(finding["headline"] for finding in interpreter.simulate(game, 200, seed=1)["findings"])
-    assert "No game was won or lost." in said
+    said = " ".join(
+        finding["headline"] for finding in interpreter.simulate(game, 200, bots="random", seed=1)["findings"]
+    )
+    assert "no game was won or lost." in said.lower()
     assert not any(words in said for words in ("is won", "clear edge", "9 choices"))
 
 
@@ -217,7 +221,7 @@ play:
     lucky wins
 """
     game = interpreter.loads(text)
-    runs = [interpreter.simulate(game, 10, seed=seed) for seed in range(20)]
+    runs = [interpreter.simulate(game, 10, bots="random", seed=seed) for seed in range(20)]
     assert any(run["metrics"]["first_player_wins"]["total"] in run["wins"] for run in runs)
     assert all(any("going first" in each["headline"].lower() for each in run["findings"]) for run in runs)
 

@@ -16,6 +16,7 @@ GIFTS = TESTS / "analysis" / "balance" / "gifts.rules"
 
 
 def run(*words):
+    words += ("--bots", "random") * ("--bots" not in words)
     return json.loads(CliRunner().invoke(main, [*map(str, words), "--json"], catch_exceptions=False).stdout)
 
 

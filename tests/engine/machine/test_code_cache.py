@@ -33,7 +33,7 @@ def test_code_for_another_processor_is_not_taken_to_be_ready(compiled, monkeypat
     assert not CodeCache("trial").is_ready
 
 
-def test_without_numba_games_run_as_plain_python_and_say_so():
+def test_without_numba_games_run_as_plain_python_and_say_so(tmp_path):
     hidden = (
         "import sys; sys.modules['numba'] = sys.modules['llvmlite'] = None; from interpreter.cli import start; start()"
     )
@@ -42,9 +42,9 @@ def test_without_numba_games_run_as_plain_python_and_say_so():
         environment = os.environ | {"PYTHONPATH": str(ROOT), "NUMBA_DISABLE_JIT": "0"}
         return subprocess.run([sys.executable, "-c", hidden, *words], capture_output=True, text=True, env=environment)
 
-    played = run("simulate", "kuhn", "--games", "30")
+    played = run("simulate", "kuhn", "--games", "30", "--bots", "random")
     assert played.returncode == 0 and played.stderr.count("run as plain Python") == 1
-    refused = run("train", "kuhn", "--retrain")
+    refused = run("train", "kuhn", "--seed", "1", "--output", str(tmp_path / "kuhn.bot"))
     assert refused.returncode == 2 and "use a .bot file" in refused.stderr
 
 
