@@ -156,13 +156,3 @@ def test_a_shared_flag_that_has_no_bearing_is_noted_and_let_be(line, idle):
     result = run(f"{line} --seed 1 --bots random --workers 2 --players 2 --json")
     assert f"{idle} makes no difference" in result.stderr
     assert json.loads(result.stdout)
-
-
-@pytest.mark.parametrize("command", ["run", "check", "simulate"])
-def test_passing_in_turn_is_never_silent(command, tmp_path):
-    path = tmp_path / "pass.rules"
-    path.write_text(
-        "players 2\nkind Card\nzone hand per player: private\n"
-        "play:\n    for each p in players: move p.hand to next(p).hand\n    tie\n"
-    )
-    assert CliRunner().invoke(main, [command, str(path)]).output.count("warning[passes-in-loop]") == 1

@@ -37,6 +37,7 @@ phase setup:
 play:
     setup
     earn(seat(1), purse)
+    for each c in table where c.cost > seat(1).coins: c.effect(seat(1))
     tie
 # A mere test rig.
 rule rig: earn(seat(2), 1)
@@ -205,11 +206,13 @@ def test_a_table_in_the_rule_file_has_text_and_image_as_fields():
 )
 def test_a_bad_image_names_its_card_and_keeps_the_old_pdf(written, id, monkeypatch):
     monkeypatch.setattr(limits, "IMAGE_BYTES", len(PNG))
-    for name, data in {"art.png": PNG, "torn.png": PNG[:30], "huge.png": PNG + b" ", "auction.pdf": b"old"}.items():
+    for name, data in {"art.png": PNG, "torn.png": PNG[:30], "huge.png": PNG + b" "}.items():
         Path(name).write_bytes(data)
+    run()
+    old = Path("auction.pdf").read_bytes()
     result = run({"name": "Vase", "Image": "art.png"}, {"name": "Rug", "Image": written})
     assert result.exit_code == 1 and f'cards.csv:3:1: error[{id}]: the image of "Rug"' in result.stderr
-    assert "Vase" not in result.stderr and Path("auction.pdf").read_bytes() == b"old"
+    assert "Vase" not in result.stderr and Path("auction.pdf").read_bytes() == old
 
 
 @pytest.mark.parametrize("read", ["auction.rules", "cards.csv", "art.png"])
@@ -298,7 +301,7 @@ def test_backs_keep_their_places_in_a_game_set_in_batches(monkeypatch):
 def test_decks_share_a_back_only_if_they_are_mixed(zone, backs):
     more = (
         "zone bag: hidden\nzone box: hidden\ndeck fakes of Card:\n    | name | cost |\n    | Fake | 0 |\n"
-        f"after setup:\n    move table to bag\n    create fakes in {zone}\n"
+        f"after setup:\n    move table to bag\n    create fakes in {zone}\n    shuffle box\n"
     )
     assert run(flags=["--backs"], more=more).stderr == ""
     words = [pages()[1].count(word) for word in ("Auction", "Lots", "Fakes")]

@@ -47,7 +47,7 @@ def play_on(game, state, table, spiel, spiel_state):
     for each in (spiel_state, spiel.new_initial_state()):
         while not each.is_terminal():
             each.apply_action(each.legal_actions()[-1])
-    figures = interpreter.simulate(game, 10, seed=1)
+    figures = interpreter.simulate(game, 10, bots="random", seed=1)
     return [figures, state.observations(1), table.render(), spiel_state.history(), str(spiel_state), str(each)]
 """
 
