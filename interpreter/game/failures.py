@@ -30,7 +30,7 @@ _MESSAGES = {
     Fault.NO_MEMBERS: "{text} has no answer, since the group is empty",
     Fault.TOO_FEW: "there are only {detail} to choose from",
     Fault.INSIDE_ITSELF: "a piece cannot go into a zone that it carries",
-    Fault.MOVED_TWICE: "two players would move the same piece at once; to move in turn, put this line in a rule",
+    Fault.MOVED_TWICE: "two players would move the same piece at once; say who gets it, or let them choose in turn",
     Fault.CARRIED_TOO_DEEP: "pieces may carry each other at most {detail} deep",
     Fault.TOO_MANY_STEPS: "the rules took more than {detail:,} steps with no choice by a player; is a loop endless?",
     Fault.TOO_DEEP: "rules are running inside each other more than {detail:,} deep; does one set itself off?",

@@ -10,7 +10,7 @@ from interpreter.engine.machine.subset import Cells
 from interpreter.game.inspection import members
 from interpreter.language.flow.knowledge import HOLDER
 from interpreter.language.flow.values import Secret
-from interpreter.language.model.declarations import Row, Track, Zone
+from interpreter.language.model.declarations import Field, Row, Track, Zone
 
 
 class Sight:
@@ -50,10 +50,17 @@ class Sight:
     def _sees_into(self, secret: Secret, zone: Zone, key: int) -> bool:
         cells, address = self._cells, self._program.plan.address(zone, key)
         pieces = members(cells, cells[address + layout.Zone.GROUP])
-        if not all(has_seat(cells[piece + Piece.KNOWN], self._seat) for piece in pieces):
+        told = [
+            at
+            for part, at in self._program.plan.places.items()
+            if isinstance(part, Field) and part.column is secret.column
+        ]
+        if not all(any(has_seat(cells[piece + mask], self._seat) for mask in (Piece.KNOWN, *told)) for piece in pieces):
             return False
         hides_order = zone.visibility == "private" and zones.holder_of(self._code, cells, address) != self._seat
-        return not hides_order or bool(secret.among) or len({cells[piece + Piece.ROW] for piece in pieces}) < 2
+        rows = {cells[piece + Piece.ROW] for piece in pieces}
+        looks = {secret.column.values.get(row) for row in rows} if secret.column else rows
+        return not hides_order or bool(secret.among) or len(looks) < 2
 
     def _sees_track(self, track: Track, key: int) -> bool:
         code, cells, plan = self._code, self._cells, self._program.plan

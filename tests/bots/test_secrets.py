@@ -5,7 +5,6 @@ import random
 from collections import Counter, defaultdict
 
 import pytest
-from interpreter.language.checker.leaks import leak_warnings
 
 import interpreter
 from interpreter.bots.batch import batch_of

@@ -158,3 +158,12 @@ def test_a_display_appears_once_its_secret_is_shown():
 def test_a_bad_display_is_explained(line, told):
     with pytest.raises(interpreter.RulesError, match=told):
         interpreter.loads(RULES + line)
+
+
+def test_a_display_may_read_a_field_that_has_been_revealed_alone():
+    lines = """instead of lay:
+    move top(seat(2).hand) to trap face down
+    reveal trap.rank to seat(1)
+show "Rank" = top(trap).rank
+show "Name" = top(trap).name"""
+    assert [each["label"] for each in view(lines)["shown"]] == ["Rank"]

@@ -106,3 +106,23 @@ def test_sorted_deck():
 def test_turn_count(players):
     result = interpreter.simulate(game("turn-count", players=players), 10, bots="random", seed=1)
     assert result["metrics"]["turns"]["value"] == 6
+
+
+def test_a_pass_that_only_ends_the_game_is_no_turn():
+    text = (
+        "players 2\ntrack n = 0\nplay:\n    take turns from seat(1) as p:\n        if n is 4: tie\n        add 1 to n"
+    )
+    assert interpreter.simulate(interpreter.loads(text), 2, bots="random", seed=1)["metrics"]["turns"]["value"] == 4
+
+
+def test_a_heading_has_the_number_of_a_round_although_a_secret_ends_the_rounds():
+    state = interpreter.loads("""players 2
+phase Round(n: number): do nothing
+play:
+    roll last from 2 to 3 seen by seat(1)
+    let n = 0
+    repeat until n is last:
+        add 1 to n
+        Round(n)
+    tie""").start(1)
+    assert "Round: 2" in state.observations(2)

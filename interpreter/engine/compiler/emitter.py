@@ -18,7 +18,7 @@ from interpreter.engine.machine.instructions import Op, Trait
 from interpreter.engine.machine.layout import Frame, Held
 from interpreter.language.flow.knowledge import Knowledge
 from interpreter.language.model.declarations import Routine
-from interpreter.language.model.nodes import Ending, Expr, Local
+from interpreter.language.model.nodes import Ending, Expr, Local, Stmt
 from interpreter.language.model.types import Type
 
 _LONGEST_STEP = 100  # instructions
@@ -64,6 +64,7 @@ class Emitter:
         self.in_menu = False
         self.is_veiled = False  # choices are made at once
         self.reserved: dict[Local, int] = {}  # registers for locals that outlive their block, in an `at once` loop
+        self.turn_starts: dict[Stmt, int] = {}  # each with the register that holds the turn round it
         self.sources: dict[Local, Expr] = {}  # what each local is, or is one of
         self.on_the_table: set[Local] = set()  # groups of which that is known for every member
         self.hoisted: dict[Expr, int] = {}  # registers that are UNSET until these have been worked out

@@ -1,6 +1,7 @@
 """Compiles blocks, locals and loops."""
 
 from collections.abc import Sequence
+from itertools import filterfalse
 
 from interpreter.diagnostics import Span
 from interpreter.engine.compiler import actions, at_once, choices, coverage, endings, expressions
@@ -24,6 +25,9 @@ def line(out: Emitter, statement: Stmt) -> None:
     """Its locals last to the end of the caller's scope."""
     out.release(statement.span)
     coverage.statement(out, statement)
+    if outer_turn := out.turn_starts.get(statement):  # turns within a turn do not count
+        with out.unless(statement.span, Op.JUMP_UNEQUAL, outer_turn, out.constant(NOTHING)):
+            out.emit(statement.span, Op.BEGIN_TURN)
     is_menu = isinstance(statement, nodes.Menu)
     new = [] if is_menu or isinstance(statement, Loop) else nodes.declared_by(statement)
     for local in new:
@@ -179,6 +183,12 @@ def _retested(out: Emitter, node: Loop, chosen: Aggregate, done: Label) -> None:
     out.emit(span, Op.NEXT, member, group, index, top)
 
 
+def _is_guard(statement: Stmt) -> bool:
+    """Such as `if empty(stock): stop`. A pass that gets no further is no turn."""
+    lines = nodes.statements_in((statement,))
+    return all(isinstance(each, nodes.Branch | Bind | nodes.Say | nodes.LeaveLoop | nodes.Ending) for each in lines)
+
+
 def _take_turns(out: Emitter, node: Loop) -> None:
     span, top, done = node.span, Label(), Label()
     outer = out.result(span, Op.COPY, Frame.TURN)
@@ -188,8 +198,7 @@ def _take_turns(out: Emitter, node: Loop) -> None:
     out.emit(span, Op.JUMP_EQUAL, player, out.constant(NOTHING), done)
     out.emit(span, Op.COPY, Frame.TURN, player)
     if out.unit.turn is None:
-        with out.unless(span, Op.JUMP_UNEQUAL, outer, out.constant(NOTHING)):  # turns within a turn do not count
-            out.emit(span, Op.BEGIN_TURN)
+        out.turn_starts[next(filterfalse(_is_guard, node.body), node.body[0])] = outer
     _body(out, node, player, done)
     out.emit(span, Op.NEIGHBOUR, player, player, 1)
     out.emit(span, Op.LOOP, top)

@@ -12,6 +12,7 @@ from interpreter.engine.machine.layout import (
     CHANCE,
     GROUP_OF,
     NOTHING,
+    ONLY_A_FIELD,
     PIECE,
     STOP,
     ZONE,
@@ -100,7 +101,8 @@ def finish(log: Cells, event: int) -> None:
 @helper
 def shown_to(cells: Cells, piece: int) -> int:
     """The seats that it was revealed to just before."""
-    return cells[piece + Piece.SHOWN] if cells[piece + Piece.SHOWN_AT] == cells[Cell.MOMENT] else 0
+    is_whole = cells[piece + Piece.SHOWN] & ONLY_A_FIELD == 0
+    return cells[piece + Piece.SHOWN] if is_whole and cells[piece + Piece.SHOWN_AT] == cells[Cell.MOMENT] else 0
 
 
 @helper

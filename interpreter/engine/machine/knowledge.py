@@ -14,7 +14,7 @@ from interpreter.engine.machine.events import (
     write_piece_for,
 )
 from interpreter.engine.machine.instructions import Op, instruction
-from interpreter.engine.machine.layout import EVERYTHING, NOTHING, STOP, Cell, Code, Piece, Seen, Zone
+from interpreter.engine.machine.layout import EVERYTHING, NOTHING, ONLY_A_FIELD, STOP, Cell, Code, Piece, Seen, Zone
 from interpreter.engine.machine.live_hooks import update_live
 from interpreter.engine.machine.subset import Cells, helper
 from interpreter.engine.machine.zones import lies_in_a_row, viewers, visibility
@@ -60,6 +60,13 @@ def mark_shuffled(cells: Cells, piece: int) -> None:
 @helper
 def is_just_shuffled(cells: Cells, piece: int) -> bool:
     return cells[piece + Piece.SHOWN_AT] == -1 - cells[Cell.CHOICES]
+
+
+@helper
+def _held_up_to(cells: Cells, piece: int) -> int:
+    """The seats that were shown some of it just before. They can see that the next piece to be shown is another."""
+    is_now = cells[piece + Piece.SHOWN_AT] == cells[Cell.MOMENT] and cells[Cell.EDITION] >= 3
+    return cells[piece + Piece.SHOWN] & ~ONLY_A_FIELD if is_now else 0
 
 
 @helper
@@ -125,7 +132,7 @@ def _take_for_told(code: Cells, cells: Cells, piece: int, seat: int) -> None:
 
 
 @helper
-def learn_from_private(code: Cells, cells: Cells, log: Cells, piece: int, seats: int) -> None:
+def learn_from_private(code: Cells, cells: Cells, log: Cells, piece: int, seats: int, is_shown: bool) -> None:
     """Whoever knew of a copy in that zone, other than the marked ones, takes this to be that copy.
 
     The same goes for a piece of which they knew some fields, or what stays behind would tell them which this is.
@@ -138,7 +145,7 @@ def learn_from_private(code: Cells, cells: Cells, log: Cells, piece: int, seats:
     for i in range(1, cells[group] + 1):
         other = cells[group + i]
         if cells[other + Piece.ROW] == row and cells[other + Piece.MARK] == 0:
-            mistaken = learners & cells[other + Piece.KNOWN]
+            mistaken = learners & cells[other + Piece.KNOWN] & ~(_held_up_to(cells, other) if is_shown else 0)
             forget(code, cells, log, other, mistaken)
             if has_fields:
                 _trade_fields(code, cells, piece, other, mistaken)
@@ -158,10 +165,13 @@ def _tell_field(code: Cells, cells: Cells, piece: int, offset: int, seats: int) 
     for i in range(1, cells[group] + 1 if is_private else 0):
         other = cells[group + i]
         if cells[other + Piece.MARK] == 0 and _same_field(code, cells, offset, piece, other):
-            mistaken = learners & cells[other + offset] & ~cells[other + Piece.KNOWN]
+            mistaken = learners & cells[other + offset] & ~(cells[other + Piece.KNOWN] | _held_up_to(cells, other))
             cells[other + offset] &= ~mistaken
             learners &= ~mistaken
     cells[piece + offset] |= seats
+    if is_private and shown_to(cells, piece) == 0:
+        cells[piece + Piece.SHOWN] = _held_up_to(cells, piece) | seats | ONLY_A_FIELD
+        cells[piece + Piece.SHOWN_AT] = cells[Cell.MOMENT]
 
 
 @helper
@@ -222,7 +232,7 @@ def reveal(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
             _tell_field(code, cells, piece, field_mask, seats)
         else:
             if visibility(code, cells, zone_of(cells, piece)) == Seen.PRIVATE:
-                learn_from_private(code, cells, log, piece, seats)
+                learn_from_private(code, cells, log, piece, seats, True)
             learn(cells, log, piece, seats)
             cells[piece + Piece.SHOWN] = shown_to(cells, piece) | seats
             cells[piece + Piece.SHOWN_AT] = cells[Cell.MOMENT]

@@ -107,6 +107,9 @@ class Piece:
     EXTRA = 13
 
 
+ONLY_A_FIELD = 1  # in Piece.SHOWN, beside the seats that it was shown to
+
+
 # A lasting effect lives in a piece's record, with a row past the last card's. The locals it keeps start at Piece.EXTRA.
 @offsets
 class Lasting:

@@ -178,7 +178,7 @@ def _depart(code: Cells, cells: Cells, log: Cells, pc: int, piece: int, zone: in
     if visibility(code, cells, origin) != Seen.PRIVATE:
         learn(cells, log, piece, watchers)
         return
-    learn_from_private(code, cells, log, piece, watchers)
+    learn_from_private(code, cells, log, piece, watchers, False)
     group = cells[origin + Zone.GROUP]
     lost = code[Code.ALL_SEATS] & ~(viewers(code, cells, origin) | watchers | shown_to(cells, piece))
     if lost != 0 and cells[origin + Zone.LEAVING] < cells[group]:

@@ -14,7 +14,8 @@ RETURNS, SITS_OUT, HAS_LOST = range(3)
 
 @helper
 def _playing(code: Cells, cells: Cells) -> int:
-    return code[Code.ALL_SEATS] & ~(cells[Cell.LOST] | cells[Cell.SITTING_OUT])
+    """Those who lose together stay until their loop ends, so that each is judged among the same players."""
+    return code[Code.ALL_SEATS] & (~cells[Cell.LOST] | cells[Cell.LOSING]) & ~cells[Cell.SITTING_OUT]
 
 
 @helper

@@ -11,9 +11,9 @@ from interpreter.language.model.at_once import is_asking
 from interpreter.language.model.calls import callees, reached
 from interpreter.language.model.declarations import Routine
 from interpreter.language.model.nodes import Aggregate, Apply, Block, Const, Expr, Loop, Operator, Stmt, statements_in
-from interpreter.language.model.types import PLAYER
+from interpreter.language.model.types import FLAG, PLAYER
 
-_ONLY_TESTS = (nodes.Branch, nodes.Bind, nodes.Say, nodes.Ending)
+_ONLY_TESTS = nodes.Branch | nodes.Bind | nodes.Say | nodes.Ending
 
 
 def settle(checker: Checker) -> None:
@@ -51,9 +51,11 @@ def _block(checker: Checker, lines: Block, is_at_once: bool) -> Block:
 def _loop(checker: Checker, loop: Loop, is_at_once: bool) -> Loop:
     run = list(_lines_run(checker, loop))
     is_turns = loop.form == "each" and any(is_asking(line) or _may_be_a_turn(line) for line in run)
-    may_be_at_once = not (is_turns or is_at_once or any(map(_keeps_from_at_once, statements_in(loop.body))))
-    if loop.form == "each" and may_be_at_once and (_only_finds_winners(loop) or passing.needs_only_at_once(loop)):
-        loop = attrs.evolve(loop, form="at once")
+    if loop.form == "each" and not (is_turns or is_at_once):
+        tests = attrs.evolve(loop, body=_written_out(checker, loop.body, ()))
+        wanted = tests if _only_finds_winners(tests) else loop if passing.needs_only_at_once(loop) else None
+        if wanted and not any(map(_keeps_from_at_once, statements_in(wanted.body))):
+            loop = attrs.evolve(wanted, form="at once")
     passing.check(checker, loop)
     if is_turns:
         return loop
@@ -83,10 +85,30 @@ def _called(lines: list[Stmt]) -> list[Routine]:
 
 
 def _may_be_a_turn(line: Stmt) -> bool:
-    """A phase lasts a while, and a piece's own text may ask anything."""
+    """A piece's own text may ask anything."""
     if not isinstance(line, nodes.Run):
         return isinstance(line, Loop) and line.form == "turns"
-    return not (line.call and isinstance(line.call.routine, Const)) or line.call.routine.value.form == "phase"
+    return not (
+        line.call and isinstance(line.call.routine, Const)
+    ) or "turn" in line.call.routine.value.name.lower().split("_")
+
+
+def _written_out(checker: Checker, lines: Block, within: tuple[Routine, ...]) -> Block:
+    """With the lines of each rule that only tests in the place of its call."""
+
+    def written(line: Stmt) -> Stmt:
+        checker.spend(line.span, 1)
+        call = line.call if isinstance(line, nodes.Run) else None
+        rule = call.routine.value if call and isinstance(call.routine, Const) else None
+        if not (call and rule and rule.form == "rule" and not rule.hooks and rule not in within):
+            return nodes.with_blocks(line, [_written_out(checker, body, within) for body in nodes.blocks_of(line)])
+        if not all(isinstance(each, _ONLY_TESTS | nodes.Run) for each in statements_in(rule.body)):
+            return line
+        given = (nodes.Bind(line.span, *each, True) for each in zip(rule.parameters, call.arguments, strict=True))
+        body = (*given, *_written_out(checker, rule.body, (*within, rule)))
+        return nodes.Branch(line.span, ((Const(line.span, FLAG, 1), body),), ())
+
+    return tuple(map(written, lines))
 
 
 def _keeps_from_at_once(line: Stmt) -> bool:

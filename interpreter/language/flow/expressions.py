@@ -52,7 +52,10 @@ def _value(frame: Frame, node: Expr) -> Value:
         case nodes.Lookup():
             piece = value(frame, node.piece)
             faces = frame.vouched.get((_wording(node.piece), node.column)) if frame.vouched else None
-            return Value(frame.reading.read(piece if faces is None else piece._replace(faces=faces), node.span))
+            faces = piece.faces if faces is None else faces
+            if frame.reading.is_question:
+                faces = frozenset(each._replace(column=node.column) for each in faces)
+            return Value(frame.reading.read(piece._replace(faces=faces), node.span))
         case nodes.Let():
             frame.bind(node.local, value(frame, node.value))
             return value(frame, node.body)

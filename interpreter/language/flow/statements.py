@@ -127,6 +127,7 @@ def _loop(frame: Frame, line: Loop) -> None:
         first = frame.locals[members] = PLAIN
     is_retested = _tests_players_in_secret(frame, line, first)
     follows_first = isinstance(line.operand, Apply) and line.operand.operator is Operator.AROUND
+    is_announced = line.form != "at once" and _announces_each_pass(line)
     own = {line.local, *(local for each in nodes.statements_in(line.body) for local in nodes.declared_by(each))} - {
         None
     }
@@ -137,6 +138,7 @@ def _loop(frame: Frame, line: Loop) -> None:
         return (_EARLIER, key) if key in own else key
 
     def run() -> None:
+        frame.left["loop"] = outer if is_announced else frame.left["loop"]
         block(frame, line.body)
         stacked.append(frame.table.stacked)
 
@@ -151,7 +153,7 @@ def _loop(frame: Frame, line: Loop) -> None:
         if line.local:
             frame.bind(line.local, given._replace(key=None, is_counted=False))
         frame.reading.note_guard(line, given.secrets)
-        frame.fork(None, [(NONE if follows_first else given.secrets, run), (NONE, lambda: None)])
+        frame.fork(None, [(NONE if follows_first or is_announced else given.secrets, run), (NONE, lambda: None)])
         frame.locals = {
             x: y.renamed(earlier) if y.secrets or y.places else y for x, y in frame.locals.items() if x not in own
         }
@@ -159,6 +161,17 @@ def _loop(frame: Frame, line: Loop) -> None:
     frame.table = frame.table._replace(stacked=stacked[-1])  # a loop that shuffles is taken to run
     frame.left["loop"] = outer
     _after_loop(frame, line, frame.asks - asks, is_retested)
+
+
+def _announces_each_pass(loop: Loop) -> bool:
+    """By a phase's heading, so that all can count the passes, whatever ends them."""
+    for line in loop.body:
+        called = line.call.routine if isinstance(line, nodes.Run) and line.call else None
+        if isinstance(called, Const) and called.value.form == "phase":
+            return not any(hook.when == "instead" for hook in called.value.hooks)
+        if any(isinstance(each, nodes.LeaveLoop) and each.verb == "skip" for each in nodes.statements_in((line,))):
+            return False
+    return False
 
 
 def _after_loop(frame: Frame, line: Loop, asks: set[Ask], is_retested: bool) -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from interpreter.diagnostics import Span
 from interpreter.language.model.declarations import Row, Track, Zone
-from interpreter.language.model.nodes import Operator
+from interpreter.language.model.nodes import Column, Operator
 
 # Equal keys stand for the same player or index: a constant, the local that holds it, or (NEXT, key). None may be any.
 Key = Hashable
@@ -35,6 +35,7 @@ class Secret(NamedTuple):
     among: Places = frozenset()  # if it matters only which pieces are in these places together, and not their order
     carrier: Row | None = None  # it matters only while this piece's hooks are active
     span: Span | None = None  # where a question reads it
+    column: Column | None = None  # if a question reads only this of the pieces
 
     @property
     def cause(self) -> Cause:

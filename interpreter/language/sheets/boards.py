@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from difflib import get_close_matches
 from typing import Literal, NamedTuple
 
 from interpreter.diagnostics import Span
@@ -19,6 +20,7 @@ _BOARDS: dict[str, Board] = {
 # These could as well be a card's name, a note or one of the designer's own categories.
 ORDINARY_WORDS = ("main", "commander", "commanders", "side", "sb", "maybe", "considering")
 APART = re.compile(r"\b(?:side|maybe) ?(?:board|deck)|\bextra deck")
+_APART_WORDS = ("sideboard", "maybeboard", "reserve")
 
 # Archidekt ends a line with `[Ramp,Draw]`, and then with labels such as `^Have,#37d67a^`.
 _CATEGORIES = re.compile(r" \[(?P<first>[^\[\],]++)[^\[\]]*+\](?: \^[^^]*+\^)*+$|(?: \^[^^]*+\^)++$")
@@ -31,6 +33,11 @@ class Category(NamedTuple):
 
 def named(text: str) -> Board | None:
     return _BOARDS.get(words_of(text))
+
+
+def hints_at_apart(words: str) -> bool:
+    """Whether they may be meant to keep cards out of the deck, though they name no board."""
+    return bool(APART.search(words) or get_close_matches(words, _APART_WORDS, cutoff=0.8))
 
 
 def words_of(text: str) -> str:

@@ -68,7 +68,7 @@ def from_list(table: Table, names: CardNames, *, only_bare_titles: bool = False)
     entries = [_from_line(name, copies, names) for name, copies in table.rows]
     for index, entry in enumerate(entries):
         entry.title = _title(entry, entries[index + 1 : index + 2])
-    lines: list[Entry | Span] = [*_without_counts(entries), *table.headings]
+    lines: list[Entry | Span] = [*_without_counts(entries, table.headings), *table.headings]
     cards: list[Entry] = []
     companions: list[Entry] = []
     title: Title | None = None  # of the line above
@@ -115,7 +115,9 @@ class _Part:
         board = None if is_comment and names.find(words) and re.search(r"\d", line.quote) else boards.named(words)
         if board == "deck" or (board and not (is_comment and words in boards.ORDINARY_WORDS)):
             return _Part(board, is_comment)
-        if board or (not is_comment and boards.APART.search(words)):
+        # A comment counts only by its first word, as in "# sideboard against aggro".
+        telling = (words.partition(" ")[0] if self.board == "deck" else "") if is_comment else words
+        if board or boards.hints_at_apart(telling):
             message = "it is not clear whether the cards under this line are in the deck"
             doubts.append(Diagnostic(line, "unclear-board", message, _SAY_WHICH))
         elif words and self.board != "deck" and (not is_comment or (self.is_by_comment and starts_paragraph)):
@@ -133,7 +135,10 @@ class _Part:
 
 
 def _own_board(line: Entry, doubts: list[Diagnostic]) -> Board | None:
-    category = boards.category_of(line.name.span)
+    category, span = boards.category_of(line.name.span), line.name.span
+    if boards.named(span.quote[span.start + span.length :]) in ("sideboard", "maybeboard") and category is None:
+        message = "it is not clear whether this card is in the deck"
+        doubts.append(Diagnostic(span, "unclear-board", message, 'start the line with "SB:", or take the comment out'))
     if category is None or (line.card and key(f"[{category.name}]") in key(line.card)):
         return None
     if category.board == "deck" and boards.APART.search(key(category.name)):
@@ -190,7 +195,7 @@ def _amount(lines: Sequence[Entry]) -> int:
     return sum(int(text) for text in texts if text.isdecimal() and len(text) < 10)
 
 
-def _without_counts(lines: list[Entry]) -> list[Entry]:
+def _without_counts(lines: list[Entry], headings: Sequence[Span]) -> list[Entry]:
     """Takes out `Trainer: 12` and `Total Cards: 60`, where the cards bear the number out."""
     counts = {
         index: int(counted["count"])
@@ -201,7 +206,8 @@ def _without_counts(lines: list[Entry]) -> list[Entry]:
     cards = [line for index, line in enumerate(lines) if index not in counts and not line.title]
     # Alone, or among lines such as `Robin: 3`, it is more likely a misspelt card.
     counted_titles = [line for line in lines if line.title and _COUNTED.fullmatch(line.as_heading)]
-    has_headings = len(counts) + len(counted_titles) > 1 and all(line.starts_with_count for line in cards)
+    marked = [span.line for span in headings if not deck_lists.is_comment(span)]
+    has_headings = len(counts) + len(counted_titles) + len(marked) > 1 and all(line.starts_with_count for line in cards)
     dropped = set()
     for start, end in zip(starts, [*starts[1:], len(lines)], strict=False):
         line, below = lines[start], lines[start + 1 : end]
@@ -210,6 +216,8 @@ def _without_counts(lines: list[Entry]) -> list[Entry]:
         if start == len(lines) - 1 and _TOTAL.match(line.name.text):
             sizes, line.hint = [_amount(cards)], f"if this is the total, it should be {_amount(cards)}"
         elif has_headings:
+            ends_at = next((at for at in marked if at > line.name.span.line), None)
+            below = [each for each in below if ends_at is None or each.name.span.line < ends_at]
             sizes = [_amount(below), len(below)]  # Pokémon TCG Live counts the lines
             line.hint = f"if this is a heading, its number should be {_amount(below)}"
         else:
