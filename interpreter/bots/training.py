@@ -28,6 +28,7 @@ class Settings:
     most_work: float = 90.0  # in seconds of one core, on the computer of docs/performance.md
     work_an_input: float = 0.2  # a small game has few inputs, and gets less
     most_games: int = 200_000  # of a game that is only won or lost; payoffs of many sizes take more to tell apart
+    least_part: float = 0.25  # of a small game's training, that any one network gets
     round_size: int = 4096  # samples
     passes: int = 2  # over each round
     step_size: int = 512  # samples
@@ -110,7 +111,8 @@ class Training:
     ) -> None:
         self.progress, self.games = 0.0, 0
         self.has_learned = parent is not None  # whether any game with a choice in it has ended, or shown a lead
-        self._arena, self._learner, self._share, self._wanted = arena, Learner(seed, parent), share * part, games
+        self._arena, self._learner, self._share, self._wanted = arena, Learner(seed, parent), share, games
+        self._part = part
         self._start = SETTINGS.restart_at * (1 - share) / 0.8 if parent else 0.0
         self._first_seed = _TRAINING_SEEDS + (int(np.random.default_rng(seed).integers(1 << 30)) << 32)
         self._rounds, self._games_a_batch, self._has_parent = 0, 1, parent is not None
@@ -139,7 +141,9 @@ class Training:
         usual = min(SETTINGS.most_work, SETTINGS.work_an_input * (self._learner.inputs + 10))
         self.games, self._rounds = self.games + games, self._rounds + 1
         before = self.progress
-        part = max(work / usual, 0 if self._arena.has_payoffs else games / SETTINGS.most_games) / self._share
+        # In a small game a small part is too little to learn anything, and a larger one costs next to nothing.
+        own = self._share * min(max(self._part, SETTINGS.least_part), self._part * SETTINGS.most_work / usual)
+        part = max(work / usual, 0 if self._arena.has_payoffs else games / SETTINGS.most_games) / own
         self.has_learned = self.has_learned or any(map(_has_a_lesson, played))
         self.progress = min(1.0, self.games / self._wanted if self._wanted else before + part)
         if self.progress >= _PATIENCE and not self.has_learned:

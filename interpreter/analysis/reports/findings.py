@@ -167,7 +167,7 @@ def _sides(figures: list[Figure], noun: str) -> Finding:
         return Finding("note" if is_slight or noun == "bot" else "warning", f"{odd.metric.subject} {standing}.", shown)
     widest = max(map(_widest_edge, figures))
     if widest > _TOO_VAGUE:
-        return Finding("note", f"There are too few games to tell whether the {noun}s are even.", shown)
+        return Finding("note", f"These games cannot tell whether the {noun}s are even.", shown)
     return Finding("good", f"No {noun} has a clear edge.", f"{shown} Any edge is likely under {gap(widest)}.")
 
 
@@ -180,7 +180,7 @@ def _going_first(first: Figure) -> Finding:
         headline = f"Going first {'helps' if first.edge.value > 0 else 'hurts'}{' a little' * is_slight}."
         return Finding("note" if is_slight else "warning", headline, shown)
     if _widest_edge(first) > _TOO_VAGUE:
-        return Finding("note", "There are too few games to tell whether going first helps.", shown)
+        return Finding("note", "These games cannot tell whether going first helps.", shown)
     return Finding("good", "Going first makes no clear difference.", shown)
 
 
