@@ -26,7 +26,7 @@ def watchable(command: flags.Command) -> flags.Command:
         if not watch:
             return command(**arguments)
         mains = [find_rules(name) for name in arguments.get("files") or [arguments["file"]]]
-        for _ in file_watch.now_and_on_saves(lambda: _files(mains, arguments["setup"])):
+        for _ in file_watch.saves(lambda: _files(mains, arguments["setup"]), at_once=True):
             try:
                 with errors_shown():
                     command(**arguments)

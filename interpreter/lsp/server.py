@@ -14,7 +14,7 @@ from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
-from interpreter.diagnostics import RulesError
+from interpreter.diagnostics import RulesError, UsageError
 from interpreter.language.project.formatter import format_in_game
 from interpreter.language.project.paths import RULES_SUFFIX, resolved
 from interpreter.lsp import completion, navigation, renaming
@@ -79,9 +79,14 @@ class _Server(LanguageServer):
         loop, stop, started = asyncio.get_running_loop(), threading.Event(), threading.Event()
 
         def watch() -> None:
-            for _ in file_watch.now_and_on_saves(lambda: paths, stop):
-                if started.is_set() and not loop.is_closed():
-                    loop.call_soon_threadsafe(self.changed)
+            try:
+                for _ in file_watch.saves(lambda: paths, stop, at_once=True):
+                    if started.is_set() and not loop.is_closed():
+                        loop.call_soon_threadsafe(self.changed)
+                    started.set()
+            except UsageError as error:
+                warning = types.ShowMessageParams(types.MessageType.Warning, str(error))
+                loop.call_soon_threadsafe(self.window_show_message, warning)
                 started.set()
 
         if paths:

@@ -1,7 +1,8 @@
 """The little grammar that messages need."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache
 
 _BEGINS_WITH_A_VOWEL = re.compile(r"(?!uni[cfoqtv]|use|ut[ie]|eu|one\b)[aeiou]|hour|hono|heir")  # by its sound
 
@@ -10,10 +11,18 @@ def a(noun: str) -> str:
     return f"{'an' if _BEGINS_WITH_A_VOWEL.match(noun) else 'a'} {noun}"
 
 
+@lru_cache(maxsize=1024)
 def plural(noun: str) -> str:
-    if noun.endswith("y") and noun[-2:-1] not in "aeiou":
-        return f"{noun[:-1]}ies"
-    return "dice" if noun == "die" else f"{noun}{'es' if noun.endswith(('s', 'x', 'ch', 'sh')) else 's'}"
+    return _pluralizer()(noun)
+
+
+@cache
+def _pluralizer() -> Callable[[str], str]:
+    from pluralizer import Pluralizer
+
+    rules = Pluralizer()
+    rules.add_plural_rule(re.compile(r"(?:sha|talis|\bro|\bger|otto|hu)man$|(?:\bo|speci)men$"), "$0s")  # not "shamen"
+    return rules.plural
 
 
 def counted(number: int, noun: str) -> str:

@@ -1,67 +1,66 @@
 """Notices when a game's files are saved."""
 
 import threading
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from os.path import isdir, realpath
 from pathlib import Path
+
+from interpreter.diagnostics import UsageError
 
 _QUIET_MS = 50  # a save is often several writes
 _LONGEST_BURST_MS = 300
-_LOOK_ANYWAY_MS = 400
-
-_Stamp = tuple[int, int, int] | None
 
 
-def saves(files: Callable[[], Iterable[Path]], stop: threading.Event | None = None) -> Iterator[None]:
-    """Yields whenever any of the files has changed, appeared or gone. `files` is asked again each time."""
-    stamps: dict[Path, _Stamp] = {}
-    while not (stop and stop.is_set()):
-        stamps = {path: stamps[path] if path in stamps else _stamp(path) for path in files()}
-        if latest := _wait(stamps, stop):
-            stamps = latest
-            yield
+def saves(
+    files: Callable[[], Iterable[Path]], stop: threading.Event | None = None, *, at_once: bool = False
+) -> Iterator[None]:
+    """Yields whenever any of the files has changed, appeared or gone. `files` is asked again each time.
 
-
-def now_and_on_saves(files: Callable[[], Iterable[Path]], stop: threading.Event | None = None) -> Iterator[None]:
-    """For a caller that can tell its files before it reads them, and so misses no save even of a new one."""
-    while not (stop and stop.is_set()):
-        stamps = {path: _stamp(path) for path in files()}
-        yield
-        _wait(stamps, stop)
-
-
-def _wait(stamps: dict[Path, _Stamp], stop: threading.Event | None) -> dict[Path, _Stamp] | None:
-    """The new stamps, once they differ; None if it is stopped first."""
-    # The stamps decide, which covers shared drives that send no events, and a save while the caller was busy.
-    for _ in _nudges(stamps, stop or threading.Event()):
-        latest = {path: _stamp(path) for path in stamps}
-        if latest != stamps:
-            return latest
-    return None
-
-
-def _nudges(files: Iterable[Path], stop: threading.Event) -> Iterator[object]:
-    """Editors save by renaming a new file over the old, so it is the folders that are watched."""
+    It yields only while it is watching, so a save is noticed even if the caller is busy.
+    """
     import watchfiles
 
-    try:
-        yield from watchfiles.watch(
-            *{next(folder for folder in path.absolute().parents if folder.is_dir()) for path in files},
-            watch_filter=None,
-            recursive=False,
-            step=_QUIET_MS,
-            debounce=_LONGEST_BURST_MS,
-            rust_timeout=_LOOK_ANYWAY_MS,
-            yield_on_timeout=True,
-            stop_event=stop,
-        )
-    except (OSError, RuntimeError):  # a folder has just gone, or the system has no watches left
-        while not stop.wait(_LOOK_ANYWAY_MS / 1000):
-            yield None
+    is_due = at_once
+    while not (stop and stop.is_set()):
+        paths = _places(files())
+        folders = _folders(paths)
+        try:
+            with suppress(FileNotFoundError):  # a folder has just gone
+                for changes in watchfiles.watch(
+                    *folders,
+                    watch_filter=None,
+                    recursive=False,
+                    step=_QUIET_MS,
+                    debounce=_LONGEST_BURST_MS,
+                    rust_timeout=_QUIET_MS,
+                    yield_on_timeout=True,
+                    stop_event=stop,
+                ):
+                    if is_due:
+                        yield
+                        is_due, paths = False, _places(files())
+                        continue
+                    changed = {_folded(Path(name)) for _, name in changes}
+                    moved = {_folded(Path(name)) for change, name in changes if change != watchfiles.Change.modified}
+                    is_due = any(path in changed or moved.intersection(path.parents) for path in map(_folded, paths))
+                    if is_due or _folders(paths) != folders:
+                        break
+        except (OSError, RuntimeError) as error:
+            raise UsageError(f"the files cannot be watched for saves: {error}") from None
 
 
-def _stamp(path: Path) -> _Stamp:
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_mtime_ns, status.st_size, status.st_ino
+def _places(files: Iterable[Path]) -> set[Path]:
+    """A link, and what it leads to."""
+    return {place for path in files for place in (Path(realpath(path.parent), path.name), Path(realpath(path)))}
+
+
+def _folders(paths: set[Path]) -> set[Path]:
+    """Editors save by renaming a new file over the old, so it is the folders that are watched."""
+    return {next(filter(isdir, path.parents)) for path in paths}
+
+
+def _folded(path: Path) -> Path:
+    """A folder may ignore capitals."""
+    return Path(unicodedata.normalize("NFC", str(path)).casefold())

@@ -1,6 +1,9 @@
 import threading
 
+import pytest
+
 import interpreter
+from interpreter.diagnostics import UsageError
 from interpreter.game.game import ruleset_of
 from interpreter.support import file_watch
 
@@ -8,11 +11,6 @@ from interpreter.support import file_watch
 def test_each_way_of_saving_is_noticed_once(tmp_path):
     rules, later, stop = tmp_path / "a.rules", tmp_path / "new" / "b.csv", threading.Event()
     rules.write_text("one")
-
-    def files():
-        yield from (rules, later)
-        if edits:
-            edits.pop(0)()  # between two looks, as while the caller reloads
 
     def replace():
         (tmp_path / "draft").write_text("two")
@@ -26,22 +24,22 @@ def test_each_way_of_saving_is_noticed_once(tmp_path):
         (tmp_path / "other.txt").write_text("unrelated")
         threading.Timer(0.5, stop.set).start()
 
-    edits = [lambda: rules.write_text("three"), replace, create, rules.unlink, end]
+    edits = [lambda: rules.write_text("three"), replace, create, lambda: later.write_text("x"), rules.unlink, end]
     guard = threading.Timer(30, stop.set)
     guard.start()
-    assert len(list(file_watch.saves(files, stop))) == 4
+    for _ in file_watch.saves(lambda: [rules, later], stop, at_once=True):
+        edits.pop(0)()  # while the caller is busy
     guard.cancel()
+    assert not edits
 
 
-def test_saves_are_still_noticed_where_the_system_cannot_watch(tmp_path, monkeypatch):
-    rules, stop = tmp_path / "a.rules", threading.Event()
-
+def test_a_system_that_cannot_watch_is_named(tmp_path, monkeypatch):
     def refuse(*_, **__):
-        rules.write_text("saved")
         raise OSError("OS file watch limit reached")
 
     monkeypatch.setattr("watchfiles.watch", refuse)
-    assert next(file_watch.saves(lambda: [rules], stop), "missed") is None
+    with pytest.raises(UsageError, match="cannot be watched for saves: OS file watch limit reached"):
+        next(file_watch.saves(lambda: [tmp_path / "a.rules"]))
 
 
 def test_a_deck_list_that_an_option_names_is_among_the_files(tmp_path):

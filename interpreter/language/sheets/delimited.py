@@ -1,11 +1,11 @@
-"""Sheets saved as text: CSV, TSV and the like.
+"""Sheets saved as text: CSV, TSV and the like."""
 
-The `csv` module cannot name the column of a bad quote, and it either refuses or drops the quotes
-in `"Fly!" she said`, which tab-separated exports leave as they are. So cells are split here.
-"""
-
+import csv
+import io
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
 from itertools import dropwhile, islice
 
 from interpreter import limits
@@ -16,6 +16,7 @@ from interpreter.language.sheets.table import NAME_HEADINGS, Table
 
 _SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
 _SAMPLE_ROWS = 50
+_MOST_BAD_QUOTES = 100  # each may send the reader far ahead in search of its end
 
 
 def is_sheet(text: str) -> bool:
@@ -42,6 +43,8 @@ def read(text: str, file: str, usual_separator: str) -> Table:
     bad_quotes: list[Diagnostic] = []
     grid = list(_rows(text, separator, file, bad_quotes))
     header = grids.find_header(grid)
+    if len(bad_quotes) == _MOST_BAD_QUOTES:
+        raise RulesError(bad_quotes)
     if header is None:
         raise RulesError([*bad_quotes, *grids.no_header(file, grid).diagnostics])
     problems = [problem for problem in bad_quotes if problem.line > header.index]
@@ -53,7 +56,7 @@ def _separators_in(text: str) -> list[str]:
 
 
 def _fit(text: str, separator: str, heading: str) -> tuple[bool, bool, int, int]:
-    """How well a separator suits the text: the greater, the better."""
+    """Greater if the separator gives a header; and, since a title may look like one, if more rows are as wide."""
     rows = dropwhile(lambda row: not grids.is_header(row, heading), _rows(text, separator, "", []))
     sample: grids.Grid = []
     try:
@@ -67,36 +70,41 @@ def _fit(text: str, separator: str, heading: str) -> tuple[bool, bool, int, int]
 
 
 def _rows(text: str, separator: str, file: str, bad_quotes: list[Diagnostic]) -> Iterator[list[str]]:
-    mark = re.escape(separator)
-    cell_pattern = re.compile(rf'[ \xa0]*+"((?:[^"]++|"")*+)"[ \xa0]*+(?=[{mark}\n])|[^{mark}\n]*+')
-    text = text.rstrip(separator + "\n ") + "\n" if text.count("\n") > limits.SHEET_ROWS else text + "\n"
-    position = number = 0
-    while position < len(text) and text[position : position + 2] != "\n":
+    text = text.replace("\xa0", " ")
+    text = text.rstrip(separator + "\n ") if text.count("\n") > limits.SHEET_ROWS else text
+    stream, number = io.StringIO(text), 0
+    while (start := stream.tell()) < len(text) and len(bad_quotes) < _MOST_BAD_QUOTES:
         number += 1
         if number > limits.SHEET_ROWS:
-            blank = len(text) - len(text[position:].lstrip(separator + "\n "))
-            raise grids.out_of_bounds(file, number + text.count("\n", position, blank), 1)
-        end = text.index("\n", position)
-        if text.find('"', position, end) < 0:
-            row = text[position:end].split(separator, limits.SHEET_COLUMNS)
-        else:
-            row, end = [], position - 1
-            while not row or text[end] != "\n":
-                if len(row) == limits.SHEET_COLUMNS:
-                    start, end = end + 1, text.index("\n", end)
-                    row.append(text[start:end])
-                    break
-                cell = cell_pattern.match(text, end + 1)
-                assert cell  # the pattern matches the empty text
-                end = cell.end()
-                row.append(cell[0] if cell[1] is None else cell[1].replace('""', '"'))
-                is_reported = bad_quotes and bad_quotes[-1].line == number
-                if cell[1] is None and not is_reported and cell[0].lstrip().startswith('"') and cell[0].count('"') % 2:
-                    bad_quotes.append(_unclosed_quote(file, number, len(row), cell[0]))
-        if len(row) > limits.SHEET_COLUMNS and row.pop().strip(separator + '" '):
+            blank = len(text) - len(text[start:].lstrip(separator + "\n "))
+            raise grids.out_of_bounds(file, number + text.count("\n", start, blank), 1)
+        row = _quoted_row(stream, text, separator)
+        if row is None:  # tab-separated exports leave `"Fly!" she said` as it is
+            stream.seek(start)
+            row = stream.readline().removesuffix("\n").split(separator)
+            unclosed = (n for n, cell in enumerate(row, 1) if cell.lstrip().startswith('"') and cell.count('"') % 2)
+            bad_quotes += [_unclosed_quote(file, number, column, row[column - 1]) for column in islice(unclosed, 1)]
+            row[: limits.SHEET_COLUMNS] = map(_unquoted, row[: limits.SHEET_COLUMNS])
+        if any(map(str.strip, islice(row, limits.SHEET_COLUMNS, None))):
             raise grids.out_of_bounds(file, number, limits.SHEET_COLUMNS + 1)
-        position = end + 1
-        yield row
+        yield row[: limits.SHEET_COLUMNS] or [""]
+
+
+def _quoted_row(stream: io.StringIO, text: str, separator: str) -> list[str] | None:
+    """The next row; None if it has more than spaces outside the quotes of a cell, which `csv` would join to it."""
+    start, read = stream.tell(), partial(csv.reader, delimiter=separator, skipinitialspace=separator != " ")
+    with suppress(csv.Error):
+        row = next(read(stream), [])
+        written = text[start : stream.tell()].replace("\t", "\t" if separator == "\t" else " ")
+        tight = re.sub(rf'" ++(?=[{re.escape(separator)}\n]|$)', '"', written)
+        if '"' not in written or len(next(read([tight], strict=True))) == len(row):
+            return row
+    return None
+
+
+def _unquoted(cell: str) -> str:
+    quoted = re.fullmatch(r' *"((?:[^"]|"")*+)" *', cell)
+    return quoted[1].replace('""', '"') if quoted else cell
 
 
 def _unclosed_quote(file: str, row: int, column: int, text: str) -> Diagnostic:

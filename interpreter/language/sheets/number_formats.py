@@ -6,13 +6,7 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 from functools import lru_cache
 
-# The formats that a workbook names by number alone.
-BUILT_IN = {
-    1: "0", 2: "0.00", 3: "#,##0", 4: "#,##0.00", 9: "0%", 10: "0.00%", 11: "0.00E+00", 12: "# ?/?", 13: "# ??/??",
-    37: "#,##0;(#,##0)", 38: "#,##0;(#,##0)", 39: "#,##0.00;(#,##0.00)", 40: "#,##0.00;(#,##0.00)", 48: "##0.0E+0",
-}  # fmt: skip
-
-_LONGEST_CODE = 255  # as in Excel
+LONGEST_CODE = 255  # as in Excel
 _TOKEN = re.compile(r'(?i)"[^"]*"|[\\_*].|\[[^\]]*\]|general|e[-+]|.', re.DOTALL)
 _CONDITION = re.compile(r"\[(<=|>=|<>|<|>|=) *(-?\d+(?:\.\d+)?)\]")
 _COMPARISONS = {
@@ -39,7 +33,7 @@ def shown(number: float, code: str) -> str | None:
 @lru_cache(maxsize=256)
 def _sections(code: str) -> tuple[Tokens, ...]:
     sections: list[list[str]] = [[]]
-    for token in _TOKEN.findall(code) if len(code) <= _LONGEST_CODE else ["d"]:
+    for token in _TOKEN.findall(code) if len(code) <= LONGEST_CODE else ["d"]:
         if re.fullmatch(r"(?i)[ymdhs]|\[[hms]+\]", token):
             return ()
         if token == ";":

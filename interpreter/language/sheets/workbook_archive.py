@@ -1,22 +1,22 @@
 """The zip of XML parts that is a workbook, unpacked within limits."""
 
 import io
+import re
 import zipfile
-from collections.abc import Callable
-from xml.parsers import expat
+from collections.abc import Iterator
+from xml.etree.ElementTree import Element, iterparse
 
 from interpreter import limits
 from interpreter.diagnostics import Diagnostic, RulesError, Span
 
-Attributes = dict[str, str]
-
-# Each tag and attribute takes time to parse, however short it is.
-_LEAST_BYTES_PER_MARK = 10
-_MOST_ATTRIBUTES = 200
+_LEAST_BYTES_PER_MARK = 10  # each tag and attribute takes time to parse, however short it is
+_MOST_HELD = 100_000  # elements at once; a spreadsheet's widest row has 16,384 cells
+# The parser copies an entity or a namespace wherever it is used. In UTF-16, with its zero bytes, they would be missed.
+_SWELLS = re.compile(rb"""<!DOCTYPE|xmlns[^=<]{0,99}+(?:[^=<]|=\s*+(?:"[^"]{999}|'[^']{999}))|\0""")
 
 
 class Archive:
-    """Raises RulesError past a limit, and whatever zipfile or expat raises for a damaged file."""
+    """Raises RulesError past a limit, and whatever zipfile or ElementTree raises for a damaged file."""
 
     def __init__(self, data: bytes, file: str) -> None:
         self.file = file
@@ -39,6 +39,31 @@ class Archive:
         self.spend(max(len(xml), _LEAST_BYTES_PER_MARK * (xml.count(b"<") + xml.count(b"="))))
         return xml
 
+    def elements(self, part: str, *names: str, namespace: str = "") -> Iterator[tuple[Element, list[Element]]]:
+        """Each element with one of these names, and those that it lies in. Every tag is put in `namespace`."""
+        xml = self.unpack(part)
+        if _SWELLS.search(xml):
+            raise ValueError("XML that no spreadsheet program writes")
+        outer: list[Element] = []
+        wanted, held = None, 0
+        for event, element in iterparse(io.BytesIO(xml), ("start", "end")):
+            if event == "start":
+                name = element.tag.rpartition("}")[2]
+                element.tag, held = namespace + name, held + 1
+                outer.append(element)
+                if wanted is None and name in names:
+                    wanted = element
+                if held > _MOST_HELD:
+                    raise ValueError("too many elements in one")
+                continue
+            outer.pop()
+            if element is wanted:
+                yield element, outer
+                wanted = None
+            if wanted is None and outer:
+                outer[-1].remove(element)
+                held = len(outer)
+
     def spend(self, size: int) -> None:
         """Count `size` bytes towards the limit on the unpacked workbook."""
         self._bytes_left -= size
@@ -46,27 +71,3 @@ class Archive:
             message = f"a workbook may take {limits.UNPACKED_SHEET_BYTES:,} bytes unpacked, and this one takes more"
             hint = "copy the table into a new workbook, or save it as CSV"
             raise RulesError([Diagnostic(Span(self.file), "sheet-too-large", message, hint)])
-
-
-def parse(
-    xml: bytes,
-    on_start: Callable[[str, Attributes, int], None],
-    on_end: Callable[[str, int], None] = lambda tag, offset: None,
-    on_text: Callable[[str], None] | None = None,
-) -> None:
-    """Report each tag, without its prefix, and its offset in `xml`."""
-
-    def start(tag: str, attributes: Attributes) -> None:
-        if len(attributes) > _MOST_ATTRIBUTES:
-            raise ValueError("too many attributes")
-        on_start(tag.rpartition(":")[2], attributes, parser.CurrentByteIndex)
-
-    def refuse_doctype(*_: object) -> None:
-        raise ValueError("a document type could define entities")
-
-    parser = expat.ParserCreate("utf-8")
-    parser.StartElementHandler = start
-    parser.EndElementHandler = lambda tag: on_end(tag.rpartition(":")[2], parser.CurrentByteIndex)
-    parser.CharacterDataHandler = on_text
-    parser.StartDoctypeDeclHandler = refuse_doctype
-    parser.Parse(xml, True)

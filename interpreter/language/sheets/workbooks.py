@@ -2,74 +2,78 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import islice
 
 import attrs
 
 from interpreter import limits
 from interpreter.diagnostics import Diagnostic, RulesError, Span, did_you_mean
-from interpreter.language.sheets import grids, ods, xlsx, xlsx_parts
+from interpreter.language.sheets import grids, ods
 from interpreter.language.sheets.cell_values import key, trim
 from interpreter.language.sheets.table import NAME_HEADINGS, Table
 from interpreter.language.sheets.workbook_archive import Archive
-from interpreter.language.sheets.worksheets import Contents, Worksheet
+from interpreter.language.sheets.worksheets import IsWanted, Worksheet
 
 
 def read(data: bytes, file: str, worksheet: str | None) -> Table:
+    def is_wanted(sheet: Worksheet) -> bool:
+        """Hidden worksheets, often old drafts, are read only by name."""
+        return not sheet.hidden if worksheet is None else key(sheet.name) == key(worksheet)
+
     with _damage_reported(file):
-        archive = Archive(data, file)
-        book = _opened(archive)
-        if len(book.worksheets) > limits.WORKSHEETS:
-            message = f"a workbook may have {limits.WORKSHEETS} worksheets, and this one has {len(book.worksheets):,}"
-            raise RulesError([Diagnostic(Span(file), "sheet-too-large", message, "split the workbook")])
-        # Hidden worksheets, often old drafts, are read only by name.
-        visible = [sheet for sheet in book.worksheets if not sheet.hidden]
-        sheets = book.load(visible if worksheet is None else [_named(book.worksheets, worksheet, file)])
-    sheet = _only_with_header(sheets, file)
+        sheets = list(islice(_worksheets(Archive(data, file), is_wanted), limits.WORKSHEETS + 1))
+    if len(sheets) > limits.WORKSHEETS:
+        message = f"a workbook may have {limits.WORKSHEETS} worksheets, and this one has more"
+        raise RulesError([Diagnostic(Span(file), "sheet-too-large", message, "split the workbook")])
+    if worksheet is None:
+        sheet = _only_with_header([sheet for sheet in sheets if not sheet.hidden], file)
+    else:
+        sheet = _named(sheets, worksheet, file)
     subtitles, earlier = _subtitles(sheet), None
     if subtitles or sheet.earlier:
         grid = [
             [sheet.earlier.get((r, c), text) for c, text in enumerate(row, 1)] for r, row in enumerate(sheet.grid, 1)
         ]
         with suppress(RulesError):
-            earlier = _table(sheet._replace(grid=grid, shown=dict(sheet.shown)), archive)
+            earlier = _table(attrs.evolve(sheet, grid=grid, shown=dict(sheet.shown)), file)
     for row in subtitles:
         sheet.grid[row - 1] = []
-    return attrs.evolve(_table(sheet, archive), earlier=earlier)
+    return attrs.evolve(_table(sheet, file), earlier=earlier)
 
 
-def _table(sheet: Contents, archive: Archive) -> Table:
-    file = archive.file
+def _table(sheet: Worksheet, file: str) -> Table:
     header = grids.find_header(sheet.grid)
     if header is None:
         raise grids.no_header(file, sheet.grid)
-    _fill_merged(sheet, header, archive)
+    _fill_merged(sheet, header)
     table = grids.table_of(sheet.grid, file, _uncalculated_formulas(sheet, header.index, file), sheet.shown)
     pictures = (grids.cell_span(file, row, column) for row, column in sheet.pictures if row > header.index + 1)
     return attrs.evolve(table, pictures=tuple(pictures))
 
 
-def _opened(archive: Archive) -> xlsx.Workbook | ods.Workbook:
-    if main_part := xlsx_parts.main_part(archive):
-        return xlsx.Workbook(archive, main_part)
-    if not archive.unpack("mimetype").startswith(ods.MIME_TYPE):
-        message = "this is a zip archive or another kind of document, not a workbook"
-        hint = "save it as XLSX, ODS or CSV"
-    elif b"encryption-data" in archive.unpack("META-INF/manifest.xml"):
+def _worksheets(archive: Archive, is_wanted: IsWanted) -> Iterator[Worksheet]:
+    if archive.unpack("mimetype").startswith(ods.MIME_TYPE):
+        if b"encryption-data" not in archive.unpack("META-INF/manifest.xml"):
+            return ods.worksheets(archive, is_wanted)
         message, hint = "this workbook has a password", "save it without one"
     else:
-        return ods.Workbook(archive)
+        from interpreter.language.sheets import xlsx  # openpyxl is slow to import
+
+        if main_part := xlsx.main_part(archive):
+            return xlsx.Workbook(archive, main_part).worksheets(is_wanted)
+        message = "this is a zip archive or another kind of document, not a workbook"
+        hint = "save it as XLSX, ODS or CSV"
     raise RulesError([Diagnostic(Span(archive.file), "not-a-sheet", message, hint)])
 
 
 @contextmanager
 def _damage_reported(file: str) -> Iterator[None]:
-    """A damaged workbook can raise almost anything in zipfile, expat or calamine, even a Rust panic."""
+    """A damaged workbook can raise almost anything in zipfile, ElementTree or openpyxl."""
     try:
         yield
-    except BaseException as error:
-        is_damage = isinstance(error, Exception) or type(error).__name__ == "PanicException"
-        if isinstance(error, RulesError) or not is_damage:
-            raise
+    except (RulesError, ImportError):
+        raise
+    except Exception as error:
         message, hint = "this workbook is damaged", "open it in a spreadsheet program and save it again"
         raise RulesError([Diagnostic(Span(file), "damaged-workbook", message, hint)]) from error
 
@@ -84,7 +88,7 @@ def _named(worksheets: list[Worksheet], name: str, file: str) -> Worksheet:
     return matches[0]
 
 
-def _only_with_header(sheets: list[Contents], file: str) -> Contents:
+def _only_with_header(sheets: list[Worksheet], file: str) -> Worksheet:
     if len(sheets) == 1:
         return sheets[0]
     headers = [grids.find_header(sheet.grid) for sheet in sheets]
@@ -100,7 +104,7 @@ def _only_with_header(sheets: list[Contents], file: str) -> Contents:
     raise RulesError([Diagnostic(Span(file), "no-header", message)])
 
 
-def _subtitles(sheet: Contents) -> list[int]:
+def _subtitles(sheet: Worksheet) -> list[int]:
     """The rows that hold nothing but one cell, which is merged across the name and another column."""
     header, grid = grids.find_header(sheet.grid), sheet.grid
     if header is None:
@@ -115,7 +119,7 @@ def _subtitles(sheet: Contents) -> list[int]:
     ]
 
 
-def _fill_merged(sheet: Contents, header: grids.Header, archive: Archive) -> None:
+def _fill_merged(sheet: Worksheet, header: grids.Header) -> None:
     """A merged cell shows its value in all the cells that it covers, but saves it only in the first."""
     grid, width = sheet.grid, len(sheet.grid[header.index])
     for (top, left), (bottom, right) in sheet.merged:
@@ -125,14 +129,14 @@ def _fill_merged(sheet: Contents, header: grids.Header, archive: Archive) -> Non
         right = left if left <= header.name_column + 1 <= right else min(right, width)
         text, rows, columns = grid[top - 1][left - 1], range(top, min(bottom, len(grid)) + 1), range(left, right + 1)
         shown = sheet.shown.get((top, left), text)
-        archive.spend(len(rows) * max(1, len(columns)) * (len(text) + len(shown) + 80))
+        sheet.archive.spend(len(rows) * max(1, len(columns)) * (len(text) + len(shown) + 80))
         for row in rows:
             grid[row - 1] += [""] * (right - len(grid[row - 1]))
             for column in columns:
                 grid[row - 1][column - 1], sheet.shown[row, column] = text, shown
 
 
-def _uncalculated_formulas(sheet: Contents, top: int, file: str) -> Iterator[Diagnostic]:
+def _uncalculated_formulas(sheet: Worksheet, top: int, file: str) -> Iterator[Diagnostic]:
     headed = {column for column, text in enumerate(sheet.grid[top], 1) if trim(text)}
     places = [(row, column) for row, column in sheet.uncalculated if row > top and column in headed]
     for place in places[: limits.SHEET_ROWS]:

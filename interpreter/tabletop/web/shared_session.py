@@ -103,8 +103,13 @@ class SharedSession:
         self.changed(notice)
 
     def watch(self, stop: threading.Event) -> None:
-        for _ in file_watch.saves(lambda: {*self._files, *ruleset_of(self.session.game).files}, stop):
-            self.reload()
+        try:
+            for _ in file_watch.saves(lambda: {*self._files, *ruleset_of(self.session.game).files}, stop):
+                self.reload()
+        except UsageError as error:
+            with self.lock:
+                self.errors = [f"error: {error}"]
+                self.changed("")
 
     def reload(self) -> None:
         with self.lock:

@@ -1,4 +1,5 @@
 import io
+import re
 import zipfile
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from interpreter.language.sheets import ods, workbooks
 from interpreter.language.sheets.sheet_reader import read_table
 
 SAVED = Path(__file__).with_name("birds.ods")  # by LibreOffice 7.4, with a comment, a picture and a hidden worksheet
+NAMESPACES = " ".join(re.findall(r'xmlns:\w+="[^"]*"', zipfile.Path(SAVED, "content.xml").read_text("utf-8")))
 
 
 def texts(table):
@@ -29,7 +31,8 @@ def read(*rows, manifest=""):
     with zipfile.ZipFile(stream, "w") as archive:
         archive.writestr("mimetype", ods.MIME_TYPE)
         archive.writestr("META-INF/manifest.xml", manifest)
-        archive.writestr("content.xml", f'<table:table table:name="Cards">{row("name")}{"".join(rows)}</table:table>')
+        table = f'<table:table {NAMESPACES} table:name="Cards">{row("name")}{"".join(rows)}</table:table>'
+        archive.writestr("content.xml", table)
     return workbooks.read(stream.getvalue(), "f", None)
 
 

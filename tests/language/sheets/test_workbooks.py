@@ -84,9 +84,23 @@ def test_an_error_cell_among_text_is_refused():
     assert (found.id, found.span.cell) == ("failed-formula", "row 2, column B")
 
 
-def test_a_number_that_no_date_can_hold_is_refused():
-    found = problem(edited(SHEET, b"<v>3</v>", b"<v>-1e300</v>"))
-    assert (found.id, found.span.cell) == ("number-too-large", "row 2, column B")
+def test_a_number_that_no_date_can_hold_stays_a_number():
+    book, stream = openpyxl.Workbook(), io.BytesIO()
+    book.active.append(["name"])
+    book.active.cell(2, 1, -1e300).number_format = "yyyy-mm-dd"
+    book.save(stream)
+    assert texts(stream.getvalue())[1] == ["-1e+300"]
+
+
+def test_escaped_characters_are_read():
+    for saved, meant in [(b"A_x000D_\nB", "A\nB"), (b"_x005F_x000D_", "_x000D_"), (b"_xD83D__xDC26_", "🐦")]:
+        assert texts(edited(STRINGS, b"Robin", saved))[1][0] == meant
+
+
+def test_a_wrong_count_of_strings_and_the_strict_form_change_nothing():
+    assert texts(edited(STRINGS, b'uniqueCount="4"', b'uniqueCount="99999999999"')) == CELLS
+    usual, strict = b"schemas.openxmlformats.org/spreadsheetml/2006/main", b"purl.oclc.org/ooxml/spreadsheetml/main"
+    assert texts(edited(SHEET, usual, strict)) == CELLS
 
 
 def test_a_formula_gives_its_saved_result():
@@ -154,14 +168,14 @@ def test_both_sides_of_the_unpacked_limit(monkeypatch):
     "data",
     [
         PLAIN[:500],
-        edited(STRINGS, b'uniqueCount="4"', b'uniqueCount="99999999999"'),
+        edited(STRINGS, b"<sst", b'<sst xmlns:a="%s"' % (b"a" * 1_000)),
         edited(STRINGS, b"<sst", b'<!DOCTYPE sst [<!ENTITY a "b">]><sst'),
         edited(SHEET, b"<v>0</v>", b"<v>99</v>"),
         edited(SHEET, b'r="B2"', b'r="B99999999999"'),
         edited(SHEET, b"</sheetData>", b""),
         edited(SHEET, b"", b"", zipfile.ZIP_BZIP2),
     ],
-    ids=["cut short", "string count", "entity", "string number", "reference", "tag", "compression"],
+    ids=["cut short", "namespace", "entity", "string number", "reference", "tag", "compression"],
 )
 def test_a_damaged_workbook_is_refused(data):
     assert problem(data).id == "damaged-workbook"
