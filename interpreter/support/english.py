@@ -20,7 +20,7 @@ def plural(noun: str) -> str:
 def _pluralizer() -> Callable[[str], str]:
     from pluralizer import Pluralizer
 
-    rules = Pluralizer()
+    rules = Pluralizer()  # type: ignore[no-untyped-call]
     rules.add_plural_rule(re.compile(r"(?:sha|talis|\bro|\bger|otto|hu)man$|(?:\bo|speci)men$"), "$0s")  # not "shamen"
     return rules.plural
 

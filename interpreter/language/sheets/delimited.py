@@ -4,8 +4,6 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from contextlib import suppress
-from functools import partial
 from itertools import dropwhile, islice
 
 from interpreter import limits
@@ -78,38 +76,34 @@ def _rows(text: str, separator: str, file: str, bad_quotes: list[Diagnostic]) ->
         if number > limits.SHEET_ROWS:
             blank = len(text) - len(text[start:].lstrip(separator + "\n "))
             raise grids.out_of_bounds(file, number + text.count("\n", start, blank), 1)
-        row = _quoted_row(stream, text, separator)
-        if row is None:  # tab-separated exports leave `"Fly!" she said` as it is
+        try:
+            row = next(csv.reader(stream, delimiter=separator, skipinitialspace=separator != " ", strict=True))
+        except csv.Error:
+            row = None
+        if row is None or any(cell.startswith("\t") and _is_unclosed(cell) for cell in row):
             stream.seek(start)
-            row = stream.readline().removesuffix("\n").split(separator)
-            unclosed = (n for n, cell in enumerate(row, 1) if cell.lstrip().startswith('"') and cell.count('"') % 2)
+            cells = _typed_cells(stream.readline().removesuffix("\n"), separator)
+            row = [bare or quoted.replace('""', '"') for quoted, bare in cells]
+            unclosed = (column for column, (_, bare) in enumerate(cells, 1) if _is_unclosed(bare))
             bad_quotes += [_unclosed_quote(file, number, column, row[column - 1]) for column in islice(unclosed, 1)]
-            row[: limits.SHEET_COLUMNS] = map(_unquoted, row[: limits.SHEET_COLUMNS])
-        if any(map(str.strip, islice(row, limits.SHEET_COLUMNS, None))):
+        if "".join(row[limits.SHEET_COLUMNS :]).strip():
             raise grids.out_of_bounds(file, number, limits.SHEET_COLUMNS + 1)
         yield row[: limits.SHEET_COLUMNS] or [""]
 
 
-def _quoted_row(stream: io.StringIO, text: str, separator: str) -> list[str] | None:
-    """The next row; None if it has more than spaces outside the quotes of a cell, which `csv` would join to it."""
-    start, read = stream.tell(), partial(csv.reader, delimiter=separator, skipinitialspace=separator != " ")
-    with suppress(csv.Error):
-        row = next(read(stream), [])
-        written = text[start : stream.tell()].replace("\t", "\t" if separator == "\t" else " ")
-        tight = re.sub(rf'" ++(?=[{re.escape(separator)}\n]|$)', '"', written)
-        if '"' not in written or len(next(read([tight], strict=True))) == len(row):
-            return row
-    return None
+def _typed_cells(line: str, separator: str) -> list[tuple[str, str]]:
+    """The quoted or bare text of each cell in a line that `csv` refuses, such as `"Crow" ,3` or `"Fly!" she said`."""
+    mark = re.escape(separator)
+    return re.findall(rf'{mark}(?: *+"((?:[^"]++|"")*+)" *+(?={mark}|$)|([^{mark}]*+))', separator + line)
 
 
-def _unquoted(cell: str) -> str:
-    quoted = re.fullmatch(r' *"((?:[^"]|"")*+)" *', cell)
-    return quoted[1].replace('""', '"') if quoted else cell
+def _is_unclosed(cell: str) -> bool:
+    return cell.lstrip().startswith('"') and cell.count('"') % 2 == 1
 
 
 def _unclosed_quote(file: str, row: int, column: int, text: str) -> Diagnostic:
     message = "the quote that opens this cell is not closed at the cell's end"
-    hint = 'close it, and write any quote inside the cell twice: ""'
+    hint = 'close it, write any quote inside the cell twice (""), and leave no space after any closing quote in the row'
     return Diagnostic(grids.cell_span(file, row, column, trim(text)), "unclosed-quote", message, hint)
 
 

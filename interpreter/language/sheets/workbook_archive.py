@@ -10,9 +10,11 @@ from interpreter import limits
 from interpreter.diagnostics import Diagnostic, RulesError, Span
 
 _LEAST_BYTES_PER_MARK = 10  # each tag and attribute takes time to parse, however short it is
+_BYTES_PER_SKIPPED = 50  # for an element that is passed over, of which a real workbook has few
 _MOST_HELD = 100_000  # elements at once; a spreadsheet's widest row has 16,384 cells
-# The parser copies an entity or a namespace wherever it is used. In UTF-16, with its zero bytes, they would be missed.
-_SWELLS = re.compile(rb"""<!DOCTYPE|xmlns[^=<]{0,99}+(?:[^=<]|=\s*+(?:"[^"]{999}|'[^']{999}))|\0""")
+# The parser copies an entity or a namespace wherever it is used, and reads a huge tag again for each part of it.
+# In UTF-16, with its zero bytes, these would be missed.
+_SWELLS = re.compile(rb"""<!DOCTYPE|\sxmlns[^\s=<]*+\s*+=\s*+(?:"[^"<]{999}|'[^'<]{999})|<[^<]{999999}|\0""")
 
 
 class Archive:
@@ -45,7 +47,8 @@ class Archive:
         if _SWELLS.search(xml):
             raise ValueError("XML that no spreadsheet program writes")
         outer: list[Element] = []
-        wanted, held = None, 0
+        wanted: Element | None = None
+        held = 0
         for event, element in iterparse(io.BytesIO(xml), ("start", "end")):
             if event == "start":
                 name = element.tag.rpartition("}")[2]
@@ -57,8 +60,10 @@ class Archive:
                     raise ValueError("too many elements in one")
                 continue
             outer.pop()
-            if element is wanted:
-                yield element, outer
+            if wanted is None:
+                self.spend(_BYTES_PER_SKIPPED)
+            elif element is wanted:
+                yield wanted, outer
                 wanted = None
             if wanted is None and outer:
                 outer[-1].remove(element)

@@ -26,7 +26,7 @@ from interpreter.language.sheets import number_formats
 from interpreter.language.sheets.workbook_archive import Archive
 from interpreter.language.sheets.worksheets import IsWanted, Worksheet, duration_text, error_text, number_text
 
-_BYTES_PER_MERGE = 200
+_BYTES_PER_OBJECT = 50  # openpyxl takes long to make one
 
 
 def main_part(archive: Archive) -> str | None:
@@ -44,7 +44,7 @@ class Workbook:
         self._settings = [each for each, _ in archive.elements(main, "sheet", "workbookPr", "calcPr")]
         self._epoch = MAC_EPOCH if self._is_set("date1904") else WINDOWS_EPOCH
         self._awaits_calculation = self._is_set("fullCalcOnLoad")
-        self._strings = dict(enumerate(Text.from_tree(each).content for each, _ in self._shared("sharedStrings", "si")))
+        self._strings = dict(enumerate(self._shared_strings()))
         self._formats = dict(enumerate(self._number_formats()))
 
     def worksheets(self, is_wanted: IsWanted) -> Iterator[Worksheet]:
@@ -64,6 +64,11 @@ class Workbook:
         part = next(filter(self._archive.has, parts), None)
         return self._archive.elements(part, *names) if part else iter(())
 
+    def _shared_strings(self) -> Iterator[str]:
+        for each, _ in self._shared("sharedStrings", "si"):
+            self._archive.spend(_BYTES_PER_OBJECT)
+            yield Text.from_tree(each).content
+
     def _number_formats(self) -> Iterator[str]:
         """Of each style. The currency of a built-in format depends on the computer, so those are left out."""
         codes = {str(id): code for id, code in BUILTIN_FORMATS.items() if "$" not in code}
@@ -82,7 +87,7 @@ class Workbook:
                     self._put(sheet, cell, xml)
                 parser.row_dimensions.clear()
             else:
-                self._archive.spend(_BYTES_PER_MERGE)
+                self._archive.spend(_BYTES_PER_OBJECT)
                 left, top, right, bottom = CellRange(element.attrib["ref"]).bounds
                 sheet.merged.append(((top, left), (bottom, right)))
 
@@ -124,7 +129,7 @@ def _related(archive: Archive, part: str) -> Iterator[tuple[str, str, str]]:
 def _text(value: object) -> str:
     match value:
         case str():  # an emoji may be escaped in two halves
-            return unescape(value).encode("utf-16", "surrogatepass").decode("utf-16")
+            return str(unescape(value)).encode("utf-16", "surrogatepass").decode("utf-16")
         case bool():
             return "yes" if value else "no"
         case int() | float():

@@ -100,6 +100,8 @@ def test_a_failed_formula_among_numbers_waits_for_the_checker(read):
         ("", [("no-header", 1, 1)]),
         ("\n,bird,cost\n", [("no-header", 2, 2)]),
         ('name,text\nA,"open\nB,"shut"\nC,x,y\n', [("unclosed-quote", 2, 2), ("row-too-wide", 4, 3)]),
+        ('name,a,b\nA,"x, y","open\n', [("unclosed-quote", 2, 3)]),
+        ('name,a,b\nA,\t"x, y"\n', [("unclosed-quote", 2, 2)]),
         ("name,cost,notes\nA,4,0,\nB,1,\n", [("row-too-wide", 2, 4)]),
         ("name,cost\nA;4\n", [("mixed-separators", 2, 1)]),
         ("name,cost,power\nA,1,2\nname,power,cost\nB,1,2\n", [("second-header", 3, 1)]),
