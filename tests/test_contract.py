@@ -10,10 +10,10 @@ from hypothesis import HealthCheck, Phase, given, reject, seed, settings
 from hypothesis import strategies as st
 
 import interpreter
-from interpreter.engine.machine.codes import Event
-from interpreter.engine.machine.layout import EventAt
+from interpreter.engine.machine import entry_points
+from interpreter.engine.machine.event_layout import Created, Event, EventAt
 from interpreter.engine.machine.network.layout import Plan, TrackInput
-from interpreter.game import log_reader, narration, views
+from interpreter.game import RUNTIME, log_events, log_reader, views
 from interpreter.game.examples import run_examples
 from interpreter.game.game import model_of, ruleset_of
 from interpreter.game.network_arrays import plan_of
@@ -141,8 +141,8 @@ def picture(state):
 def check_pieces(state):
     """Every piece that was ever created lies in exactly one zone."""
     log, rows = position_of(state).log, ruleset_of(state.game).program.rows
-    creations = (event for event in narration.events(log) if log[event + EventAt.KIND] == Event.CREATED)
-    created = Counter(rows[log[event + EventAt.DATA + 2]].name for event in creations)
+    creations = (event for event in log_events.addresses(log) if log[event + EventAt.KIND] == Event.CREATED)
+    created = Counter(rows[log[event + Created.PIECE]].name for event in creations)
     on_table = Counter()
     for kind in model_of(state.game).every(Kind):
         on_table.update(state.evaluate(f"every({kind.name})"))
@@ -171,8 +171,8 @@ def test_a_leak_in_the_rules_is_noticed():
     assert tally_of(interpreter.loads(text), 10).told > 0
 
 
-def name_every_piece(self, piece):
-    return piece.row.name
+def redact_for_the_first_seat(code, log, event, seat, signs):
+    return entry_points.redact(code, log, event, 1, signs)
 
 
 def show_faces_in_a_row(self, piece, zone, honest=views._Viewer._piece):
@@ -186,7 +186,7 @@ def name_candidates(self, offer, choosing, honest=log_reader.Namer.label):
 @pytest.mark.parametrize(
     ("owner", "name", "leaky", "what"),
     [
-        (log_reader.Namer, "piece", name_every_piece, "observations"),
+        (RUNTIME, "redact", redact_for_the_first_seat, "observations"),
         (views._Viewer, "_piece", show_faces_in_a_row, "view"),
         (log_reader.Namer, "label", name_candidates, "choices"),
     ],

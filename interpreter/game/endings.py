@@ -4,11 +4,10 @@ from collections import defaultdict
 from pathlib import Path
 
 from interpreter.engine.compiler.program import Program
-from interpreter.engine.machine.codes import Event
-from interpreter.engine.machine.layout import EventAt
+from interpreter.engine.machine.event_layout import Event, EventAt, Told
 from interpreter.engine.machine.subset import Cells
-from interpreter.game.log_reader import Namer, Reader
-from interpreter.game.narration import events
+from interpreter.game.log_events import addresses, told
+from interpreter.game.log_reader import Namer
 from interpreter.game.ruleset import Ruleset
 
 
@@ -19,11 +18,9 @@ def reason(program: Program, log: Cells, ended_at: int, seat: int | None) -> str
         return ending.span.text
     words = [part for part in ending.reason.parts if isinstance(part, str)]
     has_values = len(words) < len(ending.reason.parts)
-    told = [at + EventAt.DATA for at in (events(log) if has_values else ()) if log[at + EventAt.KIND] == Event.TOLD]
-    for at in reversed(told):
-        if log[at] == note:
-            reader = Reader(program, log, at)
-            return Namer(program, seat).text(reader.meaning(), reader)
+    for event in reversed(list(addresses(log)) if has_values else []):
+        if log[event + EventAt.KIND] == Event.TOLD and log[event + Told.NOTE] == note:
+            return Namer(program, seat).text(*told(program, log, event))
     return "".join(part if isinstance(part, str) else "…" for part in ending.reason.parts)
 
 

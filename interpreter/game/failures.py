@@ -8,9 +8,10 @@ from interpreter.engine.compiler.program import Program
 from interpreter.engine.machine import memory
 from interpreter.engine.machine.accessors import row_of
 from interpreter.engine.machine.codes import Fault
-from interpreter.engine.machine.layout import Cell, EventAt, Frame, Log
+from interpreter.engine.machine.layout import Cell, Frame, Log
 from interpreter.engine.machine.subset import Cells
-from interpreter.game.log_reader import Namer, Reader
+from interpreter.game.log_events import told
+from interpreter.game.log_reader import Namer
 from interpreter.game.results import RuleFailure
 from interpreter.language.model.declarations import Routine
 from interpreter.support.english import a
@@ -41,8 +42,7 @@ _MESSAGES = {
 
 
 def last_told(program: Program, log: Cells, seat: int | None) -> str:
-    reader = Reader(program, log, log[Log.LAST_TOLD] + EventAt.DATA)
-    return Namer(program, seat).text(reader.meaning(), reader)
+    return Namer(program, seat).text(*told(program, log, log[Log.LAST_TOLD]))
 
 
 def failure_of(program: Program, cells: Cells, log: Cells) -> RuleFailure:

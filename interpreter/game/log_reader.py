@@ -11,7 +11,7 @@ from interpreter.engine.compiler.program import Program
 from interpreter.engine.machine.layout import NOTHING, Code
 from interpreter.language.model.declarations import Row, Track, Zone, format_value
 from interpreter.language.model.types import Type
-from interpreter.support.english import listed
+from interpreter.support.english import a, listed
 
 A_PIECE = Type("piece")
 BETWEEN_MEMBERS = " + "  # of a group, in a label
@@ -47,11 +47,13 @@ class Reader:
     def meaning(self) -> Any:
         return self._program.image.meanings.get(self.number())
 
-    def piece(self) -> SeenPiece | None:
+    def piece(self) -> Any:
+        """A `SeenPiece`, or None."""
         row = self.number()
         return None if row == NOTHING else SeenPiece(self._program.rows[row], self.number(), self.number(), self.zone())
 
-    def zone(self) -> SeenZone | None:
+    def zone(self) -> Any:
+        """A `SeenZone`, or None."""
         zone = self.meaning()
         if zone is None:
             return None
@@ -72,11 +74,6 @@ class Reader:
         if entry.parts:
             return SeenOffer(entry, 0, source, [self.value(of) for _, of in entry.parts])
         return SeenOffer(entry, place, source, self.value(entry.type))
-
-
-def a_kind(noun: str) -> str:
-    """By its spelling, even for "an unit", since programs may rely on what `observations` says."""
-    return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
 
 
 class Seat(int):
@@ -118,7 +115,7 @@ class Namer:
         return f"Player {value}" if isinstance(value, Seat) else format_value(value)
 
     def piece(self, piece: SeenPiece) -> str:
-        return piece.row.name if self.among(piece.seats) else self.place(piece) or a_kind(piece.row.kind.name.lower())
+        return piece.row.name if self.among(piece.seats) else self.place(piece) or a(piece.row.kind.name.lower())
 
     def place(self, piece: SeenPiece) -> str:
         """Where it lies, if that is there for all to see."""
@@ -149,8 +146,9 @@ class Namer:
     def _second(self, part: Zone | Track) -> str:
         return self.value(plain(self.program, part.second, part.family.per.key if part.family else None))
 
-    def text(self, note: Note, reader: Reader) -> str:
-        return _clipped((part if isinstance(part, str) else self.value(reader.value(part)) for part in note.parts), "")
+    def text(self, note: Note, values: Iterable[Any]) -> str:
+        named = map(self.value, values)
+        return _clipped((part if isinstance(part, str) else next(named) for part in note.parts), "")
 
     def label(self, offer: SeenOffer, choosing: bool) -> str:
         """Whoever chooses among pieces that it does not know can still point at one."""

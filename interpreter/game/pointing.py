@@ -7,7 +7,8 @@ from interpreter.engine.compiler.program import Program
 from interpreter.engine.machine import memory
 from interpreter.engine.machine.accessors import offer_at, offer_count, offer_shape
 from interpreter.engine.machine.basics import value
-from interpreter.engine.machine.layout import NOTHING, PIECE, ZONE, Cell, EventAt, Frame, Log, Offer
+from interpreter.engine.machine.event_layout import EventAt
+from interpreter.engine.machine.layout import NOTHING, PIECE, ZONE, Cell, Frame, Log, Offer
 from interpreter.engine.machine.lookalikes import chooser_knows
 from interpreter.engine.machine.subset import Cells
 from interpreter.engine.machine.tuples import is_out_of_sight, named_count, named_piece

@@ -12,7 +12,8 @@ import attrs
 from interpreter.diagnostics import Span, UsageError
 from interpreter.engine.machine import at_once, memory
 from interpreter.engine.machine.codes import Outcome, Status
-from interpreter.engine.machine.layout import NOTHING, WAITING, Cell, Code, EventAt, Frame, Log, Piece
+from interpreter.engine.machine.event_layout import EventAt, Told
+from interpreter.engine.machine.layout import NOTHING, WAITING, Cell, Code, Frame, Log, Piece
 from interpreter.engine.machine.runtime import RUNTIME
 from interpreter.game import endings, failures, inspection, narration, storytelling, views
 from interpreter.game.log_reader import seats_in
@@ -201,7 +202,7 @@ class Position:
             return self.told
         if self.player is None or not told or told + log[told + EventAt.LENGTH] != log[Log.END]:
             return ""
-        is_question = program.image.meanings[log[told + EventAt.DATA]].role == "question"
+        is_question = program.image.meanings[log[told + Told.NOTE]].role == "question"
         return failures.last_told(program, log, self.player or None) if is_question else ""
 
     def observations(self, seat: int) -> tuple[str, ...]:

@@ -23,15 +23,21 @@ class Travel(NamedTuple):
     bottom: bool
 
 
-def sentence(text: str) -> str:
-    """A designer's own names keep their letter case."""
-    starts = re.match(r"(the|an?) ", text)
-    return f"{text[0].upper() if starts else text[0]}{text[1:]}" + "." * (text[-1] not in ".!?")
+class Sentence(NamedTuple):
+    words: str
+    doer: int = 0  # the player whom it begins with, if any
+    verb: str = ""  # what that player does
+    pieces: tuple[SeenPiece, ...] = ()  # those that it ends with
+
+    @property
+    def text(self) -> str:
+        """A designer's own names keep their letter case."""
+        first = self.words[0].upper() if re.match(r"(the|an?) ", self.words) else self.words[0]
+        return f"{first}{self.words[1:]}" + "." * (self.words[-1] not in ".!?")
 
 
-def heading(text: str) -> str:
-    named = re.fullmatch(r"([^:]+): (Player \d+)", text)
-    return f"{named[2]}'s {named[1].lower()}" if named else text
+def does(doer: int, verb: str, rest: str = "") -> Sentence:
+    return Sentence(f"Player {doer} {verb} {rest}".rstrip(), doer, verb)
 
 
 def pieces_in(value: Any) -> list[SeenPiece]:
@@ -48,6 +54,10 @@ def _spaced(name: str) -> str:
 
 def _in(zone: SeenZone) -> str:
     return "on" if _SURFACES.search(zone.zone.name) else "in"
+
+
+def first_of(seats: int) -> int:
+    return min(seats_in(seats), default=0)
 
 
 def holder_of(zone: SeenZone | None) -> int:
@@ -89,8 +99,8 @@ class Words(Namer):
             return f"their {own}" if key == doer else f"Player {key}'s {own}"
         return "the " * (part.per is None) + _spaced(self.part(part, key))
 
-    def deed(self, chooser: int, offer: SeenOffer, is_secret: bool) -> str:
-        entry, value, who = offer.entry, offer.value, f"Player {chooser}{' secretly' * is_secret}"
+    def deed(self, chooser: int, offer: SeenOffer, is_secret: bool) -> Sentence:
+        entry, value, secretly = offer.entry, offer.value, "secretly " * is_secret
         if entry.parts:
             thing = tuple_label([word for word, _ in entry.parts], [self._thing(each) for each in value])
         else:
@@ -99,13 +109,14 @@ class Words(Namer):
             thing = f"Player {holder_of(value.zone)}'s {thing}"
         source = f", with {self.piece(offer.source)}" if offer.source else ""
         if verb := third_person(entry.label):
-            return f"{who} {verb} {thing}".rstrip() + source
+            return does(chooser, secretly + verb, thing + source) if thing else does(chooser, secretly + verb + source)
         if entry.label:
-            return f"{who} chooses “{f'{entry.label} {thing}'.rstrip()}”{source}"
+            return does(chooser, f"{secretly}chooses", f"“{f'{entry.label} {thing}'.rstrip()}”{source}")
         kinds = {"card", value.row.kind.name.lower()} if isinstance(value, SeenPiece) else set()
         has_role = entry.type and len(entry.name) > 2 and entry.name.lower().removesuffix("s") not in kinds
         role = f" as {'one of ' * bool(kinds and entry.name.endswith('s'))}the {_spaced(entry.name)}"
-        return f"{who} chooses {thing}" + role * bool(has_role and entry.type and entry.type.form != "value")
+        is_told = has_role and entry.type and entry.type.form != "value"
+        return does(chooser, f"{secretly}chooses", thing + role * bool(is_told))
 
     def _thing(self, value: Any) -> str:
         if isinstance(value, list):
@@ -124,37 +135,41 @@ class Words(Namer):
             return f"the {_spaced(entry.name)} is {thing}"
         return f"Chance picks {thing or self.label(offer, False)}"
 
-    def shuffling(self, zone: SeenZone) -> str:
+    def shuffling(self, zone: SeenZone) -> Sentence:
         holder = holder_of(zone)
-        return f"Player {holder} shuffles {self.spot(*zone, holder)}" if holder else f"{self.spot(*zone)} is shuffled"
+        return (
+            does(holder, "shuffles", self.spot(*zone, holder))
+            if holder
+            else Sentence(f"{self.spot(*zone)} is shuffled")
+        )
 
-    def travelling(self, travel: Travel, chooser: int | None) -> str:
+    def travelling(self, travel: Travel, chooser: int | None) -> Sentence:
         """`chooser` is the player who picked these very pieces, if one did."""
         pieces, origin, target, face_down, bottom = travel
         things, giver, taker = self.counted(pieces), holder_of(origin), holder_of(target)
         seen, lands, down = origin.zone.visibility if origin else "", target.zone.visibility, " face down" * face_down
         is_in_hand = lands in ("private", "others")
         if taker and is_in_hand and seen == "hidden" and giver in (0, taker):
-            return f"Player {taker} draws {things}"
+            return does(taker, "draws", things)
         if giver and seen in ("private", "others") and chooser in (None, giver):
             if _DISCARDS.search(target.zone.name) and taker in (0, giver):
-                return f"Player {giver} discards {things}{down}"
+                return does(giver, "discards", things + down)
             if taker not in (0, giver) and is_in_hand:
-                return f"Player {giver} passes {things} to Player {taker}"
+                return does(giver, "passes", f"{things} to Player {taker}")
             chooser = giver if giver in (chooser, self.active) else None
             is_open = lands in ("public", "top only") and not isinstance(target.key, SeenPiece)
             if chooser and is_open and taker in (0, giver) and _PLAYED.search(target.zone.name):
-                return f"Player {giver} plays {things}{down}"
+                return does(giver, "plays", things + down)
         if origin and chooser and chooser == taker != giver:
-            return f"Player {chooser} takes {things} from {self.spot(*origin)}"
+            return does(chooser, "takes", f"{things} from {self.spot(*origin)}")
         place = f"the bottom of {self.spot(*target, chooser or 0)}" if bottom else self.spot(*target, chooser or 0)
         if chooser:
-            return f"Player {chooser} puts {things}{down} {'at' if bottom else _in(target)} {place}"
+            return does(chooser, "puts", f"{things}{down} {'at' if bottom else _in(target)} {place}")
         if origin is None:
-            return f"{things} {'are' if pieces[1:] else 'is'} put{down} {_in(target)} {place}"
-        return f"{things} {'go' if pieces[1:] else 'goes'}{down} from {self.spot(*origin)} to {place}"
+            return Sentence(f"{things} {'are' if pieces[1:] else 'is'} put{down} {_in(target)} {place}")
+        return Sentence(f"{things} {'go' if pieces[1:] else 'goes'}{down} from {self.spot(*origin)} to {place}")
 
-    def revealing(self, pieces: list[SeenPiece], zone: SeenZone, seats: int, field: Field | None) -> str:
+    def revealing(self, pieces: list[SeenPiece], zone: SeenZone, seats: int, field: Field | None) -> Sentence:
         holder, things, viewers = holder_of(zone), self.counted(pieces), self.players(seats)
         where, s = self.spot(*zone, holder * (seats == 1 << holder)), "s" * (len(seats_in(seats)) == 1)
         if field:
@@ -163,12 +178,12 @@ class Words(Namer):
                 values = {self._thing(model.plain(field.column.values[x.row.index], field.type)) for x in pieces}
                 what += f" ({listed(sorted(values))})"
             which = listed([f"#{each.place}" for each in pieces]) if zone.zone.visibility == "others" else things
-            return f"{viewers} learn{s} {what} of {which} in {where}"
+            return Sentence(f"{viewers} learn{s} {what} of {which} in {where}", first_of(seats))
         if len(seats_in(seats)) < self.program.model.seats:
-            return f"{viewers} look{s} at {things} in {where}"
+            return Sentence(f"{viewers} look{s} at {things} in {where}", first_of(seats))
         if holder and zone.zone.visibility == "private":
-            return f"Player {holder} reveals {things}"
-        return f"{things} {'are' if pieces[1:] else 'is'} turned up {_in(zone)} {self.spot(*zone)}"
+            return does(holder, "reveals", things)
+        return Sentence(f"{things} {'are' if pieces[1:] else 'is'} turned up {_in(zone)} {self.spot(*zone)}")
 
     def changing(self, track: Track, key: int | SeenPiece, before: Any, value: Any) -> str:
         spot = self.spot(track, key)

@@ -9,16 +9,19 @@ from typing import Any, NamedTuple
 from interpreter.diagnostics import Span
 from interpreter.engine.compiler.image import EntryLabel
 from interpreter.engine.compiler.program import Program
-from interpreter.engine.machine.at_once import is_veiled
-from interpreter.engine.machine.codes import Event
-from interpreter.engine.machine.layout import CHANCE, Entry, EventAt, Fate, Log
-from interpreter.game import story_words
-from interpreter.game.log_reader import A_PIECE, Reader, SeenOffer, SeenPiece, SeenZone, seats_in
-from interpreter.game.narration import Line, Narrator, as_learnt, within_limits
-from interpreter.game.story_words import Travel, Words, holder_of, sentence
+from interpreter.engine.machine.layout import CHANCE, Entry, Fate, Log
+from interpreter.game.log_events import Chose, Ended, Moved, Revealed, Sat, SeenEvent, Shuffled, Stored, Told
+from interpreter.game.log_reader import Seat, SeenOffer, SeenPiece, SeenZone
+from interpreter.game.narration import Line, LineKind, Narrator, runs, within_limits
+from interpreter.game.story_words import Sentence, Travel, Words, does, first_of, holder_of, pieces_in
 from interpreter.language.model.declarations import Track
 from interpreter.language.model.nodes import ZoneOrTrack, walk
 from interpreter.support.verbs import third_person
+
+
+class _Said(NamedTuple):
+    line: Line
+    sentence: Sentence  # of a heading, its doer is a player whom it names
 
 
 class _Pick(NamedTuple):
@@ -34,14 +37,17 @@ def tell(program: Program, log: Sequence[int], seat: int | None, start: int = Lo
     return within_limits(_Teller(program, seat, start == Log.HEADER_SIZE).lines(log, start), program, log, start)
 
 
+def _said(kind: LineKind, sentence: Sentence, span: Span) -> _Said:
+    return _Said(Line(kind, sentence.text, span), sentence)
+
+
 class _Teller(Words):
     def __init__(self, program: Program, seat: int | None, from_start: bool) -> None:
         super().__init__(program, seat)
         self._plain, self._from_start = Narrator(program, seat), from_start
-        self._lines: list[Line | None] = []
+        self._said: list[_Said | None] = []
         self._picks: list[_Pick] = []
         self._asked_at, self._is_setup = 0, from_start
-        self._deeds: dict[str, tuple[str, list[SeenPiece]]] = {}  # by sentence: its start, and the pieces that end it
         self._values: dict[tuple[Track, Any], Any] = {}
         shown = walk(*(each.value.body for each in program.model.displays))
         self._displayed = {node.of for node in shown if isinstance(node, ZoneOrTrack)}
@@ -50,107 +56,95 @@ class _Teller(Words):
     def _entries(self) -> dict[EntryLabel, int]:
         return {note: at for at, note in self.program.image.meanings.items() if isinstance(note, EntryLabel)}
 
-    def lines(self, log: Any, start: int) -> Iterator[Line]:
-        events = as_learnt(self.program, log, self.seat, start)
-        for (kind, pc), group in groupby(events, lambda event: (log[event + EventAt.KIND], log[event + EventAt.PC])):
-            run = list(group)
-            readers = [Reader(self.program, log, event + EventAt.DATA) for event in run]
-            # Seat 0 makes no choice, so only those that are made at once are veiled from it.
-            if kind == Event.CHOSE and pc != self._asked_at and not is_veiled(self.program.code, log, run[0], 0):
+    def lines(self, log: Sequence[int], start: int) -> Iterator[Line]:
+        for pc, run in runs(self.program, log, self.seat, start):
+            span = self.program.image.spans[pc]
+            if isinstance(run[0], Chose) and pc != self._asked_at and not run[0].is_at_once:
                 self._picks, self._asked_at = [], pc
-            self._hear(Event(kind), readers, self.program.image.spans[pc])
-        yield from self._merged(_without_idle_lines(list(filter(None, self._lines))))
+            if isinstance(run[0], Moved):
+                for way, moves in groupby(run, lambda move: move[1:]):
+                    self._travel(Travel([move.piece for move in moves], *way), span)
+            elif isinstance(run[0], Revealed):
+                self._reveal(run, span)
+            else:
+                for event in run:
+                    self._hear(event, span)
+        yield from self._merged(_without_idle_lines(list(filter(None, self._said))))
 
-    def _merged(self, lines: Iterable[Line]) -> Iterator[Line]:
+    def _merged(self, said: Iterable[_Said]) -> Iterator[Line]:
         """A player who does the same to one card after another does it to them all."""
 
-        def deed(line: Line) -> object:
-            return self._deeds[line.text][0] if line.text in self._deeds else object()
+        def lead(each: _Said) -> object:
+            words, _, _, pieces = each.sentence
+            return words.removesuffix(self.counted(list(pieces))) if pieces else object()
 
-        for lead, run in groupby(lines, deed):
+        for words, run in groupby(said, lead):
             first, *more = run
-            pieces = [piece for line in (first, *more) for piece in self._deeds[line.text][1]] if more else []
-            yield first._replace(text=sentence(f"{lead}{self.counted(pieces)}")) if more else first
+            pieces = [piece for each in (first, *more) for piece in each.sentence.pieces]
+            yield first.line._replace(text=Sentence(f"{words}{self.counted(pieces)}").text) if more else first.line
 
-    def _told_of(self, text: str, pieces: list[SeenPiece]) -> str:
-        lead = text.removesuffix(self.counted(pieces))
-        if lead != text and lead.startswith("Player "):
-            self._deeds[sentence(text)] = lead, pieces
-        return text
+    def _about(self, sentence: Sentence, pieces: list[SeenPiece]) -> Sentence:
+        ends_with_them = sentence.doer and sentence.words.endswith(self.counted(pieces))
+        return sentence._replace(pieces=tuple(pieces)) if ends_with_them else sentence
 
-    def _say(self, kind: Any, text: str, span: Span) -> None:
-        self._lines.append(Line(kind, sentence(text), span) if text else None)
-        if text and kind == "effect":  # a piece that moves after something else has happened was only a target
+    def _say(self, kind: LineKind, sentence: Sentence | None, span: Span) -> None:
+        self._said.append(sentence and _said(kind, sentence, span))
+        if sentence and kind == "effect":  # a piece that moves after something else has happened was only a target
             self._picks = [each for each in self._picks if each.offer.entry.label]
 
-    def _hear(self, kind: Event, readers: list[Reader], span: Span) -> None:
-        if kind in (Event.MOVED, Event.CREATED):
-            steps = [self._step(reader, kind == Event.CREATED) for reader in readers]
-            for way, run in groupby(steps, lambda step: step[1:]):
-                self._travel(Travel([piece for piece, *_ in run], *way), span)
-        elif kind == Event.REVEALED:
-            for text in self._reveals(readers):
-                self._say("effect", text, span)
-        for reader in readers:
-            if kind == Event.CHOSE:
-                self._choice(reader, span)
-            elif kind == Event.STORED:
-                self._say("effect", self._stored(reader), span)
-            elif kind == Event.SHUFFLED and (zone := reader.zone()) and not self._is_setup:
-                self._say("effect", self.shuffling(zone), span)
-            elif kind in (Event.TOLD, Event.SAT, Event.ENDED) and (line := self._plain.line(kind, reader, span)):
-                self._lines.append(self._heading(line) if line.kind == "phase" else line)
+    def _hear(self, event: SeenEvent, span: Span) -> None:
+        if isinstance(event, Chose):
+            self._choice(event, span)
+        elif isinstance(event, Stored):
+            self._say("effect", self._stored(event), span)
+        elif isinstance(event, Shuffled):
+            if not self._is_setup:
+                self._say("effect", self.shuffling(event.zone), span)
+        elif told := self._plain.line(event):
+            kind, text = told
+            if isinstance(event, Told) and kind == "phase":
+                self._heading(event, text, span)
+            else:
+                self._said.append(_Said(Line(kind, text, span), Sentence(text, _subject(event))))
 
-    def _heading(self, line: Line) -> Line:
-        named = re.search(r": Player (\d+)$", line.text)
-        self._picks, self.active = [], int(named[1]) if named else self.active
-        return line._replace(text=story_words.heading(line.text))
+    def _heading(self, event: Told, text: str, span: Span) -> None:
+        players = [each for each in event.values if isinstance(each, Seat)]
+        self._picks = []
+        if players and len(event.values) == 1:
+            self.active, text = players[0], f"Player {players[0]}'s {str(event.note.parts[0]).lower()}"
+        self._said.append(_Said(Line("phase", text, span), Sentence(text, players[0] if players else 0)))
 
-    def _step(self, reader: Reader, is_new: bool) -> tuple[SeenPiece, SeenZone | None, SeenZone, bool, bool]:
-        _, _, *manner = (reader.number() for _ in range(2 if is_new else 4))
-        piece = reader.piece()
-        assert piece
-        origin, target = (None, piece.zone) if is_new else (piece.zone, reader.zone())
-        assert target
-        return piece, origin, target, bool(manner and manner[0]), bool(manner and manner[1])
-
-    def _choice(self, reader: Reader, span: Span) -> None:
-        chooser, audience, _, offer = reader.number(), reader.number(), reader.number(), reader.offer()
+    def _choice(self, event: Chose, span: Span) -> None:
+        chooser, offer = event.chooser, event.offer
         if chooser == CHANCE:
-            self._say("choice", self.by_chance(offer) if self.among(audience) else "", span)
+            self._say("choice", offer and Sentence(self.by_chance(offer)), span)
             return
         is_again, self.active, self._is_setup = chooser == self.active, chooser, False
-        if not self.among(audience):
-            self._say("choice", f"Player {chooser} chooses in secret", span)
+        if offer is None:
+            self._say("choice", does(chooser, "chooses", "in secret"), span)
         elif not (
             offer.entry.label == "Done" or (offer.entry.label == "Pass" and is_again and self._follows_own(chooser))
         ):
-            if pieces := story_words.pieces_in(offer.value):
-                self._picks.append(_Pick(len(self._lines), chooser, offer, pieces))
-            self._say("choice", self.deed(chooser, offer, len(seats_in(audience)) < self.program.model.seats), span)
+            if pieces := pieces_in(offer.value):
+                self._picks.append(_Pick(len(self._said), chooser, offer, pieces))
+            self._say("choice", self.deed(chooser, offer, event.is_secret), span)
 
     def _follows_own(self, chooser: int) -> bool:
         """Whether they have already acted since the last heading, so that passing only ends their move."""
-        last = next((line for line in reversed(self._lines) if line and line.kind in ("choice", "phase")), None)
-        return last is not None and last.kind == "choice" and last.text.startswith(f"Player {chooser} ")
+        last = next((each for each in reversed(self._said) if each and each.line.kind in ("choice", "phase")), None)
+        return last is not None and last.line.kind == "choice" and last.sentence.doer == chooser
 
     def _travel(self, travel: Travel, span: Span) -> None:
         if (picks := self._picks_of(travel)) and self._is_told_by(picks[0], travel):
             self._retell(picks, travel)
             return
-        is_stocking = (
-            travel.origin is None
-            and self._is_setup
-            and (travel.target.zone.per is None or travel.target.zone.visibility == "hidden")
-        )
-        last, text = (
-            self._lines[-1] if self._lines else None,
-            self._told_of(self.travelling(travel, None), travel.pieces),
-        )
-        if last and last.kind == "choice" and text.startswith(f"{last.text.removesuffix('.')} "):  # as after "Draw"
-            self._lines[-1] = last._replace(text=sentence(text))
-        elif not is_stocking:
-            self._say("effect", text, span)
+        is_shared_or_hidden = travel.target.zone.per is None or travel.target.zone.visibility == "hidden"
+        last = self._said[-1] if self._said else None
+        sentence = self._about(self.travelling(travel, None), travel.pieces)
+        if last and last.line.kind == "choice" and sentence.words.startswith(f"{last.sentence.words} "):
+            self._said[-1] = _said("choice", sentence, last.line.span)  # as after "Draw"
+        elif not (travel.origin is None and self._is_setup and is_shared_or_hidden):
+            self._say("effect", sentence, span)
 
     def _is_told_by(self, pick: _Pick, travel: Travel) -> bool:
         """A label stands for the move only if it is a verb, and no other player loses or gains the pieces."""
@@ -168,27 +162,27 @@ class _Teller(Words):
     def _retell(self, picks: list[_Pick], travel: Travel) -> None:
         """The choice and the move, in one sentence."""
         (at, chooser, offer, _), down, host = picks[0], " face down" * travel.face_down, travel.target.key
-        self._picks, line = [each for each in self._picks if each not in picks], self._lines[at]
-        assert line
+        self._picks, said = [each for each in self._picks if each not in picks], self._said[at]
+        assert said
         if not offer.entry.label:
-            text = self.travelling(travel, chooser)
+            sentence = self.travelling(travel, chooser)
         elif not isinstance(offer.value, SeenPiece):
             return
         elif offer.value.zone != travel.origin:
             verb, _, link = third_person(offer.entry.label).partition(" ")
-            text = f"Player {chooser} {verb} {self.counted(travel.pieces)}{down} {link} {self.located(offer.value)}"
+            sentence = does(chooser, verb, f"{self.counted(travel.pieces)}{down} {link} {self.located(offer.value)}")
         else:
-            text = self.deed(
-                chooser, offer._replace(value=travel.pieces[0]) if self.name(travel.pieces[0]) else offer, False
-            )
-            text += down + (f" on {self.piece(host)}" if isinstance(host, SeenPiece) else "")
+            shown = offer._replace(value=travel.pieces[0]) if self.name(travel.pieces[0]) else offer
+            sentence = self.deed(chooser, shown, False)
+            onto = f" on {self.piece(host)}" if isinstance(host, SeenPiece) else ""
+            sentence = sentence._replace(words=sentence.words + down + onto)
         for each in picks:
-            self._lines[each.at] = None
-        self._lines[at] = line._replace(text=sentence(self._told_of(text, travel.pieces)))
+            self._said[each.at] = None
+        self._said[at] = _said("choice", self._about(sentence, travel.pieces), said.line.span)
 
     def _picks_of(self, travel: Travel) -> list[_Pick]:
         """Those by one player that named just these pieces, as far as this seat can tell, or where they go."""
-        last = self._picks[-1] if self._picks and self._picks[-1].at == len(self._lines) - 1 else None
+        last = self._picks[-1] if self._picks and self._picks[-1].at == len(self._said) - 1 else None
         is_onto = last and re.fullmatch(r"\w+ (to|on|onto)", third_person(last.offer.entry.label))
         if last and is_onto and isinstance(travel.target.key, SeenPiece) and last.offer.value == travel.target.key:
             return [last]
@@ -204,39 +198,50 @@ class _Teller(Words):
                 return picks
         return []
 
-    def _reveals(self, readers: Iterable[Reader]) -> Iterator[str]:
+    def _reveal(self, events: Iterable[Revealed], span: Span) -> None:
         together: dict[tuple[SeenZone, int, Any], list[SeenPiece]] = {}
-        for reader in readers:
-            seats, field, piece = reader.number(), reader.meaning(), reader.piece()
-            assert piece
-            assert piece.zone
-            together.setdefault((piece.zone, seats, field), []).append(piece)
-        texts = [self.revealing(pieces, *how) for how, pieces in together.items()]
-        yield from sorted(texts) if self.seat is not None else texts
+        for event in events:
+            together.setdefault(event[1:], []).append(event.piece)
+        sentences = [self.revealing(pieces, *how) for how, pieces in together.items()]
+        for sentence in sorted(sentences) if self.seat is not None else sentences:
+            self._say("effect", sentence, span)
 
-    def _stored(self, reader: Reader) -> str:
+    def _stored(self, event: Stored) -> Sentence | None:
         """Scores and counters are told. A shared track counts as bookkeeping, unless it is shown or has names."""
-        track, audience = reader.meaning(), reader.number()
-        key = reader.value(A_PIECE) if track.per and track.per.key.form == "piece" else reader.number()
-        value, is_piece = reader.value(track.type), isinstance(key, SeenPiece)
-        if not self.among(audience) or (isinstance(key, SeenPiece) and not self.name(key)):
-            return ""
+        track, key, value = event
+        if isinstance(key, SeenPiece) and not self.name(key):
+            return None
         start = self.program.model.plain(track.start, track.type) if self._from_start else NotImplemented
         slot = track, key.row if isinstance(key, SeenPiece) else key
         before, self._values[slot] = self._values.get(slot, start), value
         # Copies cannot be told apart here, so of a piece it is known only that putting a counter back changed nothing.
-        before = NotImplemented if is_piece and not value == before == start else before
+        before = NotImplemented if isinstance(key, SeenPiece) and not value == before == start else before
         is_counter = track.per and track.type.form == "number"
         matters = is_counter or track.type.form == "value" or track in self._displayed
         if not matters or value == before or value is None or track in self.program.model.bookkeeping:
-            return ""
-        return self.changing(track, key, before, value)
+            return None
+        return Sentence(self.changing(track, key, before, value))
 
 
-def _without_idle_lines(lines: list[Line]) -> Iterator[Line]:
+def _subject(event: SeenEvent) -> int:
+    """The player whom its line begins with."""
+    match event:
+        case Told(note, [Seat() as first, *_]):
+            parts = [part for part in note.parts if part != ""]
+            return first if not isinstance(parts[0], str) and str(parts[1:2] and parts[1]).startswith(" ") else 0
+        case Sat(seats):
+            return first_of(seats)
+        case Ended("win", [first, *_]):
+            return first
+    return 0
+
+
+def _without_idle_lines(said: list[_Said]) -> Iterator[_Said]:
     """A heading with nothing under it, unless it names a player; and a pass by a player who then goes on."""
-    for line, following in zip_longest(lines, lines[1:]):
-        is_bare = line.kind == "phase" and following and following.kind == "phase" and "Player" not in line.text
-        passer = re.fullmatch(r"(Player \d+ )passes\.", line.text) if line.kind == "choice" else None
-        if not (is_bare or (passer and following and re.match(f"{passer[1]}(?!draws|passes)", following.text))):
-            yield line
+    for each, following in zip_longest(said, said[1:]):
+        doer, has_heading_next = each.sentence.doer, following and following.line.kind == "phase"
+        is_bare = each.line.kind == "phase" and has_heading_next and not doer
+        is_pass = each.line.kind == "choice" and each.sentence == does(doer, "passes")
+        goes_on = following and not has_heading_next and following.sentence.doer == doer
+        if not (is_bare or (is_pass and goes_on and following.sentence.verb not in ("draws", "passes"))):
+            yield each

@@ -13,11 +13,10 @@ from dataclasses import dataclass
 
 import interpreter
 from interpreter.engine.machine import layout, offers, zones
-from interpreter.engine.machine.codes import Event
-from interpreter.engine.machine.layout import Cell, Entry, EventAt, Log, Offer, Piece
-from interpreter.game import inspection, narration, views
+from interpreter.engine.machine.layout import Cell, Entry, Log, Offer, Piece
+from interpreter.game import inspection, log_events, narration, views
 from interpreter.game.game import ruleset_of
-from interpreter.game.log_reader import Namer, Reader, seats_in
+from interpreter.game.log_reader import Namer, seats_in
 from interpreter.game.state import position_of
 from tests.bots.networks import odds
 
@@ -98,8 +97,8 @@ def _at_a_hidden_shuffle(game, picks):
     while not state.over and (patience > 0 or not found):
         if _shuffling(state) not in (None, met):
             met = _shuffling(state)
-            *_, shuffled = _readers(state, Log.HEADER_SIZE, Event.SHUFFLED)
-            if shuffled[1].zone().zone.visibility == "hidden":
+            *_, shuffled = _events(state, Log.HEADER_SIZE, log_events.Shuffled)
+            if shuffled.zone.zone.visibility == "hidden":
                 found.append(state.copy())
         patience -= state.player != interpreter.CHANCE
         state.choose(picks.randrange(len(state.choices)))
@@ -145,29 +144,25 @@ def _moves(state):
     return moves
 
 
-def _readers(state, start, *kinds):
-    log = position_of(state).log
-    for event in narration.events(log):
-        if event >= start and log[event + EventAt.KIND] in kinds:
-            yield log[event + EventAt.KIND], Reader(ruleset_of(state.game).program, log, event + EventAt.DATA)
+def _events(state, start, *kinds):
+    found = log_events.seen_events(ruleset_of(state.game).program, position_of(state).log, None, start)
+    return [event for _, event in found if isinstance(event, kinds)]
 
 
 def _sights(state, start):
     """Each piece that moved or was revealed, with the seats that may have seen it."""
     everyone = set(range(1, state.game.players + 1))
-    for kind, reader in _readers(state, start, Event.MOVED, Event.REVEALED):
-        if kind == Event.REVEALED:
-            seats, _ = reader.number(), reader.number()
-            yield reader.piece().row, set(seats_in(seats))
-            continue
-        _, _, face_down, _ = (reader.number() for _ in range(4))
-        piece, (zone, key) = reader.piece(), reader.zone()
-        if face_down or zone.visibility == "hidden":
-            yield piece.row, set()
-        elif isinstance(key, int):
-            yield piece.row, {"private": {key}, "others": everyone - {key}}.get(zone.visibility, everyone)
-        else:
-            yield piece.row, everyone
+    for event in _events(state, start, log_events.Moved, log_events.Revealed):
+        if isinstance(event, log_events.Revealed):
+            yield event.piece.row, set(seats_in(event.audience))
+        elif event.origin:
+            zone, key = event.target
+            if event.face_down or zone.visibility == "hidden":
+                yield event.piece.row, set()
+            elif isinstance(key, int):
+                yield event.piece.row, {"private": {key}, "others": everyone - {key}}.get(zone.visibility, everyone)
+            else:
+                yield event.piece.row, everyone
 
 
 def _nameless(state, seat):

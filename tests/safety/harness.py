@@ -51,7 +51,10 @@ def plain_machine():
         arrays = job, records, start, code, *others
         return entry_points.work(*(Strict(each, read if each is code else set()) for each in arrays))
 
-    with mock.patch.object(RUNTIME, "run", run), mock.patch.object(RUNTIME, "work", work):
+    def redact(code, log, event, seat, signs):
+        return entry_points.redact(Strict(code, read), Strict(log, set()), event, seat, Strict(signs, set()))
+
+    with mock.patch.multiple(RUNTIME, run=run, work=work, redact=redact):
         yield read
 
 

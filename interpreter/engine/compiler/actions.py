@@ -9,9 +9,9 @@ from interpreter.engine.compiler.image import Note, Role, shape_of
 from interpreter.engine.compiler.row_inference import possible_rows
 from interpreter.engine.compiler.switches import Optimisation
 from interpreter.engine.machine.codes import Fault
+from interpreter.engine.machine.event_layout import Sat
 from interpreter.engine.machine.instructions import Op
 from interpreter.engine.machine.layout import EMPTY, NOTHING, Cell, Frame
-from interpreter.engine.machine.seats import RETURNS, SITS_OUT
 from interpreter.language.model import nodes
 from interpreter.language.model.declarations import Track, Zone
 from interpreter.language.model.nodes import Apply, Const, Expr, Local, Operator, Read, Text, ZoneOrTrack
@@ -46,7 +46,7 @@ def act(out: Emitter, node: nodes.Action) -> None:
             field = (out.unit.plan.places[node.field], image.note(node.field)) if node.field else (0, 0)
             out.emit(span, Op.REVEAL, compute(out, node.pieces), seats(out, node.audience), *field)
         case nodes.Sit():
-            out.emit(span, Op.SIT, seats(out, node.players), SITS_OUT if node.out else RETURNS)
+            out.emit(span, Op.SIT, seats(out, node.players), Sat.SITS_OUT if node.out else Sat.RETURNS)
         case nodes.LeaveLoop():
             out.emit(span, Op.JUMP, out.loops[-1][node.verb == "stop"])
         case nodes.EndRule():

@@ -127,6 +127,8 @@ class Plan:
             for word in (self.address(track, key), key if per_of(track) == Per.PLAYER else 0)
         )
         header[Code.OWNERS_MATTER] = int(model.uses_owners or any(hook.row for hook in model.hooks))  # they order hooks
+        first = {row.kind: row.index for row in sorted(rows, key=lambda row: -row.index)}
+        header[Code.FIRST_OF_KIND] = image.table(Column({row.index: first[row.kind] for row in rows}))
         header[Code.ROW_KINDS] = image.table(Column({row.index: self.kinds[row.kind.name] for row in rows}))
         header[Code.ROW_ACTIVE] = image.table(Column(active))
         counts: dict[int, set[int]] = {}

@@ -5,11 +5,11 @@ So the passes may come in any order. In a world that a seat imagines, the others
 
 from interpreter.engine.machine.accessors import has_seat, seat_bit
 from interpreter.engine.machine.basics import cut, new_group, spend, value
-from interpreter.engine.machine.codes import Event
+from interpreter.engine.machine.event_layout import Chose, Event, EventAt
 from interpreter.engine.machine.events import begin, finish, log_room, recording
 from interpreter.engine.machine.groups import position_in
 from interpreter.engine.machine.instructions import Op, instruction
-from interpreter.engine.machine.layout import STOP, Cell, EventAt, Frame
+from interpreter.engine.machine.layout import STOP, Cell, Frame
 from interpreter.engine.machine.lookalikes import interchangeable
 from interpreter.engine.machine.subset import Cells, helper
 
@@ -81,7 +81,7 @@ def stand_ins(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
 def is_veiled(code: Cells, log: Cells, event: int, seat: int) -> bool:
     """Whether it is a choice that this seat learns of only at the next UNVEILED event."""
     is_choice = log[event + EventAt.KIND] == Event.CHOSE
-    return is_choice and code[log[event + EventAt.PC] + 6] != 0 and log[event + EventAt.DATA] != seat
+    return is_choice and code[log[event + EventAt.PC] + 6] != 0 and log[event + Chose.SEAT] != seat
 
 
 @helper

@@ -3,8 +3,9 @@
 from interpreter.engine.machine.accessors import offer_at, offer_count, offer_shape, row_of, seat_bit
 from interpreter.engine.machine.basics import put, stop, value
 from interpreter.engine.machine.chance import below, game_stream, signed
-from interpreter.engine.machine.codes import Event, Outcome, Status
+from interpreter.engine.machine.codes import Outcome, Status
 from interpreter.engine.machine.endings import record_ending
+from interpreter.engine.machine.event_layout import Event, Sighting
 from interpreter.engine.machine.events import (
     begin,
     finish,
@@ -103,7 +104,7 @@ def write_offer(code: Cells, cells: Cells, log: Cells, pick: int) -> None:
         shape, item, sighting = shape_at(code, cells, entry, items, index), cells[items + index], log[Log.END]
         _write_chosen(code, cells, log, shape, item)
         if shape == PIECE and is_out_of_sight(code, cells, item) and not chooser_knows(cells, item):
-            log[sighting + 2] = place_seen(code, cells, item)
+            log[sighting + Sighting.PLACE] = place_seen(code, cells, item)
 
 
 @helper

@@ -89,19 +89,3 @@ class Fault(IntEnum):
     OUT_OF_MEMORY = auto()
     CARRIED_TOO_DEEP = auto()
     MOVED_TWICE = auto()
-
-
-class Event(IntEnum):
-    """What follows each event's header is listed beside it. A <piece> or <zone> is a sighting: see `events`."""
-
-    TOLD = auto()  # note, values
-    CHOSE = auto()  # seat, audience, earlier offers of the same name, entry, place, <source>, value
-    CREATED = auto()  # zone, holder, <piece>
-    MOVED = auto()  # from, to, face down, bottom, <piece>, <zone>
-    SHUFFLED = auto()  # <zone>
-    REVEALED = auto()  # audience, field's note or 0, <piece>
-    STORED = auto()  # track's plan, audience, key, value
-    SAT = auto()  # seats; RETURNS, SITS_OUT or HAS_LOST; the note of its reason or 0
-    ENDED = auto()  # outcome, winners, note
-    KNEW = auto()  # row, zone, seats that learn it, seats that lose track of it, owner, address
-    UNVEILED = auto()  # nothing: all have chosen, and now learn of each other's choices

@@ -2,11 +2,12 @@
 
 from interpreter.engine.machine.accessors import has_seat
 from interpreter.engine.machine.basics import put, stop, value
-from interpreter.engine.machine.codes import Event, Outcome, Status, Verdict
+from interpreter.engine.machine.codes import Outcome, Status, Verdict
+from interpreter.engine.machine.event_layout import Event, Sat
 from interpreter.engine.machine.events import begin, finish, log_room, recording, write
 from interpreter.engine.machine.instructions import Op, instruction
 from interpreter.engine.machine.layout import EVERYTHING, STOP, Cell, Code, Frame
-from interpreter.engine.machine.seats import HAS_LOST, record_seating
+from interpreter.engine.machine.seats import record_seating
 from interpreter.engine.machine.subset import Cells, helper
 
 _END_SIZE = Op.END.size
@@ -46,7 +47,7 @@ def end_game(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     if verdict == Verdict.LOSES:
         seats &= left
         cells[Cell.LOST] |= seats
-        record_seating(log, pc, seats, HAS_LOST, code[pc + 3])
+        record_seating(log, pc, seats, Sat.HAS_LOST, code[pc + 3])
         if seats == 0 or seats != left:
             return after
         tied = 0 if alone else seats | cells[Cell.LOSING]

@@ -1,6 +1,6 @@
-"""The ways into the machine from Python. Each one costs compile time, so there are two, and each calls one helper."""
+"""The ways into the machine from Python. Each one costs compile time, so there are few."""
 
-from interpreter.engine.machine import batch, dispatch
+from interpreter.engine.machine import batch, dispatch, redaction
 from interpreter.engine.machine.subset import Cells
 
 
@@ -20,4 +20,8 @@ def work(
     )  # fmt: skip
 
 
-ENTRY_POINTS = (run, work)
+def redact(code: Cells, log: Cells, event: int, seat: int, signs: Cells) -> int:
+    return redaction.redact_if_seen(code, log, event, seat, signs)
+
+
+ENTRY_POINTS = (run, work, redact)

@@ -1,12 +1,9 @@
-"""Writes what happens to the log, as integers that the game layer puts into words for one seat or another.
-
-A sighting of a piece is NOTHING, or its row, the seats that can tell which it is, its place, and its zone's sighting.
-A sighting of a zone is NOTHING, or its plan and then its key, which for a piece's own zone is a sighting of that piece.
-"""
+"""Writes what happens to the log, as integers that the game layer puts into words for one seat or another."""
 
 from interpreter.engine.machine.accessors import row_of, zone_of
 from interpreter.engine.machine.basics import stop, value
-from interpreter.engine.machine.codes import Event, Status
+from interpreter.engine.machine.codes import Status
+from interpreter.engine.machine.event_layout import Chose, Event, EventAt, Knew
 from interpreter.engine.machine.instructions import Op, instruction
 from interpreter.engine.machine.layout import (
     CHANCE,
@@ -18,7 +15,6 @@ from interpreter.engine.machine.layout import (
     ZONE,
     Cell,
     Code,
-    EventAt,
     Log,
     Piece,
     Seen,
@@ -31,7 +27,6 @@ from interpreter.limits import LARGEST_NUMBER, TEXT_LENGTH
 _DEEPEST_SIGHTING = 4
 SIGHTING_CELLS = 4 * _DEEPEST_SIGHTING + 4
 _EVENT_CELLS = 10 + 2 * SIGHTING_CELLS
-_KNEW_CELLS = EventAt.DATA + 6
 
 
 @helper
@@ -53,7 +48,7 @@ def log_room(code: Cells, cells: Cells, log: Cells, pc: int, events: int) -> boo
     if not recording(log):
         return True
     changes = (events + piece_count(code, cells)) * 2 + events * code[Code.SEATS]
-    return _log_has(cells, log, pc, events * _EVENT_CELLS + changes * _KNEW_CELLS)
+    return _log_has(cells, log, pc, events * _EVENT_CELLS + changes * Knew.SIZE)
 
 
 @helper
@@ -87,7 +82,7 @@ def _is_needed(log: Cells, event: int) -> bool:
     """A text may be a question or a reason, and a choice ends its question."""
     kind = log[event + EventAt.KIND]
     if kind == Event.CHOSE:
-        return log[event + EventAt.DATA] != CHANCE or _ends_with_text(log, event)
+        return log[event + Chose.SEAT] != CHANCE or _ends_with_text(log, event)
     return event == log[Log.LAST_TOLD]
 
 

@@ -2,7 +2,7 @@
 
 from interpreter.engine.machine.accessors import has_seat, is_piece, seat_bit, zone_of, zone_size
 from interpreter.engine.machine.basics import not_on_the_table, put, room, spend, value
-from interpreter.engine.machine.codes import Event
+from interpreter.engine.machine.event_layout import Event
 from interpreter.engine.machine.events import (
     begin,
     finish,

@@ -194,7 +194,8 @@ class Code:
     WATCHES_LEAVING = 25  # whether a track or a lasting effect ends when a piece leaves some zones
     HOOKS_BY_HOLDER = 26
     COUNTS_TURNS = 27  # whether the rules say when a turn begins
-    HEADER_SIZE = 28
+    FIRST_OF_KIND = 28  # for each row, the first row of its kind
+    HEADER_SIZE = 29
 
 
 # In the program: a zone's plan
@@ -325,11 +326,3 @@ class Log:
     STORY_END = 3  # from here on, it keeps only the events that play itself needs
     RUNNING = 4  # the instruction that is running, or STOP; for another thread to sample
     HEADER_SIZE = 5
-
-
-@offsets
-class EventAt:
-    KIND = 0
-    LENGTH = 1
-    PC = 2
-    DATA = 3

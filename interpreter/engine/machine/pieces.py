@@ -3,7 +3,8 @@
 from interpreter.engine.machine.accessors import is_piece, kind_of, outer_zone, zone_of, zone_size
 from interpreter.engine.machine.basics import cut, fail, new_group, not_on_the_table, put, room, spend, stop, value
 from interpreter.engine.machine.chance import mix, zone_stream
-from interpreter.engine.machine.codes import Event, Fault, Status
+from interpreter.engine.machine.codes import Fault, Status
+from interpreter.engine.machine.event_layout import Event
 from interpreter.engine.machine.events import (
     begin,
     finish,

@@ -27,6 +27,7 @@ class Runtime:
         self.compiled = False
         self.run: Callable[..., int] = functools.partial(self._undecided, entry_points.run)
         self.work: Callable[..., int] = functools.partial(self._undecided, entry_points.work)
+        self.redact: Callable[..., int] = functools.partial(self._undecided, entry_points.redact)
         self._patience = _PATIENCE_SECONDS
         self._lock = threading.Lock()
 

@@ -2,14 +2,13 @@
 
 from interpreter.engine.machine.accessors import seat_bit
 from interpreter.engine.machine.basics import cut, fail, new_group, put, spend, value
-from interpreter.engine.machine.codes import Event, Fault, Who
+from interpreter.engine.machine.codes import Fault, Who
+from interpreter.engine.machine.event_layout import Event, Sat
 from interpreter.engine.machine.events import begin, finish, log_room, recording, write
 from interpreter.engine.machine.instructions import Op, instruction
 from interpreter.engine.machine.layout import EVERYTHING, NOTHING, STOP, Cell, Code
 from interpreter.engine.machine.subset import Cells, helper
 from interpreter.limits import LARGEST_NUMBER
-
-RETURNS, SITS_OUT, HAS_LOST = range(3)
 
 
 @helper
@@ -85,7 +84,7 @@ def sit(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     if not log_room(code, cells, log, pc, 1):
         return STOP
     change = code[pc + 2]
-    seats = value(code, cells, pc + 1) & (_playing(code, cells) if change == SITS_OUT else cells[Cell.SITTING_OUT])
+    seats = value(code, cells, pc + 1) & (_playing(code, cells) if change == Sat.SITS_OUT else cells[Cell.SITTING_OUT])
     cells[Cell.SITTING_OUT] ^= seats
     cells[Cell.CHANGED] = EVERYTHING
     record_seating(log, pc, seats & ~cells[Cell.LOST], change, 0)

@@ -3,7 +3,8 @@
 from interpreter.engine.machine.accessors import offer_at
 from interpreter.engine.machine.basics import copy_cells, fail, room, stop, value
 from interpreter.engine.machine.chance import bits, game_stream, zone_stream
-from interpreter.engine.machine.codes import Event, Fault, Status
+from interpreter.engine.machine.codes import Fault, Status
+from interpreter.engine.machine.event_layout import Event
 from interpreter.engine.machine.events import begin, finish, log_room, recording, write_zone
 from interpreter.engine.machine.groups import position_in
 from interpreter.engine.machine.instructions import Op, instruction

@@ -2,7 +2,7 @@
 
 from interpreter.engine.machine.accessors import seat_bit, zone_of
 from interpreter.engine.machine.basics import not_on_the_table, value
-from interpreter.engine.machine.codes import Event
+from interpreter.engine.machine.event_layout import Event
 from interpreter.engine.machine.events import begin, finish, log_room, recording, write, write_value
 from interpreter.engine.machine.instructions import Op, instruction
 from interpreter.engine.machine.layout import EVERYTHING, PIECE, PLAIN, STOP, Cell, Code, Per, Piece, TrackPlan

@@ -7,9 +7,9 @@ to; a zone with no unknown pieces left is struck from all. Tokens are not tied t
 from interpreter.engine.machine.accessors import has_seat
 from interpreter.engine.machine.basics import copy_cells
 from interpreter.engine.machine.bots.workspace import SLOTS, Belief, Token
-from interpreter.engine.machine.codes import Event
+from interpreter.engine.machine.event_layout import Created, Event, EventAt, Knew, Moved, Sighting
 from interpreter.engine.machine.events import is_full
-from interpreter.engine.machine.layout import EventAt, Log
+from interpreter.engine.machine.layout import Log
 from interpreter.engine.machine.subset import Cells, helper
 
 
@@ -84,16 +84,19 @@ def _follow(code: Cells, beliefs: Cells, belief: int, origin: int, target: int, 
 def catch_up(code: Cells, log: Cells, beliefs: Cells, belief: int, seat: int) -> None:
     event = max(beliefs[belief + Belief.READ], Log.HEADER_SIZE)
     while event < min(log[Log.END], log[Log.STORY_END]):
-        kind, data = log[event + EventAt.KIND], event + EventAt.DATA
+        kind = log[event + EventAt.KIND]
         if kind == Event.KNEW:
-            if has_seat(log[data + 2], seat):
-                _find(beliefs, belief, log[data], log[data + 1])
-            elif has_seat(log[data + 3], seat):
-                _lose(beliefs, belief, log[data], log[data + 1], log[data + 4])
-        elif kind == Event.CREATED and not has_seat(log[data + 3], seat):
-            _lose(beliefs, belief, log[data + 2], log[data], log[data + 1])
-        elif kind == Event.MOVED and not has_seat(log[data + 5], seat):
-            _follow(code, beliefs, belief, log[data], log[data + 1], code[log[event + EventAt.PC] + 5])
+            row, zone = log[event + Knew.ROW], log[event + Knew.ZONE]
+            if has_seat(log[event + Knew.GAINED], seat):
+                _find(beliefs, belief, row, zone)
+            elif has_seat(log[event + Knew.LOST], seat):
+                _lose(beliefs, belief, row, zone, log[event + Knew.OWNER])
+        elif kind == Event.CREATED and not has_seat(log[event + Created.PIECE + Sighting.SEATS], seat):
+            row = log[event + Created.PIECE + Sighting.ROW]
+            _lose(beliefs, belief, row, log[event + Created.ZONE], log[event + Created.HOLDER])
+        elif kind == Event.MOVED and not has_seat(log[event + Moved.PIECE + Sighting.SEATS], seat):
+            possible = code[log[event + EventAt.PC] + 5]
+            _follow(code, beliefs, belief, log[event + Moved.FROM], log[event + Moved.TO], possible)
         event += log[event + EventAt.LENGTH]
     beliefs[belief + Belief.READ] = event
     if is_full(log):

@@ -9,21 +9,8 @@ from interpreter.engine.machine.bots.appearances import SAME, difference, is_ide
 from interpreter.engine.machine.bots.workspace import REAL_SHUFFLES, Guess, Guesses, Work
 from interpreter.engine.machine.chance import below, bits, mix, stream
 from interpreter.engine.machine.choices import write_choice
-from interpreter.engine.machine.codes import Event
-from interpreter.engine.machine.layout import (
-    CHANCE,
-    NOTHING,
-    PIECE,
-    TUPLE,
-    ZONE,
-    Cell,
-    Entry,
-    EventAt,
-    Log,
-    Offer,
-    Piece,
-    Zone,
-)
+from interpreter.engine.machine.event_layout import Chose, Event, EventAt, Moved, Revealed, Sighting
+from interpreter.engine.machine.layout import CHANCE, NOTHING, PIECE, TUPLE, ZONE, Cell, Entry, Log, Offer, Piece, Zone
 from interpreter.engine.machine.sorting import sort_by_keys
 from interpreter.engine.machine.subset import Cells, helper
 from interpreter.engine.machine.tuples import named_piece, tuple_of
@@ -45,10 +32,11 @@ def guess_at(workspace: Cells, index: int) -> int:
 @helper
 def is_guessed(code: Cells, history: Cells, event: int, workspace: Cells) -> bool:
     """Of a CHOSE event. Even an open choice of a piece may not show which it is, but a redeal takes care of that."""
-    data, seat = event + EventAt.DATA, workspace[Work.SEAT]
-    is_open = has_seat(history[data + 1], seat)
-    may_be_piece = code[history[data + 3] + Entry.SHAPE] == PIECE or code[history[data + 3] + Entry.PARTS] != 0
-    return history[data] != seat and (not is_open or (may_be_piece and workspace[Work.MODE] != REAL_SHUFFLES))
+    seat, entry = workspace[Work.SEAT], history[event + Chose.ENTRY]
+    is_open = has_seat(history[event + Chose.AUDIENCE], seat)
+    may_be_piece = code[entry + Entry.SHAPE] == PIECE or code[entry + Entry.PARTS] != 0
+    is_in_doubt = not is_open or (may_be_piece and workspace[Work.MODE] != REAL_SHUFFLES)
+    return history[event + Chose.SEAT] != seat and is_in_doubt
 
 
 @helper
@@ -57,24 +45,28 @@ def _shown_next(history: Cells, event: int, seat: int) -> int:
     event += history[event + EventAt.LENGTH]
     while event < history[Log.END] and history[event + EventAt.KIND] != Event.CHOSE:
         kind = history[event + EventAt.KIND]
-        sighting = event + EventAt.DATA + (4 if kind == Event.MOVED else 2)
-        if (kind == Event.MOVED or kind == Event.REVEALED) and has_seat(history[sighting + 1], seat):
+        sighting = event + (Moved.PIECE if kind == Event.MOVED else Revealed.PIECE)
+        if (kind == Event.MOVED or kind == Event.REVEALED) and has_seat(history[sighting + Sighting.SEATS], seat):
             return sighting
         event += history[event + EventAt.LENGTH]
     return 0
 
 
 @helper
-def _could_be(code: Cells, cells: Cells, offer: int, history: Cells, data: int, seat: int) -> bool:
+def _could_be(code: Cells, cells: Cells, offer: int, history: Cells, event: int, seat: int) -> bool:
     """A quick first test of an offer against a choice that the seat saw."""
-    entry, item, shape = cells[offer + Offer.ENTRY], cells[offer + Offer.VALUE], code[history[data + 3] + Entry.SHAPE]
-    if code[entry + Entry.LABEL] != code[history[data + 3] + Entry.LABEL] or code[entry + Entry.SHAPE] != shape:
+    entry, item, seen = cells[offer + Offer.ENTRY], cells[offer + Offer.VALUE], event + Chose.VALUE
+    shape = code[history[event + Chose.ENTRY] + Entry.SHAPE]
+    if (
+        code[entry + Entry.LABEL] != code[history[event + Chose.ENTRY] + Entry.LABEL]
+        or code[entry + Entry.SHAPE] != shape
+    ):
         return False
-    if history[data + 5] != NOTHING or shape == ZONE or code[entry + Entry.PARTS] != 0:
+    if history[event + Chose.SOURCE] != NOTHING or shape == ZONE or code[entry + Entry.PARTS] != 0:
         return True
-    if shape != PIECE or item == NOTHING or history[data + 6] == NOTHING:
-        return shape == PIECE or item == history[data + 6]
-    return not has_seat(history[data + 7], seat) or row_of(code, cells, item) == history[data + 6]
+    if shape != PIECE or item == NOTHING or history[seen] == NOTHING:
+        return shape == PIECE or item == history[seen]
+    return not has_seat(history[seen + Sighting.SEATS], seat) or row_of(code, cells, item) == history[seen]
 
 
 @helper
@@ -94,25 +86,28 @@ def _names_wanted(code: Cells, cells: Cells, offer: int, workspace: Cells, guess
 @helper
 def guess_pick(code: Cells, cells: Cells, log: Cells, history: Cells, event: int, workspace: Cells, guess: int) -> int:
     """One of the offers that would look as this CHOSE event did, or NOT_OFFERED. `guess` is 0 if none is needed."""
-    seat, data, end = workspace[Work.SEAT], event + EventAt.DATA, log[Log.END]
-    is_open, form = has_seat(history[data + 1], seat), workspace[guess + Guess.FORM] if guess != 0 else Guess.ANY
+    seat, end = workspace[Work.SEAT], log[Log.END]
+    is_open, form = (
+        has_seat(history[event + Chose.AUDIENCE], seat),
+        workspace[guess + Guess.FORM] if guess != 0 else Guess.ANY,
+    )
     rng = stream(workspace[guess + Guess.KEY], 0, 0) if guess != 0 else 0
     shown = _shown_next(history, event, seat) if guess != 0 and form != Guess.UNAIDED else 0
     pick, most = NOT_OFFERED, -1
     for index in range(offer_count(cells)):
         offer = offer_at(cells, index)
-        if is_open and not _could_be(code, cells, offer, history, data, seat):
+        if is_open and not _could_be(code, cells, offer, history, event, seat):
             continue
         entry, item, liking = cells[offer + Offer.ENTRY], cells[offer + Offer.VALUE], 0
         for copy in range(cells[offer + Offer.WEIGHT] if cells[Cell.PLAYER] == CHANCE else 1):
             liking = max(
                 liking, bits(rng, mix(mix(item) + cells[offer + Offer.SOURCE]) + code[entry + Entry.KEY] + copy)
             )
-        liking += int(is_open and entry == history[data + 3]) << 32
+        liking += int(is_open and entry == history[event + Chose.ENTRY]) << 32
         if code[entry + Entry.SHAPE] == PIECE and item != NOTHING:
             row = row_of(code, cells, item)
             if shown != 0 and item >= 0 and row == history[shown]:
-                liking += int(cells[zone_of(cells, item) + Zone.PLAN] == history[shown + 3]) << 33
+                liking += int(cells[zone_of(cells, item) + Zone.PLAN] == history[shown + Sighting.ZONE]) << 33
             liking += int(form == Guess.ROW and row == workspace[guess + Guess.WANTED]) << 34
         elif code[entry + Entry.SHAPE] == TUPLE:
             liking += _names_wanted(code, cells, offer, workspace, guess, history[shown] if shown != 0 else -1) << 33

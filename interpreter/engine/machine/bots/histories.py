@@ -14,9 +14,9 @@ from interpreter.engine.machine.bots.guesses import guess_at
 from interpreter.engine.machine.bots.rerun import NO_ROOM, forget_near, forget_saved, guess_behind, guesses_used, rerun
 from interpreter.engine.machine.bots.workspace import Arrays, Guess, Guesses, Work
 from interpreter.engine.machine.chance import below, bits, stream
-from interpreter.engine.machine.codes import Event
+from interpreter.engine.machine.event_layout import Event, EventAt
 from interpreter.engine.machine.events import is_full
-from interpreter.engine.machine.layout import Cell, Code, EventAt, Log, Piece
+from interpreter.engine.machine.layout import Cell, Code, Log, Piece
 from interpreter.engine.machine.memory import copy_state
 from interpreter.engine.machine.subset import Cells, helper
 from interpreter.engine.machine.zones import piece_count

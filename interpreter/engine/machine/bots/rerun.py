@@ -6,7 +6,7 @@ Nothing of the real game is read but what the seat saw, unless the mode is REAL_
 from interpreter.engine.machine.accessors import has_seat, is_piece
 from interpreter.engine.machine.at_once import is_veiled, make_way_for
 from interpreter.engine.machine.basics import copy_cells, room, value
-from interpreter.engine.machine.bots.appearances import SAME, describe_table, difference, is_seen
+from interpreter.engine.machine.bots.appearances import SAME, describe_table, difference
 from interpreter.engine.machine.bots.guesses import NOT_OFFERED, guess_at, guess_order, guess_pick, is_guessed
 from interpreter.engine.machine.bots.workspace import (
     MOST_GUESSES,
@@ -19,8 +19,9 @@ from interpreter.engine.machine.bots.workspace import (
     Work,
 )
 from interpreter.engine.machine.choices import choice_room
-from interpreter.engine.machine.codes import Event, Status
+from interpreter.engine.machine.codes import Status
 from interpreter.engine.machine.dispatch import run
+from interpreter.engine.machine.event_layout import Chose, Event, EventAt, Knew
 from interpreter.engine.machine.layout import (
     ARRANGED,
     BY_SEED,
@@ -30,12 +31,12 @@ from interpreter.engine.machine.layout import (
     WAITING,
     Cell,
     Code,
-    EventAt,
     Log,
     Piece,
     Zone,
 )
 from interpreter.engine.machine.memory import copy_state
+from interpreter.engine.machine.redaction import is_seen
 from interpreter.engine.machine.subset import Cells, helper
 from interpreter.engine.machine.zones import piece_count
 
@@ -83,8 +84,8 @@ def guess_behind(cells: Cells, piece: int) -> int:
 @helper
 def _learnt(log: Cells, event: int, seat: int) -> int:
     """The piece that the seat comes to know by this event, or 0."""
-    data = event + EventAt.DATA
-    return log[data + 5] if log[event + EventAt.KIND] == Event.KNEW and has_seat(log[data + 2], seat) else 0
+    learns = log[event + EventAt.KIND] == Event.KNEW and has_seat(log[event + Knew.GAINED], seat)
+    return log[event + Knew.PIECE] if learns else 0
 
 
 @helper
@@ -184,7 +185,7 @@ def _next_chooser(arrays: Arrays, real: int) -> int:
     """Who chose next, as far as the seat saw; or 0."""
     if real == arrays.history[Log.END]:
         return arrays.cells[Cell.PLAYER]
-    return arrays.history[real + EventAt.DATA] if arrays.history[real + EventAt.KIND] == Event.CHOSE else 0
+    return arrays.history[real + Chose.SEAT] if arrays.history[real + EventAt.KIND] == Event.CHOSE else 0
 
 
 @helper

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from interpreter.engine.machine.layout import Cell, Code
 from interpreter.engine.machine.memory import zeros
+from interpreter.engine.machine.redaction import Signs
 from interpreter.engine.machine.subset import Cells, offsets
 
 
@@ -203,7 +204,7 @@ def new_workspace(code: Cells, cells: Cells, playouts: int, mode: int) -> "array
         Work.TOKENS: Token.SIZE * pieces,
         Work.MARKED: pieces,
         Work.GUESSES: GUESS_CELLS * reruns,
-        Work.SIGNS: (2 + 4 * MOST_SIGNS) * reruns,
+        Work.SIGNS: 2 * (Signs.FIRST + Signs.SIZE * MOST_SIGNS) * reruns,
         Work.LOOKS: Look.SIZE * pieces * reruns,
         Work.SCRATCH: 4 * pieces,
         Work.TREE: Node.SIZE * max(playouts + 2, MOST_WEIGHED),

@@ -3,7 +3,7 @@
 from interpreter.engine.machine.accessors import has_seat
 from interpreter.engine.machine.at_once import is_veiled
 from interpreter.engine.machine.basics import copy_cells
-from interpreter.engine.machine.codes import Event
+from interpreter.engine.machine.event_layout import Chose, Event, EventAt, Knew, Sighting, Told
 from interpreter.engine.machine.layout import (
     GROUP_OF,
     NOTHING,
@@ -11,7 +11,6 @@ from interpreter.engine.machine.layout import (
     ZONE,
     Code,
     Entry,
-    EventAt,
     Log,
     Per,
     Seen,
@@ -70,9 +69,9 @@ def _past(code: Cells, log: Cells, at: int, shape: int) -> int:
     """The address after a value in the log."""
     if (shape != PIECE and shape != ZONE) or log[at] == NOTHING:
         return at + 1
-    at += 3 if shape == PIECE else 0
+    at += Sighting.ZONE if shape == PIECE else 0
     while log[at] != NOTHING and code[log[at] + ZonePlan.PER] == Per.PIECE:
-        at += 4
+        at += 1 + Sighting.ZONE
     return at + (1 if log[at] == NOTHING else 2)
 
 
@@ -104,22 +103,24 @@ def _note_value(code: Cells, log: Cells, memories: Cells, note: int, seat: int, 
     if coding == Coding.ZONE:
         value = _zone_seen(code, log, at, seat)
     elif coding == Coding.PIECE and value != NOTHING:
-        memories[note + Note.WHERE] = _zone_seen(code, log, at + 3, seat)
-        if not has_seat(log[at + 1], seat):
-            value = -1 - (log[at + 2] if code[log[at + 3] + ZonePlan.VISIBILITY] != Seen.HIDDEN else 0)
-        elif log[at + 1] != code[Code.ALL_SEATS]:
+        memories[note + Note.WHERE] = _zone_seen(code, log, at + Sighting.ZONE, seat)
+        if not has_seat(log[at + Sighting.SEATS], seat):
+            is_buried = code[log[at + Sighting.ZONE] + ZonePlan.VISIBILITY] == Seen.HIDDEN
+            value = -1 - (0 if is_buried else log[at + Sighting.PLACE])
+        elif log[at + Sighting.SEATS] != code[Code.ALL_SEATS]:
             memories[note + Note.IS_OPEN] = 0
     memories[note + Note.CODING], memories[note + Note.VALUE] = coding, value
 
 
 @helper
-def _note_choice(code: Cells, log: Cells, plan: Cells, memories: Cells, data: int, seat: int) -> None:
-    memory, chooser, audience, entry = memory_of(memories, seat), log[data], log[data + 1], log[data + 3]
+def _note_choice(code: Cells, log: Cells, plan: Cells, memories: Cells, event: int, seat: int) -> None:
+    memory, chooser, audience = memory_of(memories, seat), log[event + Chose.SEAT], log[event + Chose.AUDIENCE]
     memories[memory + Memory.QUESTION] = memories[memory + Memory.SUBJECTS] = 0
-    name, is_seen = plan[Plan.NAMES] + entry, has_seat(audience, seat)
+    name, is_seen = plan[Plan.NAMES] + log[event + Chose.ENTRY], has_seat(audience, seat)
     note = _new_note(memories, memory + Memory.RECENT, RECENT, chooser, plan[name] if is_seen else 0)
     if is_seen:
-        _note_value(code, log, memories, note, seat, plan[name + Entry.ROUTINE], _past(code, log, data + 5, PIECE))
+        chosen = _past(code, log, event + Chose.SOURCE, PIECE)
+        _note_value(code, log, memories, note, seat, plan[name + Entry.ROUTINE], chosen)
         if audience != code[Code.ALL_SEATS]:
             memories[note + Note.IS_OPEN] = 0
             copy_cells(memories, _new_note(memories, memory + Memory.SECRETS, SECRETS, 0, 0), note, Note.SIZE)
@@ -128,7 +129,7 @@ def _note_choice(code: Cells, log: Cells, plan: Cells, memories: Cells, data: in
 @helper
 def _note_text(code: Cells, log: Cells, plan: Cells, memories: Cells, event: int, seat: int) -> None:
     """The first values that a question or a `say` names."""
-    memory, pc, at = memory_of(memories, seat), log[event + EventAt.PC], event + EventAt.DATA + 1
+    memory, pc, at = memory_of(memories, seat), log[event + EventAt.PC], event + Told.VALUES
     key, is_question = plan[plan[Plan.NAMES] + pc], plan[plan[Plan.NAMES] + pc + 1] != 0
     if is_question:
         memories[memory + Memory.QUESTION], memories[memory + Memory.SUBJECTS] = key, 0
@@ -147,17 +148,18 @@ def remember(code: Cells, cells: Cells, log: Cells, plan: Cells, memories: Cells
     """Reads what is new in the log."""
     event = max(memories[Memory.READ], Log.HEADER_SIZE)
     while event < min(log[Log.END], log[Log.STORY_END]):
-        kind, data = log[event + EventAt.KIND], event + EventAt.DATA
+        kind = log[event + EventAt.KIND]
         matters = kind == Event.KNEW or kind == Event.CHOSE or kind == Event.TOLD
         for seat in range(1, code[Code.SEATS] + 1 if matters else 0):
             if kind == Event.CHOSE:
                 if not is_veiled(code, log, event, seat):  # what comes of such a choice is on the table
-                    _note_choice(code, log, plan, memories, data, seat)
+                    _note_choice(code, log, plan, memories, event, seat)
             elif kind == Event.TOLD:
                 _note_text(code, log, plan, memories, event, seat)
-            elif has_seat(log[data + 2] | log[data + 3], seat):
-                holder, change = fixed_holder(code, cells, log[data + 1]), 1 if has_seat(log[data + 3], seat) else -1
-                count_lost(memories, memory_of(memories, seat), log[data], holder, change)
+            elif has_seat(log[event + Knew.GAINED] | log[event + Knew.LOST], seat):
+                holder = fixed_holder(code, cells, log[event + Knew.ZONE])
+                change = 1 if has_seat(log[event + Knew.LOST], seat) else -1
+                count_lost(memories, memory_of(memories, seat), log[event + Knew.ROW], holder, change)
         event += log[event + EventAt.LENGTH]
     memories[Memory.READ] = event
 
