@@ -5,8 +5,8 @@ from interpreter.bots import Bot, bot
 from interpreter.diagnostics import Diagnostic, RulesError, UsageError
 from interpreter.game import CHANCE
 from interpreter.game.game import Game, load, loads
-from interpreter.game.results import Choice, IllegalChoice, Result, RuleFailure
-from interpreter.game.state import State
+from interpreter.game.results import Choice, IllegalChoice, Result
+from interpreter.game.state import RuleFailure, State
 from interpreter.limits import Limits
 
 __all__ = [

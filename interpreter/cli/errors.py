@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from interpreter.diagnostics import RulesError, UsageError
 from interpreter.display.console import complain, show_diagnostics
-from interpreter.game.results import RuleFailure
+from interpreter.game.state import RuleFailure
 
 BAD_RULES = 1
 BAD_CALL = 2

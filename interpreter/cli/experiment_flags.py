@@ -20,7 +20,7 @@ from interpreter.cli.flags import Command
 from interpreter.cli.progress import watching
 from interpreter.display.console import complain
 from interpreter.game.game import Game
-from interpreter.game.results import RuleFailure
+from interpreter.game.state import RuleFailure
 
 
 @attrs.frozen

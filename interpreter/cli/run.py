@@ -14,8 +14,7 @@ from interpreter.display.console import complain, say, say_all, say_json
 from interpreter.game import RUNTIME
 from interpreter.game.game import Game, ruleset_of
 from interpreter.game.replays import Replay
-from interpreter.game.results import RuleFailure
-from interpreter.game.state import position_of
+from interpreter.game.state import RuleFailure, position_of
 from interpreter.support.watchers import Watcher
 
 

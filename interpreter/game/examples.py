@@ -12,8 +12,8 @@ from interpreter.engine.machine.instructions import Op
 from interpreter.engine.machine.layout import BY_SEED, CHANCE, WAITING, Cell
 from interpreter.game.game import Game, model_of, ruleset_of
 from interpreter.game.position import Position
-from interpreter.game.results import IllegalChoice, RuleFailure
-from interpreter.game.state import State, index_of
+from interpreter.game.results import IllegalChoice
+from interpreter.game.state import RuleFailure, State, index_of
 from interpreter.language.model.declarations import Example, Settings
 from interpreter.language.syntax import tree
 
@@ -93,7 +93,7 @@ class _Runner:
         while True:
             cells[Cell.MANUAL] = bool(self._for_chance)
             if not self._position.advance(pick):
-                raise self._position.failure(self.state)
+                raise RuleFailure(*self._position.failure(), self.state)
             if cells[Cell.STATUS] == Status.CUE:
                 verb, label = self._program.image.meanings[cells[Cell.DETAIL]].parts
                 queue = self._for_chance if verb == "answer chance" else self._for_players

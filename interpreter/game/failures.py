@@ -12,7 +12,7 @@ from interpreter.engine.machine.layout import Cell, Frame, Log
 from interpreter.engine.machine.subset import Cells
 from interpreter.game.log_events import told
 from interpreter.game.log_reader import Namer
-from interpreter.game.results import RuleFailure
+from interpreter.game.results import Failure
 from interpreter.language.model.declarations import Routine
 from interpreter.support.english import a
 
@@ -45,7 +45,7 @@ def last_told(program: Program, log: Cells, seat: int | None) -> str:
     return Namer(program, seat).text(*told(program, log, log[Log.LAST_TOLD]))
 
 
-def failure_of(program: Program, cells: Cells, log: Cells) -> RuleFailure:
+def failure_of(program: Program, cells: Cells, log: Cells) -> Failure:
     fault, links = Fault(cells[Cell.FAULT]), _links(program, cells)
     span = program.image.spans[cells[Cell.PC]]
     if fault == Fault.TOO_DEEP:
@@ -53,7 +53,7 @@ def failure_of(program: Program, cells: Cells, log: Cells) -> RuleFailure:
         circle = links[:_LONGEST_CHAIN]
         span = next((at for routine, _, at in circle if routine.on_piece or routine.hook), span)
     chain = [f"in {name}, at {where_is(at, span)}" for _, name, at in links]
-    return RuleFailure(
+    return Failure(
         span, fault.name.lower().replace("_", "-"), _message(program, cells, log, span, links), _shortened(chain)
     )
 

@@ -14,7 +14,7 @@ from interpreter.game import legality, parcels
 from interpreter.game.position import Position
 from interpreter.game.ruleset import Ruleset, deep_recursion
 from interpreter.game.seeds import fresh_seed
-from interpreter.game.state import Origin, State
+from interpreter.game.state import Origin, RuleFailure, State
 from interpreter.language.checker.pipeline import check, in_order
 from interpreter.language.model.declarations import DeckList, Model, Option, Settings, Variant, names_a_cell
 from interpreter.language.project.loader import Source, find_rules, read_source
@@ -74,7 +74,7 @@ class Game:
         position.cells[Cell.MANUAL] = manual
         state = State(self, seed, position, Origin(seed, manual))
         if not position.advance(WAITING):
-            raise position.failure(state)
+            raise RuleFailure(*position.failure(), state)
         return state
 
     def __reduce__(self) -> tuple[Any, ...]:

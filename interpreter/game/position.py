@@ -5,7 +5,7 @@ from __future__ import annotations
 import weakref
 from array import array
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any, overload
+from typing import Any, overload
 
 import attrs
 
@@ -18,12 +18,9 @@ from interpreter.engine.machine.runtime import RUNTIME
 from interpreter.game import endings, failures, inspection, narration, storytelling, views
 from interpreter.game.log_reader import seats_in
 from interpreter.game.pointing import pointers
-from interpreter.game.results import Choice, Result, RuleFailure
+from interpreter.game.results import Choice, Failure, Result
 from interpreter.game.ruleset import Ruleset
 from interpreter.language.model.declarations import Routine, Row
-
-if TYPE_CHECKING:
-    from interpreter.game.state import State
 
 # Plain numbers, since a game is stepped millions of times and an enum's members are slow to reach.
 CHOOSING, _FAILED, _NEEDS_ROOM = int(Status.CHOOSING), int(Status.FAILED), int(Status.NEEDS_STACK)
@@ -160,20 +157,16 @@ class Position:
     def answer(self) -> int:
         return self.cells[self.cells[Cell.FP] + Frame.SCRATCH]
 
-    def failure(self, state: State) -> RuleFailure:
-        failure = failures.failure_of(self.ruleset.program, self.cells, self.log)
-        failure.state = state
-        return failure
+    def failure(self) -> Failure:
+        return failures.failure_of(self.ruleset.program, self.cells, self.log)
 
-    def fault(self, state: State) -> RuleFailure | None:
+    def fault(self) -> Failure | None:
         """What went wrong in this game, if anything did; being cut off unfinished counts."""
         cells = self.cells
         if cells[Cell.STATUS] == Status.OVER and cells[Cell.OUTCOME] == Outcome.UNFINISHED:
             message = f"the game does not end: it is still going after {cells[Cell.MAX_CHOICES]:,} choices"
-            return RuleFailure(
-                self.ruleset.program.image.spans[cells[Cell.ENDED_AT]], "unfinished", message, state=state
-            )
-        return self.failure(state) if cells[Cell.STATUS] == _FAILED else None
+            return Failure(self.ruleset.program.image.spans[cells[Cell.ENDED_AT]], "unfinished", message)
+        return self.failure() if cells[Cell.STATUS] == _FAILED else None
 
     def running(self) -> list[tuple[Routine, Span]]:
         """The routines under way, from the innermost out, with the line that each is at."""

@@ -16,8 +16,7 @@ from interpreter.engine.machine.layout import Cell
 from interpreter.game import replay_format
 from interpreter.game.fitting import fit
 from interpreter.game.game import Game, PathName, in_edition, ruleset_of
-from interpreter.game.results import RuleFailure
-from interpreter.game.state import State, position_of
+from interpreter.game.state import RuleFailure, State, position_of
 from interpreter.language.model.declarations import Settings
 from interpreter.language.project.loader import Source, find_rules, read_source
 from interpreter.language.project.paths import RULES_SUFFIX, resolved

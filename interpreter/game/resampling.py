@@ -14,15 +14,16 @@ from interpreter.game import jobs
 from interpreter.game.failures import failure_of
 from interpreter.game.network_arrays import new_memories, plan_of
 from interpreter.game.position import Position
+from interpreter.game.results import Failure
 
 
-def resampled(real: Position, seat: int, seed: int) -> Position:
+def resampled(real: Position, seat: int, seed: int) -> Position | Failure:
     """Its log starts afresh, since the real one names hidden pieces; what the seats have seen is kept as text."""
     thought = jobs.think(real, RESAMPLE, seat, seed)
     if thought.is_lost:
         raise UsageError(f"no way was found to deal out the secrets afresh that fits all that Player {seat} has seen")
     if thought.pick < 0:
-        raise failure_of(real.ruleset.program, thought.rollout, real.log)
+        return failure_of(real.ruleset.program, thought.rollout, real.log)
     twin = Position(real.ruleset, thought.rollout, real.ruleset.empty_log[:])
     twin.past = thought.rerun_log and thought.rerun_log[: thought.rerun_log[Log.END]]
     end, bystander = twin.log[Log.END], real.observations(0)[1:]

@@ -1,16 +1,11 @@
-"""The small things that a state hands out, and the errors that it raises."""
-
-from __future__ import annotations
+"""The small things that a state hands out."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Literal
+from typing import Literal, NamedTuple
 
 import attrs
 
-from interpreter.diagnostics import Span, located, printable
-
-if TYPE_CHECKING:
-    from interpreter.game.state import State
+from interpreter.diagnostics import Span
 
 
 @attrs.frozen
@@ -31,21 +26,10 @@ class IllegalChoice(ValueError):
     """What was chosen is not on offer. The state is as it was."""
 
 
-class RuleFailure(Exception):
-    """The rules broke while a game was being played."""
+class Failure(NamedTuple):
+    """How the rules broke. A `RuleFailure` adds the state."""
 
-    def __init__(
-        self, span: Span, id: str, message: str, chain: tuple[str, ...] = (), state: State | None = None
-    ) -> None:
-        super().__init__(span, id, message, chain)
-        self.span = span
-        self.file = span.file
-        self.line = span.line
-        self.id = id
-        self.message = message
-        self.chain = chain  # the rules and cards that led here, innermost first
-        self.state = state  # as it stood when they broke
-
-    def __str__(self) -> str:
-        chain = "".join(f"\n      {link}" for link in self.chain)
-        return located(self.span, f"failure[{self.id}]: {self.message}") + printable(chain)
+    span: Span
+    id: str
+    message: str
+    chain: tuple[str, ...] = ()  # the rules and cards that led here, innermost first

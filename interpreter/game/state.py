@@ -8,14 +8,31 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from interpreter.diagnostics import Span, located, printable
 from interpreter.engine.machine.layout import WAITING, Cell
 from interpreter.game import inspection, resampling
 from interpreter.game.position import CHOOSING, Choices, Position
-from interpreter.game.results import Choice, IllegalChoice, Result, RuleFailure
+from interpreter.game.results import Choice, Failure, IllegalChoice, Result
 from interpreter.game.seeds import fresh_seed
 
 if TYPE_CHECKING:
     from interpreter.game.game import Game
+
+
+class RuleFailure(Exception):
+    """The rules broke while a game was being played."""
+
+    def __init__(
+        self, span: Span, id: str, message: str, chain: tuple[str, ...] = (), state: State | None = None
+    ) -> None:
+        super().__init__(span, id, message, chain)
+        self.span, self.file, self.line = span, span.file, span.line
+        self.id, self.message, self.chain = id, message, chain
+        self.state = state  # as it stood when they broke
+
+    def __str__(self) -> str:
+        chain = "".join(f"\n      {link}" for link in self.chain)
+        return located(self.span, f"failure[{self.id}]: {self.message}") + printable(chain)
 
 
 class Origin(NamedTuple):
@@ -75,7 +92,7 @@ class State:
             choice = index_of(self, choice)
         position.picks.append(choice)
         if not position.advance(choice):
-            raise position.failure(self)
+            raise RuleFailure(*position.failure(), self)
 
     def copy(self) -> State:
         return State(self.game, self.seed, self._position.copy(), self._origin)
@@ -105,14 +122,17 @@ class State:
         position, seat, origin = self._position, self._position.seat(seat), self._origin
         if origin:
             origin = origin._replace(resamplings=(*origin.resamplings, (tuple(position.picks), seat, seed)))
-        return State(self.game, seed, resampling.resampled(position, seat, seed), origin)
+        world = resampling.resampled(position, seat, seed)
+        if isinstance(world, Failure):
+            raise RuleFailure(*world)
+        return State(self.game, seed, world, origin)
 
     def evaluate(self, expression: str) -> Any:
         """Works out any expression, seeing everything."""
         formula = self._position.ruleset.question(expression)
         scratch = self._position.entering(formula)
         if not scratch.advance(WAITING):
-            raise scratch.failure(State(self.game, self.seed, scratch))
+            raise RuleFailure(*scratch.failure(), State(self.game, self.seed, scratch))
         assert formula.result
         return inspection.exported(scratch.ruleset.program, scratch.cells, scratch.answer, formula.result)
 
@@ -139,7 +159,8 @@ def position_of(state: State) -> Position:
 
 
 def fault_of(state: State) -> RuleFailure | None:
-    return position_of(state).fault(state)
+    fault = position_of(state).fault()
+    return fault and RuleFailure(*fault, state)
 
 
 def index_of(state: State, choice: object) -> int:

@@ -16,8 +16,8 @@ from interpreter.game import RUNTIME
 from interpreter.game.fitting import left_out_since
 from interpreter.game.game import Game, in_edition, ruleset_of
 from interpreter.game.replays import Replay, follow
-from interpreter.game.results import IllegalChoice, RuleFailure
-from interpreter.game.state import State, position_of
+from interpreter.game.results import IllegalChoice
+from interpreter.game.state import RuleFailure, State, position_of
 from interpreter.language.model.declarations import Settings
 from interpreter.limits import Limits
 from interpreter.support.english import listed

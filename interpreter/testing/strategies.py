@@ -16,8 +16,7 @@ from interpreter.diagnostics import RulesError
 from interpreter.game import RUNTIME
 from interpreter.game.example_export import as_example
 from interpreter.game.game import Game, PathName, load, model_of, ruleset_of
-from interpreter.game.results import RuleFailure
-from interpreter.game.state import State, position_of
+from interpreter.game.state import RuleFailure, State, position_of
 
 _SEEDS = st.integers(0, 999_999_999)
 # Hypothesis has no room for a whole game, so it makes the first choices and a seeded bot makes the rest.

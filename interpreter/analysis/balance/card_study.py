@@ -18,7 +18,7 @@ from interpreter.analysis.balance.trust import Trust
 from interpreter.analysis.worker_pool import MOST_GAMES, WorkerPool, deals
 from interpreter.game.batches import Way
 from interpreter.game.game import Game, model_of
-from interpreter.game.results import RuleFailure
+from interpreter.game.state import RuleFailure
 from interpreter.language.model.declarations import Row
 from interpreter.support.english import counted
 

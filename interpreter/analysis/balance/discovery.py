@@ -21,7 +21,7 @@ from interpreter.bots.names import needs_training
 from interpreter.bots.trained import Trained
 from interpreter.bots.trainer import Recipe, train
 from interpreter.game.game import model_of, ruleset_of
-from interpreter.game.results import RuleFailure
+from interpreter.game.state import RuleFailure
 
 _SEARCH_WORK = 16_000_000  # choices by the learned bot
 _CONFIRMING_GAMES, _GAMES_A_PILOT, _GAMES_A_CARD = 4_000, 600, 1_200

@@ -16,7 +16,7 @@ from interpreter.analysis.balance.seatings import Player, Seating
 from interpreter.analysis.balance.tournaments import points
 from interpreter.analysis.worker_pool import MOST_GAMES, WorkerPool, deals
 from interpreter.game.records import Numbers
-from interpreter.game.results import RuleFailure
+from interpreter.game.state import RuleFailure
 
 Pilots = tuple[Player, Player]  # of the list, and of the field
 Entry = tuple[Copies, Sequence[Pilots]]

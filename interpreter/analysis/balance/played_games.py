@@ -9,8 +9,7 @@ from interpreter.bots.players import Named, seated
 from interpreter.game.batches import Batch
 from interpreter.game.game import Game, ruleset_of
 from interpreter.game.records import Recorder, Records
-from interpreter.game.results import RuleFailure
-from interpreter.game.state import State, position_of
+from interpreter.game.state import RuleFailure, State, position_of
 
 
 def play_all(seatings: Sequence[Seating], seeds: range, measures: Sequence[str], keeps_stats: bool) -> Records:

@@ -8,7 +8,7 @@ import attrs
 from interpreter.analysis.balance.played_games import play_one
 from interpreter.analysis.balance.simulation import Simulation
 from interpreter.game.replays import Replay, is_replay
-from interpreter.game.results import RuleFailure
+from interpreter.game.state import RuleFailure
 from interpreter.support.files import free_name
 
 _KINDS = ("failure", "unfinished", "tie")

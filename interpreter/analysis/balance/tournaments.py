@@ -22,7 +22,7 @@ from interpreter.analysis.balance.trust import Trust, trust_in
 from interpreter.analysis.worker_pool import WorkerPool, deals
 from interpreter.game.game import Game
 from interpreter.game.records import Numbers, Records
-from interpreter.game.results import RuleFailure
+from interpreter.game.state import RuleFailure
 
 Pair = tuple[int, int]
 Fixtures = Mapping[Pair, Sequence[Side]]

@@ -7,8 +7,7 @@ import attrs
 from interpreter.analysis.fuzzing.settings_space import Changes
 from interpreter.diagnostics import RulesError, Span
 from interpreter.game.game import Game
-from interpreter.game.results import RuleFailure
-from interpreter.game.state import State, fault_of, position_of
+from interpreter.game.state import RuleFailure, State, fault_of, position_of
 from interpreter.language.model.nodes import Loop, statements_in
 
 # The index of a choice, or None to leave the game there.

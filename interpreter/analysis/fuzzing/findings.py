@@ -11,8 +11,7 @@ from interpreter.analysis.fuzzing.settings_space import SettingsSpace
 from interpreter.diagnostics import RulesError, Span
 from interpreter.game import Site, Sort
 from interpreter.game.replays import Replay, follow
-from interpreter.game.results import RuleFailure
-from interpreter.game.state import fault_of
+from interpreter.game.state import RuleFailure, fault_of
 
 
 @attrs.frozen

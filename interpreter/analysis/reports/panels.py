@@ -9,7 +9,7 @@ from interpreter.analysis.reports import strength
 from interpreter.analysis.reports.findings import Finding
 from interpreter.diagnostics import Span
 from interpreter.game.game import model_of
-from interpreter.game.results import RuleFailure
+from interpreter.game.state import RuleFailure
 from interpreter.support.english import counted
 
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from interpreter.engine.compiler.facts import OF_A_PIECE, code_of, reached
+from interpreter.engine.compiler.facts import OF_A_PIECE
 from interpreter.engine.compiler.state_plan import Plan, per_of
 from interpreter.engine.machine.layout import Per, TrackPlan, ZonePlan
+from interpreter.language.model.calls import all_reached, code_of
 from interpreter.language.model.declarations import Model, Routine, Track, Zone
 from interpreter.language.model.nodes import Aggregate, Apply, Code, Const, Expr, Operator, Read, ZoneOrTrack
 
@@ -18,7 +19,7 @@ def watch(model: Model, plan: Plan, words: list[int]) -> dict[Routine, int]:
     """Gives each line its bit of `Cell.CHANGED`, and writes that into the plans of what it reads."""
     bits = {}
     for index, line in enumerate(model.always):
-        routines = reached(line)
+        routines = all_reached(line)
         # The order of a piece's hooks depends on whose turn it is, which is no part of the table.
         is_hooked = any(hook.is_carried for routine in routines for hook in routine.hooks)
         bits[line] = ALWAYS_DUE if is_hooked else 1 << index % 30

@@ -15,7 +15,8 @@ from interpreter.engine.compiler import choices, coverage, expressions, joint_ac
 from interpreter.engine.compiler.emitter import Emitter, Label
 from interpreter.engine.compiler.same_picks import SamePicks
 from interpreter.engine.machine.instructions import Op
-from interpreter.engine.machine.layout import EMPTY, NOTHING, Fate
+from interpreter.engine.machine.layout import EMPTY, NOTHING
+from interpreter.language.flow.copies import Fate
 from interpreter.language.model import nodes
 from interpreter.language.model.at_once import acts, asks, is_asking, own_locals
 from interpreter.language.model.nodes import Block, Branch, Local, Loop, Menu, Stmt, blocks_of, declared_by

@@ -9,14 +9,15 @@ import attrs
 from interpreter import limits
 from interpreter.diagnostics import Span
 from interpreter.engine.compiler import facts
-from interpreter.engine.compiler.copies import Copies
 from interpreter.engine.compiler.image import Image, too_big
 from interpreter.engine.compiler.optimizer import Optimizer
 from interpreter.engine.compiler.state_plan import Plan
 from interpreter.engine.compiler.switches import Optimisation
 from interpreter.engine.machine.instructions import Op, Trait
 from interpreter.engine.machine.layout import Frame, Held
+from interpreter.language.flow.copies import Copies
 from interpreter.language.flow.knowledge import Knowledge
+from interpreter.language.model.calls import all_reached
 from interpreter.language.model.declarations import Routine
 from interpreter.language.model.nodes import Ending, Expr, Local, Stmt
 from interpreter.language.model.types import Type
@@ -46,7 +47,7 @@ class Unit:
     idle_optimizer: Optimizer  # for when no piece adjusts a formula
     inferrer: Optimizer  # what bots infer from the rules must not depend on which optimisations are on
     row_readers: facts.RowReaders = attrs.Factory(facts.RowReaders)
-    reached: Callable[[Routine], set[Routine]] = attrs.Factory(lambda: functools.cache(facts.reached))
+    reached: Callable[[Routine], set[Routine]] = attrs.Factory(lambda: functools.cache(all_reached))
     always_bits: dict[Routine, int] = attrs.Factory(dict)  # of `Cell.CHANGED`, for each line
 
 
@@ -168,7 +169,7 @@ class Emitter:
         yield
         for local in locals_:
             form = Held.GROUPS if local.type.is_nested else Held.GROUP if local.type.is_group else Held.PIECE
-            held = (*(rest or (self.registers[local], form)), self.unit.copies.followers(local))
+            held = (*(rest or (self.registers[local], form)), getattr(Held, self.unit.copies.followers(local).name))
             earlier = self._latest_notes.get(held)
             # One note serves for a run of lines with no choice between them, or a long rule would need millions.
             if earlier is not None and self.held[earlier][0] <= start and last_offers < self.held[earlier][1]:

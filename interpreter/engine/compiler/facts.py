@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Container, Iterator
 
+from interpreter.language.model.calls import callees
 from interpreter.language.model.declarations import Routine
 from interpreter.language.model.nodes import (
     Aggregate,
     Apply,
     Call,
-    Code,
     Column,
     Const,
     Expr,
@@ -18,6 +18,7 @@ from interpreter.language.model.nodes import (
     Operator,
     Read,
     ZoneOrTrack,
+    is_read,
     walk,
 )
 
@@ -52,10 +53,6 @@ def nodes_of(node: Expr) -> Iterator[Expr]:
     while waiting:
         yield (node := waiting.pop())
         waiting += children(node)
-
-
-def is_read(node: Expr | None, local: Local) -> bool:
-    return isinstance(node, Read) and node.local is local
 
 
 def uses(node: Expr, local: Local) -> bool:
@@ -118,29 +115,6 @@ def invariants(body: Expr, member: Local) -> list[Expr]:
         return free
 
     free_locals(body, frozenset({member}))
-    return found
-
-
-def callees(call: Call) -> set[Routine]:
-    values = call.routine.column.values.values() if isinstance(call.routine, Lookup) else [call.routine.value]  # type: ignore[union-attr]
-    return {each for each in values if isinstance(each, Routine)}
-
-
-def code_of(routine: Routine) -> Iterator[Code]:
-    """With, for a hook, the conditions that it is tested by."""
-    hook = routine.hook
-    active = hook and hook.row and hook.row.active and hook.row.active.condition
-    return walk(routine.body, hook and hook.condition, active and active.body)
-
-
-def reached(formula: Routine) -> set[Routine]:
-    """Itself, and the formulas and hooks that working it out may run."""
-    found, waiting = set[Routine](), [formula]
-    while waiting:
-        if (routine := waiting.pop()) not in found:
-            found.add(routine)
-            waiting += [each for node in code_of(routine) if isinstance(node, Call) for each in callees(node)]
-            waiting += [hook.routine for hook in routine.hooks]
     return found
 
 

@@ -12,7 +12,7 @@ from interpreter.engine.compiler.switches import Optimisation
 from interpreter.engine.machine.instructions import Op
 from interpreter.engine.machine.layout import UNSET, Per
 from interpreter.language.model.declarations import Zone
-from interpreter.language.model.nodes import Aggregate, Apply, Const, Expr, Let, Local, Operator
+from interpreter.language.model.nodes import Aggregate, Apply, Const, Expr, Let, Local, Operator, is_read
 
 _MOST_PARTS = 6  # more zones than this are gathered by one instruction
 
@@ -103,7 +103,7 @@ def is_alike_for_copies(out: Emitter, member: Local, body: Expr) -> bool:
 
 def keys(out: Emitter, span: Span, source: int, member: Local, body: Expr) -> int:
     """A group with the body's value for each member."""
-    if facts.is_read(body, member):
+    if is_read(body, member):
         return source
     if out.uses(Optimisation.FILTERS) and (column := facts.column_of(body, member)):
         return out.result(body.span, Op.MAP, source, out.image.table(column))

@@ -8,7 +8,8 @@ from interpreter.engine.compiler.emitter import Emitter, Label
 from interpreter.engine.compiler.image import EntryLabel
 from interpreter.engine.machine.codes import Offering
 from interpreter.engine.machine.instructions import Op
-from interpreter.engine.machine.layout import EMPTY, NOTHING, Cell, Code, Entry, Fate, Frame, Offer
+from interpreter.engine.machine.layout import EMPTY, NOTHING, Cell, Code, Entry, Frame, Offer
+from interpreter.language.flow.copies import Fate
 from interpreter.language.model.nodes import Chooser, Const, Text
 from interpreter.language.model.types import NUMBER, PLAYER, Type, group_of
 

@@ -10,7 +10,8 @@ import attrs
 from interpreter import limits
 from interpreter.diagnostics import Diagnostic, RulesError, Span
 from interpreter.engine.machine import layout
-from interpreter.engine.machine.layout import GROUP_OF, NO_VALUE, NOTHING, PIECE, PLAIN, TUPLE, ZONE, Code, Entry, Fate
+from interpreter.engine.machine.layout import GROUP_OF, NO_VALUE, NOTHING, PIECE, PLAIN, TUPLE, ZONE, Code, Entry
+from interpreter.language.flow.copies import Fate
 from interpreter.language.model.declarations import Deck, Field, Model, Routine, Track, Zone
 from interpreter.language.model.nodes import Column, Ending
 from interpreter.language.model.types import Type
@@ -36,6 +37,8 @@ class EntryLabel:
     routine: str = ""  # that offers it, by name
     parts: tuple[tuple[str, Type], ...] = ()  # in place of a type, for a tuple: each with the word that comes before it
 
+
+_FATES: dict[Fate, int] = {fate: getattr(layout.Fate, fate.name) for fate in Fate}
 
 Meaning = Note | EntryLabel | Routine | Zone | Track | Deck | Field
 
@@ -95,15 +98,15 @@ class Image:
         return self.once(meaning, lambda: self.place(words(), meaning))
 
     def entry(
-        self, note: EntryLabel, fate: int = Fate.READ, action: Routine | None = None, source_fate: int = Fate.READ,
-        form: int = Entry.IN_MENU, fates: Sequence[int] = (),
+        self, note: EntryLabel, fate: Fate = Fate.READ, action: Routine | None = None, source_fate: Fate = Fate.READ,
+        form: int = Entry.IN_MENU, fates: Sequence[Fate] = (),
     ) -> int:  # fmt: skip
         shape = TUPLE if note.parts else shape_of(note.type) if note.type else NO_VALUE
-        parts = [word for (_, of), each in zip(note.parts, fates, strict=True) for word in (shape_of(of), each)]
+        parts = [word for (_, of), each in zip(note.parts, fates, strict=True) for word in (shape_of(of), _FATES[each])]
         label = stream_key(f"{note.label}:{'' if shape == PIECE else note.name}")
         self._labels[label] += 1
         listed = self.place([len(parts), *parts]) if parts else 0
-        words = [shape, self.routine(action) if action else 0, fate, source_fate, form, label]
+        words = [shape, self.routine(action) if action else 0, _FATES[fate], _FATES[source_fate], form, label]
         return self.place([*words, stream_key(f"{label}:{self._labels[label]}"), listed], note)
 
     def track_plan(self, shape: int, per: int, private: bool, track: Track | None = None) -> int:

@@ -8,10 +8,11 @@ from typing import assert_never
 
 import attrs
 
-from interpreter.engine.compiler.facts import callees, column_of, is_read, nodes_of
+from interpreter.engine.compiler.facts import column_of, nodes_of
 from interpreter.engine.compiler.row_tables import RowTables
 from interpreter.engine.compiler.switches import ALL, Optimisation
-from interpreter.language.checker import constants
+from interpreter.language.model import folding
+from interpreter.language.model.calls import callees
 from interpreter.language.model.declarations import Hook, Routine
 from interpreter.language.model.nodes import (
     Aggregate,
@@ -30,6 +31,7 @@ from interpreter.language.model.nodes import (
     Operator,
     Read,
     ZoneOrTrack,
+    is_read,
 )
 
 Bindings = Mapping[Local, Expr]
@@ -100,8 +102,8 @@ class Optimizer:
     def _call(self, node: Call) -> Expr:
         if isinstance(node.routine, Lookup):
             return self._table_of_texts(node, node.routine) or node
-        assert isinstance(node.routine, Const)
-        formula = node.routine.value
+        formula = node.named
+        assert formula
         if body := self._body_to_inline(formula):
             return self._bind(formula.parameters, node.arguments, body, {})
         if formula.form == "formula" and not self._strict and self.hooks_of(formula):
@@ -181,8 +183,8 @@ class Optimizer:
         values = [operand.value for operand in operands if isinstance(operand, Const)]
         if len(values) == len(operands) and operator is not Operator.RANGE and not node.type.is_nested:
             try:
-                return Const(node.span, node.type, constants.apply(operator, values))
-            except constants.NotConstant:
+                return Const(node.span, node.type, folding.apply(operator, values))
+            except folding.NotConstant:
                 pass
         return self._tabulated(Apply(node.span, node.type, operator, tuple(operands)))
 

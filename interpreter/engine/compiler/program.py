@@ -4,7 +4,6 @@ import threading
 from array import array
 
 from interpreter.engine.compiler import always, choices, routines
-from interpreter.engine.compiler.copies import Copies
 from interpreter.engine.compiler.coverage_sites import all_sites
 from interpreter.engine.compiler.emitter import Emitter, Label, Unit
 from interpreter.engine.compiler.image import Image
@@ -12,7 +11,8 @@ from interpreter.engine.compiler.optimizer import Optimizer
 from interpreter.engine.compiler.state_plan import Plan
 from interpreter.engine.compiler.switches import ALL, Optimisation, switched_on
 from interpreter.engine.machine.instructions import Op
-from interpreter.engine.machine.layout import Cell, Code, Frame, ZonePlan
+from interpreter.engine.machine.layout import Cell, Code, Frame, Ordering, ZonePlan
+from interpreter.language.flow.copies import Copies
 from interpreter.language.flow.knowledge import Knowledge
 from interpreter.language.model.calls import reached
 from interpreter.language.model.declarations import Deck, Model, Routine
@@ -48,7 +48,8 @@ class Program:
                 if routine.form in ("play", "example"):
                     if not self.leaving:
                         for zone, ordering in self._unit.copies.study_game().items():
-                            self.image.words[self.plan.plans[zone] + ZonePlan.ORDERING] = ordering
+                            cell = self.plan.plans[zone] + ZonePlan.ORDERING
+                            self.image.words[cell] = getattr(Ordering, ordering.name)
                         self._write_finish()
                     self._unit.copies.study([routine])
                 out, span = Emitter(self._unit, routine), routine.span

@@ -1,16 +1,6 @@
 """Compiles a whole routine: its body, with its hooks round it; or, for a hook, the tests that come before its body."""
 
-from interpreter.engine.compiler import (
-    actions,
-    coverage,
-    endings,
-    expressions,
-    facts,
-    groups,
-    hooks,
-    statements,
-    tuples,
-)
+from interpreter.engine.compiler import actions, coverage, endings, expressions, groups, hooks, statements, tuples
 from interpreter.engine.compiler.always import ALWAYS_DUE
 from interpreter.engine.compiler.emitter import Emitter, Label, Unit
 from interpreter.engine.compiler.image import EntryLabel
@@ -19,6 +9,7 @@ from interpreter.engine.machine import layout
 from interpreter.engine.machine.codes import Fault
 from interpreter.engine.machine.instructions import Op
 from interpreter.engine.machine.layout import EMPTY, UNSET, Cell, Frame, Piece
+from interpreter.language.model.calls import callees, code_of
 from interpreter.language.model.declarations import Hook, Routine
 from interpreter.language.model.nodes import Call, Local, Loop, Read, Text, declared_by, walk
 from interpreter.language.model.types import NUMBER, group_of
@@ -206,7 +197,7 @@ def _recall(out: Emitter, memory: Routine, memories: int, skipped: Label) -> Non
 
 
 def _may_reach_itself(out: Emitter, hook: Hook) -> bool:
-    called = {each for node in facts.code_of(hook.routine) if isinstance(node, Call) for each in facts.callees(node)}
+    called = {each for node in code_of(hook.routine) if isinstance(node, Call) for each in callees(node)}
     if not out.uses(Optimisation.LIVE_HOOKS):
         return bool(called)
     return any(hook.target in out.unit.reached(formula) for formula in called)

@@ -3,15 +3,16 @@
 from collections.abc import Hashable
 from typing import Any
 
-from interpreter.language.checker import constants
+from interpreter.language.model.folding import Folder, NotConstant
 from interpreter.language.model.nodes import Apply, Column, Const, Expr, Let, Local, Lookup, Operator, Read
 
 _BUDGET = 60_000  # operators worked out in all, so that a huge sheet still loads in time proportional to its size
 
 
-class RowTables:
+class RowTables(Folder):
     def __init__(self) -> None:
-        self._budget = _BUDGET
+        super().__init__()
+        self._budget, self._row = _BUDGET, 0
         self._has_looked = False
 
     def tabulated(self, node: Apply | Let) -> Expr:
@@ -24,34 +25,20 @@ class RowTables:
             return node
         try:
             for row in first.column.values:
-                self._has_looked = False
-                values[row] = self._value(node, row, {})
+                self._has_looked, self._row = False, row
+                values[row] = self.value(node)
                 if not self._has_looked:  # so it would not fail on `nothing`, as a table does
                     return node
-        except constants.NotConstant:
+        except NotConstant:
             return node
         return Lookup(first.span, node.type, first.piece, Column(values))
 
-    def _value(self, node: Expr, row: int, held: dict[Local, Any]) -> Any:
+    def value(self, node: Expr) -> Any:
         if isinstance(node, Lookup):
             self._has_looked = True
-            return node.column.values.get(row)
-        if isinstance(node, Const):
-            return node.value
-        if isinstance(node, Read):
-            return held[node.local]
-        if isinstance(node, Let):
-            held[node.local] = self._value(node.value, row, held)
-            return self._value(node.body, row, held)
-        assert isinstance(node, Apply)
-        self._budget -= 1
-        operator, operands = node.operator, node.operands
-        if operator is Operator.IF:
-            return self._value(operands[1 if self._value(operands[0], row, held) == 1 else 2], row, held)
-        if operator in (Operator.AND, Operator.OR):
-            settle = all if operator is Operator.AND else any
-            return int(settle(self._value(each, row, held) == 1 for each in operands))
-        return constants.apply(operator, [self._value(each, row, held) for each in operands])
+            return node.column.values.get(self._row)
+        self._budget -= isinstance(node, Apply)
+        return super().value(node)
 
 
 def _find_lookups(node: Expr, bound: frozenset[Local], lookups: list[Lookup]) -> bool:

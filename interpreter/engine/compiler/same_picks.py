@@ -11,7 +11,6 @@ from interpreter.language.model.at_once import is_asking
 from interpreter.language.model.nodes import (
     Apply,
     Block,
-    Const,
     Expr,
     Local,
     Loop,
@@ -116,8 +115,7 @@ def _uses(holders: set[Local], lines: Block, is_conditional: bool, seen: set[Loc
             yield "marked"
         elif isinstance(line, Loop) and line.local and _reads(line.operand, holders):
             holders = holders | {line.local}
-        elif isinstance(line, nodes.Run) and line.call and isinstance(line.call.routine, Const):
-            rule = line.call.routine.value
+        elif isinstance(line, nodes.Run) and line.call and (rule := line.call.named):
             pairs = zip(rule.parameters, line.call.arguments, strict=True)
             if given := {own for own, each in pairs if _holds_pieces(own) and _reads(each, holders)} - seen:
                 seen |= given

@@ -6,6 +6,7 @@ from interpreter.engine.compiler.coverage_sites import Site
 from interpreter.engine.compiler.image import EntryLabel, Image, shape_of, stream_key
 from interpreter.engine.machine import layout
 from interpreter.engine.machine.layout import EMPTY, NOTHING, Cell, Code, Per, Piece, Seen, ZonePlan
+from interpreter.language.flow.copies import Fate
 from interpreter.language.model.declarations import Deck, Field, Hook, Kind, Routine, Track, Zone
 from interpreter.language.model.nodes import Column
 from interpreter.language.model.types import Type
@@ -48,12 +49,12 @@ class Plan:
             self._piece.append(0)
         header[Code.ZONES], header[Code.HOSTED] = len(self.fixed), len(self._piece)
         for zone in model.every(Zone):
-            self._add_zone(zone)
+            self.add_zone(zone)
         header[Code.PIECES], header[Code.HOSTED_END] = len(self.fixed), len(self._piece)
         self._link_refills()
         self._describe_pieces()
         header[Code.SEATS], header[Code.ALL_SEATS] = model.seats, (1 << model.seats + 1) - 2
-        header[Code.SHUFFLE_ENTRY] = image.entry(EntryLabel("", Type("piece")), layout.Fate.SHUFFLED)
+        header[Code.SHUFFLE_ENTRY] = image.entry(EntryLabel("", Type("piece")), Fate.SHUFFLED)
 
     def address(self, part: Zone | Track, key: int) -> int:
         if per_of(part) == Per.PIECE:
@@ -80,7 +81,7 @@ class Plan:
         cells += [self._image.encode(track.start)] * len(keys)
         self.plans[track] = self._image.track_plan(shape_of(track.type), per_of(track), track.private, track)
 
-    def _add_zone(self, zone: Zone) -> None:
+    def add_zone(self, zone: Zone) -> None:
         cells, keys = self._cells_for(zone)
         kind, stream = self.kinds[zone.type.name], stream_key(zone.name)
         if zone.family and not zone.holder:

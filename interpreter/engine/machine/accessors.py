@@ -71,3 +71,11 @@ def seat_bit(seat: int) -> int:
 @helper
 def has_seat(seats: int, seat: int) -> bool:
     return (seats >> seat) & 1 != 0
+
+
+@helper
+def position_in(cells: Cells, group: int, member: int) -> int:
+    for i in range(1, cells[group] + 1):
+        if cells[group + i] == member:
+            return i
+    return 0

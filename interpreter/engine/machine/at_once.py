@@ -3,11 +3,10 @@
 So the passes may come in any order. In a world that a seat imagines, the others simply have yet to take theirs.
 """
 
-from interpreter.engine.machine.accessors import has_seat, seat_bit
+from interpreter.engine.machine.accessors import has_seat, position_in, seat_bit
 from interpreter.engine.machine.basics import cut, new_group, spend, value
 from interpreter.engine.machine.event_layout import Chose, Event, EventAt
 from interpreter.engine.machine.events import begin, finish, log_room, recording
-from interpreter.engine.machine.groups import position_in
 from interpreter.engine.machine.instructions import Op, instruction
 from interpreter.engine.machine.layout import STOP, Cell, Frame
 from interpreter.engine.machine.lookalikes import interchangeable

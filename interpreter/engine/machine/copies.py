@@ -1,7 +1,6 @@
 """Whether two pieces that look alike must still be offered apart. `compiler/copies.py` supplies what the rules do."""
 
-from interpreter.engine.machine.accessors import zone_of
-from interpreter.engine.machine.groups import position_in
+from interpreter.engine.machine.accessors import position_in, zone_of
 from interpreter.engine.machine.layout import (
     CHANCE,
     Cell,

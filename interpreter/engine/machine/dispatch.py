@@ -1,19 +1,28 @@
 """The loop that runs instructions until the machine stops."""
 
-# Each of these adds its instructions to the table, as do those that it imports.
+# Each of these adds its instructions to the table.
 from interpreter.engine.machine import (  # noqa: F401
     at_once,
     choices,
+    endings,
     frames,
+    groups,
+    hooks,
     jumps,
     memos,
     offers,
+    pieces,
     queries,
+    revealing,
     scalars,
+    seats,
     shuffling,
     tables,
+    telling,
     tracks,
-)  # fmt: skip
+    tuples,
+    zone_queries,
+)
 from interpreter.engine.machine.instructions import execute
 from interpreter.engine.machine.layout import Cell
 from interpreter.engine.machine.subset import Cells, helper

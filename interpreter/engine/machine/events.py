@@ -1,17 +1,14 @@
 """Writes what happens to the log, as integers that the game layer puts into words for one seat or another."""
 
 from interpreter.engine.machine.accessors import row_of, zone_of
-from interpreter.engine.machine.basics import stop, value
+from interpreter.engine.machine.basics import stop
 from interpreter.engine.machine.codes import Status
 from interpreter.engine.machine.event_layout import Chose, Event, EventAt, Knew
-from interpreter.engine.machine.instructions import Op, instruction
 from interpreter.engine.machine.layout import (
     CHANCE,
-    GROUP_OF,
     NOTHING,
     ONLY_A_FIELD,
     PIECE,
-    STOP,
     ZONE,
     Cell,
     Code,
@@ -22,7 +19,7 @@ from interpreter.engine.machine.layout import (
 )
 from interpreter.engine.machine.subset import Cells, helper
 from interpreter.engine.machine.zones import piece_count, place_in_zone, viewers, visibility
-from interpreter.limits import LARGEST_NUMBER, TEXT_LENGTH
+from interpreter.limits import LARGEST_NUMBER
 
 _DEEPEST_SIGHTING = 4
 SIGHTING_CELLS = 4 * _DEEPEST_SIGHTING + 4
@@ -35,7 +32,7 @@ def recording(log: Cells) -> bool:
 
 
 @helper
-def _log_has(cells: Cells, log: Cells, pc: int, needed: int) -> bool:
+def log_has(cells: Cells, log: Cells, pc: int, needed: int) -> bool:
     if log[Log.END] + needed > log[Log.SIZE]:
         stop(cells, pc, Status.NEEDS_LOG, min(needed, LARGEST_NUMBER))
         return False
@@ -48,7 +45,7 @@ def log_room(code: Cells, cells: Cells, log: Cells, pc: int, events: int) -> boo
     if not recording(log):
         return True
     changes = (events + piece_count(code, cells)) * 2 + events * code[Code.SEATS]
-    return _log_has(cells, log, pc, events * _EVENT_CELLS + changes * Knew.SIZE)
+    return log_has(cells, log, pc, events * _EVENT_CELLS + changes * Knew.SIZE)
 
 
 @helper
@@ -153,62 +150,3 @@ def write_value(code: Cells, cells: Cells, log: Cells, shape: int, item: int) ->
         write(log, code[Code.ALL_SEATS])
         write(log, 0)
         write(log, NOTHING)
-
-
-@helper
-def _write_group(code: Cells, cells: Cells, log: Cells, shape: int, group: int, most: int) -> int:
-    """Gives how many of its members it wrote."""
-    count = min(cells[group], most)
-    write(log, count)
-    for i in range(1, count + 1):
-        write_value(code, cells, log, shape, cells[group + i])
-    return count
-
-
-@helper
-def _values_in(cells: Cells, shape: int, item: int) -> int:
-    count = 1 if shape < GROUP_OF else 1 + cells[item]
-    if shape >= 2 * GROUP_OF:
-        for i in range(1, min(cells[item], TEXT_LENGTH) + 1):
-            count += cells[cells[item + i]]
-    return count
-
-
-@helper
-def _will_be_shown(code: Cells, cells: Cells, after: int) -> bool:
-    """Whether the text before this instruction is a reason, or a question that someone will answer."""
-    if code[after] == Op.LOOP and code[after + 1] == after + 2:  # it only counts a step of a long routine
-        after += 2
-    if code[after] == Op.ASK:
-        return cells[Cell.PLAYER] != CHANCE or cells[Cell.MANUAL] != 0
-    return code[after] == Op.END or code[after] == Op.FAIL
-
-
-@instruction(Op.TELL)
-def tell(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
-    """It costs no steps, as a game with no log skips it. What bounds its work is the size of the story."""
-    after = pc + 3 + 2 * code[pc + 2]
-    if not recording(log) or (is_full(log) and not _will_be_shown(code, cells, after)):
-        return after
-    count, left = 1, TEXT_LENGTH  # a line is cut off before it has named so many members of groups
-    for at in range(pc + 3, after, 2):
-        count += _values_in(cells, code[at], value(code, cells, at + 1))
-    if not _log_has(cells, log, pc, min(count, 1 + code[pc + 2] + left) * SIGHTING_CELLS):
-        return STOP
-    event = log[Log.LAST_TOLD] = begin(log, Event.TOLD, pc)
-    write(log, code[pc + 1])
-    for at in range(pc + 3, after, 2):
-        shape, item = code[at], value(code, cells, at + 1)
-        if shape < GROUP_OF:
-            write_value(code, cells, log, shape, item)
-        elif shape < 2 * GROUP_OF:
-            left -= _write_group(code, cells, log, shape % GROUP_OF, item, left)
-        else:
-            length, groups = log[Log.END], 0
-            write(log, 0)
-            while groups < cells[item] and left > 0:
-                groups += 1
-                left -= 1 + _write_group(code, cells, log, shape % GROUP_OF, cells[item + groups], left - 1)
-            log[length] = groups
-    finish(log, event)
-    return after

@@ -1,19 +1,12 @@
 """Instructions that build groups. A finished group is never changed, so any number of registers may share it."""
 
+from interpreter.engine.machine.accessors import position_in
 from interpreter.engine.machine.basics import copy_cells, cut, fail, new_group, put, room, spend, value
 from interpreter.engine.machine.codes import End, Fault
 from interpreter.engine.machine.instructions import Op, instruction
 from interpreter.engine.machine.layout import EMPTY, NOTHING, STOP, Cell
 from interpreter.engine.machine.subset import Cells, helper
 from interpreter.limits import GROUP_SIZE
-
-
-@helper
-def position_in(cells: Cells, group: int, member: int) -> int:
-    for i in range(1, cells[group] + 1):
-        if cells[group + i] == member:
-            return i
-    return 0
 
 
 @instruction(Op.RESERVE)

@@ -214,13 +214,15 @@ class ZonePlan:
     HOLDER = 10  # for a zone per piece and per player, that seat; otherwise 0
 
 
-# What the order of a zone's pieces means to the rules
+# These have the names of `language/flow/copies.py`, which says what they mean.
 @offsets
 class Ordering:
-    UNREAD = 0
-    FELT = 1  # it sets the order in which things happen
-    READ = 2  # pieces are taken or told by their places
-    SECRET = 3  # one of its pieces may be singled out in secret
+    UNREAD, FELT, READ, SECRET = range(4)
+
+
+@offsets
+class Fate:
+    READ, SHUFFLED, MOVED, KEPT = range(4)
 
 
 @offsets
@@ -293,15 +295,6 @@ class Part:
     SHAPE = 0
     FATE = 1
     SIZE = 2
-
-
-# What the rules do with a chosen piece
-@offsets
-class Fate:
-    READ = 0  # only look at its fields
-    SHUFFLED = 1  # move it at once, and shuffle the zone that it left
-    MOVED = 2  # move it at once
-    KEPT = 3  # anything else
 
 
 # In the program: one piece of a deck

@@ -1,8 +1,8 @@
 """Instructions that ask something of a group."""
 
+from interpreter.engine.machine.accessors import position_in
 from interpreter.engine.machine.basics import copy_cells, cut, fail, new_group, put, room, spend, value
 from interpreter.engine.machine.codes import Fault
-from interpreter.engine.machine.groups import position_in
 from interpreter.engine.machine.instructions import Op, instruction
 from interpreter.engine.machine.layout import NOTHING, STOP, Cell
 from interpreter.engine.machine.sorting import sort_by_keys

@@ -1,12 +1,11 @@
 """Shuffling a zone: by the seed, or with manual chance one piece at a time from the top down."""
 
-from interpreter.engine.machine.accessors import offer_at
+from interpreter.engine.machine.accessors import offer_at, position_in
 from interpreter.engine.machine.basics import copy_cells, fail, room, stop, value
 from interpreter.engine.machine.chance import bits, game_stream, zone_stream
 from interpreter.engine.machine.codes import Fault, Status
 from interpreter.engine.machine.event_layout import Event
 from interpreter.engine.machine.events import begin, finish, log_room, recording, write_zone
-from interpreter.engine.machine.groups import position_in
 from interpreter.engine.machine.instructions import Op, instruction
 from interpreter.engine.machine.knowledge import forget, mark_shuffled, show_top
 from interpreter.engine.machine.layout import (

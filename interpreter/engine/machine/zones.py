@@ -1,10 +1,8 @@
 """Zones: whose they are, who sees into them, and the pool that holds their groups."""
 
-from interpreter.engine.machine.accessors import is_piece, outer_zone, seat_bit, zone_of, zone_size
-from interpreter.engine.machine.basics import copy_cells, cut, fail, new_group, not_on_the_table, put, spend, value
-from interpreter.engine.machine.codes import Fault
-from interpreter.engine.machine.instructions import Op, instruction
-from interpreter.engine.machine.layout import EMPTY, NOTHING, STOP, Block, Cell, Code, Per, Seen, Zone, ZonePlan
+from interpreter.engine.machine.accessors import outer_zone, seat_bit, zone_of
+from interpreter.engine.machine.basics import copy_cells
+from interpreter.engine.machine.layout import EMPTY, NOTHING, Block, Cell, Code, Per, Seen, Zone, ZonePlan
 from interpreter.engine.machine.subset import Cells, helper, inlined
 
 PIECE_CELLS_PER_WORK = 64  # for an instruction that looks at every zone or piece
@@ -127,7 +125,7 @@ def widen(cells: Cells, zone: int, more: int) -> int:
 
 @helper
 @inlined
-def _add_zone(cells: Cells, end: int, zone: int) -> int:
+def add_zone(cells: Cells, end: int, zone: int) -> int:
     """Writes its pieces after `end`, and gives the address of the last."""
     members = cells[zone + Zone.GROUP]
     copy_cells(cells, end + 1, members + 1, cells[members])
@@ -139,61 +137,9 @@ def list_pieces(code: Cells, cells: Cells, group: int) -> None:
     """Writes a group of all pieces in the order of their places, which gives away nothing of what they are."""
     done = end = group
     for zone in range(code[Code.ZONES], code[Code.PIECES], Zone.SIZE):
-        end = _add_zone(cells, end, zone)
+        end = add_zone(cells, end, zone)
     while code[Code.HOSTED] < code[Code.HOSTED_END] and done < end:
         done += 1
         for offset in range(code[Code.HOSTED], code[Code.HOSTED_END], Zone.SIZE):
-            end = _add_zone(cells, end, cells[done] + offset)
+            end = add_zone(cells, end, cells[done] + offset)
     cells[group] = end - group
-
-
-@helper
-def _any_carries(code: Cells, cells: Cells, offset: int) -> bool:
-    piece = code[Code.PIECES]
-    while piece < cells[Cell.PIECES_END]:
-        if is_piece(code, cells, piece) and zone_size(cells, piece + offset) > 0:
-            return True
-        piece += code[Code.PIECE_SIZE]
-    return False
-
-
-@instruction(Op.EVERY)
-def every(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
-    plan, kind = code[pc + 2], code[pc + 3]
-    group = new_group(cells, pc, piece_count(code, cells))
-    if group == STOP:
-        return STOP
-    kept = 0
-    if plan != NOTHING and code[plan + ZonePlan.PER] != Per.PIECE:
-        for i in range(code[plan + ZonePlan.COUNT]):
-            kept = _add_zone(cells, group + kept, code[plan + ZonePlan.FIRST] + i * Zone.SIZE) - group
-    elif plan == NOTHING or _any_carries(code, cells, code[plan + ZonePlan.FIRST]):
-        list_pieces(code, cells, group)
-        kept = cells[group] if kind == NOTHING else 0
-        for i in range(kept + 1, cells[group] + 1):
-            piece = cells[group + kept + 1] = cells[group + i]
-            found = cells[zone_of(cells, piece) + Zone.PLAN]
-            kept += int(found == plan if plan != NOTHING else code[found + ZonePlan.KIND] == kind)
-    cut(code, cells, pc, group, kept)
-    return pc + 4 if spend(cells, pc, cells[Cell.PIECES_END] // PIECE_CELLS_PER_WORK) else STOP
-
-
-@instruction(Op.HOLDER, Op.HOST)
-def keeper(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
-    piece = value(code, cells, pc + 2)
-    if piece < 0:
-        return not_on_the_table(cells, pc, piece)
-    zone = zone_of(cells, piece)
-    put(code, cells, pc, holder_of(code, cells, zone) if code[pc] == Op.HOLDER else host_of(code, cells, zone))
-    return pc + 3
-
-
-@instruction(Op.REFILL_OF)
-def refill_of(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
-    zone = value(code, cells, pc + 2)
-    if zone == NOTHING:
-        return fail(cells, pc, Fault.NO_ZONE, 0)
-    plan = cells[zone + Zone.PLAN]
-    refill = code[plan + ZonePlan.REFILL]
-    put(code, cells, pc, refill if refill == NOTHING or code[plan + ZonePlan.REFILL_SHARED] != 0 else zone + refill)
-    return pc + 3

@@ -5,18 +5,7 @@ from collections.abc import Iterator, Sequence
 from interpreter.language.checker import bodies, expressions
 from interpreter.language.checker.context import Checker, Scope
 from interpreter.language.model.declarations import Hook, Routine
-from interpreter.language.model.nodes import (
-    Apply,
-    Call,
-    Code,
-    Const,
-    Local,
-    Operator,
-    Read,
-    equalities,
-    rewritten,
-    walk,
-)
+from interpreter.language.model.nodes import Apply, Call, Code, Local, Operator, Read, equalities, rewritten, walk
 from interpreter.language.model.types import FLAG, NUMBER, UNKNOWN
 from interpreter.language.syntax import tree
 
@@ -70,7 +59,7 @@ def _names(hook: Hook) -> Names:
 
 def _is_call(node: Code, formula: Routine, names: Names) -> bool:
     """With the very values that it was given."""
-    if not (isinstance(node, Call) and isinstance(node.routine, Const) and node.routine.value is formula):
+    if not (isinstance(node, Call) and node.named is formula):
         return False
     return all(isinstance(x, Read) and x.local in held for x, held in zip(node.arguments, names, strict=False))
 
@@ -81,8 +70,7 @@ def _calls_back(
     seen.add(routine)
     for node in walk(routine.body):
         checker.spend(node.span, 1)
-        if isinstance(node, Call) and isinstance(node.routine, Const):
-            called = node.routine.value
+        if isinstance(node, Call) and (called := node.named):
             passed = [
                 (own, x.local) for own, x in zip(called.parameters, node.arguments, strict=False) if isinstance(x, Read)
             ]

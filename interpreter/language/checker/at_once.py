@@ -3,9 +3,8 @@
 from interpreter.language.checker.context import Checker, Scope
 from interpreter.language.model import nodes
 from interpreter.language.model.at_once import acts, asks, is_asking, own_locals
-from interpreter.language.model.calls import reached
-from interpreter.language.model.declarations import Routine
-from interpreter.language.model.nodes import Block, Const, Expr, Local, Loop, Read, Stmt, blocks_of, statements_in, walk
+from interpreter.language.model.calls import lines_run, rule_run
+from interpreter.language.model.nodes import Block, Local, Loop, Stmt, blocks_of, statements_in, walk
 
 
 def check(scope: Scope, loop: Loop) -> None:
@@ -18,7 +17,7 @@ def check(scope: Scope, loop: Loop) -> None:
             scope.error(line.span, "misplaced", 'one "at once" loop cannot be written inside another')
         elif isinstance(line, nodes.Bind) and line.local is loop.local:
             scope.error(line.span, "not-a-place", f'"{player}" cannot be changed in an "at once" loop')
-        elif chooser and not chooser.type.is_unknown and not _is(chooser, loop.local):
+        elif chooser and not chooser.type.is_unknown and not nodes.is_read(chooser, loop.local):
             message = f'in this "at once" loop, only "{player}" can choose'
             scope.error(chooser.span, "not-at-once", message, "put this choice in a loop of its own")
     _check_order(scope, loop.body, own_locals(loop), None)
@@ -54,21 +53,13 @@ def check_calls(checker: Checker) -> None:
         for loop in statements_in(routine.body):
             if isinstance(loop, Loop) and loop.form == "at once" and not asks(loop):
                 for line in statements_in(loop.body):
-                    if isinstance(line, nodes.Run) and (rule := _named_rule(line)) and _rule_asks(checker, rule):
+                    if (rule := rule_run(line)) and _rule_asks(checker, line):
                         message = f'the choices in "{rule.name}" would be made in turn, not at once'
                         hint = 'write them in this loop itself, or leave out "at once"'
                         checker.error(line.span, "not-at-once", message, hint)
 
 
-def _named_rule(line: nodes.Run) -> Routine | None:
-    return line.call.routine.value if line.call and isinstance(line.call.routine, Const) else None
-
-
-def _rule_asks(checker: Checker, rule: Routine) -> bool:
-    lines = [line for each in reached([rule]) for line in statements_in(each.body)]
-    checker.spend(rule.span, len(lines))
+def _rule_asks(checker: Checker, run: Stmt) -> bool:
+    lines = lines_run([run])
+    checker.spend(run.span, len(lines))
     return any(map(is_asking, lines))
-
-
-def _is(node: Expr | None, local: Local) -> bool:
-    return isinstance(node, Read) and node.local is local

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
+from interpreter import limits
 from interpreter.language.checker import expressions, operators, statements
-from interpreter.language.checker.context import Checker, Scope
+from interpreter.language.checker.context import Checker, Scope, past_limit
 from interpreter.language.checker.conversions import convert
 from interpreter.language.model.declarations import Kind, Routine
 from interpreter.language.model.nodes import Local
@@ -87,3 +88,13 @@ def _keep(checker: Checker, routine: Routine, scope: Scope) -> None:
         checker.model.hooks += lasting.hooks
         for hook in lasting.hooks:
             checker.model.routines += filter(None, [hook.routine, hook.action])
+
+
+def check_parameter_names(scope: Scope, names: Sequence[tree.Name]) -> None:
+    if len(names) > limits.LOCALS:
+        raise past_limit(names[-1].span, f"there may be at most {limits.LOCALS} parameters")
+    seen = set()
+    for name in names:
+        if name.text in seen:
+            scope.error(name.span, "duplicate-name", f'"{name.text}" is here twice')
+        seen.add(name.text)

@@ -55,18 +55,8 @@ def type_of(scope: Scope, node: tree.TypeName) -> Type:
     return scope.missing(name, "type", [] if hint else known, hint).type
 
 
-def check_parameter_names(scope: Scope, names: Sequence[tree.Name]) -> None:
-    if len(names) > limits.LOCALS:
-        raise past_limit(names[-1].span, f"there may be at most {limits.LOCALS} parameters")
-    seen = set()
-    for name in names:
-        if name.text in seen:
-            scope.error(name.span, "duplicate-name", f'"{name.text}" is here twice')
-        seen.add(name.text)
-
-
 def parameters(scope: Scope, nodes: tuple[tree.Parameter, ...]) -> tuple[tuple[str, Type], ...]:
-    check_parameter_names(scope, [node.name for node in nodes])
+    bodies.check_parameter_names(scope, [node.name for node in nodes])
     return tuple((node.name.text, type_of(scope, node.type)) for node in nodes)
 
 

@@ -1,15 +1,6 @@
 """Checks hooks: the file's, a variant's, a piece's, and those of a lasting effect."""
 
-from interpreter.language.checker import (
-    adjustments,
-    bodies,
-    choices,
-    components,
-    expressions,
-    memories,
-    names,
-    statements,
-)
+from interpreter.language.checker import adjustments, bodies, choices, expressions, memories, names, statements
 from interpreter.language.checker.context import Checker, Scope
 from interpreter.language.checker.conversions import mismatch
 from interpreter.language.model.declarations import Active, Hook, Kind, Routine, Row, Variant, Zone
@@ -98,7 +89,7 @@ def _target(scope: Scope, node: tree.Hook) -> Routine:
         message = f'"{target.name}" takes {counted(len(target.parameters), "value")}, not {len(node.parameters)}'
         scope.error(node.target.span, "arguments", message, f"write {written}")
         target = None
-    components.check_parameter_names(scope, node.parameters)
+    bodies.check_parameter_names(scope, node.parameters)
     stand_ins = tuple(Local("", UNKNOWN) for _ in node.parameters)
     return target or Routine("", node.span, "rule", stand_ins, result=UNKNOWN)
 

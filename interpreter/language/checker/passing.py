@@ -10,7 +10,6 @@ from interpreter.language.model.declarations import Routine, Zone
 from interpreter.language.model.nodes import (
     Apply,
     Block,
-    Const,
     Expr,
     Local,
     Loop,
@@ -19,6 +18,7 @@ from interpreter.language.model.nodes import (
     Stmt,
     ZoneOrTrack,
     blocks_of,
+    is_read,
     statements_in,
     walk,
 )
@@ -66,11 +66,16 @@ def _passes(lines: Block, player: Local, followed: set[Local]) -> Iterator[Stmt]
             zone, owner = _zone_and_player(line.pieces if isinstance(line, nodes.Move) else line.origin, sources)
             target, taker = _zone_and_player(line.zone, sources)
             ends = (owner, taker), (taker, owner)
-            if zone and zone is target and any(_is(own, player) and _is_beside(other, player) for own, other in ends):
+            if (
+                zone
+                and zone is target
+                and any(is_read(own, player) and _is_beside(other, player) for own, other in ends)
+            ):
                 yield line
-        elif isinstance(line, nodes.Run) and line.call and isinstance(line.call.routine, Const):
-            rule = line.call.routine.value
-            given = (own for own, each in zip(rule.parameters, line.call.arguments, strict=False) if _is(each, player))
+        elif isinstance(line, nodes.Run) and line.call and (rule := line.call.named):
+            given = (
+                own for own, each in zip(rule.parameters, line.call.arguments, strict=False) if is_read(each, player)
+            )
             inner = (_passes(rule.body, own, followed) for own in given if own not in followed)
             if not _is_a_turn(rule) and any(map(any, inner)):
                 yield line
@@ -108,9 +113,5 @@ def _zone_and_player(value: Expr, sources: dict[Local, Expr]) -> tuple[object, E
 
 def _is_beside(node: Expr | None, player: Local) -> bool:
     if isinstance(node, Apply) and node.operator in (Operator.NEXT, Operator.PREVIOUS):
-        return _is(node.operands[0], player)
-    return isinstance(node, nodes.Call) and any(_is(each, player) for each in node.arguments)
-
-
-def _is(node: Expr | None, local: Local) -> bool:
-    return isinstance(node, Read) and node.local is local
+        return is_read(node.operands[0], player)
+    return isinstance(node, nodes.Call) and any(is_read(each, player) for each in node.arguments)

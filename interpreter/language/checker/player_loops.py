@@ -1,14 +1,12 @@
 """Gives a `for each` over players the meaning that a rulebook would: seat order decides no win, loss or pass."""
 
-from collections.abc import Iterator
-
 import attrs
 
 from interpreter.language.checker import passing
 from interpreter.language.checker.context import Checker
 from interpreter.language.model import nodes
 from interpreter.language.model.at_once import is_asking
-from interpreter.language.model.calls import callees, reached
+from interpreter.language.model.calls import lines_run, rule_run
 from interpreter.language.model.declarations import Routine
 from interpreter.language.model.nodes import Aggregate, Apply, Block, Const, Expr, Loop, Operator, Stmt, statements_in
 from interpreter.language.model.types import FLAG, PLAYER
@@ -49,7 +47,8 @@ def _block(checker: Checker, lines: Block, is_at_once: bool) -> Block:
 
 
 def _loop(checker: Checker, loop: Loop, is_at_once: bool) -> Loop:
-    run = list(_lines_run(checker, loop))
+    run = lines_run(loop.body)
+    checker.spend(loop.span, len(run) // 10)
     is_turns = loop.form == "each" and any(is_asking(line) or _may_be_a_turn(line) for line in run)
     if loop.form == "each" and not (is_turns or is_at_once):
         tests = attrs.evolve(loop, body=_written_out(checker, loop.body, ()))
@@ -59,38 +58,22 @@ def _loop(checker: Checker, loop: Loop, is_at_once: bool) -> Loop:
     passing.check(checker, loop)
     if is_turns:
         return loop
-    within = [line for each in reached(_called(run), through_hooks=True) for line in statements_in(each.body)]
+    within = lines_run(loop.body, through_hooks=True)
     checker.spend(loop.span, len(within) // 10)
-    if not any(isinstance(line, nodes.Ending) and line.verb == "loses" for line in (*run, *within)):
+    if not any(isinstance(line, nodes.Ending) and line.verb == "loses" for line in within):
         return loop
-    for line in (*run, *within):
+    for line in within:
         if isinstance(line, nodes.EndRule):
             line.routine.cuts_loops_short = True
     checker.model.has_joint_losses = True
     return attrs.evolve(loop, loses_together=True)
 
 
-def _lines_run(checker: Checker, loop: Loop) -> Iterator[Stmt]:
-    """Its own, and those of the rules that it names."""
-    own = list(statements_in(loop.body))
-    yield from own
-    for routine in reached(_called(own)):
-        checker.spend(loop.span, len(routine.body) // 10)
-        yield from statements_in(routine.body)
-
-
-def _called(lines: list[Stmt]) -> list[Routine]:
-    calls = (line.call for line in lines if isinstance(line, nodes.Run) and line.call)
-    return [routine for call in calls if isinstance(call.routine, Const) for routine in callees(call)]
-
-
 def _may_be_a_turn(line: Stmt) -> bool:
     """A piece's own text may ask anything."""
-    if not isinstance(line, nodes.Run):
-        return isinstance(line, Loop) and line.form == "turns"
-    return not (
-        line.call and isinstance(line.call.routine, Const)
-    ) or "turn" in line.call.routine.value.name.lower().split("_")
+    if rule := rule_run(line):
+        return "turn" in rule.name.lower().split("_")
+    return isinstance(line, nodes.Run) or (isinstance(line, Loop) and line.form == "turns")
 
 
 def _written_out(checker: Checker, lines: Block, within: tuple[Routine, ...]) -> Block:
@@ -99,7 +82,7 @@ def _written_out(checker: Checker, lines: Block, within: tuple[Routine, ...]) ->
     def written(line: Stmt) -> Stmt:
         checker.spend(line.span, 1)
         call = line.call if isinstance(line, nodes.Run) else None
-        rule = call.routine.value if call and isinstance(call.routine, Const) else None
+        rule = rule_run(line)
         if not (call and rule and rule.form == "rule" and not rule.hooks and rule not in within):
             return nodes.with_blocks(line, [_written_out(checker, body, within) for body in nodes.blocks_of(line)])
         if not all(isinstance(each, _ONLY_TESTS | nodes.Run) for each in statements_in(rule.body)):

@@ -22,7 +22,7 @@ from interpreter.language.flow.values import (
     in_order,
     secrets_of,
 )
-from interpreter.language.model import nodes
+from interpreter.language.model import folding, nodes
 from interpreter.language.model.declarations import Zone
 from interpreter.language.model.nodes import Aggregate, Apply, Const, Expr, Operator, Read, ZoneOrTrack
 
@@ -185,10 +185,8 @@ def _by_order(frame: Frame, node: Apply, group: Value, secrets: Secrets) -> Valu
 def _key(frame: Frame, operator: Operator, given: list[Value]) -> Key:
     keys: list[Any] = [each.key for each in given]
     are_fixed = all(isinstance(key, int | str) for key in keys)
-    if operator in (Operator.IS, Operator.IS_NOT) and are_fixed:
-        return int((keys[0] == keys[1]) == (operator is Operator.IS))
-    if operator is Operator.NOT and are_fixed:
-        return int(not keys[0])
+    if operator in (Operator.IS, Operator.IS_NOT, Operator.NOT) and are_fixed:
+        return int(folding.apply(operator, keys))
     if operator in (Operator.NEXT, Operator.PREVIOUS) and keys[0] is not None and not isinstance(keys[0], tuple):
         has_two = frame.reading.model.seats == 2 and frame.reading.all_stay_in
         return 3 - keys[0] if are_fixed and has_two else (operator, keys[0])

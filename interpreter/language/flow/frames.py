@@ -171,7 +171,7 @@ class Frame:
             return enter
 
         arms = [(which, run(each)) for each in callees(node)]
-        if isinstance(node.routine, nodes.Const):
+        if node.named:
             arms[0][1]()
         else:
             self.fork(node, [*arms, (which, lambda: None)], leaves=True)

@@ -233,9 +233,9 @@ class PieceFlow:
 
     def _signature(self, call: Call) -> tuple[Hashable, ...]:
         """The answer and the parameters. All the texts of one field share stand-ins, as a sheet may have thousands."""
-        if isinstance(call.routine, Const):
-            self._waiting.append(call.routine.value)
-            return (call.routine.value, *call.routine.value.parameters)
+        if call.named:
+            self._waiting.append(call.named)
+            return (call.named, *call.named.parameters)
         assert isinstance(call.routine, Lookup)
         column = call.routine.column
         if column not in self._parameters:

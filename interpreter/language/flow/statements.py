@@ -25,6 +25,7 @@ from interpreter.language.flow.values import (
     in_order,
 )
 from interpreter.language.model import nodes
+from interpreter.language.model.calls import rule_run
 from interpreter.language.model.declarations import Track, Zone
 from interpreter.language.model.nodes import Aggregate, Apply, Block, Const, Expr, Local, Loop, Operator, Read
 from interpreter.language.model.types import PLAYER
@@ -166,9 +167,8 @@ def _loop(frame: Frame, line: Loop) -> None:
 def _announces_each_pass(loop: Loop) -> bool:
     """By a phase's heading, so that all can count the passes, whatever ends them."""
     for line in loop.body:
-        called = line.call.routine if isinstance(line, nodes.Run) and line.call else None
-        if isinstance(called, Const) and called.value.form == "phase":
-            return not any(hook.when == "instead" for hook in called.value.hooks)
+        if (rule := rule_run(line)) and rule.form == "phase":
+            return not any(hook.when == "instead" for hook in rule.hooks)
         if any(isinstance(each, nodes.LeaveLoop) and each.verb == "skip" for each in nodes.statements_in((line,))):
             return False
     return False

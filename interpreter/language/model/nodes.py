@@ -117,6 +117,11 @@ class Call(Typed):
     routine: Expr  # a Const, or a Lookup for a piece's own text
     arguments: tuple[Expr, ...]
 
+    @property
+    def named(self) -> Routine | None:
+        """None for a piece's own text."""
+        return self.routine.value if isinstance(self.routine, Const) else None
+
 
 Expr = Const | Read | Apply | Aggregate | Let | Lookup | ZoneOrTrack | Call
 
@@ -392,6 +397,10 @@ def declared_by(line: Stmt) -> list[Local]:
     if isinstance(line, Loop) or (isinstance(line, Bind) and line.is_new):
         return [line.local] if line.local else []
     return [line.arrivals] if isinstance(line, Create | Draw) and line.arrivals else []
+
+
+def is_read(node: Expr | None, local: Local) -> bool:
+    return isinstance(node, Read) and node.local is local
 
 
 def local_in(value: Expr) -> Local | None:

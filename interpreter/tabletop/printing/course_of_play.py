@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from interpreter.language.model import nodes
-from interpreter.language.model.calls import reached
+from interpreter.language.model.calls import reached, rule_run
 from interpreter.language.model.declarations import Model, Option, Routine, format_value
 from interpreter.language.model.nodes import Apply, Block, Const, Operator, Stmt, blocks_of
 from interpreter.support.english import counted, listed
@@ -62,7 +62,7 @@ class CourseOfPlay:
     def _setup(self, block: Block, depth: int, stop_if_stuck: bool = False) -> Iterator[Item]:
         """A line that has no words is left to the comment above its rule. Failing that, it is shown as written."""
         for line in live(block):
-            rule = _rule_run(line)
+            rule = rule_run(line)
             if rule and rule not in self.told and depth < _DEEPEST and not (rule.parameters and not rule.description):
                 self.told.add(rule)
                 if not rule.parameters:
@@ -83,7 +83,7 @@ class CourseOfPlay:
                 continue
             if isinstance(line, nodes.Menu) and len(labels := _labels(line)) > 1:
                 yield Item("", "", f"The choices are {listed(labels)}.", depth=depth)
-            rule = _rule_run(line)
+            rule = rule_run(line)
             if rule and rule not in self.told and rule not in self._kept_for_winning and calls < _DEEPEST:
                 self.told.add(rule)
                 is_turn = rule.name.lower() == "turn" and self._turn_body is not None  # it has its own chapter
@@ -151,15 +151,10 @@ def _as_written(line: Stmt, depth: int = 0) -> Iterator[Item]:
                 yield from _as_written(inner, depth + (not inner.span.quote.lstrip().startswith("else")))
 
 
-def _rule_run(line: Stmt) -> Routine | None:
-    called = line.call.routine if isinstance(line, nodes.Run) and line.call else None
-    return called.value if isinstance(called, Const) and isinstance(called.value, Routine) else None
-
-
 def _all_lines(block: Block) -> Iterator[Stmt]:
     """With those of the rules that it runs."""
     yield from live_lines(block)
-    for routine in reached(map(_rule_run, live_lines(block))):
+    for routine in reached(map(rule_run, live_lines(block))):
         yield from live_lines(routine.body)
 
 
@@ -172,7 +167,7 @@ def _is_turns(line: Stmt) -> bool:
 
 
 def _starts_play(line: Stmt) -> bool:
-    if (rule := _rule_run(line)) and rule.name.lower().replace("_", "") == "setup":
+    if (rule := rule_run(line)) and rule.name.lower().replace("_", "") == "setup":
         return False
     return _has_choices((line,)) or any(
         _is_turns(each) or isinstance(each, nodes.Ending) for each in _all_lines((line,))
@@ -183,7 +178,7 @@ def _turn(block: Block) -> nodes.Loop | None:
     """The loop that runs a turn: one that calls a rule of that name, or else the only `take turns` of the game."""
     loops = sorted((each for each in _all_lines(block) if isinstance(each, nodes.Loop)), key=lambda each: each.span)
     for loop in loops:
-        if any((rule := _rule_run(line)) and rule.name.lower() == "turn" for line in _own_lines(loop.body)):
+        if any((rule := rule_run(line)) and rule.name.lower() == "turn" for line in _own_lines(loop.body)):
             return loop
     turns = [loop for loop in loops if _is_turns(loop)]
     return turns[0] if len(turns) == 1 and turns[0] in list(live_lines(block)) else None
@@ -214,7 +209,7 @@ def _repeats(block: Block) -> Iterator[str]:
         # Such a loop may be a mere limit, whose later rounds do nothing.
         idles = not any(_has_choices((each,)) for each in _certain_lines(line.body))
         most = "up to " if stops or ends or idles else ""
-        rules = [words(rule.name).lower() for each in line.body if (rule := _rule_run(each))]
+        rules = [words(rule.name).lower() for each in line.body if (rule := rule_run(each))]
         match line.form, line.operand:
             case "turns", nodes.Read(local=first) | nodes.ZoneOrTrack(of=first, key=None):
                 yield f"Players take turns, starting with the {words(first.name)}."

@@ -9,8 +9,7 @@ import attrs
 from interpreter import limits
 from interpreter.bots.players import RandomBot
 from interpreter.game.game import Game, model_of
-from interpreter.game.results import RuleFailure
-from interpreter.game.state import position_of
+from interpreter.game.state import RuleFailure, position_of
 from interpreter.language.model.declarations import Deck, Model, Row, Zone
 from interpreter.language.model.nodes import Const, Create, statements_in
 

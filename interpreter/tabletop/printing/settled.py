@@ -1,54 +1,47 @@
 """What the settings alone decide, so that the reference tells the game as it is printed."""
 
-import operator
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
 
 from interpreter.language.model import nodes
 from interpreter.language.model.declarations import Hook, Model, Routine
-from interpreter.language.model.nodes import Apply, Block, Const, Expr, Operator, Stmt, blocks_of
+from interpreter.language.model.folding import Folder, NotConstant
+from interpreter.language.model.nodes import Apply, Block, Expr, Operator, Stmt, blocks_of
 
-_OPERATIONS: dict[Operator, Callable[[int, int], int]] = {
-    Operator.ADD: operator.add,
-    Operator.SUBTRACT: operator.sub,
-    Operator.MULTIPLY: operator.mul,
-    Operator.IS: operator.eq,
-    Operator.IS_NOT: operator.ne,
-    Operator.LESS: operator.lt,
-    Operator.AT_MOST: operator.le,
-    Operator.GREATER: operator.gt,
-    Operator.AT_LEAST: operator.ge,
-}
-_DEEPEST = 12
+_MOST_CALLS = 40
 
 
-def value_of(given: Expr | None, model: Model | None = None, depth: int = 0) -> int | None:
+class _Settings(Folder):
+    """It also knows formulas of nothing, and that one side of `and` or `or` may settle it."""
+
+    def __init__(self, model: Model | None) -> None:
+        super().__init__()
+        self._model, self._calls_left = model, _MOST_CALLS
+
+    def number(self, node: Expr) -> int | None:
+        with suppress(NotConstant):
+            return found if isinstance(found := self.value(node), int) else None
+        return None
+
+    def value(self, node: Expr) -> Any:
+        match node:
+            case nodes.Call(named=Routine(body=(nodes.Give() as only,), hooks=[]), arguments=()) if self._calls_left:
+                self._calls_left -= 1
+                return self.value(only.returned.value)
+            case Apply(operator=Operator.COUNT, operands=(Apply(operator=Operator.PLAYERS),)) if self._model:
+                return self._model.seats
+            case Apply(operator=Operator.AND | Operator.OR):
+                deciding, values = int(node.operator is Operator.OR), list(map(self.number, node.operands))
+                if None in values and deciding not in values:
+                    raise NotConstant
+                return deciding if deciding in values else 1 - deciding
+        return super().value(node)
+
+
+def value_of(given: Expr | None, model: Model | None = None) -> int | None:
     """None if it depends on play. Give the model only at the start of a game, when every seat is still a player."""
-
-    def inner(each: Expr) -> int | None:
-        return value_of(each, model, depth + 1) if depth < _DEEPEST else None
-
-    match given:
-        case Const(value=int() as value):
-            return value
-        case nodes.Call(routine=Const(value=Routine(body=(nodes.Give() as only,), hooks=[])), arguments=()):
-            return inner(only.returned.value)
-        case Apply(operator=Operator.COUNT, operands=(Const(value=tuple() as members),)):
-            return len(members)
-        case Apply(operator=Operator.COUNT, operands=(Apply(operator=Operator.PLAYERS),)) if model:
-            return model.seats
-        case Apply(operator=Operator.NTH, operands=(Const(value=tuple() as members), Const(value=int() as place))):
-            return members[place - 1] if 1 <= place <= len(members) and isinstance(members[place - 1], int) else None
-        case Apply(operator=Operator.IF, operands=(test, yes, no)) if (holds := inner(test)) is not None:
-            return inner(yes if holds else no)
-        case Apply(operator=Operator.NOT, operands=(test,)) if (holds := inner(test)) is not None:
-            return not holds
-        case Apply(operator=Operator.AND | Operator.OR):
-            deciding, values = given.operator is Operator.OR, [inner(each) for each in given.operands]
-            return deciding if deciding in values else None if None in values else not deciding
-        case Apply(operands=(first, second)) if given.operator in _OPERATIONS:
-            left, right = inner(first), inner(second)
-            return None if left is None or right is None else _OPERATIONS[given.operator](left, right)
-    return None
+    return _Settings(model).number(given) if given else None
 
 
 def is_never(condition: Expr | None) -> bool:

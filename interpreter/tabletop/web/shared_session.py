@@ -11,9 +11,8 @@ import attrs
 from interpreter.diagnostics import RulesError, UsageError
 from interpreter.game.fitting import fit
 from interpreter.game.game import model_of, ruleset_of
-from interpreter.game.results import RuleFailure
 from interpreter.game.seeds import fresh_seed
-from interpreter.game.state import position_of
+from interpreter.game.state import RuleFailure, position_of
 from interpreter.language.model.declarations import EDITION, Settings
 from interpreter.language.project.loader import read_source
 from interpreter.support import file_watch

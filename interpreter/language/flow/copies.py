@@ -1,24 +1,21 @@
 """Works out where the rules can tell identical copies apart, so that a choice must not merge them."""
 
 from collections.abc import Hashable, Iterable
+from enum import Enum, auto
 
-from interpreter.engine.compiler.local_uses import LocalUses
-from interpreter.engine.machine.layout import Fate, Held, Ordering
 from interpreter.language.flow.knowledge import Knowledge
+from interpreter.language.flow.local_uses import LocalUses
 from interpreter.language.flow.piece_flow import PieceFlow, Use, has_pieces, is_open, is_private
 from interpreter.language.flow.secret_holders import SecretHolders, named_by
 from interpreter.language.model import nodes
-from interpreter.language.model.calls import callees
 from interpreter.language.model.declarations import Model, Routine, Track, Zone
 from interpreter.language.model.nodes import (
     Apply,
     Block,
     Choose,
-    Const,
     Expr,
     Local,
     Menu,
-    Read,
     Stmt,
     ZoneOrTrack,
     blocks_of,
@@ -32,6 +29,29 @@ _DEEPEST_CALL = 4  # that a chosen piece is followed into
 _CHOOSING = (Choose, Menu, nodes.Run, nodes.Shuffle)
 
 
+class Fate(Enum):
+    """What the rules do with a chosen piece."""
+
+    READ = auto()  # only look at its fields
+    SHUFFLED = auto()  # move it at once, and shuffle the zone that it left
+    MOVED = auto()  # move it at once
+    KEPT = auto()  # anything else
+
+
+class Followers(Enum):
+    """The players who can tell which pieces a local holds."""
+
+    EVERYONE, HOLDER, NOBODY = auto(), auto(), auto()
+
+
+class Ordering(Enum):
+    """What the order of a zone's pieces means to the rules."""
+
+    FELT = auto()  # it sets the order in which things happen
+    READ = auto()  # pieces are taken or told by their places
+    SECRET = auto()  # one of its pieces may be singled out in secret
+
+
 class Copies:
     def __init__(self, model: Model, knowledge: Knowledge) -> None:
         self._knowledge = knowledge
@@ -39,15 +59,15 @@ class Copies:
         self._held: dict[Stmt | Routine, Locals] = {}
         self._refills = any(zone.refill for zone in model.every(Zone))  # so that a draw may shuffle
         self._at_once: set[Stmt] = set()  # the lines of such loops
-        self._fates: dict[Local, int] = {}
+        self._fates: dict[Local, Fate] = {}
         self._secret: set[Hashable] = set()  # the locals of choices that some seat cannot follow
         self._telling, self._uses = self._flow.telling, LocalUses(self._flow)
         self._passed: dict[tuple[Local, int], bool] = {}  # whether a parameter is moved at once, by depth of call
         self._quiet: dict[tuple[int, int], tuple[set[Hashable], Stmt | None]] = {}
         self._hooked: dict[Routine, Locals] = {}
-        self._followers: dict[Local, int] = {}
+        self._followers: dict[Local, Followers] = {}
 
-    def study_game(self) -> dict[Zone, int]:
+    def study_game(self) -> dict[Zone, Ordering]:
         """Gives the Ordering of zones. Examples and strategies are left out, since they must not change the game."""
         model = self._model
         parts = [each for each in model.routines if each.form != "example" and (each.on_piece or not model.play)]
@@ -80,18 +100,16 @@ class Copies:
         """Its local, if the loop will treat each piece so."""
         return [loop.local] if loop.local and loop.local.type.form == "piece" and loop.local in self._fates else []
 
-    def fate(self, local: Local | None) -> int:
+    def fate(self, local: Local | None) -> Fate:
         return self._fates.get(local, Fate.READ) if local else Fate.READ
 
-    def followers(self, local: Local) -> int:
+    def followers(self, local: Local) -> Followers:
         """Players cannot follow a piece that was singled out unseen, unless it is then moved by itself."""
         if local not in self._followers:
-            flow, followers = self._flow, Held.EVERYONE
-            if local not in flow.from_moved:
-                followers = (
-                    Held.NOBODY if local in flow.from_unseen else Held.HOLDER if local in flow.from_hands else followers
-                )
-            self._followers[local] = followers
+            flow = self._flow
+            seen = Followers.HOLDER if local in flow.from_hands else Followers.EVERYONE
+            seen = Followers.NOBODY if local in flow.from_unseen else seen
+            self._followers[local] = Followers.EVERYONE if local in flow.from_moved else seen
         return self._followers[local]
 
     def _live(self, lines: Block, live: Locals, in_loop: Locals) -> Locals:
@@ -141,7 +159,7 @@ class Copies:
         if stays and (is_veiled or not is_open(line.chooser, self._model.seats)):
             self._secret.add(local)
 
-    def _fate(self, local: Local, lines: Block, start: int = 0, depth: int = 0) -> int:
+    def _fate(self, local: Local, lines: Block, start: int = 0, depth: int = 0) -> Fate:
         """MOVED if the piece leaves its place before anything else can depend on which copy it is."""
         uses = self._uses.in_block(lines)
         index = uses.next_use(local, start)
@@ -150,12 +168,13 @@ class Copies:
         if uses.is_disturbed(start, index):
             return Fate.KEPT
         match line := lines[index]:
-            case nodes.Move() if _is_just(line.pieces, local):
+            case nodes.Move() if nodes.local_in(line.pieces) is local:
                 return Fate.MOVED
-            case nodes.Run(call=nodes.Call(routine=Const()) as call) if depth < _DEEPEST_CALL:
-                (rule,) = callees(call)
+            case nodes.Run(call=nodes.Call(named=Routine() as rule) as call) if depth < _DEEPEST_CALL:
                 given = [
-                    own for own, each in zip(rule.parameters, call.arguments, strict=True) if _is_just(each, local)
+                    own
+                    for own, each in zip(rule.parameters, call.arguments, strict=True)
+                    if nodes.local_in(each) is local
                 ]
                 if len(given) == 1 and self._moves_at_once(rule, given[0], depth + 1):
                     return Fate.MOVED
@@ -186,7 +205,7 @@ class Copies:
                 return isinstance(end, nodes.Shuffle) and end.zone.span.text == zone.span.text
         return False
 
-    def _orderings(self) -> dict[Zone, int]:
+    def _orderings(self) -> dict[Zone, Ordering]:
         flow, model = self._flow, self._model
         shown = [zone for zone in model.every(Zone) if zone.visibility == "top only"]
         actives = {id(hook.row.active): hook.row.active for hook in model.hooks if hook.row and hook.row.active}
@@ -195,7 +214,7 @@ class Copies:
         holders = {*filter(is_private, model.every(Track)), *self._secret}.union(*held)
         face_down = self._knowledge.traffic.face_down if model.edition >= 3 else set()
         lost_in = self._knowledge.findings.singled_out_in if model.edition >= 3 else set()
-        found: dict[int, Iterable[Hashable]] = {
+        found: dict[Ordering, Iterable[Hashable]] = {
             Ordering.FELT: flow.order_sources(Use.POSITION, Use.SEQUENCE, *shown, *hooking, through_zones=True),
             Ordering.READ: flow.order_sources(Use.POSITION, *shown),
             Ordering.SECRET: [*SecretHolders(flow, self._secret, face_down).zones(holders), *lost_in],
@@ -205,11 +224,6 @@ class Copies:
 
 def _in_order(locals_: Locals) -> list[Local]:
     return sorted((each for each in locals_ if each.type.form != "zone"), key=lambda local: local.name)
-
-
-def _is_just(value: Expr, local: Local) -> bool:
-    value = value.operands[0] if isinstance(value, Apply) and value.operator is nodes.Operator.SINGLE else value
-    return isinstance(value, Read) and value.local is local
 
 
 def _zone_of(source: Expr) -> Expr:
