@@ -14,12 +14,12 @@ ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT))
 
 import interpreter  # noqa: E402
-from interpreter.analysis.balance.experiments import Experiment  # noqa: E402
-from interpreter.analysis.balance.seatings import seatings  # noqa: E402
-from interpreter.analysis.balance.simulation import Simulation, simulate  # noqa: E402
+from interpreter.analysis.balance.runs.experiments import Experiment  # noqa: E402
+from interpreter.analysis.balance.runs.seatings import seatings  # noqa: E402
+from interpreter.analysis.balance.runs.simulation import Simulation, simulate  # noqa: E402
 from interpreter.analysis.worker_pool import WorkerPool  # noqa: E402
 from interpreter.bots.players import NetworkBot  # noqa: E402
-from interpreter.bots.trainer import Recipe, train  # noqa: E402
+from interpreter.bots.training.trainer import Recipe, train  # noqa: E402
 from interpreter.game.game import ruleset_of  # noqa: E402
 
 

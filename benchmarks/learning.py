@@ -20,13 +20,14 @@ sys.path[:0] = [str(ROOT), str(ROOT / "benchmarks/trials")]
 from money import Money  # noqa: E402
 
 import interpreter  # noqa: E402
-from interpreter.bots import trained  # noqa: E402
 from interpreter.bots.batch import batch_of  # noqa: E402
 from interpreter.bots.names import spec_of  # noqa: E402
-from interpreter.bots.trainer import CONTROLS, Recipe, train  # noqa: E402
-from interpreter.game import RUNTIME, jobs  # noqa: E402
+from interpreter.bots.training import trained  # noqa: E402
+from interpreter.bots.training.trainer import CONTROLS, Recipe, train  # noqa: E402
+from interpreter.game import RUNTIME  # noqa: E402
 from interpreter.game.game import ruleset_of  # noqa: E402
 from interpreter.game.state import position_of  # noqa: E402
+from interpreter.game.thinking import jobs  # noqa: E402
 from interpreter.support.watchers import Watcher  # noqa: E402
 
 FIRST_DEAL = 77 << 32  # the settings were chosen on other deals, and other trainings

@@ -12,7 +12,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 import interpreter
-from interpreter.bots.trainer import Recipe, train
+from interpreter.bots.training.trainer import Recipe, train
 from interpreter.game.game import ruleset_of
 from interpreter.support.watchers import Watcher
 

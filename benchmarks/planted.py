@@ -12,11 +12,11 @@ from collections import Counter
 from pathlib import Path
 
 import interpreter
-from interpreter.analysis.balance.card_study import Budget, every_seat, study
-from interpreter.analysis.balance.panels import Panel
-from interpreter.analysis.balance.seatings import seatings
+from interpreter.analysis.balance.cards.card_study import Budget, every_seat, study
+from interpreter.analysis.balance.runs.panels import Panel
+from interpreter.analysis.balance.runs.seatings import seatings
 from interpreter.analysis.worker_pool import WorkerPool
-from interpreter.bots.trainer import Recipe, train
+from interpreter.bots.training.trainer import Recipe, train
 from interpreter.game.game import model_of, ruleset_of
 
 ROOT = Path(__file__).resolve().parent.parent

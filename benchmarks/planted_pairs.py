@@ -13,9 +13,9 @@ from random import Random
 from planted import ROOT, new_pool, told
 
 import interpreter
-from interpreter.analysis.balance import discovery
-from interpreter.analysis.balance.contenders import Contender, usual_decks
-from interpreter.analysis.balance.deck_field import Field
+from interpreter.analysis.balance.decks import discovery
+from interpreter.analysis.balance.decks.contenders import Contender, usual_decks
+from interpreter.analysis.balance.decks.deck_field import Field
 
 FIRST_SEED = 801  # the method was chosen on others, and on the first two pairs
 

@@ -10,7 +10,7 @@ from interpreter.game.game import Game
 from interpreter.game.seeds import fresh_seed
 
 if TYPE_CHECKING:
-    from interpreter.analysis.balance.experiments import Experiment
+    from interpreter.analysis.balance.runs.experiments import Experiment
     from interpreter.analysis.worker_pool import WorkerPool
 
 Bots = str | Bot | Sequence[str | Bot]
@@ -28,7 +28,7 @@ def simulate(
     workers: int | None = None,
 ) -> dict[str, Any]:
     """Plays many games, and gives what `simulate --json` prints. Give one bot, or one a seat: a name or an object."""
-    from interpreter.analysis.balance.studies import StudyPlan
+    from interpreter.analysis.balance.runs.studies import StudyPlan
     from interpreter.analysis.reports.simulation import as_json
 
     experiment = _experiment(game, bots, rotate, measures, cards)
@@ -48,8 +48,8 @@ def compare(
     workers: int | None = None,
 ) -> dict[str, Any]:
     """Plays the same deals under two versions, and gives what `compare --json` prints."""
-    from interpreter.analysis.balance import comparison
-    from interpreter.analysis.balance.trained_bots import trained
+    from interpreter.analysis.balance.comparing import comparison
+    from interpreter.analysis.balance.runs.trained_bots import trained
     from interpreter.analysis.reports.comparison import as_json
 
     versions = [_experiment(game, bots, rotate, measures) for game in (before, after)]
@@ -60,8 +60,8 @@ def compare(
 
 
 def _experiment(game: Game, bots: Bots, rotate: bool, measures: Sequence[str], cards: bool = False) -> Experiment:
-    from interpreter.analysis.balance.experiments import Experiment
-    from interpreter.analysis.balance.seatings import seatings
+    from interpreter.analysis.balance.runs.experiments import Experiment
+    from interpreter.analysis.balance.runs.seatings import seatings
 
     players = bots if isinstance(bots, Sequence) and not isinstance(bots, str) else [bots]
     return Experiment(seatings(game, players, rotate), [measures] if isinstance(measures, str) else measures, cards)

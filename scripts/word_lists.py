@@ -6,8 +6,8 @@ Run as: python scripts/word_lists.py
 import re
 from pathlib import Path
 
-from interpreter.language.checker.built_ins import FUNCTIONS
-from interpreter.language.checker.names import SEAT_GROUPS
+from interpreter.language.checker.code.built_ins import FUNCTIONS
+from interpreter.language.checker.code.names import SEAT_GROUPS
 from interpreter.language.syntax.grammar import grammar
 
 ROOT = Path(__file__).resolve().parents[1]

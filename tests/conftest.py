@@ -11,7 +11,12 @@ from interpreter.game import RUNTIME
 from interpreter.support import folders
 
 # Slow tests that do without the compiled machine. They come first, to keep the workers busy while it is compiled.
-PLAIN = ("tests/engine/machine/test_instructions.py", "tests/lsp/", "tests/support/", "tests/tabletop/web/test_sharing")
+PLAIN = (
+    "tests/engine/machine/instructions/test_instructions.py",
+    "tests/lsp/",
+    "tests/support/",
+    "tests/tabletop/web/test_sharing",
+)
 
 
 def pytest_configure(config):
@@ -59,7 +64,7 @@ def browser():
 
 @pytest.fixture
 def brief_training(monkeypatch):
-    from interpreter.bots.training import SETTINGS
+    from interpreter.bots.training.recipe import SETTINGS
 
     monkeypatch.setattr(SETTINGS, "most_work", 0.4)
     monkeypatch.setattr(SETTINGS, "round_size", 512)

@@ -10,14 +10,16 @@ from hypothesis import HealthCheck, Phase, given, reject, seed, settings
 from hypothesis import strategies as st
 
 import interpreter
-from interpreter.engine.machine import entry_points
-from interpreter.engine.machine.event_layout import Created, Event, EventAt
-from interpreter.engine.machine.network.layout import Plan, TrackInput
-from interpreter.game import RUNTIME, log_events, log_reader, views
+from interpreter.engine.jobs import entry_points
+from interpreter.engine.machine.state.event_layout import Created, Event, EventAt
+from interpreter.engine.network.layout import Plan, TrackInput
+from interpreter.game import RUNTIME
 from interpreter.game.examples import run_examples
 from interpreter.game.game import model_of, ruleset_of
-from interpreter.game.network_arrays import plan_of
 from interpreter.game.state import position_of
+from interpreter.game.story import log_events, log_reader
+from interpreter.game.thinking.network_arrays import plan_of
+from interpreter.game.views import views
 from interpreter.language.model.declarations import Kind
 from interpreter.language.project.loader import read_source
 from interpreter.language.syntax import tree

@@ -2,9 +2,9 @@
 
 from interpreter.diagnostics import UsageError
 from interpreter.game.game import Game, model_of
-from interpreter.game.possible_labels import Labels
 from interpreter.game.results import IllegalChoice
 from interpreter.game.state import State
+from interpreter.game.views.possible_labels import Labels
 
 SPARE_ACTIONS = 64
 SPARE_ACTIONS_FOR_GROUPS = 1_024

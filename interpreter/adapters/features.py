@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from interpreter.diagnostics import UsageError
 from interpreter.game.game import Game, model_of, ruleset_of
-from interpreter.game.log_reader import Namer
+from interpreter.game.story.log_reader import Namer
 from interpreter.language.model.declarations import Kind, Routine, Track, Zone
 from interpreter.language.model.types import Type
 

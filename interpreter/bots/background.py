@@ -18,7 +18,7 @@ def is_ready(game: Game) -> bool:
     """Whether `learned` is trained for this game. The cache is looked in once."""
     ruleset = ruleset_of(game)
     if game not in _LOOKED_FOR and LEARNED not in ruleset.trained and needs_training(game, LEARNED):
-        from interpreter.bots.cache import Shelf
+        from interpreter.bots.training.cache import Shelf
 
         _LOOKED_FOR.add(game)
         if bot := Shelf([ruleset]).ready():
@@ -55,7 +55,7 @@ class _Background:
 
 
 def _train(game: Game, stop: threading.Event) -> None:
-    from interpreter.bots.cache import Shelf
+    from interpreter.bots.training.cache import Shelf
 
     def watch(*_: object) -> None:
         watcher.stopped = stop.is_set()

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from interpreter.bots.players import Named, spec_for
-from interpreter.game.batches import Batch
+from interpreter.game.batches.batches import Batch
 from interpreter.game.game import Game, ruleset_of
 
 

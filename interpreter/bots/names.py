@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from interpreter.diagnostics import UsageError, did_you_mean
-from interpreter.game.bot_specs import BotSpec, thinking_bot
 from interpreter.game.game import Game, model_of, ruleset_of
+from interpreter.game.thinking.bot_specs import BotSpec, thinking_bot
 from interpreter.language.model.declarations import Strategy
 from interpreter.support.watchers import Watcher
 
 if TYPE_CHECKING:
-    from interpreter.bots.trained import Trained
+    from interpreter.bots.training.trained import Trained
 
 LEARNED = "learned"
 BUILT_IN = ("random", "greedy", "search", LEARNED)
@@ -57,7 +57,7 @@ def check_name(game: Game, name: str) -> None:
 
 def trained_bot(game: Game, name: str) -> Trained:
     """The one in a `.bot` file; or `learned`, which is trained now if it has to be."""
-    from interpreter.bots import cache, trained
+    from interpreter.bots.training import cache, trained
 
     ruleset, word = ruleset_of(game), parse(name)[0]
     if word not in ruleset.trained:

@@ -7,15 +7,16 @@ from typing import TYPE_CHECKING, Protocol
 import attrs
 
 from interpreter.bots.names import parse, spec_of
-from interpreter.game import CHANCE, jobs
-from interpreter.game.bot_specs import BotSpec
+from interpreter.game import CHANCE
 from interpreter.game.game import Game
 from interpreter.game.results import IllegalChoice
 from interpreter.game.seeds import BotStream, fresh_seed, seed_halves
 from interpreter.game.state import State, position_of
+from interpreter.game.thinking import jobs
+from interpreter.game.thinking.bot_specs import BotSpec
 
 if TYPE_CHECKING:
-    from interpreter.bots.trained import Trained
+    from interpreter.bots.training.trained import Trained
 
 
 class Bot(Protocol):

@@ -3,9 +3,9 @@
 import attrs
 import click
 
-from interpreter.analysis.balance.card_study import Budget, CardStudy, every_seat, study
-from interpreter.analysis.balance.panels import Panel
-from interpreter.analysis.balance.seatings import seatings
+from interpreter.analysis.balance.cards.card_study import Budget, CardStudy, every_seat, study
+from interpreter.analysis.balance.runs.panels import Panel
+from interpreter.analysis.balance.runs.seatings import seatings
 from interpreter.analysis.parameters import parameters
 from interpreter.analysis.reports import cards as results
 from interpreter.analysis.reports import pages, spreadsheets

@@ -5,10 +5,10 @@ from pathlib import Path
 import attrs
 import click
 
-from interpreter.analysis.balance.comparison import compare
-from interpreter.analysis.balance.revisions import Revision
-from interpreter.analysis.balance.samples import samples
-from interpreter.analysis.balance.trained_bots import trained
+from interpreter.analysis.balance.comparing.comparison import compare
+from interpreter.analysis.balance.comparing.revisions import Revision
+from interpreter.analysis.balance.runs.samples import samples
+from interpreter.analysis.balance.runs.trained_bots import trained
 from interpreter.analysis.reports import comparison as results
 from interpreter.analysis.reports import spreadsheets
 from interpreter.analysis.reports.pages import comparison_page

@@ -11,8 +11,8 @@ from typing import Any
 import attrs
 import click
 
-from interpreter.analysis.balance.experiments import Experiment
-from interpreter.analysis.balance.seatings import seatings
+from interpreter.analysis.balance.runs.experiments import Experiment
+from interpreter.analysis.balance.runs.seatings import seatings
 from interpreter.analysis.worker_pool import MOST_GAMES, WorkerPool
 from interpreter.cli import flags
 from interpreter.cli.errors import BAD_RULES, INTERRUPTED

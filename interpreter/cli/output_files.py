@@ -7,7 +7,7 @@ from pathlib import Path
 import attrs
 import click
 
-from interpreter.analysis.balance.samples import Sample
+from interpreter.analysis.balance.runs.samples import Sample
 from interpreter.analysis.reports.own_files import is_report
 from interpreter.cli.flags import Command
 from interpreter.cli.typed import replay_command

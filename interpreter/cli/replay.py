@@ -12,10 +12,10 @@ from interpreter.display import story
 from interpreter.display.console import complain, say, say_all, say_json, show_diagnostics
 from interpreter.display.table import table_lines
 from interpreter.game import RUNTIME
-from interpreter.game.example_export import as_example
-from interpreter.game.fitting import ANOTHER_GAME
 from interpreter.game.game import ruleset_of
-from interpreter.game.replays import Playback, Replay, is_replay
+from interpreter.game.replays.example_export import as_example
+from interpreter.game.replays.fitting import ANOTHER_GAME
+from interpreter.game.replays.replays import Playback, Replay, is_replay
 from interpreter.game.state import fault_of, position_of
 from interpreter.tabletop import old_cache
 

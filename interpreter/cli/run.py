@@ -13,7 +13,7 @@ from interpreter.display import story
 from interpreter.display.console import complain, say, say_all, say_json
 from interpreter.game import RUNTIME
 from interpreter.game.game import Game, ruleset_of
-from interpreter.game.replays import Replay
+from interpreter.game.replays.replays import Replay
 from interpreter.game.state import RuleFailure, position_of
 from interpreter.support.watchers import Watcher
 
@@ -69,7 +69,7 @@ def command(
 
 
 def _train(game: Game) -> None:
-    from interpreter.bots.cache import Shelf
+    from interpreter.bots.training.cache import Shelf
     from interpreter.cli.progress import watching
 
     with watching(watcher := Watcher()):

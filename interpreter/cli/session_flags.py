@@ -15,9 +15,9 @@ from interpreter.bots.background import BACKGROUND
 from interpreter.cli import flags
 from interpreter.diagnostics import RulesError, UsageError
 from interpreter.display.console import complain, show_diagnostics
-from interpreter.game.fitting import fit
 from interpreter.game.game import Game, ruleset_of
-from interpreter.game.replays import Replay
+from interpreter.game.replays.fitting import fit
+from interpreter.game.replays.replays import Replay
 from interpreter.language.model.declarations import Settings
 from interpreter.language.project.paths import find_rules
 from interpreter.limits import Limits

@@ -5,9 +5,9 @@ from pathlib import Path
 import attrs
 import click
 
-from interpreter.analysis.balance import profiles
-from interpreter.analysis.balance.samples import samples
-from interpreter.analysis.balance.studies import StudyPlan
+from interpreter.analysis.balance.runs import profiles
+from interpreter.analysis.balance.runs.samples import samples
+from interpreter.analysis.balance.runs.studies import StudyPlan
 from interpreter.analysis.reports import profiles as costs
 from interpreter.analysis.reports import simulation as results
 from interpreter.analysis.reports import spreadsheets

@@ -5,10 +5,10 @@ from collections import Counter
 import attrs
 import click
 
-from interpreter.analysis.balance import discovery, tournaments
-from interpreter.analysis.balance.contenders import Contender, usual_decks
-from interpreter.analysis.balance.deck_field import Field
-from interpreter.analysis.balance.panels import Panel
+from interpreter.analysis.balance.decks import discovery, tournaments
+from interpreter.analysis.balance.decks.contenders import Contender, usual_decks
+from interpreter.analysis.balance.decks.deck_field import Field
+from interpreter.analysis.balance.runs.panels import Panel
 from interpreter.analysis.reports import pages, spreadsheets
 from interpreter.analysis.reports import tournaments as results
 from interpreter.analysis.reports.own_files import is_found_deck

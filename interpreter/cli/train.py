@@ -5,22 +5,22 @@ from pathlib import Path
 
 import click
 
-from interpreter.analysis.balance.experiments import Experiment
-from interpreter.analysis.balance.samples import samples
-from interpreter.analysis.balance.seatings import seatings
-from interpreter.analysis.balance.simulation import simulate
-from interpreter.analysis.balance.strength import strengths
-from interpreter.analysis.balance.trust import Trust
+from interpreter.analysis.balance.runs.experiments import Experiment
+from interpreter.analysis.balance.runs.samples import samples
+from interpreter.analysis.balance.runs.seatings import seatings
+from interpreter.analysis.balance.runs.simulation import simulate
+from interpreter.analysis.balance.runs.strength import strengths
+from interpreter.analysis.balance.runs.trust import Trust
 from interpreter.analysis.reports import strength as report
 from interpreter.analysis.reports.findings import odd_games
 from interpreter.analysis.reports.simulation import finding_lines
 from interpreter.analysis.worker_pool import MOST_GAMES, WorkerPool
-from interpreter.bots import trained
-from interpreter.bots.cache import Shelf
 from interpreter.bots.names import LEARNED
 from interpreter.bots.players import NetworkBot
-from interpreter.bots.trained import Trained
-from interpreter.bots.trainer import Recipe, train
+from interpreter.bots.training import trained
+from interpreter.bots.training.cache import Shelf
+from interpreter.bots.training.trained import Trained
+from interpreter.bots.training.trainer import Recipe, train
 from interpreter.cli import experiment_flags, flags, output_files, typed
 from interpreter.cli.errors import BAD_RULES
 from interpreter.cli.output_files import Output

@@ -3,11 +3,11 @@
 import attrs
 import click
 
-from interpreter.analysis.balance.strength import strengths
-from interpreter.analysis.balance.targets import Target
-from interpreter.analysis.balance.trained_bots import network_bots
-from interpreter.analysis.balance.trust import trust_in
-from interpreter.analysis.balance.tuning import Tuner
+from interpreter.analysis.balance.runs.strength import strengths
+from interpreter.analysis.balance.runs.trained_bots import network_bots
+from interpreter.analysis.balance.runs.trust import trust_in
+from interpreter.analysis.balance.tuning.targets import Target
+from interpreter.analysis.balance.tuning.tuning import Tuner
 from interpreter.analysis.parameters import parameters
 from interpreter.analysis.reports import strength
 from interpreter.analysis.reports import tuning as report

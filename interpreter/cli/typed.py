@@ -7,7 +7,7 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from interpreter.analysis.balance.commands import Commands
+from interpreter.analysis.balance.runs.commands import Commands
 from interpreter.support.shell import command_line
 
 _OF_THE_GAME = ("file", "players", "variants", "options", "allow", "max_choices", "max_steps", "max_depth")

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from interpreter.display.table import table_lines
 from interpreter.game.game import Game, model_of
-from interpreter.game.narration import Line, verdict
 from interpreter.game.state import State, position_of
+from interpreter.game.story.narration import Line, verdict
 from interpreter.language.model.declarations import Option, format_value
 from interpreter.support.english import counted
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import attrs
 
 from interpreter.diagnostics import RulesError, Span, UsageError
-from interpreter.engine.machine.codes import Status
-from interpreter.engine.machine.instructions import Op
-from interpreter.engine.machine.layout import BY_SEED, CHANCE, WAITING, Cell
+from interpreter.engine.machine.instructions.instruction_set import Op
+from interpreter.engine.machine.state.codes import Status
+from interpreter.engine.machine.state.layout import BY_SEED, CHANCE, WAITING, Cell
 from interpreter.game.game import Game, model_of, ruleset_of
 from interpreter.game.position import Position
 from interpreter.game.results import IllegalChoice

@@ -5,14 +5,14 @@ from itertools import groupby
 
 from interpreter.diagnostics import Span, where_is
 from interpreter.engine.compiler.program import Program
-from interpreter.engine.machine import memory
-from interpreter.engine.machine.accessors import row_of
-from interpreter.engine.machine.codes import Fault
-from interpreter.engine.machine.layout import Cell, Frame, Log
+from interpreter.engine.machine.state import memory
+from interpreter.engine.machine.state.accessors import row_of
+from interpreter.engine.machine.state.codes import Fault
+from interpreter.engine.machine.state.layout import Cell, Frame, Log
 from interpreter.engine.machine.subset import Cells
-from interpreter.game.log_events import told
-from interpreter.game.log_reader import Namer
 from interpreter.game.results import Failure
+from interpreter.game.story.log_events import told
+from interpreter.game.story.log_reader import Namer
 from interpreter.language.model.declarations import Routine
 from interpreter.support.english import a
 

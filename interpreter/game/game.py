@@ -9,7 +9,7 @@ from typing import Any, Literal, Self
 import attrs
 
 from interpreter.diagnostics import Diagnostic, RulesError, UsageError
-from interpreter.engine.machine.layout import WAITING, Cell
+from interpreter.engine.machine.state.layout import WAITING, Cell
 from interpreter.game import legality, parcels
 from interpreter.game.position import Position
 from interpreter.game.ruleset import Ruleset, deep_recursion

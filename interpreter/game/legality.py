@@ -1,10 +1,11 @@
 """Runs a file's `legal:` blocks. They run as plain Python, so that checking a file never waits for Numba."""
 
 from interpreter.diagnostics import Diagnostic
-from interpreter.engine.machine import entry_points, memory
-from interpreter.engine.machine.codes import Fault, Status
-from interpreter.engine.machine.instructions import Op
-from interpreter.engine.machine.layout import WAITING, Cell
+from interpreter.engine.jobs import entry_points
+from interpreter.engine.machine.instructions.instruction_set import Op
+from interpreter.engine.machine.state import memory
+from interpreter.engine.machine.state.codes import Fault, Status
+from interpreter.engine.machine.state.layout import WAITING, Cell
 from interpreter.game.failures import failure_of
 from interpreter.game.ruleset import Ruleset
 

@@ -10,16 +10,19 @@ from typing import Any, overload
 import attrs
 
 from interpreter.diagnostics import Span, UsageError
-from interpreter.engine.machine import at_once, memory
-from interpreter.engine.machine.codes import Outcome, Status
-from interpreter.engine.machine.event_layout import EventAt, Told
-from interpreter.engine.machine.layout import NOTHING, WAITING, Cell, Code, Frame, Log, Piece
-from interpreter.engine.machine.runtime import RUNTIME
-from interpreter.game import endings, failures, inspection, narration, storytelling, views
-from interpreter.game.log_reader import seats_in
-from interpreter.game.pointing import pointers
+from interpreter.engine.machine.instructions import at_once
+from interpreter.engine.machine.state import memory
+from interpreter.engine.machine.state.codes import Outcome, Status
+from interpreter.engine.machine.state.event_layout import EventAt, Told
+from interpreter.engine.machine.state.layout import NOTHING, WAITING, Cell, Code, Frame, Log, Piece
+from interpreter.engine.native.runtime import RUNTIME
+from interpreter.game import failures
 from interpreter.game.results import Choice, Failure, Result
 from interpreter.game.ruleset import Ruleset
+from interpreter.game.story import endings, narration, storytelling
+from interpreter.game.story.log_reader import seats_in
+from interpreter.game.views import inspection, views
+from interpreter.game.views.pointing import pointers
 from interpreter.language.model.declarations import Routine, Row
 
 # Plain numbers, since a game is stepped millions of times and an enum's members are slow to reach.

@@ -11,10 +11,10 @@ from typing import Any
 import attrs
 
 from interpreter.diagnostics import Diagnostic, RulesError, Span, UsageError
-from interpreter.engine.compiler.coverage_sites import Site
+from interpreter.engine.compiler.layout.coverage_sites import Site
 from interpreter.engine.compiler.program import Program
-from interpreter.engine.machine import memory
-from interpreter.engine.machine.layout import Cell
+from interpreter.engine.machine.state import memory
+from interpreter.engine.machine.state.layout import Cell
 from interpreter.game.seeds import seed_halves
 from interpreter.language.checker.pipeline import check, check_question
 from interpreter.language.flow.knowledge import Knowledge

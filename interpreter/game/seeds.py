@@ -3,8 +3,8 @@
 import os
 
 from interpreter.diagnostics import UsageError
-from interpreter.engine.machine.bots.picks import bot_stream
-from interpreter.engine.machine.chance import below, bits, mix, signed
+from interpreter.engine.bots.picks import bot_stream
+from interpreter.engine.machine.state.chance import below, bits, mix, signed
 
 
 def fresh_seed() -> int:

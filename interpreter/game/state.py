@@ -9,11 +9,12 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from interpreter.diagnostics import Span, located, printable
-from interpreter.engine.machine.layout import WAITING, Cell
-from interpreter.game import inspection, resampling
+from interpreter.engine.machine.state.layout import WAITING, Cell
 from interpreter.game.position import CHOOSING, Choices, Position
 from interpreter.game.results import Choice, Failure, IllegalChoice, Result
 from interpreter.game.seeds import fresh_seed
+from interpreter.game.thinking import resampling
+from interpreter.game.views import inspection
 
 if TYPE_CHECKING:
     from interpreter.game.game import Game

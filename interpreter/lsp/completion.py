@@ -7,8 +7,8 @@ from lsprotocol import types
 from lsprotocol.types import CompletionItemKind as Icon
 
 from interpreter.diagnostics import Span
+from interpreter.language.checker.code.names import PIECE_PROPERTIES
 from interpreter.language.checker.context import Scope
-from interpreter.language.checker.names import PIECE_PROPERTIES
 from interpreter.language.model.declarations import Declared, Kind, Model, Option
 from interpreter.language.model.nodes import Local
 from interpreter.language.model.types import FLAG, NUMBER

@@ -5,8 +5,8 @@ import re
 from lsprotocol import types
 
 from interpreter.diagnostics import printable
-from interpreter.language.checker import built_ins
-from interpreter.language.checker.names import SEAT_GROUPS, SO_FAR
+from interpreter.language.checker.code import built_ins
+from interpreter.language.checker.code.names import SEAT_GROUPS, SO_FAR
 from interpreter.language.model.declarations import (
     Declared,
     Field,

@@ -8,7 +8,7 @@ from lsprotocol import types
 from lsprotocol.types import SymbolKind
 
 from interpreter.diagnostics import Span
-from interpreter.language.checker.built_ins import FUNCTIONS
+from interpreter.language.checker.code.built_ins import FUNCTIONS
 from interpreter.language.model.declarations import Declared
 from interpreter.language.project.paths import RULES_SUFFIX, Finder
 from interpreter.language.sheets import sheet_reader

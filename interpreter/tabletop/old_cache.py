@@ -9,7 +9,7 @@ from pathlib import Path
 
 from interpreter.diagnostics import UsageError
 from interpreter.display.console import complain
-from interpreter.game.replays import MARKS, Replay, is_replay
+from interpreter.game.replays.replays import MARKS, Replay, is_replay
 from interpreter.support import folders
 from interpreter.support.files import write_atomically
 from interpreter.tabletop.saved_games import GAMES, TABLES, writable

@@ -7,9 +7,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from interpreter.diagnostics import RulesError, UsageError
-from interpreter.game.fitting import fit
 from interpreter.game.game import ruleset_of
-from interpreter.game.replays import Replay
+from interpreter.game.replays.fitting import fit
+from interpreter.game.replays.replays import Replay
 from interpreter.support import folders
 from interpreter.tabletop.session import HUMAN, Session
 

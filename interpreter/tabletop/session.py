@@ -13,9 +13,9 @@ from interpreter.bots.background import BACKGROUND, is_ready
 from interpreter.bots.names import check_name, needs_training
 from interpreter.diagnostics import UsageError
 from interpreter.game import RUNTIME
-from interpreter.game.fitting import left_out_since
 from interpreter.game.game import Game, in_edition, ruleset_of
-from interpreter.game.replays import Replay, follow
+from interpreter.game.replays.fitting import left_out_since
+from interpreter.game.replays.replays import Replay, follow
 from interpreter.game.results import IllegalChoice
 from interpreter.game.state import RuleFailure, State, position_of
 from interpreter.language.model.declarations import Settings

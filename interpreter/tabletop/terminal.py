@@ -9,9 +9,9 @@ from interpreter.display import menu, story
 from interpreter.display.console import ask, clear_screen, complain, say, say_wrapped, stress
 from interpreter.display.faces import face_of, names_in
 from interpreter.display.table import table_lines
-from interpreter.game.fitting import ANOTHER_GAME
 from interpreter.game.game import model_of, ruleset_of
-from interpreter.game.replays import is_replay
+from interpreter.game.replays.fitting import ANOTHER_GAME
+from interpreter.game.replays.replays import is_replay
 from interpreter.game.state import position_of
 from interpreter.tabletop.saved_games import Autosave
 from interpreter.tabletop.session import Session, hint, training_note

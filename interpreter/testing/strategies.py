@@ -14,8 +14,8 @@ from interpreter.analysis.fuzzing.settings_space import SettingsSpace
 from interpreter.analysis.parameters import Parameter
 from interpreter.diagnostics import RulesError
 from interpreter.game import RUNTIME
-from interpreter.game.example_export import as_example
 from interpreter.game.game import Game, PathName, load, model_of, ruleset_of
+from interpreter.game.replays.example_export import as_example
 from interpreter.game.state import RuleFailure, State, position_of
 
 _SEEDS = st.integers(0, 999_999_999)

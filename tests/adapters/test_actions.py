@@ -5,9 +5,9 @@ import pytest
 
 import interpreter
 from interpreter.adapters.actions import Actions
-from interpreter.game import inspection
 from interpreter.game.game import ruleset_of
 from interpreter.game.state import position_of
+from interpreter.game.views import inspection
 
 DECLARATIONS = """
 game "Test"

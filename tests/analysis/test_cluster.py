@@ -15,11 +15,11 @@ from click.testing import CliRunner
 
 import interpreter
 from interpreter.analysis import cluster
-from interpreter.analysis.balance.comparison import compare
-from interpreter.analysis.balance.experiments import Experiment
-from interpreter.analysis.balance.seatings import seatings
-from interpreter.analysis.balance.simulation import simulate
-from interpreter.analysis.balance.studies import Study, StudyPlan
+from interpreter.analysis.balance.comparing.comparison import compare
+from interpreter.analysis.balance.runs.experiments import Experiment
+from interpreter.analysis.balance.runs.seatings import seatings
+from interpreter.analysis.balance.runs.simulation import simulate
+from interpreter.analysis.balance.runs.studies import Study, StudyPlan
 from interpreter.analysis.cluster import Cluster
 from interpreter.analysis.reports.simulation import as_json
 from interpreter.analysis.worker_pool import WorkerPool

@@ -2,12 +2,12 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
-from interpreter.bots.training import Arena, Training
-from interpreter.game import jobs
-from interpreter.game.bot_specs import learned_bot
+from interpreter.bots.training.recipe import Arena, Training
 from interpreter.game.game import ruleset_of
-from interpreter.game.networks import for_machine
 from interpreter.game.state import position_of
+from interpreter.game.thinking import jobs
+from interpreter.game.thinking.bot_specs import learned_bot
+from interpreter.game.thinking.networks import for_machine
 
 
 def sensitive_bot(game, games=20):

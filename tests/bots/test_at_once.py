@@ -5,10 +5,10 @@ import random
 import pytest
 
 import interpreter
-from interpreter.engine.machine.bots.workspace import REAL_SHUFFLES, REDEAL, RERUN
+from interpreter.engine.worlds.workspace import REAL_SHUFFLES, REDEAL, RERUN
 from interpreter.game.game import ruleset_of
-from interpreter.game.jobs import mode_for
 from interpreter.game.state import position_of
+from interpreter.game.thinking.jobs import mode_for
 from tests.bots.networks import odds, sensitive_bot
 
 pytestmark = pytest.mark.bounds

@@ -10,9 +10,9 @@ import pytest
 
 import interpreter
 from interpreter import limits
-from interpreter.bots import trained
 from interpreter.bots.names import trained_bot
-from interpreter.bots.trainer import Recipe, train
+from interpreter.bots.training import trained
+from interpreter.bots.training.trainer import Recipe, train
 from interpreter.diagnostics import UsageError
 from interpreter.game.game import ruleset_of
 from interpreter.support.watchers import Watcher

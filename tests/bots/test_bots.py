@@ -5,7 +5,7 @@ import pytest
 
 import interpreter
 from interpreter.bots.batch import batch_of
-from interpreter.game import jobs
+from interpreter.game.thinking import jobs
 
 pytestmark = pytest.mark.bounds
 

@@ -11,9 +11,9 @@ from click.testing import CliRunner
 import interpreter
 from interpreter.bots.background import BACKGROUND
 from interpreter.bots.batch import batch_of
-from interpreter.bots.cache import Shelf
 from interpreter.bots.names import spec_of
-from interpreter.bots.training import SETTINGS, Arena, Training
+from interpreter.bots.training.cache import Shelf
+from interpreter.bots.training.recipe import SETTINGS, Arena, Training
 from interpreter.cli import main
 from interpreter.game.game import ruleset_of
 from interpreter.support.watchers import Watcher

@@ -8,10 +8,10 @@ import pytest
 
 import interpreter
 from interpreter.bots.batch import batch_of
-from interpreter.engine.machine.bots.workspace import REDEAL
+from interpreter.engine.worlds.workspace import REDEAL
 from interpreter.game.game import ruleset_of
-from interpreter.game.jobs import mode_for
 from interpreter.game.state import position_of
+from interpreter.game.thinking.jobs import mode_for
 from interpreter.support import folders
 from tests.bots.networks import odds, sensitive_bot
 from tests.safety import programs

@@ -9,7 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 import interpreter
-from interpreter.bots.training import SETTINGS
+from interpreter.bots.training.recipe import SETTINGS
 from interpreter.cli import main
 from interpreter.support import folders
 from tests.cli.test_balance import edit

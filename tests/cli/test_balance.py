@@ -15,7 +15,7 @@ from click.testing import CliRunner
 
 from interpreter.analysis.worker_pool import WorkerPool
 from interpreter.cli import main
-from interpreter.game.replays import Replay
+from interpreter.game.replays.replays import Replay
 from tests.paths import ROOT, TESTS
 
 

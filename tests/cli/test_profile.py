@@ -5,7 +5,7 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from interpreter.analysis.balance import profiles
+from interpreter.analysis.balance.runs import profiles
 from interpreter.cli import main
 
 # Line 4 does thousands of times the work of all the rest, so no computer can put another first.

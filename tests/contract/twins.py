@@ -12,12 +12,14 @@ import random
 from dataclasses import dataclass
 
 import interpreter
-from interpreter.engine.machine import layout, offers, zones
-from interpreter.engine.machine.layout import Cell, Entry, Log, Offer, Piece
-from interpreter.game import inspection, log_events, narration, views
+from interpreter.engine.machine.instructions import offers
+from interpreter.engine.machine.state import layout, zones
+from interpreter.engine.machine.state.layout import Cell, Entry, Log, Offer, Piece
 from interpreter.game.game import ruleset_of
-from interpreter.game.log_reader import Namer, seats_in
 from interpreter.game.state import position_of
+from interpreter.game.story import log_events, narration
+from interpreter.game.story.log_reader import Namer, seats_in
+from interpreter.game.views import inspection, views
 from tests.bots.networks import odds
 
 CHOICES_COMPARED = 12

@@ -8,9 +8,9 @@ from click.testing import CliRunner
 
 import interpreter
 from interpreter.cli import main
-from interpreter.engine.machine.bots.workspace import REDEAL
+from interpreter.engine.worlds.workspace import REDEAL
 from interpreter.game.game import ruleset_of
-from interpreter.game.jobs import mode_for
+from interpreter.game.thinking.jobs import mode_for
 
 CASES = Path(__file__).with_name("cases")
 

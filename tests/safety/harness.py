@@ -9,7 +9,7 @@ from interpreter import RuleFailure
 from interpreter.bots import bot
 from interpreter.display.example_failures import failure_lines
 from interpreter.display.table import table_lines
-from interpreter.engine.machine import entry_points
+from interpreter.engine.jobs import entry_points
 from interpreter.game import RUNTIME
 from interpreter.game.examples import run_examples
 from interpreter.game.state import position_of

@@ -11,10 +11,10 @@ from hypothesis import HealthCheck, given, note, settings
 from hypothesis import strategies as st
 
 from interpreter import RulesError, loads
-from interpreter.engine.machine import memory
-from interpreter.engine.machine.instructions import Op
-from interpreter.engine.machine.layout import WAITING, Cell
-from interpreter.engine.machine.runtime import RUNTIME, bounds_checked
+from interpreter.engine.machine.instructions.instruction_set import Op
+from interpreter.engine.machine.state import memory
+from interpreter.engine.machine.state.layout import WAITING, Cell
+from interpreter.engine.native.runtime import RUNTIME, bounds_checked
 from interpreter.game.game import ruleset_of
 from tests.paths import TESTS
 from tests.safety import programs

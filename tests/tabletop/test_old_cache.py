@@ -10,8 +10,8 @@ from click.testing import CliRunner
 
 import interpreter
 from interpreter.cli import main
-from interpreter.game import replays
-from interpreter.game.replays import Replay
+from interpreter.game.replays import replays
+from interpreter.game.replays.replays import Replay
 from interpreter.support import folders
 from interpreter.tabletop.web.server import Server
 from tests.tabletop import duel

@@ -15,7 +15,7 @@ from click.testing import CliRunner
 import interpreter
 from interpreter.cli import main
 from interpreter.game.game import model_of
-from interpreter.game.replays import Replay
+from interpreter.game.replays.replays import Replay
 from interpreter.support import folders
 from interpreter.tabletop.saved_games import Autosave
 from interpreter.tabletop.session import Session

@@ -1,7 +1,7 @@
 import pytest
 
 import interpreter
-from interpreter.game.replays import Replay
+from interpreter.game.replays.replays import Replay
 from interpreter.tabletop.session import Session, hint, shortfall
 from tests.tabletop import duel
 

@@ -10,7 +10,7 @@ from interpreter.analysis.fuzzing.faults import Case, fault_in_loading
 from interpreter.analysis.fuzzing.settings_space import SettingsSpace
 from interpreter.diagnostics import RulesError, Span
 from interpreter.game import Site, Sort
-from interpreter.game.replays import Replay, follow
+from interpreter.game.replays.replays import Replay, follow
 from interpreter.game.state import RuleFailure, fault_of
 
 

@@ -15,11 +15,12 @@ from interpreter.analysis.fuzzing.settings_space import Changes, SettingsSpace
 from interpreter.analysis.fuzzing.shrinker import Shrinker
 from interpreter.analysis.parameters import Parameter
 from interpreter.diagnostics import RulesError, Span, UsageError
-from interpreter.game import RUNTIME, Site, jobs
+from interpreter.game import RUNTIME, Site
 from interpreter.game.game import Game, model_of, ruleset_of
-from interpreter.game.replays import choices_made, follow
+from interpreter.game.replays.replays import choices_made, follow
 from interpreter.game.seeds import scrambled
 from interpreter.game.state import State
+from interpreter.game.thinking import jobs
 
 _SHARE_FOR_SHRINKING = 0.4  # of the time, once there is a fault
 _LEAST_SHRINKING_SECONDS = 1.0  # for each of the first few faults, however late they were found

@@ -8,12 +8,13 @@ import numpy as np
 
 from interpreter.analysis.fuzzing.faults import play
 from interpreter.diagnostics import Span
-from interpreter.game import FuzzPolicy, jobs
-from interpreter.game.batches import Batch
-from interpreter.game.bot_specs import fuzzing_bot
+from interpreter.game import FuzzPolicy
+from interpreter.game.batches.batches import Batch
+from interpreter.game.batches.records import Records
 from interpreter.game.game import Game, ruleset_of
-from interpreter.game.records import Records
 from interpreter.game.state import State, fault_of, position_of
+from interpreter.game.thinking import jobs
+from interpreter.game.thinking.bot_specs import fuzzing_bot
 
 # Even-handed play is best at finding a few particular choices, so it has the largest share.
 POLICIES = (*FuzzPolicy, FuzzPolicy.NONE, FuzzPolicy.NONE, FuzzPolicy.NONE)

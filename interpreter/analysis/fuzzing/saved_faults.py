@@ -7,7 +7,7 @@ from pathlib import Path
 
 from interpreter.diagnostics import UsageError
 from interpreter.game.game import Game, ruleset_of
-from interpreter.game.replays import Replay
+from interpreter.game.replays.replays import Replay
 from interpreter.game.state import RuleFailure
 from interpreter.language.project.paths import resolved
 from interpreter.support import folders

@@ -14,7 +14,7 @@ from interpreter.analysis.fuzzing.faults import Case, fault_in, fault_in_loading
 from interpreter.analysis.fuzzing.settings_space import Changes
 from interpreter.diagnostics import RulesError, UsageError
 from interpreter.game.game import Game
-from interpreter.game.replays import choices_made
+from interpreter.game.replays.replays import choices_made
 from interpreter.game.state import State, position_of
 
 Loader = Callable[[Changes], Game]

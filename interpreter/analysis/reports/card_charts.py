@@ -6,7 +6,7 @@ from statistics import fmean, median
 
 import attrs
 
-from interpreter.analysis.balance.card_verdicts import Worth
+from interpreter.analysis.balance.cards.card_verdicts import Worth
 from interpreter.language.model.declarations import Field, Model, Routine, format_value
 
 _MOST_GROUPS = 12

@@ -5,9 +5,9 @@ from typing import Any, get_args
 
 import attrs
 
-from interpreter.analysis.balance.card_study import CardStudy
-from interpreter.analysis.balance.card_verdicts import Doubt, Verdict, Worth
-from interpreter.analysis.balance.intervals import Estimate
+from interpreter.analysis.balance.cards.card_study import CardStudy
+from interpreter.analysis.balance.cards.card_verdicts import Doubt, Verdict, Worth
+from interpreter.analysis.balance.statistics.intervals import Estimate
 from interpreter.analysis.reports import card_charts, panels
 from interpreter.analysis.reports.findings import Finding
 from interpreter.analysis.reports.numbers import amount, columns, gap, interval, percent, quoted

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import attrs
 
-from interpreter.analysis.balance.comparison import Change, Comparison
-from interpreter.analysis.balance.studies import Study
+from interpreter.analysis.balance.comparing.comparison import Change, Comparison
+from interpreter.analysis.balance.runs.studies import Study
 from interpreter.analysis.reports import simulation, strength
 from interpreter.analysis.reports.findings import Finding, in_mid_sentence, is_informative, odd_games
 from interpreter.analysis.reports.numbers import amount, columns, gap, interval, quoted

@@ -6,8 +6,8 @@ from typing import Literal
 
 import attrs
 
-from interpreter.analysis.balance.metrics import Topic
-from interpreter.analysis.balance.simulation import Figure, Simulation
+from interpreter.analysis.balance.runs.metrics import Topic
+from interpreter.analysis.balance.runs.simulation import Figure, Simulation
 from interpreter.analysis.reports.numbers import amount, gap, interval, percent, quoted
 from interpreter.game.game import model_of, ruleset_of
 from interpreter.support.english import counted, listed

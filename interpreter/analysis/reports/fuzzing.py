@@ -7,9 +7,10 @@ from typing import Any
 from interpreter.analysis.fuzzing.findings import Fault, Findings
 from interpreter.display import story
 from interpreter.display.table import whole_table_lines
-from interpreter.game import Site, Sort, replay_format
-from interpreter.game.example_export import as_example
-from interpreter.game.replays import Replay
+from interpreter.game import Site, Sort
+from interpreter.game.replays import replay_format
+from interpreter.game.replays.example_export import as_example
+from interpreter.game.replays.replays import Replay
 from interpreter.game.state import position_of
 from interpreter.language.model.declarations import DeckList, format_value
 from interpreter.support.english import counted

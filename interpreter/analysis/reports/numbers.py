@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from rich.cells import cell_len
 
-from interpreter.analysis.balance.intervals import Estimate
+from interpreter.analysis.balance.statistics.intervals import Estimate
 from interpreter.support.english import listed
 
 NO_FIGURE = "–"

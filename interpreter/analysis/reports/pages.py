@@ -10,15 +10,15 @@ from typing import Any
 
 import attrs
 
-from interpreter.analysis.balance.card_study import CardStudy
-from interpreter.analysis.balance.card_verdicts import Worth
-from interpreter.analysis.balance.comparison import Comparison
-from interpreter.analysis.balance.discovery import Discovery
-from interpreter.analysis.balance.intervals import Estimate
-from interpreter.analysis.balance.samples import Sample
-from interpreter.analysis.balance.simulation import Simulation
-from interpreter.analysis.balance.studies import Study
-from interpreter.analysis.balance.tournaments import Tournament
+from interpreter.analysis.balance.cards.card_study import CardStudy
+from interpreter.analysis.balance.cards.card_verdicts import Worth
+from interpreter.analysis.balance.comparing.comparison import Comparison
+from interpreter.analysis.balance.decks.discovery import Discovery
+from interpreter.analysis.balance.decks.tournaments import Tournament
+from interpreter.analysis.balance.runs.samples import Sample
+from interpreter.analysis.balance.runs.simulation import Simulation
+from interpreter.analysis.balance.runs.studies import Study
+from interpreter.analysis.balance.statistics.intervals import Estimate
 from interpreter.analysis.reports import card_charts, numbers, panels, simulation, studies, tournaments
 from interpreter.analysis.reports import cards as worths
 from interpreter.analysis.reports import comparison as comparisons

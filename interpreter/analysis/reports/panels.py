@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import PurePath
 
-from interpreter.analysis.balance.card_study import CardStudy
-from interpreter.analysis.balance.tournaments import Tournament
+from interpreter.analysis.balance.cards.card_study import CardStudy
+from interpreter.analysis.balance.decks.tournaments import Tournament
 from interpreter.analysis.reports import strength
 from interpreter.analysis.reports.findings import Finding
 from interpreter.diagnostics import Span

@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterator
 from typing import Any
 
-from interpreter.analysis.balance.profiles import Profile
+from interpreter.analysis.balance.runs.profiles import Profile
 from interpreter.analysis.reports.numbers import amount
 from interpreter.diagnostics import Span
 from interpreter.support.english import counted

@@ -6,12 +6,12 @@ from typing import Any
 
 import attrs
 
-from interpreter.analysis.balance.card_stats import Card
-from interpreter.analysis.balance.intervals import Estimate
-from interpreter.analysis.balance.metrics import Topic
-from interpreter.analysis.balance.samples import Sample
-from interpreter.analysis.balance.simulation import Figure, Simulation
-from interpreter.analysis.balance.studies import Study
+from interpreter.analysis.balance.runs.card_stats import Card
+from interpreter.analysis.balance.runs.metrics import Topic
+from interpreter.analysis.balance.runs.samples import Sample
+from interpreter.analysis.balance.runs.simulation import Figure, Simulation
+from interpreter.analysis.balance.runs.studies import Study
+from interpreter.analysis.balance.statistics.intervals import Estimate
 from interpreter.analysis.reports import panels, strength
 from interpreter.analysis.reports.findings import Finding, is_informative
 from interpreter.analysis.reports.numbers import amount, columns, interval, percent

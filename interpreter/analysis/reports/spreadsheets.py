@@ -7,10 +7,10 @@ import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
-from interpreter.analysis.balance.card_stats import Card
-from interpreter.analysis.balance.comparison import Comparison
-from interpreter.analysis.balance.simulation import Simulation
-from interpreter.analysis.balance.studies import Study
+from interpreter.analysis.balance.comparing.comparison import Comparison
+from interpreter.analysis.balance.runs.card_stats import Card
+from interpreter.analysis.balance.runs.simulation import Simulation
+from interpreter.analysis.balance.runs.studies import Study
 from interpreter.analysis.reports import comparison, simulation
 from interpreter.diagnostics import printable
 from interpreter.language.model.declarations import Model, format_value

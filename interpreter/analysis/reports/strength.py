@@ -5,10 +5,10 @@ from typing import Any
 
 import attrs
 
-from interpreter.analysis.balance.commands import Commands
-from interpreter.analysis.balance.simulation import Simulation
-from interpreter.analysis.balance.strength import Match, Strength
-from interpreter.analysis.balance.trust import Trust
+from interpreter.analysis.balance.runs.commands import Commands
+from interpreter.analysis.balance.runs.simulation import Simulation
+from interpreter.analysis.balance.runs.strength import Match, Strength
+from interpreter.analysis.balance.runs.trust import Trust
 from interpreter.analysis.reports.findings import Finding, in_mid_sentence
 from interpreter.analysis.reports.numbers import amount
 from interpreter.bots.names import LEARNED

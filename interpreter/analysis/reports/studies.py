@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import attrs
 
-from interpreter.analysis.balance.card_stats import FEWEST_CASES, Card
-from interpreter.analysis.balance.simulation import Figure, Simulation
-from interpreter.analysis.balance.studies import Skill, Study
+from interpreter.analysis.balance.runs.card_stats import FEWEST_CASES, Card
+from interpreter.analysis.balance.runs.simulation import Figure, Simulation
+from interpreter.analysis.balance.runs.studies import Skill, Study
 from interpreter.analysis.reports import findings as basic
 from interpreter.analysis.reports import strength
 from interpreter.analysis.reports.findings import Finding

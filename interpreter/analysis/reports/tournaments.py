@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 
 import attrs
 
-from interpreter.analysis.balance.card_verdicts import Worth
-from interpreter.analysis.balance.discovery import Discovery
-from interpreter.analysis.balance.intervals import Estimate
-from interpreter.analysis.balance.tournaments import Tournament
+from interpreter.analysis.balance.cards.card_verdicts import Worth
+from interpreter.analysis.balance.decks.discovery import Discovery
+from interpreter.analysis.balance.decks.tournaments import Tournament
+from interpreter.analysis.balance.statistics.intervals import Estimate
 from interpreter.analysis.reports import cards, panels
 from interpreter.analysis.reports.findings import Finding
 from interpreter.analysis.reports.numbers import columns, gap, interval, percent, quoted

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from interpreter.analysis.balance.trust import Trust
-from interpreter.analysis.balance.tuning import Trial, Tuning
+from interpreter.analysis.balance.runs.trust import Trust
+from interpreter.analysis.balance.tuning.tuning import Trial, Tuning
 from interpreter.analysis.reports.numbers import amount, columns, interval
 from interpreter.analysis.reports.simulation import Data, bounds
 from interpreter.analysis.reports.strength import of_the_bots

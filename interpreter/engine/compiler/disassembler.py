@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from interpreter.engine.compiler.program import Program
-from interpreter.engine.machine.instructions import OPS
-from interpreter.engine.machine.layout import NOTHING, Routine
+from interpreter.engine.machine.instructions.instruction_set import OPS
+from interpreter.engine.machine.state.layout import NOTHING, Routine
 
 
 def disassemble(program: Program) -> Iterator[str]:

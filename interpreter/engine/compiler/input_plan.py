@@ -1,16 +1,16 @@
-"""Tells the learned bot's inputs what everything in a program is called. machine/network/layout.py has the layout."""
+"""Tells the learned bot's inputs what everything in a program is called. network/layout.py has the layout."""
 
 from array import array
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from interpreter.engine.compiler.image import EntryLabel, Note, stream_key
+from interpreter.engine.compiler.layout.image import EntryLabel, Note, stream_key
+from interpreter.engine.compiler.layout.state_plan import per_of
 from interpreter.engine.compiler.program import Program
-from interpreter.engine.compiler.state_plan import per_of
-from interpreter.engine.machine.instructions import Op
-from interpreter.engine.machine.layout import Code, Entry, Part, Per
-from interpreter.engine.machine.network.keys import root_of
-from interpreter.engine.machine.network.layout import ONE, Coding, Plan, RowPlan
+from interpreter.engine.machine.instructions.instruction_set import Op
+from interpreter.engine.machine.state.layout import Code, Entry, Part, Per
+from interpreter.engine.network.keys import root_of
+from interpreter.engine.network.layout import ONE, Coding, Plan, RowPlan
 from interpreter.language.model.calls import reached
 from interpreter.language.model.declarations import Container, Field, Kind, Model, Routine, Row, Track, Zone
 from interpreter.language.model.types import FLAG, NUMBER, Type

@@ -3,15 +3,16 @@
 import threading
 from array import array
 
-from interpreter.engine.compiler import always, choices, routines
-from interpreter.engine.compiler.coverage_sites import all_sites
-from interpreter.engine.compiler.emitter import Emitter, Label, Unit
-from interpreter.engine.compiler.image import Image
-from interpreter.engine.compiler.optimizer import Optimizer
-from interpreter.engine.compiler.state_plan import Plan
-from interpreter.engine.compiler.switches import ALL, Optimisation, switched_on
-from interpreter.engine.machine.instructions import Op
-from interpreter.engine.machine.layout import Cell, Code, Frame, Ordering, ZonePlan
+from interpreter.engine.compiler.emit import choices, routines
+from interpreter.engine.compiler.emit.emitter import Emitter, Label, Unit
+from interpreter.engine.compiler.layout.coverage_sites import all_sites
+from interpreter.engine.compiler.layout.image import Image
+from interpreter.engine.compiler.layout.state_plan import Plan
+from interpreter.engine.compiler.optimise import always
+from interpreter.engine.compiler.optimise.optimizer import Optimizer
+from interpreter.engine.compiler.optimise.switches import ALL, Optimisation, switched_on
+from interpreter.engine.machine.instructions.instruction_set import Op
+from interpreter.engine.machine.state.layout import Cell, Code, Frame, Ordering, ZonePlan
 from interpreter.language.flow.copies import Copies
 from interpreter.language.flow.knowledge import Knowledge
 from interpreter.language.model.calls import reached

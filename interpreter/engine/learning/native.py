@@ -1,7 +1,6 @@
 """Compiles the training code with Numba."""
 
 import functools
-from pathlib import Path
 from types import FunctionType, SimpleNamespace
 from typing import Any
 
@@ -10,11 +9,11 @@ from numba import types
 from numba.extending import intrinsic
 
 from interpreter.engine.learning import ppo
-from interpreter.engine.machine import vectors
-from interpreter.engine.machine.code_cache import CodeCache, bounds_checked
-from interpreter.engine.machine.network.layout import WIDTH
+from interpreter.engine.native import vectors
+from interpreter.engine.native.code_cache import CodeCache, bounds_checked
+from interpreter.engine.network.layout import WIDTH
 
-_CACHE = CodeCache("learning", Path(__file__).parent)
+_CACHE = CodeCache("learning", "learning")
 _ROWS, _BY_ROW = types.float32[:, ::1], types.float32[::1]
 _TYPES = {
     ppo.Ints: types.int32[::1],

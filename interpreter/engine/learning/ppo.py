@@ -1,4 +1,4 @@
-"""Proximal policy optimisation, with backpropagation written out. It mirrors machine/network/forward.py in floats."""
+"""Proximal policy optimisation, with backpropagation written out. It mirrors network/forward.py in floats."""
 
 import math
 from typing import Any, NamedTuple
@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from interpreter.engine.machine.network.forward import LOGIT_BITS
-from interpreter.engine.machine.network.layout import CERTAIN, HALF, ONE, WIDTH, Rows, Sample
+from interpreter.engine.network.forward import LOGIT_BITS
+from interpreter.engine.network.layout import CERTAIN, HALF, ONE, WIDTH, Rows, Sample
 
 Floats = NDArray[Any]
 Reals = NDArray[np.float64]

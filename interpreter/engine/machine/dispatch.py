@@ -1,7 +1,7 @@
 """The loop that runs instructions until the machine stops."""
 
 # Each of these adds its instructions to the table.
-from interpreter.engine.machine import (  # noqa: F401
+from interpreter.engine.machine.instructions import (  # noqa: F401
     at_once,
     choices,
     endings,
@@ -23,8 +23,8 @@ from interpreter.engine.machine import (  # noqa: F401
     tuples,
     zone_queries,
 )
-from interpreter.engine.machine.instructions import execute
-from interpreter.engine.machine.layout import Cell
+from interpreter.engine.machine.instructions.instruction_set import execute
+from interpreter.engine.machine.state.layout import Cell
 from interpreter.engine.machine.subset import Cells, helper
 
 

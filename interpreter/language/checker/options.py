@@ -8,7 +8,7 @@ from typing import Any
 
 from interpreter import limits
 from interpreter.diagnostics import UsageError, did_you_mean
-from interpreter.language.checker.constants import constant
+from interpreter.language.checker.code.constants import constant
 from interpreter.language.checker.context import Checker, Scope
 from interpreter.language.model.declarations import (
     Deck,

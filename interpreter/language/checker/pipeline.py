@@ -4,28 +4,14 @@ from itertools import pairwise
 from typing import Any
 
 from interpreter.diagnostics import Diagnostic, RulesError, Span
-from interpreter.language.checker import (
-    adjustments,
-    at_once,
-    bodies,
-    card_text,
-    components,
-    conditions,
-    decks,
-    displays,
-    expressions,
-    hooks,
-    options,
-    overrides,
-    player_loops,
-    routines,
-    statements,
-    symbol_table,
-    warnings,
-)
+from interpreter.language.checker import options
+from interpreter.language.checker.code import adjustments, at_once, bodies, expressions, hooks, statements
+from interpreter.language.checker.code.conversions import to_group
 from interpreter.language.checker.context import Checker, Scope
-from interpreter.language.checker.conversions import to_group
+from interpreter.language.checker.declarations import components, displays, routines, symbol_table
 from interpreter.language.checker.editor_listener import EditorListener
+from interpreter.language.checker.lints import conditions, player_loops, warnings
+from interpreter.language.checker.tables import card_text, decks, overrides
 from interpreter.language.model.at_once import lines_in_turn
 from interpreter.language.model.declarations import Deck, Kind, Model, Routine, Settings, Variant
 from interpreter.language.model.nodes import Menu, statements_in

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
 from interpreter.game.game import Game, model_of
-from interpreter.language.checker.columns import PRINTED_COLUMNS
 from interpreter.language.checker.options import describe_allowed
+from interpreter.language.checker.tables.columns import PRINTED_COLUMNS
 from interpreter.language.model.calls import reached
 from interpreter.language.model.declarations import (
     Container,

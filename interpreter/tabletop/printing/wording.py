@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from interpreter.game.game import Game, model_of, ruleset_of
-from interpreter.language.checker.columns import PRINTED_COLUMNS
+from interpreter.language.checker.tables.columns import PRINTED_COLUMNS
 from interpreter.language.model.declarations import Field, Routine, Row
 from interpreter.language.model.types import PLAYER
 from interpreter.language.sheets.cell_values import key

@@ -7,10 +7,10 @@ from itertools import islice
 import attrs
 
 from interpreter.diagnostics import RulesError, UsageError
-from interpreter.game.example_export import as_example
-from interpreter.game.fitting import fit
 from interpreter.game.game import Game, model_of, ruleset_of
-from interpreter.game.replays import Replay
+from interpreter.game.replays.example_export import as_example
+from interpreter.game.replays.fitting import fit
+from interpreter.game.replays.replays import Replay
 from interpreter.game.seeds import fresh_seed
 from interpreter.game.state import position_of
 from interpreter.language.model.declarations import EDITION

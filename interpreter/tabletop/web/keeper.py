@@ -11,7 +11,7 @@ import attrs
 
 from interpreter import limits
 from interpreter.diagnostics import UsageError, printable
-from interpreter.game.replays import Replay
+from interpreter.game.replays.replays import Replay
 from interpreter.language.project.paths import resolved
 from interpreter.support.files import read_up_to, write_atomically
 from interpreter.tabletop import saved_games

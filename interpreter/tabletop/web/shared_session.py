@@ -9,8 +9,8 @@ from typing import NamedTuple
 import attrs
 
 from interpreter.diagnostics import RulesError, UsageError
-from interpreter.game.fitting import fit
 from interpreter.game.game import model_of, ruleset_of
+from interpreter.game.replays.fitting import fit
 from interpreter.game.seeds import fresh_seed
 from interpreter.game.state import RuleFailure, position_of
 from interpreter.language.model.declarations import EDITION, Settings

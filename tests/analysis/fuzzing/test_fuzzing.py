@@ -11,7 +11,7 @@ from interpreter.analysis.fuzzing.shrinker import shrink_numbers
 from interpreter.analysis.reports.fuzzing import example_of
 from interpreter.game.examples import run_examples
 from interpreter.game.game import ruleset_of
-from interpreter.game.replays import Replay, follow
+from interpreter.game.replays.replays import Replay, follow
 from interpreter.game.state import position_of
 from tests.paths import TESTS
 

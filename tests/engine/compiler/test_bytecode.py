@@ -4,7 +4,7 @@ import pytest
 
 import interpreter
 from interpreter.engine.compiler.disassembler import disassemble, operands
-from interpreter.engine.machine.instructions import Op
+from interpreter.engine.machine.instructions.instruction_set import Op
 from interpreter.game.game import model_of, ruleset_of
 from interpreter.game.state import position_of
 from interpreter.support import folders

@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 
 import interpreter
+from interpreter.bots.training.learner import Learner, Lesson
+from interpreter.bots.training.self_play import Nudge, SelfPlay
 from interpreter.engine.learning import ppo
-from interpreter.engine.machine.network.layout import CERTAIN, WIDTH, Rows, Sample
+from interpreter.engine.network.layout import CERTAIN, WIDTH, Rows, Sample
 from interpreter.game.game import ruleset_of
-from interpreter.game.learner import Learner, Lesson
-from interpreter.game.network_arrays import plan_of
-from interpreter.game.networks import WEIGHT_UNIT
-from interpreter.game.self_play import Nudge, SelfPlay
+from interpreter.game.thinking.network_arrays import plan_of
+from interpreter.game.thinking.networks import WEIGHT_UNIT
 
 pytestmark = pytest.mark.bounds
 

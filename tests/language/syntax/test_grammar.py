@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from interpreter.language.checker.actions import ACTIONS
+from interpreter.language.checker.code.actions import ACTIONS
 from interpreter.language.syntax import grammar
 from interpreter.support import folders
 from tests.language.syntax.sketch import LANGUAGE_FILES, read, sketch

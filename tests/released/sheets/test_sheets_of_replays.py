@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from interpreter import RulesError
-from interpreter.game.replays import Replay
+from interpreter.game.replays.replays import Replay
 
 HERE = Path(__file__).parent
 ENDS = json.loads((HERE / "ends.json").read_text("utf-8"))

@@ -11,9 +11,9 @@ from click.testing import CliRunner
 
 import interpreter
 from interpreter.cli import main
-from interpreter.game.example_export import as_example
 from interpreter.game.examples import run_examples
-from interpreter.game.replays import Replay
+from interpreter.game.replays.example_export import as_example
+from interpreter.game.replays.replays import Replay
 from interpreter.tabletop.session import Session
 from interpreter.tabletop.web.actions import ACTIONS
 from interpreter.tabletop.web.requests import Request

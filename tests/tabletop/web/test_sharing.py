@@ -15,7 +15,7 @@ from playwright.sync_api import expect
 
 import interpreter
 from interpreter.cli import main
-from interpreter.game.replays import Replay
+from interpreter.game.replays.replays import Replay
 from interpreter.support import folders
 from interpreter.tabletop.session import Session
 from interpreter.tabletop.web.actions import ACTIONS, FOR_GUESTS

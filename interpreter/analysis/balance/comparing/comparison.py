@@ -1,0 +1,114 @@
+"""Plays the same deals under two versions of a game, and says what differs."""
+
+from __future__ import annotations
+
+import attrs
+import numpy as np
+
+from interpreter.analysis.balance.comparing.card_edits import card_edits
+from interpreter.analysis.balance.runs.commands import Commands
+from interpreter.analysis.balance.runs.experiments import Experiment, Tally, by_deal
+from interpreter.analysis.balance.runs.metrics import Metric
+from interpreter.analysis.balance.runs.simulation import Simulation, with_controls
+from interpreter.analysis.balance.runs.strength import Strength, strengths
+from interpreter.analysis.balance.runs.trained_bots import controls, network_bots
+from interpreter.analysis.balance.runs.trust import Trust, trust_in
+from interpreter.analysis.balance.statistics import intervals
+from interpreter.analysis.balance.statistics.intervals import Difference, Sums
+from interpreter.analysis.balance.statistics.training_spread import widened
+from interpreter.analysis.worker_pool import WorkerPool, deals
+from interpreter.game.game import model_of
+
+_MOST_CARDS = 12  # that get figures of their own
+
+
+@attrs.frozen
+class Change:
+    metric: Metric
+    before: float
+    after: float
+    difference: Difference
+    is_clear: bool  # beyond luck, with the number of figures allowed for
+
+
+@attrs.frozen
+class Comparison:
+    before: Simulation
+    after: Simulation
+    changes: tuple[Change, ...]
+    differing: int  # deals on which any figure differs
+    edits: dict[str, str]  # the cards that differ, and how
+    strengths: tuple[Strength, ...] = ()  # of its learned bots, under the second version
+    commands: Commands = attrs.Factory(Commands)
+
+    @property
+    def trust(self) -> Trust:
+        return trust_in([*self.before.experiment.seatings, *self.after.experiment.seatings], self.strengths)
+
+
+@attrs.frozen
+class _Tallies:
+    before: Tally
+    after: Tally
+    paired: dict[str, Sums]
+    differing: int
+
+    def __add__(self, later: _Tallies) -> _Tallies:
+        paired = {name: mine + later.paired[name] for name, mine in self.paired.items()}
+        return _Tallies(self.before + later.before, self.after + later.after, paired, self.differing + later.differing)
+
+
+class _Pair:
+    def __init__(self, before: Experiment, after: Experiment) -> None:
+        self.versions = before, after
+        self.games_a_deal = before.games_a_deal + after.games_a_deal
+        self.largest_batch = max(1, min(before.largest_batch, after.largest_batch) // 2)
+
+    def metrics(self) -> list[Metric]:
+        """Those of both versions. An ending that only one has is one that the other never reaches."""
+        before, after = (version.metrics for version in self.versions)
+        both = [
+            each for name, each in (before | after).items() if each.topic == "ending" or name in before.keys() & after
+        ]
+        topics = list(dict.fromkeys(metric.topic for metric in both))
+        return sorted(both, key=lambda metric: topics.index(metric.topic))
+
+    def __call__(self, seeds: range) -> _Tallies:
+        tallies, sides, metrics = [], [], self.metrics()
+        for version in self.versions:
+            played = version.play(seeds)
+            columns, never = version.columns(played), (np.zeros(len(seeds), int), by_deal(played.completed))
+            tallies.append(version.tally(played, columns))
+            sides.append([columns.get(metric.name, never)[:2] for metric in metrics])
+        paired, differs = {}, np.zeros(len(seeds), bool)
+        for metric, before, after in zip(metrics, *sides, strict=True):
+            paired[metric.name] = Sums.of(before + after)
+            differs |= (before[0] != after[0]) | (before[1] != after[1])
+        return _Tallies(tallies[0], tallies[1], paired, int(differs.sum()))
+
+
+def compare(before: Experiment, after: Experiment, games: int, seed: int, pool: WorkerPool) -> Comparison:
+    """Plays about `games` games of each."""
+    edits = card_edits(model_of(before.game), model_of(after.game))
+    before, after = (each.but(cards=list(edits)[:_MOST_CARDS]) for each in (before, after))
+    pair, seeds = _Pair(before, after), deals(seed, games, max(before.games_a_deal, after.games_a_deal))
+    tallies, *others = with_controls([pair, *map(_Pair, controls(before), controls(after))], seeds, pool, "Playing")
+    differences = {}
+    for metric in pair.metrics():
+        own, *rest = (intervals.difference(each.paired[metric.name], metric.is_share) for each in (tallies, *others))
+        if own:
+            differences[metric] = widened(own, rest, (-1, 1) if metric.is_share else None)
+    clear = set[Metric]()
+    for of_cards in (False, True):
+        clear |= intervals.significant(
+            {x: each for x, each in differences.items() if each.value and (x.topic == "card") == of_cards}
+        )
+    changes = []
+    for metric, difference in differences.items():
+        sums = tallies.paired[metric.name]
+        changes.append(Change(metric, sums.ratio(0) or 0.0, sums.ratio(1) or 0.0, difference, metric in clear))
+    first = Simulation(before, seed, tallies.before, [each.before for each in others])
+    second = Simulation(after, seed, tallies.after, [each.after for each in others])
+    return Comparison(
+        first, second, tuple(changes), tallies.differing, edits, strengths(after.game, network_bots(after), seed, pool)
+    )

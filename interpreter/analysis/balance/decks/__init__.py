@@ -1,0 +1,1 @@
+"""Which deck beats which, and the search for a better one."""

@@ -1,0 +1,210 @@
+"""Plays contenders against each other, in every seat and on the same deals."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from functools import reduce
+from itertools import combinations
+from operator import add
+
+import attrs
+import numpy as np
+
+from interpreter.analysis.balance.decks.contenders import Contender, Side, sides
+from interpreter.analysis.balance.runs.commands import Commands
+from interpreter.analysis.balance.runs.panels import Panel
+from interpreter.analysis.balance.runs.played_games import play_all, play_one
+from interpreter.analysis.balance.runs.seatings import Seating
+from interpreter.analysis.balance.runs.simulation import with_controls
+from interpreter.analysis.balance.runs.trust import Trust, trust_in
+from interpreter.analysis.balance.statistics import equilibrium, intervals
+from interpreter.analysis.balance.statistics.intervals import Difference, Estimate, Sums
+from interpreter.analysis.worker_pool import WorkerPool, deals
+from interpreter.game.batches.records import Numbers, Records
+from interpreter.game.game import Game
+from interpreter.game.state import RuleFailure
+
+Pair = tuple[int, int]
+Fixtures = Mapping[Pair, Sequence[Side]]
+
+_RESAMPLES = 200
+_BATCH_GAMES = 10_000
+
+
+@attrs.frozen
+class Match:
+    a: int
+    b: int
+    share: Estimate | None  # a's, where a game that both or neither won counts half
+    games: int
+    is_clear: bool  # beyond luck, with the number of matches allowed for
+
+
+@attrs.frozen
+class Tournament:
+    game: Game  # as it was loaded, and not with the decks of any one match
+    contenders: tuple[Contender, ...]
+    seed: int
+    matches: tuple[Match, ...]
+    overall: tuple[Estimate | None, ...]  # each one's share against all the others
+    games: int
+    undecided: int  # games that both or neither won
+    trainings: int
+    failures: int
+    failure: RuleFailure | None  # the first
+    trust: Trust
+    commands: Commands = attrs.Factory(Commands)
+
+    @property
+    def is_mostly_undecided(self) -> bool:
+        return 2 * self.undecided > self.games
+
+    def ranking(self) -> list[int]:
+        return sorted(range(len(self.overall)), key=lambda at: -getattr(self.overall[at], "value", -1))
+
+    def clear_wins(self) -> set[Pair]:
+        clear = (each for each in self.matches if each.is_clear and each.share)
+        return {(each.a, each.b) if each.share and each.share.value > 0.5 else (each.b, each.a) for each in clear}
+
+    def cycles(self) -> list[tuple[int, ...]]:
+        return equilibrium.cycles(self.clear_wins())
+
+    def mix(self) -> list[Estimate]:
+        """Its intervals come of tables that are drawn within those of the matches. Empty if a match has no result."""
+        size, random = len(self.contenders), np.random.default_rng(0)
+        edges = np.zeros((1 + _RESAMPLES, size, size))
+        for match in self.matches:
+            if match.share is None:
+                return []
+            noise = np.concatenate([[0], random.normal(0, intervals.error_of(match.share), _RESAMPLES)])
+            edges[:, match.a, match.b] = match.share.value - 0.5 + noise
+        own, *others = equilibrium.unbeaten_mixes(edges - edges.transpose(0, 2, 1)).round(4)
+        lows, highs = np.quantile(others, [intervals.ALPHA / 2, 1 - intervals.ALPHA / 2], axis=0)
+        return [
+            Estimate(*map(float, each)) for each in zip(own, np.minimum(lows, own), np.maximum(highs, own), strict=True)
+        ]
+
+
+def round_robin(game: Game, contenders: Sequence[Contender]) -> Fixtures:
+    return {(a, b): sides(game, contenders[a], contenders[b]) for a, b in combinations(range(len(contenders)), 2)}
+
+
+def points(played: Records, seats: Sequence[Sequence[bool]]) -> Numbers:
+    """For each game: 2 if only the first contender won, 0 if only the second did or the rules broke, and else 1."""
+    own = np.array(seats).T[:, :, None]
+    found: Numbers = (1 + (played.won & own).any(axis=0) - (played.won & ~own).any(axis=0) * 1) * played.completed
+    return found
+
+
+def play(
+    game: Game, contenders: Sequence[Contender], fixtures: Fixtures, panel: Panel, games: int, seed: int,
+    pool: WorkerPool, fresh: bool = False,
+) -> Tournament:  # fmt: skip
+    """About so many games of each match."""
+    all_sides = [side for each in fixtures.values() for side in each]
+    jobs = [
+        _Matches(
+            len(contenders), list(fixtures), [Side(new, old.seats) for new, old in zip(member, all_sides, strict=True)]
+        )
+        for member in panel.seated([side.seating for side in all_sides])
+    ]
+    seeds = deals(seed, games, len(all_sides) // len(fixtures) * (panel.size if panel.learned else 1), fresh)
+    tallies = with_controls(jobs, seeds, pool, "Playing")
+    by_match, by_contender = (
+        zip(*(getattr(each, part) for each in tallies), strict=True) for part in ("matches", "overall")
+    )
+    results = dict(zip(fixtures, by_match, strict=True))
+    edges = {
+        pair: panel.widened(own, sums, _edge, (-1, 1))
+        for pair, sums in results.items()
+        if (own := _edge(panel.counted(sums)))
+    }
+    clear, total = intervals.significant(edges), reduce(add, tallies)
+    matches = (
+        Match(*pair, _share(sums, panel), panel.counted(sums).totals[1] // 2, pair in clear)
+        for pair, sums in results.items()
+    )
+    failures = (job.failure(*each.first_failure) for job, each in zip(jobs, tallies, strict=True) if each.first_failure)
+    return Tournament(
+        game,
+        tuple(contenders),
+        seed,
+        tuple(matches),
+        tuple(_share(sums, panel) for sums in by_contender),
+        total.matches[0].deals * len(all_sides),
+        total.undecided,
+        panel.size * (panel.size > 1),
+        total.failures,
+        next(failures, None),
+        _trust(contenders, [side.seating for side in all_sides], panel, seed, pool),
+    )
+
+
+def _trust(
+    contenders: Sequence[Contender], seatings: Sequence[Seating], panel: Panel, seed: int, pool: WorkerPool
+) -> Trust:
+    if contenders[0].deck:
+        return panel.trust(seatings, seed, pool)
+    # Here the bots are what is being measured, so a strategy is as fit as any.
+    trust = trust_in(panel.seated(seatings)[0])
+    return attrs.evolve(trust, simple=tuple(name for name in trust.simple if name in ("random", "greedy")))
+
+
+def _share(sums: Sequence[Sums], panel: Panel) -> Estimate | None:
+    own = intervals.share(panel.counted(sums))
+    return own and panel.widened(own, sums, intervals.share, (0, 1))
+
+
+def _edge(sums: Sums) -> Difference | None:
+    share = intervals.share(sums)
+    if share is None or share.low is None or share.high is None:
+        return None
+    reach = share.value - share.low if share.value > 0.5 else share.high - share.value  # it is lopsided near 0 and 1
+    return intervals.normal_difference(share.value - 0.5, intervals.error_of(Estimate(0, -reach, reach)))
+
+
+@attrs.frozen
+class _Tally:
+    matches: list[Sums]
+    overall: list[Sums]
+    undecided: int
+    failures: int
+    first_failure: tuple[int, int] | None  # its seed and its side
+
+    def __add__(self, later: _Tally) -> _Tally:
+        return _Tally(
+            list(map(add, self.matches, later.matches)),
+            list(map(add, self.overall, later.overall)),
+            self.undecided + later.undecided,
+            self.failures + later.failures,
+            self.first_failure or later.first_failure,
+        )
+
+
+class _Matches:
+    def __init__(self, contenders: int, pairs: Sequence[Pair], all_sides: Sequence[Side]) -> None:
+        self._contenders, self._pairs, self._sides = contenders, pairs, all_sides
+        self.games_a_deal, self.largest_batch = len(all_sides), max(1, _BATCH_GAMES // len(all_sides))
+
+    def __call__(self, seeds: range) -> _Tally:
+        played = play_all([side.seating for side in self._sides], seeds, (), False)
+        scored, shape = (
+            points(played, [side.seats for side in self._sides]),
+            (len(self._pairs), len(self._sides) // len(self._pairs), len(seeds)),
+        )
+        won, possible = (each.reshape(shape).sum(axis=1) for each in (scored, 2 * played.completed))
+        overall = np.zeros((self._contenders, 2, len(seeds)), int)
+        for (a, b), own, most in zip(self._pairs, won, possible, strict=True):
+            overall[a] += own, most
+            overall[b] += most - own, most
+        broken = np.argwhere(~played.completed.T).tolist()
+        return _Tally(
+            [Sums.of(each) for each in zip(won, possible, strict=True)],
+            [Sums.of(list(each)) for each in overall],
+            int(np.count_nonzero(scored == 1)),
+            len(broken),
+            (seeds[broken[0][0]], broken[0][1]) if broken else None,
+        )
+
+    def failure(self, seed: int, side: int) -> RuleFailure | None:
+        return play_one(self._sides[side].seating, seed)[1]

@@ -1,0 +1,1 @@
+"""Plays many games under one set of rules, and measures them."""

@@ -1,0 +1,47 @@
+"""Whether a run's bots were good enough for its figures to be a verdict on the game."""
+
+from collections.abc import Iterable, Sequence
+
+import attrs
+
+from interpreter.analysis.balance.runs.seatings import Player, Seating
+from interpreter.analysis.balance.runs.strength import Strength
+from interpreter.bots.names import is_file, searches_in_full
+from interpreter.bots.players import NetworkBot
+from interpreter.bots.training.self_play import has_choices
+from interpreter.game.game import ruleset_of
+
+
+@attrs.frozen
+class Trust:
+    bots: tuple[str, ...] = ()
+    simple: tuple[str, ...] = ()  # those that keep to a set way of playing, whatever the game rewards
+    out_of_date: dict[str, str] = attrs.Factory(dict)  # `.bot` files, each with how
+    strengths: tuple[Strength, ...] = ()
+
+    @property
+    def holds(self) -> bool:
+        own = (each for each in self.strengths if each.bot in self.bots)
+        return not (self.simple or self.out_of_date or any(each.beaten_by or each.was_stopped for each in own))
+
+
+def trust_in(seatings: Iterable[Seating], strengths: Sequence[Strength] = ()) -> Trust:
+    """The learned bots must be seated as their networks. Where there is no choice, any bot will do."""
+    bots, simple, out_of_date = dict[str, None](), dict[str, None](), dict[str, str]()
+    for seating in seatings:
+        ruleset = ruleset_of(seating.game)
+        for name, player in zip(seating.bots, seating.players, strict=True):
+            bots[name] = None
+            if name not in simple and _is_simple(player) and has_choices(ruleset):
+                simple[name] = None
+            if isinstance(player, NetworkBot) and is_file(name) and name not in out_of_date:
+                how = player.trained.out_of_date(ruleset)
+                out_of_date |= {name: how} if how and has_choices(ruleset) else {}
+    return Trust(tuple(bots), tuple(simple), out_of_date, tuple(strengths))
+
+
+def _is_simple(player: Player) -> bool:
+    """Nothing is known of an object that a program passed in."""
+    if isinstance(player, NetworkBot):
+        return not player.trained.networks
+    return not (isinstance(player, str) and searches_in_full(player))

@@ -1,0 +1,47 @@
+"""Widens intervals by how much a figure differs between bots that were trained apart.
+
+Each control bot plays as many deals as the bot itself, and other ones. docs/balance-reference.md gives the method.
+"""
+
+import math
+from collections.abc import Sequence
+from statistics import NormalDist, fmean, variance
+from typing import TypeVar
+
+import attrs
+
+from interpreter.analysis.balance.statistics.intervals import Difference, Estimate, error_of, student, student_cdf
+
+_Estimate = TypeVar("_Estimate", bound=Estimate)
+_NORMAL = NormalDist()
+# Of the controls' own sampling variance. With so few of them, taking it all off leaves the intervals too narrow.
+_TAKEN_OFF = 0.5
+
+
+def widened(
+    own: _Estimate, controls: Sequence[Estimate | None], limits: tuple[float, float] | None, trainings: int = 1
+) -> _Estimate:
+    """`limits` are those that the figure cannot pass. It is a mean over so many `trainings`."""
+    usable = [each for each in controls if each and each.low is not None]
+    if own.low is None or own.high is None or len(usable) < 2:
+        return own
+    by_luck, freedom = fmean(error_of(each) ** 2 for each in usable), len(usable) - 1
+    spread = math.sqrt(max(0.0, variance(each.value for each in usable) - _TAKEN_OFF * by_luck) / trainings)
+    if not spread:
+        return own
+    least, most = limits or (-math.inf, math.inf)
+    low = max(least, own.value - math.hypot(own.value - own.low, student(freedom) * spread))
+    high = min(most, own.value + math.hypot(own.high - own.value, student(freedom) * spread))
+    if isinstance(own, Difference):
+        return attrs.evolve(own, low=low, high=high, p=max(own.p, _p(abs(own.value), error_of(own), spread, freedom)))
+    return attrs.evolve(own, low=low, high=high)
+
+
+def _p(size: float, error: float, spread: float, freedom: int) -> float:
+    """The level at which the widened interval just reaches 0."""
+    low, high, tail = 0.0, size / spread, 0.5
+    for _ in range(40):
+        t = (low + high) / 2
+        tail = min(max(student_cdf(-t, freedom), 1e-300), 0.5)
+        low, high = (t, high) if math.hypot(_NORMAL.inv_cdf(tail) * error, t * spread) < size else (low, t)
+    return 2 * tail

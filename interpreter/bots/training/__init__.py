@@ -1,0 +1,1 @@
+"""Trains the learned bot, and keeps it."""

@@ -1,0 +1,165 @@
+"""A network in floats, and how it learns from the samples of its games."""
+
+from __future__ import annotations
+
+import threading
+from array import array
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from interpreter import limits
+from interpreter.bots.training.self_play import Experience
+from interpreter.engine.compiler.optimise.switches import switched_on
+from interpreter.engine.learning import ppo
+from interpreter.engine.learning.ppo import Floats, Ints, Parameters
+from interpreter.engine.machine.state.layout import NOTHING
+from interpreter.engine.native.runtime import RUNTIME
+from interpreter.engine.network.forward import LOGIT_BITS
+from interpreter.engine.network.layout import WIDTH, Rows, Sample
+from interpreter.game.thinking.networks import BIAS_ROWS, WEIGHT_UNIT, KeyTable, Network
+from interpreter.support.version import version
+
+_UNKNOWN_KEYS = 1 << 14  # that are looked at in each batch of games
+_LARGEST_WEIGHT = 32767 / WEIGHT_UNIT
+_LARGEST_BIAS = 512.0  # it has to make up for the mean of every input
+_COMPILING = threading.Lock()
+
+
+class Lesson(NamedTuple):
+    """How one round of samples is learned from. bots/training/recipe.py explains each."""
+
+    rate: float
+    entropy_weight: float
+    curiosity: float
+    shaping: float
+    fade: float
+    passes: int
+    step_size: int
+    new_weights: float
+    state_rate: float
+    decay: float
+
+
+class Learner:
+    def __init__(self, seed: Sequence[int], parent: Network | None = None) -> None:
+        self._random, self._code, self._table = np.random.default_rng(seed), _entry_points(), KeyTable()
+        self.scale, self._standing_scale = parent.scale if parent else 0, 0.0
+        if parent:
+            self._table.add(parent.keys.tolist())
+            weights = parent.weights / WEIGHT_UNIT
+        else:
+            weights = np.zeros((Rows.INPUTS, WIDTH))
+            weights[Rows.SECOND_LAYER :] = self._random.normal(0, WIDTH**-0.5, (WIDTH, WIDTH))
+            weights[[Rows.FIRST_BIAS, Rows.SECOND_BIAS]] = 0.1
+        self._net = _parameters(weights)
+        self._average = self._net.weights.copy()
+
+    @property
+    def inputs(self) -> int:
+        return len(self._table.keys)
+
+    def for_machine(self, averaged: bool = False) -> array[int]:
+        return self._table.with_weights(self._rounded(averaged), max(1, self.scale))
+
+    def network(self) -> Network:
+        """Its weights are the running average."""
+        return Network(np.array(self._table.keys, np.int32), self._rounded(True).astype(np.int32), max(1, self.scale))
+
+    def _rounded(self, averaged: bool) -> Floats:
+        rounded: Floats = np.rint((self._average if averaged else self._net.weights) * WEIGHT_UNIT)
+        return rounded
+
+    def average(self, share: float, pull: float) -> None:
+        """Moves the running average this share of the way to the weights, and them a share of the way back."""
+        gap = self._net.weights - self._average
+        self._average += np.float32(share) * gap
+        self._net.weights[...] -= np.float32(pull) * gap
+
+    def learn(self, played: Sequence[Experience], lesson: Lesson) -> None:
+        self._rescale(played)
+        found = [self._advantages(each, lesson) for each in played]
+        offsets = np.cumsum([0, *(len(each.samples) for each in played)], dtype=np.int32)
+        samples = np.concatenate([each.samples for each in played])
+        starts = np.concatenate([each[0] + offset for each, offset in zip(found, offsets, strict=False)])
+        advantages, unknown = (np.concatenate([each[part] for each in found]) for part in (1, 2))
+        if len(starts):
+            targets = advantages + samples[starts + Sample.VALUE] / (1 << LOGIT_BITS)
+            advantages = (advantages - advantages.mean()) / (advantages.std() + 0.02)
+            for _ in range(lesson.passes):
+                for some in np.array_split(self._random.permutation(len(starts)), -(-len(starts) // lesson.step_size)):
+                    some.sort()
+                    bonuses = lesson.entropy_weight, lesson.curiosity
+                    self._code.add_gradient(samples, starts[some], advantages[some], targets[some], *bonuses, self._net)
+                    self._code.take_step(self._net, len(some), lesson.rate, lesson.state_rate, lesson.decay)
+        for weights in (self._net.weights, self._average):
+            for rows, limit in ((weights[:BIAS_ROWS], _LARGEST_BIAS), (weights[BIAS_ROWS:], _LARGEST_WEIGHT)):
+                np.clip(rows, -limit, limit, out=rows)
+        self._admit(unknown, lesson.new_weights)
+
+    def _rescale(self, played: Sequence[Experience]) -> None:
+        """Keeps rewards to a size of about 1, whatever the game pays."""
+        size = 16 * float(np.sqrt(np.mean(np.concatenate([each.payoffs.ravel() for each in played]) ** 2)))
+        if size > 0 and not self.scale / 2 <= size <= self.scale * 2:
+            scale = round(min(max(size, 4.0), 2.0**30))
+            for weights in (self._net.weights, self._average):
+                weights[Rows.VALUE] *= min(self.scale / scale, 4)
+            self.scale = scale
+        spread = float(np.concatenate([each.standings.ravel() for each in played]).std())
+        self._standing_scale += (spread - self._standing_scale) * (0.1 if self._standing_scale else 1) * (spread > 0)
+
+    def _advantages(self, played: Experience, lesson: Lesson) -> tuple[Ints, Floats, Ints]:
+        """Where the samples start, their advantages, and the keys in them that have no row."""
+        samples, starts, unknown = played.samples, np.empty(played.choices, np.int32), np.empty(_UNKNOWN_KEYS, np.int32)
+        unknown = unknown[: self._code.find_samples(samples, starts, unknown)]
+        games, values = samples[starts + Sample.GAME], samples[starts + Sample.VALUE] / (1 << LOGIT_BITS)
+        rewards = np.clip(played.payoffs * 16 / max(1, self.scale), -10, 10)
+        rewards[played.unfinished] = min(-1.0, rewards.min())  # nobody gains by dragging a game out
+        if lesson.shaping and self._standing_scale and played.standings.any():
+            own, weight = samples[starts + Sample.STANDING], lesson.shaping / self._standing_scale
+            lead = (own - samples[starts + Sample.MEAN_STANDING] * float(played.has_rivals)) * (own != NOTHING)
+            values, rewards = values + weight * lead, rewards + weight * played.standings
+        seats, advantages = games * rewards.shape[1] + samples[starts + Sample.SEAT] - 1, np.empty(len(starts))
+        self._code.estimate_advantages(seats, values, rewards.flatten(), lesson.fade, advantages)
+        return starts[~played.failed[games]], np.clip(advantages[~played.failed[games]], -10, 10), unknown
+
+    def _admit(self, unknown: NDArray[np.int32], spread: float) -> None:
+        """Gives rows to the commonest new keys."""
+        keys, counts = np.unique(unknown, return_counts=True)
+        keys = keys[np.argsort(-counts, kind="stable")][: min((counts > 2).sum(), limits.NETWORK_INPUTS - self.inputs)]
+        if len(keys):
+            self._table.add(keys.tolist())
+            more = _parameters(self._random.normal(0, spread, (len(keys), WIDTH)))
+            self._net = Parameters(*(_aligned(np.concatenate(pair)) for pair in zip(self._net, more, strict=True)))
+            self._average = np.concatenate([self._average, more.weights])
+
+
+def build() -> tuple[object, ...]:
+    """What a training depends on in the program itself."""
+    return version(), np.__version__, switched_on()
+
+
+def _entry_points() -> Any:
+    """Those of `ppo`: compiled if the machine is."""
+    RUNTIME.compile()
+    if not RUNTIME.compiled:
+        return ppo
+    with _COMPILING:
+        from interpreter.engine.learning import native
+
+        return native.compile_entry_points()
+
+
+def _aligned(values: Floats) -> Floats:
+    """A copy that starts on a cache line, so that no vector straddles two."""
+    room = np.empty(values.size + 16, np.float32)
+    copy = room[-room.ctypes.data % 64 // 4 :][: values.size].reshape(values.shape)
+    copy[...] = values
+    return copy
+
+
+def _parameters(weights: Floats) -> Parameters:
+    wide, narrow = np.zeros_like(weights), np.zeros(len(weights))
+    return Parameters(*map(_aligned, (weights, wide, wide, wide, narrow, narrow, narrow)))

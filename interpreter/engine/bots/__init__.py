@@ -1,0 +1,1 @@
+"""How each kind of bot picks, inside the machine."""

@@ -1,0 +1,1 @@
+"""Writes the instructions for each kind of node."""

@@ -1,0 +1,1 @@
+"""Decides where everything lives, in the program and in the state."""

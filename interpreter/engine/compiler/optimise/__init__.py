@@ -1,0 +1,1 @@
+"""Finds what can be rewritten, worked out beforehand, or skipped."""

@@ -1,0 +1,1 @@
+"""The ways into the machine from Python, and its long jobs."""

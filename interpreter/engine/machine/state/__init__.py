@@ -1,0 +1,1 @@
+"""What the arrays hold, and the helpers that read and change them."""

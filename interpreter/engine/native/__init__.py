@@ -1,0 +1,1 @@
+"""Compiles the machine's Python to machine code, and keeps the result."""

@@ -1,0 +1,1 @@
+"""The learned bot's network: its inputs, its memory and its odds."""

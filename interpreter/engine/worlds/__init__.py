@@ -1,0 +1,1 @@
+"""Imagines what a seat cannot see, and plays on from there."""

@@ -1,0 +1,1 @@
+"""Games that are written down and played again."""

@@ -1,0 +1,1 @@
+"""Puts the log into words."""

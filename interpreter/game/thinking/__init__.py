@@ -1,0 +1,1 @@
+"""Hands a bot's thinking to the machine."""

@@ -1,0 +1,1 @@
+"""What a seat is shown of the table, and what it is offered."""

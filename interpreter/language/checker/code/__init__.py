@@ -1,0 +1,1 @@
+"""Checks expressions, statements and hooks."""

@@ -1,0 +1,1 @@
+"""Checks what a file declares: its components, settings, routines and displays."""

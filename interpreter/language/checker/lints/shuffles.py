@@ -1,0 +1,56 @@
+"""Refuses a draw from a hidden pile that is never shuffled: every game would have the same deal."""
+
+from collections.abc import Iterator
+
+from interpreter.language.checker.code import two_keys
+from interpreter.language.checker.context import Checker
+from interpreter.language.model import nodes
+from interpreter.language.model.declarations import Model, Zone
+from interpreter.language.model.nodes import Aggregate, Apply, Const, Expr, Operator, Stmt, statements_in
+
+
+def check(checker: Checker, lines: list[Stmt]) -> None:
+    """Only a zone that a deck is created in, or moved to whole: one that is dealt to is as mixed as its source."""
+    model, too_soon = checker.model, set(_before_any_piece(checker.model))
+    shuffles = [line.zone for line in lines if isinstance(line, nodes.Shuffle) and line not in too_soon]
+    moves = [(line, two_keys.named(line.zone)) for line in lines if isinstance(line, nodes.Move)]
+    arranged = {target for line, target in moves if target is _whole_zone(line.pieces)}
+    mixed = two_keys.may_name(model, shuffles) | arranged
+    created = (line.zone for line in lines if isinstance(line, nodes.Create) and _has_several(line.deck))
+    ordered = set(map(two_keys.named, created)) - mixed - {None}
+    fed_otherwise = {target for line, target in moves if _whole_zone(line.pieces) not in ordered}
+    ordered |= {target for _, target in moves} - fed_otherwise - mixed
+    for line in lines:
+        zone = two_keys.named(line.origin) if isinstance(line, nodes.Draw) else None
+        if isinstance(line, nodes.Draw) and isinstance(zone, Zone) and zone in ordered and zone.visibility == "hidden":
+            ordered.remove(zone)
+            written = line.origin.span.text
+            message = f'"{zone.name}" is drawn from and never shuffled, so its order is the same in every game'
+            fixed = f"move top({written}, {line.count.span.text}) to {line.zone.span.text}"
+            hint = (
+                f'add "shuffle {written}" after its pieces are put there; or, if that order is meant, write "{fixed}"'
+            )
+            checker.error(line.origin.span, "never-shuffled", message, hint)
+
+
+def _has_several(deck: Expr) -> bool:
+    """A copy of one piece is a Lookup."""
+    return (
+        len({row for row, _ in deck.value.rows}) > 1 if isinstance(deck, Const) else not isinstance(deck, nodes.Lookup)
+    )
+
+
+def _whole_zone(pieces: Expr) -> object:
+    """The zone that these are taken from with no regard to their places."""
+    while isinstance(pieces, Aggregate):
+        pieces = pieces.source
+    is_whole = isinstance(pieces, Apply) and pieces.operator is Operator.CONTENTS
+    return two_keys.named(pieces.operands[0]) if isinstance(pieces, Apply) and is_whole else None
+
+
+def _before_any_piece(model: Model) -> Iterator[Stmt]:
+    """The shuffles with which `play:` begins."""
+    for line in model.play.body if model.play else ():
+        if any(isinstance(each, nodes.Create | nodes.Run) for each in statements_in((line,))):
+            return
+        yield from statements_in((line,))

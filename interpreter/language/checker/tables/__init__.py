@@ -1,0 +1,1 @@
+"""Turns tables, sheets and lists into pieces and decks."""
