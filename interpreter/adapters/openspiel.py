@@ -7,7 +7,7 @@ import hashlib
 import json
 import pickle
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -209,13 +209,14 @@ class _Position:
     def __reduce__(self) -> tuple[Any, ...]:
         if self.guessed is not None:
             return _Position, (self.wrapped, self.state, self.path, self.guessed)
-        return _replayed, (self.wrapped.key, position_of(self.state).picks, self.path)
+        return _replayed, (self.wrapped.key, None, self.path)
 
 
-def _replayed(key: str, picks: Iterable[int], path: tuple[str, ...]) -> _Position:
+def _replayed(key: str, _: object, path: tuple[str, ...]) -> _Position:
+    """Stored states call it by this name, with three arguments."""
     wrapped = _wrapped(key)
     state = wrapped.start.copy()
-    for label in path:  # the picks of an older pickle count fewer copies among the offers
+    for label in path:
         state.choose(label)
     return _Position(wrapped, state, path)
 

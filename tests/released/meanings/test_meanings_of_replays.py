@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.released.surface import printed_json
+from tests.released.commands import printed_json
 
 HERE = Path(__file__).parent
 ENDS = json.loads((HERE / "ends.json").read_text("utf-8"))
