@@ -10,6 +10,7 @@ from interpreter.diagnostics import RulesError, Span, UsageError
 from interpreter.engine.machine.instructions.instruction_set import Op
 from interpreter.engine.machine.state.codes import Status
 from interpreter.engine.machine.state.layout import BY_SEED, CHANCE, WAITING, Cell
+from interpreter.game.failures import cause_of
 from interpreter.game.game import Game, model_of, ruleset_of
 from interpreter.game.position import Position
 from interpreter.game.results import IllegalChoice
@@ -50,19 +51,13 @@ def run_example(game: Game, index: int, loaded: dict[str, Game] | None = None) -
                 del loaded[next(iter(loaded))]
             loaded[key] = _under(game, example.settings)
     except (RulesError, UsageError) as error:
-        reasons = (
-            [each.message for each in error.diagnostics if each.severity == "error"]
-            if isinstance(error, RulesError)
-            else [str(error)]
-        )
-        return ExampleResult(
-            example.title, span, RuleFailure(span, "settings", f"its settings do not load: {reasons[0]}"), None
-        )
+        failure = RuleFailure(span, "settings", f"its settings do not load: {cause_of(error)}")
+        return ExampleResult(example.title, span, failure, None)
     runner = _Runner(loaded[key], next(each for each in model_of(loaded[key]).examples if each.routine.span == span))
     try:
         runner.run()
-    except RuleFailure as failure:
-        return ExampleResult(example.title, span, failure, runner.state)
+    except RuleFailure as broken:
+        return ExampleResult(example.title, span, broken, runner.state)
     return ExampleResult(example.title, span, None, runner.state)
 
 

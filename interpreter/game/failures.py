@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from interpreter.diagnostics import Span, where_is
+from interpreter.diagnostics import RulesError, Span, where_is
 from interpreter.engine.compiler.program import Program
 from interpreter.engine.machine.state import memory
 from interpreter.engine.machine.state.accessors import row_of
@@ -99,3 +99,10 @@ def _shortened(chain: list[str]) -> tuple[str, ...]:
         half = _LONGEST_CHAIN // 2
         chain[half:-half] = [f"… and {len(chain) - 2 * half:,} more …"]
     return tuple(chain)
+
+
+def cause_of(error: Exception) -> str:
+    """Why some settings do not load, without the place."""
+    if isinstance(error, RulesError):
+        return next(each.message for each in error.diagnostics if each.severity == "error")
+    return str(error)

@@ -6,6 +6,7 @@ from contextlib import suppress
 import attrs
 
 from interpreter.diagnostics import RulesError, UsageError
+from interpreter.game.failures import cause_of
 from interpreter.game.game import Game, ruleset_of
 from interpreter.language.model.declarations import Settings
 from interpreter.language.project.loader import Source
@@ -51,7 +52,5 @@ def _parts(settings: Settings) -> Iterator[tuple[str, Settings]]:
 
 
 def left_out_since(name: str, error: Exception) -> str:
-    cause = str(error)
-    if isinstance(error, RulesError):
-        cause = next(each.message for each in error.diagnostics if each.severity == "error")
+    cause = cause_of(error)
     return f"{name} is left out: {cause}{'.' * (not cause.endswith(('.', '?')))}"

@@ -77,12 +77,12 @@ def _shared_lines(lines: Block) -> Iterator[Stmt]:
 def _new_pass(out: Emitter, node: Loop, players: int, place: int) -> _Pass:
     assert node.local
     span, lines = node.span, [line for line in _shared_lines(node.body) if not isinstance(line, Loop)]
-    player, is_in = out.result(span, Op.COPY, out.constant(NOTHING)), out.result(span, Op.COPY, out.constant(0))
+    player, is_in = out.holding(span, NOTHING), out.holding(span, 0)
     with out.scope(), out.unless(span, Op.JUMP_LESS, out.result(span, Op.LOAD, players), out.constant(place)):
         out.emit(span, Op.LOAD, player, out.result(span, Op.ADD, players, out.constant(place)))
     locals_ = {node.local: player}
     for local in (local for line in lines for local in declared_by(line)):
-        locals_[local] = out.result(span, Op.COPY, out.constant(EMPTY if local.type.is_group else NOTHING))
+        locals_[local] = out.result(span, Op.COPY, out.no_value(local.type))
         out.hold(locals_[local], local.type)
     return _Pass(player, is_in, locals_, {line: out.register() for line in lines if blocks_of(line)})
 
@@ -123,16 +123,16 @@ class _Writer:
         out.place(first)
         for each in self._passes:
             skipped, done = Label(), Label()
-            begin = (
-                (Op.BEGIN_PASS, each.player) if out.is_veiled else (Op.JUMP_EQUAL, each.player, out.constant(NOTHING))
-            )
-            out.emit(span, *begin, done)
+            if out.is_veiled:
+                out.emit(span, Op.BEGIN_PASS, each.player, done)
+            else:
+                out.emit(span, Op.JUMP_EQUAL, each.player, out.constant(NOTHING), done)
             self._enter(each)
             out.emit(span, Op.COPY, each.is_in, out.constant(1))
             for register in each.arms.values():
                 out.emit(span, Op.COPY, register, out.constant(_NO_ARM))
             for local in holders:
-                out.emit(span, Op.COPY, each.locals[local], out.constant(EMPTY if local.type.is_group else NOTHING))
+                out.emit(span, Op.COPY, each.locals[local], out.no_value(local.type))
             out.loops.append((skipped, skipped))
             self._ask(node.body, each)
             out.loops.pop()
@@ -148,7 +148,7 @@ class _Writer:
     def share(self, span: Span, same_picks: SamePicks) -> None:
         out = self._out
         with out.scope():
-            claimed = out.result(span, Op.COPY, out.constant(EMPTY))
+            claimed = out.holding(span, EMPTY)
             for each in self._passes:
                 with self._only_for(each, span, None):
                     same_picks.share(out, each.player, claimed)

@@ -66,7 +66,7 @@ def _choose_tuple(out: Emitter, node: Choose) -> None:
     out.emit(span, Op.JUMP, done)
     out.place(none)
     for part in node.parts:
-        out.emit(span, Op.COPY, out.registers[part.local], out.constant(EMPTY if part.local.type.is_group else NOTHING))
+        out.emit(span, Op.COPY, out.registers[part.local], out.no_value(part.local.type))
     out.place(done)
 
 
@@ -76,7 +76,7 @@ def _tuples(
     types, names = tuple((part.word, part.local.type) for part in parts), _names(out, line, parts[0].local.name)
     fates = [out.unit.copies.fate(part.local) for part in parts]
     entry = out.image.entry(EntryLabel(label, None, *names, types), form=form, fates=fates)
-    found, absent = out.result(parts[0].span, Op.COPY, out.constant(EMPTY)), Label()
+    found, absent = out.holding(parts[0].span, EMPTY), Label()
     if condition:
         expressions.branch(out, condition, False, absent)
     registers = {part.local: out.registers[part.local] for part in parts if part.local in out.registers}
@@ -211,17 +211,14 @@ def await_pick(
 
 def check_always(out: Emitter, span: Span) -> None:
     if out.unit.always:
-        checked = Label()
-        out.emit(span, Op.JUMP_UNCHANGED, EVERYTHING, checked)
-        out.call(span, out.constant(out.image.routine(out.unit.always)), [], Frame.SCRATCH)
-        out.place(checked)
+        with out.unless(span, Op.JUMP_UNCHANGED, EVERYTHING):
+            out.call(span, out.constant(out.image.routine(out.unit.always)), [], Frame.SCRATCH)
 
 
 def _flag(out: Emitter, span: Span, unless: Op, a: int, b: int) -> int:
-    flag, done = out.result(span, Op.COPY, out.constant(0)), Label()
-    out.emit(span, unless, a, b, done)
-    out.emit(span, Op.COPY, flag, out.constant(1))
-    out.place(done)
+    flag = out.holding(span, 0)
+    with out.unless(span, unless, a, b):
+        out.emit(span, Op.COPY, flag, out.constant(1))
     return flag
 
 
@@ -229,10 +226,9 @@ def _choose_several(out: Emitter, node: Choose, entry: int, most: int) -> None:
     span, chosen, done = node.span, out.registers[node.local], Label()
     least = expressions.snapshot(out, node.least, out.register()) if node.least else None
     if node.exactly:
-        enough, available = Label(), out.result(span, Op.LOAD, expressions.compute(out, node.source))
-        out.emit(span, Op.JUMP_AT_LEAST, available, most, enough)
-        out.emit(span, Op.FAIL, Fault.TOO_FEW, available)
-        out.place(enough)
+        available = out.result(span, Op.LOAD, expressions.compute(out, node.source))
+        with out.unless(span, Op.JUMP_AT_LEAST, available, most):
+            out.emit(span, Op.FAIL, Fault.TOO_FEW, available)
     out.emit(span, Op.COPY, chosen, out.constant(EMPTY))
     out.hold(chosen, node.local.type)
     out.release(span)

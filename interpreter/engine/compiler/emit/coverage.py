@@ -16,11 +16,9 @@ def statement(out: Emitter, node: Stmt) -> None:
 def offer(out: Emitter, entry: Entry, operand: int, is_group: bool) -> None:
     """The operand is the entry's candidates, or else its condition."""
     if out.unit.plan.marks:
-        absent = Label()
         count = out.result(entry.span, Op.LOAD, operand) if is_group else operand
-        out.emit(entry.span, Op.JUMP_LESS, count, out.constant(1), absent)
-        _mark(out, coverage_sites.of_entry(entry))
-        out.place(absent)
+        with out.unless(entry.span, Op.JUMP_LESS, count, out.constant(1)):
+            _mark(out, coverage_sites.of_entry(entry))
 
 
 def body(out: Emitter) -> None:

@@ -14,7 +14,7 @@ from interpreter.engine.compiler.optimise import facts
 from interpreter.engine.compiler.optimise.optimizer import Optimizer
 from interpreter.engine.compiler.optimise.switches import Optimisation
 from interpreter.engine.machine.instructions.instruction_set import Op, Trait
-from interpreter.engine.machine.state.layout import Frame, Held
+from interpreter.engine.machine.state.layout import EMPTY, NOTHING, Frame, Held
 from interpreter.language.flow.copies import Copies
 from interpreter.language.flow.knowledge import Knowledge
 from interpreter.language.model.calls import all_reached
@@ -127,6 +127,13 @@ class Emitter:
         register = self.register()
         self.emit(span, op, register, *operands)
         return register
+
+    def holding(self, span: Span, number: int) -> int:
+        """A new register."""
+        return self.result(span, Op.COPY, self.constant(number))
+
+    def no_value(self, of: Type) -> int:
+        return self.constant(EMPTY if of.is_group else NOTHING)
 
     def call(self, span: Span, routine: int, arguments: Sequence[int], result: int) -> None:
         self.emit(span, Op.CALL, routine, len(arguments), *arguments, result)

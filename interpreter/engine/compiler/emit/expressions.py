@@ -106,10 +106,8 @@ def operand(out: Emitter, node: Expr) -> int:
     if isinstance(node, Read):
         return out.registers[node.local]
     if register := out.hoisted.pop(node, 0):
-        known = Label()
-        out.emit(node.span, Op.JUMP_UNEQUAL, register, out.constant(UNSET), known)
-        into(out, node, register)
-        out.place(known)
+        with out.unless(node.span, Op.JUMP_UNEQUAL, register, out.constant(UNSET)):
+            into(out, node, register)
         out.hoisted[node] = register
         return register
     if isinstance(node, Const) and not (isinstance(node.value, tuple) and node.value):
@@ -157,15 +155,14 @@ def bind(out: Emitter, node: Let) -> None:
 
 
 def _call(out: Emitter, node: Call, register: int) -> None:
-    span, known = node.span, Label()
+    span = node.span
     routine, *arguments = (operand(out, each) for each in (node.routine, *node.arguments))
     is_about_a_player = [each.type.form for each in node.arguments] == ["player"] and not node.type.is_group
     if out.routine.name == "standing" and is_about_a_player and out.uses(Optimisation.MEMOS):
         result = out.register()
-        out.emit(span, Op.RECALL, result, routine, *arguments, known)
-        out.call(span, routine, arguments, result)
-        out.emit(span, Op.REMEMBER, routine, *arguments, result)
-        out.place(known)
+        with out.unless(span, Op.RECALL, result, routine, *arguments):
+            out.call(span, routine, arguments, result)
+            out.emit(span, Op.REMEMBER, routine, *arguments, result)
         out.emit(span, Op.COPY, register, result)
         return
     out.call(span, routine, arguments, register)

@@ -90,7 +90,7 @@ def hoisting(out: Emitter, member: Local, body: Expr) -> Iterator[None]:
     """In a loop within this, what is the same for all members is worked out once: when, and if, it is first needed."""
     found = facts.invariants(body, member) if out.uses(Optimisation.HOISTING) and facts.is_costly(body) else []
     before = out.hoisted
-    out.hoisted = before | {x: out.result(x.span, Op.COPY, out.constant(UNSET)) for x in found if x not in before}
+    out.hoisted = before | {x: out.holding(x.span, UNSET) for x in found if x not in before}
     yield
     out.hoisted = before
 

@@ -88,7 +88,7 @@ def offered(out: Emitter, span: Span) -> int | None:
     """A register with the (piece, entry, candidates) triples that hooks add to this routine's menu."""
     if not hooked(out, "offer"):
         return None
-    triples = out.result(span, Op.COPY, out.constant(EMPTY))
+    triples = out.holding(span, EMPTY)
 
     def call(at: Span, piece: int, routine: int) -> None:
         candidates = out.register()
@@ -115,7 +115,7 @@ def active_now(out: Emitter, register: int) -> None:
             table = image.once((out.routine, "conditions"), lambda: image.table(Column(conditions)))
             out.emit(span, Op.RESERVE, register, pieces)
             with groups.each_member(out, span, pieces) as (piece, passed):
-                holds = out.result(span, Op.COPY, out.constant(1))
+                holds = out.holding(span, 1)
                 out.call(span, out.result(span, Op.LOOKUP, piece, table), [piece], holds)
                 out.emit(span, Op.JUMP_UNEQUAL, holds, out.constant(1), passed)
                 out.emit(span, Op.APPEND, register, piece)

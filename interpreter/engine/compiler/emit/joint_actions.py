@@ -53,7 +53,7 @@ def _operands(out: Emitter, line: Stmt) -> tuple[Expr, ...]:
 def _work_out(out: Emitter, lines: Sequence[Stmt], players: Players) -> Registers:
     """The registers of a player who does not come this way hold empty groups."""
     held = {
-        (place, line): [out.result(line.span, Op.COPY, out.constant(EMPTY)) for _ in _operands(out, line)]
+        (place, line): [out.holding(line.span, EMPTY) for _ in _operands(out, line)]
         for place in range(out.image.model.seats)
         for line in lines
     }
@@ -116,10 +116,10 @@ def _move(out: Emitter, lines: Sequence[nodes.Move | nodes.Draw], held: Register
 
 def _amount(line: nodes.Store) -> Expr | None:
     """That the line adds or subtracts."""
-    value = line.value
-    is_sum = isinstance(value, Apply) and value.operator in (Operator.ADD, Operator.SUBTRACT)
-    is_added = is_sum and isinstance(value, Apply) and value.operands[0].span.text == line.place.span.text
-    return value.operands[1] if is_added and isinstance(value, Apply) else None
+    match line.value:
+        case Apply(operator=Operator.ADD | Operator.SUBTRACT, operands=(old, amount)):
+            return amount if old.span.text == line.place.span.text else None
+    return None
 
 
 def _change(out: Emitter, line: Stmt, registers: Sequence[int]) -> None:

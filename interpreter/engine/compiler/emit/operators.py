@@ -6,7 +6,7 @@ from interpreter.engine.compiler.emit import expressions, groups, scans
 from interpreter.engine.compiler.emit.emitter import Emitter, Label
 from interpreter.engine.machine.instructions.instruction_set import Op
 from interpreter.engine.machine.state.codes import End, Who
-from interpreter.engine.machine.state.layout import EMPTY, NOTHING, Piece
+from interpreter.engine.machine.state.layout import NOTHING, Piece
 from interpreter.language.model.declarations import Zone
 from interpreter.language.model.nodes import Apply, Const, Expr, Operator, ZoneOrTrack
 
@@ -54,8 +54,7 @@ def apply(out: Emitter, node: Apply, register: int) -> None:
         case Operator.LIST:
             out.emit(span, Op.LIST, register, len(operands), *[expressions.operand(out, each) for each in operands])
         case Operator.FIRST | Operator.LAST:
-            none = out.constant(EMPTY if node.type.is_group else NOTHING)
-            emit(Op[operator.name], none)
+            emit(Op[operator.name], out.no_value(node.type))
         case Operator.FIRST_FEW | Operator.LAST_FEW | Operator.TOP_FEW:
             emit(Op.SLICE, End[operator.name.removesuffix("_FEW")])
         case Operator.NEXT | Operator.PREVIOUS:

@@ -89,12 +89,12 @@ def _rule(out: Emitter, landing: Label) -> None:
     rule, span, leaving = out.routine, out.routine.span, Label()
     afterwards = hooks.hooked(out, "after")
     # `end` lands on the `after` hooks, unless it comes from one of them or from an `instead`.
-    after_is_due = out.result(span, Op.COPY, out.constant(0)) if afterwards else None
+    after_is_due = out.holding(span, 0) if afterwards else None
     earlier, losing = None, endings.losing_now(out, span) if rule.cuts_loops_short else 0
     if rule.form == "rule" and any(hook.is_carried for hook in afterwards):
-        earlier = out.result(span, Op.COPY, out.constant(EMPTY))
+        earlier = out.holding(span, EMPTY)
         out.hold(earlier, group_of(NUMBER))
-    memories = out.result(span, Op.COPY, out.constant(EMPTY)) if hooks.hooked(out, "was") else None
+    memories = out.holding(span, EMPTY) if hooks.hooked(out, "was") else None
     if memories:
         out.hold(memories, group_of(group_of(NUMBER)))
     with out.singling_out(out.unit.copies.hooked(rule)):

@@ -56,7 +56,7 @@ class SamePicks:
     def _offered(self, out: Emitter) -> int:
         """Nothing has happened since the choices, so their candidates can be worked out again."""
         span = self._span
-        offered = out.result(span, Op.COPY, out.constant(EMPTY))
+        offered = out.holding(span, EMPTY)
         for part in self._parts:
             if source := self._still_known(part.source):
                 unasked = Label()

@@ -67,10 +67,8 @@ def _read_off(out: Emitter, span: Span, goal: Goal, group: int, register: int) -
         return
     out.emit(span, Op.LOAD, register, group)
     if goal == "any":
-        some = Label()
-        out.emit(span, Op.JUMP_UNEQUAL, register, out.constant(0), some)
-        out.emit(span, Op.COPY, register, out.constant(NOTHING))
-        out.place(some)
+        with out.unless(span, Op.JUMP_UNEQUAL, register, out.constant(0)):
+            out.emit(span, Op.COPY, register, out.constant(NOTHING))
 
 
 def _loop(

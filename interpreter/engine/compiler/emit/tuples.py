@@ -19,7 +19,7 @@ def candidates(out: Emitter, parts: Sequence[Part], register: int) -> None:
             rests = out.result(span, Op.RESERVE, values)
             with groups.each_member(out, span, values, gathers=True) as (member, _):
                 out.registers[first.local] = member
-                following = out.result(span, Op.COPY, out.constant(EMPTY))
+                following = out.holding(span, EMPTY)
                 with out.unless(span, Op.JUMP_EQUAL, member, out.constant(NOTHING)):
                     candidates(out, more, following)
                 out.emit(span, Op.APPEND, rests, following)
