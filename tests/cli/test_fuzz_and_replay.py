@@ -8,7 +8,7 @@ from click.testing import CliRunner
 from interpreter.cli import main
 from tests.paths import TESTS
 
-TOWER = TESTS / "game/replay_samples/tower.rules"
+TOWER = TESTS / "game/replays/samples/tower.rules"
 FUZZ = ("fuzz", "tower.rules", "--players", "2", "--set", "list=light", "--set", "height=5", "--games", "100")
 FAILURE = "tower.rules:32:8: failure[expectation]: the tower is too heavy"
 

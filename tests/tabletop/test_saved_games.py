@@ -236,7 +236,7 @@ def test_a_finished_save_is_not_given_another_end_as_its_own(rules):
 )
 def test_a_save_opens_without_a_deck_list_that_no_longer_fits(old, new):
     rules = Path("tower.rules")
-    rules.write_text((TESTS / "game/replay_samples/tower.rules").read_text())
+    rules.write_text((TESTS / "game/replays/samples/tower.rules").read_text())
     Path("mine.txt").write_text("30 Stone\n")
     call("play", rules, "--set", "list=mine.txt", typed="save tower.json\n")
     duel.edit(rules, old, new)
@@ -251,7 +251,7 @@ def test_a_save_opens_without_a_bot_that_is_gone(rules):
 
 
 def test_a_restarted_table_still_follows_its_deck_list(served, rules):
-    rules.write_text((TESTS / "game/replay_samples/tower.rules").read_text())
+    rules.write_text((TESTS / "game/replays/samples/tower.rules").read_text())
     Path("mine.txt").write_text("30 Straw\n")
     served("--share", "--set", "list=mine.txt", choices=[0])
     table = served("--share", "--set", "list=mine.txt")[1]

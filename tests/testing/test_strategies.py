@@ -7,7 +7,7 @@ from interpreter import testing
 from interpreter.game.state import position_of
 from tests.paths import TESTS
 
-TOWER = (TESTS / "game/replay_samples/tower.rules").read_text()
+TOWER = (TESTS / "game/replays/samples/tower.rules").read_text()
 QUICK = hypothesis.settings(
     max_examples=25, deadline=None, derandomize=True, phases=["generate", "shrink"], report_multiple_bugs=False
 )

@@ -1,4 +1,4 @@
-"""A trained bot, and the `.bot` file that keeps one. docs/learned-bots.md gives the format."""
+"""A trained bot, and the `.bot` file that keeps one. docs/bot-reference.md gives the format."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Makes a state that one seat cannot tell from another. docs/bots.md says what it keeps to, and its limits."""
+"""Makes a state that one seat cannot tell from another. docs/bot-reference.md says what it keeps to, and its limits."""
 
 from __future__ import annotations
 

@@ -16,7 +16,7 @@ from interpreter.game.state import position_of
 from tests.paths import TESTS
 
 CASES = TESTS / "language/cases"
-TOWER = (TESTS / "game/replay_samples/tower.rules").read_text()
+TOWER = (TESTS / "game/replays/samples/tower.rules").read_text()
 SHORT = Limits(steps=2_000, choices=200)
 
 NEEDLE = """

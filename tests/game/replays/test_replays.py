@@ -14,7 +14,7 @@ from interpreter.game.state import fault_of
 from interpreter.tabletop.session import Session
 from tests.paths import TESTS
 
-SAMPLES = Path(__file__).parent / "replay_samples"
+SAMPLES = Path(__file__).parent / "samples"
 
 pytestmark = pytest.mark.usefixtures("own_cache")
 
