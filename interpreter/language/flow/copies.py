@@ -5,22 +5,11 @@ from enum import Enum, auto
 
 from interpreter.language.flow.knowledge import Knowledge
 from interpreter.language.flow.local_uses import LocalUses
-from interpreter.language.flow.piece_flow import PieceFlow, Use, has_pieces, is_open, is_private
+from interpreter.language.flow.piece_flow import PieceFlow, Use, has_pieces, is_private, shuffles
 from interpreter.language.flow.secret_holders import SecretHolders, named_by
 from interpreter.language.model import nodes
 from interpreter.language.model.declarations import Model, Routine, Track, Zone
-from interpreter.language.model.nodes import (
-    Apply,
-    Block,
-    Choose,
-    Expr,
-    Local,
-    Menu,
-    Stmt,
-    ZoneOrTrack,
-    blocks_of,
-    declared_by,
-)
+from interpreter.language.model.nodes import Block, Choose, Expr, Local, Menu, Stmt, blocks_of, declared_by
 
 Locals = frozenset[Local]
 Stretch = tuple[Block, int]  # the lines of a block from this index on
@@ -79,7 +68,7 @@ class Copies:
         new = self._flow.add(roots)
         self._uses, self._passed = LocalUses(self._flow), {}
         for routine in new:
-            inner = [each for hook in routine.hooks for each in (hook.routine, hook.action) if each]
+            inner = [each for hook in routine.hooks for each in hook.routines]
             pairs = (pair for each in inner for pair in zip(routine.parameters, each.parameters[1:], strict=False))
             hooked = self._hooked[routine] = frozenset(own for own, theirs in pairs if theirs in self._telling)
             self._held[routine] = self._live(routine.body, hooked, frozenset())
@@ -156,7 +145,7 @@ class Copies:
             self._fates[local] = Fate.SHUFFLED if fate == Fate.MOVED and self._is_shuffled(source, after) else fate
         stays = not has_pieces(local.type) or (self.fate(local) == Fate.KEPT and not _is_own(source, line.chooser))
         is_veiled = line in self._at_once and line.chooser.player and has_pieces(local.type)
-        if stays and (is_veiled or not is_open(line.chooser, self._model.seats)):
+        if stays and (is_veiled or not nodes.is_all_seats(line.chooser.audience, self._model.seats)):
             self._secret.add(local)
 
     def _fate(self, local: Local, lines: Block, start: int = 0, depth: int = 0) -> Fate:
@@ -171,11 +160,8 @@ class Copies:
             case nodes.Move() if nodes.local_in(line.pieces) is local:
                 return Fate.MOVED
             case nodes.Run(call=nodes.Call(named=Routine() as rule) as call) if depth < _DEEPEST_CALL:
-                given = [
-                    own
-                    for own, each in zip(rule.parameters, call.arguments, strict=True)
-                    if nodes.local_in(each) is local
-                ]
+                passed = zip(rule.parameters, call.arguments, strict=True)
+                given = [own for own, each in passed if nodes.local_in(each) is local]
                 if len(given) == 1 and self._moves_at_once(rule, given[0], depth + 1):
                     return Fate.MOVED
             case nodes.Branch() if local not in self._uses.by_line(line):
@@ -192,8 +178,8 @@ class Copies:
 
     def _is_shuffled(self, source: Expr, after: Iterable[Stretch]) -> bool:
         """Whether the zone is shuffled before its order can matter, as after a search of a deck."""
-        zone = _zone_of(source)
-        if not isinstance(zone, ZoneOrTrack):
+        zone = nodes.source_zone(source)
+        if not isinstance(zone, nodes.ZoneOrTrack):
             return False
         for lines, start in after:
             if (id(lines), start) not in self._quiet:  # all the entries of a menu go on to the same lines
@@ -202,7 +188,7 @@ class Copies:
             if zone.of in named:
                 return False
             if end:
-                return isinstance(end, nodes.Shuffle) and end.zone.span.text == zone.span.text
+                return shuffles(end, zone)
         return False
 
     def _orderings(self) -> dict[Zone, Ordering]:
@@ -226,15 +212,9 @@ def _in_order(locals_: Locals) -> list[Local]:
     return sorted((each for each in locals_ if each.type.form != "zone"), key=lambda local: local.name)
 
 
-def _zone_of(source: Expr) -> Expr:
-    while isinstance(source, nodes.Aggregate):
-        source = source.source
-    return source.operands[0] if isinstance(source, Apply) and source.operator is nodes.Operator.CONTENTS else source
-
-
 def _is_own(source: Expr, chooser: nodes.Chooser) -> bool:
-    zone = _zone_of(source)
-    if not (isinstance(zone, ZoneOrTrack) and isinstance(zone.of, Zone) and zone.key and chooser.player):
+    zone = nodes.source_zone(source)
+    if not (isinstance(zone, nodes.ZoneOrTrack) and isinstance(zone.of, Zone) and zone.key and chooser.player):
         return False
     return zone.of.visibility == "private" and zone.key.span.text == chooser.player.span.text
 

@@ -20,7 +20,6 @@ from interpreter.language.flow.values import (
     Value,
     either,
     in_order,
-    secrets_of,
 )
 from interpreter.language.model import folding, nodes
 from interpreter.language.model.declarations import Zone
@@ -135,7 +134,7 @@ def is_possible(test: Value, holds: bool) -> bool:
 
 
 def _operation(frame: Frame, node: Apply, given: list[Value]) -> Value:
-    operator, reading, secrets = node.operator, frame.reading, secrets_of(given)
+    operator, reading, secrets = node.operator, frame.reading, NONE.union(*(each.secrets for each in given))
     first = given[0] if given else PLAIN
     if operator in _COUNTING and first.is_counted and all(map(_is_nothing, node.operands[1:])):
         return PLAIN
@@ -148,23 +147,25 @@ def _operation(frame: Frame, node: Apply, given: list[Value]) -> Value:
     if operator in _GATHERING:
         whole = frozenset[Place]().union(*(each.whole for each in given))
         key = first.key if operator is Operator.SINGLE and node.type.member.form == "player" else None
-        is_member = any(
-            each.whole and not operand.type.is_group for each, operand in zip(given, node.operands, strict=True)
-        )
-        return either(given)._replace(secrets=secrets | _apart(*given[: is_member * len(given)]), whole=whole, key=key)
+        members = (each for each, operand in zip(given, node.operands, strict=True) if not operand.type.is_group)
+        return either(given)._replace(secrets=secrets | _apart(*members), whole=whole, key=key)
     if operator is Operator.WITHOUT:
         places = first.places - given[1].whole if not given[1].secrets else first.places
         faces = frozenset(each for each in first.faces if each[:2] in places or each[:2] not in first.places)
         return Value(secrets, places, faces, first.whole - given[1].places)
-    if operator is Operator.NTH and _is_all_seats(frame, node.operands[0]) and isinstance(given[1].key, int):
+    if (
+        operator is Operator.NTH
+        and nodes.is_all_seats(node.operands[0], reading.model.seats)
+        and isinstance(given[1].key, int)
+    ):
         return Value(secrets, key=given[1].key)
     if operator in _BY_ORDER:
         return _by_order(frame, node, first, in_order(secrets))
-    if operator is Operator.ZONE or operator is Operator.HOST:
+    if operator is Operator.ZONE:
+        return Value(secrets | _apart(first), first.places)
+    if operator is Operator.HOST:
         hosts = contents(frame, frozenset(map(Place, reading.zones_of(node.type))))
-        return (Value(places=first.places) if operator is Operator.ZONE else hosts)._replace(
-            secrets=secrets | _apart(first)
-        )
+        return hosts._replace(secrets=secrets | _apart(first))
     if operator is Operator.OWNER and not first.lies_in_a_row:
         return Value(in_order(reading.read(first, node.span)) | _apart(first))
     singles = (each for each, operand in zip(given, node.operands, strict=True) if operand.type.form == "piece")
@@ -176,9 +177,8 @@ def _by_order(frame: Frame, node: Apply, group: Value, secrets: Secrets) -> Valu
         in_hand = (each for each in group.faces if isinstance(each.of, Zone) and each.of.visibility == "private")
         return Value(secrets.union(in_hand))
     frame.reading.findings.taken_by_place |= group.zones if node.operator in _BY_PLACE else set()
-    pile = node.operands[0]
-    is_top = node.operator is Operator.LAST and isinstance(pile, Apply) and pile.operator is Operator.CONTENTS
-    is_shown = is_top and all(map(frame.reading.shows_top, group.zones))
+    is_top = node.operator is Operator.LAST and nodes.is_apply(node.operands[0], Operator.CONTENTS)
+    is_shown = is_top and all(map(frame.reading.traffic.shows_top, group.zones))
     return Value(secrets, group.places, NONE if is_shown else group.faces)
 
 
@@ -191,11 +191,6 @@ def _key(frame: Frame, operator: Operator, given: list[Value]) -> Key:
         has_two = frame.reading.model.seats == 2 and frame.reading.all_stay_in
         return 3 - keys[0] if are_fixed and has_two else (operator, keys[0])
     return given[0].holder if operator is Operator.HOLDER else None
-
-
-def _is_all_seats(frame: Frame, node: Expr) -> bool:
-    seats = tuple(range(1, frame.reading.model.seats + 1))
-    return isinstance(node, Const) and node.type.member.form == "player" and node.value == seats
 
 
 def _is_nothing(node: Expr) -> bool:
@@ -220,22 +215,20 @@ def _vouched_by(frame: Frame, test: Expr, holds: bool) -> Iterator[tuple[Hashabl
             operator=Operator.OR,
             operands=(known, Apply(operands=(_, Apply(operator=Operator.WAS_TOLD, operands=(Const() as told, *_))))),
         ) if holds:  # `p knows c.colour`
-            column = told.value.column
-            yield from (((piece, column), faces) for (piece, _), faces in _known(frame, known))
+            yield from _known(frame, known, told.value.column)
         case Apply(operator=Operator.AND | Operator.OR) if holds == (test.operator is Operator.AND):
             for each in test.operands:
                 yield from _vouched_by(frame, each, holds)
         case Apply(operator=Operator.KNOWS) if holds:
-            yield from _known(frame, test)
+            yield from _known(frame, test, None)
         case Apply(operator=Operator.FACE_DOWN, operands=(piece,)) if not holds:
             yield (_wording(piece), None), _out_of_sight(value(frame, piece).faces)
 
 
-def _known(frame: Frame, test: Expr) -> Iterator[tuple[tuple[Hashable, None], Secrets]]:
-    if isinstance(test, Apply) and test.operator is Operator.KNOWS:
-        player, pieces = value(frame, test.operands[0]).key, test.operands[1]
-        piece = pieces.operands[0] if isinstance(pieces, Apply) and pieces.operator is Operator.SINGLE else pieces
-        yield (_wording(piece), None), frozenset([Secret(Cause.FACE, player)])
+def _known(frame: Frame, test: Expr, column: nodes.Column | None) -> Iterator[tuple[Hashable, Secrets]]:
+    if nodes.is_apply(test, Operator.KNOWS):
+        player, pieces = test.operands
+        yield (_wording(nodes.ungrouped(pieces)), column), frozenset([Secret(Cause.FACE, value(frame, player).key)])
 
 
 def _wording(node: Expr) -> Hashable:

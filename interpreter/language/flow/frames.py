@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
-from functools import reduce
+from functools import partial, reduce
 from typing import TYPE_CHECKING, NamedTuple
 
 from interpreter.language.flow import expressions, statements
@@ -13,18 +13,18 @@ from interpreter.language.flow.values import (
     LOST,
     NONE,
     PLAIN,
-    Place,
     Secrets,
     Table,
     Value,
     are_known,
     blurred,
     either,
+    held_by,
 )
 from interpreter.language.model import nodes
 from interpreter.language.model.calls import callees
 from interpreter.language.model.declarations import Hook, Routine, Zone
-from interpreter.language.model.nodes import Apply, Expr, Local, Operator, Read
+from interpreter.language.model.nodes import Expr, Local, Operator, Read
 
 if TYPE_CHECKING:
     from interpreter.language.flow.reading import Reading
@@ -102,18 +102,14 @@ class Frame:
         for hook in routine.hooks:
             if hook.when not in ("after", "so_far"):
                 self._run_hook(hook, given)
-        if self.reading.model.hooks_go_by_choice and any(
-            x.row and x.when in ("before", "after") for x in routine.hooks
-        ):
+        has_triggers = any(hook.row and hook.when in ("before", "after") for hook in routine.hooks)
+        if has_triggers and self.reading.model.hooks_go_by_choice:
             self.go_through(Effects(asks=frozenset([Ask(routine.span, None)])))
         statements.block(self, routine.body)
         self.left["routine"] = NONE
-        # Twice for `so_far`, since any of them may come after any other.
-        for hook in [
-            *(x for x in routine.hooks if x.when == "after"),
-            *[x for x in routine.hooks if x.when == "so_far"] * 2,
-        ]:
-            self._run_hook(hook, [*given, either(self.results)] if hook.when == "so_far" else given)
+        for when in ("after", "so_far", "so_far"):  # twice, since any of those may come after any other
+            for hook in (each for each in routine.hooks if each.when == when):
+                self._run_hook(hook, [*given, either(self.results)] if when == "so_far" else given)
 
     def _run_hook(self, hook: Hook, given: Sequence[Value]) -> None:
         reading, given = self.reading, [each._replace(asked=frozenset()) for each in given]
@@ -143,12 +139,11 @@ class Frame:
         arguments = dict(zip(hook.routine.parameters[1:], given, strict=False))
         for one, other in nodes.equalities(hook.condition):
             named = arguments.get(other.local) if isinstance(other, Read) else None
-            if isinstance(one, Read) and one.local is this and named:
+            if nodes.is_read(one, this) and named:
                 return named
             if _holder_of(one) is this:
                 holder = named.key if named else arguments.get(_holder_of(other) or this, PLAIN).holder
-        key = this if holder is None else holder
-        places = frozenset(Place(zone, key if zone.belongs_to_players else None) for zone in hook.row.active.zones)
+        places = held_by(this if holder is None else holder, hook.row.active.zones)
         hidden = frozenset(place for place in places if place.zone.visibility != "public" and hook.when != "offer")
         return Value(NONE, places, expressions.contents(self, hidden).faces)
 
@@ -161,19 +156,16 @@ class Frame:
         given = [expressions.value(self, each) for each in node.arguments]
         which, results = expressions.value(self, node.routine).secrets, []
 
-        def run(routine: Routine) -> Callable[[], None]:
-            def enter() -> None:
-                effects = self._enter(routine, given)
-                results.append(effects.result)
-                if not routine.result:
-                    self._come_back(node, effects)
+        def run(routine: Routine) -> None:
+            effects = self._enter(routine, given)
+            results.append(effects.result)
+            if not routine.result:
+                self._come_back(node, effects)
 
-            return enter
-
-        arms = [(which, run(each)) for each in callees(node)]
         if node.named:
-            arms[0][1]()
+            run(node.named)
         else:
+            arms = [(which, partial(run, each)) for each in callees(node)]
             self.fork(node, [*arms, (which, lambda: None)], leaves=True)
         found = either(results)
         return found._replace(secrets=found.secrets | which)
@@ -276,5 +268,4 @@ class Frame:
 
 
 def _holder_of(node: Expr) -> Local | None:
-    piece = node.operands[0] if isinstance(node, Apply) and node.operator is Operator.HOLDER else None
-    return piece.local if isinstance(piece, Read) else None
+    return nodes.local_in(node.operands[0]) if nodes.is_apply(node, Operator.HOLDER) else None

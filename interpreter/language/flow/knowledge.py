@@ -10,7 +10,7 @@ from interpreter.diagnostics import Span
 from interpreter.language.flow.findings import Findings
 from interpreter.language.flow.reading import Reading, TooBig
 from interpreter.language.flow.traffic import Traffic
-from interpreter.language.flow.values import APART, LOST, NONE, Key, Place, Secret, Secrets, Value
+from interpreter.language.flow.values import APART, LOST, Key, Secret, Secrets, Value, held_by
 from interpreter.language.model.declarations import Model, Routine, Zone
 from interpreter.language.model.nodes import Choose, Local, Menu, Stmt
 
@@ -79,14 +79,7 @@ class Knowledge:
         if case not in self._answers:
             reading = Reading(self._model, self.traffic, is_question=True)
             given = [
-                Value(
-                    NONE,
-                    frozenset(
-                        Place(zone, key if zone.belongs_to_players else None) for zone in reading.zones_of(local.type)
-                    ),
-                )
-                if key is HOLDER
-                else Value(key=key)
+                Value(places=held_by(key, reading.zones_of(local.type))) if key is HOLDER else Value(key=key)
                 for local, key in zip(question.parameters, keys, strict=True)
             ]
             try:

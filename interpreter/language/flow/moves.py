@@ -9,7 +9,7 @@ from interpreter.language.flow.expressions import contents, value
 from interpreter.language.flow.values import NONE, PLAIN, Cause, Place, Places, Secret, Table, Value, are_known
 from interpreter.language.model import nodes
 from interpreter.language.model.declarations import Zone
-from interpreter.language.model.nodes import Apply, Const, Local, Operator
+from interpreter.language.model.nodes import Const, Local, Operator
 
 if TYPE_CHECKING:
     from interpreter.language.flow.frames import Frame
@@ -68,7 +68,7 @@ def _moved(frame: Frame, line: Travel) -> Value:
 
 def _is_one(line: Travel) -> bool:
     if isinstance(line, nodes.Move):
-        return isinstance(line.pieces, Apply) and line.pieces.operator is Operator.SINGLE
+        return nodes.is_apply(line.pieces, Operator.SINGLE)
     return isinstance(line, nodes.Draw) and isinstance(line.count, Const) and line.count.value == 1
 
 
@@ -93,8 +93,9 @@ def _stacked(frame: Frame, line: Travel, moved: Value, target: Value) -> frozens
         return frozenset()
     is_sorted = isinstance(line.pieces, nodes.Aggregate) and line.pieces.operator == "sorted"
     is_by_face = (is_sorted or moved.zones == target.zones) and not are_known(moved.secrets, None)
-    is_a_layer = isinstance(line.pieces, Apply) and line.pieces.operator is Operator.CONTENTS
-    is_a_layer = is_a_layer and bool(moved.zones & (frame.table.mixed | frame.table.stacked))
+    is_a_layer = nodes.is_apply(line.pieces, Operator.CONTENTS) and moved.zones & (
+        frame.table.mixed | frame.table.stacked
+    )
     is_picked = any(each.cause is Cause.PICK for each in moved.secrets)
     return hidden if (is_by_face and not is_picked) or is_a_layer else frozenset()
 

@@ -1,7 +1,7 @@
 """Which zones, locals and formulas each value may take its pieces from, and what the rules then do with them."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable
 from enum import Enum, auto
 
 import attrs
@@ -40,10 +40,6 @@ class Guard:
 
 def has_pieces(of: Type) -> bool:
     return has_pieces(of.member) if of.is_group else of.form in ("piece", "zone")
-
-
-def is_open(chooser: nodes.Chooser, seats: int) -> bool:
-    return isinstance(chooser.audience, Const) and len(chooser.audience.value) == seats
 
 
 class PieceFlow:
@@ -111,7 +107,7 @@ class PieceFlow:
     def _add(self, routine: Routine) -> None:
         self._routine, self._reads = routine, []
         for hook in routine.hooks:
-            for inner in filter(None, (hook.routine, hook.action)):
+            for inner in hook.routines:
                 self._waiting.append(inner)
                 for given, parameter in zip(routine.parameters, inner.parameters[1:], strict=False):
                     self._link(given, ((parameter, True),))
@@ -121,7 +117,7 @@ class PieceFlow:
                 self._link(routine, ((hook.routine.parameters[-1], True),))
             if hook.action:
                 self._link(hook.routine, ((hook.action.parameters[-1], False),))
-        if routine.hook and routine.hook.condition:
+        if routine.hook:
             self._value(routine.hook.condition, ())
         self._block(routine.body)
 
@@ -157,51 +153,49 @@ class PieceFlow:
             case nodes.Branch():
                 guard = Guard(self._guard, tuple(test for test, _ in line.branches))
                 self._values(guard.tests)
-                for body in (*(body for _, body in line.branches), line.otherwise):
+                for body in nodes.blocks_of(line):
                     self._block(body, guard)
             case nodes.Loop():
                 self._define(line.local, line.operand, False, ((Use.SEQUENCE, True),))
                 self._block(line.body)
             case nodes.Choose():
                 self._values((line.chooser.player, line.chooser.audience, line.least, line.most))
-                self._pick(line.parts)
+                self._pick(line)
             case nodes.Menu():
                 self._values((line.chooser.player, *(entry.condition for entry in line.entries)))
-                for entry in line.entries:
-                    self._pick(entry.parts)
-                secret = None if is_open(line.chooser, self._seats) else Guard(self._guard, is_secret=True)
+                self._pick(line)
+                is_open = nodes.is_all_seats(line.chooser.audience, self._seats)
+                secret = None if is_open else Guard(self._guard, is_secret=True)
                 for entry in line.entries:
                     self._block(entry.body, secret)
             case nodes.Move():
                 target = line.zone.of if isinstance(line.zone, nodes.ZoneOrTrack) else Use.SEQUENCE
-                self._value(
-                    line.pieces, (*_IDENTITY, (Use.MOVING, False), (target, not _shuffles(near[-1], line.zone)))
-                )
+                self._value(line.pieces, (*_IDENTITY, (Use.MOVING, False), (target, not shuffles(near[-1], line.zone))))
                 self._value(line.zone, ())
             case nodes.Draw():
-                self._value(line.origin, ((Use.POSITION, not _shuffles(near[0], line.origin)),))
+                self._value(line.origin, ((Use.POSITION, not shuffles(near[0], line.origin)),))
                 self._values((line.count, line.zone))
             case nodes.Lasting():
                 for local in line.kept:
                     self._value(nodes.Read(line.span, local.type, local), _IDENTITY)
             case nodes.Reveal() | nodes.SetOwner():
-                for part in _parts(line):
-                    self._value(part, _IDENTITY)
+                self._values(nodes.children(line), _IDENTITY)
             case _:
-                self._values(_parts(line))
+                self._values(nodes.children(line))
 
-    def _pick(self, parts: tuple[nodes.Part, ...]) -> None:
-        for part in parts:
+    def _pick(self, line: Stmt) -> None:
+        for part in nodes.parts_of(line):
             # A group that is picked whole keeps its order.
             self._value(part.source, ((part.local, part.source.type.is_nested),))
 
-    def _values(self, values: Iterable[Expr | None]) -> None:
+    def _values(self, values: Iterable[nodes.Code | None], sinks: Sinks = ()) -> None:
         for value in values:
-            if value:
-                self._value(value, ())
+            self._value(value, sinks)
 
-    def _value(self, node: Expr, sinks: Sinks) -> None:
+    def _value(self, node: nodes.Code | None, sinks: Sinks) -> None:
         match node:
+            case nodes.Text():
+                self._values(nodes.children(node))
             case nodes.Read():
                 if has_pieces(node.type):
                     self._link(node.local, sinks)
@@ -211,8 +205,7 @@ class PieceFlow:
             case nodes.ZoneOrTrack():
                 if has_pieces(node.type):
                     self._link(node.of, sinks)
-                if node.key:
-                    self._value(node.key, _IDENTITY)
+                self._value(node.key, _IDENTITY)
             case Apply():
                 self._apply(node, sinks)
             case Aggregate():
@@ -274,7 +267,7 @@ class PieceFlow:
                 if column not in self._is_unique:
                     self._is_unique[column] = len(set(column.values.values())) == len(column.values)
                 if node.operator == "where" and self._is_unique[column]:
-                    return not any(isinstance(n, nodes.Read) and n.local is node.member for n in nodes.walk(other))
+                    return not nodes.mentions(node.member, other)
         return False
 
 
@@ -287,16 +280,7 @@ def _distinct(*sinks: tuple[Hashable, bool]) -> Sinks:
     return tuple(dict.fromkeys(sinks))
 
 
-def _parts(code: nodes.Code) -> Iterator[Expr]:
-    for name in type(code).__slots__:  # type: ignore[attr-defined]
-        part = getattr(code, name)
-        if isinstance(part, nodes.Text):
-            yield from (each for each in part.parts if not isinstance(each, str))
-        elif isinstance(part, Expr):
-            yield part
-
-
-def _shuffles(line: Stmt, zone: Expr) -> bool:
+def shuffles(line: Stmt, zone: Expr) -> bool:
     return isinstance(line, nodes.Shuffle) and line.zone.span.text == zone.span.text
 
 

@@ -89,9 +89,6 @@ class Reading:
     def conceals(self, zone: Zone) -> bool:
         return self.traffic.conceals(zone) or (self.is_question and bool(self.traffic.face_down))
 
-    def shows_top(self, zone: Zone) -> bool:
-        return self.traffic.shows_top(zone)
-
     def zones_of(self, piece: Type) -> list[Zone]:
         return [zone for zone in self.model.every(Zone) if zone.type.name == piece.name]
 

@@ -1,11 +1,11 @@
 """Finds the zones in which a secret may single out one piece. To offer just that copy apart would tell the secret."""
 
-from collections.abc import Collection, Hashable, Iterable, Iterator
+from collections.abc import Collection, Hashable, Iterable
 
 from interpreter.language.flow.graphs import Marks
 from interpreter.language.flow.piece_flow import Guard, PieceFlow, is_private
 from interpreter.language.model.declarations import Routine, Track, Zone
-from interpreter.language.model.nodes import Code, Const, Local, Read, ReturnValue, ZoneOrTrack
+from interpreter.language.model.nodes import Code, Const, Local, Read, ZoneOrTrack, children
 
 _SECRET_CHOICE = 1  # the other bits are for zones and private tracks
 
@@ -51,7 +51,7 @@ class SecretHolders:
         if isinstance(part, Read | Const):
             named = named_by(part)
             return (named,) if isinstance(named, Local | Routine) else ()
-        return _code_in(getattr(part, name) for name in type(part).__slots__)  # type: ignore[attr-defined]
+        return children(part) if isinstance(part, Code) else ()
 
 
 def named_by(node: object) -> Hashable:
@@ -61,13 +61,3 @@ def named_by(node: object) -> Hashable:
     if isinstance(node, ZoneOrTrack):
         return node.of
     return node.value if isinstance(node, Const) and isinstance(node.value, Routine | Zone) else None
-
-
-def _code_in(items: Iterable[object]) -> Iterator[Code]:
-    for item in items:
-        if isinstance(item, Code):
-            yield item
-        elif isinstance(item, ReturnValue):
-            yield item.value
-        elif type(item) is tuple:
-            yield from _code_in(item)

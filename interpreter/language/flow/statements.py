@@ -25,9 +25,10 @@ from interpreter.language.flow.values import (
     in_order,
 )
 from interpreter.language.model import nodes
+from interpreter.language.model.at_once import own_locals
 from interpreter.language.model.calls import rule_run
 from interpreter.language.model.declarations import Track, Zone
-from interpreter.language.model.nodes import Aggregate, Apply, Block, Const, Expr, Local, Loop, Operator, Read
+from interpreter.language.model.nodes import Aggregate, Block, Expr, Local, Loop, Operator, Read
 from interpreter.language.model.types import PLAYER
 
 if TYPE_CHECKING:
@@ -81,7 +82,7 @@ def _line(frame: Frame, line: nodes.Stmt) -> None:
             moves.shuffle(frame, value(frame, line.zone).zones)
         case nodes.Reveal():
             pieces = value(frame, line.pieces)
-            if line.field is None and _is_everyone(frame, line.audience):
+            if line.field is None and nodes.is_all_seats(line.audience, frame.reading.model.seats):
                 moves.reveal(frame, pieces, nodes.local_in(line.pieces))
         case nodes.Say():
             for part in (each for each in line.text.parts if not isinstance(each, str)):
@@ -90,11 +91,6 @@ def _line(frame: Frame, line: nodes.Stmt) -> None:
                     frame.show(part.local)
         case nodes.Ending() | nodes.Sit():
             value(frame, line.players)
-
-
-def _is_everyone(frame: Frame, audience: Expr) -> bool:
-    is_listed = isinstance(audience, Const) and audience.type.member == PLAYER
-    return is_listed and len(set(cast(Const, audience).value)) == frame.reading.model.seats
 
 
 def _branch(frame: Frame, line: nodes.Branch) -> None:
@@ -127,11 +123,9 @@ def _loop(frame: Frame, line: Loop) -> None:
     if line.form == "turns":  # all see whose turn it is
         first = frame.locals[members] = PLAIN
     is_retested = _tests_players_in_secret(frame, line, first)
-    follows_first = isinstance(line.operand, Apply) and line.operand.operator is Operator.AROUND
+    follows_first = nodes.is_apply(line.operand, Operator.AROUND)
     is_announced = line.form != "at once" and _announces_each_pass(line)
-    own = {line.local, *(local for each in nodes.statements_in(line.body) for local in nodes.declared_by(each))} - {
-        None
-    }
+    own = own_locals(line).union(nodes.declared_by(line))
 
     def earlier(key: Key) -> Key:
         if isinstance(key, tuple) and key[0] != _EARLIER:
@@ -180,9 +174,8 @@ def _after_loop(frame: Frame, line: Loop, asks: set[Ask], is_retested: bool) -> 
     for ask in asks if line.form == "each" else ():
         if ask.doubt in frame.doubts and ask.chooser is not line.local:  # in which pass it is asked is a secret
             findings.wait(ask.span, False, ask.secrets)
-    is_everyone = _is_everyone(frame, line.operand) or (
-        isinstance(line.operand, Apply) and line.operand.operator is Operator.PLAYERS and frame.reading.all_stay_in
-    )
+    are_all_in = nodes.is_apply(line.operand, Operator.PLAYERS) and frame.reading.all_stay_in
+    is_everyone = are_all_in or nodes.is_all_seats(line.operand, frame.reading.model.seats)
     for each in line.body if is_everyone and line.local and all(isinstance(x, nodes.Reveal) for x in line.body) else ():
         assert line.local
         frame.locals[line.local] = Value(key=line.local)
@@ -195,10 +188,9 @@ def _after_loop(frame: Frame, line: Loop, asks: set[Ask], is_retested: bool) -> 
 def _tests_players_in_secret(frame: Frame, line: Loop, members: Value) -> bool:
     """A bot's world can then put the test to each player afresh, and need not know who really passed it."""
     group = line.operand
-    is_filter = isinstance(group, Aggregate) and group.operator == "where" and group.type.member == PLAYER
-    if not (line.form == "each" and isinstance(group, Aggregate) and is_filter and members.secrets):
+    if not (isinstance(group, Aggregate) and group.operator == "where" and group.type.member == PLAYER):
         return False
-    return not value(frame, group.source).secrets
+    return line.form == "each" and bool(members.secrets) and not value(frame, group.source).secrets
 
 
 def _only_adds_up(line: Loop) -> bool:
@@ -209,14 +201,14 @@ def _only_adds_up(line: Loop) -> bool:
         return False
     totals = {each.local for each in sums}
     reads = [each for each in nodes.walk(line.body) if isinstance(each, Read) and each.local in totals]
-    added = [x.value.operands[0] for x in sums if isinstance(x.value, Apply) and x.value.operator in ("+", "-")]
+    added = [x.value.operands[0] for x in sums if nodes.is_apply(x.value, Operator.ADD, Operator.SUBTRACT)]
     return len(added) == len(sums) and set(reads) == set(added)
 
 
 def _choice(frame: Frame, line: nodes.Choose | nodes.Menu) -> None:
     chooser, audience, findings = line.chooser.player, line.chooser.audience, frame.reading.findings
     key = value(frame, chooser or audience).key
-    secrets = NONE if _is_everyone(frame, audience) else frozenset([Secret(Cause.PICK, key)])
+    secrets = NONE if nodes.is_all_seats(audience, frame.reading.model.seats) else frozenset([Secret(Cause.PICK, key)])
     if isinstance(chooser, Read):
         frame.show(chooser.local)
     if chooser:

@@ -20,6 +20,10 @@ class Place(NamedTuple):
 Places = frozenset[Place]
 
 
+def held_by(holder: Key, zones: Iterable[Zone]) -> Places:
+    return frozenset(Place(zone, holder if zone.belongs_to_players else None) for zone in zones)
+
+
 class Cause(Enum):
     """Of a secret that is not simply what some zone or track now holds."""
 
@@ -129,10 +133,6 @@ class Table(NamedTuple):
 
     def with_new_pieces(self, zones: frozenset[Zone]) -> "Table":
         return self._replace(shown=frozenset(place for place in self.shown if place.zone not in zones))
-
-
-def secrets_of(values: Iterable[Value]) -> Secrets:
-    return NONE.union(*(each.secrets for each in values))
 
 
 def in_order(secrets: Secrets) -> Secrets:

@@ -36,7 +36,7 @@ def reached(roots: Iterable[Routine | None], through_hooks: bool = False, throug
                 elif isinstance(node, Call) and through_pieces:
                     waiting += callees(node)
             waiting += [routine.hook.memory.routine] if routine.hook and routine.hook.memory else []
-            waiting += [each for hook in routine.hooks * through_hooks for each in (hook.routine, hook.action)]
+            waiting += [each for hook in routine.hooks * through_hooks for each in hook.routines]
     return found
 
 

@@ -130,10 +130,6 @@ class Field(Declared):
     defaults: tuple[Any, ...] = ()  # none, or one
     revealed_alone: bool = False  # some line reveals it alone
 
-    @property
-    def noun(self) -> str:
-        return "field"
-
 
 @attrs.frozen(eq=False)
 class Active:
@@ -274,6 +270,10 @@ class Hook:
     memory: Hook | None = None  # of an `after` hook that uses `was`: it binds those values before the rule begins
 
     @property
+    def routines(self) -> list[Routine]:
+        return [self.routine, self.action] if self.action else [self.routine]
+
+    @property
     def is_carried(self) -> bool:
         """Whether it belongs to a piece or a lasting effect, and so counts only at times."""
         return bool(self.row or self.lasting)
@@ -361,6 +361,9 @@ class Model:
             found: list[Any] = [declared for declared in self.all_declared() if isinstance(declared, sort)]
             self._by_sort[sort] = [y for x in found for y in (x.namesakes if isinstance(x, Container) else [x])]
         return list(self._by_sort[sort])
+
+    def names_of(self, *sorts: type[Declared]) -> list[str]:
+        return [name for name, declared in self.names.items() if isinstance(declared, sorts)]
 
     def add_family(self, first: Container, family: Family) -> None:
         first.family, first.second = family, family.per.keys[0]

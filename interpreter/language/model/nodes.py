@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from enum import StrEnum, auto
 from operator import is_
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, TypeGuard
 
 import attrs
 
@@ -333,17 +333,29 @@ Block = tuple[Stmt, ...]
 
 def walk(*roots: object) -> Iterator[Code]:
     """Every node in some code, parents first. It does not follow calls, nor enter the hooks of a lasting effect."""
-    waiting = list(reversed(roots))
+    waiting = _code_in(roots)[::-1]
     while waiting:
-        item = waiting.pop()
-        if isinstance(item, ReturnValue):
-            waiting.append(item.value)
+        node = waiting.pop()
+        yield node
+        waiting += reversed(children(node))
+
+
+def children(node: Code) -> list[Code]:
+    if isinstance(node, Const):
+        return []
+    return _code_in([getattr(node, field.name) for field in attrs.fields(type(node))])
+
+
+def _code_in(items: Iterable[object]) -> list[Code]:
+    found: list[Code] = []
+    for item in items:
+        if isinstance(item, Code):
+            found.append(item)
+        elif isinstance(item, ReturnValue):
+            found.append(item.value)
         elif type(item) is tuple:
-            waiting.extend(reversed(item))
-        elif isinstance(item, Code):
-            yield item
-            if not isinstance(item, Const):
-                waiting.extend(getattr(item, field.name) for field in reversed(attrs.fields(type(item))))
+            found += _code_in(item)
+    return found
 
 
 def rewritten(item: Any, change: Callable[[Code], Code]) -> Any:
@@ -388,32 +400,65 @@ def with_blocks(line: Stmt, blocks: list[Block]) -> Stmt:
     return attrs.evolve(line, body=blocks[0])
 
 
+def parts_of(line: Stmt) -> list[Part]:
+    """All that it picks, if it is a choice or a menu."""
+    choices = line.entries if isinstance(line, Menu) else [line] if isinstance(line, Choose) else []
+    return [part for each in choices for part in each.parts]
+
+
 def declared_by(line: Stmt) -> list[Local]:
     """Not by its blocks."""
-    if isinstance(line, Choose):
-        return [part.local for part in line.parts]
-    if isinstance(line, Menu):
-        return [part.local for entry in line.entries for part in entry.parts]
+    if isinstance(line, Choose | Menu):
+        return [part.local for part in parts_of(line)]
     if isinstance(line, Loop) or (isinstance(line, Bind) and line.is_new):
         return [line.local] if line.local else []
     return [line.arrivals] if isinstance(line, Create | Draw) and line.arrivals else []
 
 
-def is_read(node: Expr | None, local: Local) -> bool:
+def is_apply(node: object, *operators: Operator) -> TypeGuard[Apply]:
+    return isinstance(node, Apply) and node.operator in operators
+
+
+def operands_of(node: Expr | None, *operators: Operator) -> tuple[Expr, ...]:
+    """None, unless it is one of these operations."""
+    return node.operands if is_apply(node, *operators) else ()
+
+
+def is_read(node: object, local: Local) -> bool:
     return isinstance(node, Read) and node.local is local
+
+
+def mentions(local: Local, *roots: object) -> bool:
+    return any(is_read(node, local) for node in walk(*roots))
+
+
+def is_all_seats(node: Expr, seats: int) -> bool:
+    return isinstance(node, Const) and node.type.member.form == "player" and node.value == tuple(range(1, seats + 1))
+
+
+def ungrouped(value: Expr) -> Expr:
+    """As it was before it was taken as a group of one."""
+    return value.operands[0] if is_apply(value, Operator.SINGLE) else value
 
 
 def local_in(value: Expr) -> Local | None:
     """The local that it is just a use of."""
-    inner = value.operands[0] if isinstance(value, Apply) and value.operator is Operator.SINGLE else value
+    inner = ungrouped(value)
     return inner.local if isinstance(inner, Read) else None
+
+
+def source_zone(group: Expr) -> Expr | None:
+    """The zone that its members are taken from with no regard to their places."""
+    while isinstance(group, Aggregate):
+        group = group.source
+    return group.operands[0] if is_apply(group, Operator.CONTENTS) else None
 
 
 def equalities(test: Expr | None) -> list[tuple[Expr, Expr]]:
     """The pairs that are the same if it holds, each both ways round."""
-    if isinstance(test, Apply) and test.operator is Operator.AND:
+    if is_apply(test, Operator.AND):
         return [pair for each in test.operands for pair in equalities(each)]
-    sides = test.operands if isinstance(test, Apply) and test.operator is Operator.IS else ()
+    sides = operands_of(test, Operator.IS)
     return list(zip(sides, reversed(sides), strict=True))
 
 
