@@ -19,7 +19,7 @@ from interpreter.diagnostics import RulesError, UsageError
 from interpreter.display.console import complain, say_all, say_json
 from interpreter.game.game import Game
 from interpreter.language.model.declarations import Settings
-from interpreter.language.project.loader import find_rules
+from interpreter.language.project.paths import find_rules
 from interpreter.support.english import listed
 
 

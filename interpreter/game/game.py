@@ -17,7 +17,8 @@ from interpreter.game.seeds import fresh_seed
 from interpreter.game.state import Origin, RuleFailure, State
 from interpreter.language.checker.pipeline import check, in_order
 from interpreter.language.model.declarations import DeckList, Model, Option, Settings, Variant, names_a_cell
-from interpreter.language.project.loader import Source, find_rules, read_source
+from interpreter.language.project.loader import Source, read_source
+from interpreter.language.project.paths import find_rules
 from interpreter.limits import Limits
 
 PathName = str | os.PathLike[str]

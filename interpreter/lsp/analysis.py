@@ -8,7 +8,7 @@ from typing import NamedTuple
 from interpreter.diagnostics import Diagnostic, RulesError, Span
 from interpreter.game.game import Game
 from interpreter.game.ruleset import deep_recursion
-from interpreter.language.checker.editor_listener import EditorListener
+from interpreter.language.checker.context import EditorListener
 from interpreter.language.checker.pipeline import check
 from interpreter.language.model.declarations import Declared, Kind, Settings
 from interpreter.language.model.nodes import Local
@@ -73,8 +73,8 @@ class Analysis(EditorListener):
 
     def _declarations(self) -> Iterator[Mention]:
         yield from (Mention(declared.span, declared) for declared in self.model.all_declared())
-        for node in self.source.declarations:
-            if isinstance(node, tree.Kind) and isinstance(kind := self.model.names.get(node.name.text), Kind):
+        for node in self.source.every(tree.Kind):
+            if isinstance(kind := self.model.names.get(node.name.text), Kind):
                 yield from _fields(node, kind)
 
 

@@ -25,12 +25,10 @@ class Cursor:
         self.in_table = _is_row(line[:index])
         first = number - 1 if self.in_table else line_repair.open_statement(lines[:number])
         self.above = lines[:first]
-        self._earlier_cells = (
-            [cell.span.text for cell in _split(f"{line[:index]}{BLANK}")][:-1] if self.in_table else []
-        )
-        self._row = line
+        self._row, self._earlier_cells = line, list[str]()
         if self.in_table:
-            so_far = _split(f"{line[:index]}{BLANK}")[-1].span.text.removesuffix(BLANK)
+            *self._earlier_cells, last = (cell.span.text for cell in _split(f"{line[:index]}{BLANK}"))
+            so_far = last.removesuffix(BLANK)
         else:
             so_far = " ".join([*map(line_repair.without_comment, lines[first : number - 1]), line[:index]])
         code = line_repair.without_comment(so_far)

@@ -34,7 +34,7 @@ def _placed(project: Project, game: Analysis, problem: Diagnostic) -> tuple[str,
 
 
 def _deck_line(game: Analysis, sheet: str) -> Span:
-    decks = [node for node in game.source.declarations if isinstance(node, tree.Deck)]
+    decks = game.source.every(tree.Deck)
     read = [node for node in decks if node.table and node.table.header[0].span.file == sheet]
     unread = [node for node in decks if node.table is None and Path(sheet).name in node.span.quote]
     return next((node.span for node in read + unread), game.model.span)

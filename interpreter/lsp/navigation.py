@@ -36,10 +36,8 @@ def hover(project: Project, path: Path, position: types.Position) -> types.Hover
     text, game = project.text(path), project.game_of(path)
     if mention := game.at(path, *text.place(position)):
         meaning = mention.meaning
-        code = [
-            descriptions.signature(game.model, meaning, mention.span.text),
-            *descriptions.details(game.model, meaning),
-        ]
+        signature = descriptions.signature(game.model, meaning, mention.span.text)
+        code = [signature, *descriptions.details(game.model, meaning)]
         about = meaning.description if isinstance(meaning, Declared) else ""
         return types.Hover(descriptions.markdown(code, about), text.range(mention.span))
     token = _token_at(text, path, position)

@@ -18,8 +18,8 @@ from interpreter.game.replays import replay_format
 from interpreter.game.replays.fitting import fit
 from interpreter.game.state import RuleFailure, State, position_of
 from interpreter.language.model.declarations import Settings
-from interpreter.language.project.loader import Source, find_rules, read_source
-from interpreter.language.project.paths import RULES_SUFFIX, resolved
+from interpreter.language.project.loader import Source, read_source
+from interpreter.language.project.paths import RULES_SUFFIX, find_rules, resolved
 from interpreter.limits import Limits
 from interpreter.support import folders
 

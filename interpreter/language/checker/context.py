@@ -12,7 +12,6 @@ import attrs
 from interpreter import limits
 from interpreter.diagnostics import Diagnostic, RulesError, Span, closest, did_you_mean
 from interpreter.language.checker import hints
-from interpreter.language.checker.editor_listener import EditorListener
 from interpreter.language.flow.knowledge import Knowledge
 from interpreter.language.model.declarations import Deck, Declared, Field, Model, Routine, Row, Zone
 from interpreter.language.model.nodes import Bind, Const, Lasting, Local, ReturnValue
@@ -25,6 +24,16 @@ _Sort = TypeVar("_Sort", bound=Declared)
 _SUGGESTION_LETTERS = 500_000  # each suggestion compares with every name, so a file that is all errors gets no more
 _WORK_OF_AN_ERROR = 50
 _MOST_PASSES = 10
+
+
+class EditorListener:
+    """How an editor learns what each name means. A body that is checked again is heard again, with new locals."""
+
+    def meant(self, span: Span, meaning: Declared | Local) -> None:
+        """A use of a name, or the place where a local gets one."""
+
+    def missed(self, span: Span, scope: Scope, noun: str, known: Iterable[str]) -> None:
+        """An unknown name, with those that would have done."""
 
 
 @attrs.define(eq=False)

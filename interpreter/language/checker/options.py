@@ -51,10 +51,8 @@ def describe_allowed(model: Model, option: Option) -> str:
     if isinstance(option.allowed, range):
         return f"{option.allowed[0]} to {option.allowed[-1]}"
     if option.type.form == "deck":
-        decks = option.allowed or [
-            deck for deck in model.every(Deck) if deck.kind and deck.kind.name == option.type.name
-        ]
-        return ", ".join(deck.name for deck in decks) + ", or the file of a deck list"
+        of_its_kind = (deck for deck in model.every(Deck) if deck.kind and deck.kind.name == option.type.name)
+        return ", ".join(deck.name for deck in option.allowed or of_its_kind) + ", or the file of a deck list"
     if option.allowed:
         return ", ".join(format_value(model.plain(value, option.type)) for value in option.allowed)
     return ", ".join(model.values[option.type.name].members) if option.type.form == "value" else str(option.type)
@@ -112,7 +110,7 @@ def settle(checker: Checker, changes: Sequence[tuple[Variant | None, tree.Settin
     for name in settings.variants if is_valid else ():
         _named(variants, name, "variant").on = True
     chosen: dict[Option, tuple[Any, ...]] = {}
-    for variant, change in sorted(changes, key=lambda each: each[0] is not None):
+    for variant, change in changes:
         option = scope.find(change.name, Option, "option")
         checker.used.discard(option)  # setting an option is not using it
         values = values_of(scope, option, change.values) if option else ()

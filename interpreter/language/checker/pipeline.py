@@ -6,10 +6,9 @@ from typing import Any
 from interpreter.diagnostics import Diagnostic, RulesError, Span
 from interpreter.language.checker import options
 from interpreter.language.checker.code import adjustments, at_once, bodies, expressions, hooks, statements
-from interpreter.language.checker.code.conversions import to_group
-from interpreter.language.checker.context import Checker, Scope
+from interpreter.language.checker.code.conversions import zone_as_group
+from interpreter.language.checker.context import Checker, EditorListener, Scope
 from interpreter.language.checker.declarations import components, displays, routines, symbol_table
-from interpreter.language.checker.editor_listener import EditorListener
 from interpreter.language.checker.lints import conditions, player_loops, warnings
 from interpreter.language.checker.tables import card_text, decks, overrides
 from interpreter.language.model.at_once import lines_in_turn
@@ -38,17 +37,14 @@ def check(source: Source, settings: Settings, listener: EditorListener | None = 
 
 
 def _check(checker: Checker, settings: Settings) -> None:
-    source = checker.source
-    model, nodes = checker.model, source.declarations
+    source, model = checker.source, checker.model
     pairs = symbol_table.declare_all(checker)
     for node, deck in _of(pairs, tree.Deck):
         deck.kind = checker.constant_scope().find(node.kind, Kind, "kind")
-    title = _latest(checker, [node for node in nodes if isinstance(node, tree.Title)], "game")
+    title = _latest(checker, tree.Title, "game")
     model.title, model.description = (title.text, title.description) if title else (source.path.stem, "")
-    options.settle_players(
-        checker, _latest(checker, [n for n in nodes if isinstance(n, tree.Players)], "players"), settings
-    )
-    if order := _latest(checker, [node for node in nodes if isinstance(node, tree.HookOrder)], "order hooks"):
+    options.settle_players(checker, _latest(checker, tree.Players, "players"), settings)
+    if order := _latest(checker, tree.HookOrder, "order hooks"):
         model.hooks_go_by_holder, model.hooks_go_by_choice = order.by_holder, order.by_choice
     for node, option in _of(pairs, tree.Option):
         options.check_option(checker, node, option)
@@ -69,10 +65,13 @@ def _check(checker: Checker, settings: Settings) -> None:
     texts = decks.load(checker, _tables(checker, pairs, deck_files))
     overrides.change_fields(checker, cells, texts)
     _define_unnamed(checker, pairs)
-    card_text.define(checker, texts, [node for node in nodes if isinstance(node, tree.Card)])
+    card_text.define(checker, texts, source.every(tree.Card))
     bodies.check_all(checker)
     displays.check_values(checker)
     _link(checker)
+    at_once.check_calls(checker)
+    if model.play and not source.every(tree.Players) and not checker.has_errors():
+        checker.error(model.play.span, "incomplete", "the file does not say how many play", 'add "players 2"')
     overrides.change_copies(checker, cells)
     if not checker.has_errors() and model.edition >= 3:
         player_loops.settle(checker)
@@ -89,11 +88,8 @@ def check_question(checker: Checker, text: str, origin: str) -> Routine:
     checker.start_afresh()
     scope = Scope(checker, formula, diagnostics=list(problems))
     if node:
-        value = expressions.check(scope, node)
-        value = to_group(scope, value) if value.type.form == "zone" else value
+        value = zone_as_group(scope, expressions.check(scope, node))
         formula.body, formula.result = (statements.give(scope, value, span),), value.type
-    elif not problems:
-        scope.error(span, "syntax", "there is nothing here to work out")
     if scope.diagnostics:
         raise RulesError(scope.diagnostics)
     return formula
@@ -112,21 +108,19 @@ def _of(pairs: Pairs, sort: type) -> Pairs:
     return [pair for pair in pairs if isinstance(pair[0], sort)]
 
 
-def _latest(checker: Checker, nodes: list[Any], word: str) -> Any:
+def _latest(checker: Checker, sort: type[tree.Declaration], word: str) -> Any:
     """A file's own line wins over that of a file it uses."""
-    article = a(word).split()[0]
+    nodes, article = checker.source.every(sort), a(word).split()[0]
     for earlier, node in pairwise(nodes):
         if earlier.span.file == node.span.file:
-            checker.error(
-                node.span, "duplicate-name", f'there is already {article} "{word}" line, at line {earlier.span.line}'
-            )
+            message = f'there is already {article} "{word}" line, at line {earlier.span.line}'
+            checker.error(node.span, "duplicate-name", message)
     return nodes[-1] if nodes else None
 
 
 def _set_lines(checker: Checker, pairs: Pairs) -> list[tuple[Variant | None, tree.Setting]]:
-    changes: list[tuple[Variant | None, tree.Setting]] = [
-        (None, node) for node in checker.source.declarations if isinstance(node, tree.Setting)
-    ]
+    """Later wins: those at the top level, and then those of the variants in file order."""
+    changes: list[tuple[Variant | None, tree.Setting]] = [(None, node) for node in checker.source.every(tree.Setting)]
     for node, variant in _of(pairs, tree.Variant):
         changes += [(variant, change) for change in node.changes if isinstance(change, tree.Setting)]
     return changes
@@ -134,13 +128,9 @@ def _set_lines(checker: Checker, pairs: Pairs) -> list[tuple[Variant | None, tre
 
 def _tables(checker: Checker, pairs: Pairs, deck_files: list[Deck]) -> dict[Deck, Table]:
     tables = {deck: node.table for node, deck in _of(pairs, tree.Deck) if node.table}
-    broken = any(
-        isinstance(node, tree.Broken) and "deck" in node.span.quote.lower() for node in checker.source.declarations
-    )
+    broken = any("deck" in node.span.quote.lower() for node in checker.source.every(tree.Broken))
     broken = broken or any("{" in name for name in checker.excused)
-    checker.rows_complete = (
-        len(tables) == sum(isinstance(node, tree.Deck) for node in checker.source.declarations) and not broken
-    )
+    checker.rows_complete = len(tables) == len(checker.source.every(tree.Deck)) and not broken
     from_files = [deck for deck, table in tables.items() if table.header[0].span.file != deck.span.file]
     from_files += [deck for deck in deck_files if deck.table is None]
     for deck in deck_files:
@@ -152,10 +142,8 @@ def _tables(checker: Checker, pairs: Pairs, deck_files: list[Deck]) -> dict[Deck
         except RulesError as error:
             checker.diagnostics += error.diagnostics
     for deck in from_files:
-        if deck in tables and not tables[deck].rows:
-            checker.error(
-                tables[deck].header[0].span, "empty-deck", "this file lists no pieces", "was all of it saved?"
-            )
+        if (table := tables.get(deck)) and not table.rows:
+            checker.error(table.header[0].span, "empty-deck", "this file lists no pieces", "was all of it saved?")
             checker.rows_complete = False
     return tables
 
@@ -196,17 +184,6 @@ def _link(checker: Checker) -> None:
             message = f'"{hook.target.name}" has no menu of its own to add this entry to'
             hint = 'name the rule in which "p chooses:" is written'
             if any(isinstance(line, Menu) for line in statements_in(hook.target.body)):
-                message, hint = (
-                    'a hook cannot add to a menu in an "at once" loop',
-                    'write the entry there, with an "if"',
-                )
+                message = 'a hook cannot add to a menu in an "at once" loop'
+                hint = 'write the entry there, with an "if"'
             checker.error(hook.routine.span, "no-menu", message, hint)
-    at_once.check_calls(checker)
-    if not checker.has_errors():
-        _require_lines(checker)
-
-
-def _require_lines(checker: Checker) -> None:
-    source = checker.source
-    if checker.model.play and not any(isinstance(node, tree.Players) for node in source.declarations):
-        checker.error(checker.model.play.span, "incomplete", "the file does not say how many play", 'add "players 2"')

@@ -1,5 +1,6 @@
 """Tidies the layout of a rule file: indentation, tables, blank lines. What stands within a line is left as written."""
 
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -27,7 +28,8 @@ def format_text(text: str, file: str, declared: frozenset[str] = frozenset()) ->
         raise RulesError(diagnostics)
     written = text.split("\n")
     placed = dict(_placed(outline(file_lines(text, file)), written, 0))
-    return "".join(f"{line}\n" for line in _spaced(list(_with_comments(written, placed))))
+    tidied = "\n".join(_with_comments(written, placed)).strip("\n")
+    return re.sub(r"\n{3,}", "\n\n", tidied) + "\n" if tidied else ""
 
 
 def format_in_game(text: str, file: str, path: Path, files: NearbyFiles) -> str:
@@ -94,16 +96,6 @@ def _with_comments(written: list[str], placed: dict[int, str]) -> Iterator[str]:
             yield " " * max([new, *(now for was, now in blocks if next_old < was <= old)]) + line.strip()
         else:
             yield ""
-
-
-def _spaced(lines: list[str]) -> Iterator[str]:
-    """At most one blank line at a time, and none at either end."""
-    gap = started = False
-    for line in lines:
-        if line:
-            yield from ["", line] if gap and started else [line]
-            started = True
-        gap = not line
 
 
 def _margin(line: str) -> int:

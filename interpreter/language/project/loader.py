@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 import attrs
 
 from interpreter import limits
 from interpreter.diagnostics import Diagnostic, RulesError, Span
 from interpreter.language.project.fingerprint import fingerprint
-from interpreter.language.project.paths import RULES_SUFFIX, Finder, Place, find_rules, resolved
+from interpreter.language.project.paths import RULES_SUFFIX, Finder, Place, resolved
 from interpreter.language.sheets.table import Table
 from interpreter.language.syntax import tree
 from interpreter.language.syntax.keywords import declared_names
@@ -18,7 +19,7 @@ from interpreter.language.syntax.parser import parse_file
 from interpreter.support.files import read_up_to
 from interpreter.support.text_encodings import decode
 
-__all__ = ["Source", "find_rules", "read_source"]
+_Node = TypeVar("_Node", bound=tree.Node)
 
 
 @attrs.frozen
@@ -31,6 +32,9 @@ class Source:
     declared: frozenset[str]
     fingerprint: str = ""
     earlier_fingerprint: str = ""
+
+    def every(self, sort: type[_Node]) -> list[_Node]:
+        return [node for node in self.declarations if isinstance(node, sort)]
 
     def fingerprint_in(self, edition: int) -> str:
         return self.earlier_fingerprint if edition < 3 else self.fingerprint
@@ -123,8 +127,8 @@ class _Loader:
         if not parsed.whole or any(line.startswith("use") or RULES_SUFFIX in line for line in broken):
             self.complete = False
         return [
-            attrs.evolve(node, table=self._table(file.place, *parsed.sheets[node]))
-            if isinstance(node, tree.Deck) and node in parsed.sheets
+            attrs.evolve(node, table=self._table(file.place, *parsed.sheets[node.name]))
+            if isinstance(node, tree.Deck) and node.name in parsed.sheets
             else node
             for node in parsed.declarations
         ]

@@ -53,10 +53,6 @@ def name(token: Token) -> tree.Name:
     return tree.Name(token.span, token.text)
 
 
-def optional_name(token: Token | None) -> tree.Name | None:
-    return name(token) if token else None
-
-
 def listed_names(part: Parse) -> tuple[tree.Name, ...]:
     return tuple(map(name, part.children[::2]))
 
@@ -68,8 +64,8 @@ def new_name(token: Token) -> tree.Name:
     return name(token)
 
 
-def optional_new_name(token: Token | None) -> tree.Name | None:
-    return new_name(token) if token else None
+def new_names(part: Parse | None) -> tuple[tree.Name, ...]:
+    return tuple(map(new_name, part.children[::2])) if part else ()
 
 
 def reserved(token: Token, use: str, instead: str = "") -> LineError:
@@ -109,14 +105,12 @@ class ExpressionReader:
         operator: Any
         match part.rule:
             case "member":
-                subject = self.expression(parts[0], depth)
-                return tree.Member(span_of(parts), subject, name(parts[2]))
+                return tree.Member(span_of(parts), self.expression(parts[0], depth), name(parts[2]))
             case "call":
                 callee, arguments = self.expression(parts[0], depth), self.expressions(parts[2:-1:2], depth)
                 return tree.Call(span_of(parts), callee, arguments)
             case "named":
-                group = self.expression(parts[0], depth)
-                return tree.Named(span_of(parts), group, new_name(parts[2]))
+                return tree.Named(span_of(parts), self.expression(parts[0], depth), new_name(parts[2]))
             case "where":
                 group, condition = self.expressions(parts[::2], depth)
                 return tree.Where(span_of(parts), group, condition)
@@ -131,8 +125,7 @@ class ExpressionReader:
             case _:
                 message = '"offered" can only be used to test a label, in a line of its own'
                 raise LineError(span_of(parts), "misplaced-offered", message, 'write it as: expect "Label" offered')
-        built = self.expressions(operands, depth)
-        return tree.Operation(span_of(parts), operator, built)
+        return tree.Operation(span_of(parts), operator, self.expressions(operands, depth))
 
     def expressions(self, parts: Iterable[Part], depth: int = 1) -> tuple[tree.Expression, ...]:
         built = []

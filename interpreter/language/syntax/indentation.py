@@ -1,6 +1,7 @@
 """Logical lines to an outline, in which each line holds those indented under it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from interpreter.diagnostics import Diagnostic
@@ -18,8 +19,7 @@ class _Layout(NamedTuple):
 def outline(lines: list[Line]) -> list[Line]:
     """The outermost lines. A line that fits nowhere gets a `problem`, and the place that upsets the fewest others."""
     outermost: list[Line] = []
-    margin = min((line.indent for line in lines), key=len, default="")
-    for section in _sections(lines, margin):
+    for section in _sections(lines):
         blocks = [outermost]
         for line, depth in zip(section, _depths(section), strict=True):
             del blocks[depth + 1 :]
@@ -28,14 +28,10 @@ def outline(lines: list[Line]) -> list[Line]:
     return outermost
 
 
-def _sections(lines: list[Line], margin: str) -> Iterator[list[Line]]:
-    start = 0
-    for index, line in enumerate(lines):
-        if index and line.indent == margin:
-            yield lines[start:index]
-            start = index
-    if lines:
-        yield lines[start:]
+def _sections(lines: list[Line]) -> list[list[Line]]:
+    margin = min((line.indent for line in lines), key=len, default="")
+    starts = [index for index, line in enumerate(lines) if index == 0 or line.indent == margin]
+    return [lines[start:end] for start, end in pairwise([*starts, len(lines)])]
 
 
 def _depths(section: Sequence[Line]) -> list[int]:

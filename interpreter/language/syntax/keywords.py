@@ -28,27 +28,18 @@ def declared_names(lines: Iterable[Line]) -> frozenset[str]:
     names: set[str] = set()
     for line in lines:
         if line.tokens[0].word in NAMING_WORDS:
-            names.update(global_names(line.tokens))
+            named = line.tokens[1:] if line.tokens[0].word == "values" else line.tokens[1:2]
+            names.update(token.text for token in named if token.kind == "NAME")
         names.update(local_names(line.tokens))
     return frozenset(names)
-
-
-def global_names(tokens: Sequence[Token]) -> list[str]:
-    """The word after the first, and the members of a `values` line."""
-    named = tokens[1:] if tokens[0].word == "values" else tokens[1:2]
-    return [token.text for token in named if token.kind == "NAME"]
 
 
 def local_names(tokens: Sequence[Token]) -> Iterator[str]:
     """The locals and parameters of one line."""
     picking = tokens[0].kind == "TEXT"
     in_header = in_parameters = has_picked = False
-    if tokens[0].word == "show":  # its names after "as" may be two
-        yield from (
-            after.text
-            for word, after in zip(tokens[4:5], tokens[7:8], strict=False)
-            if word.word == "as" and tokens[6].word == ","
-        )
+    if tokens[0].word == "show" and [token.word for token in tokens[4:7:2]] == ["as", ","]:  # it gives two names
+        yield from (token.text for token in tokens[7:8])
     before, last = "", tokens[0]
     for token in tokens:
         word = token.word

@@ -17,7 +17,7 @@ from interpreter.language.syntax.lines import Line, logical_lines
 class ParsedFile(NamedTuple):
     declarations: list[tree.Declaration | tree.Broken]
     diagnostics: list[Diagnostic]
-    sheets: dict[tree.Deck, tuple[tree.Constant, str | None]]  # for decks still without a table: file and worksheet
+    sheets: dict[tree.Name, tuple[tree.Constant, str | None]]  # for decks still without a table: file and worksheet
     whole: bool  # False if there were too many errors to go on
 
 

@@ -8,15 +8,7 @@ import attrs
 from interpreter.diagnostics import Span
 from interpreter.language.syntax import tree
 from interpreter.language.syntax.blocks import BlockReader, misplaced_else
-from interpreter.language.syntax.expressions import (
-    is_expression,
-    listed_names,
-    name,
-    new_name,
-    optional_new_name,
-    span_of,
-    text,
-)
+from interpreter.language.syntax.expressions import is_expression, listed_names, name, new_name, span_of, text
 from interpreter.language.syntax.grammar import Parse
 from interpreter.language.syntax.lexer import BEFORE_TEMPLATE, LineError, Token
 
@@ -140,7 +132,7 @@ class StatementReader(BlockReader):
         return operand
 
     def _loop(self, parts: list[Any], form: Any, member: Token | None, operand: Parse | None) -> tree.Loop:
-        header = span_of(parts[:-2]), form, optional_new_name(member), self.optional(operand)
+        header = span_of(parts[:-2]), form, new_name(member) if member else None, self.optional(operand)
         return tree.Loop(*header, self.statements(*parts[-2:]))
 
     def _lasting(self, span: Span, parts: list[Any]) -> tree.Lasting:

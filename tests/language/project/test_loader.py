@@ -5,7 +5,8 @@ import pytest
 
 from interpreter import limits
 from interpreter.diagnostics import UsageError
-from interpreter.language.project.loader import find_rules, read_source
+from interpreter.language.project.loader import read_source
+from interpreter.language.project.paths import find_rules
 from interpreter.language.syntax import tree
 from interpreter.support import folders
 from tests.language.syntax.sketch import errors, in_play, sketch

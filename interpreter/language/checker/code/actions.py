@@ -9,7 +9,7 @@ from interpreter.language.checker.code.conversions import mismatch, to_pieces, t
 from interpreter.language.checker.context import Scope, unknown
 from interpreter.language.model import nodes
 from interpreter.language.model.declarations import Deck, Row
-from interpreter.language.model.nodes import Apply, Column, Const, Expr, Local, Lookup, Operator
+from interpreter.language.model.nodes import Column, Const, Expr, Local, Lookup, Operator
 from interpreter.language.model.types import NUMBER, PLAYER, UNKNOWN, Type, as_group, group_of
 from interpreter.language.syntax import tree
 from interpreter.language.syntax.tree import Expression
@@ -78,7 +78,7 @@ def _move(
 ) -> nodes.Move:
     pieces, zone = to_pieces(scope, expressions.check(scope, what)), _zone(scope, into)
     _check_fit(scope, pieces.type.member, zone)
-    if isinstance(pieces, Apply) and pieces.operator is Operator.LISTING:
+    if nodes.is_apply(pieces, Operator.LISTING):
         message = f'"{pieces.span.text}" is a deck, which only lists pieces, so it cannot be moved'
         scope.error(pieces.span, "wrong-type", message, '"create" puts its pieces in a zone')
     return nodes.Move(span, pieces, zone, bool(bottom), bool(face_down))
@@ -115,10 +115,8 @@ def _ending(
     verb: nodes.Verdict, for_everyone: nodes.Verdict, scope: Scope, span: Span, who: Expression | None,
     because: tree.Template | None,
 ) -> nodes.Ending:  # fmt: skip
-    players = audience(scope, span, who)
-    return nodes.Ending(
-        span, verb if who else for_everyone, players, expressions.text(scope, because) if because else None
-    )
+    players, reason = audience(scope, span, who), expressions.text(scope, because) if because else None
+    return nodes.Ending(span, verb if who else for_everyone, players, reason)
 
 
 ACTIONS: dict[str, Callable[..., nodes.Action]] = {

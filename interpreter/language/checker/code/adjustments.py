@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from interpreter.language.checker.code import bodies, expressions
 from interpreter.language.checker.context import Checker, Scope
+from interpreter.language.model import nodes
 from interpreter.language.model.declarations import Hook, Routine
 from interpreter.language.model.nodes import Apply, Call, Code, Local, Operator, Read, equalities, rewritten, walk
 from interpreter.language.model.types import FLAG, NUMBER, UNKNOWN
@@ -21,7 +22,7 @@ def check(scope: Scope, hook: Hook, node: tree.Hook) -> None:
         result = scope.error(node.target.span, "wrong-type", message, f'write "adjust {hook.target.name}(…) to …"').type
     so_far = scope.so_far = Local("so_far", result)
     hook.when, routine.parameters = node.when, routine.parameters[: 1 + len(hook.target.parameters)]
-    hook.condition = expressions.expect(scope, node.condition, FLAG) if node.condition else None
+    hook.condition = expressions.optional(scope, node.condition, FLAG)
     bodies.formula_body(scope, routine, node.body, result)
     (given,), names = scope.returns, _names(hook)
 
@@ -30,7 +31,7 @@ def check(scope: Scope, hook: Hook, node: tree.Hook) -> None:
 
     if scope.model.edition >= 3:
         hook.condition, given.value = rewritten((hook.condition, given.value), as_so_far)
-    if any(isinstance(each, Read) and each.local is so_far for each in walk(hook.condition, routine.body)):
+    if nodes.mentions(so_far, hook.condition, routine.body):
         hook.when, routine.parameters = "so_far", (*routine.parameters, so_far)
         if node.when == "by":
             span = node.body.span
@@ -71,12 +72,10 @@ def _calls_back(
     for node in walk(routine.body):
         checker.spend(node.span, 1)
         if isinstance(node, Call) and (called := node.named):
-            passed = [
-                (own, x.local) for own, x in zip(called.parameters, node.arguments, strict=False) if isinstance(x, Read)
-            ]
+            pairs = zip(called.parameters, node.arguments, strict=False)
+            passed = [(own, each.local) for own, each in pairs if isinstance(each, Read)]
             inner = [frozenset(own for own, local in passed if local in held) for held in names]
             is_followed = called is not formula and called not in seen and all(inner)
-            if _is_call(node, formula, names) or (
-                is_followed and any(_calls_back(checker, called, formula, inner, seen))
-            ):
+            deeper = _calls_back(checker, called, formula, inner, seen) if is_followed else ()
+            if _is_call(node, formula, names) or any(deeper):
                 yield node

@@ -49,17 +49,12 @@ def _check_order(scope: Scope, lines: Block, own: set[Local], acted: Stmt | None
 
 def check_calls(checker: Checker) -> None:
     """A loop whose only choices are in the rules that it runs would look as if it hid them."""
-    for routine in checker.model.routines:
-        for loop in statements_in(routine.body):
-            if isinstance(loop, Loop) and loop.form == "at once" and not asks(loop):
-                for line in statements_in(loop.body):
-                    if (rule := rule_run(line)) and _rule_asks(checker, line):
-                        message = f'the choices in "{rule.name}" would be made in turn, not at once'
-                        hint = 'write them in this loop itself, or leave out "at once"'
-                        checker.error(line.span, "not-at-once", message, hint)
-
-
-def _rule_asks(checker: Checker, run: Stmt) -> bool:
-    lines = lines_run([run])
-    checker.spend(run.span, len(lines))
-    return any(map(is_asking, lines))
+    for loop in (line for routine in checker.model.routines for line in statements_in(routine.body)):
+        if isinstance(loop, Loop) and loop.form == "at once" and not asks(loop):
+            for line in statements_in(loop.body):
+                run = lines_run([line]) if (rule := rule_run(line)) else []
+                checker.spend(line.span, len(run))
+                if rule and any(map(is_asking, run)):
+                    message = f'the choices in "{rule.name}" would be made in turn, not at once'
+                    hint = 'write them in this loop itself, or leave out "at once"'
+                    checker.error(line.span, "not-at-once", message, hint)

@@ -86,8 +86,7 @@ def _keep(checker: Checker, routine: Routine, scope: Scope) -> None:
     for lasting in scope.lastings:
         checker.model.lastings.append(lasting)
         checker.model.hooks += lasting.hooks
-        for hook in lasting.hooks:
-            checker.model.routines += filter(None, [hook.routine, hook.action])
+        checker.model.routines += (each for hook in lasting.hooks for each in hook.routines)
 
 
 def check_parameter_names(scope: Scope, names: Sequence[tree.Name]) -> None:

@@ -8,6 +8,7 @@ from interpreter.diagnostics import Span
 from interpreter.language.checker.code import expressions, memories, names, operators, sideboards
 from interpreter.language.checker.code.conversions import convert, mismatch, to_group
 from interpreter.language.checker.context import Scope, unknown
+from interpreter.language.model import nodes
 from interpreter.language.model.declarations import Kind, Zone
 from interpreter.language.model.nodes import Aggregate, Aggregation, Apply, Const, Expr, Let, Local, Operator, Read
 from interpreter.language.model.types import FLAG, NUMBER, PLAYER, UNKNOWN, Type, as_group, group_of
@@ -76,8 +77,7 @@ def _subsets(scope: Scope, span: Span, source: Expression, size: Expression) -> 
     if group.type.is_nested:
         return mismatch(scope, group, "a group of single values")
     given = expressions.check(scope, size)
-    is_range = isinstance(given, Apply) and given.operator is Operator.RANGE
-    sizes = given.operands if isinstance(given, Apply) and is_range else (convert(scope, given, NUMBER),)
+    sizes = nodes.operands_of(given, Operator.RANGE) or (convert(scope, given, NUMBER),)
     return Apply(span, group_of(group.type), Operator.SUBSETS, (group, *sizes))
 
 
@@ -103,14 +103,9 @@ def _aggregate(word: Aggregation, scope: Scope, span: Span, first: Expression, *
         result, sides = operators.alike(scope, [source, expressions.check(scope, rest[0])])
         if not result.is_ordered:
             return mismatch(scope, source, "a number or a group")
-        left, right = Local("a", result), Local("b", result)
-        picked = _pick(
-            span,
-            Operator.GREATER if word == "max" else Operator.LESS,
-            Read(span, result, left),
-            Read(span, result, right),
-        )
-        return Let(span, result, left, sides[0], Let(span, result, right, sides[1], picked))
+        left, right = Read(span, result, Local("a", result)), Read(span, result, Local("b", result))
+        picked = _pick(span, Operator.GREATER if word == "max" else Operator.LESS, left, right)
+        return Let(span, result, left.local, sides[0], Let(span, result, right.local, sides[1], picked))
     source = to_group(scope, source)
     # Sorting keeps the order of equal members, so there the tie-breaks go first.
     for key in (rest[::-1] if word == "sorted" else rest) or [None]:

@@ -7,9 +7,9 @@ from interpreter.diagnostics import Span
 from interpreter.language.checker.code import actions, expressions, names, statements
 from interpreter.language.checker.code.conversions import mismatch
 from interpreter.language.checker.context import Scope, past_limit
+from interpreter.language.model import nodes
 from interpreter.language.model.nodes import (
     Aggregate,
-    Apply,
     Choose,
     Chooser,
     Const,
@@ -20,8 +20,6 @@ from interpreter.language.model.nodes import (
     Operator,
     Part,
     Stmt,
-    local_in,
-    walk,
 )
 from interpreter.language.model.types import FLAG, NUMBER, PLAYER
 from interpreter.language.syntax import tree
@@ -38,7 +36,7 @@ def check(scope: Scope, node: tree.Choose | tree.Menu | tree.Roll) -> Stmt:
         source = mismatch(scope, source, "a group of single values", "groups can be chosen only one at a time")
     if isinstance(node, tree.Roll):
         chooser = Chooser(node.span, None, actions.audience(scope, node.span, node.audience), None)
-        count = _number(scope, node.count)
+        count = expressions.optional(scope, node.count, NUMBER)
         local = scope.bind(node.name, source.type if count else source.type.member)
         return Choose(node.span, chooser, local, source, most=count, puts_back=True)
     chooser, amount = _chooser(scope, node.chooser), node.amount
@@ -48,7 +46,7 @@ def check(scope: Scope, node: tree.Choose | tree.Menu | tree.Roll) -> Stmt:
     if node.more:
         message = "a choice of several things picks one of each"
         scope.error(amount.span, "misplaced", message, f"leave this out, or choose {node.name.text} from subsets(…)")
-    least, most = _number(scope, amount.least), _number(scope, amount.most)
+    least, most = expressions.optional(scope, amount.least, NUMBER), expressions.optional(scope, amount.most, NUMBER)
     if scope.model.edition >= 3:
         _refuse_whole_test(scope, node, source, earlier)
     if most is None:
@@ -77,10 +75,9 @@ def _refuse_whole_test(scope: Scope, node: tree.Choose, source: Expr, earlier: i
 
 
 def _as_a_group(member: Local, test: Expr) -> Iterator[Span]:
-    operations = [each for each in walk(test) if isinstance(each, Apply)]
-    asked = {each.operands[1] for each in operations if each.operator is Operator.KNOWS}
-    for each in operations:
-        if each.operator is Operator.SINGLE and each not in asked and local_in(each) is member:
+    asked = {each.operands[1] for each in nodes.walk(test) if nodes.is_apply(each, Operator.KNOWS)}
+    for each in nodes.walk(test):
+        if nodes.is_apply(each, Operator.SINGLE) and each not in asked and nodes.local_in(each) is member:
             yield each.operands[0].span
 
 
@@ -95,12 +92,8 @@ def _more(scope: Scope, written: tuple[tree.Part, ...]) -> tuple[Part, ...]:
     return tuple(parts)
 
 
-def _number(scope: Scope, node: tree.Expression | None) -> Expr | None:
-    return expressions.expect(scope, node, NUMBER) if node else None
-
-
 def _chooser(scope: Scope, node: tree.Chooser) -> Chooser:
-    player = expressions.expect(scope, node.player, PLAYER) if node.player else None
+    player = expressions.optional(scope, node.player, PLAYER)
     audience = Const(node.span, actions.PLAYERS, ()) if node.secretly else names.all_seats(scope, node.span)
     return Chooser(node.span, player, audience, expressions.text(scope, node.asking) if node.asking else None)
 
@@ -120,7 +113,7 @@ def entry_header(scope: Scope, node: tree.Entry) -> tuple[Expr | None, Expr | No
         scope.error(node.span, "no-label", "an entry needs a label that players can read")
     source = expressions.group(scope, node.source, node.name) if node.source and node.name else None
     errors = len(scope.diagnostics)
-    condition = expressions.expect(scope, node.condition, FLAG) if node.condition else None
+    condition = expressions.optional(scope, node.condition, FLAG)
     picked = {name.text for name in (node.name, *(part.name for part in node.more)) if name}
     if span := next((each.span for each in scope.diagnostics[errors:] if each.span.text in picked), None):
         del scope.diagnostics[errors:]

@@ -5,7 +5,7 @@ import attrs
 from interpreter.language.checker import hints
 from interpreter.language.checker.context import Scope, unknown
 from interpreter.language.model.nodes import Apply, Const, Expr, Operator
-from interpreter.language.model.types import NOTHING, Type, as_group, group_of
+from interpreter.language.model.types import NOTHING, UNKNOWN, Type, as_group, group_of
 
 
 def converted(value: Expr, wanted: Type) -> Expr | None:
@@ -38,8 +38,12 @@ def to_group(scope: Scope, value: Expr) -> Expr:
         hint = 'say which kind it holds, as in "deck of Card"' if value.type.form == "deck" else ""
         mismatch(scope, value, "a group", hint)
     if wanted is None or value.type.form == "unknown":
-        return Const(value.span, group_of(unknown(value.span).type), ())
+        return Const(value.span, group_of(UNKNOWN), ())
     return convert(scope, value, wanted)
+
+
+def zone_as_group(scope: Scope, value: Expr) -> Expr:
+    return to_group(scope, value) if value.type.form == "zone" else value
 
 
 def to_pieces(scope: Scope, value: Expr) -> Expr:

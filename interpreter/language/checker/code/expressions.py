@@ -30,6 +30,10 @@ def expect(scope: Scope, node: tree.Expression, wanted: Type) -> Expr:
     return convert(scope, check(scope, node), wanted)
 
 
+def optional(scope: Scope, node: tree.Expression | None, wanted: Type) -> Expr | None:
+    return expect(scope, node, wanted) if node else None
+
+
 def group(scope: Scope, node: tree.Expression, alias: tree.Name | None = None) -> Expr:
     return to_group(scope, check(scope, node, alias))
 

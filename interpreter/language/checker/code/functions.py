@@ -28,8 +28,7 @@ def check(scope: Scope, node: tree.Call) -> Expr:
     declared, word = scope.declared(callee.text), callee.text.lower()
     if declared and names.key_type(declared) and scope.routine and len(node.arguments) == 1:
         scope.note(callee, declared)
-        key = expressions.check(scope, node.arguments[0])
-        return names.keyed(scope, node.span, declared, key)
+        return names.keyed(scope, node.span, declared, expressions.check(scope, node.arguments[0]))
     # A zone called `top` or a value called `first` cannot be called, so they do not hide the function.
     built_in = built_ins.FUNCTIONS.get(word)
     if isinstance(declared, Routine) or built_in is None:

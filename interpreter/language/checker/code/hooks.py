@@ -26,7 +26,7 @@ def lasting(scope: Scope, node: tree.Lasting) -> list[Stmt]:
     hooks = tuple(_hook(scope, each, None) for each in node.hooks)
     kept = _watched(scope, node.piece) if node.piece else []
     zones = zones_for(scope, node.zones, kept[0].type) if kept else ()
-    for routine in [routine for hook in hooks for routine in (hook.routine, hook.action) if routine]:
+    for routine in [routine for hook in hooks for routine in hook.routines]:
         inner = checker.check_body(routine, outer=scope)
         del checker.bodies[routine]
         scope.diagnostics += inner.diagnostics
@@ -116,7 +116,7 @@ def _hook(scope: Scope, node: tree.Hook, row: Row | None) -> Hook:
         if isinstance(node.body, tree.Expression):
             adjustments.check(inner, hook, node)
             return
-        hook.condition = expressions.expect(inner, node.condition, FLAG) if node.condition else None
+        hook.condition = expressions.optional(inner, node.condition, FLAG)
         if isinstance(node.body, tree.Entry):
             _check_offer(inner, hook, node.body)
         else:

@@ -4,10 +4,10 @@ import attrs
 
 from interpreter.diagnostics import Span
 from interpreter.language.checker.code import expressions
-from interpreter.language.checker.code.conversions import mismatch, to_group
+from interpreter.language.checker.code.conversions import mismatch, zone_as_group
 from interpreter.language.checker.context import Scope
 from interpreter.language.model.declarations import Hook
-from interpreter.language.model.nodes import Apply, Bind, Expr, Local, Operator, Read, walk
+from interpreter.language.model.nodes import Bind, Expr, Local, Operator, Read, is_apply, walk
 from interpreter.language.model.types import NUMBER, group_of
 from interpreter.language.syntax import tree
 
@@ -18,8 +18,8 @@ def check(scope: Scope, span: Span, node: tree.Expression) -> Expr:
         hint = 'elsewhere, keep the value with "let" before it changes'
         return scope.error(span, "misplaced", '"was" has a value only in an "after" hook', hint)
     value = expressions.check(scope, node)
-    if value.type.form == "zone" and not (isinstance(value, Apply) and value.operator is Operator.ZONE):
-        value = to_group(scope, value)
+    if not is_apply(value, Operator.ZONE):
+        value = zone_as_group(scope, value)
     if value.type.is_nested:
         return mismatch(scope, value, "a single value or a plain group")
     later = {local for level in scope.levels[1:] for local in level.values()}

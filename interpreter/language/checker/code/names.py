@@ -177,9 +177,8 @@ def _declared_value(scope: Scope, name: tree.Name, declared: Declared) -> Expr:
 
 
 def not_constant(scope: Scope, span: Span) -> Const:
-    return scope.error(
-        span, "not-constant", "this must be known before the game starts", "use a plain value or an option"
-    )
+    message = "this must be known before the game starts"
+    return scope.error(span, "not-constant", message, "use a plain value or an option")
 
 
 def _too_early(scope: Scope, span: Span) -> Const:

@@ -7,7 +7,7 @@ from interpreter.diagnostics import Span
 from interpreter.language.checker.code import expressions, names
 from interpreter.language.checker.code.conversions import convert, converted, mismatch, to_group, to_pieces
 from interpreter.language.checker.context import Scope, unknown
-from interpreter.language.model.nodes import Apply, Const, Expr, Lookup, Operator
+from interpreter.language.model.nodes import Apply, Const, Expr, Lookup, Operator, operands_of
 from interpreter.language.model.types import (
     FLAG,
     NOTHING,
@@ -44,10 +44,9 @@ def check(scope: Scope, node: tree.Operation) -> Expr:
             return _list(scope, span, operands)
         case "knows":
             return _knows(scope, node, convert(scope, operands[0], PLAYER), operands[1])
-        case "in":
-            return _membership(scope, span, *operands)
-        case "not in":
-            return negated(_membership(scope, span, *operands))
+        case "in" | "not in":
+            is_member = Apply(span, FLAG, Operator.IN, member_in(scope, *operands))
+            return is_member if operator == "in" else negated(is_member)
         case "is" | "is not" | "<" | "<=" | ">" | ">=":
             return _comparison(scope, span, Operator(operator), *operands)
         case _:
@@ -109,9 +108,7 @@ def member_in(scope: Scope, member: Expr, group: Expr) -> tuple[Expr, Expr]:
     group = to_group(scope, group)
     if group.type.is_nested or member.type.is_group:
         return mismatch(scope, member, "a single value"), group
-    _check_piece_names(
-        scope, member, *(group.operands if isinstance(group, Apply) and group.operator is Operator.LIST else ())
-    )
+    _check_piece_names(scope, member, *operands_of(group, Operator.LIST))
     return member if group.type.member == NOTHING else convert(scope, member, group.type.member), group
 
 
@@ -130,10 +127,11 @@ def check_piece_name(scope: Scope, span: Span, name: str, kind: str = "") -> boo
 
 
 def _numbers(scope: Scope, operands: list[Expr]) -> tuple[Expr, ...]:
-    return tuple(
-        mismatch(scope, operand, "a number") if operand.type == NOTHING else convert(scope, operand, NUMBER)
-        for operand in operands
-    )
+    return tuple(_number(scope, operand) for operand in operands)
+
+
+def _number(scope: Scope, value: Expr) -> Expr:
+    return mismatch(scope, value, "a number") if value.type == NOTHING else convert(scope, value, NUMBER)
 
 
 def _list(scope: Scope, span: Span, operands: list[Expr]) -> Expr:
@@ -141,10 +139,6 @@ def _list(scope: Scope, span: Span, operands: list[Expr]) -> Expr:
     if member.is_nested:
         return scope.error(span, "wrong-type", "a group may hold groups, but those may not hold groups in turn")
     return Apply(span, group_of(member), Operator.LIST, members)
-
-
-def _membership(scope: Scope, span: Span, member: Expr, group: Expr) -> Expr:
-    return Apply(span, FLAG, Operator.IN, member_in(scope, member, group))
 
 
 def _check_piece_names(scope: Scope, name: Expr, *others: Expr) -> None:
@@ -170,7 +164,7 @@ def _comparison(scope: Scope, span: Span, operator: Operator, left: Expr, right:
     if operator not in (Operator.IS, Operator.IS_NOT):
         for side in (left, right):
             if not side.type.is_ordered:
-                convert(scope, side, NUMBER) if side.type != NOTHING else mismatch(scope, side, "a number")
+                _number(scope, side)
                 break
     elif shared.is_group:
         if shared.is_nested or NOTHING in (left.type, right.type):

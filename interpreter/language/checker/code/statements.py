@@ -15,11 +15,11 @@ from interpreter.language.checker.code import (
     operators,
     two_keys,
 )
-from interpreter.language.checker.code.conversions import convert, converted, to_group
+from interpreter.language.checker.code.conversions import convert, converted, zone_as_group
 from interpreter.language.checker.context import Scope, past_limit
 from interpreter.language.model import nodes
 from interpreter.language.model.declarations import Option, Routine, Track, Zone
-from interpreter.language.model.nodes import Apply, Block, Call, Const, Expr, Local, Operator, Read, Stmt, ZoneOrTrack
+from interpreter.language.model.nodes import Block, Call, Const, Expr, Local, Operator, Read, Stmt, ZoneOrTrack
 from interpreter.language.model.types import FLAG, NOTHING, NUMBER, PLAYER, TEXT, UNKNOWN, as_group, common, group_of
 from interpreter.language.syntax import tree
 
@@ -69,14 +69,11 @@ def _stops(lines: tree.Block) -> bool:
     )
 
 
-def _is_pure(scope: Scope) -> bool:
-    return scope.routine is not None and scope.routine.form in ("formula", "legal")
-
-
-def _no_effects(scope: Scope, span: Span) -> None:
-    if scope.routine and scope.routine.form == "legal":
+def _note_effect(scope: Scope, span: Span) -> None:
+    form = scope.routine and scope.routine.form
+    if form == "legal":
         scope.error(span, "side-effect", '"legal" only checks things, so nothing can happen in it')
-    else:
+    elif form == "formula":
         scope.error(span, "side-effect", "a formula only answers a question, so nothing can happen in it", "use a rule")
 
 
@@ -86,8 +83,8 @@ def _statement(scope: Scope, node: tree.Statement) -> list[Stmt]:
         raise past_limit(node.span, f"there are more than {limits.LOCALS} locals here", "split this into several rules")
     flows = isinstance(node, tree.Command) and node.verb in ("give", "stop", "skip", "do nothing")
     takes_turns = isinstance(node, tree.Loop) and node.form in ("turns", "at once")
-    if _is_pure(scope) and (takes_turns or not (flows or isinstance(node, _WITHOUT_EFFECTS))):
-        _no_effects(scope, node.span)
+    if takes_turns or not (flows or isinstance(node, _WITHOUT_EFFECTS)):
+        _note_effect(scope, node.span)
     match node:
         case tree.Broken():
             for name in node.names:
@@ -99,10 +96,8 @@ def _statement(scope: Scope, node: tree.Statement) -> list[Stmt]:
         case tree.Assign():
             return _assign(scope, node)
         case tree.If():
-            branches = tuple(
-                (expressions.expect(scope, test, FLAG), block(scope, body)) for test, body in node.branches
-            )
-            return [nodes.Branch(node.span, branches, block(scope, node.otherwise))]
+            branches = [(expressions.expect(scope, test, FLAG), block(scope, body)) for test, body in node.branches]
+            return [nodes.Branch(node.span, tuple(branches), block(scope, node.otherwise))]
         case tree.Loop():
             return [_loop(scope, node)]
         case tree.Command():
@@ -124,9 +119,7 @@ def _statement(scope: Scope, node: tree.Statement) -> list[Stmt]:
 
 
 def _let(scope: Scope, node: tree.Let) -> Stmt:
-    value = expressions.check(scope, node.value)
-    if value.type.form == "zone":
-        value = to_group(scope, value)
+    value = zone_as_group(scope, expressions.check(scope, node.value))
     if value.type in _UNSETTLED:
         value = convert(scope, value, scope.settled.get(node.name.span, value.type))
     local = scope.bind(node.name, value.type)
@@ -149,14 +142,13 @@ def _assign(scope: Scope, node: tree.Assign) -> list[Stmt]:
     value = _new_value(scope, node, place, value)
     if isinstance(place, Read):
         return _assign_local(scope, node, place.local, value)
-    if not (isinstance(place, Apply) and place.operator is Operator.OWNER):
+    if not nodes.is_apply(place, Operator.OWNER):
         name = node.place.name if isinstance(node.place, tree.Member) else node.place
         is_option = isinstance(name, tree.Name) and isinstance(scope.model.names.get(name.text), Option)
         hint = "an option is set by a variant or a run; " * is_option + "only a local, a track or .owner can change"
         scope.error(place.span, "not-a-place", f'"{place.span.text}" cannot be changed', hint)
         return []
-    if _is_pure(scope):
-        _no_effects(scope, node.span)
+    _note_effect(scope, node.span)
     return [nodes.SetOwner(node.span, place.operands[0], convert(scope, value, place.type))]
 
 
@@ -170,8 +162,7 @@ def _assign_track(scope: Scope, node: tree.Assign, place: Expr, value: Expr) -> 
     def store(track: ZoneOrTrack) -> Stmt:
         return nodes.Store(node.span, track, convert(scope, _new_value(scope, node, track, value), track.type))
 
-    if _is_pure(scope):
-        _no_effects(scope, node.span)
+    _note_effect(scope, node.span)
     if isinstance(place, ZoneOrTrack):
         return [store(place)]
     lines = two_keys.for_each_place(node.span, place, store)

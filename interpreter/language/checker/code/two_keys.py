@@ -78,7 +78,7 @@ def named(value: Expr) -> Zone | Track | None:
     span = value.span
     while isinstance(value, Let) and value.local.name == _KEY:
         value = value.body
-    if isinstance(value, Apply) and value.operator is Operator.IF:
+    if nodes.is_apply(value, Operator.IF):
         value = value.operands[1]
     return value.of if isinstance(value, ZoneOrTrack) and value.span == span else None
 
@@ -97,7 +97,7 @@ def for_each_place(span: Span, place: Expr, store: Callable[[ZoneOrTrack], Stmt]
         lines.append(nodes.Bind(span, place.local, place.value, is_new=True))
         place = place.body
     branches = []
-    while isinstance(place, Apply) and place.operator is Operator.IF:
+    while nodes.is_apply(place, Operator.IF):
         test, track, place = place.operands
         assert isinstance(track, ZoneOrTrack)
         branches.append((test, (store(track),)))

@@ -46,11 +46,7 @@ def type_of(scope: Scope, node: tree.TypeName) -> Type:
         return Type("zone" if word == "zone" else "deck", kind.name) if kind else UNKNOWN
     if word == "group" or node.of:
         return scope.error(node.span, "wrong-type", 'this type is written "group of Card" or "zone of Card"').type
-    known = [
-        *_PLAIN_TYPES,
-        "deck",
-        *(each.name for each in scope.model.names.values() if isinstance(each, Kind | Values)),
-    ]
+    known = [*_PLAIN_TYPES, "deck", *scope.model.names_of(Kind, Values)]
     hint = f'did you mean "{_FOREIGN_TYPES[word]}"?' if word in _FOREIGN_TYPES else ""
     return scope.missing(name, "type", [] if hint else known, hint).type
 
@@ -181,8 +177,7 @@ def _per(scope: Scope, node: tree.Expression, name: tree.Name) -> Per:
         return Per(Type("value", declared.name), range(len(declared.members)))
     if node.text.lower() == "player":
         return Per(PLAYER, range(1, scope.model.seats + 1))
-    known = [each.name for each in scope.model.names.values() if isinstance(each, Kind | Values)]
-    return Per(scope.missing(node, "kind", ["player", *known]).type)
+    return Per(scope.missing(node, "kind", ["player", *scope.model.names_of(Kind, Values)]).type)
 
 
 def _check_field(checker: Checker, node: tree.Field, kind: Kind) -> None:
@@ -200,10 +195,8 @@ def _check_field(checker: Checker, node: tree.Field, kind: Kind) -> None:
         scope.error(name.span, "duplicate-name", f'every piece has "{name.text}" already', "take this line out")
         return
     field = kind.fields[name.text] = Field(name.text, name.span, "value", description=node.description)
-    is_text = word in ("rule", "formula", "ability") and not isinstance(
-        scope.model.names.get(node.type.name.text), Kind | Values
-    )
-    if is_text:
+    is_own_type = isinstance(scope.model.names.get(node.type.name.text), Kind | Values)
+    if word in ("rule", "formula", "ability") and not is_own_type:
         field.form = "rule" if word == "rule" else "formula" if word == "formula" else "ability"
         field.type, field.parameters = NUMBER, parameters(scope, node.parameters)
     if node.parameters and field.form not in ("rule", "formula"):
@@ -212,9 +205,8 @@ def _check_field(checker: Checker, node: tree.Field, kind: Kind) -> None:
         _check_value_field(scope, node, field)
     elif node.default and field.form == "formula":
         this = bodies.piece_parameters(kind, field.parameters)
-        field.defaults = (
-            bodies.define(checker, Routine(field.name, node.span, "formula", this, on_piece=True), node.default),
-        )
+        default = Routine(field.name, node.span, "formula", this, on_piece=True)
+        field.defaults = (bodies.define(checker, default, node.default),)
     elif node.default:
         scope.error(node.default.span, "misplaced", f"an empty {field.form} does nothing, so it takes no default")
 

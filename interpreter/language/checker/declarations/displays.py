@@ -45,8 +45,7 @@ def _subject(scope: Scope, per: tree.Name) -> tuple[Kind | Zone | None, list[Typ
     if per.text.lower() == "player" and not isinstance(found, Kind | Zone):
         return None, [PLAYER]
     if not isinstance(found, Kind | Zone):
-        known = [name for name, each in scope.model.names.items() if isinstance(each, Kind | Zone)]
-        scope.missing(per, "zone or kind", ["player", *known])
+        scope.missing(per, "zone or kind", ["player", *scope.model.names_of(Kind, Zone)])
         return None, None
     scope.note(per, found)
     return found, [found.type] if isinstance(found, Kind) else [each.key for each in found.written_keys]
@@ -68,10 +67,7 @@ def hide(checker: Checker, node: tree.Hide) -> None:
         found: list[Track | Field] = [each for each in model.every(Track) if each.name == name.text]
         found += [kind.fields[name.text] for kind in model.every(Kind) if name.text in kind.fields]
         if not found:
-            known = [
-                *(each.name for each in model.every(Track)),
-                *(x for kind in model.every(Kind) for x in kind.fields),
-            ]
-            scope.missing(name, "track or field", known)
+            fields = (field for kind in model.every(Kind) for field in kind.fields)
+            scope.missing(name, "track or field", [*model.names_of(Track), *fields])
         scope.note(name, next(iter(found), None))
         model.bookkeeping.update(found)

@@ -82,18 +82,13 @@ def _declare_option_values(checker: Checker, options: list[tree.Option]) -> None
     for option in options:
         words = {each.text: each for each in option.allowed if isinstance(each, tree.Name)}
         checker.spend(option.span, len(lists) + len(words) + sum(len(each) for _, each in lists) // 10)
-        declared = [checker.model.names.get(word) for word in words]
-        if (
-            not words
-            or len(words) < len(option.allowed)
-            or any(isinstance(each, Value | Values | Deck) for each in declared)
-        ):
+        are_new = not any(isinstance(checker.model.names.get(word), Value | Values | Deck) for word in words)
+        if not (words and len(words) == len(option.allowed) and are_new):
             continue
         sharing = [each for each in lists if each[1].keys() & words.keys()]
         merged = {word: name for _, earlier in sharing for word, name in earlier.items()}
         lists = [each for each in lists if each not in sharing]
-        lists.append(
-            (sharing[0][0] if sharing else option.name, merged | {w: n for w, n in words.items() if w not in merged})
-        )
+        merged |= {word: name for word, name in words.items() if word not in merged}
+        lists.append((sharing[0][0] if sharing else option.name, merged))
     for name, words in lists:
         _add_values(checker, Values(f"setting of {name.text}", name.span), list(words.values()))

@@ -8,15 +8,12 @@ from interpreter.language.model import nodes
 from interpreter.language.model.at_once import lines_in_turn
 from interpreter.language.model.declarations import Routine, Zone
 from interpreter.language.model.nodes import (
-    Apply,
     Block,
     Expr,
     Local,
     Loop,
-    Operator,
     Read,
     Stmt,
-    ZoneOrTrack,
     blocks_of,
     is_read,
     statements_in,
@@ -66,17 +63,13 @@ def _passes(lines: Block, player: Local, followed: set[Local]) -> Iterator[Stmt]
             zone, owner = _zone_and_player(line.pieces if isinstance(line, nodes.Move) else line.origin, sources)
             target, taker = _zone_and_player(line.zone, sources)
             ends = (owner, taker), (taker, owner)
-            if (
-                zone
-                and zone is target
-                and any(is_read(own, player) and _is_beside(other, player) for own, other in ends)
-            ):
+            is_to_neighbour = any(is_read(own, player) and _is_beside(other, player) for own, other in ends)
+            if zone and zone is target and is_to_neighbour:
                 yield line
         elif isinstance(line, nodes.Run) and line.call and (rule := line.call.named):
-            given = (
-                own for own, each in zip(rule.parameters, line.call.arguments, strict=False) if is_read(each, player)
-            )
-            inner = (_passes(rule.body, own, followed) for own in given if own not in followed)
+            passed = zip(rule.parameters, line.call.arguments, strict=False)
+            given = (own for own, each in passed if is_read(each, player) and own not in followed)
+            inner = (_passes(rule.body, own, followed) for own in given)
             if not _is_a_turn(rule) and any(map(any, inner)):
                 yield line
 
@@ -91,27 +84,26 @@ def _declared(line: Stmt) -> list[tuple[Local, Expr]]:
         return [(line.local, line.value)]
     if isinstance(line, Loop) and line.local:
         return [(line.local, line.operand)]
-    choices = line.entries if isinstance(line, nodes.Menu) else [line] if isinstance(line, nodes.Choose) else []
-    return [(part.local, part.source) for each in choices for part in each.parts]
+    return [(part.local, part.source) for part in nodes.parts_of(line)]
 
 
 def _zone_and_player(value: Expr, sources: dict[Local, Expr]) -> tuple[object, Expr | None]:
     while not (zone := two_keys.named(value)):
         if isinstance(value, nodes.Aggregate):
             value = value.source
-        elif isinstance(value, Apply) and value.operands:
+        elif isinstance(value, nodes.Apply) and value.operands:
             value = value.operands[0]
         elif isinstance(value, Read) and value.local in sources:
             value = sources[value.local]
         else:
             return None, None
     sources = sources | {each.local: each.value for each in walk(value) if isinstance(each, nodes.Let)}
-    key = next(each.key for each in walk(value) if isinstance(each, ZoneOrTrack) and each.of is zone)
+    key = next(each.key for each in walk(value) if isinstance(each, nodes.ZoneOrTrack) and each.of is zone)
     key = sources.get(key.local, key) if isinstance(key, Read) else key
     return zone if isinstance(zone, Zone) else None, key
 
 
 def _is_beside(node: Expr | None, player: Local) -> bool:
-    if isinstance(node, Apply) and node.operator in (Operator.NEXT, Operator.PREVIOUS):
-        return is_read(node.operands[0], player)
-    return isinstance(node, nodes.Call) and any(is_read(each, player) for each in node.arguments)
+    turned_from = nodes.operands_of(node, nodes.Operator.NEXT, nodes.Operator.PREVIOUS)
+    given = node.arguments if isinstance(node, nodes.Call) else turned_from
+    return any(is_read(each, player) for each in given)

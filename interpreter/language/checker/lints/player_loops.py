@@ -8,7 +8,7 @@ from interpreter.language.model import nodes
 from interpreter.language.model.at_once import is_asking
 from interpreter.language.model.calls import lines_run, rule_run
 from interpreter.language.model.declarations import Routine
-from interpreter.language.model.nodes import Aggregate, Apply, Block, Const, Expr, Loop, Operator, Stmt, statements_in
+from interpreter.language.model.nodes import Aggregate, Block, Const, Expr, Loop, Operator, Stmt, statements_in
 from interpreter.language.model.types import FLAG, PLAYER
 
 _ONLY_TESTS = nodes.Branch | nodes.Bind | nodes.Say | nodes.Ending
@@ -27,10 +27,10 @@ def _survivors_reason(line: Stmt) -> str:
     if not (isinstance(line, nodes.Ending) and line.verb == "wins" and line.reason):
         return ""
     winner = line.players
-    while isinstance(winner, Apply) and winner.operator in (Operator.SINGLE, Operator.FIRST, Operator.LAST):
+    while nodes.is_apply(winner, Operator.SINGLE, Operator.FIRST, Operator.LAST):
         winner = winner.operands[0]
     words = [part for part in line.reason.parts if isinstance(part, str)]
-    is_whoever_is_left = isinstance(winner, Apply) and winner.operator is Operator.PLAYERS
+    is_whoever_is_left = nodes.is_apply(winner, Operator.PLAYERS)
     return "".join(words) if is_whoever_is_left and len(words) == len(line.reason.parts) else ""
 
 
@@ -38,8 +38,7 @@ def _block(checker: Checker, lines: Block, is_at_once: bool) -> Block:
     def change(line: Stmt) -> Stmt:
         is_inside = is_at_once or (isinstance(line, Loop) and line.form == "at once")
         line = nodes.with_blocks(line, [_block(checker, body, is_inside) for body in nodes.blocks_of(line)])
-        is_over_players = isinstance(line, Loop) and line.form in ("each", "at once") and line.local
-        if isinstance(line, Loop) and is_over_players and line.operand.type.member == PLAYER:
+        if isinstance(line, Loop) and line.form in ("each", "at once") and line.operand.type.member == PLAYER:
             return _loop(checker, line, is_at_once)
         return line
 
@@ -111,4 +110,4 @@ def _is_in_seat_order(players: Expr) -> bool:
     """As against an order that the rules have asked for, as with `around`."""
     if isinstance(players, Aggregate):
         return players.operator in ("where", "highest", "lowest") and _is_in_seat_order(players.source)
-    return isinstance(players, Const) or (isinstance(players, Apply) and players.operator is Operator.PLAYERS)
+    return isinstance(players, Const) or nodes.is_apply(players, Operator.PLAYERS)

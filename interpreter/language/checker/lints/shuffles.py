@@ -6,7 +6,7 @@ from interpreter.language.checker.code import two_keys
 from interpreter.language.checker.context import Checker
 from interpreter.language.model import nodes
 from interpreter.language.model.declarations import Model, Zone
-from interpreter.language.model.nodes import Aggregate, Apply, Const, Expr, Operator, Stmt, statements_in
+from interpreter.language.model.nodes import Const, Expr, Stmt, statements_in
 
 
 def check(checker: Checker, lines: list[Stmt]) -> None:
@@ -35,17 +35,14 @@ def check(checker: Checker, lines: list[Stmt]) -> None:
 
 def _has_several(deck: Expr) -> bool:
     """A copy of one piece is a Lookup."""
-    return (
-        len({row for row, _ in deck.value.rows}) > 1 if isinstance(deck, Const) else not isinstance(deck, nodes.Lookup)
-    )
+    if isinstance(deck, Const):
+        return len({row for row, _ in deck.value.rows}) > 1
+    return not isinstance(deck, nodes.Lookup)
 
 
 def _whole_zone(pieces: Expr) -> object:
-    """The zone that these are taken from with no regard to their places."""
-    while isinstance(pieces, Aggregate):
-        pieces = pieces.source
-    is_whole = isinstance(pieces, Apply) and pieces.operator is Operator.CONTENTS
-    return two_keys.named(pieces.operands[0]) if isinstance(pieces, Apply) and is_whole else None
+    zone = nodes.source_zone(pieces)
+    return zone and two_keys.named(zone)
 
 
 def _before_any_piece(model: Model) -> Iterator[Stmt]:

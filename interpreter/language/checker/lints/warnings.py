@@ -7,20 +7,8 @@ from interpreter.language.checker.context import Checker
 from interpreter.language.checker.lints import shuffles
 from interpreter.language.flow.values import Secret
 from interpreter.language.model import nodes
-from interpreter.language.model.declarations import (
-    Deck,
-    Declared,
-    Hook,
-    Kind,
-    Option,
-    Routine,
-    Row,
-    Track,
-    Value,
-    Values,
-    Zone,
-)
-from interpreter.language.model.nodes import Apply, Block, Const, Operator, Read, Stmt, blocks_of, statements_in, walk
+from interpreter.language.model.declarations import Deck, Hook, Kind, Option, Row, Value, Variant, Zone
+from interpreter.language.model.nodes import Block, Const, Operator, Stmt, blocks_of, statements_in, walk
 from interpreter.language.model.types import PLAYER
 from interpreter.support.english import counted
 
@@ -47,25 +35,17 @@ def _rows_in_play(checker: Checker, lines: list[Stmt]) -> set[Row]:
     model = checker.model
     listable = {option.type.name for option in model.every(Option) if option.type.form == "deck"}
     decks = {deck for deck in checker.used if isinstance(deck, Deck)}
-    decks.update(deck for line in lines if isinstance(line, nodes.Create) and (deck := _deck(line)))
-    return {row for deck in (*decks, *checker.sideboards.values()) for row, _ in deck.rows} | {
-        r for r in model.rows.values() if r.kind.name in listable
-    }
-
-
-def _deck(create: nodes.Create) -> Deck | None:
-    return create.deck.value if isinstance(create.deck, Const) else None
+    created = (line.deck for line in lines if isinstance(line, nodes.Create))
+    decks.update(deck.value for deck in created if isinstance(deck, Const) and deck.value)
+    listed = {row for deck in (*decks, *checker.sideboards.values()) for row, _ in deck.rows}
+    return listed | {row for row in model.rows.values() if row.kind.name in listable}
 
 
 def _unused(checker: Checker, in_play: set[Row]) -> None:
     model = checker.model
     used = checker.used | {value.of for value in checker.used if isinstance(value, Value)}
     used.update(deck for deck in model.every(Deck) if not in_play.isdisjoint(row for row, _ in deck.rows))
-    candidates: list[Declared] = [
-        each
-        for each in model.names.values()
-        if isinstance(each, Option | Values | Kind | Deck | Zone | Track | Routine)
-    ]
+    candidates = [each for each in model.names.values() if not isinstance(each, Value | Variant)]
     # A field that holds a value is on show wherever its piece is, which may be all that it is for.
     candidates += [f for kind in model.every(Kind) for f in kind.fields.values() if f.form in ("rule", "formula")]
     for each in candidates:
@@ -136,8 +116,5 @@ def _offer_in(block: Block) -> Iterator[Stmt]:
 
 def _is_about_itself(hook: Hook) -> bool:
     """As in `after play_card(c) if c is this`, by when the piece is on show."""
-    this = hook.routine.parameters[0]
-    tests = (
-        node for node in walk(hook.condition) if isinstance(node, Apply) and node.operator in (Operator.IS, Operator.IN)
-    )
-    return any(isinstance(side, Read) and side.local is this for test in tests for side in test.operands)
+    tests = (node for node in walk(hook.condition) if nodes.is_apply(node, Operator.IS, Operator.IN))
+    return any(nodes.is_read(side, hook.routine.parameters[0]) for test in tests for side in test.operands)

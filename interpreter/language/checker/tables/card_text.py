@@ -29,9 +29,8 @@ def define(checker: Checker, texts: TextCells, cards: Sequence[tree.Card]) -> No
                 parse = parser.parse_statements if field.form == "rule" else parser.parse_formula
                 body, problems = parse(cell, checker.source.declared)
                 checker.report(problems)
-                shared[cell] = _routine(
-                    checker, row, field, cell.span, (tree.Broken(cell.span, ()),) if problems else body
-                )
+                body = (tree.Broken(cell.span, ()),) if problems else body
+                shared[cell] = _routine(checker, row, field, cell.span, body)
             field.column.values[row.index] = shared[cell]
     for card in cards:
         name = str(card.name.value)
@@ -92,20 +91,13 @@ def _add_field(checker: Checker, row: Row, line: tree.CardField) -> None:
     if field is None:
         checker.constant_scope().missing(name, "field", row.kind.fields)
     elif field.form not in ("rule", "formula"):
-        what, hint = (
-            (a(field.form), "write its hooks straight under the card")
-            if field.form == "ability"
-            else (field.type, "set it in the table")
-        )
+        what = a(field.form) if field.form == "ability" else field.type
+        hint = "write its hooks straight under the card" if field.form == "ability" else "set it in the table"
         checker.error(name.span, "misplaced", f'"{field.name}" is {what}, not a rule or a formula', hint)
     elif (row, field) in checker.replaced:
         return
     elif row.index in field.column.values:
-        checker.error(
-            name.span,
-            "duplicate-name",
-            f'"{row.name}" already has its "{field.name}"',
-            "empty the cell, or take this out",
-        )
+        message = f'"{row.name}" already has its "{field.name}"'
+        checker.error(name.span, "duplicate-name", message, "empty the cell, or take this out")
     else:
         field.column.values[row.index] = _routine(checker, row, field, line.span, line.body)

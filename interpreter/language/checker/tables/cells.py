@@ -14,6 +14,8 @@ from interpreter.language.sheets.table import Cell
 from interpreter.language.syntax import tree
 from interpreter.language.syntax.parser import parse_expression
 
+TOO_MANY = f"a game has at most {limits.PIECE_NAMES:,} different pieces"
+
 _EACH = re.compile(r"each\s+", re.IGNORECASE)
 _ITEM = re.compile(r"[^,;\s](?:[^,;\n]*[^,;\s])?")
 _WORD = re.compile(r"[^\W\d]\w*")
@@ -22,6 +24,11 @@ _WORK_OF_A_LETTER = 3  # that the parser reads
 
 class BadCell(Exception):
     """Its error has been reported."""
+
+
+def refuse(checker: Checker, cell: Cell, id: str, message: str, hint: str = "") -> BadCell:
+    checker.error(cell.span, id, message, hint)
+    return BadCell()
 
 
 def values_in(checker: Checker, cell: Cell, wanted: Type) -> list[Any]:
@@ -37,8 +44,7 @@ def values_in(checker: Checker, cell: Cell, wanted: Type) -> list[Any]:
         checker.spend(cell.span, len(several))
         values += several
         if len(values) > limits.PIECE_NAMES:
-            checker.error(cell.span, "limit", f"a game has at most {limits.PIECE_NAMES:,} different pieces")
-            raise BadCell
+            raise refuse(checker, cell, "limit", TOO_MANY)
     return values
 
 
@@ -74,8 +80,7 @@ def value_in(checker: Checker, cell: Cell, wanted: Type) -> Any:
         try:
             return cell_values.number(text) if wanted == NUMBER else int(cell_values.flag(text))
         except ValueError as problem:
-            checker.error(cell.span, "bad-value", str(problem), checker.suggest(text, checker.model.names))
-            raise BadCell from None
+            raise refuse(checker, cell, "bad-value", str(problem), checker.suggest(text, checker.model.names)) from None
     return _constant(checker, _parsed(checker, cell), wanted)
 
 
@@ -96,8 +101,7 @@ def _named_value(checker: Checker, cell: Cell, values: Values) -> int | None:
     index = find_value(values.members, cell.text)
     if index is None and cell.text.lower() != "nothing":
         hint = checker.suggest(cell.text, values.members) or f"it can be {', '.join(values.members[:12])}"
-        checker.error(cell.span, "bad-value", f'"{cell.text}" is not one of the values of {values.name}', hint)
-        raise BadCell
+        raise refuse(checker, cell, "bad-value", f'"{cell.text}" is not one of the values of {values.name}', hint)
     if index is not None:
         checker.listener.meant(cell.span, checker.model.names[values.members[index]])
     return index
@@ -122,8 +126,7 @@ def _several(checker: Checker, item: Cell, wanted: Type) -> list[Any]:
     else:
         return [value_in(checker, item, wanted)]
     if low is None or high is None or low > high:
-        checker.error(item.span, "bad-value", f'"{item.text}" has no values in it', "the smaller comes first")
-        raise BadCell
+        raise refuse(checker, item, "bad-value", f'"{item.text}" has no values in it', "the smaller comes first")
     return list(range(low, min(high, low + limits.PIECE_NAMES) + 1))
 
 

@@ -11,7 +11,7 @@ from interpreter import limits
 from interpreter.diagnostics import where_is
 from interpreter.language.checker.context import Checker, past_limit
 from interpreter.language.checker.tables import misspellings, sheet_rows, stray_columns
-from interpreter.language.checker.tables.cells import BadCell, is_blank, value_in, values_in
+from interpreter.language.checker.tables.cells import TOO_MANY, BadCell, is_blank, refuse, value_in, values_in
 from interpreter.language.checker.tables.columns import Columns, as_read, find_columns
 from interpreter.language.model.declarations import Deck, Field, Kind, Option, Row, format_value
 from interpreter.language.model.types import NUMBER
@@ -67,13 +67,11 @@ def copies_in(checker: Checker, cell: Cell | None) -> int:
     if cell is None or not cell.text:
         return 1
     if is_dash(cell.text):
-        checker.error(cell.span, "bad-value", "a dash could mean no copies, or the usual one", "write 0 or 1")
-        raise BadCell
+        raise refuse(checker, cell, "bad-value", "a dash could mean no copies, or the usual one", "write 0 or 1")
     times = None if cell.text in checker.model.names else _TIMES.fullmatch(cell.text)
     copies = value_in(checker, cell.part(*times.span(times.lastindex or 0)) if times else cell, NUMBER)
     if copies is None or not 0 <= copies <= limits.PIECES:
-        checker.error(cell.span, "bad-value", f"the number of copies must be from 0 to {limits.PIECES:,}")
-        raise BadCell
+        raise refuse(checker, cell, "bad-value", f"the number of copies must be from 0 to {limits.PIECES:,}")
     return int(copies)
 
 
@@ -100,13 +98,10 @@ def _define_rows(checker: Checker, deck: Deck, table: Table, columns: Columns, t
         for name, values in _expand(checker, deck.kind, cells, columns):
             checker.check_name(span, name)
             if len(checker.model.rows) >= limits.PIECE_NAMES and name not in checker.model.rows:
-                raise past_limit(span, _TOO_MANY)
+                raise past_limit(span, TOO_MANY)
             row = Row(name, span, len(checker.model.rows), deck.kind, texts=written, deck=deck)
             part = deck.sideboard if board == "sideboard" else deck.rows
             part.append((_register(checker, row, values, text, texts), 0 if board == "maybeboard" else copies))
-
-
-_TOO_MANY = f"a game has at most {limits.PIECE_NAMES:,} different pieces"
 
 
 def _give_default(field: Field) -> str:
@@ -144,7 +139,7 @@ def _expand(
             checker.rows_complete = False
             return
     if count > limits.PIECE_NAMES:
-        raise past_limit(name.span, _TOO_MANY)
+        raise past_limit(name.span, TOO_MANY)
     members = sum(len(each[0]) for each in choices.values() if each and isinstance(each[0], tuple))
     checker.spend(name.span, count * (_WORK_OF_A_ROW + len(kind.fields) + members))
     for combination in itertools.product(*choices.values()):

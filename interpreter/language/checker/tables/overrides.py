@@ -9,7 +9,7 @@ import attrs
 from interpreter import limits
 from interpreter.diagnostics import Span, UsageError
 from interpreter.language.checker.context import Checker
-from interpreter.language.checker.tables.cells import BadCell, value_in
+from interpreter.language.checker.tables.cells import BadCell, refuse, value_in
 from interpreter.language.checker.tables.decks import TextCells, copies_in
 from interpreter.language.model.declarations import (
     CellChange,
@@ -45,27 +45,20 @@ class Override:
 def written(node: tree.CellSetting, is_on: bool) -> Override:
     """A value in quotes is the cell's text, so it can hold a rule too."""
     first, last = node.values[0], node.values[-1]
-    is_quoted = first is last and isinstance(first, tree.Constant | tree.Template) and first.span.text[0] == '"'
     span = first.span.through(last.span)
-    text = (
-        first.value if is_quoted and isinstance(first, tree.Constant) else span.text[1:-1] if is_quoted else span.text
-    )
+    text = first.value if first is last and isinstance(first, tree.Constant) and span.text[0] == '"' else span.text
     piece, field = Cell(str(node.piece.value), node.piece.span), Cell(node.name.text, node.name.span)
     return Override(piece, field, Cell(str(text), span), is_on)
 
 
 def gather(changes: Sequence[tuple[Variant | None, tree.CellSetting]], settings: Settings) -> list[Override]:
     """Later wins, in the same order as for options."""
-    in_order = sorted(changes, key=lambda each: each[0] is not None)
-    found = [written(node, variant is None or variant.on) for variant, node in in_order]
+    found = [written(node, variant is None or variant.on) for variant, node in changes]
     for name, given in settings.options.items():
         if names_a_cell(name):
             piece, _, field = name.rpartition(".")
-            texts = (
-                piece.strip(),
-                field.strip(),
-                format_value(list(given) if isinstance(given, tuple) else given).strip(),
-            )
+            value = format_value(list(given) if isinstance(given, tuple) else given)
+            texts = map(str.strip, (piece, field, value))
             cells = [Cell(text, Span(name, quote=text, length=len(text))) for text in texts]
             found.append(Override(cells[0], cells[1], cells[2], by_run=True))
     return found
@@ -98,18 +91,13 @@ def _attempt(checker: Checker, override: Override, texts: TextCells | None) -> N
         raise UsageError(f'cannot set "{fault.file}": {fault.message}' + f"; {fault.hint}" * bool(fault.hint))
 
 
-def _refuse(checker: Checker, cell: Cell, id: str, message: str, hint: str = "") -> BadCell:
-    checker.error(cell.span, id, message, hint)
-    return BadCell()
-
-
 def _row(checker: Checker, cell: Cell) -> Row:
     rows = checker.model.rows
     checker.spend(cell.span, 0 if cell.text in rows else len(rows))
     name = cell.text if cell.text in rows else CardNames(rows).find(cell.text)
     if name is None:
         message = f'there is no piece called "{cell.text}"'
-        raise _refuse(checker, cell, "unknown-piece", message, checker.suggest(cell.text, rows))
+        raise refuse(checker, cell, "unknown-piece", message, checker.suggest(cell.text, rows))
     checker.listener.meant(cell.span, rows[name])
     return rows[name]
 
@@ -118,7 +106,7 @@ def _field(checker: Checker, kind: Kind, cell: Cell) -> Field:
     field = kind.fields.get(cell.text) or {key(name): each for name, each in kind.fields.items()}.get(key(cell.text))
     if field is None:
         hint = checker.suggest(cell.text, kind.fields) or f"it has {', '.join([*kind.fields, _COPIES])}"
-        raise _refuse(checker, cell, "unknown-name", f'{kind.type} has no field called "{cell.text}" to set', hint)
+        raise refuse(checker, cell, "unknown-name", f'{kind.type} has no field called "{cell.text}" to set', hint)
     checker.listener.meant(cell.span, field)
     return field
 
@@ -130,7 +118,7 @@ def _set_field(checker: Checker, override: Override, texts: TextCells) -> tuple[
         raise BadCell
     usual = _shown(checker.model, row, field)
     if field.form == "value" and not (cell.text or field.defaults or field.type == TEXT):
-        raise _refuse(checker, cell, "bad-value", f'"{field.name}" has no default, so it needs a value')
+        raise refuse(checker, cell, "bad-value", f'"{field.name}" has no default, so it needs a value')
     is_default = field.form != "value" or (not cell.text and field.defaults)
     value = next(iter(field.defaults), None) if is_default else value_in(checker, cell, field.type)
     if override.is_on:
@@ -167,7 +155,7 @@ def _deck_and_row(checker: Checker, cell: Cell) -> tuple[Deck, Row, bool]:
         if cell.text.startswith(f"{deck.name}."):
             row = _row(checker, Cell(cell.text[len(deck.name) + 1 :], cell.span._replace(length=0)))
             if row.kind is not deck.kind:
-                raise _refuse(checker, cell, "wrong-type", f'"{deck.name}" cannot hold {row.kind.type}')
+                raise refuse(checker, cell, "wrong-type", f'"{deck.name}" cannot hold {row.kind.type}')
             return deck, row, False
     row = _row(checker, cell)
     listing = [deck for deck in _decks_in_play(checker) if any(each is row for each, _ in deck.rows)]
@@ -177,14 +165,14 @@ def _deck_and_row(checker: Checker, cell: Cell) -> tuple[Deck, Row, bool]:
     decks = listing or [deck for deck in model.deck_lists() or model.every(Deck) if deck.kind is row.kind]
     message = f'"{row.name}" is in {"several decks that are" if listing else "no deck that is"} in play'
     hint = f'say which deck, as in "{decks[0].name if decks else "DECK"}.{row.name}"'
-    raise _refuse(checker, cell, "which-deck", message, hint)
+    raise refuse(checker, cell, "which-deck", message, hint)
 
 
 def _set_copies(checker: Checker, override: Override) -> tuple[str, CellChange]:
     deck, row, is_plain = _deck_and_row(checker, override.piece)
     usual, copies = sum(count for each, count in deck.rows if each is row), copies_in(checker, override.value)
     if sum(count for _, count in deck.rows) - usual + copies > limits.PIECES:
-        raise _refuse(checker, override.value, "limit", f'"{deck.name}" would have more than {limits.PIECES:,} pieces')
+        raise refuse(checker, override.value, "limit", f'"{deck.name}" would have more than {limits.PIECES:,} pieces')
     if override.is_on:
         place = next((index for index, (each, _) in enumerate(deck.rows) if each is row), len(deck.rows))
         deck.rows[place:] = [(row, copies), *(each for each in deck.rows[place:] if each[0] is not row)]

@@ -33,13 +33,8 @@ def _plain_error(line: BadLine) -> LineError:
     misspelt = line.token and line.token.kind == "NAME" and len(line.word) > 2 and did_you_mean(line.word, keywords)
     hint = misspelt or _model(line)
     if line.inner == "statement" and first.word not in EXAMPLES["statement"] and "wins" in line.expected:
-        if (
-            first.kind == "NAME"
-            and line.at == line.start + 1
-            and line.token
-            and line.token.kind != ":"
-            and not misspelt
-        ):
+        follows_a_name = first.kind == "NAME" and line.at == line.start + 1
+        if follows_a_name and line.token and line.token.kind != ":" and not misspelt:
             hint = f"to run a rule, put what it needs in brackets, as in: {first.text[:40]}(p)"
         return LineError(line.span, "not-a-step", "this line does not say what happens", hint or belongs)
     needed = _needed(line.expected)
