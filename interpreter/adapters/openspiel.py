@@ -187,11 +187,7 @@ class _Position:
 
     def resampled(self, seat: int, seed: int) -> _Position:
         state, seats = self.state.resample(seat, seed), range(1, self.state.game.players + 1)
-        views = {
-            each: json.dumps(position_of(state).view(each, shown=False), ensure_ascii=False)
-            for each in seats
-            if each != seat
-        }
+        views = {each: _view_text(state, each) for each in seats if each != seat}
         earlier = {seat: self.guessed[seat]} if self.guessed and seat in self.guessed else {}
         return _Position(self.wrapped, state, (), views | earlier)
 
@@ -290,17 +286,18 @@ class _Observer:
         self.tensor = None if perfect_recall else np.zeros(len(features.names), np.float32)
         self.dict = {} if perfect_recall else {"observation": self.tensor}
 
-    def _position(self, state: _State) -> _Position:
-        return state._position  # noqa: SLF001  (pickles hold this name)
-
     def set_from(self, state: _State, player: int) -> None:
         if self.tensor is not None:
-            self.tensor[:] = self._features.of(position_of(self._position(state).state).view(player + 1, shown=False))
+            view = position_of(state._position.state).view(player + 1, shown=False)  # noqa: SLF001
+            self.tensor[:] = self._features.of(view)
 
     def string_from(self, state: _State, player: int) -> str:
-        if self.tensor is None:
-            return self._position(state).information(player + 1)
-        return json.dumps(position_of(self._position(state).state).view(player + 1, shown=False), ensure_ascii=False)
+        position = state._position  # noqa: SLF001  (pickles hold this name)
+        return position.information(player + 1) if self.tensor is None else _view_text(position.state, player + 1)
+
+
+def _view_text(state: State, seat: int) -> str:
+    return json.dumps(position_of(state).view(seat, shown=False), ensure_ascii=False)
 
 
 pyspiel.register_game(_game_type("A game from a rule file", zero_sum=False), _Game)

@@ -16,10 +16,6 @@ def letter(index: int) -> str:
     return (letter(higher - 1) if higher else "") + ascii_lowercase[last]
 
 
-def letter_range(count: int) -> str:
-    return "a" if count == 1 else f"a letter from a to {letter(count - 1)}"
-
-
 def menu_lines(labels: Sequence[str]) -> Iterator[str]:
     """A long menu of short labels is set in columns."""
     entries = [f"{letter(index):>3}) {label}" for index, label in enumerate(labels)]

@@ -11,9 +11,8 @@ _SAVE_AS_UTF8 = 'save it again as UTF-8: with Save As, choose "CSV UTF-8" in Exc
 
 def decode(data: bytes, file: str) -> str:
     """The text in composed form (NFC), with every line end as "\\n". Raises RulesError if it is not UTF-8 text."""
-    text = (
-        characters_of(data, file).removesuffix("\x1a\r\n").removesuffix("\x1a\n").rstrip("\x1a")
-    )  # as DOS ends a file
+    text = characters_of(data, file)
+    text = text.removesuffix("\x1a\r\n").removesuffix("\x1a\n").rstrip("\x1a")  # as DOS ends a file
     if "\0" in text:
         message = "this file holds a zero byte, so it is not plain text in UTF-8"
         raise _refusal(file, text[: text.index("\0")], "not-utf8", message, _SAVE_AS_UTF8)

@@ -2,6 +2,7 @@
 of the user's own rule files. They are copied, so that a command which names one in the cache goes on working.
 """
 
+import glob
 import os
 from collections.abc import Callable
 from contextlib import suppress
@@ -23,9 +24,9 @@ def bring_over() -> None:
     with suppress(OSError):
         done = set(record.read_bytes().splitlines())
     found = {
-        os.fsencode(f"{folder}/{path.name}"): (bring, path)
+        os.fsencode(f"{folder}/{file}"): (bring, folders.cache_path(folder) / file)
         for folder, bring in _BRINGERS.items()
-        for path in _files_in(folders.cache_path(folder))
+        for file in glob.glob("*", root_dir=folders.cache_path(folder))
     }
     failure, before = None, len(done)
     for name in found.keys() - done:
@@ -46,12 +47,6 @@ def located(path: Path) -> Path:
     """Where a saved game is now, if it was in a cache that has been deleted."""
     brought = folders.data_path(GAMES) / path.name
     return brought if path.parent.name == _OLD_GAMES and not os.path.exists(path) and os.path.isfile(brought) else path
-
-
-def _files_in(folder: Path) -> list[Path]:
-    with suppress(OSError):
-        return [path for path in folder.iterdir() if not path.name.startswith(".")]
-    return []
 
 
 def _game(path: Path) -> None:

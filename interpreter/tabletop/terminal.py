@@ -123,7 +123,8 @@ class Terminal:
             command(rest.strip())
         else:
             mistake = f'"{typed}" is not on offer; {did_you_mean(typed, [*labels, *self._commands])}'.rstrip("; ")
-            advice = f'Type {menu.letter_range(len(labels))}, or "help".'
+            letters = "a" if len(labels) == 1 else f"a letter from a to {menu.letter(len(labels) - 1)}"
+            advice = f'Type {letters}, or "help".'
             say_wrapped([f"{mistake}{'.' * (not mistake.endswith('?'))} {advice}" if typed else advice])
 
     def _card(self, name: str) -> None:

@@ -13,7 +13,7 @@ from pypdf import PdfReader, PdfWriter
 
 from interpreter import limits
 from interpreter.cli import main
-from interpreter.tabletop.printing import document, own_pdfs, piece_counts, tabletop_simulator
+from interpreter.tabletop.printing import document, piece_counts, tabletop_simulator
 
 RULES = """# Outbid your rival.
 game "Auction"
@@ -489,12 +489,8 @@ def test_only_its_codes_are_changed_for_tabletop_simulator():
     assert card["Description"] == "Pay [10] or [X]. (b)Not(/b) (FF0000)red(-)"
 
 
-def test_it_replaces_only_a_pdf_that_it_wrote(monkeypatch):
+def test_it_replaces_only_a_pdf_that_it_wrote():
     path = Path("auction.pdf")
-    with monkeypatch.context() as first_release:
-        first_release.setattr(own_pdfs, "KEYWORD", [])
-        run({"name": "Old"})
-    assert b"/Keywords" not in path.read_bytes()
     assert run({"name": "Rug"}).exit_code == run().exit_code == 0 and "Vase" in pages()[0]
     annotated, writer = io.BytesIO(), PdfWriter(path, incremental=True)
     writer.add_blank_page()

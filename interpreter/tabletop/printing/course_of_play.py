@@ -178,18 +178,11 @@ def _turn(block: Block) -> nodes.Loop | None:
     """The loop that runs a turn: one that calls a rule of that name, or else the only `take turns` of the game."""
     loops = sorted((each for each in _all_lines(block) if isinstance(each, nodes.Loop)), key=lambda each: each.span)
     for loop in loops:
-        if any((rule := rule_run(line)) and rule.name.lower() == "turn" for line in _own_lines(loop.body)):
+        rules = map(rule_run, live_lines(loop.body, into_loops=False))
+        if any(rule and rule.name.lower() == "turn" for rule in rules):
             return loop
     turns = [loop for loop in loops if _is_turns(loop)]
     return turns[0] if len(turns) == 1 and turns[0] in list(live_lines(block)) else None
-
-
-def _own_lines(body: Block) -> Iterator[Stmt]:
-    """Those of a loop, without those of loops within it."""
-    for line in live(body):
-        yield line
-        for inner in [] if isinstance(line, nodes.Loop) else live_blocks(line):
-            yield from _own_lines(inner)
 
 
 def _certain_lines(block: Block) -> Iterator[Stmt]:
@@ -204,7 +197,8 @@ def _repeats(block: Block) -> Iterator[str]:
     for line in live(block):
         if not isinstance(line, nodes.Loop) or not _has_choices((line,)):
             continue
-        stops = any(isinstance(each, nodes.LeaveLoop) and each.verb == "stop" for each in _own_lines(line.body))
+        own = live_lines(line.body, into_loops=False)
+        stops = any(isinstance(each, nodes.LeaveLoop) and each.verb == "stop" for each in own)
         ends = any(isinstance(each, nodes.Ending) for each in _all_lines(line.body))
         # Such a loop may be a mere limit, whose later rounds do nothing.
         idles = not any(_has_choices((each,)) for each in _certain_lines(line.body))

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from interpreter.display.colours import SUITS, colour_of
-from interpreter.language.model.declarations import Field, Model, Row, format_value
+from interpreter.language.model.declarations import Model, Row, format_value
 from interpreter.tabletop.printing.wording import is_plain_number, is_text, words
 
 Data = dict[str, Any]
@@ -22,7 +22,7 @@ def face(model: Model, row: Row, paragraphs: list[Data], image: str | None, larg
             numbers.append((words(field.name), row.texts[field.name]))
         if field.form != "value" or is_text(field):
             continue
-        value = _value(model, row, field)
+        value = model.plain(field.column.values[row.index], field.type)
         if value is True:
             tags.append(("", words(field.name)))
         elif type(value) is int:
@@ -46,10 +46,6 @@ def face(model: Model, row: Row, paragraphs: list[Data], image: str | None, larg
 
 def text_of(face: Data) -> str:
     return "\n".join("".join(run.text for run in each["runs"]) for each in face["paragraphs"])
-
-
-def _value(model: Model, row: Row, field: Field) -> Any:
-    return model.plain(field.column.values[row.index], field.type)
 
 
 def _suited(name: str) -> Data | None:

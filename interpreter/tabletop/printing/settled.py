@@ -69,9 +69,10 @@ def live_blocks(line: Stmt) -> list[Block]:
     return blocks_of(line)
 
 
-def live_lines(block: Block) -> Iterator[Stmt]:
+def live_lines(block: Block, into_loops: bool = True) -> Iterator[Stmt]:
     """Those of inner blocks too."""
     for line in live(block):
         yield line
-        for inner in live_blocks(line):
-            yield from live_lines(inner)
+        if into_loops or not isinstance(line, nodes.Loop):
+            for inner in live_blocks(line):
+                yield from live_lines(inner, into_loops)

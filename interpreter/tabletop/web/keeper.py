@@ -5,7 +5,6 @@ import json
 import os
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 import attrs
 
@@ -43,10 +42,8 @@ class Keeper:
             self.keys = {str(name): str(key) for name, key in data["keys"].items()}
             replay = Replay.read(self._path, data["replay"].encode(errors="replace"))
             replay = attrs.evolve(replay, rules=self._rules, file=None)  # the table may have been in another folder
-            notes, name = (
-                [Note(int(step), int(seat), str(text)) for step, seat, text in data["notes"]],
-                str(data["name"]),
-            )
+            notes = [Note(int(step), int(seat), str(text)) for step, seat, text in data["notes"]]
+            name = str(data["name"])
             if data["command"] == self._command:
                 self.replay, self.notes, self._name = replay, notes, name
             elif replay.labels:
@@ -73,13 +70,14 @@ class Keeper:
                     written.fingerprint == replay.fingerprint and replay.labels[: len(written.labels)] == written.labels
                 )
                 self._name = self._name if goes_on else saved_games.new_name()
-            data: dict[str, Any] = {
+            data = {
                 "version": VERSION,
                 "keys": links.keys,
                 "command": self._command,
                 "name": self._name,
+                "replay": replay.as_text(self._path.parent),
+                "notes": notes,
             }
-            data |= {"replay": replay.as_text(self._path.parent), "notes": notes}
             write_atomically(self._path, json.dumps(data).encode())
             self._path.chmod(0o600)
             if is_due:

@@ -46,11 +46,8 @@ class Request:
         view, session = self._data.get("view"), self._shared.session
         if type(view) is not int or not 1 <= view <= SEATS:
             return view
-        return (
-            None
-            if view > session.game.players or (self.optional("human", bool) and view not in session.humans)
-            else view
-        )
+        is_gone = view > session.game.players or (self.optional("human", bool) and view not in session.humans)
+        return None if is_gone else view
 
     @property
     def is_seated(self) -> bool:

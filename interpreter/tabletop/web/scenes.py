@@ -1,5 +1,6 @@
 """All that a page is sent about the game. A seat's scene is made from that seat's view and log, and the rule files."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -99,10 +100,8 @@ def source(game: Game, span: Span) -> Data:
     """A rule line among its neighbours; alone if it is in a sheet, or if the file has changed since it was loaded."""
     path, lines = resolved(Path(span.file)), []
     if path.suffix == RULES_SUFFIX and path in ruleset_of(game).source.paths:
-        try:
+        with suppress(OSError, RulesError):
             lines = list(enumerate(decode(path.read_bytes(), span.file).split("\n"), 1))
-        except (OSError, RulesError):
-            lines = []
     around = lines[max(0, span.line - 1 - _LINES_AROUND) : span.line + _LINES_AROUND]
     is_current = any(number == span.line and text.strip() == span.quote.strip() for number, text in around)
     place = f"{path.name}, {span.cell or f'line {span.line}'}"

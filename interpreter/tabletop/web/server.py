@@ -8,6 +8,7 @@ import socket
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +25,7 @@ from interpreter import limits
 from interpreter.diagnostics import RulesError, UsageError
 from interpreter.display.console import complain
 from interpreter.game.results import IllegalChoice
-from interpreter.tabletop.web.actions import ACTIONS, FOR_GUESTS
+from interpreter.tabletop.web.actions import ACTIONS, FOR_GUESTS, THINKING
 from interpreter.tabletop.web.keeper import Keeper
 from interpreter.tabletop.web.links import Links
 from interpreter.tabletop.web.requests import Request
@@ -142,7 +143,8 @@ class Server(uvicorn.Server):
             link.under_way -= 1
 
     def _perform(self, name: str, request: Request) -> Any:
-        result = ACTIONS[name](self._shared, request)
+        with nullcontext() if name in THINKING else self._shared.lock:
+            result = ACTIONS[name](self._shared, request)
         self._keep()
         if name == "scene" and result is not None and self._links:
             result["shared"] = True
@@ -157,9 +159,8 @@ class Server(uvicorn.Server):
             return PlainTextResponse("Only the designer's link can do that.", 403)
         try:
             longest = _LONGEST_REQUEST if guest is None else _LONGEST_FROM_A_GUEST
-            asked = Request(
-                self._shared, await asyncio.wait_for(_json_of(request, longest), _LONGEST_WAIT_SECONDS), guest
-            )
+            data = await asyncio.wait_for(_json_of(request, longest), _LONGEST_WAIT_SECONDS)
+            asked = Request(self._shared, data, guest)
             work = asyncio.ensure_future(self._wait(asked) if name == "wait" else _apart(self._perform, name, asked))
             while not work.done():
                 if self.should_exit:

@@ -77,10 +77,10 @@ class SharedSession:
         self.changed(notice)
         return not is_unseen
 
-    def rewind(self, step: int, notice: str = "") -> None:
+    def rewind(self, step: int) -> None:
         self.session.rewind(step)
         self.proposal = None
-        self.changed(notice)
+        self.changed("")
 
     def keep(self) -> Path | None:
         """Gives the game's file, if it has one."""
