@@ -86,6 +86,7 @@ class Server(uvicorn.Server):
         app = Starlette(routes=routes, middleware=[] if links else [Middleware(_OwnPagesOnly)])
         config = uvicorn.Config(
             app,
+            log_config=None,  # its own would close the log handlers of other libraries
             log_level="error",
             headers=list(_HEADERS.items()),
             ws="none",

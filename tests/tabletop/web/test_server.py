@@ -1,5 +1,6 @@
 import http.client
 import json
+import logging
 import os
 import signal
 import subprocess
@@ -224,3 +225,10 @@ def test_the_command_prints_its_address_and_stops_quietly(rules):
             assert len(Replay.read(server.stdout.read().split()[-1]).labels) == 1
         finally:
             server.kill()
+
+
+def test_it_leaves_the_log_handlers_of_other_libraries_open(serve, rules, monkeypatch):
+    handler, closed = logging.NullHandler(), []
+    monkeypatch.setattr(handler, "close", lambda: closed.append(handler))
+    serve(rules)
+    assert closed == []
