@@ -168,6 +168,7 @@ def test_names_and_text_stay_text(page, serve, rules):
     duel.edit(rules, 'game "Duel"', f'game "{markup}"')
     duel.edit(rules, "Keep which?", markup)
     duel.edit(rules, "shuffle stock", f'say "{markup}"')
+    duel.edit(rules, "draw 2 from stock", "move top(stock, 2)")
     rules.with_name("beasts.csv").write_text(
         f"name,copies,might,text\nAnt,2,1,\n{markup},1,1,{markup}\n__proto__,1,1,\n"
     )
