@@ -6,7 +6,6 @@ import attrs
 import click
 
 from interpreter.analysis.balance.comparing.comparison import compare
-from interpreter.analysis.balance.comparing.revisions import Revision
 from interpreter.analysis.balance.runs.samples import samples
 from interpreter.analysis.balance.runs.trained_bots import trained
 from interpreter.analysis.reports import comparison as results
@@ -101,6 +100,8 @@ def command(
 
 def _at_revision(file: str, name: str, setup: flags.Setup) -> tuple[Game, str]:
     """The game, and what to call it."""
+    from interpreter.analysis.balance.comparing.revisions import Revision
+
     revision = Revision(find_rules(file), name)
     try:
         game = revision.load(Settings(setup.players, setup.variants, setup.options), setup.limits, setup.allow)

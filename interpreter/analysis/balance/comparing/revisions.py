@@ -1,13 +1,15 @@
 """A game as it was at a git revision, with the files that it read then. The user's own are left as they are."""
 
 import os
+import shutil
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
 import attrs
+import filelock
 
-from interpreter.analysis.balance.comparing.git import Commit, GitError
+from interpreter.analysis.balance.comparing.git import Repository
 from interpreter.diagnostics import RulesError, UsageError
 from interpreter.game.game import Game
 from interpreter.game.ruleset import deep_recursion
@@ -17,39 +19,37 @@ from interpreter.language.project.loader import Source, read_source
 from interpreter.language.project.paths import resolved
 from interpreter.limits import Limits
 from interpreter.support import folders
-from interpreter.support.files import write_atomically
+from interpreter.support.files import read_up_to
+
+_LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 
 
 class Revision:
-    """Copies files out of one commit as they are asked for, into the cache, where replays can find them later."""
+    """It is checked out into the cache, where the replays of its games can find it later."""
 
     def __init__(self, file: Path, name: str) -> None:
         self._file, self._name = resolved(file), name
-        self._commit = Commit.named(name, self._file)
-        self._copy = resolved((folders.cache("revisions") or Path(tempfile.mkdtemp())) / self._commit.id[:12])
-        self._fetched: dict[Path, bool] = {}
+        self._repository = Repository(self._file.parent)
+        if not (commit := self._repository.commit(name)):
+            raise UsageError(f'there is no git revision called "{name}"; "git log --oneline" lists them')
+        self._commit, self._absent = commit, dict[Path, str]()
+        self._copy = resolved((folders.cache("revisions") or Path(tempfile.mkdtemp())) / commit[:12])
         self.current_files: list[Path] = []  # those that the commit does not hold, and that were read as they are now
 
     def load(self, settings: Settings, limits: Limits, allow: Sequence[Path]) -> Game:
         main = self._place_of(self._file)
-        try:
-            is_there = self._fetch(main)
-            if is_there:
-                source = self._source(main, [self._place_of(resolved(folder)) for folder in allow])
-                return Game(source, self._with_old_lists(source, settings), limits)
-        except UsageError as error:
-            raise UsageError(f'at revision "{self._name}", {error}') from None
+        with filelock.FileLock(f"{self._copy}.lock"):
+            shutil.rmtree(self._copy, ignore_errors=True)  # git's filters may have changed since an earlier run
+            try:
+                self._absent = self._repository.check_out(self._commit, self._copy)
+                if self._use(main):
+                    source = read_source(main, allow=[self._place_of(resolved(folder)) for folder in allow])
+                    for path in source.paths:
+                        self._use(path)
+                    return Game(source, self._with_old_lists(source, settings), limits)
+            except UsageError as error:
+                raise UsageError(f'at revision "{self._name}", {error}') from None
         raise UsageError(f'revision "{self._name}" has no file called "{main.relative_to(self._copy)}"')
-
-    def _source(self, main: Path, allow: Sequence[Path]) -> Source:
-        """Each file that is fetched may name more."""
-        source = read_source(main, allow=allow)
-        while wanted := [path for path in source.paths if path not in self._fetched]:
-            for path in wanted:
-                if not self._fetch(path) and path.is_file() and not path.is_relative_to(folders.shipped("rulesets")):
-                    self.current_files.append(path)
-            source = read_source(main, allow=allow)
-        return source
 
     def _with_old_lists(self, source: Source, settings: Settings) -> Settings:
         """With each deck list that an option names as it was then, but still under the name that was typed."""
@@ -83,28 +83,26 @@ class Revision:
         """It is looked for as `--set` looks: from the current folder, and then beside the rules."""
         for path in (Path(name).absolute(), self._file.parent / name) if name.isprintable() else ():
             # If it is a link, it may have led elsewhere then.
-            for copy in map(self._place_of, (resolved(path.parent) / path.name, resolved(path))):
-                if self._fetch(copy):
-                    return copy
-            if os.path.isfile(path):
-                self.current_files += [path] * (path not in self.current_files)
-                return path
+            copies = (self._place_of(real) for real in (resolved(path.parent) / path.name, resolved(path)))
+            if found := next(filter(self._use, [*copies, path]), None):
+                return found
         return None
 
     def _place_of(self, real: Path) -> Path:
         """Where the copy of a file or folder is. One outside the repository stays where it is."""
-        return self._copy / real.relative_to(self._commit.top) if real.is_relative_to(self._commit.top) else real
+        top = self._repository.top
+        return self._copy / real.relative_to(top) if real.is_relative_to(top) else real
 
-    def _fetch(self, copy: Path) -> bool:
-        """Whether the commit holds it. A copy from an earlier run is not trusted, since git's filters may differ."""
-        if copy not in self._fetched:
-            try:
-                is_inside = copy.is_relative_to(self._copy)
-                data = self._commit.read(copy.relative_to(self._copy).as_posix()) if is_inside else None
-            except GitError as error:
-                raise UsageError(f'git could not give "{copy.name}": {error}') from None
-            if data is not None:
-                copy.parent.mkdir(parents=True, exist_ok=True)
-                write_atomically(copy, data)
-            self._fetched[copy] = data is not None
-        return self._fetched[copy]
+    def _use(self, path: Path) -> bool:
+        """Whether there is such a file. It is noted if it is today's, and refused if git could not give it."""
+        path = resolved(path)
+        for folder, why in self._absent.items():
+            if path.is_relative_to(folder):
+                raise UsageError(why)
+        if not os.path.isfile(path):
+            return False
+        if read_up_to(path, len(_LFS_POINTER)).startswith(_LFS_POINTER):
+            raise UsageError(f'"{path.name}" is kept in Git LFS; install that, and run "git lfs install"')
+        if not any(map(path.is_relative_to, (self._copy, folders.shipped("rulesets"), *self.current_files))):
+            self.current_files.append(path)
+        return True

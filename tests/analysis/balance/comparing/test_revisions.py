@@ -120,7 +120,7 @@ def test_a_file_goes_through_the_filter_that_its_commit_names():
     assert sizes(run()) == [2, 5]
     assert Path(".git/index").read_bytes() == index
     git("config", "filter.mask.smudge", "false")
-    assert 'git could not give "cards.csv"' in run(status=2).stderr
+    assert "external filter 'false' failed" in run(status=2).stderr
 
 
 def test_a_pointer_to_large_file_storage_is_not_read_as_a_sheet():
@@ -168,3 +168,26 @@ def test_a_deck_list_stays_as_it_was_when_the_decks_are_rotated():
     commit()
     write("mine.txt", "7 Ace\n")
     assert sizes(run("--set list=mine.txt,pack --rotate-decks")) == [(3 + 2) / 2, (7 + 2) / 2]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs shell scripts")
+def test_the_repository_is_left_as_it_was_and_runs_no_hook():
+    commit()
+    write("parts/cards.csv", aces(5))
+    for name in ("post-index-change", "post-checkout", "reference-transaction"):
+        write(f".git/hooks/{name}", f"#!/bin/sh\ntouch '{Path.cwd()}/hooked'\n")
+        os.chmod(f".git/hooks/{name}", 0o755)
+
+    def files():
+        return {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()}
+
+    before = files()
+    assert sizes(run()) == [2, 5]
+    assert files() == before
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs links")
+def test_a_link_to_todays_files_is_owned_up_to():
+    os.symlink(Path("mine.txt").resolve(), "parts/best.txt")
+    commit()
+    assert 'does not hold "mine.txt"' in run("--set list=parts/best.txt").stderr
