@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import functools
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from statistics import NormalDist
 from typing import TypeVar
@@ -23,7 +23,11 @@ ALPHA = 0.05
 _Key = TypeVar("_Key")
 _NORMAL = NormalDist()
 _Z = _NORMAL.inv_cdf(1 - ALPHA / 2)
-_MOST_FREEDOM = 1e9  # past this, rounding costs more than further degrees would change
+_MOST_FREEDOM = 10**9  # past this, rounding costs more than further degrees would change
+_MOST_ERRORS = 13.0  # that an interval reaches, with one degree of freedom
+# Integrates from -1 to 1 by the tanh rule, whose points crowd at the ends.
+_PLACES = np.tanh(np.linspace(-18, 18, 400))
+_WEIGHTS = 1 - _PLACES**2
 
 
 @attrs.frozen
@@ -113,14 +117,6 @@ def normal_difference(value: float, error: float) -> Difference:
     return Difference(value, value - _Z * error, value + _Z * error, p_value(value, error))
 
 
-def student_difference(value: float, error: float, freedom: float) -> Difference:
-    """For an error that was itself estimated, with this many degrees of freedom."""
-    reach = student(freedom) * error
-    # With no spread to go by, all that is known is that every case fell on the same side of 0.
-    p = 2 * student_cdf(-abs(value) / error, freedom) if error else 0.5**freedom if value else 1.0
-    return Difference(value, value - reach, value + reach, p)
-
-
 def error_of(estimate: Estimate) -> float:
     """The standard error that its interval stands for."""
     return ((estimate.high or 0) - (estimate.low or 0)) / (2 * _Z)
@@ -150,50 +146,35 @@ def _by_student(value: float, variance: float, counted_deals: float) -> Differen
     deals = round(counted_deals)
     if deals < 2:
         return Difference(value, None, None, 1.0)
-    return student_difference(value, math.sqrt(variance * deals / (deals - 1)), deals - 1)
+    error, freedom = math.sqrt(variance * deals / (deals - 1)), deals - 1
+    reach = student(freedom) * error
+    # With no spread to go by, all that is known is that every case fell on the same side of 0.
+    p = 2 * student_tail(abs(value) / error, freedom) if error else 0.5**freedom if value else 1.0
+    return Difference(value, value - reach, value + reach, p)
 
 
 @functools.lru_cache(maxsize=256)
-def student(freedom: float, alpha: float = ALPHA) -> float:
-    """How many errors a two-sided interval reaches. SciPy takes longer to import than most runs."""
-    freedom, t = min(freedom, _MOST_FREEDOM), -_NORMAL.inv_cdf(alpha / 2)
-    # Newton's method. The tail is convex, so from the normal's answer each step rises, and none overshoots.
-    while (step := (student_cdf(-t, freedom) - alpha / 2) / _student_density(t, freedom)) > 1e-7 * t:
-        t += step
-    return t + step
+def student(freedom: int) -> float:
+    """How many errors the interval reaches. SciPy takes longer to import than most runs."""
+    return solve(lambda t: student_tail(t, freedom) > ALPHA / 2, _MOST_ERRORS)
 
 
-def student_cdf(t: float, freedom: float) -> float:
-    """The chance that Student's t is at most `t`. The degrees of freedom may be any number above 0."""
+def student_tail(t: float, freedom: int) -> float:
+    """The chance that Student's t is above `t`, which is 0 or more."""
     freedom = min(freedom, _MOST_FREEDOM)
-    if math.isinf(t * t):
-        return float(t > 0)
-    # The tail is an incomplete beta function, whose fraction settles quickly from one end or the other.
-    x, front = freedom / (freedom + t * t), abs(t) * _student_density(t, freedom)
-    if x < (freedom + 2) / (freedom + 5):
-        tail = front / freedom * _beta_fraction(freedom / 2, 0.5, x)
-    else:
-        tail = 0.5 - front * _beta_fraction(0.5, freedom / 2, t * t / (freedom + t * t))
-    return tail if t < 0 else 1 - tail
+
+    def area(end: float) -> float:
+        """With t = √freedom / tan(angle), the density is a power of the sine. Far from `end`, it is next to nothing."""
+        width = min(end, 10 / math.sqrt(freedom))
+        return width * float(_WEIGHTS @ np.sin(end - width * (1 + _PLACES) / 2) ** (freedom - 1))
+
+    return area(math.atan2(math.sqrt(freedom), t)) / area(math.pi / 2) / 2
 
 
-def _student_density(t: float, freedom: float) -> float:
-    a = freedom / 2
-    # Two large lgammas would cancel, so there the series for their difference is used.
-    gammas = math.lgamma(a + 0.5) - math.lgamma(a) if a < 500 else math.log(a) / 2 - 1 / (8 * a) + 1 / (192 * a**3)
-    return math.exp(gammas - (a + 0.5) * math.log1p(t * t / freedom)) / math.sqrt(math.pi * freedom)
-
-
-def _beta_fraction(a: float, b: float, x: float) -> float:
-    """The continued fraction of the incomplete beta function, by Lentz's method."""
-    upper, lower, value = math.inf, 1.0, 1.0
-    for m in range(1000):
-        odd = -(a + m) * (a + b + m) * x / ((a + 2 * m) * (a + 2 * m + 1))
-        even = (m + 1) * (b - m - 1) * x / ((a + 2 * m + 1) * (a + 2 * m + 2))
-        before = value
-        for term in (odd, even):
-            upper, lower = 1 + term / upper, 1 / (1 + term * lower)
-            value *= upper * lower
-        if abs(value - before) <= 1e-15 * value:
-            break
-    return value
+def solve(is_below: Callable[[float], bool], most: float) -> float:
+    """The number from 0 to `most` at which `is_below` stops holding, by bisection."""
+    low, high = 0.0, most
+    for _ in range(50):
+        middle = (low + high) / 2
+        low, high = (middle, high) if is_below(middle) else (low, middle)
+    return high

@@ -10,7 +10,14 @@ from typing import TypeVar
 
 import attrs
 
-from interpreter.analysis.balance.statistics.intervals import Difference, Estimate, error_of, student, student_cdf
+from interpreter.analysis.balance.statistics.intervals import (
+    Difference,
+    Estimate,
+    error_of,
+    solve,
+    student,
+    student_tail,
+)
 
 _Estimate = TypeVar("_Estimate", bound=Estimate)
 _NORMAL = NormalDist()
@@ -39,9 +46,8 @@ def widened(
 
 def _p(size: float, error: float, spread: float, freedom: int) -> float:
     """The level at which the widened interval just reaches 0."""
-    low, high, tail = 0.0, size / spread, 0.5
-    for _ in range(40):
-        t = (low + high) / 2
-        tail = min(max(student_cdf(-t, freedom), 1e-300), 0.5)
-        low, high = (t, high) if math.hypot(_NORMAL.inv_cdf(tail) * error, t * spread) < size else (low, t)
-    return 2 * tail
+
+    def tail(t: float) -> float:
+        return min(max(student_tail(t, freedom), 1e-300), 0.5)
+
+    return 2 * tail(solve(lambda t: math.hypot(_NORMAL.inv_cdf(tail(t)) * error, t * spread) < size, size / spread))

@@ -53,13 +53,12 @@ def test_holms_method_stops_at_the_first_that_fails():
     assert intervals.significant(tests(0.02, 0.02, 0.02)) == set()
 
 
-@pytest.mark.parametrize("freedom", [0.5, 1, 1.3, 2, 2.5, 3, 9, 47.25, 999, 1001, 123_456.7, 2e9])
+@pytest.mark.parametrize("freedom", [1, 2, 3, 4, 9, 40, 41, 47, 999, 1001, 123_456, 2_000_000_000])
 def test_students_distribution_is_scipys(freedom):
     rel = 1e-9 if freedom < 1e6 else 1e-5
-    for t in (-np.inf, -1e6, -12, -4, -1.96, -1.7, -1, -1e-3, 0, 0.4, 1.75, 3, 40, np.inf):
-        assert intervals.student_cdf(t, freedom) == pytest.approx(stats.t.cdf(t, freedom), rel=rel, abs=1e-300)
-    for alpha in (0.9, 0.05, 1e-6):
-        assert intervals.student(freedom, alpha) == pytest.approx(stats.t.isf(alpha / 2, freedom), rel=rel)
+    for t in (0, 1e-3, 0.4, 1, 1.7, 1.96, 3, 4, 12, 40, 1e6, np.inf):
+        assert intervals.student_tail(t, freedom) == pytest.approx(stats.t.sf(t, freedom), rel=rel, abs=1e-300)
+    assert intervals.student(freedom) == pytest.approx(stats.t.isf(intervals.ALPHA / 2, freedom), rel=rel)
 
 
 @pytest.mark.parametrize("deals", [2, 3, 10, 200])
