@@ -37,8 +37,6 @@ _COMMANDS = {
     "format": "formatting",
     "lsp": "lsp",
 }
-# These are later than the first release, in which such a word could only name a game.
-_LATER_COMMANDS = ("train", "cards", "tournament")
 
 
 def _idle(flag: str, of: Any) -> click.Option:
@@ -61,17 +59,6 @@ def _is_meant_as_command(first: str, *rest: str) -> bool:
     except UsageError:
         return True
     return False
-
-
-def _is_meant_as_game(first: str, *rest: str) -> bool:
-    """A word that names a game here, and has no file after it."""
-    if "--help" in rest or "-h" in rest or not (os.path.isfile(f"{first}.rules") or os.path.isfile(first)):
-        return False
-    run = importlib.import_module(f"{__name__}.run").command
-    try:
-        return not run.make_parser(click.Context(run)).parse_args([first, *rest])[1]
-    except click.UsageError:
-        return False
 
 
 class _Commands(click.Group):
@@ -98,8 +85,6 @@ class _Commands(click.Group):
             if _is_meant_as_command(*args):
                 hint = did_you_mean(args[0], _COMMANDS) or f"the commands are {', '.join(_COMMANDS)}"
                 ctx.fail(f'there is no command called "{args[0]}"; {hint}')
-            args = ["run", *args]
-        elif args and args[0] in _LATER_COMMANDS and _is_meant_as_game(*args):
             args = ["run", *args]
         return super().parse_args(ctx, args)
 

@@ -176,7 +176,7 @@ def test_a_strategy_called_learned_wins_over_the_built_in_bot(match):
 
 def test_a_game_called_train_still_runs(match):
     Path(match).rename("train.rules")
-    assert "To see this game again" in run("train", "--seed", 1).stdout
+    assert "To see this game again" in run("train.rules", "--seed", 1).stdout
     assert "has learned from 10 games" in run("train", "--games", 10, "train.rules").stdout
 
 
