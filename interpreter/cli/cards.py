@@ -46,19 +46,17 @@ def command(
     bots = flags.bot_names(plan.bots or "learned", game)
     cell, versions = _versions(game, vary) if vary else ("", {})
     with experiment_flags.working(plan, is_small=False) as pool:
-        varied = _vary(game, bots, cell, versions, plan, pool) if vary else None
-        run = varied.as_written if varied else _study(game, bots, plan, pool)
-    data = results.varied_json(varied) if varied else results.as_json(run)
+        run = _vary(game, bots, cell, versions, plan, pool) if vary else _study(game, bots, plan, pool)
+    data = results.as_json(run)
     if as_json:
         say_json(data | {"stopped": pool.stopped})
     else:
-        say_all(results.varied_lines(varied) if varied else results.as_lines(run))
+        say_all(results.as_lines(run))
     if csv and run.games:
         csv.write(spreadsheets.worths(data["cards"], model_of(game)))
     if report and run.games:
-        page = pages.cards_page(run, varied, typed.again(plan.games), pool.stopped)
-        output_files.save_report(report, page)
-    experiment_flags.leave(pool, run.failures, run.failure)
+        output_files.save_report(report, pages.cards_page(run, typed.again(plan.games), pool.stopped))
+    experiment_flags.leave(pool, run.failures > 0, run.failure)
 
 
 def _study(game: Game, bots: list[str], plan: experiment_flags.PanelPlan, pool: WorkerPool) -> CardStudy:
@@ -81,20 +79,21 @@ def _versions(game: Game, vary: str) -> tuple[str, dict[object, Game]]:
 def _vary(
     game: Game, bots: list[str], cell: str, versions: dict[object, Game], plan: experiment_flags.PanelPlan,
     pool: WorkerPool,
-) -> results.Varied:  # fmt: skip
+) -> CardStudy:  # fmt: skip
     tables = [seatings(version, bots)[0] for version in versions.values()]
     panel, budget = Panel.of(tables, pool), Budget(plan.games).share(1 / len(tables))
     card = model_of(tables[0].game).changed_cells[cell].piece
     trust = panel.trust(tables, plan.seed, pool)
     studies = [study(every_seat(table), panel, budget, plan.seed, pool, [card], len(tables)) for table in tables]
-    whole = attrs.evolve(
+    return attrs.evolve(
         studies[0],
         game=game,
         cards=(),
+        cell=cell,
+        by_value=tuple((value, each.cards[0]) for value, each in zip(versions, studies, strict=True) if each.games),
         trust=trust,
         commands=typed.commands(),
         games=sum(each.games for each in studies),
         failures=sum(each.failures for each in studies),
         failure=next((each.failure for each in studies if each.failure), None),
     )
-    return results.Varied(cell, list(versions), [each for each in studies if each.games], whole)

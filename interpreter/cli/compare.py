@@ -12,7 +12,6 @@ from interpreter.analysis.reports import comparison as results
 from interpreter.analysis.reports import spreadsheets
 from interpreter.analysis.reports.pages import comparison_page
 from interpreter.cli import experiment_flags, flags, output_files, typed
-from interpreter.cli.errors import BAD_RULES
 from interpreter.cli.output_files import Output
 from interpreter.diagnostics import RulesError, UsageError
 from interpreter.display.console import complain, say_all, say_json
@@ -31,9 +30,7 @@ from interpreter.support.english import listed
 @experiment_flags.with_plan(2000, "How many to play of each version.")
 @click.option("--lead", is_flag=True, help="Also compare lead changes and comebacks.")
 @output_files.report()
-@output_files.output(
-    "--csv", "Write the differences for a spreadsheet.", ".csv", spreadsheets.has_columns(spreadsheets.DIFFERENCES)
-)
+@output_files.table("--csv", "the differences", spreadsheets.has_columns(spreadsheets.DIFFERENCES))
 @output_files.replays
 @flags.with_setup
 @flags.as_json
@@ -93,9 +90,7 @@ def command(
         shown = [sample for sample in found if replays or sample.kind != "tie"]
         complain(*[f"{side}:"] * bool(shown))
         output_files.show_samples(shown, setup.allow)
-    experiment_flags.leave_if_stopped(pool)
-    if any(run.figures["failures"].amount for run in runs.values()):
-        raise SystemExit(BAD_RULES)
+    experiment_flags.leave(pool, any(run.failures for run in runs.values()))
 
 
 def _at_revision(file: str, name: str, setup: flags.Setup) -> tuple[Game, str]:

@@ -24,26 +24,8 @@ from interpreter.game.state import RuleFailure
 
 
 @attrs.frozen
-class Plan:
-    """How a command was told to play its games."""
-
-    games: int
-    seed: int
-    bots: str
-    rotate: bool
-    rotate_decks: bool
-    measures: tuple[str, ...]
-    workers: int | None
-    cluster: str | None
-
-    def experiment(self, game: Game, keeps_stats: bool = False) -> Experiment:
-        seating = seatings(game, flags.bot_names(self.bots, game), self.rotate, self.rotate_decks)
-        return Experiment(seating, self.measures, keeps_stats)
-
-
-@attrs.frozen
 class PanelPlan:
-    """The same, for a command that seats the players itself. None leaves it to the command."""
+    """How a command that seats the players itself was told to play its games. None leaves it to the command."""
 
     games: int | None
     seed: int
@@ -52,65 +34,59 @@ class PanelPlan:
     cluster: str | None
 
 
-_cluster = click.option("--cluster", metavar="ADDRESS", help="Play on the Dask cluster whose scheduler is here.")
+@attrs.frozen
+class Plan(PanelPlan):
+    """The same, for a command that is told how to seat them."""
+
+    games: int
+    bots: str
+    rotate: bool
+    rotate_decks: bool
+    measures: tuple[str, ...]
+
+    def experiment(self, game: Game, keeps_stats: bool = False) -> Experiment:
+        seating = seatings(game, flags.bot_names(self.bots, game), self.rotate, self.rotate_decks)
+        return Experiment(seating, self.measures, keeps_stats)
 
 
 def with_panel(
     games: str, bots: str = "One bot for all seats, or one a seat. Default: learned."
 ) -> Callable[[Command], Command]:
     """Adds the flags that make up a `PanelPlan`, with this help, and passes it as `plan`."""
-
-    def decorate(command: Command) -> Command:
-        @click.option("--games", type=flags.whole_number(1, MOST_GAMES), metavar="N", help=games)
-        @flags.seed
-        @click.option("--bots", metavar="NAME,…", help=bots)
-        @flags.workers
-        @_cluster
-        @functools.wraps(command)
-        def wrapped(**given: Any) -> None:
-            command(plan=PanelPlan(**{name: given.pop(name) for name in attrs.fields_dict(PanelPlan)}), **given)
-
-        return wrapped
-
-    return decorate
-
-
-def games_flag(flag: str, default: int, help: str) -> Callable[[Command], Command]:
-    kind = flags.whole_number(1, MOST_GAMES)
-    return click.option(flag, type=kind, default=default, metavar="N", help=f"{help} Default: {default:,}.")
+    bots_flag = click.option("--bots", metavar="NAME,…", help=bots)
+    return _as_plan(PanelPlan, flags.number("--games", games, 1, MOST_GAMES), flags.seed, bots_flag)
 
 
 def with_plan(games: int, help: str) -> Callable[[Command], Command]:
     """Adds the flags that make up a `Plan`, and passes it as `plan`."""
+    measure = 'A figure to take at the end of each game, such as "count(discard)". May be repeated.'
+    return _as_plan(
+        Plan,
+        flags.number("--games", help, 1, MOST_GAMES, games),
+        flags.seed,
+        flags.bots("learned"),
+        flags.retrain,
+        click.option("--rotate", is_flag=True, help="Move the bots round the seats, on the same deals."),
+        click.option("--rotate-decks", is_flag=True, help="Move the players' decks round the seats too."),
+        click.option("--measure", "measures", multiple=True, metavar="EXPR", help=measure),
+    )
 
+
+def _as_plan(record: type[PanelPlan], *options: Callable[[Command], Command]) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
-        @games_flag("--games", games, help)
-        @flags.seed
-        @flags.bots("learned")
-        @flags.retrain
-        @click.option("--rotate", is_flag=True, help="Move the bots round the seats, on the same deals.")
-        @click.option("--rotate-decks", is_flag=True, help="Move the players' decks round the seats too.")
-        @click.option(
-            "--measure",
-            "measures",
-            multiple=True,
-            metavar="EXPR",
-            help='A figure to take at the end of each game, such as "count(discard)". May be repeated.',
-        )
         @flags.workers
-        @_cluster
+        @click.option("--cluster", metavar="ADDRESS", help="Play on the Dask cluster whose scheduler is here.")
         @functools.wraps(command)
         def wrapped(**given: Any) -> None:
-            plan = Plan(**{name: given.pop(name) for name in attrs.fields_dict(Plan)})
-            command(plan=plan, **given)
+            command(plan=record(**{name: given.pop(name) for name in attrs.fields_dict(record)}), **given)
 
-        return wrapped
+        return functools.reduce(lambda inner, option: option(inner), reversed(options), wrapped)
 
     return decorate
 
 
 @contextmanager
-def working(plan: Plan | PanelPlan, is_small: bool = True) -> Iterator[WorkerPool]:
+def working(plan: PanelPlan, is_small: bool = True) -> Iterator[WorkerPool]:
     """Shows progress on a terminal. Ctrl-C stops the pool, which then gives what it has."""
     if plan.cluster:
         from interpreter.analysis.cluster import Cluster
@@ -125,19 +101,14 @@ def working(plan: Plan | PanelPlan, is_small: bool = True) -> Iterator[WorkerPoo
     complain(f"{'Stopped after ' * pool.stopped}{pool.games:,} games in {pool.seconds:.2f} s ({rate})")
 
 
-def leave(pool: WorkerPool, failures: int, first: RuleFailure | None) -> None:
-    complain(*[str(first)] * bool(first))
-    leave_if_stopped(pool)
-    if failures:
-        raise SystemExit(BAD_RULES)
-
-
-def leave_if_stopped(pool: WorkerPool) -> None:
-    if not pool.stopped:
-        return
-    if threading.active_count() > 1:
+def leave(pool: WorkerPool, has_broken: bool, failure: RuleFailure | None = None) -> None:
+    """With the exit status that the run has earned."""
+    if failure:
+        complain(str(failure))
+    if pool.stopped and threading.active_count() > 1:
         # Python would wait for each thread's game, which compiled code cannot leave half way.
         sys.stdout.flush()
         sys.stderr.flush()
         os._exit(INTERRUPTED)
-    raise SystemExit(INTERRUPTED)
+    if pool.stopped or has_broken:
+        raise SystemExit(INTERRUPTED if pool.stopped else BAD_RULES)

@@ -61,18 +61,17 @@ def whole_number(least: int | None = None, most: int | None = None) -> click.typ
     return _WholeNumber() if least is None and most is None else _WholeNumberInRange(least, most)
 
 
-def _limit(name: str, default: int, help: str) -> Callable[[Command], Command]:
-    return click.option(
-        name, type=whole_number(1, LARGEST_NUMBER), default=default, metavar="N", help=f"{help} Default: {default:,}."
-    )
+def number(
+    flag: str, help: str, least: int | None = None, most: int | None = None, default: int | None = None
+) -> Callable[[Command], Command]:
+    help = f"{help} Default: {default:,}." if default else help
+    return click.option(flag, type=whole_number(least, most), default=default, metavar="N", help=help)
 
 
 def with_setup(command: Command) -> Command:
     """Adds the flags that make up a `Setup`, and passes it as `setup`."""
 
-    @click.option(
-        "--players", type=whole_number(), metavar="N", help="How many play. Default: the fewest that the game allows."
-    )
+    @number("--players", "How many play. Default: the fewest that the game allows.")
     @click.option("--variant", "variants", multiple=True, metavar="NAME", help="Turn a variant on. May be repeated.")
     @click.option(
         "--set",
@@ -83,9 +82,9 @@ def with_setup(command: Command) -> Command:
         'Or change a cell, as in "Sun Eater.cost=7". May be repeated.',
     )
     @allow
-    @_limit("--max-choices", _DEFAULTS.choices, "Choices after which a game is unfinished.")
-    @_limit("--max-steps", _DEFAULTS.steps, "Steps allowed between two choices.")
-    @_limit("--max-depth", _DEFAULTS.depth, "How deep rules may run inside each other.")
+    @number("--max-choices", "Choices after which a game is unfinished.", 1, LARGEST_NUMBER, _DEFAULTS.choices)
+    @number("--max-steps", "Steps allowed between two choices.", 1, LARGEST_NUMBER, _DEFAULTS.steps)
+    @number("--max-depth", "How deep rules may run inside each other.", 1, LARGEST_NUMBER, _DEFAULTS.depth)
     @functools.wraps(command)
     def wrapped(
         players: int | None, variants: tuple[str, ...], options: tuple[str, ...], allow: tuple[Path, ...], **rest: Any
@@ -135,7 +134,7 @@ detail = click.option(
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 retrain = click.option("--retrain", is_flag=True, hidden=True, expose_value=False)  # every training does that
-workers = click.option("--workers", type=whole_number(1, 1024), metavar="N", help="Cores to use. Default: all.")
+workers = number("--workers", "Cores to use. Default: all.", least=1, most=1024)
 
 
 def bots(default: str) -> Callable[[Command], Command]:

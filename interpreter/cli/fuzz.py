@@ -1,6 +1,7 @@
 """`run-ruleset fuzz`"""
 
 import math
+import os
 import sys
 import time
 from collections.abc import Iterator
@@ -27,12 +28,7 @@ _SECONDS = 30
     metavar="N",
     help=f"How long to take. Default: {_SECONDS}.",
 )
-@click.option(
-    "--games",
-    type=flags.whole_number(1),
-    metavar="N",
-    help="Stop after about so many games, however fast the computer is.",
-)
+@flags.number("--games", "Stop after about so many games, however fast the computer is.", least=1)
 @click.option(
     "--vary",
     multiple=True,
@@ -64,7 +60,9 @@ def command(
     if seconds is not None and math.isnan(seconds):
         raise click.BadParameter("it is not a number", param_hint="--seconds")
     game = setup.load(file)
-    _keep_hypothesis_out_of_this_folder()
+    from hypothesis.configuration import set_hypothesis_home_dir
+
+    set_hypothesis_home_dir(folders.cache("hypothesis") or os.devnull)  # or it writes in the user's folder
     from interpreter.analysis.fuzzing.fuzzer import Fuzzer
     from interpreter.analysis.parameters import parameters
     from interpreter.analysis.reports import fuzzing as report
@@ -86,11 +84,8 @@ def command(
             if fault.saved_as:
                 say("", how_to_replay(fault.saved_as, setup.allow))
             if text := report.example_of(fault):
-                say(
-                    f"Paste this at the end of {ruleset_of(game).source.path}:\n\n{text}"
-                    if example
-                    else _ASK_FOR_EXAMPLE
-                )
+                pasting = f"Paste this at the end of {ruleset_of(game).source.path}:\n\n{text}"
+                say(pasting if example else "To get it as an example to paste in, add --example to either command.")
         say(*report.coverage_lines(findings), "", report.summary(findings))
     if findings.faults or not finished:
         raise SystemExit(BAD_RULES if findings.faults else INTERRUPTED)
@@ -99,16 +94,6 @@ def command(
 for _flag in command.params:
     if isinstance(_flag, click.Option) and _flag.name == "players":
         _flag.help = "How many play. Default: every number that the game allows."
-
-_ASK_FOR_EXAMPLE = "To get it as an example to paste in, add --example to either command."
-
-
-def _keep_hypothesis_out_of_this_folder() -> None:
-    import os
-
-    from hypothesis.configuration import set_hypothesis_home_dir
-
-    set_hypothesis_home_dir(folders.cache("hypothesis") or os.devnull)
 
 
 def _watch(progress: Iterator[tuple[int, int]]) -> bool:

@@ -22,18 +22,13 @@ def command(file: str | None, setup: flags.Setup, as_json: bool) -> None:
     if file:
         _list_settings(setup.load(file), as_json)
         return
-    games = {path.name: load(path) for path in sorted(folders.shipped("rulesets").glob("*.rules"))}
-    rows = [(name, game.title, describe_seats(model_of(game))) for name, game in games.items() if model_of(game).play]
+    models = {path.name: model_of(load(path)) for path in sorted(folders.shipped("rulesets").glob("*.rules"))}
+    games = [(name, model) for name, model in models.items() if model.play]
     if as_json:
-        say_json(
-            [
-                {"file": name, "title": title, "players": list(model_of(games[name]).seat_range)}
-                for name, title, _ in rows
-            ]
-        )
+        say_json([{"file": name, "title": model.title, "players": list(model.seat_range)} for name, model in games])
     else:
-        widths = [max(len(row[column]) for row in rows) + 2 for column in (0, 1)]
-        say(*(f"{name:<{widths[0]}}{title:<{widths[1]}}{seats}" for name, title, seats in rows))
+        names, titles = max(len(name) for name, _ in games), max(len(model.title) for _, model in games)
+        say(*(f"{name:<{names}}  {model.title:<{titles}}  {describe_seats(model)}" for name, model in games))
 
 
 def _list_settings(game: Game, as_json: bool) -> None:
@@ -59,8 +54,6 @@ def _list_settings(game: Game, as_json: bool) -> None:
         if listed[sort]:
             say(f"\n{sort.capitalize()} ({flag})")
         for each in listed[sort]:
-            say(
-                f"  {each['name']}"
-                + (f" = {format_value(each['value'])}   ({each['allowed']})" if "value" in each else "")
-            )
+            value = f" = {format_value(each['value'])}   ({each['allowed']})" if sort == "options" else ""
+            say(f"  {each['name']}{value}")
             say(*textwrap.wrap(each["description"], 100, initial_indent=" " * 6, subsequent_indent=" " * 6))

@@ -32,23 +32,34 @@ class Output:
         return str(self.path)
 
     def write(self, data: bytes) -> Path:
-        return save(self.path, data, self.is_own)
+        """If something else was put there while the work went on, both are kept."""
+        path = self.path if may_replace(self.path, self.is_own) else free_name(self.path)
+        if path != self.path:
+            complain(f'"{self.path}" has changed since this command began, so "{path}" is written instead.')
+        write_atomically(path, data)
+        return path
 
 
 def output(flag: str, help: str, suffix: str, is_own: Callable[[bytes], bool]) -> Callable[[Command], Command]:
     """Passes an `Output`, for `check` to look at before the work starts."""
 
     def checked(context: click.Context, parameter: click.Parameter, path: Path | None) -> Output | None:
-        if path and path.suffix.lower() != suffix:
-            raise UsageError(f'{flag} takes a file whose name ends in {suffix}, not "{path}"')
-        if path and not (path.parent.is_dir() and os.access(path.parent, os.W_OK)):
-            raise UsageError(f'"{path}" cannot be written: "{path.parent}" is not a folder that you can write in')
-        if path and suffix == ".html":
+        if path is None:
+            return None
+        check_name(flag, path, suffix)
+        if suffix == ".html":
             extras.require("report", flag, "jinja2")
-        return Output(path, flag, is_own) if path else None
+        return Output(path, flag, is_own)
 
     kind = click.Path(dir_okay=False, writable=True, readable=False, path_type=Path)
     return click.option(flag, type=kind, metavar=f"FILE{suffix}", callback=checked, help=help)
+
+
+def check_name(flag: str, path: Path, suffix: str) -> None:
+    if path.suffix.lower() != suffix:
+        raise UsageError(f'{flag} takes a file whose name ends in {suffix}, not "{path}"')
+    if not (path.parent.is_dir() and os.access(path.parent, os.W_OK)):
+        raise UsageError(f'"{path}" cannot be written: "{path.parent}" is not a folder that you can write in')
 
 
 def table(flag: str, what: str, is_own: Callable[[bytes], bool]) -> Callable[[Command], Command]:
@@ -63,25 +74,16 @@ def save_report(report: Output, page: bytes) -> None:
     complain(f"The report is in {report.write(page)}")
 
 
-def save(path: Path, data: bytes, is_own: Callable[[bytes], bool]) -> Path:
-    """If something else was put there while the work went on, both are kept."""
-    if not may_replace(path, is_own):
-        taken, path = path, free_name(path)
-        complain(f'"{taken}" has changed since this command began, so "{path}" is written instead.')
-    write_atomically(path, data)
-    return path
-
-
 def check(outputs: Sequence[Output | None], *games: Game) -> None:
     keep_apart([each.path for each in outputs if each], *games)
     for each in filter(None, outputs):
         refuse_to_replace(each.path, each.is_own, each.flag)
 
 
-def keep_apart(outputs: Sequence[Path | None], *games: Game, also_read: Sequence[Path] = ()) -> None:
+def keep_apart(outputs: Sequence[Path], *games: Game, also_read: Sequence[Path] = ()) -> None:
     read = [*(path for game in games for path in ruleset_of(game).files), *also_read]
     taken = dict.fromkeys(read, "the game reads it")
-    for path in filter(None, outputs):
+    for path in outputs:
         for other, reason in taken.items():
             if is_same_file(path, other):
                 raise UsageError(f'"{path}" will not be written over, since {reason}')

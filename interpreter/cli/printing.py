@@ -18,7 +18,6 @@ from interpreter.game.game import Game, model_of, ruleset_of
 from interpreter.language.model.declarations import Row
 from interpreter.support import extras
 from interpreter.support.english import counted, listed
-from interpreter.support.files import refuse_to_replace
 from interpreter.tabletop.printing import output_folder, own_pdfs, sizes
 from interpreter.tabletop.printing.contents import Contents, gather
 from interpreter.tabletop.printing.piece_counts import PieceCounts, count_pieces
@@ -37,10 +36,7 @@ class _Output(click.Path):
                 raise UsageError(f'with --format {format}, --output takes a folder, not "{value}"')
             return path
         path = Path(os.fsdecode(super().convert(value, param, ctx)))
-        if path.suffix.lower() != ".pdf":
-            raise UsageError(f'--output takes a file whose name ends in .pdf, not "{path}"')
-        if not (path.parent.is_dir() and os.access(path.parent, os.W_OK)):
-            raise UsageError(f'"{path}" cannot be written: "{path.parent}" is not a folder that you can write in')
+        output_files.check_name("--output", path, ".pdf")
         return path
 
 
@@ -106,9 +102,9 @@ def command(
     game = setup.load(file)
     name = ruleset_of(game).source.path.stem
     output = output or Path(f"{name}.pdf" if format == "pdf" else f"{name}-{format}")
+    pdf = output_files.Output(output, "--output", own_pdfs.is_own)
     if format == "pdf":
-        output_files.keep_apart([output], game)
-        refuse_to_replace(output, own_pdfs.is_own, "--output")
+        output_files.check([pdf], game)
     asked = dict(_asked(game, text) for text in copies)
     has_backs = backs or format != "pdf"
     found = count_pieces(game, find_mixed=has_backs)
@@ -121,8 +117,7 @@ def command(
     with typesetting(contents, measures) as setter:
         if format == "pdf":
             output_files.keep_apart([output], game, also_read=pictures)
-            pdf = document(setter, contents.cards, paper)
-            output = output_files.save(output, pdf, own_pdfs.is_own)
+            output = pdf.write(document(setter, contents.cards, paper))
             sides = ", on both sides, flipping on the long edge" * bool(contents.backs)
             report = f"{cards} and a rules reference. Print it at actual size (100%){sides}."
         else:

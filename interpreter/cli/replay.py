@@ -22,7 +22,7 @@ from interpreter.tabletop import old_cache
 
 @click.command("replay")
 @click.argument("file", metavar="REPLAY", type=click.Path(path_type=Path))
-@click.option("--seat", type=flags.whole_number(), metavar="N", help="Show only what this seat saw.")
+@flags.number("--seat", "Show only what this seat saw.")
 @click.option("--rules", metavar="FILE", help="Play it under these rules, in place of its own.")
 @click.option("--example", is_flag=True, help="Print it as an example to paste into the rules.")
 @flags.detail

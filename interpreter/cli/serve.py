@@ -16,12 +16,7 @@ _USUAL_PORT = 8765
 
 
 @click.command("serve")
-@click.option(
-    "--port",
-    type=flags.whole_number(0, 65535),
-    metavar="N",
-    help=f"Default: {_USUAL_PORT}, or a free one if that is taken.",
-)
+@flags.number("--port", f"Default: {_USUAL_PORT}, or a free one if that is taken.", least=0, most=65535)
 @click.option("--share", is_flag=True, help="Print a secret link for each person's seat, for watchers, and for you.")
 @click.option("--host", metavar="ADDRESS", help="With --share: the address to listen on. Default: this computer only.")
 @click.option("--public-url", metavar="URL", help="With --share: the address at which a tunnel offers the table.")

@@ -12,7 +12,7 @@ import click
 from click.core import ParameterSource
 
 from interpreter.bots.background import BACKGROUND
-from interpreter.cli import flags
+from interpreter.cli import flags, typed
 from interpreter.diagnostics import RulesError, UsageError
 from interpreter.display.console import complain, show_diagnostics
 from interpreter.game.game import Game, ruleset_of
@@ -78,14 +78,8 @@ class Opening:
 
     def resuming(self, path: Path) -> str:
         """This command, for going on with that saved game."""
-        words: list[object] = ["run-ruleset", self.context.info_name, find_rules(self.file)]
-        for option in self.context.command.params:
-            name = option.name or ""
-            if isinstance(option, click.Option) and option.expose_value and name not in (*OF_THE_GAME, *_ONLY_ONCE):
-                for given in self.typed([name]).values():
-                    for value in given if option.multiple else [given]:
-                        words += [option.opts[0]] if option.is_flag else [option.opts[0], value]
-        return command_line([*words, "--resume", path])
+        kept = typed.words({}, ("file", *OF_THE_GAME, *_ONLY_ONCE), self.context)
+        return command_line(["run-ruleset", self.context.info_name, find_rules(self.file), *kept, "--resume", path])
 
     def reminder(self, session: Session) -> list[str]:
         """For someone whose last game was cut off with no parting message."""

@@ -12,8 +12,8 @@ from interpreter.analysis.reports import profiles as costs
 from interpreter.analysis.reports import simulation as results
 from interpreter.analysis.reports import spreadsheets
 from interpreter.analysis.reports.pages import study_page
+from interpreter.analysis.worker_pool import MOST_GAMES
 from interpreter.cli import experiment_flags, flags, output_files, typed
-from interpreter.cli.errors import BAD_RULES
 from interpreter.cli.output_files import Output
 from interpreter.cli.watch import watchable
 from interpreter.display.console import say_all, say_json
@@ -28,15 +28,11 @@ from interpreter.game.game import model_of
     "--skill", is_flag=True, help="Also play other bots: how far skill beats luck, and what depends on the bot."
 )
 @click.option("--skill-bots", metavar="NAME,…", help="Which other bots. It implies --skill. Default: greedy.")
-@experiment_flags.games_flag("--skill-games", 400, "The most games for each of those runs.")
+@flags.number("--skill-games", "The most games for each of those runs.", 1, MOST_GAMES, default=400)
 @click.option("--profile", is_flag=True, help="Also name the lines of the rule file that take the most time.")
 @output_files.report("It implies --cards and --skill.")
-@output_files.output(
-    "--csv", "Write the figures for a spreadsheet.", ".csv", spreadsheets.has_columns(spreadsheets.FIGURES)
-)
-@output_files.output(
-    "--cards-csv", "Write the card table for a spreadsheet.", ".csv", spreadsheets.has_columns(spreadsheets.CARDS)
-)
+@output_files.table("--csv", "the figures", spreadsheets.has_columns(spreadsheets.FIGURES))
+@output_files.table("--cards-csv", "the card table", spreadsheets.has_columns(spreadsheets.CARDS))
 @output_files.replays
 @flags.with_setup
 @watchable
@@ -80,6 +76,4 @@ def command(
         cards_csv.write(spreadsheets.cards(study.run))
     if report and study.run.games:
         output_files.save_report(report, study_page(study, odd, typed.again(study.run.games), pool.stopped))
-    experiment_flags.leave_if_stopped(pool)
-    if broken:
-        raise SystemExit(BAD_RULES)
+    experiment_flags.leave(pool, broken is not None)

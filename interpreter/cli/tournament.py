@@ -33,9 +33,7 @@ _GAMES_A_MATCH = 2_000
     "One bot to play all the decks; or, without --decks, several to set against each other. Default: learned.",
 )
 @output_files.report()
-@output_files.output(
-    "--csv", "Write the matches for a spreadsheet.", ".csv", spreadsheets.has_columns(spreadsheets.MATCHES)
-)
+@output_files.table("--csv", "the matches", spreadsheets.has_columns(spreadsheets.MATCHES))
 @flags.with_setup
 @flags.as_json
 def command(
@@ -59,12 +57,11 @@ def command(
     output_files.check([report, csv, discover], *versions)
     with experiment_flags.working(plan, is_small=False) as pool:
         found = discovery.discover(field, plan.games, plan.seed, pool) if field else None
-        games = plan.games or _GAMES_A_MATCH
-        run = (
-            found.matches
-            if found
-            else tournaments.play(game, contenders, fixtures, Panel.of(seatings, pool), games, plan.seed, pool)
-        )
+        if found:
+            run = found.matches
+        else:
+            games = plan.games or _GAMES_A_MATCH
+            run = tournaments.play(game, contenders, fixtures, Panel.of(seatings, pool), games, plan.seed, pool)
     run = run and attrs.evolve(run, commands=typed.commands(seats_bots=bool(contenders[0].deck)))
     found = found and attrs.evolve(found, matches=run)
     if discover and found and found.search.best:
@@ -77,10 +74,9 @@ def command(
     if csv and run and run.games:
         csv.write(spreadsheets.matches(data["matches"]))
     if report and run and run.games:
-        page = pages.tournament_page(run, found, typed.again(plan.games), pool.stopped)
-        output_files.save_report(report, page)
+        output_files.save_report(report, pages.tournament_page(run, found, typed.again(plan.games), pool.stopped))
     if result := found or run:
-        experiment_flags.leave(pool, result.failures, result.failure)
+        experiment_flags.leave(pool, result.failures > 0, result.failure)
 
 
 def _names(text: str, flag: str) -> list[str]:

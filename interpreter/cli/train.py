@@ -22,7 +22,6 @@ from interpreter.bots.training.cache import Shelf
 from interpreter.bots.training.trained import Trained
 from interpreter.bots.training.trainer import Recipe, train
 from interpreter.cli import experiment_flags, flags, output_files, typed
-from interpreter.cli.errors import BAD_RULES
 from interpreter.cli.output_files import Output
 from interpreter.cli.progress import watching
 from interpreter.diagnostics import UsageError
@@ -35,19 +34,14 @@ _TRIAL_GAMES = 100  # to show whether the rules break under it
 
 @click.command("train")
 @click.argument("file")
-@click.option(
+@flags.number(
     "--games",
-    type=flags.whole_number(1, MOST_GAMES),
-    metavar="N",
-    help="How many to learn from. Default: as many as take about two minutes of one core, or fewer for a small game.",
+    "How many to learn from. Default: as many as take about two minutes of one core, or fewer for a small game.",
+    least=1,
+    most=MOST_GAMES,
 )
 @output_files.output("--output", "Write the bot to a file, for --bots to name.", trained.SUFFIX, trained.is_bot)
-@click.option(
-    "--seed",
-    type=flags.whole_number(),
-    metavar="N",
-    help="The same seed gives the same bot. Default: 0.",
-)
+@flags.number("--seed", "The same seed gives the same bot. Default: 0.")
 @flags.retrain
 @flags.workers
 @flags.with_setup
@@ -99,9 +93,7 @@ def command(
         if path:
             say(f"To measure with it: {commands.on_the_game('simulate', '--bots', path)}")
     output_files.show_samples([] if pool.stopped else [each for each in samples(run) if each.failure], setup.allow)
-    experiment_flags.leave_if_stopped(pool)
-    if run.figures["failures"].amount:
-        raise SystemExit(BAD_RULES)
+    experiment_flags.leave(pool, run.failures > 0)
 
 
 def _kept(bot: Trained, output: Output | None, stem: str) -> Path | None:

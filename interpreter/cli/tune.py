@@ -13,7 +13,6 @@ from interpreter.analysis.reports import strength
 from interpreter.analysis.reports import tuning as report
 from interpreter.analysis.reports.simulation import finding_lines
 from interpreter.cli import experiment_flags, flags, typed
-from interpreter.cli.errors import BAD_RULES
 from interpreter.display.console import say, say_all, say_json
 from interpreter.display.story import heading
 
@@ -35,9 +34,7 @@ from interpreter.display.story import heading
     help='An option, variant or cell to vary: hand_size, hand_size=3,5 or "Sun Eater.cost=3..6". May be repeated. '
     "Default: every option that lists its values.",
 )
-@click.option(
-    "--trials", type=flags.whole_number(1, 10_000), default=40, metavar="N", help="Settings to try. Default: 40."
-)
+@flags.number("--trials", "Settings to try.", least=1, most=10_000, default=40)
 @experiment_flags.with_plan(1000, "How many to play with each setting.")
 @flags.with_setup
 @flags.as_json
@@ -62,10 +59,8 @@ def command(
         run = tuning.confirmed
         rated = strengths(run.game, network_bots(run.experiment), plan.seed, pool) if run else ()
     runs = [each for each in (run, tuning.untuned) if each]
-    trust, commands = (
-        trust_in([seating for each in runs for seating in each.experiment.seatings], rated),
-        typed.commands(),
-    )
+    trust = trust_in([seating for each in runs for seating in each.experiment.seatings], rated)
+    commands = typed.commands()
     found = [*strength.doubts(trust, commands), *(strength.on_the_run(run) if run else ())]
     found += strength.assurances(trust, commands)
     if as_json:
@@ -74,6 +69,4 @@ def command(
     else:
         say(heading(game, plan.seed))
         say_all([*report.as_lines(tuning, trust), *[""] * bool(found), *finding_lines(found)])
-    experiment_flags.leave_if_stopped(pool)
-    if tuning.confirmed is None or tuning.confirmed.figures["failures"].amount:
-        raise SystemExit(BAD_RULES)
+    experiment_flags.leave(pool, run is None or run.failures > 0)

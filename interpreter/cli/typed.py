@@ -18,14 +18,14 @@ _OF_ONE_RUN = ("seed", "games", "report", "csv", "cards_csv", "replays")
 def again(games: int | None) -> str:
     """The running command, with its seed, and without what has no bearing on the figures."""
     always = {"seed": click.get_current_context().params["seed"]} | ({"games": games} if games else {})
-    return command_line([*_start(), *_words(always, _NO_BEARING)])
+    return command_line([*_start(), *words(always, _NO_BEARING)])
 
 
 def commands(is_one_game: bool = False, seats_bots: bool = True) -> Commands:
     """Unless it `seats_bots` as it is told, the learned bot cannot stand in for them."""
-    with_learned = (*_start(), *_words({"bots": "learned"}, (*_NO_BEARING, *_OF_ONE_RUN))) if seats_bots else ()
+    with_learned = (*_start(), *words({"bots": "learned"}, (*_NO_BEARING, *_OF_ONE_RUN))) if seats_bots else ()
     others = click.get_current_context().params.keys() - _OF_THE_GAME
-    return Commands(with_learned, tuple(_words({}, others)) if is_one_game else ())
+    return Commands(with_learned, tuple(words({}, others)) if is_one_game else ())
 
 
 def replay_command(path: Path, allow: Sequence[Path]) -> str:
@@ -42,8 +42,9 @@ def _start() -> list[str]:
     return ["run-ruleset", click.get_current_context().info_name or ""]
 
 
-def _words(always: Mapping[str, Any], without: Collection[str]) -> list[str]:
-    context, words = click.get_current_context(), list[str]()
+def words(always: Mapping[str, Any], without: Collection[str], context: click.Context | None = None) -> list[str]:
+    """What was typed after the command's name, with some parameters given other values and some left out."""
+    context, found = context or click.get_current_context(), list[str]()
     given: dict[str, Any] = {**context.params, **always}
     for parameter in context.command.params:
         name = parameter.name or ""
@@ -51,7 +52,7 @@ def _words(always: Mapping[str, Any], without: Collection[str]) -> list[str]:
         if name in always or (is_typed and name not in without):
             for value in given[name] if parameter.multiple else [given[name]]:
                 if not isinstance(parameter, click.Option):
-                    words.append(as_argument(value))
+                    found.append(as_argument(value))
                 else:
-                    words += parameter.opts[:1] if value is True else [parameter.opts[0], str(value)]
-    return words
+                    found += parameter.opts[:1] if value is True else [parameter.opts[0], str(value)]
+    return found

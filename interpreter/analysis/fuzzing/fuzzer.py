@@ -62,12 +62,8 @@ class Fuzzer:
                 deadline = began + seconds * (1 - _SHARE_FOR_SHRINKING * bool(self._cases))
                 if self._tried and (time.monotonic() >= deadline or self._games >= games):
                     break
-                self._visit(
-                    changes,
-                    pool,
-                    deadline,
-                    min(games - self._games, max(games / _FEWEST_VISITS, _FEWEST_GAMES_A_VISIT)),
-                )
+                a_visit = max(games / _FEWEST_VISITS, _FEWEST_GAMES_A_VISIT)
+                self._visit(changes, pool, deadline, min(games - self._games, a_visit))
                 yield self._games, len(self._cases)
         for done, case in enumerate(list(self._cases.values())):
             share = min((began + seconds - time.monotonic()) / (len(self._cases) - done), _MOST_SHRINKING_SECONDS)

@@ -1,7 +1,8 @@
 """Plays many games under one set of settings, and picks out those that went wrong."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -92,18 +93,15 @@ def follow_up(game: Game, suspect: Suspect) -> State | None:
     half = suspect.choices // 2
     later_players: set[int | None] = set()
 
-    def by_policy(later_policy: FuzzPolicy) -> Callable[[State], int]:
-        def pick(state: State) -> int:
-            is_later = position_of(state).choices_so_far >= half
-            if is_later:
-                later_players.add(state.player)
-            bot = fuzzing_bot(later_policy if is_later else suspect.policy)
-            return jobs.choose(position_of(state), bot, suspect.seed) or 0
+    def pick(later_policy: FuzzPolicy, state: State) -> int:
+        is_later = position_of(state).choices_so_far >= half
+        if is_later:
+            later_players.add(state.player)
+        bot = fuzzing_bot(later_policy if is_later else suspect.policy)
+        return jobs.choose(position_of(state), bot, suspect.seed) or 0
 
-        return pick
-
-    state = play(game, suspect.seed, by_policy(suspect.policy))
+    state = play(game, suspect.seed, partial(pick, suspect.policy))
     if not suspect.unfinished or suspect.policy == FuzzPolicy.NONE or len(later_players) == 1 < game.players:
         return state
-    state = play(game, suspect.seed, by_policy(FuzzPolicy.NONE))
+    state = play(game, suspect.seed, partial(pick, FuzzPolicy.NONE))
     return state if fault_of(state) else None

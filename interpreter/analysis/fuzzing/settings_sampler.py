@@ -1,7 +1,7 @@
 """Chooses the settings to try next."""
 
 import random
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Iterator
 from itertools import count
 from typing import Any
@@ -22,9 +22,7 @@ class SettingsSampler:
         self._random = random.Random(seed)
         self._tried: set[int] = set()
         self._promising: list[Changes] = []
-        self._legal_lists: dict[str, deque[DeckList]] = {
-            parameter.name: deque(maxlen=_LISTS_KEPT) for parameter in space.parameters
-        }
+        self._legal_lists = defaultdict[str, deque[DeckList]](lambda: deque(maxlen=_LISTS_KEPT))
 
     def __iter__(self) -> Iterator[Changes]:
         """The game as written, often; each variant and each far value alone; and combinations, for ever."""

@@ -1,16 +1,15 @@
 """What each card causes, in plain words, for a terminal and as JSON."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, get_args
+from typing import get_args
 
 import attrs
 
 from interpreter.analysis.balance.cards.card_study import CardStudy
 from interpreter.analysis.balance.cards.card_verdicts import Doubt, Verdict, Worth
-from interpreter.analysis.balance.statistics.intervals import Estimate
 from interpreter.analysis.reports import card_charts, panels
 from interpreter.analysis.reports.findings import Finding
-from interpreter.analysis.reports.numbers import amount, columns, gap, interval, percent, quoted
+from interpreter.analysis.reports.numbers import columns, gap, percent, quoted, with_interval
 from interpreter.analysis.reports.simulation import Data, bounds, finding_lines, settings_json
 from interpreter.display.story import heading
 from interpreter.game.game import model_of
@@ -48,10 +47,6 @@ def _effect(card: Worth) -> float:
     return {"harmful": min(forced, -without), "underrated": forced}.get(card.verdict, without)
 
 
-def points(estimate: Estimate | None) -> str:
-    return amount(estimate.value if estimate else None, True, "+")
-
-
 def how(card: Worth) -> str:
     return "" if card.doubt == "never tried" else card.how
 
@@ -64,12 +59,12 @@ def _names(cards: Sequence[Worth]) -> str:
     return quoted([card.row.name for card in cards], _MOST_NAMED)
 
 
-def _sizes(cards: Sequence[Worth]) -> str:
-    return listed([f"“{card.row.name}” ({gap(_effect(card))})" for card in cards], _MOST_NAMED)
+def sizes(cards: Sequence[Worth], most: int | None = _MOST_NAMED) -> str:
+    return listed([f"“{card.row.name}” ({gap(_effect(card))})" for card in cards], most)
 
 
 def findings(study: CardStudy) -> Iterator[Finding]:
-    return panels.framed(study, _verdicts(study))
+    return panels.framed(study, _varied_verdicts(study) if study.cell else _verdicts(study))
 
 
 def _verdicts(study: CardStudy) -> Iterator[Finding]:
@@ -77,20 +72,16 @@ def _verdicts(study: CardStudy) -> Iterator[Finding]:
     needed, underrated, harmful, even, unsure = ([x for x in cards if x.verdict == each] for each in get_args(Verdict))
     if needed:
         headline = f"A player cannot do without {counted(len(needed), 'card')}."
-        yield Finding("warning", headline, f"Their share of wins falls without {_sizes(needed)}.")
+        yield Finding("warning", headline, f"Their share of wins falls without {sizes(needed)}.")
     if underrated:
         headline = f"{counted(len(underrated), 'card')} did better than the bots expect."
-        yield Finding("warning", headline, f"A player gains by being made to take {_sizes(underrated)}.")
+        yield Finding("warning", headline, f"A player gains by being made to take {sizes(underrated)}.")
     for is_taken, lead in ((True, "A player loses by being made to take"), (False, "A player does better without")):
-        if some := [
-            card for card in harmful if is_taken == (card.forced is not None and _effect(card) == card.forced.value)
-        ]:
+        some = [x for x in harmful if is_taken == (x.forced is not None and _effect(x) == x.forced.value)]
+        if some:
             who = "the taker" if is_taken else "the player who has " + ("them" if some[1:] else "it")
-            yield Finding(
-                "warning",
-                f"{counted(len(some), 'card')} {'harm' if some[1:] else 'harms'} {who}.",
-                f"{lead} {_sizes(some)}.",
-            )
+            headline = f"{counted(len(some), 'card')} {'harm' if some[1:] else 'harms'} {who}."
+            yield Finding("warning", headline, f"{lead} {sizes(some)}.")
     if even:
         headline = f"{counted(len(even), 'card')} {'make' if even[1:] else 'makes'} little or no difference."
         yield Finding(
@@ -136,13 +127,23 @@ def card_json(card: Worth) -> Data:
     }
 
 
-def _run_json(study: CardStudy, games: int, found: Sequence[Finding]) -> Data:
-    run = {"seed": study.seed, "bots": list(study.bots), "games": games, "failures": study.failures}
-    return settings_json(study.game) | run | {"trusted": study.trust.holds, "findings": list(map(attrs.asdict, found))}
-
-
 def as_json(study: CardStudy) -> Data:
-    return _run_json(study, study.games, list(findings(study))) | {"cards": list(map(card_json, in_order(study.cards)))}
+    varied = [card_json(card) | {"cell": study.cell, "value": value} for value, card in study.by_value]
+    return settings_json(study.game) | {
+        "seed": study.seed,
+        "bots": list(study.bots),
+        "games": study.games,
+        "failures": study.failures,
+        "trusted": study.trust.holds,
+        "findings": list(map(attrs.asdict, findings(study))),
+        "cards": varied or list(map(card_json, in_order(study.cards))),
+    }
+
+
+def named(study: CardStudy) -> list[tuple[str, Worth]]:
+    """Each line of its table, with what to call it."""
+    varied = [(format_value(value), card) for value, card in study.by_value]
+    return varied or [(card.row.name, card) for card in in_order(study.cards) if card.without]
 
 
 def table(title: str, cards: Sequence[tuple[str, Worth]]) -> Iterator[str]:
@@ -150,8 +151,8 @@ def table(title: str, cards: Sequence[tuple[str, Worth]]) -> Iterator[str]:
     takes = any(card.forced for _, card in cards)
     rows = [(), (title, "verdict", "without", "interval", *("forced", "interval", "taken") * takes, "deals", "")]
     for name, card in cards:
-        forced = (points(card.forced), interval(card.forced, True, "+"), percent(card.taken)) * takes
-        without = points(card.without), interval(card.without, True, "+")
+        forced = (*with_interval(card.forced, True, "+"), percent(card.taken)) * takes
+        without = with_interval(card.without, True, "+")
         rows.append((f"  {name}", card.verdict, *without, *forced, f"{card.deals:,}", how(card)))
     yield from columns(rows)
     yield "\nFigures are changes in a player's share of wins, in points. The 95% intervals hold all at once."
@@ -160,31 +161,13 @@ def table(title: str, cards: Sequence[tuple[str, Worth]]) -> Iterator[str]:
 def as_lines(study: CardStudy) -> Iterator[str]:
     yield f"{heading(study.game, study.seed)}, {counted(study.games, 'game')}, {panels.bots_in_words(study.bots)}\n"
     yield from finding_lines(list(findings(study)))
-    if tried := [(card.row.name, card) for card in in_order(study.cards) if card.without]:
-        yield from table("Cards", tried)
+    if cards := named(study):
+        yield from table(study.cell or "Cards", cards)
 
 
-@attrs.frozen
-class Varied:
-    """One card, at each value of one of its cells."""
-
-    cell: str
-    values: Sequence[Any]
-    studies: Sequence[CardStudy]  # fewer, if it was stopped
-    as_written: CardStudy  # with no cards: it tells of the run
-
-    @property
-    def cards(self) -> list[tuple[str, Worth]]:
-        return [(format_value(value), each.cards[0]) for value, each in zip(self.values, self.studies, strict=False)]
-
-
-def varied_findings(varied: Varied) -> Iterator[Finding]:
-    return panels.framed(varied.as_written, _varied_verdicts(varied))
-
-
-def _varied_verdicts(varied: Varied) -> Iterator[Finding]:
-    run, field = varied.as_written, varied.cell.rpartition(".")[2]
-    if not (cards := varied.cards):
+def _varied_verdicts(run: CardStudy) -> Iterator[Finding]:
+    cards, field = named(run), run.cell.rpartition(".")[2]
+    if not cards:
         return
     name, needed = cards[0][1].row.name, [value for value, card in cards if card.verdict == "needed"]
     spare = [value for value, card in cards if card.is_spare]
@@ -206,18 +189,3 @@ def _varied_verdicts(varied: Varied) -> Iterator[Finding]:
     for verdict, words in (("harmful", "harms whoever has it"), ("underrated", "does better than the bots expect")):
         if values := [value for value, card in cards if card.verdict == verdict]:
             yield Finding("note", f"It {words} at {field} {listed(values)}.", "")
-
-
-def varied_json(varied: Varied) -> Data:
-    cards = [
-        card_json(each.cards[0]) | {"cell": varied.cell, "value": value}
-        for value, each in zip(varied.values, varied.studies, strict=False)
-    ]
-    return _run_json(varied.as_written, varied.as_written.games, list(varied_findings(varied))) | {"cards": cards}
-
-
-def varied_lines(varied: Varied) -> Iterator[str]:
-    run = varied.as_written
-    yield f"{heading(run.game, run.seed)}, {counted(run.games, 'game')}, {panels.bots_in_words(run.bots)}\n"
-    yield from finding_lines(list(varied_findings(varied)))
-    yield from table(varied.cell, varied.cards) if varied.cards else ()

@@ -6,9 +6,10 @@ import attrs
 
 from interpreter.analysis.balance.comparing.comparison import Change, Comparison
 from interpreter.analysis.balance.runs.studies import Study
+from interpreter.analysis.balance.statistics.intervals import furthest
 from interpreter.analysis.reports import simulation, strength
 from interpreter.analysis.reports.findings import Finding, in_mid_sentence, is_informative, odd_games
-from interpreter.analysis.reports.numbers import amount, columns, gap, interval, quoted
+from interpreter.analysis.reports.numbers import amount, columns, gap, interval, quoted, with_interval
 from interpreter.analysis.reports.simulation import Data, bots_in_words, finding_lines
 from interpreter.display.story import changed_settings
 from interpreter.support.english import counted
@@ -66,7 +67,7 @@ def _on_the_rules(comparison: Comparison) -> Iterator[Finding]:
         yield Finding("note", f"{change.metric.label}: {moved}, {ends}.", detail)
     seats = [change for change in changes if change.metric.topic == "seat"]
     if seats and not any(change.is_clear for change in seats):
-        widest = max(abs(end or 0) for change in seats for end in (change.difference.low, change.difference.high))
+        widest = furthest(change.difference for change in seats)
         headline = f"These games cannot tell whether {'who wins' if clear else 'anything'} changed."
         detail = f"Any change in a seat's wins is likely under {gap(widest)}; four times the games would halve that."
         yield Finding("note", headline, detail)
@@ -86,11 +87,8 @@ def _on_cards(edits: dict[str, str], changes: list[Change]) -> Iterator[Finding]
         detail = " ".join(moved) or ("No clear change showed in how often it is taken or played." if own else "")
         yield Finding("note", f"“{name}”: {edit}.", detail)
     if rest := list(edits)[_MOST_FINDINGS:]:
-        yield Finding(
-            "note",
-            f"{counted(len(rest), 'more card')} changed.",
-            f"{'They are' if rest[1:] else 'It is'} {quoted(rest)}.",
-        )
+        detail = f"{'They are' if rest[1:] else 'It is'} {quoted(rest)}."
+        yield Finding("note", f"{counted(len(rest), 'more card')} changed.", detail)
 
 
 def verdict(change: Change) -> str:
@@ -151,6 +149,6 @@ def as_lines(comparison: Comparison, files: tuple[str, str]) -> Iterator[str]:
     for change in shown_changes(comparison):
         is_share = change.metric.is_share
         ends = amount(change.before, is_share), amount(change.after, is_share)
-        moved = amount(change.difference.value, is_share, "+"), interval(change.difference, is_share, "+")
+        moved = with_interval(change.difference, is_share, "+")
         rows.append((f"  {change.metric.label}", *ends, *moved, verdict(change)))
     yield from columns(rows)

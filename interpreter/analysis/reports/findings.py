@@ -30,7 +30,7 @@ def findings(run: Simulation) -> Iterator[Finding]:
     """Other than the odd games, and those between bots."""
     if (ties := run.figures["ties"].estimate) and (ties.low or 0) > _MANY_TIES:
         yield Finding("warning", "Ties are common.", f"{percent(ties.value)} of games are tied.")
-    if run.games > run.figures["failures"].amount:
+    if run.games > run.failures:
         yield from _fairness(run)
         yield from _endings(run)
         yield from _length(run)

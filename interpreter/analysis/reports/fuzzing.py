@@ -73,9 +73,8 @@ def coverage_lines(findings: Findings) -> Iterator[str]:
 def summary(findings: Findings) -> str:
     faults = counted(len(findings.faults), "fault") if findings.faults else "No faults"
     games, settings = counted(findings.games, "game"), f"{counted(findings.settings, 'combination')} of settings"
-    return f"{faults} in {games}, under {settings}" + f"; the rules refused {findings.refused:,} more" * bool(
-        findings.refused
-    )
+    refused = f"; the rules refused {findings.refused:,} more" if findings.refused else ""
+    return f"{faults} in {games}, under {settings}{refused}"
 
 
 def as_json(findings: Findings) -> dict[str, Any]:

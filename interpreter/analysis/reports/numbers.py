@@ -36,6 +36,11 @@ def interval(estimate: Estimate | None, is_share: bool, sign: str = "") -> str:
     return f"{amount(estimate.low, is_share, sign)} to {amount(estimate.high, is_share, sign)}"
 
 
+def with_interval(estimate: Estimate | None, is_share: bool, sign: str = "") -> tuple[str, str]:
+    """Two cells of a table."""
+    return amount(estimate.value if estimate else None, is_share, sign), interval(estimate, is_share, sign)
+
+
 def quoted(names: Sequence[str], most: int = 5) -> str:
     return listed([f"“{name}”" for name in names], most)
 

@@ -18,7 +18,7 @@ from interpreter.analysis.balance.decks.tournaments import Tournament
 from interpreter.analysis.balance.runs.samples import Sample
 from interpreter.analysis.balance.runs.simulation import Simulation
 from interpreter.analysis.balance.runs.studies import Study
-from interpreter.analysis.balance.statistics.intervals import Estimate
+from interpreter.analysis.balance.statistics.intervals import furthest
 from interpreter.analysis.reports import card_charts, numbers, panels, simulation, studies, tournaments
 from interpreter.analysis.reports import cards as worths
 from interpreter.analysis.reports import comparison as comparisons
@@ -52,13 +52,6 @@ def length_bars(lengths: Counter[int]) -> list[Bar]:
     return [Bar(least + at * width, least + (at + 1) * width - step, games[at]) for at in range(max(games) + 1)]
 
 
-def _reach(estimates: Iterable[Estimate | None]) -> float:
-    """How far from 0 a chart must go to hold these."""
-    return (
-        max((abs(end or 0) for each in estimates if each for end in (each.value, each.low, each.high)), default=0) or 1
-    )
-
-
 def _even_share(run: Simulation) -> float | None:
     seats = run.about("seat")
     wins = sum(seat.amount for seat in seats)
@@ -81,7 +74,7 @@ def study_page(study: Study, samples: Sequence[Sample], command: str, stopped: b
         cards=cards,
         rates=simulation.rates_of(cards),
         bots=simulation.bots_in_words(run),
-        card_reach=_reach(card.edge for card in cards),
+        card_reach=furthest(card.edge for card in cards) or 1,
         shared=[each for each in run.figures.values() if studies.is_shared(study, each)],
         changed={bot: {mine.metric.name for mine, _ in study.changed_figures(bot)} for bot in study.others},
         changed_cards={bot: {mine.name for mine, _ in study.changed_cards(bot)} for bot in study.others},
@@ -102,33 +95,28 @@ def comparison_page(
         findings=list(comparisons.findings(comparison)),
         versions=comparisons.versions(comparison, files),
         changes=changes,
-        share_reach=_reach(change.difference for change in changes if change.metric.is_share),
+        share_reach=furthest(change.difference for change in changes if change.metric.is_share) or 1,
         verdict=comparisons.verdict,
         bots=simulation.bots_in_words(comparison.after),
     )
 
 
 def _worth_reach(cards: Iterable[Worth]) -> float:
-    return _reach(change for card in cards for change in (card.without, card.forced))
+    return furthest(change for card in cards for change in (card.without, card.forced)) or 1
 
 
-def cards_page(run: CardStudy, varied: worths.Varied | None, command: str, stopped: bool) -> bytes:
-    cards = varied.cards if varied else [(card.row.name, card) for card in worths.in_order(run.cards) if card.without]
-    scatters = card_charts.scatters(run.cards)
-    if varied:
-        pairs = [
-            (x, card) for x, (_, card) in zip(varied.values, cards, strict=False) if type(x) is int and card.without
-        ]
-        scatters = [card_charts.scatter(varied.cell, pairs, names_cards=False)] if pairs else []
+def cards_page(run: CardStudy, command: str, stopped: bool) -> bytes:
+    cards = worths.named(run)
+    pairs = [(value, card) for value, card in run.by_value if type(value) is int and card.without]
+    scatters = [card_charts.scatter(run.cell, pairs, names_cards=False)] if pairs else card_charts.scatters(run.cards)
     return _page(
         "cards.html",
         run,
-        {},
         command=command,
         stopped=stopped,
         bots=panels.bots_in_words(run.bots),
-        findings=list(worths.varied_findings(varied) if varied else worths.findings(run)),
-        title=varied.cell if varied else "Every card",
+        findings=list(worths.findings(run)),
+        title=run.cell or "Every card",
         cards=cards,
         reach=_worth_reach(card for _, card in cards),
         scatters=scatters,
@@ -143,7 +131,6 @@ def tournament_page(run: Tournament, found: Discovery | None, command: str, stop
     return _page(
         "tournament.html",
         run,
-        {},
         command=command,
         stopped=stopped,
         bots=panels.bots_in_words(tournaments.bots_of(run)),
@@ -159,9 +146,7 @@ def tournament_page(run: Tournament, found: Discovery | None, command: str, stop
     )
 
 
-def _page(
-    template: str, run: Simulation | CardStudy | Tournament, samples: Mapping[str, Sequence[Sample]], **values: Any
-) -> bytes:
+def _page(template: str, run: Simulation | CardStudy | Tournament, **values: Any) -> bytes:
     import jinja2
 
     pages = jinja2.Environment(
@@ -179,7 +164,7 @@ def _page(
     page = pages.get_template(template).render(
         run=run,
         settings=changed_settings(run.game),
-        broken=[(side, each) for side, some in samples.items() for each in some if each.failure],
+        broken=[(side, each) for side, some in values.get("samples", {}).items() for each in some if each.failure],
         label=simulation.short_label,
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),

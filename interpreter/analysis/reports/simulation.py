@@ -14,7 +14,7 @@ from interpreter.analysis.balance.runs.studies import Study
 from interpreter.analysis.balance.statistics.intervals import Estimate
 from interpreter.analysis.reports import panels, strength
 from interpreter.analysis.reports.findings import Finding, is_informative
-from interpreter.analysis.reports.numbers import amount, columns, interval, percent
+from interpreter.analysis.reports.numbers import columns, percent, with_interval
 from interpreter.analysis.reports.studies import by_edge, findings
 from interpreter.display.story import heading
 from interpreter.game.game import Game
@@ -23,6 +23,8 @@ from interpreter.support.english import counted
 Data = dict[str, Any]
 
 _WIDTH = 100
+_CARD_COUNTS = "name", "seen", "offered", "chosen", "had"
+_CARD_RATES = "pick_rate", "take_rate", "play_rate", "wins_with", "wins_without"
 _SECTIONS: dict[str, tuple[Topic, ...]] = {
     "Who wins": ("seat", "first", "deck", "bot", "outcome"),
     "How games end": ("ending",),
@@ -77,23 +79,8 @@ def _others_json(study: Study) -> Data:
 
 
 def card_json(card: Card) -> Data:
-    edge = bounds(card.edge)
-    counts = {
-        name: getattr(card, name)
-        for name in (
-            "name",
-            "seen",
-            "offered",
-            "chosen",
-            "had",
-            "pick_rate",
-            "take_rate",
-            "play_rate",
-            "wins_with",
-            "wins_without",
-        )
-    }
-    return counts | {"edge": edge.pop("value"), **edge, "by_opening": card.by_opening, "flagged": card.is_flagged}
+    edge, plain = bounds(card.edge), {name: getattr(card, name) for name in (*_CARD_COUNTS, *_CARD_RATES)}
+    return plain | {"edge": edge.pop("value"), **edge, "by_opening": card.by_opening, "flagged": card.is_flagged}
 
 
 def samples_json(samples: Iterable[Sample], with_paths: bool) -> list[Data]:
@@ -146,11 +133,8 @@ def as_lines(study: Study) -> Iterator[str]:
     for title, figures in sections(run).items():
         rows += [(), (title, "", "", "") if rows else (title, "games", "", "95% interval")]
         for figure in figures:
-            is_share, value = figure.metric.is_share, run.value(figure.metric.name)
-            games = f"{figure.amount:,}" if is_share else ""
-            rows.append(
-                (f"  {short_label(figure)}", games, amount(value, is_share), interval(figure.estimate, is_share))
-            )
+            games = f"{figure.amount:,}" if figure.metric.is_share else ""
+            rows.append((f"  {short_label(figure)}", games, *with_interval(figure.estimate, figure.metric.is_share)))
     yield from columns(rows)
     if cards := by_edge(run):
         yield from _card_lines(cards, run.figures["choices"].count, study.commands.on_the_game("cards"))
@@ -166,20 +150,10 @@ def _card_lines(cards: Sequence[Card], games: int, for_causes: str) -> Iterator[
     rates = rates_of(cards)
     rows = [(), ("Cards", "seen", "offered", "chosen", *rates, "wins with", "without", "edge", "95% interval", "")]
     for card in cards:
-        shares = (
-            card.seen / games,
-            card.offered / games,
-            card.chosen / games,
-            *(getattr(card, x) for x in rates.values()),
-        )
-        edge = amount(bounds(card.edge)["value"], True, "+"), interval(card.edge, True, "+"), "*" * card.is_flagged
-        rows.append(
-            (
-                f"  {card.name}{' (opening)' * card.by_opening}",
-                *map(percent, (*shares, card.wins_with, card.wins_without)),
-                *edge,
-            )
-        )
+        shares = [count / games for count in (card.seen, card.offered, card.chosen)]
+        shares += [getattr(card, field) for field in (*rates.values(), "wins_with", "wins_without")]
+        edge = *with_interval(card.edge, True, "+"), "*" * card.is_flagged
+        rows.append((f"  {card.name}{' (opening)' * card.by_opening}", *map(percent, shares), *edge))
     yield from columns(rows)
     yield "\nAn edge is a correlation. * marks those beyond luck, with the number of cards allowed for."
     yield from [f"To find what a card causes: {for_causes}"] * bool(for_causes)

@@ -12,6 +12,7 @@ from interpreter.analysis.balance.runs.card_stats import Card
 from interpreter.analysis.balance.runs.simulation import Simulation
 from interpreter.analysis.balance.runs.studies import Study
 from interpreter.analysis.reports import comparison, simulation
+from interpreter.analysis.reports.simulation import Data
 from interpreter.diagnostics import printable
 from interpreter.language.model.declarations import Model, format_value
 
@@ -53,17 +54,14 @@ def differences(compared: Comparison) -> bytes:
     return _table(comparison.as_json(compared)["differences"], DIFFERENCES)
 
 
-def worths(cards: Sequence[simulation.Data], model: Model) -> bytes:
+def worths(cards: Sequence[Data], model: Model) -> bytes:
     """From their JSON, with each card's fields, to sort and draw by."""
     rows = []
     for card in cards:
-        row: simulation.Data = {
-            name: card[name] for name in ("name", "cell", "value", "way", "verdict") if name in card
-        }
+        row: Data = {name: card[name] for name in ("name", "cell", "value", "way", "verdict") if name in card}
         for side in ("without", "forced"):
-            row |= {
-                side + f"_{end}" * (end != "value"): (card[side] or {}).get(end) for end in ("value", "low", "high")
-            }
+            ends = card[side] or simulation.bounds(None)
+            row |= {side: ends["value"], f"{side}_low": ends["low"], f"{side}_high": ends["high"]}
         row |= {name: card[name] for name in ("taken", "deals", "how", "doubt")}
         piece = model.rows[card["name"]]
         for field in [] if "cell" in card else piece.kind.fields.values():
@@ -76,7 +74,7 @@ def worths(cards: Sequence[simulation.Data], model: Model) -> bytes:
     return _table(rows, {name: None for row in rows for name in row} or sorted(_OF_WORTHS))
 
 
-def matches(rows: Sequence[simulation.Data]) -> bytes:
+def matches(rows: Sequence[Data]) -> bytes:
     return _table(rows, MATCHES)
 
 

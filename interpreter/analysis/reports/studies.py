@@ -7,6 +7,7 @@ import attrs
 from interpreter.analysis.balance.runs.card_stats import FEWEST_CASES, Card
 from interpreter.analysis.balance.runs.simulation import Figure, Simulation
 from interpreter.analysis.balance.runs.studies import Skill, Study
+from interpreter.analysis.balance.statistics.intervals import furthest
 from interpreter.analysis.reports import findings as basic
 from interpreter.analysis.reports import strength
 from interpreter.analysis.reports.findings import Finding
@@ -85,7 +86,7 @@ def _cards(run: Simulation) -> Iterator[Finding]:
             yield Finding("note", headline, f"{rates}, and the rest {percent(card.wins_without)}. {_CAUTION}")
     if tested and not strong and not weak:
         detail = f"Of {counted(len(tested), 'card')} tested, none goes with winning or losing beyond luck."
-        widest = max(abs(end or 0) for card in tested if card.edge for end in (card.edge.low, card.edge.high))
+        widest = furthest(card.edge for card in tested)
         yield Finding("note", "No card stands out.", f"{detail} Any edge is likely under {gap(widest)}.")
     ignored = [card.name for card in cards if card.offered >= FEWEST_CASES and not card.chosen]
     unseen = [card.name for card in run.cards if not card.seen]
@@ -115,7 +116,7 @@ def is_shared(study: Study, figure: Figure) -> bool:
 
 
 def _by_bot(study: Study) -> Iterator[Finding]:
-    for bot in study.others:
+    for bot, run in study.others.items():
         changes = [
             f"{mine.metric.label}: {amount(theirs.estimate.value, mine.metric.is_share)}, "
             f"not {amount(mine.estimate.value, mine.metric.is_share)}."
@@ -124,21 +125,10 @@ def _by_bot(study: Study) -> Iterator[Finding]:
         ]
         cards = [mine.name for mine, _ in study.changed_cards(bot)]
         more = [f"{len(changes) - 3} more figures differ."] if changes[4:] else changes[3:]
-        detail = [
-            *changes[:3],
-            *more,
-            *[f"{quoted(cards, 3)} {'fare' if cards[1:] else 'fares'} differently."] * bool(cards),
-        ]
-        if detail:
-            yield Finding("note", f"With {bot} bots in every seat, some findings change.", " ".join(detail))
-        else:
-            yield Finding(
-                "note",
-                f"With {bot} bots in every seat, nothing clearly changes.",
-                f"They played {study.others[bot].games:,} games.",
-            )
-        if (broken := study.others[bot].figures["failures"]).amount and not study.run.value("failures"):
-            yield attrs.evolve(
-                next(basic.odd_games(study.others[bot])),
-                detail=f"That was with {bot} bots, in {percent(broken.amount / broken.count)}.",
-            )
+        fares = [f"{quoted(cards, 3)} {'fare' if cards[1:] else 'fares'} differently."] if cards else []
+        detail = " ".join([*changes[:3], *more, *fares])
+        headline = f"With {bot} bots in every seat, {'some findings change' if detail else 'nothing clearly changes'}."
+        yield Finding("note", headline, detail or f"They played {run.games:,} games.")
+        if run.failures and not study.run.failures:
+            detail = f"That was with {bot} bots, in {percent(run.value('failures'))}."
+            yield attrs.evolve(next(basic.odd_games(run)), detail=detail)

@@ -10,7 +10,7 @@ from interpreter.analysis.balance.decks.tournaments import Tournament
 from interpreter.analysis.balance.statistics.intervals import Estimate
 from interpreter.analysis.reports import cards, panels
 from interpreter.analysis.reports.findings import Finding
-from interpreter.analysis.reports.numbers import columns, gap, interval, percent, quoted
+from interpreter.analysis.reports.numbers import columns, gap, interval, percent, quoted, with_interval
 from interpreter.analysis.reports.own_files import sealed
 from interpreter.analysis.reports.simulation import Data, bounds, finding_lines, settings_json
 from interpreter.display.story import heading
@@ -115,12 +115,10 @@ def _match_lines(run: Tournament) -> Iterator[str]:
     names, shares, wins = names_of(run), grid(run), run.clear_wins()
     rows = [(), ("Matches", "games", "share of wins", "95% interval", "")]
     for match in run.matches:
-        pair = (
-            (match.b, match.a) if match.share and match.share.value < 0.5 and run.matches[-1].a else (match.a, match.b)
-        )
-        share, mark = shares.get(pair), "*" * (pair in wins or pair[::-1] in wins)
-        figures = percent(share.value if share else None), interval(share, True)
-        rows.append((f"  {names[pair[0]]} against {names[pair[1]]}", f"{match.games:,}", *figures, mark))
+        is_turned = match.share and match.share.value < 0.5 and run.matches[-1].a
+        a, b = (match.b, match.a) if is_turned else (match.a, match.b)
+        figures = f"{match.games:,}", *with_interval(shares.get((a, b)), True)
+        rows.append((f"  {names[a]} against {names[b]}", *figures, "*" * match.is_clear))
     yield from columns(rows)
     yield from ["\n* marks a match that is uneven beyond luck, with the number of matches allowed for."] * bool(wins)
 
@@ -134,13 +132,8 @@ def as_lines(run: Tournament) -> Iterator[str]:
     yield from finding_lines(list(findings(run, mix)))
     rows = [(), ("Ranking", "share of wins", "95% interval", *("in the mix", "95% interval") * bool(mix))]
     for at in run.ranking():
-        shares = [run.overall[at], *mix[at : at + 1]]
-        rows.append(
-            (
-                f"  {names[at]}",
-                *(x for each in shares for x in (percent(each.value if each else None), interval(each, True))),
-            )
-        )
+        in_the_mix = with_interval(mix[at], True) if mix else ()
+        rows.append((f"  {names[at]}", *with_interval(run.overall[at], True), *in_the_mix))
     yield from columns(rows) if names[2:] else ()
     yield from _match_lines(run)
 
@@ -179,13 +172,9 @@ def _on_the_deck(found: Discovery) -> Iterator[Finding]:
             "note", "No deck was found that clearly beats the field.", f"The best is written out. {figure} {tried}"
         )
     worths = cards.in_order(found.cards)
-    if needed := [card for card in worths if card.verdict == "needed" and card.without]:
-        sizes = listed([f"“{card.row.name}” ({gap(card.without.value)})" for card in needed if card.without])
-        yield Finding(
-            "note",
-            f"It leans on {quoted([card.row.name for card in needed])}.",
-            f"Its share of wins falls when other cards replace {sizes}.",
-        )
+    if needed := [card for card in worths if card.verdict == "needed"]:
+        detail = f"Its share of wins falls when other cards replace {cards.sizes(needed, most=None)}."
+        yield Finding("note", f"It leans on {quoted([card.row.name for card in needed])}.", detail)
     elif worths:
         yield Finding("note", "No one card was shown to carry it.", "")
     if run.trainings:
@@ -225,7 +214,6 @@ def deck_cards(found: Discovery) -> list[tuple[str, Worth]]:
 def deck_list(found: Discovery) -> bytes:
     best = found.search.best
     lines = [f"{best[name]} {name}" for name in found.field.pool if best.get(name)]
-    lines += ["", "Sideboard", *(f"{copies} {name}" for name, copies in found.field.sideboard)] * bool(
-        found.field.sideboard
-    )
+    if found.field.sideboard:
+        lines += ["", "Sideboard", *(f"{copies} {name}" for name, copies in found.field.sideboard)]
     return sealed("".join(f"{line}\n" for line in lines).encode())

@@ -12,16 +12,13 @@ from interpreter.support.english import counted
 from interpreter.support.shell import command_line
 
 _RUNNERS_UP = 8
-_VERDICTS = {"met": "met", "missed": "missed", "unsure": "cannot tell"}
 
 
 def flags_for(settings: Settings) -> str:
     words = [word for name in settings.variants for word in ("--variant", name)]
     for name, value in settings.options.items():
-        words += [
-            "--set",
-            f"{name}={','.join(map(format_value, value)) if isinstance(value, list) else format_value(value)}",
-        ]
+        text = ",".join(map(format_value, value)) if isinstance(value, list) else format_value(value)
+        words += ["--set", f"{name}={text}"]
     return command_line(words) or "the rules as they are"
 
 
@@ -53,11 +50,10 @@ def as_lines(tuning: Tuning, trust: Trust) -> Iterator[str]:
             figure, is_share = target.figure_in(tuning.confirmed), target.metric.is_share
             values = target.value, bounds(target.figure_in(tuning.untuned))["value"], bounds(figure)["value"]
             shown = [amount(value, is_share) for value in values]
-            rows.append(
-                (f"  {target.metric.label}", *shown, interval(figure, is_share), _VERDICTS[target.verdict(figure)])
-            )
+            verdict = target.verdict(figure).replace("unsure", "cannot tell")
+            rows.append((f"  {target.metric.label}", *shown, interval(figure, is_share), verdict))
         yield from columns(rows)
-        if failures := tuning.confirmed.figures["failures"].amount:
+        if failures := tuning.confirmed.failures:
             yield f"\nThe rules broke in {failures:,} of those games."
     elif usable:
         yield "It has not been confirmed on fresh games."

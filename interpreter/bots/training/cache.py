@@ -1,7 +1,5 @@
 """The `learned` bot of a game. The user's cache only saves the time of training the same bot again."""
 
-from __future__ import annotations
-
 import hashlib
 import os
 from collections.abc import Iterator, Sequence
@@ -9,17 +7,19 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import attrs
+import numpy as np
 
 from interpreter.bots.training import trained
-from interpreter.bots.training.learner import build
 from interpreter.bots.training.recipe import SETTINGS
 from interpreter.bots.training.self_play import has_choices
 from interpreter.bots.training.trained import Trained, settings_in_words
 from interpreter.bots.training.trainer import Recipe, train
 from interpreter.diagnostics import UsageError
+from interpreter.engine.compiler.optimise.switches import switched_on
 from interpreter.game.ruleset import Ruleset
 from interpreter.game.thinking.network_arrays import settings_of
 from interpreter.support import folders
+from interpreter.support.version import version
 from interpreter.support.watchers import Watcher
 
 _KEPT = 100  # the most recently used
@@ -36,7 +36,8 @@ class Shelf:
     def __init__(self, rulesets: Sequence[Ruleset], is_panel: bool = False) -> None:
         versions = {_version(each): each for each in rulesets}
         self.rulesets, self._recipe = [versions[key] for key in sorted(versions)], Recipe(is_panel=is_panel)
-        name = _digest(sorted(versions), self._recipe, attrs.astuple(SETTINGS), build())
+        build = version(), np.__version__, switched_on()  # what a training depends on in the program itself
+        name = _digest(sorted(versions), self._recipe, attrs.astuple(SETTINGS), build)
         folder = folders.cache("bots")
         self._path = folder and folder / f"{name}{trained.SUFFIX}"
 

@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 
 from interpreter import limits
 from interpreter.bots.training.self_play import Experience
-from interpreter.engine.compiler.optimise.switches import switched_on
 from interpreter.engine.learning import ppo
 from interpreter.engine.learning.ppo import Floats, Ints, Parameters
 from interpreter.engine.machine.state.layout import NOTHING
@@ -20,7 +19,6 @@ from interpreter.engine.native.runtime import RUNTIME
 from interpreter.engine.network.forward import LOGIT_BITS
 from interpreter.engine.network.layout import WIDTH, Rows, Sample
 from interpreter.game.thinking.networks import BIAS_ROWS, WEIGHT_UNIT, KeyTable, Network
-from interpreter.support.version import version
 
 _UNKNOWN_KEYS = 1 << 14  # that are looked at in each batch of games
 _LARGEST_WEIGHT = 32767 / WEIGHT_UNIT
@@ -134,11 +132,6 @@ class Learner:
             more = _parameters(self._random.normal(0, spread, (len(keys), WIDTH)))
             self._net = Parameters(*(_aligned(np.concatenate(pair)) for pair in zip(self._net, more, strict=True)))
             self._average = np.concatenate([self._average, more.weights])
-
-
-def build() -> tuple[object, ...]:
-    """What a training depends on in the program itself."""
-    return version(), np.__version__, switched_on()
 
 
 def _entry_points() -> Any:

@@ -73,14 +73,10 @@ class Trained:
     def _for_machine(self) -> dict[int, Any]:
         return {}
 
-    def likeness(self, model: Model) -> float:
-        """The share of the two games' names that both have."""
-        own, theirs = set(self.names), set(names_in(model))
-        return len(own & theirs) / len(own | theirs) if own | theirs else 1.0
-
     def misfit(self, model: Model) -> str:
         """Why it is not for this game; "" if it is."""
-        likeness = self.likeness(model)
+        own, theirs = set(self.names), set(names_in(model))
+        likeness = len(own & theirs) / len(own | theirs) if own | theirs else 1.0
         if likeness < (_ALIKE if self.title == model.title else _RETITLED):
             other = "a very different version of it" if self.title == model.title else f'"{self.title}"'
             return f'is not for "{model.title}": it was trained on {other}'

@@ -22,8 +22,7 @@ from interpreter.game.state import RuleFailure
 from interpreter.language.model.declarations import Row
 from interpreter.support.english import counted
 
-USUAL_WORK = 18_000_000  # choices by the learned bot
-
+_USUAL_WORK = 18_000_000  # choices by the learned bot
 _ROUNDS, _ROUNDS_TO_TURN_UP = 10, 3
 _SURVEY_DEALS, _FIRST_DEALS = 120, 360  # by all members together
 _COST_OF_A_GAME = 10  # besides its choices
@@ -35,7 +34,7 @@ class Budget:
     """So many games; or, with none, so much work."""
 
     games: int | None = None
-    work: float = USUAL_WORK
+    work: float = _USUAL_WORK
 
     def share(self, part: float) -> "Budget":
         return Budget(self.games and max(1, int(self.games * part)), self.work * part)
@@ -53,6 +52,9 @@ class CardStudy:
     failure: RuleFailure | None  # the first
     trust: Trust = attrs.Factory(Trust)
     commands: Commands = attrs.Factory(Commands)
+    # In place of `cards`: one card, at each value of one of its cells
+    cell: str = ""
+    by_value: tuple[tuple[object, Worth], ...] = ()
 
     @property
     def margin(self) -> float:

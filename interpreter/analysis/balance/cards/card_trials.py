@@ -1,7 +1,5 @@
 """Plays a deal as usual, and then again for each card with one player made to do without it, or to take it."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -10,6 +8,7 @@ import numpy as np
 
 from interpreter.analysis.balance.runs.played_games import batch_for, record_size
 from interpreter.analysis.balance.runs.seatings import Seating
+from interpreter.analysis.balance.runs.tallies import GameId, Summed
 from interpreter.analysis.balance.statistics.intervals import Sums
 from interpreter.game.batches.batches import Trial, Way
 from interpreter.game.batches.records import Numbers, Records
@@ -34,7 +33,7 @@ class Test(NamedTuple):
 
 
 @attrs.frozen(eq=False)
-class TrialTally:
+class TrialTally(Summed):
     """By row. A deal counts towards a card only if the player could have taken it, or had it to lose."""
 
     deals: int
@@ -46,11 +45,7 @@ class TrialTally:
     tempted: Numbers
     took: Numbers
     failures: int  # of the games that were played as usual
-    first_failure: tuple[int, int] | None  # its seed and its subject
-
-    def __add__(self, later: TrialTally) -> TrialTally:
-        sums = [mine + theirs for mine, theirs in zip(attrs.astuple(self)[:-1], attrs.astuple(later), strict=False)]
-        return TrialTally(*sums, self.first_failure or later.first_failure)  # type: ignore[call-arg]
+    first_failure: GameId | None
 
     def sums(self, row: int, side: int) -> Sums:
         """Wins as usual, and then in the trial."""
@@ -112,7 +107,7 @@ class CardTrials:
             tempted=tempted.sum(axis=1),
             took=took.sum(axis=1),
             failures=len(broken),
-            first_failure=(seeds[deals[broken[0]]], index) if broken else None,
+            first_failure=GameId(seeds[deals[broken[0]]], index) if broken else None,
         )
 
 

@@ -1,7 +1,5 @@
 """Plays the same deals under two versions of a game, and says what differs."""
 
-from __future__ import annotations
-
 import attrs
 import numpy as np
 
@@ -11,6 +9,7 @@ from interpreter.analysis.balance.runs.experiments import Experiment, Tally, by_
 from interpreter.analysis.balance.runs.metrics import Metric
 from interpreter.analysis.balance.runs.simulation import Simulation, with_controls
 from interpreter.analysis.balance.runs.strength import Strength, strengths
+from interpreter.analysis.balance.runs.tallies import Summed
 from interpreter.analysis.balance.runs.trained_bots import controls, network_bots
 from interpreter.analysis.balance.runs.trust import Trust, trust_in
 from interpreter.analysis.balance.statistics import intervals
@@ -47,15 +46,11 @@ class Comparison:
 
 
 @attrs.frozen
-class _Tallies:
+class _Tallies(Summed):
     before: Tally
     after: Tally
     paired: dict[str, Sums]
     differing: int
-
-    def __add__(self, later: _Tallies) -> _Tallies:
-        paired = {name: mine + later.paired[name] for name, mine in self.paired.items()}
-        return _Tallies(self.before + later.before, self.after + later.after, paired, self.differing + later.differing)
 
 
 class _Pair:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import attrs
 
-from interpreter.analysis.balance.runs.seatings import Seating
+from interpreter.analysis.balance.runs.seatings import Seating, deck_options
 from interpreter.diagnostics import UsageError
 from interpreter.game.game import Game, model_of, ruleset_of, with_settings
 from interpreter.language.model.declarations import Deck, DeckList, Option, Settings
@@ -27,8 +27,7 @@ class Side(NamedTuple):
 
 def deck_option(game: Game, decks: Sequence[str] = ()) -> Option:
     """The option that gives each seat its deck. Of several, it is the first of the kind of these decks."""
-    model = model_of(game)
-    options = [option for option in model.every(Option) if option.per_player and option.type.form == "deck"]
+    model, options = model_of(game), deck_options(game)
     if not options:
         hint = 'add a line such as "option list per player = starter", or set bots against each other with --bots A,B'
         raise UsageError(f"the players of this game do not bring decks of their own; {hint}")

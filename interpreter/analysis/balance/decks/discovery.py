@@ -1,6 +1,5 @@
 """Finds the best legal deck, confirms it on fresh deals, and finds the cards that it leans on."""
 
-from functools import reduce
 from operator import add
 
 import attrs
@@ -67,12 +66,9 @@ def _discover(bench: Bench, games: int | None, seed: int) -> Discovery:
     new = field.contender(found.best)
     fixtures = {(0, at): sides(field.game, new, rival) for at, rival in enumerate(field.rivals, 1)}
     if panel.learned and panel.learned.networks:
-        recipe = Recipe(
-            parent=_best_pilot(bench, panel, panel.learned, found.best), share=_FURTHER_TRAINING, is_panel=True
-        )
-        panel = Panel.trained(
-            train([ruleset_of(x.seating.game) for each in fixtures.values() for x in each], recipe, pool)
-        )
+        pilot = _best_pilot(bench, panel, panel.learned, found.best)
+        rulesets = [ruleset_of(side.seating.game) for each in fixtures.values() for side in each]
+        panel = Panel.trained(train(rulesets, Recipe(parent=pilot, share=_FURTHER_TRAINING, is_panel=True), pool))
     each = max(1, min(games or _CONFIRMING_GAMES, _CONFIRMING_GAMES) // len(fixtures))
     matches = tournaments.play(field.game, [new, *field.rivals], fixtures, panel, each, seed, pool, fresh=True)
     cards = _swapped(bench, panel, found.best, min(_GAMES_A_CARD, games / len(found.best)) if games else _GAMES_A_CARD)
@@ -93,23 +89,19 @@ def _best_pilot(bench: Bench, panel: Panel, bots: Trained, best: Copies) -> Trai
 def _swapped(bench: Bench, panel: Panel, best: Copies, games: float) -> tuple[Worth, ...]:
     """Not removed, since a deck that is a card short may fail for that alone."""
     model, pilots = model_of(bench.field.game), [(each, each) for each in bench.players(panel)]
-    sums: dict[str, list[list[Sums]]] = {name: [] for name in best}
+    sums: dict[str, list[Sums]] = {}  # by member of the panel
     for _ in range(_SUBSTITUTES):
         lists = {name: other for name in best if (other := bench.breeder.without(best, name))}
         scores = bench.scores(
             [(each, pilots) for each in (best, *lists.values())], games / _SUBSTITUTES, "Swapping out each card"
         )
         for name, score in zip(lists, scores[1:], strict=False):
-            sums[name].append(_paired(scores[0], score))
-    found = {
-        name: Evidence([[reduce(add, member) for member in zip(*each, strict=True)]])
-        for name, each in sums.items()
-        if each
-    }
+            paired = _paired(scores[0], score)
+            sums[name] = list(map(add, sums[name], paired)) if name in sums else paired
     margin = margin_for(2)  # the sides of a match share the wins
     return tuple(
-        worth(model.rows[name], "swapped", found[name], panel, margin, len(found))
-        if name in found
+        worth(model.rows[name], "swapped", Evidence([sums[name]]), panel, margin, len(sums))
+        if name in sums
         else Worth(model.rows[name], "swapped")
         for name in best
     )

@@ -1,7 +1,5 @@
 """Plays contenders against each other, in every seat and on the same deals."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from functools import reduce
 from itertools import combinations
@@ -16,6 +14,7 @@ from interpreter.analysis.balance.runs.panels import Panel
 from interpreter.analysis.balance.runs.played_games import play_all, play_one
 from interpreter.analysis.balance.runs.seatings import Seating
 from interpreter.analysis.balance.runs.simulation import with_controls
+from interpreter.analysis.balance.runs.tallies import GameId, Summed
 from interpreter.analysis.balance.runs.trust import Trust, trust_in
 from interpreter.analysis.balance.statistics import equilibrium, intervals
 from interpreter.analysis.balance.statistics.intervals import Difference, Estimate, Sums
@@ -25,6 +24,7 @@ from interpreter.game.game import Game
 from interpreter.game.state import RuleFailure
 
 Pair = tuple[int, int]
+Seats = tuple[bool, ...]
 Fixtures = Mapping[Pair, Sequence[Side]]
 
 _RESAMPLES = 200
@@ -102,18 +102,11 @@ def play(
 ) -> Tournament:  # fmt: skip
     """About so many games of each match."""
     all_sides = [side for each in fixtures.values() for side in each]
-    jobs = [
-        _Matches(
-            len(contenders), list(fixtures), [Side(new, old.seats) for new, old in zip(member, all_sides, strict=True)]
-        )
-        for member in panel.seated([side.seating for side in all_sides])
-    ]
+    seatings, seats = [side.seating for side in all_sides], [side.seats for side in all_sides]
+    jobs = [_Matches(len(contenders), list(fixtures), member, seats) for member in panel.seated(seatings)]
     seeds = deals(seed, games, len(all_sides) // len(fixtures) * (panel.size if panel.learned else 1), fresh)
     tallies = with_controls(jobs, seeds, pool, "Playing")
-    by_match, by_contender = (
-        zip(*(getattr(each, part) for each in tallies), strict=True) for part in ("matches", "overall")
-    )
-    results = dict(zip(fixtures, by_match, strict=True))
+    results = {pair: [each.matches[at] for each in tallies] for at, pair in enumerate(fixtures)}
     edges = {
         pair: panel.widened(own, sums, _edge, (-1, 1))
         for pair, sums in results.items()
@@ -130,13 +123,13 @@ def play(
         tuple(contenders),
         seed,
         tuple(matches),
-        tuple(_share(sums, panel) for sums in by_contender),
+        tuple(_share([each.overall[at] for each in tallies], panel) for at in range(len(contenders))),
         total.matches[0].deals * len(all_sides),
         total.undecided,
         panel.size * (panel.size > 1),
         total.failures,
         next(failures, None),
-        _trust(contenders, [side.seating for side in all_sides], panel, seed, pool),
+        _trust(contenders, seatings, panel, seed, pool),
     )
 
 
@@ -164,34 +157,23 @@ def _edge(sums: Sums) -> Difference | None:
 
 
 @attrs.frozen
-class _Tally:
+class _Tally(Summed):
     matches: list[Sums]
     overall: list[Sums]
     undecided: int
     failures: int
-    first_failure: tuple[int, int] | None  # its seed and its side
-
-    def __add__(self, later: _Tally) -> _Tally:
-        return _Tally(
-            list(map(add, self.matches, later.matches)),
-            list(map(add, self.overall, later.overall)),
-            self.undecided + later.undecided,
-            self.failures + later.failures,
-            self.first_failure or later.first_failure,
-        )
+    first_failure: GameId | None
 
 
 class _Matches:
-    def __init__(self, contenders: int, pairs: Sequence[Pair], all_sides: Sequence[Side]) -> None:
-        self._contenders, self._pairs, self._sides = contenders, pairs, all_sides
-        self.games_a_deal, self.largest_batch = len(all_sides), max(1, _BATCH_GAMES // len(all_sides))
+    def __init__(self, contenders: int, pairs: list[Pair], seatings: list[Seating], seats: list[Seats]) -> None:
+        self._contenders, self._pairs, self._seatings, self._seats = contenders, pairs, seatings, seats
+        self.games_a_deal, self.largest_batch = len(seatings), max(1, _BATCH_GAMES // len(seatings))
 
     def __call__(self, seeds: range) -> _Tally:
-        played = play_all([side.seating for side in self._sides], seeds, (), False)
-        scored, shape = (
-            points(played, [side.seats for side in self._sides]),
-            (len(self._pairs), len(self._sides) // len(self._pairs), len(seeds)),
-        )
+        played = play_all(self._seatings, seeds, (), False)
+        scored = points(played, self._seats)
+        shape = len(self._pairs), len(self._seatings) // len(self._pairs), len(seeds)
         won, possible = (each.reshape(shape).sum(axis=1) for each in (scored, 2 * played.completed))
         overall = np.zeros((self._contenders, 2, len(seeds)), int)
         for (a, b), own, most in zip(self._pairs, won, possible, strict=True):
@@ -203,8 +185,8 @@ class _Matches:
             [Sums.of(list(each)) for each in overall],
             int(np.count_nonzero(scored == 1)),
             len(broken),
-            (seeds[broken[0][0]], broken[0][1]) if broken else None,
+            GameId(seeds[broken[0][0]], broken[0][1]) if broken else None,
         )
 
     def failure(self, seed: int, side: int) -> RuleFailure | None:
-        return play_one(self._sides[side].seating, seed)[1]
+        return play_one(self._seatings[side], seed)[1]

@@ -10,6 +10,7 @@ import attrs
 import numpy as np
 
 from interpreter.analysis.balance.runs.seatings import Seating
+from interpreter.analysis.balance.runs.tallies import Summed
 from interpreter.analysis.balance.statistics import intervals
 from interpreter.analysis.balance.statistics.intervals import Difference, Sums
 from interpreter.analysis.balance.statistics.training_spread import widened
@@ -42,7 +43,7 @@ class Card:
 
 
 @attrs.frozen(eq=False)
-class CardTally:
+class CardTally(Summed):
     """By row; `totals` and `products` go on by having it at all, and by the first choice.
 
     Their columns, for each side, are wins and players without the card, and then with it.
@@ -72,9 +73,6 @@ class CardTally:
         picks = np.stack([cards.for_taking, cards.taken, cards.for_playing, cards.played], axis=1).sum(axis=(2, 3))
         return cls(games, picks, by_deal.sum(axis=3), np.einsum("...id,...jd->...ij", by_deal, by_deal))
 
-    def __add__(self, later: CardTally) -> CardTally:
-        return CardTally(*map(np.add, attrs.astuple(self), attrs.astuple(later)))
-
     def cards(self, rows: Sequence[Row], deals: int, controls: Sequence[Sequence[Card]] = ()) -> list[Card]:
         found = [self._card(row, deals) for row in rows]
         for index, card in enumerate(found if controls else ()):
@@ -90,12 +88,10 @@ class CardTally:
         card = Card(row.name, games[0], games[1], games[2], had, take_rate, play_rate)
         for by_opening in (False, True):
             at = row.index, int(by_opening)
-            if found := _with_and_without(
-                Sums(deals, self.totals[at].astype(object), self.products[at].astype(object))
-            ):
-                return attrs.evolve(
-                    card, wins_with=found[0], wins_without=found[1], edge=found[2], by_opening=by_opening
-                )
+            sums = Sums(deals, self.totals[at].astype(object), self.products[at].astype(object))
+            if found := _with_and_without(sums):
+                having, without, edge = found
+                return attrs.evolve(card, wins_with=having, wins_without=without, edge=edge, by_opening=by_opening)
         return card
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import attrs
 import numpy as np
@@ -13,8 +13,8 @@ from interpreter.analysis.balance.runs.card_stats import CardTally
 from interpreter.analysis.balance.runs.metrics import Columns, card_metrics, metrics
 from interpreter.analysis.balance.runs.played_games import play_all, record_size
 from interpreter.analysis.balance.runs.seatings import Seating
+from interpreter.analysis.balance.runs.tallies import GameId, Summed
 from interpreter.analysis.balance.statistics.intervals import Sums
-from interpreter.bots.names import check_name
 from interpreter.diagnostics import UsageError
 from interpreter.game.batches.records import Numbers, Records
 from interpreter.game.game import Game, ruleset_of
@@ -22,15 +22,8 @@ from interpreter.game.game import Game, ruleset_of
 _BATCH_CELLS = 200_000
 
 
-class GameId(NamedTuple):
-    """Where one game of a run is."""
-
-    seed: int
-    seating: int
-
-
 @attrs.frozen
-class Tally:
+class Tally(Summed):
     """What some deals came to. Its size does not grow with their number."""
 
     deals: int
@@ -40,13 +33,6 @@ class Tally:
     firsts: dict[tuple[str, str], GameId]  # the first tie, unfinished game, and failure at each line
     cards: CardTally | None
     blind: int  # games in which a bot found no guess at the secrets, and so chose without looking ahead
-
-    def __add__(self, later: Tally) -> Tally:
-        sums = {name: mine + later.sums[name] for name, mine in self.sums.items()}
-        cards = self.cards and later.cards and self.cards + later.cards
-        lengths, openers = self.lengths + later.lengths, self.openers | later.openers
-        firsts, blind = later.firsts | self.firsts, self.blind + later.blind
-        return Tally(self.deals + later.deals, sums, lengths, openers, firsts, cards, blind)
 
 
 class Experiment:
@@ -68,9 +54,7 @@ class Experiment:
         self.metrics |= {metric.name: metric for metric in card_metrics(self.game, self.cards)}
         self._needs_stats = keeps_stats or bool(self.cards)
         for seating in seatings:
-            for player in seating.players:
-                if isinstance(player, str):
-                    check_name(seating.game, player)
+            seating.check_names()
         self.games_a_deal = len(seatings)
         self.largest_batch = max(
             1, _BATCH_CELLS // (len(seatings) * record_size(self.game, self.measures, self._needs_stats))

@@ -7,13 +7,12 @@ from typing import TypeVar
 
 import attrs
 
-from interpreter.analysis.balance.runs.seatings import Player, Seating
+from interpreter.analysis.balance.runs.seatings import Seating
 from interpreter.analysis.balance.runs.strength import strengths
 from interpreter.analysis.balance.runs.trust import Trust, trust_in
 from interpreter.analysis.balance.statistics.intervals import Estimate, Sums
 from interpreter.analysis.balance.statistics.training_spread import widened
 from interpreter.analysis.worker_pool import WorkerPool
-from interpreter.bots.names import check_name, is_file, needs_training, trained_bot
 from interpreter.bots.players import Named, NetworkBot, spec_for
 from interpreter.bots.training.cache import Shelf
 from interpreter.bots.training.trained import Trained
@@ -34,12 +33,12 @@ class Panel:
     @classmethod
     def of(cls, seatings: Sequence[Seating], watcher: Watcher) -> "Panel":
         """It trains on every game in which `learned` has a seat."""
-        named = [(each.game, player) for each in seatings for player in each.players if isinstance(player, str)]
-        for game, name in named:
-            check_name(game, name)
-        if games := dict.fromkeys(game for game, name in named if needs_training(game, name)):
+        for seating in seatings:
+            seating.check_names()
+        if games := dict.fromkeys(seating.game for seating in seatings if seating.learns):
             return cls.trained(Shelf([ruleset_of(game) for game in games], is_panel=True).bot(watcher))
-        return cls(None, min((len(trained_bot(*x).networks) or 1 for x in named if is_file(x[1])), default=1))
+        files = (bot for each in seatings for bot in each.with_networks(None).players if isinstance(bot, NetworkBot))
+        return cls(None, min((len(bot.trained.networks) or 1 for bot in files), default=1))
 
     @classmethod
     def trained(cls, bot: Trained) -> "Panel":
@@ -47,22 +46,10 @@ class Panel:
 
     def seated(self, seatings: Sequence[Seating]) -> list[list[Seating]]:
         """For each member."""
-        bot = self.learned
-        alone = [attrs.evolve(bot, networks=bot.networks[at : at + 1]) for at in range(self.size)] if bot else []
-
-        def player(seating: Seating, name: Player, member: int) -> Player:
-            if isinstance(name, str) and is_file(name):
-                return NetworkBot(name, trained_bot(seating.game, name), 0 if alone else member)
-            is_learned = isinstance(name, str) and needs_training(seating.game, name)
-            return NetworkBot(name, alone[member]) if is_learned and isinstance(name, str) else name
-
-        return [
-            [
-                attrs.evolve(each, players=tuple(player(each, name, member) for name in each.players))
-                for each in seatings
-            ]
-            for member in range(self.size)
-        ]
+        if not (bot := self.learned):
+            return [[each.with_networks(None, member) for each in seatings] for member in range(self.size)]
+        members = [attrs.evolve(bot, networks=bot.networks[at : at + 1]) for at in range(self.size)]
+        return [[each.with_networks(member) for each in seatings] for member in members]
 
     def trust(self, seatings: Sequence[Seating], seed: int, pool: WorkerPool) -> Trust:
         """The first member speaks for all, in the first seating."""

@@ -6,7 +6,9 @@ from typing import TypeVar
 import attrs
 
 from interpreter.bots import Bot
+from interpreter.bots.names import check_name, is_file, needs_training, trained_bot
 from interpreter.bots.players import Named, NetworkBot
+from interpreter.bots.training.trained import Trained
 from interpreter.diagnostics import UsageError
 from interpreter.game.game import Game, model_of, with_settings
 from interpreter.language.model.declarations import Option, Settings
@@ -28,6 +30,30 @@ class Seating:
         """Whether whole games can be played without coming back to Python."""
         return all(isinstance(player, Named) for player in self.players)
 
+    @property
+    def learns(self) -> bool:
+        """Whether `learned` has a seat, and is yet to be given its network."""
+        return any(isinstance(player, str) and needs_training(self.game, player) for player in self.players)
+
+    def check_names(self) -> None:
+        for player in self.players:
+            if isinstance(player, str):
+                check_name(self.game, player)
+
+    def with_networks(self, learned: Trained | None, network: int = 0) -> "Seating":
+        """In place of the names of learned bots. Each of these bots plays by its network of that number."""
+
+        def seat(player: Player) -> Player:
+            if isinstance(player, NetworkBot):
+                return attrs.evolve(player, network=network)
+            if isinstance(player, str) and is_file(player):
+                return NetworkBot(player, trained_bot(self.game, player), network)
+            if isinstance(player, str) and learned and needs_training(self.game, player):
+                return NetworkBot(player, learned, network)
+            return player
+
+        return attrs.evolve(self, players=tuple(map(seat, self.players)))
+
 
 def seatings(game: Game, players: Sequence[Player], rotate: bool = False, rotate_decks: bool = False) -> list[Seating]:
     if len(players) not in (1, game.players):
@@ -38,7 +64,7 @@ def seatings(game: Game, players: Sequence[Player], rotate: bool = False, rotate
         raise UsageError('there are no decks to rotate: this game has no deck option that is "per player"')
     found = []
     for deck_turn in range(_period(decks) if rotate_decks else 1):
-        moved = {name: _turned(game.options[name], deck_turn) for name in _deck_options(game) if deck_turn}
+        moved = {each.name: _turned(game.options[each.name], deck_turn) for each in deck_options(game) if deck_turn}
         table = with_settings(game, Settings(options=moved))
         found += [
             Seating(table, _turned(players, turn), _turned(bots, turn), _turned(decks, deck_turn))
@@ -64,12 +90,12 @@ def _names(players: Sequence[Player]) -> list[str]:
     return [player if isinstance(player, str) else names[id(player)] for player in players]
 
 
-def _deck_options(game: Game) -> list[str]:
-    return [option.name for option in model_of(game).every(Option) if option.per_player and option.type.form == "deck"]
+def deck_options(game: Game) -> list[Option]:
+    return [option for option in model_of(game).every(Option) if option.per_player and option.type.form == "deck"]
 
 
 def _decks(game: Game) -> list[str]:
-    options = [game.options[name] for name in _deck_options(game)]
+    options = [game.options[each.name] for each in deck_options(game)]
     return [" + ".join(decks[seat] for decks in options) for seat in range(game.players)]
 
 

@@ -12,6 +12,7 @@ import attrs
 from interpreter.analysis.balance.runs.card_stats import Card
 from interpreter.analysis.balance.runs.experiments import Experiment, Tally
 from interpreter.analysis.balance.runs.metrics import Metric, Topic
+from interpreter.analysis.balance.runs.tallies import Summed
 from interpreter.analysis.balance.runs.trained_bots import controls
 from interpreter.analysis.balance.statistics import intervals
 from interpreter.analysis.balance.statistics.intervals import Difference, Estimate
@@ -41,6 +42,7 @@ class Simulation:
         self.experiment, self.game, self.seed, self.tally = experiment, experiment.game, seed, tally
         self.games = tally.deals * experiment.games_a_deal
         self.figures = {name: self._figure(metric) for name, metric in experiment.metrics.items()}
+        self.failures = self.figures["failures"].amount
         rows, others = list(model_of(self.game).rows.values()), [each.cards for each in self.controls]
         self.cards: list[Card] = tally.cards.cards(rows, tally.deals, others) if tally.cards else []
         for topic in (*_SIDES, *_BY_PAYOFF):
@@ -97,11 +99,8 @@ def with_controls(jobs: Sequence[Job[Total]], seeds: range, pool: WorkerPool, ta
 
 
 @attrs.frozen
-class _Totals(Generic[Total]):
+class _Totals(Summed, Generic[Total]):
     totals: list[Total]
-
-    def __add__(self, later: _Totals[Total]) -> _Totals[Total]:
-        return _Totals([mine + theirs for mine, theirs in zip(self.totals, later.totals, strict=True)])
 
 
 class _SideBySide(Generic[Total]):

@@ -1,12 +1,9 @@
 """Seats trained networks where experiments name learned bots. They then travel with the games, to any worker."""
 
-from collections.abc import Callable, Sequence
-
-import attrs
+from collections.abc import Sequence
 
 from interpreter.analysis.balance.runs.experiments import Experiment
-from interpreter.analysis.balance.runs.seatings import Player, Seating
-from interpreter.bots.names import LEARNED, is_file, needs_training, trained_bot
+from interpreter.bots.names import LEARNED
 from interpreter.bots.players import NetworkBot
 from interpreter.bots.training.cache import Shelf
 from interpreter.bots.training.trained import Trained
@@ -16,12 +13,7 @@ from interpreter.support.watchers import Watcher
 
 def learned_for(experiments: Sequence[Experiment], watcher: Watcher) -> Trained | None:
     """One bot for every game in which they seat `learned`; None if there is no such game."""
-    games = [
-        seating.game
-        for experiment in experiments
-        for seating in experiment.seatings
-        if any(isinstance(player, str) and needs_training(seating.game, player) for player in seating.players)
-    ]
+    games = [seating.game for experiment in experiments for seating in experiment.seatings if seating.learns]
     if not games:
         return None
     shelf = Shelf([ruleset_of(game) for game in dict.fromkeys(games)])
@@ -31,15 +23,8 @@ def learned_for(experiments: Sequence[Experiment], watcher: Watcher) -> Trained 
     return bot
 
 
-def with_networks(experiment: Experiment, learned: Trained | None) -> Experiment:
-    def seat(seating: Seating, player: Player) -> Player:
-        if not isinstance(player, str):
-            return player
-        if is_file(player):
-            return NetworkBot(player, trained_bot(seating.game, player))
-        return NetworkBot(player, learned) if needs_training(seating.game, player) and learned else player
-
-    return _reseated(experiment, seat)
+def with_networks(experiment: Experiment, learned: Trained | None, network: int = 0) -> Experiment:
+    return experiment.but([seating.with_networks(learned, network) for seating in experiment.seatings])
 
 
 def trained(experiments: Sequence[Experiment], watcher: Watcher) -> list[Experiment]:
@@ -53,13 +38,5 @@ def network_bots(experiment: Experiment) -> list[NetworkBot]:
 
 def controls(experiment: Experiment) -> list[Experiment]:
     """The same experiment, by each of the networks that were trained apart from its bots."""
-
-    def by(network: int) -> Experiment:
-        return _reseated(experiment, lambda _, p: attrs.evolve(p, network=network) if isinstance(p, NetworkBot) else p)
-
-    return list(map(by, range(1, min((len(bot.trained.networks) for bot in network_bots(experiment)), default=0))))
-
-
-def _reseated(experiment: Experiment, seat: Callable[[Seating, Player], Player]) -> Experiment:
-    seatings = [attrs.evolve(each, players=tuple(seat(each, p) for p in each.players)) for each in experiment.seatings]
-    return experiment.but(seatings)
+    networks = min((len(bot.trained.networks) for bot in network_bots(experiment)), default=0)
+    return [with_networks(experiment, None, network) for network in range(1, networks)]

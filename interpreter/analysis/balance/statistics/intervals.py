@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import functools
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from statistics import NormalDist
 from typing import TypeVar
@@ -120,6 +120,11 @@ def normal_difference(value: float, error: float) -> Difference:
 def error_of(estimate: Estimate) -> float:
     """The standard error that its interval stands for."""
     return ((estimate.high or 0) - (estimate.low or 0)) / (2 * _Z)
+
+
+def furthest(estimates: Iterable[Estimate | None]) -> float:
+    """How far from 0 any of their intervals goes."""
+    return max((abs(end or 0) for each in estimates if each for end in (each.value, each.low, each.high)), default=0)
 
 
 def p_value(value: float, error: float) -> float:

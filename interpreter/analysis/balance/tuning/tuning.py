@@ -15,15 +15,13 @@ from interpreter.analysis.balance.runs.trained_bots import learned_for, with_net
 from interpreter.analysis.balance.tuning.targets import Target
 from interpreter.analysis.parameters import Parameter, settings_for
 from interpreter.analysis.worker_pool import WorkerPool
-from interpreter.bots.names import needs_training
 from interpreter.bots.training.trained import Trained
 from interpreter.diagnostics import RulesError, UsageError
 from interpreter.game.game import Game, with_settings
 from interpreter.language.model.declarations import Settings
 from interpreter.support import extras
 
-CONFIRMING = 4  # times the games of a trial
-
+_CONFIRMING = 4  # times the games of a trial
 _TRAINED_ON = 24  # settings, at most
 _ASKS_A_TRIAL = 10  # Optuna may suggest a setting again
 
@@ -76,7 +74,7 @@ class Tuner:
         if space > _TRAINED_ON:  # then the best may be a setting that the bot has never played
             learned = learned_for(finalists, self.pool)
         best, untuned = (
-            simulate(with_networks(each, learned), CONFIRMING * self.games, self.seed, self.pool, "Confirming", True)
+            simulate(with_networks(each, learned), _CONFIRMING * self.games, self.seed, self.pool, "Confirming", True)
             for each in finalists
         )
         return Tuning(self.targets, self.parameters, trials, *(() if self.pool.stopped else (best, untuned)))
@@ -84,7 +82,7 @@ class Tuner:
     def _learned(self, space: int) -> Trained | None:
         """One bot for all trials, trained alike on settings from all over the search."""
         experiments, each = [self.arrange(self.game)], [parameter.values for parameter in self.parameters]
-        if not any(isinstance(p, str) and needs_training(self.game, p) for p in experiments[0].seatings[0].players):
+        if not experiments[0].seatings[0].learns:
             return None
         draw = random.Random(0).choice
         sample = (tuple(map(draw, each)) for _ in range(_TRAINED_ON))
@@ -102,8 +100,8 @@ class Tuner:
         except UsageError as error:
             return Trial(settings, fault=str(error))
         run = simulate(with_networks(experiment, learned), self.games, self.seed, self.pool, task, controlled=False)
-        if failures := run.figures["failures"].amount:
-            return Trial(settings, fault=f"the rules failed in {failures:,} of {run.games:,} games")
+        if run.failures:
+            return Trial(settings, fault=f"the rules failed in {run.failures:,} of {run.games:,} games")
         figures = [target.figure_in(run) for target in self.targets]
         if None in figures:
             return Trial(settings, fault=f"no game gave a figure for {self.targets[figures.index(None)].metric.name}")
