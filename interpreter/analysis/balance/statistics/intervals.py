@@ -25,9 +25,9 @@ _NORMAL = NormalDist()
 _Z = _NORMAL.inv_cdf(1 - ALPHA / 2)
 _MOST_FREEDOM = 10**9  # past this, rounding costs more than further degrees would change
 _MOST_ERRORS = 13.0  # that an interval reaches, with one degree of freedom
-# Integrates from -1 to 1 by the tanh rule, whose points crowd at the ends.
-_PLACES = np.tanh(np.linspace(-18, 18, 400))
-_WEIGHTS = 1 - _PLACES**2
+# To integrate from 0 to 1 by the tanh rule, whose points crowd at the ends
+_PLACES = (1 + np.tanh(np.linspace(-18, 18, 400))) / 2
+_WEIGHTS = _PLACES * (1 - _PLACES)
 
 
 @attrs.frozen
@@ -167,13 +167,14 @@ def student(freedom: int) -> float:
 def student_tail(t: float, freedom: int) -> float:
     """The chance that Student's t is above `t`, which is 0 or more."""
     freedom = min(freedom, _MOST_FREEDOM)
+    return _area(math.atan2(math.sqrt(freedom), t), freedom) / _area(math.pi / 2, freedom) / 2
 
-    def area(end: float) -> float:
-        """With t = √freedom / tan(angle), the density is a power of the sine. Far from `end`, it is next to nothing."""
-        width = min(end, 10 / math.sqrt(freedom))
-        return width * float(_WEIGHTS @ np.sin(end - width * (1 + _PLACES) / 2) ** (freedom - 1))
 
-    return area(math.atan2(math.sqrt(freedom), t)) / area(math.pi / 2) / 2
+@functools.lru_cache(maxsize=8)
+def _area(end: float, freedom: int) -> float:
+    """With t = √freedom / tan(angle), the density is a power of the sine. Far below `end`, it is next to nothing."""
+    width = min(end, 10 / math.sqrt(freedom))
+    return width * float((_WEIGHTS * np.sin(end - width * _PLACES) ** (freedom - 1)).sum())
 
 
 def solve(is_below: Callable[[float], bool], most: float) -> float:
