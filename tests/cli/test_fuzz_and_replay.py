@@ -54,7 +54,7 @@ def test_a_bad_call_is_refused_before_the_search(rules, flag):
 
 
 def test_a_game_that_does_not_end_replays_as_a_fault():
-    shutil.copy(TOWER.parents[2] / "language/cases/endless-choice.rules", ".")
+    shutil.copy(TESTS / "language/cases/endless-choice.rules", ".")
     assert (
         call("fuzz", "endless-choice.rules", "--games", "1", "--max-choices", "99", "--save", "f.json").exit_code == 1
     )
