@@ -17,7 +17,7 @@ from interpreter.diagnostics import RulesError, UsageError
 from interpreter.display.console import complain, say_all, say_json
 from interpreter.game.game import Game
 from interpreter.language.model.declarations import Settings
-from interpreter.language.project.paths import find_rules
+from interpreter.language.project.paths import find_rules, resolved
 from interpreter.support.english import listed
 
 
@@ -62,7 +62,10 @@ def command(
     shared = setup if other or revision else attrs.evolve(setup, variants=(), options={})
     options = shared.options | dict(map(flags.assignment, before_set))
     first = attrs.evolve(shared, variants=shared.variants + before_variant, options=options)
-    before, label = _at_revision(file, revision, first) if revision else (first.load(file, warns=False), file)
+    if revision:
+        before, label, first = _at_revision(file, revision, first)
+    else:
+        before, label = first.load(file, warns=False), file
     after = setup.load(other or file, warns=False)
     # An earlier revision can no longer be mended.
     flags.warn_of(*[before] * (not revision), after)
@@ -89,21 +92,22 @@ def command(
     for side, found in odd.items():
         shown = [sample for sample in found if replays or sample.kind != "tie"]
         complain(*[f"{side}:"] * bool(shown))
-        output_files.show_samples(shown, setup.allow)
+        output_files.show_samples(shown, first.allow if side == "Before" else setup.allow)
     experiment_flags.leave(pool, any(run.failures for run in runs.values()))
 
 
-def _at_revision(file: str, name: str, setup: flags.Setup) -> tuple[Game, str]:
-    """The game, and what to call it."""
+def _at_revision(file: str, name: str, setup: flags.Setup) -> tuple[Game, str, flags.Setup]:
+    """The game, what to call it, and the setup with its folders as they were then."""
     from interpreter.analysis.balance.comparing.revisions import Revision
 
     revision = Revision(find_rules(file), name)
+    setup = attrs.evolve(setup, allow=tuple(revision.place_of(resolved(folder)) for folder in setup.allow))
     try:
         game = revision.load(Settings(setup.players, setup.variants, setup.options), setup.limits, setup.allow)
     except RulesError:
         complain(f'The rules at revision "{name}" have errors. They are in a copy of it:')
         raise
     if not (current := [f'"{path.name}"' for path in revision.current_files]):
-        return game, f"{file} at {name}"
+        return game, f"{file} at {name}", setup
     complain(f'Revision "{name}" does not hold {listed(current)}, so any change there is not compared.')
-    return game, f"{file} at {name} but with today's {listed(current)}"
+    return game, f"{file} at {name} but with today's {listed(current)}", setup

@@ -37,13 +37,14 @@ class Revision:
         self.current_files: list[Path] = []  # those that the commit does not hold, and that were read as they are now
 
     def load(self, settings: Settings, limits: Limits, allow: Sequence[Path]) -> Game:
-        main = self._place_of(self._file)
+        """`allow` are folders of the copy."""
+        main = self.place_of(self._file)
         with filelock.FileLock(f"{self._copy}.lock"):
             shutil.rmtree(self._copy, ignore_errors=True)  # git's filters may have changed since an earlier run
             try:
                 self._absent = self._repository.check_out(self._commit, self._copy)
                 if self._use(main):
-                    source = read_source(main, allow=[self._place_of(resolved(folder)) for folder in allow])
+                    source = read_source(main, allow=allow)
                     for path in source.paths:
                         self._use(path)
                     return Game(source, self._with_old_lists(source, settings), limits)
@@ -83,12 +84,12 @@ class Revision:
         """It is looked for as `--set` looks: from the current folder, and then beside the rules."""
         for path in (Path(name).absolute(), self._file.parent / name) if name.isprintable() else ():
             # If it is a link, it may have led elsewhere then.
-            copies = (self._place_of(real) for real in (resolved(path.parent) / path.name, resolved(path)))
+            copies = (self.place_of(real) for real in (resolved(path.parent) / path.name, resolved(path)))
             if found := next(filter(self._use, [*copies, path]), None):
                 return found
         return None
 
-    def _place_of(self, real: Path) -> Path:
+    def place_of(self, real: Path) -> Path:
         """Where the copy of a file or folder is. One outside the repository stays where it is."""
         top = self._repository.top
         return self._copy / real.relative_to(top) if real.is_relative_to(top) else real

@@ -191,3 +191,12 @@ def test_a_link_to_todays_files_is_owned_up_to():
     os.symlink(Path("mine.txt").resolve(), "parts/best.txt")
     commit()
     assert 'does not hold "mine.txt"' in run("--set list=parts/best.txt").stderr
+
+
+def test_the_replay_of_an_old_game_is_allowed_the_old_folders():
+    write("parts/main.rules", RULES.replace("parts/", "../sheets/").replace("seat(1) wins", 'tie because "level"'))
+    write("sheets/cards.csv", aces(2))
+    commit()
+    shown = run("--allow sheets --replays odd", "parts/main.rules").stderr
+    line = shown.partition("To see a tie: run-ruleset ")[2].splitlines()[0]
+    assert CliRunner().invoke(main, shlex.split(line), catch_exceptions=False).exit_code == 0
