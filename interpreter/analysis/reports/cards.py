@@ -155,7 +155,7 @@ def table(title: str, cards: Sequence[tuple[str, Worth]]) -> Iterator[str]:
         without = with_interval(card.without, True, "+")
         rows.append((f"  {name}", card.verdict, *without, *forced, f"{card.deals:,}", how(card)))
     yield from columns(rows)
-    yield "\nFigures are changes in a player's share of wins, in points. The 95% intervals hold all at once."
+    yield "\nFigures are changes in a player's share of wins, in points. Each very likely lies in its interval."
 
 
 def as_lines(study: CardStudy) -> Iterator[str]:

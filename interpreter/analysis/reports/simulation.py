@@ -155,7 +155,7 @@ def _card_lines(cards: Sequence[Card], games: int, for_causes: str) -> Iterator[
         edge = *with_interval(card.edge, True, "+"), "*" * card.is_flagged
         rows.append((f"  {card.name}{' (opening)' * card.by_opening}", *map(percent, shares), *edge))
     yield from columns(rows)
-    yield "\nAn edge is a correlation. * marks those beyond luck, with the number of cards allowed for."
+    yield "\nA card need not be the cause of its edge. * marks an edge that is too large to be luck."
     yield from [f"To find what a card causes: {for_causes}"] * bool(for_causes)
     if any(card.by_opening for card in cards):
         yield '(opening): nearly all had the card in the end, so "with" means by their first choice.'

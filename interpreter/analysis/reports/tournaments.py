@@ -120,7 +120,7 @@ def _match_lines(run: Tournament) -> Iterator[str]:
         figures = f"{match.games:,}", *with_interval(shares.get((a, b)), True)
         rows.append((f"  {names[a]} against {names[b]}", *figures, "*" * match.is_clear))
     yield from columns(rows)
-    yield from ["\n* marks a match that is uneven beyond luck, with the number of matches allowed for."] * bool(wins)
+    yield from ["\n* marks a match that is too uneven to be luck."] * bool(wins)
 
 
 def as_lines(run: Tournament) -> Iterator[str]:
