@@ -24,7 +24,6 @@ from interpreter.bots.batch import batch_of  # noqa: E402
 from interpreter.bots.names import spec_of  # noqa: E402
 from interpreter.bots.training import trained  # noqa: E402
 from interpreter.bots.training.trainer import CONTROLS, Recipe, train  # noqa: E402
-from interpreter.game import RUNTIME  # noqa: E402
 from interpreter.game.game import ruleset_of  # noqa: E402
 from interpreter.game.state import position_of  # noqa: E402
 from interpreter.game.thinking import jobs  # noqa: E402
@@ -161,7 +160,6 @@ def main():
     parser.add_argument("--workers", type=int)
     parser.add_argument("--keep", type=Path)
     asked = parser.parse_args()
-    RUNTIME.compile()
     with tempfile.TemporaryDirectory() as scratch:
         folder = asked.keep or Path(scratch)
         folder.mkdir(exist_ok=True)

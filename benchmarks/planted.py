@@ -68,14 +68,8 @@ play:
 """
 
 
-def new_pool():
-    pool = WorkerPool()
-    pool.prepare(10**6)
-    return pool
-
-
 def judged(game, seed):
-    began, pool = time.monotonic(), new_pool()
+    began, pool = time.monotonic(), WorkerPool()
     panel = Panel.trained(train([ruleset_of(game)], Recipe(seed, is_panel=True), pool))
     found = study(every_seat(seatings(game, ["learned"])[0]), panel, Budget(), seed, pool)
     verdicts = dict(Counter(card.verdict for card in found.cards))
@@ -113,7 +107,7 @@ def hag(seeds):
 def twins(_):
     subjects, verdicts = every_seat(seatings(interpreter.loads(TWINS), ["random"])[0]), Counter()
     for seed in range(FIRST_SEED, FIRST_SEED + 400):
-        cards = study(subjects, Panel(), Budget(20_000), seed, new_pool()).cards
+        cards = study(subjects, Panel(), Budget(20_000), seed, WorkerPool()).cards
         verdicts[len({card.verdict for card in cards} - {"unsure"}) > 1] += 1
     print(f"twins at the margin: different firm verdicts in {verdicts[True]} of {verdicts.total()} runs", flush=True)
 

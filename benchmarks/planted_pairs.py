@@ -10,12 +10,13 @@ import time
 from pathlib import Path
 from random import Random
 
-from planted import ROOT, new_pool, told
+from planted import ROOT, told
 
 import interpreter
 from interpreter.analysis.balance.decks import discovery
 from interpreter.analysis.balance.decks.contenders import Contender, usual_decks
 from interpreter.analysis.balance.decks.deck_field import Field
+from interpreter.analysis.worker_pool import WorkerPool
 
 FIRST_SEED = 801  # the method was chosen on others, and on the first two pairs
 
@@ -77,7 +78,7 @@ def is_found(pair, seed):
     with tempfile.TemporaryDirectory() as folder:  # a new file, so the cache has no bots for it
         began, game = time.monotonic(), with_pair(pair, seed, Path(folder))
         field = Field(game, [Contender(name, "learned", name) for name in usual_decks(game)])
-        found = discovery.discover(field, None, seed, new_pool())
+        found = discovery.discover(field, None, seed, WorkerPool())
     needed = {card.row.name: told(card) for card in found.cards if card.verdict == "needed"}
     figures = f"{time.monotonic() - began:.0f} s, {found.search.lists} lists, wins {found.matches.overall[0].value:.1%}"
     print(f"  seed {seed}: {figures}; leans on {', '.join(needed.values())}", flush=True)

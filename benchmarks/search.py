@@ -16,7 +16,6 @@ ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT))
 
 import interpreter  # noqa: E402
-from interpreter.game import RUNTIME  # noqa: E402
 
 SUITS = ["clubs", "diamonds", "hearts", "spades"]
 NO_PASSING = 0
@@ -57,7 +56,6 @@ def main() -> None:
     parser.add_argument("--playouts", type=int, default=300)
     parser.add_argument("--uct-c", type=float, default=10, help="OpenSpiel's exploration constant; payoffs span 26")
     asked = parser.parse_args()
-    RUNTIME.compile()
     game, clock = interpreter.load(ROOT / "tests/language/examples/hearts.rules"), [[], []]
     leads = [
         statistics.mean(play(game, seed, seats, asked, clock) for seats in ({1, 3}, {2, 4}))

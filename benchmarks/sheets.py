@@ -13,7 +13,6 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from interpreter import Game, load
-from interpreter.game import RUNTIME
 
 SIZES = (300, 3_000)
 ROUNDS = 3
@@ -89,7 +88,6 @@ def compare(title: str, small: Callable[[], object], big: Callable[[], object]) 
 
 
 if __name__ == "__main__":
-    RUNTIME.compile()
     with tempfile.TemporaryDirectory() as scratch:
         small_path, big_path = (write(Path(scratch) / str(size), size) for size in SIZES)
         print(f"{SIZES[0]:,} cards and {SIZES[1]:,}")

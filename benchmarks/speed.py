@@ -22,7 +22,6 @@ sys.path.insert(0, str(ROOT))
 
 import interpreter  # noqa: E402
 from interpreter.bots.batch import batch_of  # noqa: E402
-from interpreter.game import RUNTIME  # noqa: E402
 
 Player = Callable[[range], object]  # plays one game for each seed
 
@@ -169,7 +168,6 @@ def main() -> None:
     asked = parser.parse_args()
     for name in set(asked.games) - set(matches):
         parser.error(f"there is no game called {name}")
-    RUNTIME.compile()
     print("| Game | Choices | OpenSpiel's | Engine, µs | OpenSpiel's | Ratio | From Python, µs | OpenSpiel's | Ratio |")
     print("|---|" + "--:|" * 8)
     ratios = []

@@ -72,6 +72,4 @@ def _pool(experiment: Experiment, games: int, seed: int, workers: int | None) ->
 
     deals(seed, games, 1)  # refuses a wrong one before any training
     # An object may remember things, so it is asked by one thread, in the order of the games.
-    pool = WorkerPool(workers if experiment.seatings[0].is_compiled else 1)
-    pool.prepare(games)
-    return pool
+    return WorkerPool(workers if experiment.seatings[0].is_compiled else 1)

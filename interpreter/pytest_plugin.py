@@ -11,7 +11,6 @@ import pytest
 
 from interpreter.diagnostics import RulesError
 from interpreter.display.example_failures import failure_lines
-from interpreter.game import RUNTIME
 from interpreter.game.examples import run_example
 from interpreter.game.game import Game, model_of
 from interpreter.language.model.declarations import Settings
@@ -54,7 +53,6 @@ class Example(pytest.Item):
         self._game, self._index, self._loaded = game, index, loaded
 
     def runtest(self) -> None:
-        RUNTIME.never_wait()
         result = run_example(self._game, self._index, self._loaded)
         if result.failure:
             pytest.fail("\n".join(failure_lines(result)), pytrace=False)

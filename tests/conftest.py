@@ -1,22 +1,9 @@
 import gc
 import os
 import shutil
-import subprocess
-import sys
 import tempfile
 
 import pytest
-
-from interpreter.game import RUNTIME
-from interpreter.support import folders
-
-# Slow tests that do without the compiled machine. They come first, to keep the workers busy while it is compiled.
-PLAIN = (
-    "tests/engine/machine/instructions/test_instructions.py",
-    "tests/lsp/",
-    "tests/support/",
-    "tests/tabletop/web/test_sharing",
-)
 
 
 def pytest_configure(config):
@@ -25,17 +12,7 @@ def pytest_configure(config):
     config.add_cleanup(lambda: shutil.rmtree(folder, ignore_errors=True))
 
 
-@pytest.hookimpl(optionalhook=True)
-def pytest_xdist_setupnodes(config):
-    """Or every worker would wait for the first one that needs the machine."""
-    if not RUNTIME.is_cached:
-        line = "from interpreter.game import RUNTIME; RUNTIME.compile()"
-        compiler = subprocess.Popen([sys.executable, "-c", line], stderr=subprocess.DEVNULL)
-        config.add_cleanup(lambda: (compiler.kill(), compiler.wait()))
-
-
-def pytest_collection_modifyitems(items):
-    items.sort(key=lambda item: (not item.nodeid.startswith(PLAIN), not item.nodeid.startswith("tests/language/")))
+def pytest_collection_finish():
     # As the command does, since looking for cycles among the libraries' objects takes long.
     gc.freeze()
     gc.set_threshold(50_000)
@@ -43,10 +20,8 @@ def pytest_collection_modifyitems(items):
 
 @pytest.fixture
 def own_cache(tmp_path_factory, monkeypatch):
-    """Gives a test a data folder and a cache of its own, and still shares the compiled machine."""
-    root, shared = tmp_path_factory.mktemp("cache"), folders.cache_path
-    own = ("samples", "faults", "bots", "replays", "tables", "own-rules")
-    monkeypatch.setattr(folders, "cache_path", lambda name: root / name if name.startswith(own) else shared(name))
+    """Gives a test a data folder and a cache of its own."""
+    monkeypatch.setenv("RUN_RULESET_CACHE", str(tmp_path_factory.mktemp("cache")))
     monkeypatch.setenv("RUN_RULESET_DATA", str(tmp_path_factory.mktemp("data")))
 
 

@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 import interpreter
 from interpreter.engine.jobs import entry_points
 from interpreter.engine.machine.state.event_layout import Created, Event, EventAt
+from interpreter.engine.native.runtime import RUNTIME
 from interpreter.engine.network.layout import Plan, TrackInput
-from interpreter.game import RUNTIME
 from interpreter.game.examples import run_examples
 from interpreter.game.game import model_of, ruleset_of
 from interpreter.game.state import position_of
@@ -174,7 +174,7 @@ def test_a_leak_in_the_rules_is_noticed():
 
 
 def redact_for_the_first_seat(code, log, event, seat, signs):
-    return entry_points.redact(code, log, event, 1, signs)
+    return entry_points.redact_if_seen(code, log, event, 1, signs)
 
 
 def show_faces_in_a_row(self, piece, zone, honest=views._Viewer._piece):
@@ -188,7 +188,7 @@ def name_candidates(self, offer, choosing, honest=log_reader.Namer.label):
 @pytest.mark.parametrize(
     ("owner", "name", "leaky", "what"),
     [
-        (RUNTIME, "redact", redact_for_the_first_seat, "observations"),
+        (RUNTIME, "redact_if_seen", redact_for_the_first_seat, "observations"),
         (views._Viewer, "_piece", show_faces_in_a_row, "view"),
         (log_reader.Namer, "label", name_candidates, "choices"),
     ],

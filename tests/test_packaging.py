@@ -25,21 +25,19 @@ def installed(lines, system="linux", machine="x86_64", python="3.11"):
 @pytest.mark.parametrize(
     ("system", "machine", "python", "wanted"),
     [
-        ("linux", "x86_64", "3.11", "numba open_spiel typst"),
-        ("linux", "aarch64", "3.14", "numba open_spiel typst"),
-        ("linux", "x86_64", "3.15", "numba typst"),
-        ("linux", "x86_64", "3.16", "typst"),
+        ("linux", "x86_64", "3.11", "open_spiel typst"),
+        ("linux", "aarch64", "3.14", "open_spiel typst"),
+        ("linux", "x86_64", "3.15", "typst"),
         ("linux", "armv7l", "3.11", "typst"),
-        ("darwin", "arm64", "3.13", "numba open_spiel typst"),
+        ("darwin", "arm64", "3.13", "open_spiel typst"),
         ("darwin", "x86_64", "3.13", "typst"),
-        ("win32", "AMD64", "3.11", "numba open_spiel colorama typst"),
-        ("win32", "ARM64", "3.11", "colorama"),
-        ("win32", "ARM64", "3.13", "numba colorama"),
+        ("win32", "AMD64", "3.11", "open_spiel colorama typst"),
+        ("win32", "ARM64", "3.13", "colorama"),
     ],
 )
 def test_nothing_is_asked_for_where_it_has_no_wheel(system, machine, python, wanted):
     names = installed(PROJECT["dependencies"] + EXTRAS["all"], system, machine, python)
-    assert names & {"numba", "open_spiel", "colorama", "typst"} == set(wanted.split())
+    assert names & {"open_spiel", "colorama", "typst"} == set(wanted.split())
 
 
 def test_all_has_every_extra_and_a_designer_gets_all_but_those_for_research():

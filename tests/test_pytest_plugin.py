@@ -15,7 +15,7 @@ def test_examples_are_collected_when_asked_for(tmp_path):
     run = subprocess.run(
         [sys.executable, "-m", "pytest", "-p", "interpreter.pytest_plugin", "-v", "--continue-on-collection-errors"],
         cwd=tmp_path,
-        env=os.environ | {"PYTHONPATH": str(ROOT), "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "NUMBA_DISABLE_JIT": "1"},
+        env=os.environ | {"PYTHONPATH": str(ROOT), "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"},
         capture_output=True,
         text=True,
     )

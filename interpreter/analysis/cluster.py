@@ -12,7 +12,6 @@ from typing import Any
 from interpreter.analysis.worker_pool import Job, Pending, WorkerPool, timed
 from interpreter.diagnostics import UsageError
 from interpreter.display.console import complain
-from interpreter.game import RUNTIME
 from interpreter.support import extras
 from interpreter.support.version import version
 
@@ -107,7 +106,6 @@ def play(wanted: str, parcel: bytes, first: int, stop: int) -> Any:
     if wanted != version():
         raise UsageError("a worker has a different version of this program; install the same one on every computer")
     with _UNPACKING:
-        RUNTIME.compile()
         job = _unpacked(parcel)
     return timed(job, range(first, stop))
 

@@ -8,13 +8,11 @@ from contextlib import contextmanager
 from typing import Any, Protocol, Self, TypeVar
 
 from interpreter.diagnostics import UsageError
-from interpreter.game import RUNTIME
 from interpreter.game.seeds import first_seed
 from interpreter.support.watchers import Watcher
 
 MOST_GAMES = 2**31 - 1
 
-_FEW_GAMES = 20  # not worth compiling the machine for
 _POLL_SECONDS = 0.1
 
 
@@ -59,10 +57,6 @@ class WorkerPool(Watcher):
     def __init__(self, workers: int | None = None) -> None:
         super().__init__(workers)
         self.games, self.seconds = 0, 0.0
-
-    def prepare(self, games: int) -> None:
-        if games > _FEW_GAMES or RUNTIME.is_cached:
-            RUNTIME.compile()
 
     def close(self) -> None:
         """Threads end with their job."""

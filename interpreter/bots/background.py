@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from interpreter.bots.names import LEARNED, needs_training
-from interpreter.diagnostics import UsageError
 from interpreter.game.game import Game, ruleset_of
 from interpreter.support.watchers import Watcher
 
@@ -62,8 +61,7 @@ def _train(game: Game, stop: threading.Event) -> None:
 
     watcher = Watcher()
     watcher.on_progress, watcher.tell = watch, lambda _: None
-    # Without Numba there is no training; and a program that is ending starts no more threads.
-    with suppress(UsageError, RuntimeError):
+    with suppress(RuntimeError):  # a program that is ending starts no more threads
         bot = Shelf([ruleset_of(game)]).bot(watcher)
         if bot.finished == 1:
             ruleset_of(game).trained[LEARNED] = bot

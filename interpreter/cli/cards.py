@@ -45,7 +45,7 @@ def command(
         raise UsageError("this game has no cards to judge")
     bots = flags.bot_names(plan.bots or "learned", game)
     cell, versions = _versions(game, vary) if vary else ("", {})
-    with experiment_flags.working(plan, is_small=False) as pool:
+    with experiment_flags.working(plan) as pool:
         run = _vary(game, bots, cell, versions, plan, pool) if vary else _study(game, bots, plan, pool)
     data = results.as_json(run)
     if as_json:

@@ -10,7 +10,6 @@ from interpreter.cli.watch import watchable
 from interpreter.diagnostics import RulesError
 from interpreter.display.console import complain, say, say_json, show_diagnostics
 from interpreter.display.example_failures import failure_lines
-from interpreter.game import RUNTIME
 from interpreter.game.examples import ExampleResult, run_examples
 from interpreter.support.english import counted
 
@@ -22,7 +21,6 @@ from interpreter.support.english import counted
 @flags.as_json
 def command(files: tuple[str, ...], setup: flags.Setup, as_json: bool) -> None:
     """Run the examples in rule files."""
-    RUNTIME.never_wait()
     results: list[dict[str, Any]] = []  # not the results themselves, each of which holds a whole game
     all_loaded = True
     for file in files:

@@ -86,7 +86,7 @@ def _as_plan(record: type[PanelPlan], *options: Callable[[Command], Command]) ->
 
 
 @contextmanager
-def working(plan: PanelPlan, is_small: bool = True) -> Iterator[WorkerPool]:
+def working(plan: PanelPlan) -> Iterator[WorkerPool]:
     """Shows progress on a terminal. Ctrl-C stops the pool, which then gives what it has."""
     if plan.cluster:
         from interpreter.analysis.cluster import Cluster
@@ -94,7 +94,6 @@ def working(plan: PanelPlan, is_small: bool = True) -> Iterator[WorkerPool]:
         pool: WorkerPool = Cluster(plan.cluster)
     else:
         pool = WorkerPool(plan.workers)
-        pool.prepare(plan.games if plan.games and is_small and plan.bots == "random" else MOST_GAMES)
     with closing(pool), watching(pool):
         yield pool
     rate = f"{pool.games / pool.seconds if pool.seconds else 0:,.0f} a second"

@@ -13,7 +13,6 @@ from interpreter import limits
 from interpreter.cli import flags, output_files
 from interpreter.diagnostics import UsageError, did_you_mean
 from interpreter.display.console import complain, say, show_diagnostics
-from interpreter.game import RUNTIME
 from interpreter.game.game import Game, model_of, ruleset_of
 from interpreter.language.model.declarations import Row
 from interpreter.support import extras
@@ -96,7 +95,6 @@ def command(
     from interpreter.tabletop.printing.document import document
     from interpreter.tabletop.printing.typesetter import typesetting
 
-    RUNTIME.never_wait()
     maker = _shop(format, shop, size, bleed)
     measures = sizes.at_shop(maker, size) if maker else _measures(format, size, bleed)
     game = setup.load(file)

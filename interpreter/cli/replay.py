@@ -11,7 +11,6 @@ from interpreter.cli.typed import replay_command
 from interpreter.display import story
 from interpreter.display.console import complain, say, say_all, say_json, show_diagnostics
 from interpreter.display.table import table_lines
-from interpreter.game import RUNTIME
 from interpreter.game.game import ruleset_of
 from interpreter.game.replays.example_export import as_example
 from interpreter.game.replays.fitting import ANOTHER_GAME
@@ -34,7 +33,6 @@ def command(
     """Play a saved game again, whole or as one seat saw it."""
     if example and (as_json or seat is not None):
         raise click.UsageError("--example goes with neither --seat nor --json")
-    RUNTIME.never_wait()
     replay = Replay.read(old_cache.located(file))
     game, left_out = replay.open(rules, allow)
     show_diagnostics(game.warnings)

@@ -11,7 +11,6 @@ from interpreter.cli.errors import BAD_RULES
 from interpreter.cli.replay import how_to_replay, save_flag
 from interpreter.display import story
 from interpreter.display.console import complain, say, say_all, say_json
-from interpreter.game import RUNTIME
 from interpreter.game.game import Game, ruleset_of
 from interpreter.game.replays.replays import Replay
 from interpreter.game.state import RuleFailure, position_of
@@ -34,7 +33,6 @@ def command(
 
     The word "run" may be left out, as in: run-ruleset carrion.rules
     """
-    RUNTIME.never_wait()
     game = setup.load(file)
     names = flags.bot_names(bots, game)
     if any(needs_training(game, name) for name in names):

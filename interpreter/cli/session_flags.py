@@ -23,7 +23,7 @@ from interpreter.language.project.paths import find_rules
 from interpreter.limits import Limits
 from interpreter.support.shell import command_line
 from interpreter.tabletop import old_cache, saved_games
-from interpreter.tabletop.session import HUMAN, OPPONENT, Session, one_human, roomier, shortfall, warm_up
+from interpreter.tabletop.session import HUMAN, OPPONENT, Session, one_human, roomier, shortfall
 
 OF_THE_GAME = ("bots", "resume", "seed", "players", "variants", "options")
 
@@ -53,9 +53,7 @@ class Opening:
     def session(self) -> Session:
         if not self.resume:
             game = self.setup.load(self.file)
-            seats = self._seats(game)
-            warm_up()
-            return Session(game, seats, self.seed)
+            return Session(game, self._seats(game), self.seed)
         for name in self.typed(list(_IN_A_REPLAY)):
             raise UsageError(f"a saved game has its own settings, so {_IN_A_REPLAY[name]} cannot go with --resume")
         replay = self._limited(Replay.read(old_cache.located(self.resume)))
@@ -98,7 +96,6 @@ class Opening:
         self, game: Game, replay: Replay, seats: Sequence[str], left_out: Sequence[str], asked: Settings | None = None
     ) -> Session:
         show_diagnostics(game.warnings)
-        warm_up()
         session = Session.resumed(game, replay, seats, left_out, asked)
         changed = "The rules have changed since this game was saved." * (not replay.is_of(game))
         complain(*filter(None, [changed, *session.left_out, shortfall(session)]))

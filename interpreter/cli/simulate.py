@@ -57,7 +57,7 @@ def command(
     output_files.check([report, csv, cards_csv], game)
     others = [name.strip() for name in (skill_bots or "greedy").split(",")] if skill or skill_bots or report else []
     study_plan = StudyPlan(plan.experiment(game, bool(cards or report or cards_csv)), others, plan.rotate_decks)
-    with experiment_flags.working(plan, is_small=not (others or profile)) as pool:
+    with experiment_flags.working(plan) as pool:
         study = study_plan.run(plan.games, min(plan.games, skill_games), plan.seed, pool)
         timed = profiles.profile(study.run.experiment, plan.seed, pool) if profile and not pool.stopped else None
     study = attrs.evolve(study, commands=typed.commands(is_one_game=not plan.rotate_decks))

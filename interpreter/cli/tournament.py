@@ -55,7 +55,7 @@ def command(
     versions = [game, *(field.mirrors if field else (each.game for each in seatings))]
     flags.warn_of(*versions)
     output_files.check([report, csv, discover], *versions)
-    with experiment_flags.working(plan, is_small=False) as pool:
+    with experiment_flags.working(plan) as pool:
         found = discovery.discover(field, plan.games, plan.seed, pool) if field else None
         if found:
             run = found.matches

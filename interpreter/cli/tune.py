@@ -54,7 +54,7 @@ def command(
     game = setup.load(file)
     metrics = plan.experiment(game).metrics
     aims, varied = tuple(Target.read(text, metrics) for text in targets), parameters(game, vary)
-    with experiment_flags.working(plan, is_small=False) as pool:
+    with experiment_flags.working(plan) as pool:
         tuning = Tuner(game, plan.experiment, aims, varied, plan.games, plan.seed, pool).tune(trials)
         run = tuning.confirmed
         rated = strengths(run.game, network_bots(run.experiment), plan.seed, pool) if run else ()

@@ -3,6 +3,5 @@
 from interpreter.engine.bots.fuzz_policies import FuzzPolicy
 from interpreter.engine.compiler.layout.coverage_sites import Site, Sort
 from interpreter.engine.machine.state.layout import CHANCE
-from interpreter.engine.native.runtime import RUNTIME
 
-__all__ = ["CHANCE", "RUNTIME", "FuzzPolicy", "Site", "Sort"]
+__all__ = ["CHANCE", "FuzzPolicy", "Site", "Sort"]

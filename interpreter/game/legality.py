@@ -1,11 +1,11 @@
-"""Runs a file's `legal:` blocks. They run as plain Python, so that checking a file never waits for Numba."""
+"""Runs a file's `legal:` blocks."""
 
 from interpreter.diagnostics import Diagnostic
-from interpreter.engine.jobs import entry_points
 from interpreter.engine.machine.instructions.instruction_set import Op
 from interpreter.engine.machine.state import memory
 from interpreter.engine.machine.state.codes import Fault, Status
 from interpreter.engine.machine.state.layout import WAITING, Cell
+from interpreter.engine.native.runtime import RUNTIME
 from interpreter.game.failures import failure_of
 from interpreter.game.ruleset import Ruleset
 
@@ -20,7 +20,7 @@ def errors(ruleset: Ruleset) -> list[Diagnostic]:
         cells, log, program = ruleset.empty_table(0, routine), ruleset.empty_log[:], ruleset.program
         cells[Cell.STEPS] = steps
         while len(found) < _MOST_ERRORS:
-            status = entry_points.run(program.code, cells, log, WAITING)
+            status = RUNTIME.run(program.code, cells, log, WAITING)
             if status >= Status.NEEDS_STACK and memory.make_room(program.code, cells, log, program.image.roots):
                 continue
             if cells[Cell.STATUS] != Status.FAILED:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import threading
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
@@ -12,7 +11,6 @@ from interpreter.bots import bot
 from interpreter.bots.background import BACKGROUND, is_ready
 from interpreter.bots.names import check_name, needs_training
 from interpreter.diagnostics import UsageError
-from interpreter.game import RUNTIME
 from interpreter.game.game import Game, in_edition, ruleset_of
 from interpreter.game.replays.fitting import left_out_since
 from interpreter.game.replays.replays import Replay, follow
@@ -27,18 +25,7 @@ OPPONENT = "greedy"
 
 _BEST_ADVISER = "learned:400"
 _ADVISER = "search"
-_QUICK_ADVISER = "search:20"  # while the machine runs as plain Python
-_HEAD_START_SECONDS = 1.0  # for the compiler to say what it is doing, before the first prompt
 _SEEDS_A_GAME = 1 << 31
-
-
-def warm_up() -> None:
-    """Lets play begin at once, as plain Python, while the machine is compiled in the background."""
-    if not RUNTIME.is_cached:
-        RUNTIME.never_wait()
-        compiling = threading.Thread(target=RUNTIME.compile, daemon=True)
-        compiling.start()
-        compiling.join(_HEAD_START_SECONDS)
 
 
 class Session:
@@ -226,7 +213,7 @@ def one_human(game: Game, opponent: str = OPPONENT) -> list[str]:
 
 def hint(state: State) -> int:
     """The game's seed plays no part, since the seat does not know it."""
-    adviser = (_BEST_ADVISER if is_ready(state.game) else _ADVISER) if RUNTIME.compiled else _QUICK_ADVISER
+    adviser = _BEST_ADVISER if is_ready(state.game) else _ADVISER
     return bot(adviser, len(position_of(state).picks)).choose(state)
 
 

@@ -13,7 +13,6 @@ from interpreter.analysis.fuzzing.faults import fault_in_loading
 from interpreter.analysis.fuzzing.settings_space import SettingsSpace
 from interpreter.analysis.parameters import Parameter
 from interpreter.diagnostics import RulesError
-from interpreter.game import RUNTIME
 from interpreter.game.game import Game, PathName, load, model_of, ruleset_of
 from interpreter.game.replays.example_export import as_example
 from interpreter.game.state import RuleFailure, State, position_of
@@ -56,12 +55,10 @@ def settings(rules: Game | PathName) -> st.SearchStrategy[dict[str, Any]]:
 
 def states(rules: Game | PathName) -> st.SearchStrategy[State]:
     """Any moment of a game, from its first choice to its end."""
-    RUNTIME.compile()  # so that no example takes the blame for the wait
     return st.builds(_played, games(rules), _SEEDS, _OPENINGS, st.integers(0, 100))
 
 
 def finished_games(rules: Game | PathName) -> st.SearchStrategy[State]:
-    RUNTIME.compile()
     return st.builds(_played, games(rules), _SEEDS, _OPENINGS, st.none())
 
 

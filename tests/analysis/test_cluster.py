@@ -47,7 +47,6 @@ play:
 
 @pytest.fixture(scope="module")
 def running(tmp_path_factory):
-    WorkerPool().prepare(10**6)
     folder = tmp_path_factory.mktemp("workers")
     with distributed.LocalCluster(
         n_workers=0, host="127.0.0.1", protocol="tcp", dashboard_address="127.0.0.1:0"

@@ -33,10 +33,10 @@ print(json.dumps(games))
 """
 
 
-@pytest.mark.parametrize(("games", "plain"), [(6, "0"), (1, "1")])
+@pytest.mark.parametrize(("games", "machine"), [(6, ""), (6, "basic"), (1, "plain")])
 @pytest.mark.parametrize("folder", sorted(STORED.iterdir()), ids=lambda folder: folder.name)
-def test_a_stored_bot_plays_the_games_that_it_always_did(folder, games, plain):
-    environment = os.environ | {"NUMBA_DISABLE_JIT": plain, "PYTHONPATH": str(ROOT)}
+def test_a_stored_bot_plays_the_games_that_it_always_did(folder, games, machine):
+    environment = os.environ | {"RUN_RULESET_MACHINE": machine, "PYTHONPATH": str(ROOT)}
     said = subprocess.run(
         [sys.executable, "-c", PLAY, folder, str(games)], env=environment, capture_output=True, check=True
     )

@@ -13,7 +13,6 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from interpreter.analysis.worker_pool import WorkerPool
 from interpreter.cli import main
 from interpreter.game.replays.replays import Replay
 from tests.paths import ROOT, TESTS
@@ -194,7 +193,6 @@ def test_tune_leaves_out_illegal_settings_and_says_when_it_missed():
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
 def test_a_terminal_shows_progress_and_ctrl_c_prints_what_there_is():
-    WorkerPool().prepare(10**6)
     screen, terminal = os.openpty()
     command = [sys.executable, "-m", "interpreter", "simulate", "dice.rules", "--games", "2000000000", "--json"]
     command += ["--bots", "random"]

@@ -110,7 +110,7 @@ def test_a_long_menu_goes_on_past_z_in_columns():
 @pytest.mark.parametrize("no_color", ["", "1"])
 def test_on_a_terminal_the_screen_is_cleared_between_people_and_colour_can_be_refused(no_color):
     ours, theirs = os.openpty()
-    setting = {"NO_COLOR": no_color, "TERM": "xterm", "NUMBA_DISABLE_JIT": "1", "PYTHONPATH": ROOT}
+    setting = {"NO_COLOR": no_color, "TERM": "xterm", "PYTHONPATH": ROOT}
     command = [sys.executable, "-m", "interpreter", "play", "duel.rules", "--bots", "human"]
     subprocess.run(command, input=b"\na\n", stdout=theirs, env=os.environ | setting, check=True, timeout=60)
     os.write(theirs, b"THE END")

@@ -67,7 +67,7 @@ def test_all_of_them_play_on_in_a_process_that_has_none_of_the_files(tmp_path):
     everything = game, state.resample(2, seed=8), table, spiel, spiel_state
 
     program = f"import pickle, sys\n{PLAY_ON}\nprint(ascii(play_on(*pickle.load(sys.stdin.buffer))))"
-    environment = os.environ | {"PYTHONPATH": str(ROOT), "NUMBA_DISABLE_JIT": "1"}
+    environment = os.environ | {"PYTHONPATH": str(ROOT)}
     there = subprocess.run(
         [sys.executable, "-c", program], input=pickle.dumps(everything), env=environment, capture_output=True
     )

@@ -10,8 +10,7 @@ from pygls.uris import to_fs_path
 
 from tests.paths import ROOT
 
-# With this in its place, any import of Numba fails.
-SERVER = "import sys; sys.modules['numba'] = None; from interpreter.cli import main; main(['lsp'])"
+SERVER = "from interpreter.cli import main; main(['lsp'])"
 
 
 @pytest_lsp.fixture(

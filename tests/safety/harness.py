@@ -10,7 +10,7 @@ from interpreter.bots import bot
 from interpreter.display.example_failures import failure_lines
 from interpreter.display.table import table_lines
 from interpreter.engine.jobs import entry_points
-from interpreter.game import RUNTIME
+from interpreter.engine.native.runtime import RUNTIME
 from interpreter.game.examples import run_examples
 from interpreter.game.state import position_of
 from interpreter.limits import Limits
@@ -19,7 +19,7 @@ SMALL = Limits(steps=3_000, depth=12, choices=12)
 
 
 class Strict:
-    """An array that refuses the negative indices which Python and Numba would count from the end."""
+    """An array that refuses the negative indices which Python would count from the end."""
 
     def __init__(self, cells, read):
         self.cells, self.note = cells, read.add
@@ -52,9 +52,9 @@ def plain_machine():
         return entry_points.work(*(Strict(each, read if each is code else set()) for each in arrays))
 
     def redact(code, log, event, seat, signs):
-        return entry_points.redact(Strict(code, read), Strict(log, set()), event, seat, Strict(signs, set()))
+        return entry_points.redact_if_seen(Strict(code, read), Strict(log, set()), event, seat, Strict(signs, set()))
 
-    with mock.patch.multiple(RUNTIME, run=run, work=work, redact=redact):
+    with mock.patch.multiple(RUNTIME, run=run, work=work, redact_if_seen=redact):
         yield read
 
 

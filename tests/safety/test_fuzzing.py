@@ -3,6 +3,8 @@
 import os
 import random
 import re
+import subprocess
+import sys
 from array import array
 from itertools import pairwise
 
@@ -14,9 +16,9 @@ from interpreter import RulesError, loads
 from interpreter.engine.machine.instructions.instruction_set import Op
 from interpreter.engine.machine.state import memory
 from interpreter.engine.machine.state.layout import WAITING, Cell
-from interpreter.engine.native.runtime import RUNTIME, bounds_checked
+from interpreter.engine.native.runtime import RUNTIME, flavour
 from interpreter.game.game import ruleset_of
-from tests.paths import TESTS
+from tests.paths import ROOT, TESTS
 from tests.safety import programs
 from tests.safety.harness import SMALL, Strict, plain_machine, transcript, trials
 
@@ -35,11 +37,6 @@ def fuzz(cases):
     return settings(
         max_examples=cases * ROUNDS, derandomize=ROUNDS == 1, database=None, deadline=None, suppress_health_check=quiet
     )
-
-
-@pytest.fixture(autouse=True, scope="module")
-def compiled():
-    RUNTIME.compile()
 
 
 def play_both_ways(game, seed, questions=()):
@@ -108,15 +105,19 @@ def test_mutated_rule_files(seed):
     assert transcript(game, seed) + trials(game) == plain
 
 
-@pytest.mark.skipif(not bounds_checked(), reason="needs NUMBA_BOUNDSCHECK=1")
-def test_the_compiled_machine_checks_its_bounds():
-    assert RUNTIME.compiled
-    cells = array("i", [0] * 64)
-    cells[Cell.PC] = 1
-    # The cell just past the end is spare room of the array's own, so this is harmless even with no checks.
-    cells.append(0)
-    with pytest.raises(IndexError):
-        RUNTIME.run(array("i", [0, Op.POKE, len(cells), 0, Op.HALT]), cells, memory.new_log(), WAITING)
+@pytest.mark.skipif(flavour() != "checked", reason="needs RUN_RULESET_MACHINE=checked")
+@pytest.mark.parametrize("index", [-1, 64])
+def test_the_compiled_machine_checks_its_bounds(index):
+    script = f"""
+from array import array
+from interpreter.engine.native.runtime import RUNTIME
+cells = array("i", [0] * 64)
+cells[{Cell.PC}] = 1
+RUNTIME.run(array("i", {[0, int(Op.POKE), index, 0, int(Op.HALT)]}), cells, {memory.new_log(8)!r}, {WAITING})
+"""
+    done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True)
+    assert done.returncode != 0
+    assert re.search(r"machine/instructions/\w+\.py:\d+: an index is out of bounds", done.stderr)
 
 
 @pytest.mark.parametrize("index", [-1, 64])

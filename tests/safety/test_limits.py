@@ -8,7 +8,6 @@ from click.testing import CliRunner
 
 from interpreter import RuleFailure, RulesError, limits, load, loads
 from interpreter.cli import main
-from interpreter.game import RUNTIME
 from interpreter.limits import Limits
 from tests.paths import ROOT
 
@@ -48,11 +47,6 @@ def refusal(text, **settings):
     except RuleFailure as failure:
         return failure.message
     return None
-
-
-@pytest.fixture(autouse=True, scope="module")
-def compiled():
-    RUNTIME.compile()
 
 
 def tower(height):

@@ -33,7 +33,6 @@ def cache(tmp_path, monkeypatch, own_cache):
     monkeypatch.setattr(folders, "cache_path", lambda name: cache / name if name in old else usual(name))
     monkeypatch.setenv("RUN_RULESET_DATA", str(tmp_path / "deeper/down/data"))
     monkeypatch.setattr(Server, "serve_forever", lambda _: None)
-    monkeypatch.setattr("interpreter.cli.session_flags.warm_up", lambda: None)
     return cache
 
 

@@ -33,7 +33,6 @@ SEED = ("--seed", duel.SEED)
 @pytest.fixture(autouse=True)
 def rules(tmp_path, monkeypatch, own_cache):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("interpreter.cli.session_flags.warm_up", lambda: None)
     rules = duel.copy_to(tmp_path)
     duel.edit(rules, "kind Card:", "option dealt = 2 from 2 to 3\nkind Card:")
     duel.edit(rules, "draw 2", "draw dealt")
@@ -79,7 +78,7 @@ def test_a_game_that_is_cut_off_is_offered_at_the_next_start(command, name):
     words = [command, "duel.rules", "--seed", str(duel.SEED), *["--port", "0"] * (command == "serve")]
     with subprocess.Popen(
         [sys.executable, "-m", "interpreter", *words],
-        env=os.environ | {"NUMBA_DISABLE_JIT": "1", "PYTHONPATH": str(ROOT)},
+        env=os.environ | {"PYTHONPATH": str(ROOT)},
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         text=True,

@@ -15,7 +15,7 @@ from interpreter.analysis.fuzzing.settings_space import Changes, SettingsSpace
 from interpreter.analysis.fuzzing.shrinker import Shrinker
 from interpreter.analysis.parameters import Parameter
 from interpreter.diagnostics import RulesError, Span, UsageError
-from interpreter.game import RUNTIME, Site
+from interpreter.game import Site
 from interpreter.game.game import Game, model_of, ruleset_of
 from interpreter.game.replays.replays import choices_made, follow
 from interpreter.game.seeds import scrambled
@@ -53,8 +53,7 @@ class Fuzzer:
         self._tried: dict[int, bool] = {}  # whether each of the settings was legal
 
     def run(self, seconds: float = math.inf, games: float = math.inf, workers: int = 1) -> Iterator[tuple[int, int]]:
-        """Gives the games and faults so far, now and then. The clock starts once the machine is compiled."""
-        RUNTIME.compile()
+        """Gives the games and faults so far, now and then."""
         began = time.monotonic()
         self._try_saved()
         with ThreadPoolExecutor(workers) as pool:

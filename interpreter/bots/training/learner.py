@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import threading
 from array import array
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -12,8 +11,7 @@ from numpy.typing import NDArray
 
 from interpreter import limits
 from interpreter.bots.training.self_play import Experience
-from interpreter.engine.learning import ppo
-from interpreter.engine.learning.ppo import Floats, Ints, Parameters
+from interpreter.engine.learning.ppo import WORK_ROWS, Parameters, Scratch
 from interpreter.engine.machine.state.layout import NOTHING
 from interpreter.engine.native.runtime import RUNTIME
 from interpreter.engine.network.forward import LOGIT_BITS
@@ -23,7 +21,9 @@ from interpreter.game.thinking.networks import BIAS_ROWS, WEIGHT_UNIT, KeyTable,
 _UNKNOWN_KEYS = 1 << 14  # that are looked at in each batch of games
 _LARGEST_WEIGHT = 32767 / WEIGHT_UNIT
 _LARGEST_BIAS = 512.0  # it has to make up for the mean of every input
-_COMPILING = threading.Lock()
+
+Floats = NDArray[Any]
+Ints = NDArray[np.int32]
 
 
 class Lesson(NamedTuple):
@@ -43,7 +43,7 @@ class Lesson(NamedTuple):
 
 class Learner:
     def __init__(self, seed: Sequence[int], parent: Network | None = None) -> None:
-        self._random, self._code, self._table = np.random.default_rng(seed), _entry_points(), KeyTable()
+        self._random, self._table = np.random.default_rng(seed), KeyTable()
         self.scale, self._standing_scale = parent.scale if parent else 0, 0.0
         if parent:
             self._table.add(parent.keys.tolist())
@@ -52,7 +52,7 @@ class Learner:
             weights = np.zeros((Rows.INPUTS, WIDTH))
             weights[Rows.SECOND_LAYER :] = self._random.normal(0, WIDTH**-0.5, (WIDTH, WIDTH))
             weights[[Rows.FIRST_BIAS, Rows.SECOND_BIAS]] = 0.1
-        self._net = _parameters(weights)
+        self._net: Any = _parameters(weights)  # of NumPy's arrays, with a line for each row
         self._average = self._net.weights.copy()
 
     @property
@@ -86,12 +86,15 @@ class Learner:
         if len(starts):
             targets = advantages + samples[starts + Sample.VALUE] / (1 << LOGIT_BITS)
             advantages = (advantages - advantages.mean()) / (advantages.std() + 0.02)
+            net, scratch = flat(self._net), new_scratch(samples[starts + Sample.OFFERS].max())
+            rows, shifts = len(self._net.weights), np.empty(4 * WIDTH, np.float32)
             for _ in range(lesson.passes):
                 for some in np.array_split(self._random.permutation(len(starts)), -(-len(starts) // lesson.step_size)):
                     some.sort()
                     bonuses = lesson.entropy_weight, lesson.curiosity
-                    self._code.add_gradient(samples, starts[some], advantages[some], targets[some], *bonuses, self._net)
-                    self._code.take_step(self._net, len(some), lesson.rate, lesson.state_rate, lesson.decay)
+                    chosen = starts[some], len(some), advantages[some], targets[some]
+                    RUNTIME.add_gradient(samples, *chosen, *bonuses, net, scratch)
+                    RUNTIME.take_step(net, rows, len(some), lesson.rate, lesson.state_rate, lesson.decay, shifts)
         for weights in (self._net.weights, self._average):
             for rows, limit in ((weights[:BIAS_ROWS], _LARGEST_BIAS), (weights[BIAS_ROWS:], _LARGEST_WEIGHT)):
                 np.clip(rows, -limit, limit, out=rows)
@@ -111,7 +114,7 @@ class Learner:
     def _advantages(self, played: Experience, lesson: Lesson) -> tuple[Ints, Floats, Ints]:
         """Where the samples start, their advantages, and the keys in them that have no row."""
         samples, starts, unknown = played.samples, np.empty(played.choices, np.int32), np.empty(_UNKNOWN_KEYS, np.int32)
-        unknown = unknown[: self._code.find_samples(samples, starts, unknown)]
+        unknown = unknown[: RUNTIME.find_samples(samples, starts, len(starts), unknown, len(unknown))]
         games, values = samples[starts + Sample.GAME], samples[starts + Sample.VALUE] / (1 << LOGIT_BITS)
         rewards = np.clip(played.payoffs * 16 / max(1, self.scale), -10, 10)
         rewards[played.unfinished] = min(-1.0, rewards.min())  # nobody gains by dragging a game out
@@ -120,7 +123,8 @@ class Learner:
             lead = (own - samples[starts + Sample.MEAN_STANDING] * float(played.has_rivals)) * (own != NOTHING)
             values, rewards = values + weight * lead, rewards + weight * played.standings
         seats, advantages = games * rewards.shape[1] + samples[starts + Sample.SEAT] - 1, np.empty(len(starts))
-        self._code.estimate_advantages(seats, values, rewards.flatten(), lesson.fade, advantages)
+        later = np.stack([rewards, np.zeros_like(rewards)], axis=-1).ravel()
+        RUNTIME.estimate_advantages(seats, len(seats), values, later, lesson.fade, advantages)
         return starts[~played.failed[games]], np.clip(advantages[~played.failed[games]], -10, 10), unknown
 
     def _admit(self, unknown: NDArray[np.int32], spread: float) -> None:
@@ -130,19 +134,8 @@ class Learner:
         if len(keys):
             self._table.add(keys.tolist())
             more = _parameters(self._random.normal(0, spread, (len(keys), WIDTH)))
-            self._net = Parameters(*(_aligned(np.concatenate(pair)) for pair in zip(self._net, more, strict=True)))
+            self._net = Parameters._make(_aligned(np.concatenate(pair)) for pair in zip(self._net, more, strict=True))
             self._average = np.concatenate([self._average, more.weights])
-
-
-def _entry_points() -> Any:
-    """Those of `ppo`: compiled if the machine is."""
-    RUNTIME.compile()
-    if not RUNTIME.compiled:
-        return ppo
-    with _COMPILING:
-        from interpreter.engine.learning import native
-
-        return native.compile_entry_points()
 
 
 def _aligned(values: Floats) -> Floats:
@@ -153,6 +146,15 @@ def _aligned(values: Floats) -> Floats:
     return copy
 
 
-def _parameters(weights: Floats) -> Parameters:
+def _parameters(weights: Floats) -> Any:
     wide, narrow = np.zeros_like(weights), np.zeros(len(weights))
-    return Parameters(*map(_aligned, (weights, wide, wide, wide, narrow, narrow, narrow)))
+    return Parameters._make(map(_aligned, (weights, wide, wide, wide, narrow, narrow, narrow)))
+
+
+def flat(net: Any) -> Parameters:
+    return Parameters._make(each.reshape(-1) for each in net)
+
+
+def new_scratch(offers: int) -> Scratch:
+    work = _aligned(np.zeros((WORK_ROWS + offers) * WIDTH))
+    return Scratch._make([work, np.empty(offers, np.float32), np.empty(offers, np.int32)])

@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 
 from interpreter import limits
 from interpreter.engine.machine.state.layout import NOTHING
-from interpreter.engine.native.runtime import RUNTIME
 from interpreter.engine.network.layout import Samples
 from interpreter.game.batches.batches import Batch
 from interpreter.game.ruleset import Ruleset
@@ -24,7 +23,6 @@ _FIRST_SAMPLE_CELLS = 1 << 18
 # Of the search for a choice: the length of its first game, its games in all, and the steps that it may take.
 _FIRST_LOOK, _LOOKED_AT, _MOST_STEPS = 16, 10_000, 50_000_000
 _STEPS_A_CHOICE = 12
-_PLAIN_STEPS = 200_000  # beyond which it is worth compiling the machine
 _HAS_CHOICES: weakref.WeakKeyDictionary[Ruleset, bool] = weakref.WeakKeyDictionary()
 
 
@@ -117,8 +115,6 @@ def _meets_a_choice(ruleset: Ruleset) -> bool:
     may_ask = ruleset.model.hooks_go_by_choice or any(isinstance(node, Chooser) and node.player for node in code)
     batch, games, steps = Batch(ruleset, [BotSpec()] * ruleset.model.seats), 0, 0
     while may_ask and games < _LOOKED_AT and steps < _MOST_STEPS:
-        if steps > _PLAIN_STEPS:
-            RUNTIME.compile()
         # Most games show a choice at once, so the first few are cut short.
         batch.stop_after(min(_FIRST_LOOK * (games + 1) ** 2, ruleset.limits.choices))
         batch.samples = new_samples()

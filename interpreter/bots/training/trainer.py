@@ -11,8 +11,6 @@ import attrs
 from interpreter.bots.training.recipe import Arena, Training
 from interpreter.bots.training.self_play import has_choices
 from interpreter.bots.training.trained import Trained, names_in, settings_in_words
-from interpreter.diagnostics import UsageError
-from interpreter.game import RUNTIME
 from interpreter.game.ruleset import Ruleset
 from interpreter.game.seeds import seed_halves
 from interpreter.game.thinking.network_arrays import settings_of
@@ -52,11 +50,6 @@ def train(rulesets: Sequence[Ruleset], recipe: Recipe, watcher: Watcher) -> Trai
     )
     if watcher.stopped or not any(map(has_choices, rulesets)):
         return blank
-    RUNTIME.compile()
-    if not RUNTIME.compiled and recipe.games is None:
-        raise UsageError(
-            "training takes far too long as plain Python; use a .bot file made on another computer, or --bots greedy"
-        )
     parent, told = recipe.parent, [settings_of(ruleset) for ruleset in rulesets]
     differing = {name for each in told for name in each if len({json.dumps(other.get(name)) for other in told}) > 1}
     watcher.on_progress("Preparing to train", 0, 1)

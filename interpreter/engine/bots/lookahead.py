@@ -48,9 +48,9 @@ def _payoff(code: Cells, rollout: Cells, workspace: Cells, networks: Cells, net:
 def _play_on(arrays: Arrays, network: NetworkArrays, net: int, pick: int, rng: int) -> int:
     """What the pick turns out to be worth in the rollout. NOTHING if that needs room."""
     code, rollout, seat = arrays.code, arrays.rollout, arrays.workspace[Work.SEAT]
-    plan, networks, memories, buffer, samples, masked, imagined, log = network
-    supposed = NetworkArrays(plan, networks, imagined, buffer, samples, masked, imagined, log)
-    imagine_memories(code, imagined, memories, seat)
+    plan, networks, imagined, log = network.plan, network.networks, network.imagined, network.imagined_log
+    supposed = NetworkArrays(plan, networks, imagined, network.buffer, network.samples, network.masked, imagined, log)
+    imagine_memories(code, imagined, network.memories, seat)
     for piece in range(code[Code.PIECES], rollout[Cell.PIECES_END], code[Code.PIECE_SIZE]):
         if is_piece(code, rollout, piece) and not has_seat(rollout[piece + Piece.KNOWN], seat):
             for other in range(1, code[Code.SEATS] + 1):
@@ -71,7 +71,7 @@ def _play_on(arrays: Arrays, network: NetworkArrays, net: int, pick: int, rng: i
             if depth + 1 >= _DEPTH and rollout[Cell.PLAYER] == seat:
                 return max(-(64 << LOGIT_BITS), min(value, 64 << LOGIT_BITS))
             score_offers(code, rollout, supposed, arrays.no_log, net, 0)
-            pick = draw_pick(buffer, offer_count(rollout), bits(rng, depth))
+            pick = draw_pick(network.buffer, offer_count(rollout), bits(rng, depth))
     return _FAILED
 
 

@@ -1,47 +1,61 @@
-"""Proximal policy optimisation, with backpropagation written out. It mirrors network/forward.py in floats."""
+"""Proximal policy optimisation, with backpropagation written out. It mirrors network/forward.py in floats.
 
-import math
-from typing import Any, NamedTuple
+Rows lie one after another in flat arrays. A name that ends in `_ROW`, or is `row` or `into`, is where one starts.
+"""
 
-import numpy as np
-from numpy.typing import NDArray
+from math import log as constant_log
+from math import sqrt
+from typing import NamedTuple
 
+from interpreter.engine.learning.logarithms import exp, log
+from interpreter.engine.machine.subset import Cells, Reals, Single, Singles, by_hand, helper, inlined
 from interpreter.engine.network.forward import LOGIT_BITS
 from interpreter.engine.network.layout import CERTAIN, HALF, ONE, WIDTH, Rows, Sample
-
-Floats = NDArray[Any]
-Reals = NDArray[np.float64]
-Ints = NDArray[np.int32]
 
 CLIP = 0.2
 VALUE_WEIGHT = 0.5
 _LARGEST_RATIO = 4.0
 _COMMON_RATE = 0.4  # for the rows that every sample uses, as a share of that for inputs
-_DECAYS = 0.9, 0.99  # Adam's
+_FAST_DECAY, _SLOW_DECAY = 0.9, 0.99  # Adam's
+_LOG_OF_FAST, _LOG_OF_SLOW = constant_log(_FAST_DECAY), constant_log(_SLOW_DECAY)
 _NEGLIGIBLE = 1e-4  # an offer that would change the loss by less is left out of the gradient
 _UNIT = 1 << LOGIT_BITS
+_FIRST_BIAS_ROW, _SECOND_BIAS_ROW, _VALUE_ROW = (x * WIDTH for x in (Rows.FIRST_BIAS, Rows.SECOND_BIAS, Rows.VALUE))
+
+# The rows of `Scratch.work`. Each offer's follows.
+WORK_ROWS = 5
+_FIRST, _SECOND, _FIRST_SLOPE, _SECOND_SLOPE, _OFFER_SLOPE, _OFFERS = range(0, (WORK_ROWS + 1) * WIDTH, WIDTH)
 
 
 class Parameters(NamedTuple):
-    """By row."""
+    """The first four have a row for each of the network's, and the rest have a number."""
 
-    weights: Floats
-    gradient: Floats
-    momentum: Floats
-    variance: Floats
-    totals: Floats  # of the row's input, over the samples in the gradient
-    uses: Floats
-    updates: Floats
+    weights: Singles
+    gradient: Singles
+    momentum: Singles
+    variance: Singles
+    totals: Singles  # of the row's input, over the samples in the gradient
+    uses: Singles
+    updates: Singles
 
 
-def find_samples(samples: Ints, starts: Ints, unknown: Ints) -> int:
+class Scratch(NamedTuple):
+    """With room for as many offers as any sample has."""
+
+    work: Singles
+    logits: Singles
+    places: Cells
+
+
+@helper
+def find_samples(samples: Cells, starts: Cells, count: int, unknown: Cells, most: int) -> int:
     """Notes where each begins. Lists some of the keys that have no row, and gives how many."""
     at = found = 0
-    for index in range(len(starts)):
+    for index in range(count):
         starts[index], inputs = at, at + Sample.INPUTS
         for _ in range(samples[at + Sample.OFFERS] + 1):
             for pair in range(inputs + 1, inputs + 1 + 2 * samples[inputs], 2):
-                if samples[pair] < 0 and found < len(unknown):
+                if samples[pair] < 0 and found < most:
                     unknown[found] = -samples[pair]
                     found += 1
             inputs += 2 + 2 * samples[inputs]
@@ -49,112 +63,147 @@ def find_samples(samples: Ints, starts: Ints, unknown: Ints) -> int:
     return found
 
 
-def estimate_advantages(seats: Ints, values: Reals, rewards: Reals, fade: float, out: Reals) -> None:
-    """Generalised advantage estimation, along each seat's own choices. `seats` indexes the rewards of all games."""
-    following, running = rewards.copy(), np.zeros_like(rewards)
-    for index in range(len(seats) - 1, -1, -1):
-        seat = seats[index]
-        out[index] = running[seat] = following[seat] - values[index] + fade * running[seat]
-        following[seat] = values[index]
+@helper
+def estimate_advantages(seats: Cells, count: int, values: Reals, later: Reals, fade: float, out: Reals) -> int:
+    """Generalised advantage estimation, along each seat's own choices.
+
+    `seats` indexes the seats of all games. `later` has two numbers for each: at first its reward, and 0.
+    """
+    for index in range(count - 1, -1, -1):
+        seat = 2 * seats[index]
+        out[index] = later[seat + 1] = later[seat] - values[index] + fade * later[seat + 1]
+        later[seat] = values[index]
+    return count
 
 
-def add_row(target: Floats, into: int, source: Floats, row: int, times: float) -> None:
+@helper
+@by_hand
+@inlined
+def add_row(target: Singles, into: int, source: Singles, row: int, times: Single) -> None:
     for i in range(WIDTH):
-        target[into, i] += source[row, i] * times
+        target[into + i] += source[row + i] * times
 
 
-def sum_rows(sums: Floats, into: int, weights: Floats, samples: Ints, first: int, end: int) -> None:
+@helper
+@by_hand
+def sum_rows(sums: Singles, into: int, weights: Singles, samples: Cells, first: int, end: int) -> None:
     for pair in range(first, end, 2):
         if samples[pair] > 0:
-            add_row(sums, into, weights, samples[pair], samples[pair + 1] / ONE)
+            add_row(sums, into, weights, samples[pair] * WIDTH, samples[pair + 1] / ONE)
 
 
-def _sum_inputs(samples: Ints, at: int, weights: Floats, sums: Floats, into: int) -> int:
+@helper
+@by_hand
+@inlined
+def dot(left: Singles, row: int, right: Singles, other: int, length: int) -> Single:
+    """The length is HALF or WIDTH."""
+    return sum(left[row + i] * right[other + i] for i in range(length))
+
+
+@helper
+def _sum_inputs(samples: Cells, at: int, weights: Singles, sums: Singles, into: int) -> int:
     """Gives the address after them."""
-    end: int = at + 1 + 2 * samples[at]
+    end = at + 1 + 2 * samples[at]
     sum_rows(sums, into, weights, samples, at + 1, end)
     return end
 
 
-def _spread(samples: Ints, at: int, gradient: Floats, uses: Floats, slopes: Floats, row: int) -> None:
+@helper
+def _spread(samples: Cells, at: int, gradient: Singles, uses: Singles, slopes: Singles, row: int) -> None:
     for pair in range(at + 1, at + 1 + 2 * samples[at], 2):
         if samples[pair] > 0:
-            add_row(gradient, samples[pair], slopes, row, samples[pair + 1] / ONE)
+            add_row(gradient, samples[pair] * WIDTH, slopes, row, Single(samples[pair + 1]) / ONE)
             uses[samples[pair]] = 1
 
 
-# The rows of `work`. Each offer's follows.
-_FIRST, _SECOND, _FIRST_SLOPE, _SECOND_SLOPE, _OFFER_SLOPE, _OFFERS = range(6)
+@helper
+@inlined
+def _rectify(work: Singles, row: int) -> None:
+    for i in range(HALF):
+        work[row + i] = max(Single(0), work[row + i])
 
 
-def _forward(samples: Ints, at: int, weights: Floats, work: Floats, logits: Floats, places: Ints) -> float:
+@helper
+def forward(samples: Cells, at: int, weights: Singles, work: Singles, logits: Singles, places: Cells) -> float:
     """Gives the value, and leaves the logarithm of each offer's odds in `logits`."""
-    count, zero = samples[at + Sample.OFFERS], weights.dtype.type(0)
+    count = samples[at + Sample.OFFERS]
     for i in range(WIDTH):
-        work[_FIRST, i], work[_SECOND, i] = weights[Rows.FIRST_BIAS, i], weights[Rows.SECOND_BIAS, i]
+        work[_FIRST + i], work[_SECOND + i] = weights[_FIRST_BIAS_ROW + i], weights[_SECOND_BIAS_ROW + i]
     at = _sum_inputs(samples, at + Sample.INPUTS, weights, work, _FIRST)
     for i in range(WIDTH):
-        if work[_FIRST, i] > 0:
-            add_row(work, _SECOND, weights, Rows.SECOND_LAYER + i, work[_FIRST, i])
-    value = weights[Rows.VALUE, 0]
-    for i in range(HALF, WIDTH):
-        value += max(zero, work[_SECOND, i]) * weights[Rows.VALUE, i]
+        if work[_FIRST + i] > 0:
+            add_row(work, _SECOND, weights, (Rows.SECOND_LAYER + i) * WIDTH, work[_FIRST + i])
+    _rectify(work, _SECOND + HALF)
+    value = weights[_VALUE_ROW] + dot(work, _SECOND + HALF, weights, _VALUE_ROW + HALF, HALF)
     for offer in range(count):
-        row, logit, places[offer] = _OFFERS + offer, weights.dtype.type(samples[at] / _UNIT), at + 1
+        row, nudge, places[offer] = _OFFERS + offer * WIDTH, Single(samples[at] / _UNIT), at + 1
         for i in range(HALF):
-            work[row, i], work[row, HALF + i] = work[_SECOND, i], zero
+            work[row + i], work[row + HALF + i] = work[_SECOND + i], 0
         at = _sum_inputs(samples, at + 1, weights, work, row)
-        for i in range(HALF):
-            logit += max(zero, work[row, i]) * work[row, HALF + i]
-        logits[offer] = logit
+        _rectify(work, row)
+        logits[offer] = nudge + dot(work, row, work, row + HALF, HALF)
     highest, total = logits[0], 0.0
     for offer in range(count):
         highest = max(highest, logits[offer])
     for offer in range(count):
-        total += math.exp(logits[offer] - highest)
+        total += exp(logits[offer] - highest)
+    shift = highest + log(total)
     for offer in range(count):
-        logits[offer] -= highest + math.log(total)
-    return float(value)
+        logits[offer] -= shift
+    return value
 
 
-def _backward(
-    samples: Ints, at: int, net: Parameters, work: Floats, slopes: Floats, places: Ints, error: float
-) -> None:
-    """`slopes` are those of the loss by each logit, and `error` is that by the value."""
-    weights, gradient, totals, uses = net.weights, net.gradient, net.totals, net.uses
-    zero, one, off = weights.dtype.type(0), weights.dtype.type(1), weights.dtype.type(error)
-    gradient[Rows.VALUE, 0] += off
-    for i in range(HALF):
-        gradient[Rows.VALUE, HALF + i] += off * max(zero, work[_SECOND, HALF + i])
-        work[_SECOND_SLOPE, i] = zero
-        work[_SECOND_SLOPE, HALF + i] = off * weights[Rows.VALUE, HALF + i] if work[_SECOND, HALF + i] > 0 else zero
+@helper
+def _to_second_layer(samples: Cells, at: int, net: Parameters, work: Singles, slopes: Singles, places: Cells) -> None:
     for offer in range(samples[at + Sample.OFFERS]):
-        row, slope = _OFFERS + offer, slopes[offer]
+        row, slope = _OFFERS + offer * WIDTH, slopes[offer]
         if slope != 0:
             for i in range(HALF):
-                work[_OFFER_SLOPE, i] = slope * work[row, HALF + i] if work[row, i] > 0 else zero
-                work[_OFFER_SLOPE, HALF + i] = slope * max(zero, work[row, i])
-            for i in range(HALF):
-                work[_SECOND_SLOPE, i] += work[_OFFER_SLOPE, i]
-            _spread(samples, places[offer], gradient, uses, work, _OFFER_SLOPE)
-    add_row(gradient, Rows.SECOND_BIAS, work, _SECOND_SLOPE, one)
+                work[_OFFER_SLOPE + i] = slope * work[row + HALF + i] * (work[row + i] > 0)
+                work[_OFFER_SLOPE + HALF + i] = slope * work[row + i]
+                work[_SECOND_SLOPE + i] += work[_OFFER_SLOPE + i]
+            _spread(samples, places[offer], net.gradient, net.uses, work, _OFFER_SLOPE)
+
+
+@helper
+def _to_first_layer(weights: Singles, gradient: Singles, totals: Singles, work: Singles) -> None:
+    add_row(gradient, _SECOND_BIAS_ROW, work, _SECOND_SLOPE, 1)
     for unit in range(WIDTH):
-        slope, row = zero, Rows.SECOND_LAYER + unit
-        if work[_FIRST, unit] > 0:
-            for i in range(WIDTH):
-                slope += weights[row, i] * work[_SECOND_SLOPE, i]
-            add_row(gradient, row, work, _SECOND_SLOPE, work[_FIRST, unit])
-            totals[row] += work[_FIRST, unit]
-        work[_FIRST_SLOPE, unit] = slope
-    add_row(gradient, Rows.FIRST_BIAS, work, _FIRST_SLOPE, one)
+        slope, row = Single(0), (Rows.SECOND_LAYER + unit) * WIDTH
+        if work[_FIRST + unit] > 0:
+            slope = dot(weights, row, work, _SECOND_SLOPE, WIDTH)
+            add_row(gradient, row, work, _SECOND_SLOPE, work[_FIRST + unit])
+            totals[Rows.SECOND_LAYER + unit] += work[_FIRST + unit]
+        work[_FIRST_SLOPE + unit] = slope
+    add_row(gradient, _FIRST_BIAS_ROW, work, _FIRST_SLOPE, 1)
+
+
+@helper
+def _from_value(weights: Singles, gradient: Singles, work: Singles, error: Single) -> None:
+    gradient[_VALUE_ROW] += error
+    for i in range(HALF):
+        gradient[_VALUE_ROW + HALF + i] += error * work[_SECOND + HALF + i]
+        work[_SECOND_SLOPE + i] = 0
+        work[_SECOND_SLOPE + HALF + i] = error * weights[_VALUE_ROW + HALF + i] * (work[_SECOND + HALF + i] > 0)
+
+
+@helper
+def _backward(
+    samples: Cells, at: int, net: Parameters, work: Singles, slopes: Singles, places: Cells, error: float
+) -> None:
+    """`slopes` are those of the loss by each logit, and `error` is that by the value."""
+    _from_value(net.weights, net.gradient, work, error)
+    _to_second_layer(samples, at, net, work, slopes, places)
+    _to_first_layer(net.weights, net.gradient, net.totals, work)
     at += Sample.INPUTS
-    _spread(samples, at, gradient, uses, work, _FIRST_SLOPE)
+    _spread(samples, at, net.gradient, net.uses, work, _FIRST_SLOPE)
     for pair in range(at + 1, at + 1 + 2 * samples[at], 2):
         if samples[pair] > 0:
-            totals[samples[pair]] += samples[pair + 1] / ONE
+            net.totals[samples[pair]] += Single(samples[pair + 1]) / ONE
 
 
-def _drop_small_slopes(slopes: Floats, count: int, pick: int) -> None:
+@helper
+def _drop_small_slopes(slopes: Singles, count: int, pick: int) -> None:
     """They must still add up to 0. Adam would follow the least steady drift of all logits until they overflowed."""
     for offer in range(count):
         if offer != pick and abs(slopes[offer]) < _NEGLIGIBLE:
@@ -162,76 +211,82 @@ def _drop_small_slopes(slopes: Floats, count: int, pick: int) -> None:
             slopes[offer] = 0
 
 
+@helper
 def add_gradient(
-    samples: Ints,
-    starts: Ints,
-    advantages: Reals,
-    targets: Reals,
-    entropy_weight: float,
-    curiosity: float,
-    net: Parameters,
-) -> float:
-    """Adds that of the loss over the samples at these starts, and gives the loss."""
-    most, loss = 1, 0.0
-    for at in starts:
-        most = max(most, samples[at + Sample.OFFERS])
-    work = np.empty((_OFFERS + most, WIDTH), net.weights.dtype)
-    logits, places = np.empty(most, net.weights.dtype), np.empty(most, np.int32)
-    for index, at in enumerate(starts):
+    samples: Cells, starts: Cells, size: int, advantages: Reals, targets: Reals, entropy_weight: float,
+    curiosity: float, net: Parameters, scratch: Scratch,
+) -> float:  # fmt: skip
+    """Adds that of the loss over the samples at so many starts, and gives the loss."""
+    loss, logits = 0.0, scratch.logits
+    for index in range(size):
+        at = starts[index]
         count, pick, advantage = samples[at + Sample.OFFERS], samples[at + Sample.PICK], advantages[index]
-        error = _forward(samples, at, net.weights, work, logits, places) - targets[index]
-        ratio = math.exp(logits[pick]) * CERTAIN / max(1, samples[at + Sample.ODDS])
+        error = forward(samples, at, net.weights, scratch.work, logits, scratch.places) - targets[index]
+        ratio = exp(logits[pick]) * CERTAIN / max(1, samples[at + Sample.ODDS])
         clipped, entropy = min(max(ratio, 1 - CLIP), 1 + CLIP), 0.0
         pull = advantage * ratio if ratio * advantage <= clipped * advantage and ratio < _LARGEST_RATIO else 0.0
         for offer in range(count):
-            entropy -= math.exp(logits[offer]) * logits[offer]
-        loss += (
-            VALUE_WEIGHT * error**2 / 2
-            - min(min(ratio, _LARGEST_RATIO) * advantage, clipped * advantage)
-            - entropy_weight * entropy
-        )
+            entropy -= exp(logits[offer]) * logits[offer]
+        gain = min(min(ratio, _LARGEST_RATIO) * advantage, clipped * advantage)
+        loss += VALUE_WEIGHT * error * error / 2 - gain - entropy_weight * entropy
         for offer in range(count):
-            odds = math.exp(logits[offer])
+            odds = exp(logits[offer])
             loss -= curiosity * logits[offer] / count
             logits[offer] = pull * (odds - (offer == pick)) + entropy_weight * odds * (logits[offer] + entropy)
             logits[offer] += curiosity * (odds - 1 / count)
         _drop_small_slopes(logits, count, pick)
-        _backward(samples, at, net, work, logits, places, VALUE_WEIGHT * error)
+        _backward(samples, at, net, scratch.work, logits, scratch.places, VALUE_WEIGHT * error)
     return loss
 
 
-def _adam(net: Parameters, row: int, bias: int, mean: float, rate: float, decay: float, shifts: Floats) -> None:
-    """Steps as if the row's input had this mean taken off, so that inputs that seldom vary do not swing every unit."""
-    real, weights, gradient, momentum, variance = np.float32, net.weights, net.gradient, net.momentum, net.variance
-    net.updates[row] += 1
-    fast, slow, centre = real(_DECAYS[0]), real(_DECAYS[1]), real(mean)
-    step = real(rate * math.sqrt(1 - slow ** net.updates[row]) / (1 - fast ** net.updates[row]))
+@helper
+def _adam(
+    weights: Singles, gradient: Singles, momentum: Singles, variance: Singles, shifts: Singles, row: int, bias: int,
+    centre: Single, step: Single, decay: Single,
+) -> None:  # fmt: skip
+    """Steps as if `centre` were taken off the row's input, so that inputs that seldom vary do not swing every unit."""
+    fast, slow = Single(_FAST_DECAY), Single(_SLOW_DECAY)
     for i in range(WIDTH):
-        slope = gradient[row, i] - centre * shifts[2 + bias, i] + real(1e-12)  # denormal numbers are slow
-        momentum[row, i] = fast * momentum[row, i] + (real(1) - fast) * slope
-        variance[row, i] = slow * variance[row, i] + (real(1) - slow) * slope * slope
-        change = (
-            step * momentum[row, i] / (np.sqrt(variance[row, i]) + real(1e-2)) + real(decay * rate) * weights[row, i]
-        )
-        weights[row, i] -= change
-        shifts[bias, i] += centre * change
-        gradient[row, i] = real(0)
-    net.totals[row] = net.uses[row] = 0
+        slope = gradient[row + i] - centre * shifts[2 * WIDTH + bias + i] + Single(1e-12)  # denormal numbers are slow
+        momentum[row + i] = fast * momentum[row + i] + (1 - fast) * slope
+        variance[row + i] = slow * variance[row + i] + (1 - slow) * slope * slope
+        change = step * momentum[row + i] / (sqrt(variance[row + i]) + Single(1e-2)) + decay * weights[row + i]
+        weights[row + i] -= change
+        shifts[bias + i] += centre * change
+        gradient[row + i] = 0
 
 
-def take_step(net: Parameters, count: int, rate: float, state_rate: float, decay: float) -> None:
-    """By the gradient of so many samples, which it clears. Rows that none of them used stay as they are."""
-    shifts = np.zeros((4, WIDTH), net.weights.dtype)  # of the two biases; then their gradients
-    for i in range(WIDTH):
-        shifts[2, i], shifts[3, i] = net.gradient[Rows.FIRST_BIAS, i], net.gradient[Rows.SECOND_BIAS, i]
-    for row in range(len(net.weights)):
-        if row < Rows.INPUTS or net.uses[row] != 0:
-            bias = Rows.SECOND_BIAS if row < Rows.INPUTS else Rows.FIRST_BIAS
-            share = _COMMON_RATE if row < Rows.INPUTS else state_rate if net.totals[row] != 0 else 1.0
-            _adam(net, row, bias, net.totals[row] / count, rate * share, decay * (row >= Rows.INPUTS), shifts)
-    for bias in (Rows.FIRST_BIAS, Rows.SECOND_BIAS):
-        add_row(net.weights, bias, shifts, bias, net.weights.dtype.type(1))
+@helper
+def take_step(
+    net: Parameters, rows: int, count: int, rate: float, state_rate: float, decay: float, shifts: Singles
+) -> int:
+    """By the gradient of so many samples, which it clears. Rows that none of them used stay as they are.
 
-
-ENTRY_POINTS = (find_samples, estimate_advantages, add_gradient, take_step)
-HELPERS = (add_row, sum_rows, _sum_inputs, _spread, _forward, _backward, _drop_small_slopes, _adam)
+    `shifts` has four rows: for those of the two biases, and then for their gradients.
+    """
+    for i in range(2 * WIDTH):
+        shifts[i], shifts[2 * WIDTH + i] = 0, net.gradient[i]
+    for index in range(rows):
+        is_common = index < Rows.INPUTS
+        if is_common or net.uses[index] != 0:
+            net.updates[index] += 1
+            own = rate * (_COMMON_RATE if is_common else state_rate if net.totals[index] != 0 else 1.0)
+            step = own * sqrt(1 - exp(_LOG_OF_SLOW * net.updates[index])) / (1 - exp(_LOG_OF_FAST * net.updates[index]))
+            bias, mean = _SECOND_BIAS_ROW if is_common else _FIRST_BIAS_ROW, net.totals[index] / count
+            shrinking = 0.0 if is_common else decay * own
+            _adam(
+                net.weights,
+                net.gradient,
+                net.momentum,
+                net.variance,
+                shifts,
+                index * WIDTH,
+                bias,
+                mean,
+                step,
+                shrinking,
+            )
+            net.totals[index] = net.uses[index] = 0
+    add_row(net.weights, _FIRST_BIAS_ROW, shifts, _FIRST_BIAS_ROW, 1)
+    add_row(net.weights, _SECOND_BIAS_ROW, shifts, _SECOND_BIAS_ROW, 1)
+    return rows

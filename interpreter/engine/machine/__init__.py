@@ -1,1 +1,1 @@
-"""Runs a program on one flat integer array. Nothing here but `engine` and `native` knows of text, files or Numba."""
+"""Runs a program on one flat integer array. Nothing here knows of text or files."""

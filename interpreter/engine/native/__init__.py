@@ -1,1 +1,1 @@
-"""Compiles the machine's Python to machine code, and keeps the result."""
+"""Translates the machine's Python to C, builds that into a library, and loads it."""

@@ -1,94 +1,81 @@
-"""Decides whether the machine runs compiled or as plain Python. Both play the same game, on the same arrays."""
+"""The machine's entry points, as functions of the library that was built when the package was."""
 
-import functools
+import ctypes
 import importlib.util
 import os
 import sys
 import threading
-import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
-from interpreter.engine.jobs import entry_points
-from interpreter.engine.machine.subset import Cells
-from interpreter.engine.native.code_cache import CodeCache, bounds_checked
+from interpreter.diagnostics import UsageError
+from interpreter.engine.jobs.entry_points import ENTRY_POINTS
+from interpreter.engine.native.libraries import Library, for_this_computer
 
-NUMBA_VERSION = "0.68"  # as in pyproject.toml, whose cap does not reach computers that install it by other means
+# In the order of c/python.h
+_PYTHON_FUNCTIONS = (
+    "PyObject_GetBuffer", "PyBuffer_Release", "PyTuple_GetItem", "PyLong_AsLongLong", "PyFloat_AsDouble",
+    "PyLong_FromLongLong", "PyFloat_FromDouble", "PyErr_Occurred", "PyErr_BadArgument", "PyEval_SaveThread",
+    "PyEval_RestoreThread", "Py_FatalError",
+)  # fmt: skip
+_FLAVOURS = "", "plain", "basic", "checked"
+_LOADING = threading.Lock()
 
-_CACHE = CodeCache("machine")
-_PATIENCE_SECONDS = 5.0
-_COMPILE_SECONDS = 40.0
+
+def flavour() -> str:
+    """For those who work on the machine. Without one, it is the fastest that this processor can run."""
+    if (wanted := os.environ.get("RUN_RULESET_MACHINE", "")) not in _FLAVOURS:
+        raise UsageError(f"RUN_RULESET_MACHINE must be one of {', '.join(_FLAVOURS[1:])}")
+    return wanted
 
 
 class Runtime:
-    """The entries of the machine, as attributes."""
+    """It has each entry point as an attribute. They are loaded when one is first asked for."""
 
-    def __init__(self) -> None:
-        self.compiled = False
-        self.run: Callable[..., int] = functools.partial(self._undecided, entry_points.run)
-        self.work: Callable[..., int] = functools.partial(self._undecided, entry_points.work)
-        self.redact: Callable[..., int] = functools.partial(self._undecided, entry_points.redact)
-        self._patience = _PATIENCE_SECONDS
-        self._lock = threading.Lock()
-
-    @property
-    def is_cached(self) -> bool:
-        """Whether compiling would only be loading."""
-        return not _wants_plain() and _CACHE.is_ready
-
-    def never_wait(self) -> None:
-        """For a job that is nearly always small: it stays plain Python for as long as compiling would take."""
-        self._patience = _COMPILE_SECONDS
-
-    def compile(self) -> None:
-        """For a big job. The first time on a computer, this takes a while and says so."""
-        with self._lock:
-            if self.compiled or _wants_plain():
-                return
-            from interpreter.engine.native import compiling
-
-            announce = functools.cache(_announce)
-            if not self.is_cached:
-                announce()
-            with _CACHE.filling() as anchor:
-                vars(self).update(compiling.compile_entry_points(anchor, bounds_checked(), announce))
-            self.compiled = True
-
-    def _undecided(self, entry: Callable[..., int], *arguments: Cells | int) -> int:
-        """Runs as plain Python until the job turns out to be big enough to repay compiling."""
-        if _wants_plain():
-            setattr(self, entry.__name__, entry)
-            return entry(*arguments)
-        # If the lock is held, another thread is compiling, and this one goes on meanwhile.
-        if (self._patience < 0 or self.is_cached) and not self._lock.locked():
-            self.compile()
-            return int(getattr(self, entry.__name__)(*arguments))
-        began = time.perf_counter()
-        result = entry(*arguments)
-        self._patience -= time.perf_counter() - began
-        return result
+    def __getattr__(self, name: str) -> Callable[..., Any]:
+        names = [each.__name__ for each in ENTRY_POINTS]
+        if name not in names:
+            raise AttributeError(name)
+        with _LOADING:
+            entries = ENTRY_POINTS if flavour() == "plain" else functions_in(_library(), len(names))
+        for each, function in zip(names, entries, strict=True):
+            vars(self).setdefault(each, function)
+        return entries[names.index(name)]
 
 
-def _wants_plain() -> bool:
-    return os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0") or not _has_numba()
+def _library() -> Path:
+    basic, *wide = for_this_computer()
+    if flavour():
+        return _built([basic._replace(flavour=flavour())])
+    path = _built([basic, *wide])
+    return wide[0].path if wide and ctypes.CDLL(str(path)).has_wide_vectors() else path
 
 
-@functools.cache
-def _has_numba() -> bool:
-    """Its installed files are looked at, since importing it takes longer than a small job."""
-    found = importlib.util.find_spec("numba")
-    stamps = [each.name for each in Path(found.origin).parents[1].glob("numba-*")] if found and found.origin else []
-    if found and (not stamps or any(stamp.startswith(f"numba-{NUMBA_VERSION}.") for stamp in stamps)):
-        return True
-    print(
-        f"Numba {NUMBA_VERSION} is not installed, so games run as plain Python, which is far slower.", file=sys.stderr
+def _built(libraries: Sequence[Library]) -> Path:
+    """One is missing only in a checkout, after an edit to the machine."""
+    if not all(each.path.exists() for each in libraries):
+        if importlib.util.find_spec("ziglang") is None:
+            raise UsageError('the game machine is not built from these files; install again: pip install -e ".[dev]"')
+        from interpreter.engine.native import building, expressions
+
+        print("Building the game machine, since its source has changed.", file=sys.stderr, flush=True)
+        try:
+            building.build(libraries)
+        except (building.BuildError, expressions.OutsideSubset, OSError) as error:
+            raise UsageError(str(error)) from None
+    return libraries[0].path
+
+
+def functions_in(path: Path, count: int) -> list[Callable[..., Any]]:
+    library, address = ctypes.CDLL(str(path)), ctypes.c_void_p
+    for index, name in enumerate(_PYTHON_FUNCTIONS):
+        library.give_function(index, ctypes.pythonapi[name])
+    library.method_at.restype = address
+    new_function = ctypes.PYFUNCTYPE(ctypes.py_object, address, address, address)(
+        ("PyCFunction_NewEx", ctypes.pythonapi)
     )
-    return False
-
-
-def _announce() -> None:
-    again = "happens once" if _CACHE.folder else "happens on every run, since the cache folder cannot be written"
-    print(f"Compiling the game machine. This takes up to a minute, and {again}.", file=sys.stderr, flush=True)
+    return [new_function(library.method_at(index), None, None) for index in range(count)]
 
 
 RUNTIME = Runtime()

@@ -6,7 +6,7 @@ whose first half is added to the first half of that layer, and whose second half
 
 from interpreter.engine.machine.state.accessors import offer_count
 from interpreter.engine.machine.state.chance import bits, signed
-from interpreter.engine.machine.subset import Cells, helper
+from interpreter.engine.machine.subset import Cells, by_hand, helper
 from interpreter.engine.network.inputs import list_offer_inputs, list_state_inputs, offer_name
 from interpreter.engine.network.layout import (
     CERTAIN,
@@ -29,8 +29,9 @@ _LARGEST_LOGIT = 1 << 29
 
 
 @helper
+@by_hand
 def sum_rows(buffer: Cells, sums: int, networks: Cells, weights: int, end: int) -> None:
-    """Adds those that the inputs name. Compiled, this is `vectors.sum_rows`."""
+    """Adds those that the inputs name."""
     for i in range(WIDTH):
         total = buffer[sums + i]
         for at in range(Buffer.INPUTS, end, 2):

@@ -108,7 +108,7 @@ def _add_notes(code: Cells, cells: Cells, plan: Cells, buffer: Cells, memories: 
         else:
             add_value(code, cells, plan, buffer, key, coding, value)
     for is_secret in range(2):
-        ring, length = (memory + Memory.SECRETS, SECRETS) if is_secret != 0 else (memory + Memory.RECENT, RECENT)
+        ring, length = memory + (Memory.SECRETS if is_secret else Memory.RECENT), SECRETS if is_secret else RECENT
         for age in range(min(memories[ring], length)):
             note = ring + 1 + (memories[ring] - 1 - age) % length * Note.SIZE
             coding, value = memories[note + Note.CODING], memories[note + Note.VALUE]

@@ -137,7 +137,7 @@ def _note_text(code: Cells, log: Cells, plan: Cells, memories: Cells, event: int
         operand = pc + 3 + 2 * index
         if code[operand] >= GROUP_OF:
             break
-        ring, length = (Memory.SUBJECTS, SUBJECTS) if is_question else (Memory.RECENT, RECENT)
+        ring, length = Memory.SUBJECTS if is_question else Memory.RECENT, SUBJECTS if is_question else RECENT
         note = _new_note(memories, memory + ring, length, -1, joined(key, index))
         _note_value(code, log, memories, note, seat, plan[plan[Plan.NAMES] + operand], at)
         at = _past(code, log, at, code[operand])

@@ -86,7 +86,7 @@ def seen_events(program: Program, log: Any, seat: int | None, start: int) -> Ite
             continue
         if len(signs) < (size := Signs.FIRST + Signs.SIZE * log[event + EventAt.LENGTH]):
             signs = array("i", [log[event + EventAt.LENGTH]]) * size
-        if count := RUNTIME.redact(program.code, log, event, seat, signs):
+        if count := RUNTIME.redact_if_seen(program.code, log, event, seat, signs):
             numbers = signs[Signs.FIRST + Signs.NUMBER : Signs.FIRST + Signs.SIZE * count : Signs.SIZE]
             yield numbers[EventAt.PC], record(program, numbers, 0)
 

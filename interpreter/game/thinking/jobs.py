@@ -135,7 +135,7 @@ def run_job(job: array[int], workspace: array[int], arrays: Sequence[array[int]]
     _UNDER_WAY[id(job)] = job, workspace
     try:
         if not is_long or threading.current_thread() is not threading.main_thread():
-            return RUNTIME.work(job, *arrays)
+            return int(RUNTIME.work(job, *arrays))
         outcome = Future[int]()
 
         def work() -> None:

@@ -11,7 +11,6 @@ from interpreter.diagnostics import RulesError, Span
 from interpreter.display.colours import COLOURS, colour_of
 from interpreter.display.faces import face_of, names_in
 from interpreter.display.story import heading, result_lines
-from interpreter.game import RUNTIME
 from interpreter.game.game import Game, model_of, ruleset_of
 from interpreter.game.state import position_of
 from interpreter.language.model.declarations import Declared, Kind, Model, Routine, Row, Strategy, Track, Variant, Zone
@@ -47,7 +46,6 @@ def lobby(shared: SharedSession, request: Request) -> Data:
         "steps": request.steps,
         "can_undo": session.last_answer(guest) is not None,
         "proposal": proposal and {"seat": proposal.seat, "waiting": sorted(proposal.waiting)},
-        "compiled": RUNTIME.compiled,
         "notice": " ".join(filter(None, [*[shared.not_kept, shared.notice] * (guest is None), *notices])),
         "errors": [],
         "warnings": [],

@@ -2,9 +2,11 @@ import numpy as np
 import pytest
 
 import interpreter
-from interpreter.bots.training.learner import Learner, Lesson
+from interpreter.bots.training.learner import Learner, Lesson, flat, new_scratch
 from interpreter.bots.training.self_play import Nudge, SelfPlay
 from interpreter.engine.learning import ppo
+from interpreter.engine.learning.logarithms import exp, log
+from interpreter.engine.native.runtime import RUNTIME
 from interpreter.engine.network.layout import CERTAIN, WIDTH, Rows, Sample
 from interpreter.game.game import ruleset_of
 from interpreter.game.thinking.network_arrays import plan_of
@@ -24,13 +26,17 @@ def taught():
         learner.learn([table.play([learner.for_machine()] * 2, seeds, 100)], LESSON)
     played = table.play([learner.for_machine()] * 2, range(100, 102), 100, Nudge(2, 1, 2))
     starts = np.empty(played.choices, np.int32)
-    ppo.find_samples(played.samples, starts, np.empty(0, np.int32))
+    ppo.find_samples(played.samples, starts, len(starts), np.empty(0, np.int32), 0)
     return learner, played.samples, starts
 
 
 def parameters(weights):
     wide, narrow = [np.zeros_like(weights) for _ in range(3)], [np.zeros(len(weights), weights.dtype) for _ in range(3)]
     return ppo.Parameters(weights, *wide, *narrow)
+
+
+def scratch():
+    return ppo.Scratch(np.empty(10 * WIDTH), np.empty(4), np.empty(4, np.int32))
 
 
 def test_the_gradient_is_the_slope_of_the_loss(taught):
@@ -42,7 +48,7 @@ def test_the_gradient_is_the_slope_of_the_loss(taught):
     net = parameters(weights)
 
     def loss(at):
-        return ppo.add_gradient(samples, starts, advantages, targets, 0.1, 0.02, at)
+        return ppo.add_gradient(samples, starts, len(starts), advantages, targets, 0.1, 0.02, flat(at), scratch())
 
     loss(net)
     used = np.flatnonzero(net.uses)
@@ -54,22 +60,22 @@ def test_the_gradient_is_the_slope_of_the_loss(taught):
         assert (net.gradient * step).sum() == pytest.approx(change, rel=2e-3)
 
     compiled = parameters(weights.astype(np.float32))
-    learner._code.add_gradient(samples, starts, advantages, targets, 0.1, 0.02, compiled)
+    RUNTIME.add_gradient(samples, starts, len(starts), advantages, targets, 0.1, 0.02, flat(compiled), new_scratch(4))
     assert np.allclose(compiled.gradient, net.gradient, atol=1e-3)
 
 
 def test_the_machine_runs_the_network_that_is_trained(taught):
     learner, samples, starts = taught
-    work, logits, places = np.empty((10, WIDTH)), np.empty(4), np.empty(4, np.int32)
+    work, logits, places = scratch()
     for at in starts:
-        value = ppo._forward(samples, at, learner._net.weights.astype(float), work, logits, places)
+        value = ppo.forward(samples, at, learner._net.weights.astype(float).ravel(), work, logits, places)
         assert value == pytest.approx(samples[at + Sample.VALUE] / 2**16, abs=0.02)
         assert np.exp(logits[samples[at + Sample.PICK]]) == pytest.approx(samples[at + Sample.ODDS] / CERTAIN, abs=0.02)
 
 
 def test_advantages_follow_each_seats_own_choices():
     out = np.empty(3)
-    ppo.estimate_advantages(np.array([0, 1, 0]), np.array([0.1, 0.2, 0.5]), np.array([1.0, -1.0]), 0.5, out)
+    ppo.estimate_advantages(np.array([0, 1, 0]), 3, np.array([0.1, 0.2, 0.5]), np.array([1.0, 0, -1.0, 0]), 0.5, out)
     assert out == pytest.approx([0.4 + 0.5 * 0.5, -1.2, 0.5])
 
 
@@ -87,6 +93,14 @@ def test_the_slopes_of_a_choices_logits_add_up_to_nothing_however_small(taught, 
     backward = lambda samples, at, net, work, slopes, *_: sums.append(slopes[: samples[at + Sample.OFFERS]].copy())  # noqa: E731
     monkeypatch.setattr(ppo, "_backward", backward)
     for curiosity in np.geomspace(1e-4, 1e-2, 20):
-        ppo.add_gradient(samples, starts, idle, idle, 0.0, curiosity, parameters(learner._net.weights.astype(float)))
+        net = flat(parameters(learner._net.weights.astype(float)))
+        ppo.add_gradient(samples, starts, len(starts), idle, idle, 0.0, curiosity, net, scratch())
     assert any(0 in slopes for slopes in sums) and any(slopes.any() for slopes in sums)
     assert max(abs(slopes.sum()) for slopes in sums) < 1e-12
+
+
+def test_exp_and_log_agree_with_the_c_librarys():
+    powers, numbers = -np.geomspace(1e-9, 40, 200), np.geomspace(1, 1e9, 200)
+    assert [exp(x) for x in [0.0, *powers]] == pytest.approx([1, *np.exp(powers)], rel=1e-12, abs=0)
+    assert [log(x) for x in numbers] == pytest.approx(np.log(numbers), rel=1e-12)
+    assert exp(-1e30) == 0

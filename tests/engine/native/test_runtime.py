@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from array import array
 from collections import Counter
 from pathlib import Path
 
@@ -16,37 +17,40 @@ from interpreter.engine.native.runtime import RUNTIME
 from tests.paths import ROOT
 
 EXAMPLES = ROOT / "tests" / "language" / "examples"
-SCRIPT = """
-import sys
-from interpreter.cli import main
-try:
-    main(sys.argv[1:])
-finally:
-    print("numba" in sys.modules, file=sys.stderr)
-"""
+CELLS = array("i", [0])
 
 
-def on_an_empty_cache(cache, *arguments):
-    environment = os.environ | {"RUN_RULESET_CACHE": str(cache), "PYTHONPATH": str(ROOT)}
-    done = subprocess.run(
-        [sys.executable, "-c", SCRIPT, *arguments], env=environment, capture_output=True, text=True, check=True
-    )
-    assert done.stderr == "False\n"
-    return done.stdout
+def said_by(machine, line, **more):
+    environment = os.environ | {"RUN_RULESET_MACHINE": machine, "PYTHONPATH": str(ROOT)} | more
+    command = [sys.executable, "-m", "interpreter", *line.split()]
+    return subprocess.run(command, env=environment, capture_output=True, text=True, check=True).stdout
 
 
-@pytest.mark.parametrize(
-    "line",
-    ["carrion --seed 4 --json", "leduc --bots search:40 --seed 2 --json", "liars-dice --seed 3 --json", "test carrion"],
-)
-def test_a_newcomer_gets_the_compiled_machines_result_without_numba(tmp_path, line):
-    RUNTIME.compile()
-    assert on_an_empty_cache(tmp_path, *line.split()) == CliRunner().invoke(main, line.split()).stdout
+@pytest.mark.parametrize("machine", ["plain", "basic"])
+@pytest.mark.parametrize("line", ["carrion --seed 4 --json", "leduc --bots search:40 --seed 2 --json"])
+def test_every_machine_gives_the_same_result(machine, line):
+    assert said_by(machine, line) == CliRunner().invoke(main, line.split()).stdout
 
 
 def test_check_works_where_no_cache_can_be_written(tmp_path):
     (tmp_path / "file").touch()
-    assert on_an_empty_cache(tmp_path / "file" / "cache", "check", "titans") == "titans: all is well\n"
+    assert said_by("", "check titans", RUN_RULESET_CACHE=str(tmp_path / "file" / "cache")) == "titans: all is well\n"
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        (),
+        ([0], CELLS, CELLS, 0),
+        (CELLS, array("q", [0]), CELLS, 0),
+        (CELLS, CELLS, CELLS, "a"),
+        (CELLS, CELLS, CELLS, 0.5),
+    ],
+)
+def test_the_library_refuses_arguments_of_another_kind(arguments):
+    with pytest.raises(TypeError):
+        RUNTIME.run(*arguments)
+    CELLS.append(0)  # which Python would refuse, if the library had kept hold of it
 
 
 def test_a_seed_gives_the_recorded_game():

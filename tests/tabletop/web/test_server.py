@@ -90,7 +90,7 @@ def test_deals_that_a_seat_cannot_tell_apart_give_it_the_same_scenes(rules):
         seen = scenes.setdefault(tuple(shared.session.state.evaluate("seat(1).hand")), [])
         for choice in (0, seed % 2, 0, 0):
             shared.session.choose(choice)
-        seen.append([act(shared, "scene", view=1, step=step) | {"revision": 0, "compiled": True} for step in range(5)])
+        seen.append([act(shared, "scene", view=1, step=step) | {"revision": 0} for step in range(5)])
     assert any(len(seen) > 2 for seen in scenes.values())
     assert all(each == seen[0] for seen in scenes.values() for each in seen)
 
@@ -209,7 +209,7 @@ def test_the_command_prints_its_address_and_stops_quietly(rules):
     with subprocess.Popen(
         [sys.executable, "-m", "interpreter", "serve", rules, "--port", "0"],
         cwd=ROOT,
-        env=os.environ | {"NUMBA_DISABLE_JIT": "1", "RUN_RULESET_CACHE": str(rules.parent / "cache")},
+        env=os.environ | {"RUN_RULESET_CACHE": str(rules.parent / "cache")},
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,

@@ -35,7 +35,7 @@ HANDS = {1: duel.hand(1), 2: duel.hand(2)}
 def sharing(rules, *flags, port=0):
     """Gives each person's link. It is then killed, with no chance to tidy up."""
     words = ["serve", rules, "--share", "--bots", "human", "--seed", str(duel.SEED), "--port", str(port), *flags]
-    settings = {"NUMBA_DISABLE_JIT": "1", "RUN_RULESET_CACHE": str(rules.parent / "cache"), "PYTHONPATH": str(ROOT)}
+    settings = {"RUN_RULESET_CACHE": str(rules.parent / "cache"), "PYTHONPATH": str(ROOT)}
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen(
         [sys.executable, "-m", "interpreter", *words], cwd=rules.parent, env=os.environ | settings, **pipes
@@ -164,7 +164,6 @@ def test_a_guest_cannot_count_the_picks_that_another_makes_at_once(rules):
     ],
 )
 def test_a_bad_call_is_explained(rules, flags, told, monkeypatch):
-    monkeypatch.setattr("interpreter.cli.session_flags.warm_up", lambda: None)
     result = CliRunner().invoke(main, ["serve", str(rules), "--port", "0", *flags])
     assert (result.exit_code, told in result.stderr) == (2, True)
 

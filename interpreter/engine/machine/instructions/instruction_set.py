@@ -4,7 +4,7 @@ from collections.abc import Callable
 from enum import Flag, IntEnum, auto
 
 from interpreter.engine.machine.state.layout import STOP, Log
-from interpreter.engine.machine.subset import Cells, helper, inlined
+from interpreter.engine.machine.subset import Cells, by_hand, helper, inlined
 
 Handler = Callable[[Cells, Cells, Cells, int], int]
 
@@ -161,8 +161,9 @@ def instruction(*ops: Op) -> Callable[[Handler], Handler]:
 
 
 @helper
+@by_hand
 def execute(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
-    """Runs instructions until one stops. When compiled, this is `threaded_code`."""
+    """Runs instructions until one stops."""
     while pc != STOP:
         log[Log.RUNNING] = pc
         pc = HANDLERS[code[pc]](code, cells, log, pc)

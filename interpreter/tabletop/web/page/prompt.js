@@ -4,7 +4,6 @@ import { byId, fill, make } from "./dom.js";
 
 export const LETTERS = "abcdefghijklmnopqrstuvwxyz";
 
-const STILL_COMPILING = " (slowly, until the game machine is compiled)";
 
 /** With `only`, just those choices are listed, as after a click on a card that can do several things. */
 export function showPrompt(scene, acts, only = null) {
@@ -50,12 +49,12 @@ function ownersOf({ zones, player }) {
   return [...owners.values()].some((seat) => seat !== player) ? owners : new Map();
 }
 
-function question({ view, seats, step, steps, ending, choosing, broken, compiled }) {
+function question({ view, seats, step, steps, ending, choosing, broken }) {
   if (step < steps) return `Looking back: ${step} of ${steps} choices made`;
   if (ending) return ending;
   if (broken) return "The game cannot go on";
   if (choosing) return `Player ${view.player}: ${view.question || "your choice"}`;
-  if (seats[view.player - 1] !== "human") return `Player ${view.player} is thinking…${compiled ? "" : STILL_COMPILING}`;
+  if (seats[view.player - 1] !== "human") return `Player ${view.player} is thinking…`;
   return view.choices.length ? `Player ${view.player} can only pass` : `Waiting for Player ${view.player}`;
 }
 

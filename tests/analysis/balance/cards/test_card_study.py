@@ -21,7 +21,6 @@ MARKET = (Path(__file__).parents[1] / "market.rules").read_text()
 
 def judged(rules=MARKET, bots=("random",), games=60_000, seed=1, workers=None):
     table, pool = seatings(interpreter.loads(rules), bots), WorkerPool(workers)
-    pool.prepare(games)
     found = study(every_seat(table[0]), Panel.of(table, pool), Budget(games), seed, pool)
     assert found.games == pool.games <= 1.1 * games + 200
     return {card.row.name: card for card in found.cards}

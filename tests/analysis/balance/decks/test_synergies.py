@@ -45,7 +45,6 @@ def field():
 
 def test_a_pair_that_is_useless_apart_comes_before_cards_that_are_strong_alone(field):
     pool = WorkerPool()
-    pool.prepare(10**6)
     first, *_ = found = find_synergies(Bench(field, pool))
     assert first.cards == ("Card 0", "Card 7")
     assert all(field.allows(each.example) and all(each.example[name] for name in each.cards) for each in found)

@@ -13,7 +13,6 @@ from hypothesis import strategies as st
 from interpreter import Game, Limits, UsageError, load
 from interpreter.bots.batch import batch_of
 from interpreter.engine.compiler.optimise.switches import SETTING, Optimisation
-from interpreter.game import RUNTIME
 from interpreter.game.game import ruleset_of
 from interpreter.language.model.declarations import Settings
 from interpreter.language.project.loader import read_source
@@ -27,11 +26,6 @@ NAMES = [each.name.lower() for each in Optimisation]
 # Optimised code takes fewer steps and calls. With this many, only an endless game reaches the limit.
 ROOMY = Limits(steps=300_000, depth=150, choices=25)
 AT_A_LIMIT = re.compile(r"failure\[(too-many-steps|too-deep)\]")
-
-
-@pytest.fixture(autouse=True, scope="module")
-def compiled():
-    RUNTIME.compile()
 
 
 def without(off, make):

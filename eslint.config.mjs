@@ -1,0 +1,9 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  { ignores: [".venv/", "**/dist/"] },
+  js.configs.recommended,
+  { files: ["interpreter/**"], languageOptions: { globals: globals.browser } },
+  { ignores: ["interpreter/**"], languageOptions: { globals: globals.node } },
+];
