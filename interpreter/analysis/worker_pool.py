@@ -14,6 +14,7 @@ from interpreter.support.watchers import Watcher
 MOST_GAMES = 2**31 - 1
 
 _POLL_SECONDS = 0.1
+_WORK_TO_OVERHEAD = 10  # in a batch, at the least
 
 
 class _Adds(Protocol):
@@ -45,8 +46,9 @@ def deals(seed: int, games: int, games_a_deal: int, fresh: bool = False) -> rang
 
 
 def timed(job: Job[_Result], seeds: range) -> tuple[_Result, float]:
-    began = time.perf_counter()
-    return job(seeds), time.perf_counter() - began
+    """In CPU time, which is the same however busy the computer is."""
+    began = time.thread_time()
+    return job(seeds), time.thread_time() - began
 
 
 class WorkerPool(Watcher):
@@ -65,19 +67,22 @@ class WorkerPool(Watcher):
         """Adds up the batches in order, so a run that is stopped gives what a shorter one would have."""
         wanted, done, busy = len(seeds), 0, 0.0
         under_way = deque[tuple[Pending, int]]()
-        total, began = job(seeds[:0]), time.perf_counter()
+        # The first empty batch may compile things, so it is the second that tells what every batch costs.
+        total, overhead, began = job(seeds[:0]), timed(job, seeds[:0])[1], time.perf_counter()
+        moment = max(self.batch_seconds, _WORK_TO_OVERHEAD * overhead)
         with self._hands(job) as submit:
             while done < wanted and not self.stopped:
                 self.on_progress(task, done * job.games_a_deal, wanted * job.games_a_deal)
                 # Nothing is queued until it is known how long a game takes.
-                while seeds and len(under_way) < self.workers * (4 if busy > self.batch_seconds else 1):
+                while seeds and len(under_way) < self.workers * (4 if busy > moment else 1):
                     # Batches last a moment, so that memory stays level, and shrink so that all end together.
-                    brief = int(self.batch_seconds * done / max(busy, 1e-9))
+                    brief = int(moment * done / max(busy, 1e-9))
                     size = max(1, min(brief, 16 * done, job.largest_batch, max(len(seeds) // self.workers, brief // 8)))
                     under_way.append((submit(seeds[:size]), len(seeds[:size])))
                     seeds = seeds[size:]
                 if batch := self._awaited(under_way[0][0]):
-                    total, busy, done = total + batch[0], busy + batch[1], done + under_way.popleft()[1]
+                    total, done = total + batch[0], done + under_way.popleft()[1]
+                    busy += max(0, batch[1] - overhead)
         self.games += done * job.games_a_deal
         self.seconds += time.perf_counter() - began
         return total

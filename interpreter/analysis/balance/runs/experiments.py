@@ -20,6 +20,7 @@ from interpreter.game.batches.records import Numbers, Records
 from interpreter.game.game import Game, ruleset_of
 
 _BATCH_CELLS = 200_000
+_PYTHON_DEALS = 8  # in a batch; a program's own bot may spend its time waiting, which a pool does not count
 
 
 @attrs.frozen
@@ -56,9 +57,8 @@ class Experiment:
         for seating in seatings:
             seating.check_names()
         self.games_a_deal = len(seatings)
-        self.largest_batch = max(
-            1, _BATCH_CELLS // (len(seatings) * record_size(self.game, self.measures, self._needs_stats))
-        )
+        fitting = _BATCH_CELLS // (len(seatings) * record_size(self.game, self.measures, self._needs_stats))
+        self.largest_batch = max(1, fitting if seatings[0].is_compiled else min(fitting, _PYTHON_DEALS))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Experiment, (self.seatings, self.measures, self.keeps_stats, self.cards)
