@@ -17,6 +17,7 @@ from interpreter.game.seeds import fresh_seed
 from interpreter.game.state import Origin, RuleFailure, State
 from interpreter.language.checker.pipeline import check, in_order
 from interpreter.language.model.declarations import DeckList, Model, Option, Settings, Variant, names_a_cell
+from interpreter.language.model.nodes import Unseated
 from interpreter.language.project.loader import Source, read_source
 from interpreter.language.project.paths import find_rules
 from interpreter.limits import Limits
@@ -148,7 +149,8 @@ def _with_own_lists(game: Game, options: Mapping[str, Any]) -> dict[str, Any]:
     for option in model_of(game).every(Option) if lists else ():
         if option.type.form == "deck" and option.name in found:
             values = [lists.get(item, item) if isinstance(item, str) else item for item in items(found[option.name])]
-            found[option.name] = values if values[1:] else values[0]
+            is_unseated = isinstance(found[option.name], Unseated)
+            found[option.name] = Unseated(values) if is_unseated else values if values[1:] else values[0]
     return found
 
 

@@ -1,9 +1,10 @@
 """The workings of a `Game`: a rule file, checked and compiled under one set of settings."""
 
+import copy
 import sys
 import threading
 from array import array
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -19,11 +20,20 @@ from interpreter.game.seeds import seed_halves
 from interpreter.language.checker.pipeline import check, check_question
 from interpreter.language.flow.knowledge import Knowledge
 from interpreter.language.model.declarations import Deck, DeckList, Option, Routine, Settings
+from interpreter.language.model.nodes import Unseated
 from interpreter.language.project.loader import Source
 from interpreter.limits import LARGEST_NUMBER, Limits
 
 _PYTHON_DEPTH = 6_000  # enough for the deepest nesting that the limits allow
 _LARGEST_REMEMBERED = 1 << 16  # one huge game must not slow the start of all the others
+
+
+@attrs.define
+class _Room:
+    """An empty state and log, as large as games have needed so far."""
+
+    cells: "array[int]"
+    log: "array[int]"
 
 
 class Ruleset:
@@ -38,16 +48,30 @@ class Ruleset:
                 raise RulesError(self._checker.diagnostics)
             self.model = self._checker.model
             self.program = Program(self.model, self.knowledge, covered)
-        self._empty = memory.new_state(self.program.code, self.program.plan.fixed)
-        self._empty[Cell.MAX_STEPS], self._empty[Cell.MAX_DEPTH], self._empty[Cell.MAX_CHOICES] = attrs.astuple(limits)
-        self._empty[Cell.EDITION] = settings.edition
-        self.empty_log = memory.new_log()
+        empty = memory.new_state(self.program.code, self.program.plan.fixed)
+        empty[Cell.MAX_STEPS], empty[Cell.MAX_DEPTH], empty[Cell.MAX_CHOICES] = attrs.astuple(limits)
+        empty[Cell.EDITION] = settings.edition
+        self._empty, self._seated_decks = _Room(empty, memory.new_log()), list[int]()
         self.bots: dict[str, Any] = {}  # those that have been named, as the machine takes them
         self.trained: dict[str, Any] = {}  # `learned`, and those read from files
         self.input_plan: array[int] | None = None  # once a learned bot has needed it
         self.gains: int | None = None  # once `gains.py` has been asked
         self._questions: dict[str, Routine] = {}
         self._play = 0
+
+    def seated(self, name: str, places: Sequence[int]) -> "Ruleset":
+        """With each seat given the deck at its place in that option, which is `Unseated`. It shares the program."""
+        option, given, seated = self.model.names[name], self.settings.options[name], copy.copy(self)
+        assert isinstance(option, Option)
+        option = attrs.evolve(option, value=tuple(option.value[at] for at in places))
+        seated.model = attrs.evolve(self.model, names=self.model.names | {name: option}, by_sort={})
+        seated.settings = self.settings.with_more(Settings(options={name: [given[at] for at in places]}))
+        seated._seated_decks = [self.program.deck(deck) for deck in option.value]  # noqa: SLF001  (its own copy)
+        return seated
+
+    @property
+    def empty_log(self) -> "array[int]":
+        return self._empty.log
 
     @property
     def files(self) -> list[Path]:
@@ -93,7 +117,8 @@ class Ruleset:
             return DeckList.of(value) if is_list else self.model.plain(value, option.type)
 
         asked = [option for option in self.model.every(Option) if option.name in self.settings.options]
-        return self._with_cells({option: [portable(option, value) for value in option.value] for option in asked})
+        found = self._with_cells({option: [portable(option, value) for value in option.value] for option in asked})
+        return found | {each.name: Unseated(found[each.name]) for each in asked if isinstance(each.value, Unseated)}
 
     def compile_play(self) -> int:
         """Gives where the game begins. Raises RulesError if the file has no `play:`, or is too big."""
@@ -120,7 +145,9 @@ class Ruleset:
 
     def empty_table(self, seed: int, routine: Routine | None = None) -> "array[int]":
         """A state that is about to run the routine, or else the game."""
-        cells = self._empty[:]
+        cells = self._empty.cells[:]
+        for address, deck in enumerate(self._seated_decks, self.program.plan.seated_decks):
+            cells[address] = deck
         cells[Cell.PC] = self.entry_point(routine) if routine else self._play or self.compile_play()
         cells[Cell.CHECKING] = not routine
         cells[Cell.SEED_LOW], cells[Cell.SEED_HIGH] = seed_halves(seed)
@@ -131,11 +158,11 @@ class Ruleset:
         if not memory.make_room(self.program.code, cells, log, self.program.image.roots):
             return False
         if len(cells) <= _LARGEST_REMEMBERED:
-            empty = self._empty[:]
+            empty = self._empty.cells[:]
             memory.grow_like(self.program.code, empty, cells, {})
-            self._empty = empty
+            self._empty.cells = empty
         if len(self.empty_log) < len(log) <= _LARGEST_REMEMBERED:
-            self.empty_log = memory.new_log(len(log))
+            self._empty.log = memory.new_log(len(log))
         return True
 
 

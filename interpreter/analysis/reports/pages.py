@@ -126,7 +126,7 @@ def cards_page(run: CardStudy, command: str, stopped: bool) -> bytes:
 
 
 def tournament_page(run: Tournament, found: Discovery | None, command: str, stopped: bool) -> bytes:
-    mix, ranking = [] if found else run.mix(), run.ranking()
+    mix, ranking = [] if found else run.mix, run.ranking()
     deck = tournaments.deck_cards(found) if found else []
     return _page(
         "tournament.html",

@@ -96,7 +96,7 @@ def _matches_json(run: Tournament) -> list[Data]:
 
 
 def as_json(run: Tournament) -> Data:
-    names, mix = names_of(run), run.mix()
+    names, mix = names_of(run), run.mix
     return settings_json(run.game) | {
         "seed": run.seed,
         "bots": bots_of(run),
@@ -124,7 +124,7 @@ def _match_lines(run: Tournament) -> Iterator[str]:
 
 
 def as_lines(run: Tournament) -> Iterator[str]:
-    names, mix = names_of(run), run.mix()
+    names, mix = names_of(run), run.mix
     who = f", {panels.bots_in_words(bots_of(run))}" * (noun_of(run) == "deck")
     yield f"{heading(run.game, run.seed)}, {counted(run.games, 'game')}{who}\n"
     if not run.games:

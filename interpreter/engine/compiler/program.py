@@ -81,7 +81,8 @@ class Program:
         """The address of the group of its listings."""
         with self._lock:
             address = self.image.encode(deck)
-            self.code = array("i", self.image.words)
+            if len(self.code) < len(self.image.words):
+                self.code = array("i", self.image.words)
             return address
 
     def has_rivals(self) -> bool:

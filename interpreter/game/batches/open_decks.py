@@ -8,8 +8,9 @@ from interpreter import limits
 from interpreter.engine.machine.state.codes import Status
 from interpreter.engine.machine.state.layout import WAITING, Cell, Listing
 from interpreter.engine.native.runtime import RUNTIME
-from interpreter.game.game import Game, ruleset_of, settings_with
-from interpreter.language.model.declarations import DeckList, Settings
+from interpreter.game.batches.seater import Seater
+from interpreter.game.game import ruleset_of
+from interpreter.language.model.declarations import DeckList
 
 Copies = Mapping[str, int]
 
@@ -21,11 +22,9 @@ def most_copies(pool: Sequence[str], wanted: int) -> int:
 class OpenDeck:
     """The deck is compiled with every copy that it could hold, so that a list has only to pick among them."""
 
-    def __init__(self, game: Game, option: str, seats: Sequence[str | DeckList], whole: DeckList) -> None:
+    def __init__(self, seater: Seater, option: str, seats: Sequence[str | DeckList], whole: DeckList) -> None:
         """`whole` is among the seats' decks."""
-        own = ruleset_of(game)
-        settings = settings_with(game, Settings(options={option: list(seats)}))
-        self.game = Game(own.source, settings, own.limits, needs_to_be_legal=False)
+        self.game = seater.game_with(option, seats, needs_to_be_legal=False)
         self._ruleset = ruleset = ruleset_of(self.game)
         deck = next(deck for deck in ruleset.model.deck_lists() if deck.name == whole.name)
         self._address = ruleset.program.deck(deck)

@@ -22,6 +22,7 @@ from interpreter.language.model.declarations import (
     format_value,
     names_a_cell,
 )
+from interpreter.language.model.nodes import Unseated
 from interpreter.language.model.types import FLAG, NOTHING, NUMBER, UNKNOWN, Type
 from interpreter.language.sheets import cell_values
 from interpreter.language.syntax import tree
@@ -143,6 +144,8 @@ def _round_the_table(model: Model, option: Option, values: list[Any]) -> tuple[A
 
 def _asked(checker: Checker, option: Option, given: Any, reads_files: bool) -> tuple[Any, ...]:
     model, items = checker.model, [given]
+    if isinstance(given, Unseated):
+        return Unseated(_parsed(checker, option, item, reads_files) for item in given)
     if option.per_player and isinstance(given, list | tuple):
         items = list(given)
     elif option.per_player and isinstance(given, str) and not (reads_files and os.path.isfile(given)):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from interpreter import limits
-from interpreter.language.model.nodes import Apply, Const, Expr, Let, Local, Operator, Read
+from interpreter.language.model.nodes import Apply, Const, Expr, Let, Local, Operator, Read, Unseated
 
 _LONGEST_GROUP = limits.PIECE_NAMES
 
@@ -21,6 +21,9 @@ def _range(low: int, high: int) -> tuple[int, ...]:
 
 
 def _numbered(members: tuple[Any, ...], number: int) -> Any:
+    if isinstance(members, Unseated):
+        members.is_needed_early = True
+        raise NotConstant
     if not 1 <= number <= len(members):
         raise NotConstant
     return members[number - 1]

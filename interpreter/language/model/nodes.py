@@ -61,6 +61,12 @@ Verdict = Literal["wins", "loses", "tie", "everyone wins", "everyone loses"]
 Aggregation = Literal["where", "sum", "max", "min", "highest", "lowest", "sorted", "distinct"]
 
 
+class Unseated(tuple[Any, ...]):
+    """As the value of a deck option that is per player: the decks that seats may have. The state says who has which."""
+
+    is_needed_early = False  # something wanted to know that before the game began
+
+
 @attrs.frozen(eq=False)
 class Const(Typed):
     """A number, flag, seat or named value as an int; text; a declaration; a tuple for a group; None for `nothing`."""

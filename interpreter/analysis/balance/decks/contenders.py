@@ -7,8 +7,9 @@ import attrs
 
 from interpreter.analysis.balance.runs.seatings import Seating, deck_options
 from interpreter.diagnostics import UsageError
-from interpreter.game.game import Game, model_of, ruleset_of, with_settings
-from interpreter.language.model.declarations import Deck, DeckList, Option, Settings
+from interpreter.game.batches.seater import Seater
+from interpreter.game.game import Game, model_of, ruleset_of
+from interpreter.language.model.declarations import Deck, DeckList, Option
 
 
 @attrs.frozen
@@ -49,8 +50,13 @@ def arrangements(players: int) -> list[tuple[bool, ...]]:
     return list(dict.fromkeys([*turned, *(tuple(not seat for seat in seats) for seats in turned)]))
 
 
-def sides(game: Game, first: Contender, second: Contender, turn: int | None = None) -> list[Side]:
+def seater_for(game: Game, contenders: Sequence[Contender]) -> Seater:
+    return Seater(game, [each.deck for each in contenders if each.deck])
+
+
+def sides(seater: Seater, first: Contender, second: Contender, turn: int | None = None) -> list[Side]:
     """In every arrangement; or only in the one whose `turn` it is."""
+    game = seater.game
     if not ruleset_of(game).has_rivals():
         hint = 'to set two decks side by side, use "compare" with --before-set and --set'
         raise UsageError(f"a tournament needs players who can beat each other, and this game has none; {hint}")
@@ -60,6 +66,6 @@ def sides(game: Game, first: Contender, second: Contender, turn: int | None = No
         table, bots = game, tuple(each.bot for each in seated)
         if first.deck and second.deck:
             option = deck_option(game, [each.name for each in seated])
-            table = with_settings(game, Settings(options={option.name: [each.deck for each in seated]}))
+            table = seater.game_with(option.name, [first.deck if is_first else second.deck for is_first in seats])
         found.append(Side(Seating(table, bots, bots, tuple(each.name * bool(each.deck) for each in seated)), seats))
     return found

@@ -6,14 +6,16 @@ import functools
 import threading
 from collections import Counter
 from collections.abc import Sequence
+from itertools import cycle, islice
 from random import Random
 from typing import Any
 
-from interpreter.analysis.balance.decks.contenders import Contender, arrangements, deck_option, sides
+from interpreter.analysis.balance.decks.contenders import Contender, arrangements, deck_option, seater_for, sides
 from interpreter.analysis.balance.decks.deck_breeding import Breeder, Copies, Synergy
 from interpreter.analysis.balance.runs.seatings import Seating
 from interpreter.diagnostics import UsageError
 from interpreter.game.batches.open_decks import OpenDeck, most_copies
+from interpreter.game.batches.seater import Seater
 from interpreter.game.game import Game, model_of
 from interpreter.language.model.declarations import Deck, DeckList
 
@@ -29,7 +31,8 @@ class Field:
     def __init__(self, game: Game, rivals: Sequence[Contender]) -> None:
         self.game, self.rivals, model = game, rivals, model_of(game)
         self.option = deck_option(game, [each.name for each in rivals])
-        self.mirrors = mirrors = [sides(game, each, each, 0)[0].seating.game for each in rivals]
+        self._seater = seater_for(game, rivals)
+        self.mirrors = mirrors = [sides(self._seater, each, each, 0)[0].seating.game for each in rivals]
         decks: list[Deck] = [deck_option(mirror, [each.name for each in rivals]).value[0] for mirror in mirrors]
         self.lists = [Counter(row.name for row, copies in deck.rows for _ in range(copies)) for deck in decks]
         self.sideboard = [(row.name, copies) for row, copies in decks[0].sideboard]
@@ -75,15 +78,16 @@ class Field:
         return legal
 
     def seating(self) -> Seating:
-        return sides(self.game, self.rivals[0], self.rivals[0], 0)[0].seating
+        return sides(self._seater, self.rivals[0], self.rivals[0], 0)[0].seating
 
     def training_seatings(self, synergies: Sequence[Synergy]) -> list[Seating]:
         """With lists of all sorts, so that the bots learn every card. They are the same whatever the run's seed."""
-        breeder, starts, found = self.breeder(0), self.starts(), []
-        for index in range(_TRAINING_LISTS):
-            stranger = self.contender(breeder.stranger(starts[index % len(starts)], synergies))
+        breeder, starts = self.breeder(0), islice(cycle(self.starts()), _TRAINING_LISTS)
+        strangers = [self.contender(breeder.stranger(start, synergies)) for start in starts]
+        seater, found = seater_for(self.game, [*strangers, *self.rivals]), []
+        for index, stranger in enumerate(strangers):
             rival, turn = self.rivals[index % len(self.rivals)], index // len(self.rivals)
-            found.append(sides(self.game, stranger, rival, turn)[0].seating)
+            found.append(sides(seater, stranger, rival, turn)[0].seating)
         return found
 
 
@@ -91,8 +95,9 @@ class Field:
 def _opened(
     game: Game, option: str, rivals: tuple[str | DeckList, ...], whole: DeckList
 ) -> list[tuple[OpenDeck, tuple[bool, ...]]]:
+    seater = Seater(game, [whole, *rivals])
     return [
-        (OpenDeck(game, option, [whole if is_new else rival for is_new in seats], whole), seats)
+        (OpenDeck(seater, option, [whole if is_new else rival for is_new in seats], whole), seats)
         for rival in rivals
         for seats in arrangements(game.players)
     ]

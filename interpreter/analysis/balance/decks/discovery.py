@@ -6,7 +6,7 @@ import attrs
 
 from interpreter.analysis.balance.cards.card_verdicts import Evidence, Worth, margin_for, worth
 from interpreter.analysis.balance.decks import tournaments
-from interpreter.analysis.balance.decks.contenders import sides
+from interpreter.analysis.balance.decks.contenders import seater_for, sides
 from interpreter.analysis.balance.decks.deck_breeding import Copies
 from interpreter.analysis.balance.decks.deck_field import Field
 from interpreter.analysis.balance.decks.deck_search import Search, search
@@ -64,7 +64,8 @@ def _discover(bench: Bench, games: int | None, seed: int) -> Discovery:
     if pool.stopped:
         return Discovery(field, seed, found)
     new = field.contender(found.best)
-    fixtures = {(0, at): sides(field.game, new, rival) for at, rival in enumerate(field.rivals, 1)}
+    seater = seater_for(field.game, [new, *field.rivals])
+    fixtures = {(0, at): sides(seater, new, rival) for at, rival in enumerate(field.rivals, 1)}
     if panel.learned and panel.learned.networks:
         pilot = _best_pilot(bench, panel, panel.learned, found.best)
         rulesets = [ruleset_of(side.seating.game) for each in fixtures.values() for side in each]

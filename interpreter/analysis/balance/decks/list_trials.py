@@ -7,7 +7,7 @@ from typing import NamedTuple
 import attrs
 import numpy as np
 
-from interpreter.analysis.balance.decks.contenders import arrangements, sides
+from interpreter.analysis.balance.decks.contenders import arrangements, seater_for, sides
 from interpreter.analysis.balance.decks.deck_breeding import Copies
 from interpreter.analysis.balance.decks.deck_field import Field
 from interpreter.analysis.balance.decks.tournaments import points
@@ -78,7 +78,8 @@ class Bench:
             return None
         (copies, pilots, table, seed), field = self._first_failure, self.field
         rival, turn = divmod(table, len(arrangements(field.game.players)))
-        seating, seats = sides(field.game, field.contender(copies), field.rivals[rival], turn)[0]
+        pair = field.contender(copies), field.rivals[rival]
+        seating, seats = sides(seater_for(field.game, pair), *pair, turn)[0]
         failure = play_one(attrs.evolve(seating, players=_seated(pilots, seats)), seed)[1]
         return Breakage(self._failures, copies, field.rivals[rival].name, failure)
 

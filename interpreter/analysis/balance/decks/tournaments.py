@@ -1,14 +1,14 @@
 """Plays contenders against each other, in every seat and on the same deals."""
 
 from collections.abc import Mapping, Sequence
-from functools import reduce
+from functools import cached_property, reduce
 from itertools import combinations
 from operator import add
 
 import attrs
 import numpy as np
 
-from interpreter.analysis.balance.decks.contenders import Contender, Side, sides
+from interpreter.analysis.balance.decks.contenders import Contender, Side, seater_for, sides
 from interpreter.analysis.balance.runs.commands import Commands
 from interpreter.analysis.balance.runs.panels import Panel
 from interpreter.analysis.balance.runs.played_games import play_all, play_one
@@ -28,7 +28,7 @@ Seats = tuple[bool, ...]
 Fixtures = Mapping[Pair, Sequence[Side]]
 
 _RESAMPLES = 200
-_BATCH_GAMES = 10_000
+_BATCH_GAMES = 200_000
 
 
 @attrs.frozen
@@ -69,6 +69,7 @@ class Tournament:
     def cycles(self) -> list[tuple[int, ...]]:
         return equilibrium.cycles(self.clear_wins())
 
+    @cached_property
     def mix(self) -> list[Estimate]:
         """Its intervals come of tables that are drawn within those of the matches. Empty if a match has no result."""
         size, random = len(self.contenders), np.random.default_rng(0)
@@ -86,7 +87,8 @@ class Tournament:
 
 
 def round_robin(game: Game, contenders: Sequence[Contender]) -> Fixtures:
-    return {(a, b): sides(game, contenders[a], contenders[b]) for a, b in combinations(range(len(contenders)), 2)}
+    seater, pairs = seater_for(game, contenders), combinations(range(len(contenders)), 2)
+    return {(a, b): sides(seater, contenders[a], contenders[b]) for a, b in pairs}
 
 
 def points(played: Records, seats: Sequence[Sequence[bool]]) -> Numbers:

@@ -8,7 +8,7 @@ from interpreter.engine.machine.instructions.instruction_set import Op
 from interpreter.engine.machine.state.codes import End, Who
 from interpreter.engine.machine.state.layout import NOTHING, Piece
 from interpreter.language.model.declarations import Zone
-from interpreter.language.model.nodes import Apply, Const, Expr, Operator, ZoneOrTrack
+from interpreter.language.model.nodes import Apply, Const, Expr, Operator, Unseated, ZoneOrTrack
 
 
 def apply(out: Emitter, node: Apply, register: int) -> None:
@@ -75,6 +75,9 @@ def apply(out: Emitter, node: Apply, register: int) -> None:
             out.emit(span, Op.MODULO, register, out.result(span, Op.DIVIDE, told, bit), out.constant(2))
         case Operator.WAS_TOLD:  # no line reveals that field alone
             out.emit(span, Op.COPY, register, out.constant(0))
+        case Operator.NTH if isinstance(fixed, Unseated):
+            seat = expressions.operand(out, operands[1])
+            out.emit(span, Op.INDEX_LOAD, register, seat, plan.seated_decks, 1, 1, out.image.model.seats)
         case Operator.NTH:
             assert fixed is not None
             first = out.image.encode(fixed) + 1

@@ -7,8 +7,8 @@ from interpreter.engine.compiler.layout.image import EntryLabel, Image, shape_of
 from interpreter.engine.machine.state import layout
 from interpreter.engine.machine.state.layout import EMPTY, NOTHING, Cell, Code, Per, Piece, Seen, ZonePlan
 from interpreter.language.flow.copies import Fate
-from interpreter.language.model.declarations import Deck, Field, Hook, Kind, Routine, Track, Zone
-from interpreter.language.model.nodes import Column
+from interpreter.language.model.declarations import Deck, Field, Hook, Kind, Option, Routine, Track, Zone
+from interpreter.language.model.nodes import Column, Unseated
 from interpreter.language.model.types import Type
 
 
@@ -36,6 +36,8 @@ class Plan:
         self.fixed += [0] * len(self.counters)
         self.marks = {site: len(self.fixed) + index for index, site in enumerate(sites)}
         self.fixed += [0] * len(self.marks)
+        self.seated_decks = len(self.fixed)  # by seat, if an option leaves them to the state
+        self.fixed += [0] * model.seats * any(isinstance(each.value, Unseated) for each in model.every(Option))
         self.lasting_rows = {lasting: len(model.rows) + index for index, lasting in enumerate(model.lastings)}
         counted = dict.fromkeys(_counted_with(hook) for hook in model.hooks if hook.is_carried)
         self._live_counts = {key: len(self.fixed) + index for index, key in enumerate(counted)}

@@ -17,13 +17,14 @@ from interpreter.language.model.declarations import (
     Field,
     Kind,
     Model,
+    Option,
     Row,
     Settings,
     Variant,
     format_value,
     names_a_cell,
 )
-from interpreter.language.model.nodes import Const, walk
+from interpreter.language.model.nodes import Const, Unseated, walk
 from interpreter.language.model.types import TEXT
 from interpreter.language.sheets.card_names import CardNames
 from interpreter.language.sheets.cell_values import key
@@ -156,9 +157,11 @@ def _deck_and_row(checker: Checker, cell: Cell) -> tuple[Deck, Row, bool]:
             row = _row(checker, Cell(cell.text[len(deck.name) + 1 :], cell.span._replace(length=0)))
             if row.kind is not deck.kind:
                 raise refuse(checker, cell, "wrong-type", f'"{deck.name}" cannot hold {row.kind.type}')
+            _depend_on_seats(model, [deck] if deck.file else [])
             return deck, row, False
     row = _row(checker, cell)
     listing = [deck for deck in _decks_in_play(checker) if any(each is row for each, _ in deck.rows)]
+    _depend_on_seats(model, listing)
     listing = [deck for deck in listing if deck is row.deck] or listing
     if len(listing) == 1:
         return listing[0], row, listing[0] is row.deck or listing[0].file is not None
@@ -166,6 +169,13 @@ def _deck_and_row(checker: Checker, cell: Cell) -> tuple[Deck, Row, bool]:
     message = f'"{row.name}" is in {"several decks that are" if listing else "no deck that is"} in play'
     hint = f'say which deck, as in "{decks[0].name if decks else "DECK"}.{row.name}"'
     raise refuse(checker, cell, "which-deck", message, hint)
+
+
+def _depend_on_seats(model: Model, decks: Sequence[Deck]) -> None:
+    """Notes that it matters whether these are in play."""
+    for option in model.every(Option):
+        if isinstance(option.value, Unseated) and any(deck in option.value for deck in decks):
+            option.value.is_needed_early = True
 
 
 def _set_copies(checker: Checker, override: Override) -> tuple[str, CellChange]:
