@@ -15,9 +15,11 @@ from interpreter.analysis.reports.own_files import is_found_deck
 from interpreter.bots.names import LEARNED, check_name
 from interpreter.cli import experiment_flags, flags, output_files, typed
 from interpreter.cli.output_files import Output
+from interpreter.cli.replay import how_to_replay
 from interpreter.diagnostics import UsageError
 from interpreter.display.console import complain, say_all, say_json
 from interpreter.game.game import Game
+from interpreter.game.replays.replays import Replay
 
 _GAMES_A_MATCH = 2_000
 
@@ -76,7 +78,11 @@ def command(
     if report and run and run.games:
         output_files.save_report(report, pages.tournament_page(run, found, typed.again(plan.games), pool.stopped))
     if result := found or run:
-        experiment_flags.leave(pool, result.failures > 0, result.failure)
+        if failure := result.failure:
+            complain(str(failure))
+            if path := failure.state and Replay.of(failure.state).save_in_cache():
+                complain(how_to_replay(path, setup.allow))
+        experiment_flags.leave(pool, result.failures > 0)
 
 
 def _names(text: str, flag: str) -> list[str]:

@@ -186,6 +186,14 @@ def test_rules_that_break_are_reported(line):
     assert "expected roll is not 7" in result.stderr
 
 
+def test_a_match_that_breaks_can_be_played_again(own_cache):
+    edit("ring.rules", "    if roll is 1", '    expect not has(seat(2), "Flint")\n    if roll is 1')
+    Path("mine.txt").write_text("3 Rock\n1 Flint\n")
+    again = run(f"{RING} --decks rocks,papers,mine.txt --games 10", 1).stderr.split("To play it again: run-ruleset ")[1]
+    Path("mine.txt").unlink()
+    assert 'expected not has(seat(2), "Flint")' in run(again, 1).output
+
+
 @pytest.mark.parametrize(
     ("line", "told"),
     [
