@@ -11,11 +11,13 @@ from numpy.typing import NDArray
 
 from interpreter import limits
 from interpreter.bots.training.self_play import Experience
-from interpreter.engine.learning.ppo import WORK_ROWS, Parameters, Scratch
+from interpreter.engine.learning.ppo import WORK_ROWS, Scratch
+from interpreter.engine.learning.rows import Parameters
+from interpreter.engine.learning.runs import RUN
 from interpreter.engine.machine.state.layout import NOTHING
 from interpreter.engine.native.runtime import RUNTIME
 from interpreter.engine.network.forward import LOGIT_BITS
-from interpreter.engine.network.layout import WIDTH, Rows, Sample
+from interpreter.engine.network.layout import MOST_INPUTS, WIDTH, Rows, Sample
 from interpreter.game.thinking.networks import BIAS_ROWS, WEIGHT_UNIT, KeyTable, Network
 
 _UNKNOWN_KEYS = 1 << 14  # that are looked at in each batch of games
@@ -88,9 +90,11 @@ class Learner:
             advantages = (advantages - advantages.mean()) / (advantages.std() + 0.02)
             net, scratch = flat(self._net), new_scratch(samples[starts + Sample.OFFERS].max())
             rows, shifts = len(self._net.weights), np.empty(4 * WIDTH, np.float32)
+            runs = in_runs(samples, starts, rows)
             for _ in range(lesson.passes):
-                for some in np.array_split(self._random.permutation(len(starts)), -(-len(starts) // lesson.step_size)):
-                    some.sort()
+                for step in np.array_split(self._random.permutation(len(runs)), -(-len(starts) // lesson.step_size)):
+                    some = runs[np.sort(step)].ravel()
+                    some = some[some >= 0]
                     bonuses = lesson.entropy_weight, lesson.curiosity
                     chosen = starts[some], len(some), advantages[some], targets[some]
                     RUNTIME.add_gradient(samples, *chosen, *bonuses, net, scratch)
@@ -155,6 +159,14 @@ def flat(net: Any) -> Parameters:
     return Parameters._make(each.reshape(-1) for each in net)
 
 
+def in_runs(samples: Ints, starts: Ints, rows: int) -> Floats:
+    """Rewrites the samples as runs. Gives the places among the starts of each run's; the last is filled up with -1."""
+    order = np.argsort(samples[starts + Sample.SEAT], kind="stable")
+    amounts, changes = np.zeros(rows, np.int32), np.empty(4 * MOST_INPUTS + 2, np.int32)
+    RUNTIME.make_runs(samples, starts[order], len(starts), amounts, changes)
+    return np.pad(order, (0, -len(order) % RUN), constant_values=-1).reshape(-1, RUN)
+
+
 def new_scratch(offers: int) -> Scratch:
-    work = _aligned(np.zeros((WORK_ROWS + offers) * WIDTH))
-    return Scratch._make([work, np.empty(offers, np.float32), np.empty(offers, np.int32)])
+    work, units = _aligned(np.zeros((WORK_ROWS + offers) * WIDTH)), np.empty(WIDTH + 1, np.int32)
+    return Scratch._make([work, units, *np.empty((2, offers), np.float32), np.empty(offers, np.int32)])

@@ -8,9 +8,12 @@ from interpreter.engine.machine.instructions.instruction_set import HANDLERS
 from interpreter.engine.machine.state.layout import Log
 from interpreter.engine.native.expressions import MEMBERS, REAL, Function, c_name, type_of
 from interpreter.engine.native.functions import Translation
-from interpreter.engine.network.layout import ONE, WIDTH, Buffer
+from interpreter.engine.network.layout import ONE, WIDTH, Buffer, Rows
 
-_NUMBERS = {"LOG_RUNNING": Log.RUNNING, "BUFFER_INPUTS": Buffer.INPUTS, "WIDTH": WIDTH, "ONE": ONE}  # that `c/` needs
+_NUMBERS = {  # that `c/` needs
+    "LOG_RUNNING": Log.RUNNING, "BUFFER_INPUTS": Buffer.INPUTS, "WIDTH": WIDTH, "ONE": ONE, "BIAS_ROWS": Rows.VALUE,
+    "SECOND_LAYER": Rows.SECOND_LAYER,
+}  # fmt: skip
 
 
 def machine() -> str:

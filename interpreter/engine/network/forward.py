@@ -29,6 +29,13 @@ _LARGEST_LOGIT = 1 << 29
 
 
 @helper
+def _weight(networks: Cells, weights: int, row: int, i: int) -> int:
+    """Of a row that is not a bias."""
+    pair = networks[weights + (row + Rows.VALUE) * HALF + i % HALF]
+    return pair >> 16 if i >= HALF else ((pair & 0xFFFF) ^ 0x8000) - 0x8000
+
+
+@helper
 @by_hand
 def sum_rows(buffer: Cells, sums: int, networks: Cells, weights: int, end: int) -> None:
     """Adds those that the inputs name."""
@@ -36,17 +43,16 @@ def sum_rows(buffer: Cells, sums: int, networks: Cells, weights: int, end: int) 
         total = buffer[sums + i]
         for at in range(Buffer.INPUTS, end, 2):
             if buffer[at] >= 0:
-                total += networks[weights + buffer[at] * WIDTH + i] * buffer[at + 1]
+                total += _weight(networks, weights, buffer[at], i) * buffer[at + 1]
         buffer[sums + i] = signed(total)
 
 
 @helper
 def _fill_layer(buffer: Cells, sums: int, networks: Cells, weights: int, end: int, bias: int) -> None:
     """`bias` is a row, or negative for none."""
-    buffer[end], buffer[end + 1] = bias, ONE
     for i in range(WIDTH):
-        buffer[sums + i] = 0
-    sum_rows(buffer, sums, networks, weights, end + 2)
+        buffer[sums + i] = signed(networks[weights + bias * WIDTH + i] * ONE) if bias >= 0 else 0
+    sum_rows(buffer, sums, networks, weights, end)
 
 
 @helper
@@ -91,9 +97,9 @@ def judge_state(code: Cells, cells: Cells, network: NetworkArrays, no_log: Cells
         buffer[end], buffer[end + 1] = Rows.SECOND_LAYER + i, buffer[Buffer.FIRST_LAYER + i] >> WEIGHT_BITS
         end += 2 * int(buffer[end + 1] > 0)
     _fill_layer(buffer, Buffer.SECOND_LAYER, networks, weights, end, Rows.SECOND_BIAS)
-    value = networks[weights + Rows.VALUE * WIDTH] << SUM_BITS
+    value = _weight(networks, weights, Rows.VALUE, 0) << SUM_BITS
     for i in range(HALF, WIDTH):
-        value += max(0, buffer[Buffer.SECOND_LAYER + i]) * networks[weights + Rows.VALUE * WIDTH + i]
+        value += max(0, buffer[Buffer.SECOND_LAYER + i]) * _weight(networks, weights, Rows.VALUE, i)
     return max(-_LARGEST_LOGIT, min(value >> (SUM_BITS + WEIGHT_BITS - LOGIT_BITS), _LARGEST_LOGIT))
 
 

@@ -33,7 +33,7 @@ class NetworkArrays(NamedTuple):
 @offsets
 class Net:
     MASK = 1  # the number of slots, less one
-    WEIGHTS = 2
+    WEIGHTS = 2  # the two biases; then the other rows, in 16 bits, with weights i and HALF + i in one cell
     SCALE = 3  # the payoff that has a value of 1, in sixteenths
     SHARPNESS = 4  # what its logits are multiplied by, in sixteenths
     SLOTS = 16  # an open-addressed table of keys, each followed by its row; 0 for a free one
@@ -156,7 +156,7 @@ class Buffer:
     OFFER = SECOND_LAYER + WIDTH
     INPUTS = OFFER + WIDTH
     INPUTS_END = INPUTS + 2 * MOST_INPUTS
-    HEADER_SIZE = INPUTS_END + 2  # for a bias
+    HEADER_SIZE = INPUTS_END
 
 
 @offsets
@@ -187,4 +187,5 @@ class Sample:
     VALUE = 6
     STANDING = 7  # the chooser's; NOTHING if it could not be worked out
     MEAN_STANDING = 8
-    INPUTS = 9
+    CHANGES = 9  # see learning/runs.py
+    INPUTS = 10

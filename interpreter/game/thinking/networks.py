@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from interpreter.engine.machine.state import memory
 from interpreter.engine.network.forward import slot_for
-from interpreter.engine.network.layout import WEIGHT_BITS, WIDTH, Net, Rows
+from interpreter.engine.network.layout import HALF, WEIGHT_BITS, WIDTH, Net, Rows
 
 BIAS_ROWS, COMMON_ROWS, ROW_WIDTH, WEIGHT_UNIT = Rows.VALUE, Rows.INPUTS, WIDTH, 1 << WEIGHT_BITS
 
@@ -48,7 +48,9 @@ class KeyTable:
             self._cells[slot], self._cells[slot + 1] = key, row
 
     def with_weights(self, weights: NDArray[Any], scale: int, sharpness: int = 16) -> array[int]:
-        cells = self._cells + array("i", weights.astype(np.int32).tobytes())
+        whole = weights.astype(np.int32)
+        pairs = whole[BIAS_ROWS:, :HALF] & 0xFFFF | whole[BIAS_ROWS:, HALF:] << 16
+        cells = self._cells + array("i", whole[:BIAS_ROWS].tobytes() + pairs.tobytes())
         cells[Net.SCALE], cells[Net.SHARPNESS] = scale, sharpness
         return cells
 
