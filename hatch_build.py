@@ -6,7 +6,7 @@ from types import ModuleType
 from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
-from packaging.tags import sys_tags
+from packaging.tags import mac_platforms, sys_tags
 
 
 class MachineHook(BuildHookInterface):  # type: ignore[type-arg]
@@ -17,7 +17,13 @@ class MachineHook(BuildHookInterface):  # type: ignore[type-arg]
         from interpreter.engine.native import building, libraries
 
         wanted = libraries.for_this_computer()
+        # A 32-bit Python on 64-bit Linux gives the system's processor as its own.
+        if sys.maxsize < 2**32 or wanted[0].processor not in ("x86_64", "aarch64"):
+            sys.exit("run-ruleset needs a 64-bit Python, on an Intel, AMD or Arm processor (Apple silicon is one).")
         building.build(wanted)
         if version != "editable":
             build_data["artifacts"] += [each.path.relative_to(self.root).as_posix() for each in wanted]
-            build_data["pure_python"], build_data["tag"] = False, f"py3-none-{next(sys_tags()).platform}"
+            platform = next(sys_tags()).platform
+            if wanted[0].system == "macos":  # that tag would shut out every Mac older than this one
+                platform = next(mac_platforms((libraries.OLDEST_MACOS, 0)))
+            build_data["pure_python"], build_data["tag"] = False, f"py3-none-{platform}"

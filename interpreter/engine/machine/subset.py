@@ -17,6 +17,7 @@ _Record = TypeVar("_Record", bound=type)
 
 HELPERS: list[Callable[..., Any]] = []
 INLINED: set[Callable[..., Any]] = set()
+RARE: set[Callable[..., Any]] = set()
 BY_HAND: set[Callable[..., Any]] = set()
 
 
@@ -36,6 +37,12 @@ def offsets(record: _Record) -> _Record:
 def inlined(function: _Function) -> _Function:
     """For a hot helper that is worth a copy at each call, where its loops may then run a known number of times."""
     INLINED.add(function)
+    return function
+
+
+def rare(function: _Function) -> _Function:
+    """For a helper that is seldom true, or seldom called. The code for that case is put out of the way."""
+    RARE.add(function)
     return function
 
 

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from interpreter.engine.native import source
-from interpreter.engine.native.libraries import DIGEST, FOLDER, Library, digest
+from interpreter.engine.native.libraries import DIGEST, FOLDER, OLDEST_MACOS, Library, digest
 
 _FLAGS = (
     "-O2 -g0 -fomit-frame-pointer -Werror=return-type -fvisibility=hidden -ffreestanding -nostdlib -fno-stack-protector -fno-math-errno",
@@ -18,7 +18,7 @@ _FLAVOURS = {"basic": "", "wide": "-mcpu=x86_64_v3", "checked": "-DCHECKED -O1"}
 _SYSTEMS = {
     "linux": "-shared -fPIC -Wl,-z,defs",
     "macos": "-shared -fPIC",
-    "windows": "-shared -mno-stack-arg-probe",
+    "windows": "-shared",  # a frame of 4 KB or more fails to link, since Windows needs a library's help to grow it
     "freestanding": "-msimd128 -mbulk-memory -Wl,--no-entry -Wl,--import-memory -Wl,--export=__heap_base",
 }
 
@@ -45,7 +45,7 @@ def compile_c(text: str, library: Library, output: Path) -> None:
     with tempfile.TemporaryDirectory(dir=output.parent) as scratch:
         written, built = Path(scratch, "machine.c"), Path(scratch, output.name)
         written.write_text(text, "utf-8")
-        target = f"{library.processor}-{library.system}"
+        target = f"{library.processor}-{library.system}" + (f".{OLDEST_MACOS}.0" if library.system == "macos" else "")
         flags = " ".join(["-target", target, *_FLAGS, _FLAVOURS[library.flavour], _SYSTEMS[library.system]])
         command = [sys.executable, "-m", "ziglang", "cc", *flags.split(), f"-I{Path(__file__).with_name('c')}"]
         done = subprocess.run([*command, written, "-o", built], capture_output=True, text=True, errors="replace")

@@ -205,7 +205,8 @@ class Expressions:
             held = self.temporary(callee.__name__)
             return Code(f"({held} = ({callee.__name__}){{{arguments}}}, &{held})", result)
         self.called[callee] = None
-        return Code(f"{c_name(callee)}({arguments})", result)
+        call = f"{c_name(callee)}({arguments})"
+        return Code(f"SELDOM({call})" if result == FLAG and callee in subset.RARE else call, result)
 
     def _arguments(self, node: ast.Call, hints: Sequence[Any]) -> str:
         if len(node.args) != len(hints):

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import get_type_hints
 
-from interpreter.engine.machine.subset import BY_HAND, INLINED
+from interpreter.engine.machine.subset import BY_HAND, INLINED, RARE
 from interpreter.engine.native.expressions import INT, MEMBERS, Code, Expressions, Function, c_name
 
 
@@ -62,7 +62,7 @@ class Translation(Expressions):
             case ast.AugAssign():
                 yield self._store(node.target, self.operation(node, self.number(node.target), self.number(node.value)))
             case ast.If():
-                yield from (f"if {self.test(node.test)} {{", *self._block(node.body))
+                yield from (f"if ({'SELDOM' * self._is_rare(node.body)}{self.test(node.test)}) {{", *self._block(node.body))
                 yield from ("} else {", *self._block(node.orelse), "}") if node.orelse else "}"
             case ast.While(orelse=[]):
                 yield from (f"while {self.test(node.test)} {{", *self._block(node.body), "}")
@@ -76,6 +76,12 @@ class Translation(Expressions):
                 yield f"{ast.unparse(node)};"
             case _:
                 raise self.refusal(node)
+
+    def _is_rare(self, block: Sequence[ast.stmt]) -> bool:
+        match block[0]:
+            case ast.Return(value=ast.Call() as call) | ast.Expr(value=ast.Call() as call):
+                return self.known(call.func) in RARE
+        return False
 
     def _assignment(self, node: ast.Assign) -> Iterator[str]:
         """All the values are worked out before any is stored."""

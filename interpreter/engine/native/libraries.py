@@ -9,8 +9,9 @@ from typing import NamedTuple
 _ENGINE = Path(__file__).parents[1]
 _SOURCES = "machine", "worlds", "network", "bots", "learning", "jobs", "native"
 _SUFFIXES = {"linux": ".so", "macos": ".dylib", "windows": ".dll", "freestanding": ".wasm"}
-_PROCESSORS = {"amd64": "x86_64", "arm64": "aarch64", "win32": "x86"}
+_PROCESSORS = {"amd64": "x86_64", "arm64": "aarch64"}
 
+OLDEST_MACOS = 11
 FOLDER = _ENGINE / "native" / "built"
 
 

@@ -49,7 +49,7 @@ def _library() -> Path:
     if flavour():
         return _built([basic._replace(flavour=flavour())])
     path = _built([basic, *wide])
-    return wide[0].path if wide and ctypes.CDLL(str(path)).has_wide_vectors() else path
+    return wide[0].path if wide and _opened(path).has_wide_vectors() else path
 
 
 def _built(libraries: Sequence[Library]) -> Path:
@@ -67,8 +67,15 @@ def _built(libraries: Sequence[Library]) -> Path:
     return libraries[0].path
 
 
+def _opened(path: Path) -> ctypes.CDLL:
+    try:
+        return ctypes.CDLL(str(path))
+    except OSError as error:  # Windows does not name the file
+        raise UsageError(f"this computer would not load the game machine, {path}: {error}") from None
+
+
 def functions_in(path: Path, count: int) -> list[Callable[..., Any]]:
-    library, address = ctypes.CDLL(str(path)), ctypes.c_void_p
+    library, address = _opened(path), ctypes.c_void_p
     for index, name in enumerate(_PYTHON_FUNCTIONS):
         library.give_function(index, ctypes.pythonapi[name])
     library.method_at.restype = address

@@ -27,12 +27,12 @@ from tests.safety.harness import transcript
 
 pytestmark = pytest.mark.platforms
 
-# How each kind of file starts, and where in it the kind of processor is named
+# How each kind of file starts, and what else its header must have. A Mac loads no library that does not link libSystem.
 HEADERS = {
     ("x86_64", "windows"): (b"MZ", b"PE\0\0\x64\x86"),
     ("aarch64", "windows"): (b"MZ", b"PE\0\0\x64\xaa"),
-    ("x86_64", "macos"): (b"\xcf\xfa\xed\xfe\x07\0\0\x01", b""),
-    ("aarch64", "macos"): (b"\xcf\xfa\xed\xfe\x0c\0\0\x01", b""),
+    ("x86_64", "macos"): (b"\xcf\xfa\xed\xfe\x07\0\0\x01", b"libSystem"),
+    ("aarch64", "macos"): (b"\xcf\xfa\xed\xfe\x0c\0\0\x01", b"libSystem"),
     ("aarch64", "linux"): (b"\x7fELF", b"\x03\0\xb7\0"),
 }
 GAMES = sorted(file.stem for file in (ROOT / "rulesets").glob("*.rules") if file.stem != "standard-pack")
@@ -46,7 +46,7 @@ def built(library, folder):
 @pytest.mark.parametrize("library", [each for kind in HEADERS for each in with_flavours(Library(*kind))], ids="-".join)
 def test_it_builds_for(library, tmp_path):
     (start, processor), found = HEADERS[library[:2]], built(library, tmp_path).read_bytes()
-    assert found.startswith(start) and processor in found[:512]
+    assert found.startswith(start) and processor in found[:4096]
     assert all(name in found for name in (b"give_function", b"method_at", b"has_wide_vectors"))
 
 

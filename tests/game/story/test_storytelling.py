@@ -59,7 +59,7 @@ def test_a_choice_and_its_move_are_one_sentence():
         "Player 1 chooses “Zigzag”.",
         "It is a tie",
     ]
-    assert "Player 1 chooses an unit" in state.observations(2)
+    assert "Player 1 chooses a unit" in state.observations(2)
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ An instruction that stops for lack of room has changed nothing, so it runs again
 
 from interpreter.engine.machine.state.codes import Fault, Status
 from interpreter.engine.machine.state.layout import NOTHING, STOP, Cell
-from interpreter.engine.machine.subset import Cells, helper
+from interpreter.engine.machine.subset import Cells, helper, rare
 from interpreter.limits import GROUP_SIZE, LARGEST_NUMBER
 
 CELLS_PER_STEP = 64
@@ -24,6 +24,7 @@ def put(code: Cells, cells: Cells, pc: int, result: int) -> None:
 
 
 @helper
+@rare
 def stop(cells: Cells, pc: int, status: int, detail: int) -> int:
     cells[Cell.PC] = pc
     cells[Cell.STATUS] = status
@@ -32,6 +33,7 @@ def stop(cells: Cells, pc: int, status: int, detail: int) -> int:
 
 
 @helper
+@rare
 def fail(cells: Cells, pc: int, fault: int, detail: int) -> int:
     cells[Cell.FAULT] = fault
     return stop(cells, pc, Status.FAILED, detail)
@@ -112,5 +114,6 @@ def put_number(code: Cells, cells: Cells, pc: int, a: int, b: int, result: int) 
 
 
 @helper
+@rare
 def not_on_the_table(cells: Cells, pc: int, piece: int) -> int:
     return fail(cells, pc, Fault.NOTHING_HAS_NO_PARTS if piece == NOTHING else Fault.ONLY_LISTED, 0)

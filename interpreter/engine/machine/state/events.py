@@ -18,7 +18,7 @@ from interpreter.engine.machine.state.layout import (
     Zone,
 )
 from interpreter.engine.machine.state.zones import piece_count, place_in_zone, viewers, visibility
-from interpreter.engine.machine.subset import Cells, helper
+from interpreter.engine.machine.subset import Cells, helper, rare
 from interpreter.limits import LARGEST_NUMBER
 
 _DEEPEST_SIGHTING = 4
@@ -27,6 +27,7 @@ _EVENT_CELLS = 10 + 2 * SIGHTING_CELLS
 
 
 @helper
+@rare
 def recording(log: Cells) -> bool:
     return log[Log.SIZE] > 0
 

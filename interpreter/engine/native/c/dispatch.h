@@ -17,22 +17,23 @@ static Int instructions_instruction_set_execute(Cells code, Cells cells, Cells l
 #else
 
 // Each instruction ends by jumping to the next. In one loop, the big ones would take the registers from the small ones.
+#define OP static __attribute__((preserve_none)) Int  // it saves no registers for its caller
 #define OPERANDS Cells restrict code, Cells restrict cells, Cells restrict log, Int pc
-#define DECLARE(number, handler) static Int op_##number(OPERANDS);
+#define DECLARE(number, handler) OP op_##number(OPERANDS);
 #define LIST(number, handler) [number] = op_##number,
 #define GO_ON __attribute__((musttail)) return ops[(unsigned)code[pc]](code, cells, log, pc)
 #define DEFINE(number, handler) \
-    static Int op_##number(OPERANDS) { \
+    OP op_##number(OPERANDS) { \
         log[LOG_RUNNING] = pc; \
         __builtin_assume(code[pc] == number); /* so that a handler of several need not ask which this is */ \
         pc = handler(code, cells, log, pc); \
         GO_ON; \
     }
 
-static Int op_0(OPERANDS) { return log[LOG_RUNNING] = 0; }
+OP op_0(OPERANDS) { return log[LOG_RUNNING] = 0; }
 INSTRUCTIONS(DECLARE)
-static Int (*const ops[])(OPERANDS) = {op_0, INSTRUCTIONS(LIST)};
+static __typeof__(op_0) *const ops[] = {op_0, INSTRUCTIONS(LIST)};
 INSTRUCTIONS(DEFINE)
-static Int instructions_instruction_set_execute(OPERANDS) { GO_ON; }
+static Int instructions_instruction_set_execute(OPERANDS) { return ops[code[pc]](code, cells, log, pc); }
 
 #endif

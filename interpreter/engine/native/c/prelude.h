@@ -6,6 +6,7 @@ typedef float Single;
 typedef double Real;
 
 #define INLINED static inline __attribute__((always_inline))
+#define SELDOM(test) __builtin_expect(test, 0)
 #define EXPORTED_AS(name) __attribute__((export_name(name)))
 
 #ifdef CHECKED
@@ -45,5 +46,10 @@ EXTREMES(Int) EXTREMES(Single) EXTREMES(Real)
 #define SQRT(type, a) __builtin_elementwise_sqrt((type)(a))
 
 // Python rounds down, where C rounds towards 0. Dividing by 0 gives 0, and does not stop the program.
-static inline Int floor_divide(Int a, Int b) { return b == 0 ? 0 : a / b - (a % b != 0 && (a ^ b) < 0); }
-static inline Int floor_remainder(Int a, Int b) { return b == 0 ? 0 : a % b + (a % b != 0 && (a ^ b) < 0 ? b : 0); }
+#define IS_A_POWER_OF_2(b) (__builtin_constant_p(b) && b > 0 && (b & (b - 1)) == 0)
+INLINED Int floor_divide(Int a, Int b) {
+    return IS_A_POWER_OF_2(b) ? a >> __builtin_ctzll(b) : b == 0 ? 0 : a / b - (a % b != 0 && (a ^ b) < 0);
+}
+INLINED Int floor_remainder(Int a, Int b) {
+    return IS_A_POWER_OF_2(b) ? a & (b - 1) : b == 0 ? 0 : a % b + (a % b != 0 && (a ^ b) < 0 ? b : 0);
+}
