@@ -9,6 +9,7 @@ import pytest
 def pytest_configure(config):
     """No test, and no program that one starts, may reach the user's own saved games."""
     folder = os.environ["RUN_RULESET_DATA"] = tempfile.mkdtemp(prefix="run-ruleset-data-")
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each program that a test starts takes seconds more
     config.add_cleanup(lambda: shutil.rmtree(folder, ignore_errors=True))
 
 

@@ -111,6 +111,22 @@ count(<Z> where <F:C>) < 7|count(every(hand) where it.owner is not it.holder) < 
 sum(every(Card), it.harm) < 2|count(every(gear)) < 2|seat(1).score < 2
 top(stock) is not top(every(Card)) or tally < 2"""
 
+# What random programs seldom do: two players pick one card at once
+RARE = """players 2
+kind Card
+deck pack of Card:
+    | name | copies |
+    | Ace  | 2      |
+zone row: public
+zone hand per player: private
+play:
+    create pack in row
+    for each p in players at once:
+        p chooses card from row
+        move card to p.hand
+    tie
+"""
+
 FRAME = """players {players}
 option size = 3
 option list per player = pack, extras

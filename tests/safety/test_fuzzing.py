@@ -64,7 +64,7 @@ def test_well_typed_programs(seed):
 
 
 def test_well_typed_programs_reach_every_instruction():
-    unreached = set(Op)
+    unreached = set(Op) - play_both_ways(loads(programs.RARE), 1)
     for seed in range(300):
         unreached -= play_a_program(seed)
         if not unreached:

@@ -159,7 +159,7 @@ def flat(net: Any) -> Parameters:
     return Parameters._make(each.reshape(-1) for each in net)
 
 
-def in_runs(samples: Ints, starts: Ints, rows: int) -> Floats:
+def in_runs(samples: Ints, starts: Ints, rows: int) -> NDArray[np.intp]:
     """Rewrites the samples as runs. Gives the places among the starts of each run's; the last is filled up with -1."""
     order = np.argsort(samples[starts + Sample.SEAT], kind="stable")
     amounts, changes = np.zeros(rows, np.int32), np.empty(4 * MOST_INPUTS + 2, np.int32)

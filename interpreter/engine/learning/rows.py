@@ -1,6 +1,6 @@
 """A network's rows in floats, and sums of them. They lie one after another in flat arrays.
 
-A name that ends in `_ROW`, or is `row` or `into`, is where one starts. Inputs are pairs of a row's number and an amount.
+A name that ends in `_ROW`, or is `row` or `into`, is where one starts. An input is a row's number and an amount.
 """
 
 from typing import NamedTuple

@@ -1,10 +1,10 @@
 """Gets samples ready to learn from.
 
-One seat's states differ little from one choice to the next. So its samples are learned from in short runs, in which each
-lists only the inputs that have changed. `Sample.CHANGES` counts those, and they take the place of the first inputs.
+One seat's states differ little from one choice to the next. So its samples are learned from in short runs, in which
+each lists only the inputs that have changed. `Sample.CHANGES` counts those, and they take the place of its inputs.
 """
 
-from interpreter.engine.machine.subset import Cells, Reals, helper
+from interpreter.engine.machine.subset import Cells, Reals, helper, long_loops
 from interpreter.engine.network.layout import Sample
 
 RUN = 8  # samples
@@ -58,6 +58,7 @@ def _collect(samples: Cells, at: int, amounts: Cells, changes: Cells, end: int) 
 
 
 @helper
+@long_loops
 def make_runs(samples: Cells, starts: Cells, count: int, amounts: Cells, changes: Cells) -> int:
     """Every RUN starts are a run. `amounts` has a 0 for each row, and `changes` has room for two states' inputs."""
     for index in range(count - 1, -1, -1):

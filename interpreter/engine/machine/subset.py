@@ -18,6 +18,7 @@ _Record = TypeVar("_Record", bound=type)
 HELPERS: list[Callable[..., Any]] = []
 INLINED: set[Callable[..., Any]] = set()
 RARE: set[Callable[..., Any]] = set()
+LONG_LOOPS: set[Callable[..., Any]] = set()
 BY_HAND: set[Callable[..., Any]] = set()
 
 
@@ -43,6 +44,12 @@ def inlined(function: _Function) -> _Function:
 def rare(function: _Function) -> _Function:
     """For a helper that is seldom true, or seldom called. The code for that case is put out of the way."""
     RARE.add(function)
+    return function
+
+
+def long_loops(function: _Function) -> _Function:
+    """Other loops of no fixed length are taken to be over a few cards, where setting up vectors does not pay."""
+    LONG_LOOPS.add(function)
     return function
 
 

@@ -11,7 +11,8 @@ from interpreter.engine.native import source
 from interpreter.engine.native.libraries import DIGEST, FOLDER, OLDEST_MACOS, Library, digest
 
 _FLAGS = (
-    "-O2 -g0 -fomit-frame-pointer -Werror=return-type -fvisibility=hidden -ffreestanding -nostdlib -fno-stack-protector -fno-math-errno",
+    "-O2 -g0 -fomit-frame-pointer -Werror=return-type -fvisibility=hidden",
+    "-ffreestanding -nostdlib -fno-stack-protector -fno-math-errno",
     "-ffp-contract=off",  # so that all computers agree
 )
 _FLAVOURS = {"basic": "", "wide": "-mcpu=x86_64_v3", "checked": "-DCHECKED -O1"}

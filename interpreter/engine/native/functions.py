@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import get_type_hints
 
-from interpreter.engine.machine.subset import BY_HAND, INLINED, RARE
+from interpreter.engine.machine.subset import BY_HAND, INLINED, LONG_LOOPS, RARE
 from interpreter.engine.native.expressions import INT, MEMBERS, Code, Expressions, Function, c_name
 
 
@@ -62,7 +62,8 @@ class Translation(Expressions):
             case ast.AugAssign():
                 yield self._store(node.target, self.operation(node, self.number(node.target), self.number(node.value)))
             case ast.If():
-                yield from (f"if ({'SELDOM' * self._is_rare(node.body)}{self.test(node.test)}) {{", *self._block(node.body))
+                hint = "SELDOM" if self._is_rare(node.body) else ""
+                yield from (f"if ({hint}{self.test(node.test)}) {{", *self._block(node.body))
                 yield from ("} else {", *self._block(node.orelse), "}") if node.orelse else "}"
             case ast.While(orelse=[]):
                 yield from (f"while {self.test(node.test)} {{", *self._block(node.body), "}")
@@ -115,7 +116,9 @@ class Translation(Expressions):
         first, last, stride = (*given, "1")[:3] if given[1:] else ("0", given[0], "1")
         at, end, step = (self.temporary(INT) for _ in range(3))
         start, test = f"{at} = {first}, {end} = {last}, {step} = {stride}", f"{step} > 0 ? {at} < {end} : {at} > {end}"
-        return f"for ({start}; {test}; {at} += {step}) {{ {self._store(target, Code(at, INT))}"
+        varies = any(isinstance(each, ast.Name) and each.id in self.types for each in ast.walk(call))
+        hint = "SHORT_LOOP " if varies and self.function not in LONG_LOOPS else ""
+        return f"{hint}for ({start}; {test}; {at} += {step}) {{ {self._store(target, Code(at, INT))}"
 
 
 def _parts(node: ast.expr) -> list[ast.expr]:

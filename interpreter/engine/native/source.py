@@ -5,14 +5,14 @@ from typing import Any, get_type_hints
 
 from interpreter.engine.jobs.entry_points import ENTRY_POINTS
 from interpreter.engine.machine.instructions.instruction_set import HANDLERS
-from interpreter.engine.machine.state.layout import Log
+from interpreter.engine.machine.state.layout import Cell, Log
 from interpreter.engine.native.expressions import MEMBERS, REAL, Function, c_name, type_of
 from interpreter.engine.native.functions import Translation
 from interpreter.engine.network.layout import ONE, WIDTH, Buffer, Rows
 
 _NUMBERS = {  # that `c/` needs
     "LOG_RUNNING": Log.RUNNING, "BUFFER_INPUTS": Buffer.INPUTS, "WIDTH": WIDTH, "ONE": ONE, "BIAS_ROWS": Rows.VALUE,
-    "SECOND_LAYER": Rows.SECOND_LAYER,
+    "SECOND_LAYER": Rows.SECOND_LAYER, "CELL_FP": Cell.FP,
 }  # fmt: skip
 
 

@@ -6,7 +6,7 @@ whose first half is added to the first half of that layer, and whose second half
 
 from interpreter.engine.machine.state.accessors import offer_count
 from interpreter.engine.machine.state.chance import bits, signed
-from interpreter.engine.machine.subset import Cells, by_hand, helper
+from interpreter.engine.machine.subset import Cells, by_hand, helper, long_loops
 from interpreter.engine.network.inputs import list_offer_inputs, list_state_inputs, offer_name
 from interpreter.engine.network.layout import (
     CERTAIN,
@@ -66,6 +66,7 @@ def slot_for(networks: Cells, net: int, key: int) -> int:
 
 
 @helper
+@long_loops
 def _sum_inputs(buffer: Cells, sums: int, networks: Cells, net: int, samples: Cells, bias: int) -> None:
     """It also adds them to the samples, if any are wanted."""
     weights, end = net + networks[net + Net.WEIGHTS], buffer[Buffer.END]

@@ -3,7 +3,15 @@
 from interpreter.engine.machine.instructions.instruction_set import Op, instruction
 from interpreter.engine.machine.instructions.trials import limit_offers
 from interpreter.engine.machine.instructions.tuples import add_tuples
-from interpreter.engine.machine.state.accessors import append_offer, offer_at, offer_count, row_of, seat_bit, zone_of
+from interpreter.engine.machine.state.accessors import (
+    append_offer,
+    fill_offer,
+    offer_at,
+    offer_count,
+    row_of,
+    seat_bit,
+    zone_of,
+)
 from interpreter.engine.machine.state.basics import copy_cells, fail, room, spend, value
 from interpreter.engine.machine.state.codes import Fault, Offering
 from interpreter.engine.machine.state.copies import (
@@ -24,7 +32,7 @@ from interpreter.engine.machine.state.lookalikes import (
     told_apart,
 )
 from interpreter.engine.machine.state.sorting import sort_by_keys
-from interpreter.engine.machine.subset import Cells, helper
+from interpreter.engine.machine.subset import Cells, helper, inlined
 
 _ANY_OFFER, _NO_OFFER = -1, -2
 _UNASKED = -1
@@ -167,6 +175,31 @@ def _by_place(code: Cells, cells: Cells, group: int) -> int:
 
 
 @helper
+@inlined
+def _add_plainly(code: Cells, cells: Cells, entry: int, group: int) -> bool:
+    """The usual case in one pass: no two candidates are alike, and their order tells nothing. Or else it adds none."""
+    pieces, offer = code[entry + Entry.SHAPE] == PIECE, offer_at(cells, offer_count(cells))
+    seat, met, checked = seat_bit(cells[Cell.PLAYER]), 0, NOTHING
+    for i in range(1, cells[group] + 1):
+        item = name = cells[group + i]
+        if item == NOTHING:
+            return False
+        if pieces:
+            if item < 0 or cells[item + Piece.KNOWN] & seat == 0:
+                return False
+            if zone_of(cells, item) != checked and in_anothers_hand(code, cells, item):
+                return False
+            name, checked = cells[item + Piece.ROW], zone_of(cells, item)
+        if met >> (name & 63) & 1 != 0:
+            return False
+        met |= 1 << (name & 63)
+        fill_offer(cells, offer, entry, NOTHING, item)
+        offer += Offer.SIZE
+    cells[cells[Cell.OFFERS]] += cells[group]
+    return True
+
+
+@helper
 def _add_entry(code: Cells, cells: Cells, entry: int, source: int, group: int, merging: bool) -> None:
     if code[entry + Entry.SHAPE] != PIECE or cells[Cell.PLAYER] == CHANCE or not _order_tells(code, cells, group):
         add_offers(code, cells, entry, source, group, cells[group], merging)
@@ -214,7 +247,7 @@ def offer(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
                     _add_entry(code, cells, cells[triple + 1], cells[triple], cells[triple + 2], True)
         elif code[at + 1] == Offering.EACH_TUPLE:
             add_tuples(code, cells, code[at], operand)
-        else:
+        elif not _add_plainly(code, cells, code[at], operand):
             _add_entry(code, cells, code[at], NOTHING, operand, code[at + 1] == Offering.EACH)
     if cells[Cell.TRIAL_FROM] != 0:
         limit_offers(code, cells)

@@ -222,7 +222,7 @@ def _remove_marked(code: Cells, cells: Cells, log: Cells, zone: int) -> None:
         start -= 1
         left -= cells[cells[group + start] + Piece.MARK]
     kept = start - 1
-    for i in range(start, cells[group] + 1):
+    for i in range(start + 1, cells[group] + 1 if kept + cells[zone + Zone.LEAVING] < cells[group] else 0):
         piece = cells[group + kept + 1] = cells[group + i]
         kept += 1 - cells[piece + Piece.MARK]
     cells[group] = kept
@@ -253,6 +253,8 @@ def _arrive(code: Cells, cells: Cells, piece: int, zone: int, holder: int) -> No
 def move(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     moving = value(code, cells, pc + 1)
     pieces = mark_pieces(cells, pc, moving) if log_room(code, cells, log, pc, cells[moving]) else STOP
+    if pieces != STOP and cells[pieces] == 1:  # a copy with no loops
+        return _move_marked(code, cells, log, pc, pieces, 1, _WHOLE)
     return STOP if pieces == STOP else _move_marked(code, cells, log, pc, pieces, cells[pieces], _WHOLE)
 
 

@@ -48,17 +48,14 @@ def filter_by_tables(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     group = new_group(cells, pc, length)
     if group == STOP:
         return STOP
-    for i in range(1, length + 1):
-        if cells[source + i] == NOTHING:
-            return not_on_the_table(cells, pc, NOTHING)
-        cells[group + i] = 0  # until a test passes it
-    for test in range(pc + 4, after, 3):
-        table, orders, wanted = code[test], code[test + 1], value(code, cells, test + 2)
-        for i in range(1, length + 1):
-            cells[group + i] |= _passes(code[table + row_of(code, cells, cells[source + i])], orders, wanted)
     kept = 0
     for i in range(1, length + 1):
-        passes, cells[group + 1 + kept] = cells[group + i], cells[source + i]
+        piece = cells[group + 1 + kept] = cells[source + i]
+        if piece == NOTHING:
+            return not_on_the_table(cells, pc, piece)
+        row, passes = row_of(code, cells, piece), 0
+        for test in range(pc + 4, after, 3):
+            passes |= _passes(code[code[test] + row], code[test + 1], value(code, cells, test + 2))
         kept += passes
     cut(code, cells, pc, group, kept)
     return after

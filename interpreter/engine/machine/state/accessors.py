@@ -51,6 +51,11 @@ def offer_at(cells: Cells, index: int) -> int:
 def append_offer(cells: Cells, entry: int, source: int, item: int) -> None:
     offer = offer_at(cells, offer_count(cells))
     cells[cells[Cell.OFFERS]] += 1
+    fill_offer(cells, offer, entry, source, item)
+
+
+@helper
+def fill_offer(cells: Cells, offer: int, entry: int, source: int, item: int) -> None:
     cells[offer + Offer.ENTRY] = entry
     cells[offer + Offer.VALUE] = item
     cells[offer + Offer.SOURCE] = source

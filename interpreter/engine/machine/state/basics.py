@@ -5,13 +5,15 @@ An instruction that stops for lack of room has changed nothing, so it runs again
 
 from interpreter.engine.machine.state.codes import Fault, Status
 from interpreter.engine.machine.state.layout import NOTHING, STOP, Cell
-from interpreter.engine.machine.subset import Cells, helper, rare
+from interpreter.engine.machine.subset import Cells, by_hand, helper, inlined, rare
 from interpreter.limits import GROUP_SIZE, LARGEST_NUMBER
 
 CELLS_PER_STEP = 64
 
 
 @helper
+@by_hand
+@inlined
 def value(code: Cells, cells: Cells, at: int) -> int:
     operand = code[at]
     return cells[cells[Cell.FP] + operand] if operand >= 0 else code[-operand]

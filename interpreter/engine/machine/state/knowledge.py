@@ -133,7 +133,7 @@ def learn_from_private(code: Cells, cells: Cells, log: Cells, piece: int, seats:
     has_fields = code[Code.FIELD_MASKS] < code[Code.HOSTED] and cells[Cell.EDITION] >= 3
     for i in range(1, cells[group] + 1):
         other = cells[group + i]
-        if cells[other + Piece.ROW] == row and cells[other + Piece.MARK] == 0:
+        if (cells[other + Piece.ROW] ^ row) | cells[other + Piece.MARK] == 0:  # one test, which is easy to predict
             mistaken = learners & cells[other + Piece.KNOWN] & ~(_held_up_to(cells, other) if is_shown else 0)
             forget(code, cells, log, other, mistaken)
             if has_fields:

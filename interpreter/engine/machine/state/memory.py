@@ -20,7 +20,7 @@ from interpreter.engine.machine.state.layout import (
     Zone,
 )
 from interpreter.engine.machine.state.zones import POOL_CELLS_PER_PIECE, POOL_SPARE_CELLS, piece_count
-from interpreter.engine.machine.subset import Cells, helper
+from interpreter.engine.machine.subset import Cells, helper, long_loops
 
 # For each instruction at which a state may be given room for pieces, and each address that a call returns to: the
 # registers that hold groups there, and whether each holds groups of groups.
@@ -61,6 +61,7 @@ def new_log(size: int = _FIRST_LOG) -> "array[int]":
 
 
 @helper
+@long_loops
 def _copy_part(target: Cells, source: Cells, start: int, end: int) -> None:
     """Its bounds are 64-bit, unlike cells, which lets the compiler make it one block copy."""
     for i in range(start, end):

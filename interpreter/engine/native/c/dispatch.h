@@ -1,5 +1,17 @@
 // `instruction_set.execute`. The program has a 0 at address 0, which is where an instruction goes to stop.
 
+// `basics.value`. Both addresses are worked out, since the processor often guesses wrongly which is wanted.
+INLINED Int state_basics_value(Cells RESTRICT code, Cells RESTRICT cells, Int at) {
+    Int operand = AT(code, at);
+#if defined(CHECKED) || defined(__wasm__)
+    return operand >= 0 ? AT(cells, AT(cells, CELL_FP) + operand) : AT(code, -operand);
+#else
+    int *local = cells + cells[CELL_FP] + operand, *constant = code - operand;
+    __asm__("" : "+r"(local), "+r"(constant));
+    return *(operand >= 0 ? local : constant);
+#endif
+}
+
 #if defined(CHECKED) || defined(__wasm__)
 
 #define CASE(number, handler) case number: pc = handler(code, cells, log, pc); break;

@@ -7,6 +7,7 @@ typedef double Real;
 
 #define INLINED static inline __attribute__((always_inline))
 #define SELDOM(test) __builtin_expect(test, 0)
+#define SHORT_LOOP _Pragma("clang loop vectorize(disable) interleave(disable) unroll(disable)")
 #define EXPORTED_AS(name) __attribute__((export_name(name)))
 
 #ifdef CHECKED

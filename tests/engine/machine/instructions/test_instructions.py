@@ -45,10 +45,9 @@ class Watcher:
             self.allocated |= {op} if cells[Cell.SP] > top and op not in MOVES_THE_STACK else set()
         return following
 
-    def play(self, seed):
-        game = loads(
-            programs.program(random.Random(seed)), limits=Limits(2000, 20, 60), variants=["spicy"] * (seed % 2)
-        )
+    def play(self, seed, text=""):
+        text, variants = (text, []) if text else (programs.program(random.Random(seed)), ["spicy"] * (seed % 2))
+        game = loads(text, limits=Limits(2000, 20, 60), variants=variants)
         self.program = ruleset_of(game).program
         with plain_machine(), suppress(RuleFailure):
             transcript(game, seed, resamples=False)  # which would run the same instructions hundreds of times
@@ -61,6 +60,7 @@ def test_every_instruction_has_a_handler():
 
 def test_each_instruction_does_what_the_table_says(monkeypatch):
     watcher, allocating = Watcher(monkeypatch), {op for op in Op if Trait.ALLOCATES in op.traits}
+    watcher.play(1, programs.RARE)
     for seed in range(300):
         watcher.play(seed)
         if watcher.ran == set(Op) and watcher.allocated >= allocating:
