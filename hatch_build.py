@@ -1,5 +1,6 @@
-"""Builds the game machine whenever the package is built or installed from its source."""
+"""Builds the game machine and the parser whenever the package is built or installed from its source."""
 
+import shutil
 import sys
 from pathlib import Path
 from types import ModuleType
@@ -15,14 +16,19 @@ class MachineHook(BuildHookInterface):  # type: ignore[type-arg]
         package = sys.modules["interpreter"] = ModuleType("interpreter")
         package.__path__ = [str(Path(self.root, "interpreter"))]
         from interpreter.engine.native import building, libraries
+        from interpreter.language.syntax import grammar
 
         wanted = libraries.for_this_computer()
         # A 32-bit Python on 64-bit Linux gives the system's processor as its own.
         if sys.maxsize < 2**32 or wanted[0].processor not in ("x86_64", "aarch64"):
             sys.exit("run-ruleset needs a 64-bit Python, on an Intel, AMD or Arm processor (Apple silicon is one).")
         building.build(wanted)
+        shutil.rmtree(grammar.BUILT, ignore_errors=True)
+        grammar.BUILT.mkdir()
+        grammar.built_in(grammar.BUILT)
         if version != "editable":
-            build_data["artifacts"] += [each.path.relative_to(self.root).as_posix() for each in wanted]
+            built = [*(each.path for each in wanted), *grammar.BUILT.iterdir()]
+            build_data["artifacts"] += [each.relative_to(self.root).as_posix() for each in built]
             platform = next(sys_tags()).platform
             if wanted[0].system == "macos":  # that tag would shut out every Mac older than this one
                 platform = next(mac_platforms((libraries.OLDEST_MACOS, 0)))

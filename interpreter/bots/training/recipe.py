@@ -109,7 +109,7 @@ class Training:
     def __init__(
         self, arena: Arena, seed: Sequence[int], parent: Network | None, share: float, part: float, games: int | None
     ) -> None:
-        self.progress, self.games = 0.0, 0
+        self.progress, self.games, self.choices = 0.0, 0, 0
         self.has_learned = parent is not None  # whether any game with a choice in it has ended, or shown a lead
         self._arena, self._learner, self._share, self._wanted = arena, Learner(seed, parent), share, games
         self._part = part
@@ -139,7 +139,7 @@ class Training:
 
         work = sum(work_of(each, self._learner.inputs) for each in played)
         usual = min(SETTINGS.most_work, SETTINGS.work_an_input * (self._learner.inputs + 10))
-        self.games, self._rounds = self.games + games, self._rounds + 1
+        self.games, self.choices, self._rounds = self.games + games, self.choices + choices, self._rounds + 1
         before = self.progress
         # In a small game a small part is too little to learn anything, and a larger one costs next to nothing.
         own = self._share * min(max(self._part, SETTINGS.least_part), self._part * SETTINGS.most_work / usual)

@@ -19,6 +19,7 @@ from interpreter.support.files import write_atomically
 
 Form = Literal["declaration", "field", "ability", "card_line", "change", "advice", "statement", "entry", "source"]
 END = "$END"
+BUILT = Path(__file__).with_name("built")
 _END_TOKEN: Any = Token(END, "", Span(""), 0)
 _KEYWORDS_FIRST = STATEMENT_WORDS | EXPRESSION_WORDS
 _NEVER_VALUES = EXPRESSION_WORDS - PRONOUNS
@@ -127,15 +128,25 @@ def grammar_text() -> str:
 @functools.cache
 def grammar() -> Grammar:
     """The one parser. It keeps nothing between lines, so threads may share it."""
-    text, folder = grammar_text(), folders.cache("grammar")
-    stamp = zlib.crc32(text.encode() + Path(__file__).read_bytes())
-    stored = folder / f"{lark.__version__}-{stamp:08x}.pickle" if folder else None
-    parser = stored and _load(stored)
-    if not parser:
-        parser = build(text, lexer=_NoLexer)
-        if stored:
-            _store(parser, stored)
-    return Grammar(parser)
+    return Grammar(_load(BUILT / _stored_name()) or _cached())
+
+
+def _cached() -> lark.Lark:
+    """For when the grammar or Lark has changed since the package was built."""
+    folder = folders.cache("grammar")
+    return (folder and _load(folder / _stored_name())) or built_in(folder)
+
+
+def built_in(folder: Path | None) -> lark.Lark:
+    """It takes a second to build, so it is stored."""
+    parser = build(grammar_text(), lexer=_NoLexer)
+    if folder:
+        _store(parser, folder / _stored_name())
+    return parser
+
+
+def _stored_name() -> str:
+    return f"{lark.__version__}-{zlib.crc32(grammar_text().encode() + Path(__file__).read_bytes()):08x}.pickle"
 
 
 def build(text: str, **options: Any) -> lark.Lark:

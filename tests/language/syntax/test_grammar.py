@@ -20,6 +20,7 @@ def builds(tmp_path, monkeypatch):
     """Counts the builds of the parser, which all give the one already built."""
     parser, builds = grammar.grammar()._parser, []
     monkeypatch.setattr(grammar, "build", lambda *_, **__: builds.append(1) or parser)
+    monkeypatch.setattr(grammar, "BUILT", tmp_path)
     monkeypatch.setenv("RUN_RULESET_CACHE", str(tmp_path / "cache"))
     return builds
 
@@ -31,6 +32,12 @@ def test_the_parser_is_built_once_and_again_if_its_file_is_damaged(builds, tmp_p
     stored.write_bytes(stored.read_bytes()[:-9])
     assert fresh_grammar().terminals == fresh_grammar().terminals
     assert len(builds) == 2
+
+
+def test_the_parser_that_was_built_with_the_package_is_used(builds, tmp_path):
+    grammar.built_in(tmp_path)
+    assert "move" in fresh_grammar().terminals
+    assert len(builds) == 1 and not (tmp_path / "cache").exists()
 
 
 def test_writers_at_the_same_time_leave_one_good_file(builds, tmp_path):
