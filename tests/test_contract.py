@@ -56,6 +56,7 @@ def test_examples_pass_and_nothing_is_warned_of(path):
     assert [f"{trial.title}: {trial.failure}" for trial in run_examples(game) if trial.failure] == []
 
 
+@pytest.mark.thorough
 @every_game
 def test_contract(path):
     tally, learned = Tally(), sensitive_bot(interpreter.load(path))

@@ -13,6 +13,7 @@ import interpreter
 from interpreter.adapters.openspiel import wrap
 
 
+@pytest.mark.thorough
 def test_every_shipped_game_passes_open_spiels_own_test(shipped):
     pyspiel.random_sim_test(wrap(shipped), num_sims=1, serialize=True, verbose=False)
 

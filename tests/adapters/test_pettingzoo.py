@@ -9,6 +9,7 @@ import interpreter
 from interpreter.adapters.pettingzoo import env
 
 
+@pytest.mark.thorough
 @pytest.mark.filterwarnings("ignore:Action mask numpy array is all zeros")
 def test_every_shipped_game_passes_pettingzoos_own_tests(shipped):
     table = env(shipped)

@@ -153,6 +153,7 @@ def test_search_finds_what_an_untrained_network_does_not(match):
     assert wins[0] < 50 and wins[1] == 90
 
 
+@pytest.mark.thorough
 @pytest.mark.bounds
 @pytest.mark.parametrize("seed", range(30))
 def test_in_generated_games_its_odds_follow_from_what_its_seat_has_seen(seed):

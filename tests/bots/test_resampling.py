@@ -66,6 +66,7 @@ def test_a_seat_cannot_tell_a_resampled_state_and_no_bot_does(name):
             assert interpreter.bot(bot, seed=3).choose(twin) == interpreter.bot(bot, seed=3).choose(state)
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("name", SHIPPED)
 def test_a_resampled_state_plays_on_by_the_rules(name):
     for index, state in enumerate(positions(interpreter.load(name), 3, 3)):

@@ -45,14 +45,14 @@ def compare_twins(game, picks, tally, learned=None):
     second = first.copy()
     _shuffle_apart(first, second, picks)
     tally.twins += 1
-    blind, start = set(range(1, game.players + 1)), Log.HEADER_SIZE
+    blind, starts = set(range(1, game.players + 1)), [Log.HEADER_SIZE] * 2
     for _ in range(CHOICES_COMPARED):
         seed = picks.random()
         for state in (first, second):
             _finish_shuffles(state, random.Random(seed))
-        for (row, seats), (other_row, _) in zip(_sights(first, start), _sights(second, start), strict=False):
+        for (row, seats), (other_row, _) in zip(*map(_sights, (first, second), starts), strict=False):
             blind -= set() if row is other_row else seats
-        start = min(position_of(first).log[Log.END], position_of(second).log[Log.END])
+        starts = [position_of(each).log[Log.END] for each in (first, second)]
         for seat in sorted(blind):
             if not _compare(first, second, seat, tally):
                 return

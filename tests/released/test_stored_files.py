@@ -39,6 +39,7 @@ def test_a_seed_gives_the_same_offers(name):
     assert hashlib.sha256(json.dumps(offers).encode()).hexdigest()[:16] == GAMES[name]["offers"]
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(("game", "examples"), [("carrion", 44), ("titans", 94)])
 def test_a_released_game_passes_its_examples(game, examples):
     tested = printed_json("test", f"rules/{game}.rules")

@@ -25,6 +25,7 @@ def test_default_play_is_that_of_the_core_rules():
         assert [ours.evaluate(part) for part in TABLE] == [core.evaluate(part) for part in TABLE]
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("landing", ["on_overflow", "next_turn", "round_end"])
 def test_every_mix_of_variants_plays_four_rounds_and_scores(landing):
     names = ["land_before_scoring", "clear_fronts", "draw_one", "passing"]

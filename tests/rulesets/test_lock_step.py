@@ -147,6 +147,7 @@ def load(pairing, **options):
     return interpreter.load(pairing.ours, players=pairing.players, variants=pairing.variants, options=options)
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("pairing", PAIRINGS, ids=lambda pairing: pairing.theirs)
 def test_the_same_game_as_open_spiel(pairing):
     game, their_game = load(pairing), pyspiel.load_game(pairing.theirs)

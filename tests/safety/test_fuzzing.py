@@ -63,6 +63,7 @@ def test_well_typed_programs(seed):
     play_a_program(seed)
 
 
+@pytest.mark.thorough
 def test_well_typed_programs_reach_every_instruction():
     unreached = set(Op) - play_both_ways(loads(programs.RARE), 1)
     for seed in range(300):

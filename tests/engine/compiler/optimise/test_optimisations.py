@@ -51,6 +51,7 @@ def results(game, bots, seeds):
     return played.completed.tolist(), played.choices.tolist(), played.payoffs.tolist(), lines
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("path", SHIPPED, ids=lambda path: path.stem)
 def test_shipped_games(path):
     def played(off):
@@ -60,6 +61,7 @@ def test_shipped_games(path):
     assert played("") == played("all")
 
 
+@pytest.mark.thorough
 @fuzz(150)
 @given(st.integers(0, 2**32), st.sampled_from(["all"] * len(NAMES) + NAMES))
 def test_generated_programs(seed, off):

@@ -58,6 +58,7 @@ def test_every_instruction_has_a_handler():
     assert set(HANDLERS) == set(Op)
 
 
+@pytest.mark.thorough
 def test_each_instruction_does_what_the_table_says(monkeypatch):
     watcher, allocating = Watcher(monkeypatch), {op for op in Op if Trait.ALLOCATES in op.traits}
     watcher.play(1, programs.RARE)
