@@ -3,12 +3,15 @@
 import signal
 import sys
 import threading
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from interpreter.diagnostics import printable
 from interpreter.display.console import complain
 from interpreter.support.watchers import Watcher
+
+_SECONDS_A_LINE = 15
 
 
 @contextmanager
@@ -34,10 +37,24 @@ def _stopping(watcher: Watcher) -> Iterator[None]:
         signal.signal(signal.SIGINT, before)
 
 
+def _in_lines(watcher: Watcher) -> Callable[[str, int, int], None]:
+    """For a file or a pipe, where a bar cannot be redrawn."""
+    told = time.monotonic()
+
+    def show(task: str, done: int, total: int) -> None:
+        nonlocal told
+        if time.monotonic() - told >= _SECONDS_A_LINE:
+            told = time.monotonic()
+            complain(watcher.waiting or f"{task}: {100 * done // max(1, total)}%")
+
+    return show
+
+
 @contextmanager
 def _progress(watcher: Watcher) -> Iterator[None]:
     if not sys.stderr.isatty():
         complain(*filter(None, [watcher.waiting]))
+        watcher.on_progress = _in_lines(watcher)
         yield
         return
     from rich import console, progress

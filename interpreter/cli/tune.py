@@ -59,7 +59,7 @@ def command(
         run = tuning.confirmed
         rated = strengths(run.game, network_bots(run.experiment), plan.seed, pool) if run else ()
     runs = [each for each in (run, tuning.untuned) if each]
-    trust = trust_in([seating for each in runs for seating in each.experiment.seatings], rated)
+    trust = trust_in([seating for each in runs for seating in each.experiment.seatings], rated, runs)
     commands = typed.commands()
     found = [*strength.doubts(trust, commands), *(strength.on_the_run(run) if run else ())]
     found += strength.assurances(trust, commands)

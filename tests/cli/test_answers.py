@@ -5,10 +5,13 @@ import shlex
 import shutil
 from pathlib import Path
 
+import attrs
 import pytest
 from click.testing import CliRunner
 
 import interpreter
+from interpreter.analysis.worker_pool import WorkerPool
+from interpreter.bots.training import trained
 from interpreter.bots.training.recipe import SETTINGS
 from interpreter.cli import main
 from interpreter.support import folders
@@ -46,7 +49,7 @@ def suggested(text):
 
 
 def test_by_default_the_seat_that_wins_with_good_play_has_the_edge(monkeypatch):
-    monkeypatch.setattr(SETTINGS, "most_work", 1.0)
+    monkeypatch.setattr(SETTINGS, "most_work", 5.0)  # for the control bots to find it too
     found = data("simulate reverse.rules --set n=4")
     assert found["trusted"] and found["bots"] == ["learned"] * 2
     assert found["findings"][0]["headline"] == "Player 2 has an edge."
@@ -96,7 +99,59 @@ def test_a_bot_that_was_trained_under_other_settings_gives_no_verdict():
         assert not found["trusted"] and "other settings (prize was 0, and is now 100)" in headlines(found)
 
 
-def test_cards_and_tournaments_flag_such_a_bot_too():
+def test_a_bot_that_does_no_better_than_random_gives_no_verdict():
+    Path("lock.rules").write_text(
+        "players 1\ntrack fits = yes\nplay:\n    for each i in 1 to 12:\n        seat(1) chooses n from 0 to 8\n"
+        "        if n is not i * i mod 9: set fits = no\n    if fits: everyone wins\n    everyone loses\n"
+    )
+    found = data("simulate lock.rules")
+    assert not found["trusted"] and "does no better than random" in found["findings"][0]["headline"]
+    assert "levelled off" not in headlines(found) and all(each["tone"] != "good" for each in found["findings"])
+
+
+@pytest.mark.parametrize("standing", ["", "formula standing(p: player) = height\n"])
+def test_a_game_that_random_play_never_wins_is_learned(monkeypatch, standing):
+    monkeypatch.setattr(SETTINGS, "most_work", 1.0)
+    Path("climb.rules").write_text(
+        f"players 1\ntrack height = 0\n{standing}play:\n    repeat 14 times:\n        seat(1) chooses n from 1 to 4\n"
+        "        if n is 3: add 1 to height\n    if height >= 13: everyone wins\n    everyone loses\n"
+    )
+    assert data("simulate climb.rules --bots random")["wins"] == [0]
+    assert data("simulate climb.rules")["wins"][0] > 800
+
+
+@pytest.mark.parametrize("command", ["simulate", "compare --before-set steps=1 --set prize=50"])
+def test_a_stopped_run_gives_a_verdict_only_if_its_bot_was_checked(monkeypatch, command):
+    monkeypatch.setattr(SETTINGS, "most_work", 3.0)
+    total = WorkerPool.total
+
+    def stopping(pool, job, seeds, name="Playing"):
+        found = total(pool, job, seeds, name)
+        pool.stopped |= name == task
+        return found
+
+    monkeypatch.setattr(WorkerPool, "total", stopping)
+    monkeypatch.setattr("threading.active_count", lambda: 1)
+    for task in ("Playing", "learned against random"):
+        found = json.loads(run(f"{command} ritual.rules --set steps=1 --seed 1 --json", 130).stdout)
+        assert found["stopped"] and found["trusted"] == (task == "Playing"), headlines(found)
+
+
+def test_bots_that_disagree_give_no_verdict():
+    run(f"train {RITUAL} --output mine.bot")
+    run(f"train {RITUAL} --games 1 --output new.bot")
+    own, untrained = map(trained.read, map(Path, ("mine.bot", "new.bot")))
+    trained.write(attrs.evolve(own, networks=(own.networks[0], *untrained.networks[1:])), Path("mine.bot"))
+    found = data(f"simulate {RITUAL} --bots mine.bot")
+    assert not found["trusted"] and "trained apart disagree" in found["findings"][0]["headline"]
+
+
+def test_progress_is_told_in_lines_where_there_is_no_terminal(monkeypatch):
+    monkeypatch.setattr("interpreter.cli.progress._SECONDS_A_LINE", 0)
+    assert "Playing: 0%\n" in run("simulate no-choices.rules").stderr
+
+
+def test_cards_and_tournaments_flag_a_bot_of_other_settings_too():
     run("train market.rules --games 50 --output mine.bot")
     for line in ("cards market.rules --bots mine.bot", "tournament market.rules --bots mine.bot,search:5"):
         found = data(f"{line} --set Crown.points=1 --games 20")

@@ -11,11 +11,16 @@ from interpreter.analysis.balance.runs.strength import Match, Strength
 from interpreter.analysis.balance.runs.trust import Trust
 from interpreter.analysis.reports.findings import Finding, in_mid_sentence
 from interpreter.analysis.reports.numbers import amount
-from interpreter.bots.names import LEARNED
+from interpreter.bots.names import LEARNED, is_file
 from interpreter.support.english import listed
 from interpreter.support.shell import command_line
 
 _NO_VERDICT = "no verdict on the game"
+_FEW_GAMES = 10_000  # with fewer, the usual training is likely to be the longer
+_NO_SKILL = (
+    "Either no way of playing beats choosing at random, or the bot has not found it. If you know a plan that should, "
+    'add a "formula standing(p: player)" that grows as a player gets nearer to winning.'
+)
 
 
 def qualified(found: Iterable[Finding], trust: Trust) -> Iterator[Finding]:
@@ -43,6 +48,13 @@ def doubts(trust: Trust, commands: Commands) -> Iterator[Finding]:
         yield Finding("note", headline, again)
     for bot, how in trust.out_of_date.items():
         yield Finding("warning", f"The {bot} bot {how}, so there is {_NO_VERDICT}.", again)
+    if trust.unchecked:
+        bots = f"the {listed(trust.unchecked)} {'bots were' if trust.unchecked[1:] else 'bot was'}"
+        yield Finding("warning", f"The run was stopped before {bots} checked, so there is {_NO_VERDICT}.", "")
+    if trust.disagree:
+        longer = next((_longer(each, commands) for each in trust.strengths if each.training_games), "")
+        detail = f"Their figures for who wins are far apart. {longer}".strip()
+        yield Finding("warning", f"Bots that were trained apart disagree, so there is {_NO_VERDICT}.", detail)
     for each in trust.strengths:
         hence = f", so there is {_NO_VERDICT}" * (each.bot in trust.bots)
         if each.beaten_by:
@@ -50,6 +62,9 @@ def doubts(trust: Trust, commands: Commands) -> Iterator[Finding]:
             yield Finding("warning", headline, f"{_results(each)} {_longer(each, commands)}".strip())
         elif each.was_stopped:
             yield Finding("warning", f"The {each.bot} bot did not finish its training{hence}.", again)
+        elif each.shows_no_skill and each.bot not in (*trust.simple, *trust.out_of_date):
+            headline = f"The {each.bot} bot does no better than random play{hence}."
+            yield Finding("warning", headline, f"{_results(each)} {_NO_SKILL}")
 
 
 def on_the_run(run: Simulation) -> Iterator[Finding]:
@@ -64,7 +79,7 @@ def on_the_run(run: Simulation) -> Iterator[Finding]:
 
 def assurances(trust: Trust, commands: Commands) -> Iterator[Finding]:
     for each in trust.strengths:
-        if each.beaten_by or each.bot in trust.out_of_date or each.bot in trust.simple:
+        if each.beaten_by or each.shows_no_skill or each.bot in trust.out_of_date or each.bot in trust.simple:
             continue
         if each.matches:
             yield Finding("good", f"No simpler bot clearly beats the {each.bot} bot.", _results(each))
@@ -78,7 +93,9 @@ def assurances(trust: Trust, commands: Commands) -> Iterator[Finding]:
 
 
 def _longer(strength: Strength, commands: Commands) -> str:
-    line = commands.on_the_game("train", "--games", 4 * strength.training_games) if strength.training_games else ""
+    games = 4 * (strength.training_games or 0)
+    more = () if games < _FEW_GAMES and is_file(strength.bot) else ("--games", games)
+    line = commands.on_the_game("train", *more) if games else ""
     return line and f"For a stronger one: {line}"
 
 

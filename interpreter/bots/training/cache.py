@@ -86,9 +86,11 @@ class Shelf:
         else:
             both = f", on {versions} versions of the rules alike" * (versions > 1)
             news = f"Training a bot for {title}{both}.{' It is kept for next time.' * bool(self._path)}"
-        if not watcher.stopped:
+        if is_begun := not watcher.stopped:
             watcher.tell(news)
         bot = train(self.rulesets, self._recipe, watcher)
+        if watcher.stopped and is_begun:
+            watcher.tell("The training was stopped, and is not kept.")
         if self._path and not watcher.stopped:
             with suppress(UsageError, OSError):
                 trained.write(bot, self._path)

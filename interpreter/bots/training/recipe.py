@@ -13,7 +13,7 @@ import numpy as np
 
 from interpreter import limits
 from interpreter.bots.training.learner import Learner, Lesson
-from interpreter.bots.training.self_play import Experience, Nudge, SelfPlay, room_for_samples
+from interpreter.bots.training.self_play import Experience, Guide, Nudge, SelfPlay, guide_from_endings, room_for_samples
 from interpreter.game.ruleset import Ruleset
 from interpreter.game.thinking.network_arrays import plan_of
 from interpreter.game.thinking.networks import Network, for_machine
@@ -61,6 +61,8 @@ _FEWEST_CHOICES = 500  # before a game is cut off
 _MOST_GAMES_A_BATCH = 10_000
 _PATIENCE = 0.25  # the share of a training after which it ends, if no game has had anything to teach
 _LONGEST_GAME = 1.0  # in work
+_TRIAL_GAMES, _TRIAL_BATCH, _TRIAL_SHARE = 2_000, 16, 0.03  # of untrained play; the last is of the work
+_FEW_WINS = 0.02
 _TRAINING_SEEDS = 1 << 62  # no run's seeds reach this far
 
 
@@ -75,9 +77,15 @@ class Arena:
 
     def __init__(self, rulesets: Sequence[Ruleset], settings: Collection[str]) -> None:
         self.rulesets, self._plans = rulesets, [plan_of(ruleset, settings) for ruleset in rulesets]
-        self._idle = threading.local()
+        self._idle, self._guides = threading.local(), dict[int, Guide | None]()
         # This also compiles what each version needs, before any thread plays.
         self.most_choices = [self._affordable(version) for version in range(len(rulesets))]
+        self.barren = {version for version in range(len(rulesets)) if self._always_ends_alike(version)}
+        for version in sorted(self.barren):
+            if not (ruleset := rulesets[version]).model.special("standing"):
+                self._guides[version] = guide_from_endings(ruleset)
+                del self._idle.tables[version]
+                self.most_choices[version] = self._affordable(version)
         self.has_payoffs = any(each.model.special("payoff") for each in rulesets)
 
     def table(self, version: int) -> SelfPlay:
@@ -87,7 +95,8 @@ class Arena:
             own.tables, own.samples = {}, room_for_samples()
         tables: dict[int, SelfPlay] = own.tables
         if version not in tables:
-            tables[version] = SelfPlay(self.rulesets[version], self._plans[version], own.samples)
+            guide = self._guides.get(version)
+            tables[version] = SelfPlay(self.rulesets[version], self._plans[version], own.samples, guide)
         return tables[version]
 
     def _affordable(self, version: int) -> int:
@@ -102,6 +111,17 @@ class Arena:
             choices *= 2
         return ruleset.limits.choices
 
+    def _always_ends_alike(self, version: int) -> bool:
+        """Whether untrained play gets one result every time, so that results alone would teach it nothing."""
+        untrained, results = [Learner([0]).for_machine()] * self.rulesets[version].model.seats, set[bytes]()
+        games, work, most_work = 0, 0.0, SETTINGS.most_work * _TRIAL_SHARE
+        while len(results) < 2 and games < _TRIAL_GAMES and work < most_work:
+            seeds = range(games, games + min(games + 1, _TRIAL_BATCH))
+            played = self.table(version).play(untrained, seeds, self.most_choices[version])
+            results.update(each.tobytes() for each in played.payoffs[~played.failed])
+            games, work = seeds.stop, work + work_of(played, 0)
+        return len(results) < 2
+
 
 class Training:
     """Of one network: for so many games, or else for a `share` of its `part` of the usual work."""
@@ -112,7 +132,7 @@ class Training:
         self.progress, self.games, self.choices = 0.0, 0, 0
         self.has_learned = parent is not None  # whether any game with a choice in it has ended, or shown a lead
         self._arena, self._learner, self._share, self._wanted = arena, Learner(seed, parent), share, games
-        self._part = part
+        self._part, self._waited = part, 0.0  # the share of training in which results taught next to nothing
         self._start = SETTINGS.restart_at * (1 - share) / 0.8 if parent else 0.0
         self._first_seed = _TRAINING_SEEDS + (int(np.random.default_rng(seed).integers(1 << 30)) << 32)
         self._rounds, self._games_a_batch, self._has_parent = 0, 1, parent is not None
@@ -148,6 +168,8 @@ class Training:
         self.progress = min(1.0, self.games / self._wanted if self._wanted else before + part)
         if self.progress >= _PATIENCE and not self.has_learned:
             self.progress = 1.0
+        if self._arena.barren and _end_alike(played):
+            self._waited += (1 - self._start) * (self.progress - before)
         share = max((self.progress - before) / SETTINGS.averaged_over, 1 / self._rounds)
         self._learner.average(min(1.0, share), SETTINGS.pull / self._choices_a_seat**2)
         if before < 0.5 <= self.progress:
@@ -165,7 +187,11 @@ class Training:
         networks = [network] * self._arena.rulesets[version].model.seats
         nudge = SETTINGS.nudge if at < SETTINGS.nudged_until else None
         most_choices = min(self._most_choices, self._arena.most_choices[version])
-        return self._arena.table(version).play(networks, seeds, most_choices, nudge, _at(SETTINGS.shaping, at) > 0)
+        return self._arena.table(version).play(networks, seeds, most_choices, nudge, self._shaping(at) > 0)
+
+    def _shaping(self, at: float) -> float:
+        """It fades only once results can take over, or the network would forget all that it had learned."""
+        return _at(SETTINGS.shaping, at - self._waited)
 
     def _lesson(self, at: float) -> Lesson:
         first, last = SETTINGS.entropy_weight
@@ -173,7 +199,7 @@ class Training:
             rate=_at(SETTINGS.rate, at),
             entropy_weight=first * (last / first) ** at / self._choices_a_seat**0.5,
             curiosity=_at(SETTINGS.curiosity, at) / self._choices_a_seat,
-            shaping=_at(SETTINGS.shaping, at),
+            shaping=self._shaping(at),
             state_rate=SETTINGS.state_rate,
             decay=SETTINGS.decay,
             fade=SETTINGS.fade,
@@ -202,6 +228,11 @@ class Training:
         gain = float(np.concatenate(gains).mean() * 16 / max(1, self._learner.scale))
         self._got_worse = gain < -SETTINGS.worst_loss and games >= _FEWEST_TO_JUDGE
         return gain
+
+
+def _end_alike(played: Sequence[Experience]) -> bool:
+    counts = np.unique(np.concatenate([each.payoffs[:, 0] for each in played]), return_counts=True)[1]
+    return bool(counts.max() >= (1 - _FEW_WINS) * counts.sum())
 
 
 def _has_a_lesson(played: Experience) -> bool:

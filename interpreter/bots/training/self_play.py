@@ -17,6 +17,8 @@ from interpreter.game.batches.batches import Batch
 from interpreter.game.ruleset import Ruleset
 from interpreter.game.thinking.bot_specs import BotSpec, learned_bot
 from interpreter.game.thinking.network_arrays import new_samples
+from interpreter.language.model.declarations import Routine
+from interpreter.language.model.goals import goal
 from interpreter.language.model.nodes import Chooser, walk
 
 _FIRST_SAMPLE_CELLS = 1 << 18
@@ -49,6 +51,18 @@ class Experience(NamedTuple):
     failed: NDArray[Any]
 
 
+class Guide(NamedTuple):
+    """A measure of progress: of any player, and of each seat."""
+
+    formula: Routine
+    by_seat: Sequence[Routine | str]
+
+
+def guide_from_endings(ruleset: Ruleset) -> Guide | None:
+    formula, *by_seat = (goal(ruleset.model, seat) for seat in (None, *range(1, ruleset.model.seats + 1)))
+    return Guide(formula, list(filter(None, by_seat))) if formula else None
+
+
 def room_for_samples() -> array[int]:
     return new_samples(_FIRST_SAMPLE_CELLS)
 
@@ -56,10 +70,14 @@ def room_for_samples() -> array[int]:
 class SelfPlay:
     """For one thread at a time. It keeps the room that its games turn out to need."""
 
-    def __init__(self, ruleset: Ruleset, plan: array[int], samples: array[int] | None = None) -> None:
-        """The tables of one thread may share their `samples`."""
-        self._seats, standing = ruleset.model.seats, ruleset.model.special("standing")
-        measures = [f"standing(seat({seat}))" for seat in range(1, self._seats + 1) if standing]
+    def __init__(
+        self, ruleset: Ruleset, plan: array[int], samples: array[int] | None = None, guide: Guide | None = None
+    ) -> None:
+        """The tables of one thread may share their `samples`. A guide takes the place of the game's `standing`."""
+        self._seats = ruleset.model.seats
+        standing, measures = guide or (None, ())
+        if not guide and (standing := ruleset.model.special("standing")):
+            measures = [f"standing(seat({seat}))" for seat in range(1, self._seats + 1)]
         self._standing, self._samples = ruleset.entry_point(standing) if standing else 0, samples or room_for_samples()
         self._plain, self._rated = Batch(ruleset, ()), Batch(ruleset, (), measures)
         for batch in (self._plain, self._rated):

@@ -32,6 +32,7 @@ from interpreter.game.thinking.jobs import (
     scratch_arrays,
 )
 from interpreter.game.thinking.network_arrays import grow_samples, new_memories, new_samples, plan_of
+from interpreter.language.model.declarations import Routine
 
 
 class Way(IntEnum):
@@ -50,13 +51,18 @@ class Trial(NamedTuple):
 
 class Batch:
     def __init__(
-        self, ruleset: Ruleset, bots: Sequence[BotSpec], measures: Sequence[str] = (), keeps_stats: bool = False
+        self,
+        ruleset: Ruleset,
+        bots: Sequence[BotSpec],
+        measures: Sequence[str | Routine] = (),
+        keeps_stats: bool = False,
     ) -> None:
         """With `keeps_stats`, the records tell what became of each card, and who led."""
         self._ruleset, self.bots, self._start = ruleset, bots, ruleset.empty_table(0)
         self._log, self.samples, self.plan = ruleset.empty_log[:], new_samples(), ruleset.input_plan
         self.follows_lead = True
-        self._measures = [ruleset.entry_point(ruleset.question(each)) for each in measures]
+        formulas = (ruleset.question(each) if isinstance(each, str) else each for each in measures)
+        self._measures = list(map(ruleset.entry_point, formulas))
         self.edit: Callable[[array[int]], array[int]] = lambda code: code  # gives the program to play by
         self._logs: Sequence[array[int]] = ()
         self._stats = stats_size(ruleset.program.code) if keeps_stats else 0

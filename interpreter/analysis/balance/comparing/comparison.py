@@ -42,7 +42,8 @@ class Comparison:
 
     @property
     def trust(self) -> Trust:
-        return trust_in([*self.before.experiment.seatings, *self.after.experiment.seatings], self.strengths)
+        runs = self.before, self.after
+        return trust_in([each for run in runs for each in run.experiment.seatings], self.strengths, runs)
 
 
 @attrs.frozen
@@ -87,6 +88,7 @@ def compare(before: Experiment, after: Experiment, games: int, seed: int, pool: 
     edits = card_edits(model_of(before.game), model_of(after.game))
     before, after = (each.but(cards=list(edits)[:_MOST_CARDS]) for each in (before, after))
     pair, seeds = _Pair(before, after), deals(seed, games, max(before.games_a_deal, after.games_a_deal))
+    checked = strengths(after.game, network_bots(after), seed, pool)
     tallies, *others = with_controls([pair, *map(_Pair, controls(before), controls(after))], seeds, pool, "Playing")
     differences = {}
     for metric in pair.metrics():
@@ -104,6 +106,4 @@ def compare(before: Experiment, after: Experiment, games: int, seed: int, pool: 
         changes.append(Change(metric, sums.ratio(0) or 0.0, sums.ratio(1) or 0.0, difference, metric in clear))
     first = Simulation(before, seed, tallies.before, [each.before for each in others])
     second = Simulation(after, seed, tallies.after, [each.after for each in others])
-    return Comparison(
-        first, second, tuple(changes), tallies.differing, edits, strengths(after.game, network_bots(after), seed, pool)
-    )
+    return Comparison(first, second, tuple(changes), tallies.differing, edits, checked)

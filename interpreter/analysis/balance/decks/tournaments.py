@@ -142,7 +142,8 @@ def _trust(
         return panel.trust(seatings, seed, pool)
     # Here the bots are what is being measured, so a strategy is as fit as any.
     trust = trust_in(panel.seated(seatings)[0])
-    return attrs.evolve(trust, simple=tuple(name for name in trust.simple if name in ("random", "greedy")))
+    simple = tuple(name for name in trust.simple if name in ("random", "greedy"))
+    return attrs.evolve(trust, simple=simple, unchecked=())
 
 
 def _share(sums: Sequence[Sums], panel: Panel) -> Estimate | None:

@@ -15,7 +15,9 @@ from interpreter.bots.training.self_play import has_choices
 from interpreter.game.game import Game, model_of, ruleset_of
 from interpreter.language.model.declarations import Strategy
 
+_RANDOM = "random"
 _FEW_GAMES, _MANY_GAMES = 40, 400  # the first are enough where the result is plain, and greedy can be slow
+_GAMES_WITH_RANDOM = 4_000  # where much is luck, it takes so many to show any skill
 _PLAIN = 1e-4
 _SLIP = 0.05  # between two bots' shares of wins: a bot that mixes its play gives a little away to a flawless one
 _LEVEL = 0.1  # a gain of five points in the share of wins
@@ -42,6 +44,12 @@ class Strength:
     levelled_off: bool | None = None  # None too if its training was stopped, or found nothing to learn
     was_stopped: bool = False  # its training
 
+    @property
+    def shows_no_skill(self) -> bool:
+        """Whether it is a learned bot that does not clearly beat random play."""
+        leads = (each.lead for each in self.matches if each.opponent == _RANDOM)
+        return self.training_games is not None and any((lead.low or 0) <= 0 for lead in leads)
+
 
 def strengths(game: Game, bots: Sequence[Named], seed: int, pool: WorkerPool) -> tuple[Strength, ...]:
     """Where there is nothing to choose, all bots are alike."""
@@ -50,12 +58,14 @@ def strengths(game: Game, bots: Sequence[Named], seed: int, pool: WorkerPool) ->
 
 
 def _strength(game: Game, bot: Named, seed: int, pool: WorkerPool) -> Strength:
-    opponents = dict.fromkeys(["random", "greedy", *(each.name for each in model_of(game).every(Strategy))])
+    opponents = dict.fromkeys([_RANDOM, "greedy", *(each.name for each in model_of(game).every(Strategy))])
     matches = []
     for opponent in (each for each in opponents if each != _name(bot)):
         match = _match(game, bot, opponent, _FEW_GAMES, seed, pool)
         if match and match.lead.p > _PLAIN:
             match = _match(game, bot, opponent, _MANY_GAMES, seed + 1, pool)
+        if match and match.lead.p > _PLAIN and opponent == _RANDOM and isinstance(bot, NetworkBot):
+            match = _match(game, bot, opponent, _GAMES_WITH_RANDOM, seed + 2, pool)
         matches += [match] if match else []
     clear = intervals.significant({match: match.lead for match in matches})
     slack = 0 if _is_by_payoff(game) else _SLIP

@@ -42,7 +42,7 @@ class Study:
 
     @property
     def trust(self) -> Trust:
-        return trust_in(self.run.experiment.seatings, self.strengths)
+        return trust_in(self.run.experiment.seatings, self.strengths, [self.run])
 
     def changed_figures(self, bot: str) -> Iterator[tuple[Figure, Figure]]:
         for name, theirs in self.others[bot].figures.items():
@@ -77,6 +77,9 @@ class StudyPlan:
     def run(self, games: int, other_games: int, seed: int, pool: WorkerPool) -> Study:
         learned = learned_for([self._experiment, *self._alike.values(), *self._alone.values()], pool)
         main = with_networks(self._experiment, learned)
+        named = dict.fromkeys(each for each in main.seatings[0].players if isinstance(each, Named) and each != _LUCK)
+        rated = [each for each in named if self._alone or isinstance(each, NetworkBot)]
+        checked = strengths(main.game, rated, seed, pool)  # first, so that a run that is stopped can give a verdict
         run, others, skills = simulate(main, games, seed, pool), dict[str, Simulation](), []
         for name, experiment in self._alike.items():
             # Random games cost little, and they are the yardstick for the rest.
@@ -89,9 +92,7 @@ class StudyPlan:
             lucky = [figure.estimate.value for figure in others.get(_LUCK, run).about("seat") if figure.estimate]
             if wins and lucky and not pool.stopped:
                 skills.append(Skill(name, wins, sum(lucky) / len(lucky), alone.games))
-        named = dict.fromkeys(each for each in main.seatings[0].players if isinstance(each, Named) and each != _LUCK)
-        rated = [each for each in named if self._alone or isinstance(each, NetworkBot)]
-        return Study(run, others, tuple(skills), strengths(main.game, rated, seed, pool))
+        return Study(run, others, tuple(skills), checked)
 
 
 def _are_apart(a: Estimate | None, b: Estimate | None) -> bool:

@@ -5,11 +5,15 @@ from collections.abc import Iterable, Sequence
 import attrs
 
 from interpreter.analysis.balance.runs.seatings import Player, Seating
+from interpreter.analysis.balance.runs.simulation import Simulation
 from interpreter.analysis.balance.runs.strength import Strength
+from interpreter.analysis.balance.statistics.intervals import Estimate, share
 from interpreter.bots.names import is_file, searches_in_full
 from interpreter.bots.players import NetworkBot
 from interpreter.bots.training.self_play import has_choices
 from interpreter.game.game import ruleset_of
+
+_FAR_APART = 0.4
 
 
 @attrs.frozen
@@ -18,26 +22,43 @@ class Trust:
     simple: tuple[str, ...] = ()  # those that keep to a set way of playing, whatever the game rewards
     out_of_date: dict[str, str] = attrs.Factory(dict)  # `.bot` files, each with how
     strengths: tuple[Strength, ...] = ()
+    unchecked: tuple[str, ...] = ()  # learned bots whose strength was not measured, since the run was stopped
+    disagree: bool = False  # whether bots that were trained apart give figures that are far apart
 
     @property
     def holds(self) -> bool:
         own = (each for each in self.strengths if each.bot in self.bots)
-        return not (self.simple or self.out_of_date or any(each.beaten_by or each.was_stopped for each in own))
+        is_weak = any(each.beaten_by or each.was_stopped or each.shows_no_skill for each in own)
+        return not (self.simple or self.out_of_date or self.unchecked or self.disagree or is_weak)
 
 
-def trust_in(seatings: Iterable[Seating], strengths: Sequence[Strength] = ()) -> Trust:
+def trust_in(seatings: Iterable[Seating], strengths: Sequence[Strength] = (), runs: Iterable[Simulation] = ()) -> Trust:
     """The learned bots must be seated as their networks. Where there is no choice, any bot will do."""
     bots, simple, out_of_date = dict[str, None](), dict[str, None](), dict[str, str]()
+    trained = dict[str, None]()
     for seating in seatings:
         ruleset = ruleset_of(seating.game)
         for name, player in zip(seating.bots, seating.players, strict=True):
             bots[name] = None
             if name not in simple and _is_simple(player) and has_choices(ruleset):
                 simple[name] = None
+            if isinstance(player, NetworkBot) and player.trained.networks and has_choices(ruleset):
+                trained[name] = None
             if isinstance(player, NetworkBot) and is_file(name) and name not in out_of_date:
                 how = player.trained.out_of_date(ruleset)
                 out_of_date |= {name: how} if how and has_choices(ruleset) else {}
-    return Trust(tuple(bots), tuple(simple), out_of_date, tuple(strengths))
+    unchecked = () if strengths else tuple(trained)
+    return Trust(tuple(bots), tuple(simple), out_of_date, tuple(strengths), unchecked, any(map(_is_disputed, runs)))
+
+
+def _is_disputed(run: Simulation) -> bool:
+    """Whether the control bots leave a seat's share of the wins all but unknown."""
+
+    def width(estimate: Estimate | None) -> float:
+        return (estimate.high or 0) - (estimate.low or 0) if estimate else 0
+
+    widths = ((width(each.estimate), width(share(run.tally.sums[each.metric.name]))) for each in run.about("seat"))
+    return any(widened - by_luck > _FAR_APART for widened, by_luck in widths)
 
 
 def _is_simple(player: Player) -> bool:

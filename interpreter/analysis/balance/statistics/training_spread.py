@@ -32,6 +32,7 @@ def widened(
     usable = [each for each in controls if each and each.low is not None]
     if own.low is None or own.high is None or len(usable) < 2:
         return own
+    usable += [own] * (trainings == 1)  # controls that agree on another figure must not vouch for this one
     by_luck, freedom = fmean(error_of(each) ** 2 for each in usable), len(usable) - 1
     spread = math.sqrt(max(0.0, variance(each.value for each in usable) - _TAKEN_OFF * by_luck) / trainings)
     if not spread:

@@ -31,3 +31,8 @@ def test_controls_that_agree_change_nothing_and_a_share_stays_a_share():
     assert widened(own, [own] * 4, (0, 1)) == own
     wide = widened(own, [Estimate(value, value - 0.02, value + 0.02) for value in (0.6, 0.7, 0.8, 0.9)], (0, 1))
     assert (wide.value, wide.high) == (0.9, 1) and wide.low < 0.6
+
+
+def test_controls_that_agree_on_another_figure_do_not_vouch_for_this_one():
+    wide = widened(Estimate(0.62, 0.59, 0.65), [Estimate(0.28, 0.25, 0.31)] * 4, (0, 1))
+    assert wide.low < 0.28
