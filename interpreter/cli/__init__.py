@@ -7,11 +7,12 @@ import io
 import os
 import re
 import sys
+import threading
 from typing import Any
 
 import click
 
-from interpreter.cli.errors import errors_shown
+from interpreter.cli.errors import INTERRUPTED, errors_shown
 from interpreter.diagnostics import UsageError, did_you_mean, printable
 from interpreter.display.console import complain
 from interpreter.tabletop import old_cache
@@ -122,4 +123,12 @@ def start() -> None:
     gc.freeze()
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
-    main(prog_name="run-ruleset")
+    try:
+        main(prog_name="run-ruleset")
+    except SystemExit as end:
+        if end.code == INTERRUPTED and threading.active_count() > 1:
+            # Python would wait for each thread's game, which compiled code cannot leave half way.
+            sys.stdout.flush()
+            sys.stderr.flush()
+            os._exit(INTERRUPTED)
+        raise

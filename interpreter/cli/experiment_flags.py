@@ -1,9 +1,6 @@
 """What the commands that play many games share: flags, progress, and Ctrl-C."""
 
 import functools
-import os
-import sys
-import threading
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from typing import Any
@@ -104,10 +101,5 @@ def leave(pool: WorkerPool, has_broken: bool, failure: RuleFailure | None = None
     """With the exit status that the run has earned."""
     if failure:
         complain(str(failure))
-    if pool.stopped and threading.active_count() > 1:
-        # Python would wait for each thread's game, which compiled code cannot leave half way.
-        sys.stdout.flush()
-        sys.stderr.flush()
-        os._exit(INTERRUPTED)
     if pool.stopped or has_broken:
         raise SystemExit(INTERRUPTED if pool.stopped else BAD_RULES)
