@@ -1,22 +1,24 @@
 """Tells the learned bot's inputs what everything in a program is called. network/layout.py has the layout."""
 
 from array import array
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from interpreter.engine.compiler.layout.image import EntryLabel, Note, stream_key
 from interpreter.engine.compiler.layout.state_plan import per_of
 from interpreter.engine.compiler.program import Program
 from interpreter.engine.machine.instructions.instruction_set import Op
-from interpreter.engine.machine.state.layout import Code, Entry, Part, Per
-from interpreter.engine.network.keys import root_of
-from interpreter.engine.network.layout import ONE, Coding, Plan, RowPlan
+from interpreter.engine.machine.state.layout import NOTHING, Code, Entry, Part, Per
+from interpreter.engine.network.keys import Tag, joined, root_of
+from interpreter.engine.network.layout import ONE, SUITS, Coding, Keyed, Plan, RowPlan
 from interpreter.language.model.calls import reached
 from interpreter.language.model.declarations import Container, Field, Kind, Model, Routine, Row, Track, Zone
+from interpreter.language.model.relations import relations
 from interpreter.language.model.types import FLAG, NUMBER, Type
 
 _CODINGS = {"number": Coding.NUMBER, "player": Coding.PLAYER, "piece": Coding.PIECE, "zone": Coding.ZONE}
 _MOST_FORMULAS = 12
+_MOST_KEYED = 400
 _MOST_SORTS = 32  # a field with more values than this tells no more than the piece's name
 
 
@@ -62,10 +64,54 @@ class _Planner:
             Plan.FORMULAS: self._group(word for formula in self._formulas for word in self._formula(formula)),
             Plan.BLANK: self._place(self._program.plan.fixed[: self._code[Code.ZONES]]),
             Plan.STAND_INS: self._place(firsts.get(kind, 0) for kind in model.every(Kind)),
+            **self._relations(zones, [track for track in tracks if per_of(track) != Per.PIECE]),
         }
         for part, address in parts.items():
             self._words[part] = address
         return self._words
+
+    def _relations(self, zones: list[Zone], tracks: list[Track]) -> dict[int, int]:
+        found = relations(self._model)
+        suits: list[Field | None] = [*found.suits, *[None] * SUITS][:SUITS]
+        records = [_key("related", each and each.name) for each in (*suits, found.rank)]
+
+        def value(row: Row, like: Field | None) -> int | None:
+            field = row.kind.fields.get(like.name) if like else None
+            return field.column.values.get(row.index) if like and field and field.type == like.type else None
+
+        for row in self._program.rows:
+            records += [self._topic(value(row, suit), suit.type) if suit else 0 for suit in suits]
+            records.append(NOTHING if (rank := value(row, found.rank)) is None else rank)
+
+        def sorted_by(zone: Zone) -> int:
+            keys = [per.key for per in zone.written_keys if per.key.form == "value"]
+            return sum(1 << index for index, suit in enumerate(suits) if suit and suit.type in keys)
+
+        parts: list[Zone | Track] = [*zones, *tracks]
+        keyed = [word for part in parts for key in part.keys for word in self._keyed(part, key)]
+        return {
+            Plan.RELATIONS: self._place(records),
+            Plan.SUIT_CODINGS: self._place(self._coding(suit.type if suit else None) for suit in suits),
+            Plan.SORTED_ZONES: self._place(sorted_by(zone) for zone in zones for _ in zone.keys),
+            Plan.KEYED: self._group(keyed[: _MOST_KEYED * Keyed.SIZE]),
+        }
+
+    def _topic(self, value: int | None, of: Type) -> int:
+        if value is None:
+            return 0
+        if of.form in ("player", "number"):
+            return joined(Tag.SEAT if of.form == "player" else Tag.BAND, value)
+        return _key(self._model.plain(value, of))
+
+    def _keyed(self, part: Zone | Track, key: int) -> Iterator[int]:
+        keys = [(key, part.per.key)] if part.per else []
+        keys += [(part.second, part.family.per.key)] if part.family else []
+        is_private = isinstance(part, Track) and part.private
+        for index, (value, of) in enumerate(keys):
+            seats = [other for at, (other, its) in enumerate(keys) if at != index and its.form == "player"]
+            yield from (self._topic(value, of), self._program.plan.address(part, key), _key("keyed", part.name, index))
+            yield from (sum(seats), isinstance(part, Zone), of.form == "player")
+            yield from ((key if per_of(part) == Per.PLAYER else -1) * is_private, self._coding(part.type))
 
     def _place(self, words: Iterable[int]) -> int:
         words = list(words)  # working them out may place other things

@@ -53,9 +53,12 @@ from interpreter.engine.network.piece_inputs import (
     tally_row,
 )
 from interpreter.engine.network.recall import fixed_holder, memory_of
+from interpreter.engine.network.related_inputs import add_relations, rank_of
 
 _IN_ORDER = 6  # of the recent notes; the order of those before is dropped
 _PLACES = 8
+_RELATED_PARTS = 3  # of an offer
+_LARGEST_EXACT = 300
 
 
 @helper
@@ -78,6 +81,21 @@ def _add_table(code: Cells, cells: Cells, network: NetworkArrays, no_log: Cells)
         if plan[track + TrackInput.PRIVATE] == 0 or owner == cells[Cell.PLAYER]:
             key = joined(plan[track + TrackInput.KEY], relative(code, cells, owner))
             add_track(code, cells, plan, buffer, key, plan[track + TrackInput.CODING], value)
+
+
+@helper
+def _add_counts(code: Cells, cells: Cells, plan: Cells, buffer: Cells) -> None:
+    """Of the tracks that hold numbers: a large one exactly, and how far the chooser's is ahead of each other's."""
+    tracks = plan[Plan.TRACKS]
+    for track in range(tracks + 1, tracks + 1 + plan[tracks], TrackInput.SIZE):
+        owner, address, seat = plan[track + TrackInput.SEAT], plan[track + TrackInput.ADDRESS], cells[Cell.PLAYER]
+        is_seen = plan[track + TrackInput.PRIVATE] == 0 or owner == seat
+        if plan[track + TrackInput.CODING] == Coding.NUMBER and cells[address] != NOTHING and is_seen:
+            key = joined(plan[track + TrackInput.KEY], relative(code, cells, owner))
+            if 16 < abs(cells[address]) <= _LARGEST_EXACT:
+                add_input(buffer, joined(joined(key, Tag.EXACT), cells[address]), ONE)
+            if owner != 0 and owner != seat and cells[address + seat - owner] != NOTHING:
+                add_number(buffer, joined(key, Tag.LEAD), cells[address + seat - owner] - cells[address])
 
 
 @helper
@@ -152,6 +170,7 @@ def list_state_inputs(code: Cells, cells: Cells, network: NetworkArrays, no_log:
     _add_notes(code, cells, plan, buffer, memories, memory_of(memories, seat))
     _add_table(code, cells, network, no_log)
     _add_holdings(code, cells, plan, buffer, memories, memory_of(memories, seat))
+    _add_counts(code, cells, plan, buffer)
 
 
 @helper
@@ -201,6 +220,7 @@ def list_offer_inputs(code: Cells, cells: Cells, network: NetworkArrays, no_log:
     if buffer[Buffer.SUBJECT] >= 0:
         add_row(plan, buffer, joined(key, Tag.SUBJECT), buffer[Buffer.SUBJECT])
     entry, is_tuple, whole = cells[offer + Offer.ENTRY], offer_shape(code, cells, offer) == TUPLE, key
+    rank = rank_of(plan, buffer[Buffer.SUBJECT] if buffer[Buffer.SUBJECT] >= 0 else buffer[Buffer.LATEST])
     for member in range(1, named_count(code, cells, offer) + 1):
         if is_tuple:
             part = part_at(code, cells, entry, tuple_of(cells, offer), member)
@@ -209,6 +229,10 @@ def list_offer_inputs(code: Cells, cells: Cells, network: NetworkArrays, no_log:
             value = cells[tuple_of(cells, offer) + member]
         if value != NOTHING:
             _add_candidate(code, cells, network, no_log, key, coding, value)
+            if member <= _RELATED_PARTS:
+                add_relations(code, cells, plan, buffer, key, coding, value, rank)
+            if coding == Coding.PIECE and (value < 0 or is_known(cells, value)):
+                rank = rank_of(plan, row_of(code, cells, value))
     if coding == Coding.NUMBER and value != NOTHING and not is_tuple:
         add_input(buffer, joined(key, Tag.RANK), 2 * ONE * index // offer_count(cells) - ONE)
 

@@ -64,7 +64,35 @@ class Plan:
     FORMULAS = 10  # a group of the records below: the rules' own formulas of one piece
     BLANK = 11  # the cells of an empty table, up to its zones
     STAND_INS = 12  # the first row of each kind
-    HEADER_SIZE = 13
+    RELATIONS = 13  # records as below: first one of the fields' own keys, and then one for each row
+    SUIT_CODINGS = 14  # for each suit
+    SORTED_ZONES = 15  # for each zone, a bit for each suit that it has a key of
+    KEYED = 16  # a group of the records below
+    HEADER_SIZE = 17
+
+
+SUITS = 2  # the fields by which pieces are matched
+
+
+# A piece's topic in each suit, or 0; and then:
+@offsets
+class Relation:
+    RANK = SUITS
+    SIZE = SUITS + 1
+
+
+# A zone or track, under one of its keys
+@offsets
+class Keyed:
+    TOPIC = 0
+    ADDRESS = 1
+    KEY = 2  # the same for every topic
+    SEAT = 3  # its other key, if that is a player
+    IS_ZONE = 4
+    IS_PLAYERS = 5  # whether the topic is a seat
+    PRIVATE_TO = 6
+    CODING = 7
+    SIZE = 8
 
 
 @offsets
