@@ -257,7 +257,7 @@ def test_a_bot_cannot_tell_which_of_two_rules_puts_the_same_question(asking):
 def test_only_a_game_with_secret_values_is_run_again():
     games = [path for path in folders.shipped("rulesets").glob("*.rules") if "\nplay:" in path.read_text("utf-8")]
     rerun = [path.stem for path in games if mode_for(ruleset_of(interpreter.load(path)), is_seeded=True) != REDEAL]
-    assert rerun == ["liars-dice"]
+    assert sorted(rerun) == ["hanabi", "liars-dice"]
 
 
 @pytest.mark.parametrize("seed", range(12))
