@@ -14,11 +14,12 @@ from interpreter.engine.network.layout import ONE, SUITS, Coding, Keyed, Plan, R
 from interpreter.language.model.calls import reached
 from interpreter.language.model.declarations import Container, Field, Kind, Model, Routine, Row, Track, Zone
 from interpreter.language.model.relations import relations
+from interpreter.language.model.table_formulas import tallies
 from interpreter.language.model.types import FLAG, NUMBER, Type
 
 _CODINGS = {"number": Coding.NUMBER, "player": Coding.PLAYER, "piece": Coding.PIECE, "zone": Coding.ZONE}
 _MOST_FORMULAS = 12
-_MOST_KEYED = 400
+_MOST_KEYED, _MOST_TALLIES = 400, 32
 _MOST_SORTS = 32  # a field with more values than this tells no more than the piece's name
 
 
@@ -34,6 +35,7 @@ def _key(*names: object) -> int:
 class _Planner:
     def __init__(self, program: Program) -> None:
         self._formulas = {formula: program.entry_point(formula) for formula in _formulas_of_a_piece(program.model)}
+        self._tallies = {each: program.entry_point(each.formula) for each in tallies(program.model, _MOST_TALLIES)}
         self._program, self._model, self._code = program, program.model, program.code
         self._fields: list[int] = []
         self._words = [0] * Plan.HEADER_SIZE
@@ -64,6 +66,11 @@ class _Planner:
             Plan.FORMULAS: self._group(word for formula in self._formulas for word in self._formula(formula)),
             Plan.BLANK: self._place(self._program.plan.fixed[: self._code[Code.ZONES]]),
             Plan.STAND_INS: self._place(firsts.get(kind, 0) for kind in model.every(Kind)),
+            Plan.TALLIES: self._group(
+                word
+                for each, entry in self._tallies.items()
+                for word in (entry, _key("tally", each.name), each.seat, each.is_private)
+            ),
             **self._relations(zones, [track for track in tracks if per_of(track) != Per.PIECE]),
         }
         for part, address in parts.items():

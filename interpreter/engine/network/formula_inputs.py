@@ -1,4 +1,4 @@
-"""The rules' own formulas of a piece, such as its power, as inputs.
+"""The rules' own formulas, such as a piece's power or a player's score, as inputs.
 
 A formula may read anything, so it is worked out on a copy of the state in which each secret has a stand-in.
 """
@@ -10,8 +10,8 @@ from interpreter.engine.machine.state.live_hooks import change_row
 from interpreter.engine.machine.state.memory import copy_state
 from interpreter.engine.machine.state.zones import holder_of, lies_in_a_row, piece_count, viewers, visibility
 from interpreter.engine.machine.subset import Cells, helper
-from interpreter.engine.network.keys import add_input, add_sum, joined
-from interpreter.engine.network.layout import FORMULA_CELLS, ONE, Buffer, Coding, Formula, Plan, TrackInput
+from interpreter.engine.network.keys import Tag, add_input, add_number, add_sum, joined, relative
+from interpreter.engine.network.layout import FORMULA_CELLS, ONE, Buffer, Coding, Formula, Plan, Tally, TrackInput
 from interpreter.engine.network.piece_inputs import add_row, is_known
 from interpreter.engine.worlds.rollouts import evaluate
 
@@ -82,6 +82,34 @@ def _mask(code: Cells, cells: Cells, plan: Cells, masked: Cells) -> None:
 
 
 @helper
+def _worked_out(
+    code: Cells, cells: Cells, plan: Cells, buffer: Cells, masked: Cells, no_log: Cells, entry_point: int, argument: int
+) -> int:
+    if buffer[Buffer.IS_MASKED] == 0:
+        _mask(code, cells, plan, masked)
+        buffer[Buffer.STEPS] += piece_count(code, cells) // 2
+    value = evaluate(code, masked, no_log, entry_point, argument)
+    buffer[Buffer.IS_MASKED] = int(value != UNSET)  # one that lacked room has left the copy unfit
+    buffer[Buffer.STEPS] += 1 + min(masked[Cell.DETAIL], _MOST_STEPS) // 3
+    return value
+
+
+@helper
+def add_tallies(code: Cells, cells: Cells, plan: Cells, buffer: Cells, masked: Cells, no_log: Cells) -> None:
+    """Those that differ only in a value, such as a colour, have one key, and so add up."""
+    tallies = plan[Plan.TALLIES]
+    for tally in range(tallies + 1, tallies + 1 + plan[tallies], Tally.SIZE):
+        whose = relative(code, cells, plan[tally + Tally.SEAT])
+        if whose > 1 and plan[tally + Tally.IS_PRIVATE] != 0:
+            continue
+        value = _worked_out(code, cells, plan, buffer, masked, no_log, plan[tally + Tally.ENTRY_POINT], 0)
+        key = joined(plan[tally + Tally.KEY], whose)
+        if value > UNSET and value != 0:
+            add_input(buffer, joined(key, Tag.TOTAL), max(-4 * ONE, min(value * (ONE // 32), 4 * ONE)))
+            add_number(buffer, key, value)
+
+
+@helper
 def add_formulas(
     code: Cells, cells: Cells, plan: Cells, buffer: Cells, masked: Cells, no_log: Cells, key: int, piece: int, of: int
 ) -> None:
@@ -90,12 +118,7 @@ def add_formulas(
     for formula in range(formulas + 1, formulas + 1 + plan[formulas], Formula.SIZE):
         if plan[formula + Formula.KIND] != kind:
             continue
-        if buffer[Buffer.IS_MASKED] == 0:
-            _mask(code, cells, plan, masked)
-            buffer[Buffer.STEPS] += piece_count(code, cells) // 2
-        value = evaluate(code, masked, no_log, plan[formula + Formula.ENTRY_POINT], piece)
-        buffer[Buffer.IS_MASKED] = int(value != UNSET)  # one that lacked room has left the copy unfit
-        buffer[Buffer.STEPS] += 1 + min(masked[Cell.DETAIL], _MOST_STEPS)
+        value = _worked_out(code, cells, plan, buffer, masked, no_log, plan[formula + Formula.ENTRY_POINT], piece)
         if plan[formula + Formula.IS_FLAG] == 0 and value > UNSET:
             add_sum(buffer, joined(key, plan[formula + Formula.KEY]), value)
         elif value == 1:

@@ -14,7 +14,7 @@ from interpreter.engine.machine.state.accessors import (
 from interpreter.engine.machine.state.layout import NOTHING, TUPLE, Cell, Code, Entry, Frame, Offer, Piece, Seen, Zone
 from interpreter.engine.machine.state.zones import holder_of, lies_in_a_row, piece_count, place_in_zone, visibility
 from interpreter.engine.machine.subset import Cells, helper
-from interpreter.engine.network.formula_inputs import add_formulas
+from interpreter.engine.network.formula_inputs import add_formulas, add_tallies
 from interpreter.engine.network.keys import (
     Tag,
     add_input,
@@ -53,7 +53,7 @@ from interpreter.engine.network.piece_inputs import (
     tally_row,
 )
 from interpreter.engine.network.recall import fixed_holder, memory_of
-from interpreter.engine.network.related_inputs import add_relations, rank_of
+from interpreter.engine.network.related_inputs import add_pointed_out, add_relations, rank_of
 
 _IN_ORDER = 6  # of the recent notes; the order of those before is dropped
 _PLACES = 8
@@ -171,6 +171,7 @@ def list_state_inputs(code: Cells, cells: Cells, network: NetworkArrays, no_log:
     _add_table(code, cells, network, no_log)
     _add_holdings(code, cells, plan, buffer, memories, memory_of(memories, seat))
     _add_counts(code, cells, plan, buffer)
+    add_tallies(code, cells, plan, buffer, network.masked, no_log)
 
 
 @helper
@@ -231,6 +232,7 @@ def list_offer_inputs(code: Cells, cells: Cells, network: NetworkArrays, no_log:
             _add_candidate(code, cells, network, no_log, key, coding, value)
             if member <= _RELATED_PARTS:
                 add_relations(code, cells, plan, buffer, key, coding, value, rank)
+                add_pointed_out(code, cells, network, no_log, key, coding, value)
             if coding == Coding.PIECE and (value < 0 or is_known(cells, value)):
                 rank = rank_of(plan, row_of(code, cells, value))
     if coding == Coding.NUMBER and value != NOTHING and not is_tuple:

@@ -68,7 +68,13 @@ class Plan:
     SUIT_CODINGS = 14  # for each suit
     SORTED_ZONES = 15  # for each zone, a bit for each suit that it has a key of
     KEYED = 16  # a group of the records below
-    HEADER_SIZE = 17
+    TALLIES = 17  # a group of the records below: the rules' own formulas about the table
+    HEADER_SIZE = 18
+
+
+@offsets
+class Tally:
+    ENTRY_POINT, KEY, SEAT, IS_PRIVATE, SIZE = range(5)
 
 
 SUITS = 2  # the fields by which pieces are matched

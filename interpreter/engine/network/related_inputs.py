@@ -7,8 +7,9 @@ from interpreter.engine.machine.state.accessors import row_of, zone_of
 from interpreter.engine.machine.state.layout import NOTHING, Cell, Code, Piece, Seen, Zone
 from interpreter.engine.machine.state.zones import visibility
 from interpreter.engine.machine.subset import Cells, helper
+from interpreter.engine.network.formula_inputs import add_formulas
 from interpreter.engine.network.keys import Tag, add_input, add_number, add_sum, joined, relative, value_key, zone_key
-from interpreter.engine.network.layout import ONE, SUITS, Coding, Keyed, Plan, Relation
+from interpreter.engine.network.layout import ONE, SUITS, Coding, Keyed, NetworkArrays, Plan, Relation
 from interpreter.engine.network.piece_inputs import add_track, is_known
 
 _MOST_COUNTED = 8
@@ -22,6 +23,12 @@ def _relation(plan: Cells, row: int) -> int:
 @helper
 def rank_of(plan: Cells, row: int) -> int:
     return plan[_relation(plan, row) + Relation.RANK] if row >= 0 else NOTHING
+
+
+@helper
+def _topic(code: Cells, cells: Cells, plan: Cells, coding: int, value: int) -> int:
+    """Of a number or a named value."""
+    return joined(Tag.BAND, value) if coding == Coding.NUMBER else value_key(code, cells, plan, coding, value)
 
 
 @helper
@@ -119,8 +126,37 @@ def add_relations(
     elif coding == Coding.PLAYER:
         _add_topic(code, cells, plan, buffer, key, joined(Tag.SEAT, value), NOTHING)
     elif coding != Coding.IGNORED:
-        topic = joined(Tag.BAND, value) if coding == Coding.NUMBER else value_key(code, cells, plan, coding, value)
+        topic = _topic(code, cells, plan, coding, value)
         _add_topic(code, cells, plan, buffer, key, topic, rank)
         for suit in range(SUITS):
             if plan[plan[Plan.SUIT_CODINGS] + suit] == coding:
                 _add_suit(code, cells, plan, buffer, key, suit, topic, NOTHING)
+
+
+@helper
+def add_pointed_out(
+    code: Cells, cells: Cells, network: NetworkArrays, no_log: Cells, key: int, coding: int, value: int
+) -> None:
+    """Each piece that has the value which an offer names, and that the chooser can see while its holder cannot."""
+    plan, buffer = network.plan, network.buffer
+    for suit in range(SUITS):
+        is_named = coding != Coding.IGNORED and plan[plan[Plan.SUIT_CODINGS] + suit] == coding
+        for zone in range(code[Code.ZONES], code[Code.PIECES] if is_named else 0, Zone.SIZE):
+            group, own = cells[zone + Zone.GROUP], joined(joined(key, Tag.TOLD), zone_key(code, cells, plan, zone))
+            for place in range(1, cells[group] + 1 if visibility(code, cells, zone) == Seen.OTHERS else 0):
+                piece = cells[group + place]
+                topic = plan[_relation(plan, cells[piece + Piece.ROW]) + suit]
+                if is_known(cells, piece) and topic == _topic(code, cells, plan, coding, value):
+                    told = joined(own, _told(cells, plan, piece))
+                    add_input(buffer, joined(joined(own, Tag.PLACE), place), ONE)
+                    add_input(buffer, told, ONE)
+                    add_formulas(code, cells, plan, buffer, network.masked, no_log, told, piece, 0)
+
+
+@helper
+def _told(cells: Cells, plan: Cells, piece: int) -> int:
+    """A bit for each of its first fields that someone has been shown who does not know the piece."""
+    revealed, bits = plan[Plan.REVEALED], 0
+    for pair in range(revealed + 1, revealed + 1 + min(plan[revealed], 2 * _MOST_COUNTED), 2):
+        bits = 2 * bits + int(cells[piece + plan[pair]] & ~cells[piece + Piece.KNOWN] != 0)
+    return bits

@@ -81,12 +81,12 @@ def _terms(ending: Ending, tests: tuple[Expr, ...], who: Expr) -> list[Term]:
     while isinstance(winners, Aggregate) and _is_ranking(winners.source):
         winners = winners.source  # the outer one only breaks ties
     if ending.verb == "wins" and _is_ranking(winners):
-        score = _with(winners.body, {winners.member: who})
+        score = with_values(winners.body, {winners.member: who})
         return _usable([(1 if winners.operator == "highest" else -1, score)], who)
     if ending.verb != "everyone wins" and not (named and ending.verb in ("wins", "loses")):
         return []
     sign = -1 if ending.verb == "loses" else 1
-    found = (_usable(_nearness(_with(test, {named: who} if named else {}), sign), who) for test in tests)
+    found = (_usable(_nearness(with_values(test, {named: who} if named else {}), sign), who) for test in tests)
     return next(filter(None, found), [])
 
 
@@ -95,7 +95,7 @@ def _nearness(test: Expr, sign: int) -> list[Term]:
     match test:
         case Call(named=Routine(body=(Give() as only,)) as formula) if not _recurses(formula):
             given = dict(zip(formula.parameters, test.arguments, strict=True))
-            return _nearness(_with(only.returned.value, given), sign)
+            return _nearness(with_values(only.returned.value, given), sign)
         case Apply(operator=Operator.NOT):
             return _nearness(test.operands[0], -sign)
         case Apply(operator=Operator.AND | Operator.OR):
@@ -118,15 +118,20 @@ def _distance(a: Expr, b: Expr) -> Expr:
     return Apply(a.span, NUMBER, Operator.IF, (Apply(a.span, FLAG, Operator.GREATER, (a, b)), *gaps))
 
 
-def _with(code: Expr, values: Mapping[Local, Expr]) -> Expr:
+def with_values(code: Expr, values: Mapping[Local, Expr]) -> Expr:
     found: Expr = rewritten(code, lambda node: values.get(node.local, node) if isinstance(node, Read) else node)
     return found
 
 
-def _usable(terms: list[Term], who: Expr) -> list[Term]:
-    """None of them, if any reads a local of the rule that it comes from."""
-    nodes = list(walk(*(number for _, number in terms)))
+def free_locals(*code: Expr) -> list[Local]:
+    """Those that it reads, and that get their values outside it."""
+    nodes = list(walk(*code))
     own = {node.member for node in nodes if isinstance(node, Aggregate)}
     own |= {node.local for node in nodes if isinstance(node, Let)}
-    is_closed = all(node is who or node.local in own for node in nodes if isinstance(node, Read))
+    return list(dict.fromkeys(node.local for node in nodes if isinstance(node, Read) and node.local not in own))
+
+
+def _usable(terms: list[Term], who: Expr) -> list[Term]:
+    """None of them, if any reads a local of the rule that it comes from."""
+    is_closed = all(each is local_in(who) for each in free_locals(*(number for _, number in terms)))
     return [term for term in terms if is_closed and term[1].type == NUMBER and not isinstance(term[1], Const)]

@@ -1,27 +1,33 @@
-"""The fields by which the rules relate one piece to another, or to the table."""
+"""What the rules tell apart: the fields by which they relate a piece to the table, and the seats."""
 
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from interpreter.language.model.calls import code_of, reached
-from interpreter.language.model.declarations import Field, Kind, Model
+from interpreter.language.model.calls import code_of, lines_run, reached
+from interpreter.language.model.declarations import Field, Kind, Model, Option
 from interpreter.language.model.nodes import (
     Aggregate,
     Apply,
     Call,
+    Choose,
     Code,
     Const,
     Expr,
     Let,
     Lookup,
+    Loop,
+    Menu,
     Operator,
     ZoneOrTrack,
+    is_all_seats,
     is_apply,
 )
+from interpreter.language.model.types import PLAYER
 
 _MATCHING = Operator.IS, Operator.IS_NOT, Operator.IN
 _ORDERING = Operator.LESS, Operator.AT_MOST, Operator.GREATER, Operator.AT_LEAST
+_BY_PLACE = Operator.NTH, Operator.FIRST, Operator.LAST, Operator.FIRST_FEW, Operator.LAST_FEW
 _FEWEST_RANKS = 7  # named values; fewer are likely to be suits
 
 
@@ -48,6 +54,22 @@ def relations(model: Model) -> Relations:
     suits, ranks = ([named[name] for is_rank, name in ordered if is_rank == wanted] for wanted in (False, True))
     ranks += [each for each in suits if each.type.form == "number" or _sorts(each) >= _FEWEST_RANKS]
     return Relations(suits, next(iter(ranks), None))
+
+
+def tells_seats_apart(model: Model) -> bool:
+    """Whether the rules name a seat, go by the order of the seats, or give one an option of its own."""
+
+    def does(node: Code) -> bool:
+        if isinstance(node, Const):
+            return node.type == PLAYER and node.value is not None
+        if isinstance(node, Loop) and node.form == "each" and node.operand.type.member == PLAYER:
+            choosers = (line.chooser for line in lines_run(node.body) if isinstance(line, Choose | Menu))
+            return any(each.player and is_all_seats(each.audience, model.seats) for each in choosers)
+        return is_apply(node, *_BY_PLACE) and node.operands[0].type.member == PLAYER
+
+    played = reached([model.play, model.special("payoff")], through_hooks=True, through_pieces=True)
+    has_own_options = any(each.per_player for each in model.every(Option))
+    return has_own_options or any(does(node) for routine in played for node in code_of(routine))
 
 
 def _sorts(field: Field) -> int:
