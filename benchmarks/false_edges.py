@@ -37,8 +37,8 @@ def main():
             bot = NetworkBot("learned", train([ruleset_of(game)], Recipe(seed, asked.training), pool))
             run = simulate(Experiment(seatings(game, [bot])), asked.played, seed, pool)
             reported += any(figure.is_uneven for figure in run.about("seat"))
-            without += any(figure.is_uneven for figure in Simulation(run.experiment, seed, run.tally).about("seat"))
-        print(f"{game.title}: {reported} of {asked.runs} runs report an edge; {without} would without the controls")
+            without += any(figure.is_uneven for figure in Simulation(run.experiment, seed, [run.tally]).about("seat"))
+        print(f"{game.title}: {reported} of {asked.runs} runs report an edge; {without} would by luck alone")
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ halves. `--keep FOLDER` saves the bots, and uses those that it finds there.
 
 import argparse
 import functools
+import importlib
 import statistics
 import sys
 import tempfile
@@ -17,20 +18,20 @@ import numpy as np
 ROOT = Path(__file__).resolve().parent.parent
 sys.path[:0] = [str(ROOT), str(ROOT / "benchmarks/trials")]
 
-from money import Money  # noqa: E402
 
 import interpreter  # noqa: E402
 from interpreter.bots.batch import batch_of  # noqa: E402
 from interpreter.bots.names import spec_of  # noqa: E402
 from interpreter.bots.training import trained  # noqa: E402
-from interpreter.bots.training.trainer import CONTROLS, Recipe, train  # noqa: E402
+from interpreter.bots.training.trainer import Recipe, train  # noqa: E402
 from interpreter.game.game import ruleset_of  # noqa: E402
 from interpreter.game.state import position_of  # noqa: E402
 from interpreter.game.thinking import jobs  # noqa: E402
 from interpreter.support.watchers import Watcher  # noqa: E402
 
 FIRST_DEAL = 77 << 32  # the settings were chosen on other deals, and other trainings
-FILES = {"realm": ROOT / "benchmarks/trials/realm.rules"}
+FILES = {path.stem: path for path in (ROOT / "benchmarks/trials").glob("*.rules")}
+Money = importlib.import_module("money").Money
 
 
 class HoldAt20:
@@ -87,14 +88,22 @@ def microseconds(game, bot):
     return (time.thread_time() - began) / 500 * 1e6
 
 
-def alone_among_random(games, game, bot):
+def alone_among(others, games, game, bot):
     """Its share of the wins, from each seat in turn."""
     seats, shares = range(game.players), []
     for seat in seats:
-        paid = payoffs(game, [bot if each == seat else "random" for each in seats], games // game.players)
+        paid = payoffs(game, [bot if each == seat else others for each in seats], games // game.players)
         best = paid == paid.max(axis=0)
         shares.append((best[seat] / best.sum(axis=0)).mean())
     return 100 * np.mean(shares)
+
+
+def script(name):
+    return importlib.import_module(name).Plain()
+
+
+def mean_payoff(game, bot):
+    return payoffs(game, [bot] * game.players, 2000)[0].mean()
 
 
 def seat_gap(games, game, bot):
@@ -108,35 +117,32 @@ def versus(opponent, games, search=""):
     return functools.partial(match, opponent, games, search=search)
 
 
-# A row's game, and for each of its figures a label, the target, and how it is measured
+# A row's game, and how each of its figures is measured
 ROWS = {
-    "realm": (
-        "realm",
-        [(f"Money({x!r})", f">= {t}", versus(Money(x), 400)) for x, t in ((None, 90), ("Scribe", 80), ("Hag", 70))],
-    ),
-    "carrion": ("carrion", [("greedy", ">= 85", versus("greedy", 2000)), ("µs a game", "", microseconds)]),
-    "titans": ("titans", [("greedy", ">= 75", versus("greedy", 1000)), ("µs a game", "", microseconds)]),
-    "carrion-search": ("carrion", [("search:1000, with :200", ">= 70", versus("search:1000", 300, ":200"))]),
-    "titans-search": ("titans", [("search:1000, with :200", ">= 70", versus("search:1000", 40, ":200"))]),
-    "tollbridge": ("tollbridge", [("greedy", ">= 95", versus("greedy", 100))]),
-    "wardens": ("wardens", [("greedy", ">= 85", versus("greedy", 1000))]),
-    "kuhn": ("kuhn", [("exploitability", "< 0.03", lambda *a: solved(*a)[0])]),
-    "leduc": (
-        "leduc",
-        [
-            ("exploitability", "< 0.3", lambda *a: solved(*a)[0]),
-            ("seat 1's value", "-0.086 ± 0.03", lambda *a: solved(*a)[1]),
-        ],
-    ),
-    "beacons": ("beacons", [("mean score", ">= 10", lambda game, bot: payoffs(game, [bot] * 2, 2000)[0].mean())]),
-    "pig": ("pig", [("holding at 20", ">= 50", versus(HoldAt20(), 2000))]),
+    "treks": ("treks", {"the script": versus(script("treks"), 400)}),
+    "usurpers": ("usurpers", {"games won": lambda *a: 50 + 50 * mean_payoff(*a)}),
+    "hanabi": ("hanabi", {"mean score": mean_payoff}),
+    "bazaar": ("bazaar", {"the script": versus(script("bazaar"), 400)}),
+    "chips": ("chips", {"two of the script": functools.partial(alone_among, script("chips"), 600)}),
+    "columns": ("columns", {"cards laid": mean_payoff}),
+    "realm": ("realm", {f"Money({each!r})": versus(Money(each), 400) for each in (None, "Scribe", "Hag")}),
+    "carrion": ("carrion", {"greedy": versus("greedy", 2000), "µs a game": microseconds}),
+    "titans": ("titans", {"greedy": versus("greedy", 1000), "µs a game": microseconds}),
+    "carrion-search": ("carrion", {"search:1000, with :200": versus("search:1000", 300, ":200")}),
+    "titans-search": ("titans", {"search:1000, with :200": versus("search:1000", 40, ":200")}),
+    "tollbridge": ("tollbridge", {"greedy": versus("greedy", 100)}),
+    "wardens": ("wardens", {"greedy": versus("greedy", 1000)}),
+    "kuhn": ("kuhn", {"exploitability": lambda *a: solved(*a)[0]}),
+    "leduc": ("leduc", {"exploitability": lambda *a: solved(*a)[0], "seat 1's value": lambda *a: solved(*a)[1]}),
+    "beacons": ("beacons", {"mean score": mean_payoff}),
+    "pig": ("pig", {"holding at 20": versus(HoldAt20(), 2000)}),
     **{
         name: (
             name,
-            [
-                ("random", "over its fair share", functools.partial(alone_among_random, 1200)),
-                ("gap between seats", "luck alone", functools.partial(seat_gap, 4000)),
-            ],
+            {
+                "random": functools.partial(alone_among, "random", 1200),
+                "gap between seats": functools.partial(seat_gap, 4000),
+            },
         )
         for name in ("orchard", "harbour", "three-bridges", "estate-sale", "porch-rummy", "oh-hell")
     },
@@ -146,8 +152,7 @@ ROWS = {
 def bot_file(game, path, seed, workers):
     if not path.exists():
         began = time.process_time()
-        # The controls change nothing in the bot itself, so only the first training, which is timed, has them.
-        bot = train([ruleset_of(game)], Recipe(seed, controls=CONTROLS * (seed == 1)), Watcher(workers))
+        bot = train([ruleset_of(game)], Recipe(seed), Watcher(workers))
         trained.write(bot, path)
         print(f"  {path.name}: {bot.games:,} games in {time.process_time() - began:.0f} CPU seconds", flush=True)
     return str(path)
@@ -166,12 +171,10 @@ def main():
         for name, figures in (ROWS[row] for row in asked.rows):
             game = interpreter.load(FILES.get(name, name))
             bots = [bot_file(game, folder / f"{name}-{n}.bot", n, asked.workers) for n in range(1, asked.trainings + 1)]
-            for label, target, measure in figures:
+            for label, measure in figures.items():
                 found = [measure(game, bot) for bot in bots]
                 each = ", ".join(f"{value:.3g}" for value in found)
-                print(
-                    f"{name}, {label}: {statistics.median(found):.3g} ({each}); target {target or 'none'}", flush=True
-                )
+                print(f"{name}, {label}: {statistics.median(found):.3g} ({each})", flush=True)
 
 
 if __name__ == "__main__":

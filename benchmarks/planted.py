@@ -70,7 +70,7 @@ play:
 
 def judged(game, seed):
     began, pool = time.monotonic(), WorkerPool()
-    panel = Panel.trained(train([ruleset_of(game)], Recipe(seed, is_panel=True), pool))
+    panel = Panel.at(seatings(game, ["learned"]), train([ruleset_of(game)], Recipe(seed), pool))
     found = study(every_seat(seatings(game, ["learned"])[0]), panel, Budget(), seed, pool)
     verdicts = dict(Counter(card.verdict for card in found.cards))
     print(f"  seed {seed}: {time.monotonic() - began:.0f} s, {found.games:,} games, {verdicts}", flush=True)

@@ -9,14 +9,15 @@ ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT))
 
 import interpreter  # noqa: E402
-from interpreter.bots.training.recipe import Arena, Training  # noqa: E402
+from interpreter.bots.training.arena import Arena  # noqa: E402
+from interpreter.bots.training.training import Training  # noqa: E402
 from interpreter.game.game import ruleset_of  # noqa: E402
 
 SETTLING, TIMED = 12, 50  # rounds; in the first, the network is still gaining inputs
 
 
 def speed(file: str) -> float:
-    training = Training(Arena([ruleset_of(interpreter.load(file))], ()), [1], None, 1, 1, None)
+    training = Training(Arena([ruleset_of(interpreter.load(file))], ()), [1])
     with ThreadPoolExecutor(1) as worker:
         for _ in range(SETTLING):
             training.play_round(worker)

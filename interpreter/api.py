@@ -26,14 +26,20 @@ def simulate(
     measures: Sequence[str] = (),
     cards: bool = False,
     workers: int | None = None,
+    challengers: Bots = (),
 ) -> dict[str, Any]:
-    """Plays many games, and gives what `simulate --json` prints. Give one bot, or one a seat: a name or an object."""
+    """Plays many games, and gives what `simulate --json` prints. Give one bot, or one a seat: a name or an object.
+
+    A learned bot gives no verdict if one of the `challengers` beats it.
+    """
     from interpreter.analysis.balance.runs.studies import StudyPlan
     from interpreter.analysis.reports.simulation import as_json
 
     experiment = _experiment(game, bots, rotate, measures, cards)
     seed = fresh_seed() if seed is None else seed
-    return as_json(StudyPlan(experiment, (), False).run(games, games, seed, _pool(experiment, games, seed, workers)))
+    others = [_experiment(game, each, False, ()).seatings[0].players[0] for each in _listed(challengers)]
+    pool = _pool(experiment, games, seed, workers)
+    return as_json(StudyPlan(experiment, (), False).run(games, games, seed, pool, others))
 
 
 def compare(
@@ -63,8 +69,12 @@ def _experiment(game: Game, bots: Bots, rotate: bool, measures: Sequence[str], c
     from interpreter.analysis.balance.runs.experiments import Experiment
     from interpreter.analysis.balance.runs.seatings import seatings
 
-    players = bots if isinstance(bots, Sequence) and not isinstance(bots, str) else [bots]
+    players = _listed(bots)
     return Experiment(seatings(game, players, rotate), [measures] if isinstance(measures, str) else measures, cards)
+
+
+def _listed(bots: Bots) -> Sequence[str | Bot]:
+    return bots if isinstance(bots, Sequence) and not isinstance(bots, str) else [bots]
 
 
 def _pool(experiment: Experiment, games: int, seed: int, workers: int | None) -> WorkerPool:

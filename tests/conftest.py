@@ -40,7 +40,7 @@ def browser():
 
 @pytest.fixture
 def brief_training(monkeypatch):
-    from interpreter.bots.training.recipe import SETTINGS
+    from interpreter.bots.training.settings import SETTINGS
 
     monkeypatch.setattr(SETTINGS, "most_work", 0.4)
     monkeypatch.setattr(SETTINGS, "round_size", 512)

@@ -39,8 +39,7 @@ Named = str | NetworkBot
 def spec_for(game: Game, player: Named) -> BotSpec:
     if isinstance(player, str):
         return spec_of(game, player)
-    # The networks beside the bot's own only show how training varies, and are not worth a search.
-    return player.trained.spec(None if player.network else parse(player.name)[1], player.network)
+    return player.trained.spec(parse(player.name)[1], player.network)
 
 
 class RandomBot:

@@ -6,6 +6,7 @@ import click
 from interpreter.analysis.balance.cards.card_study import Budget, CardStudy, every_seat, study
 from interpreter.analysis.balance.runs.panels import Panel
 from interpreter.analysis.balance.runs.seatings import seatings
+from interpreter.analysis.balance.runs.trust import checked
 from interpreter.analysis.parameters import parameters
 from interpreter.analysis.reports import cards as results
 from interpreter.analysis.reports import pages, spreadsheets
@@ -62,7 +63,7 @@ def command(
 def _study(game: Game, bots: list[str], plan: experiment_flags.PanelPlan, pool: WorkerPool) -> CardStudy:
     table = seatings(game, bots)
     panel = Panel.of(table, pool)
-    trust = panel.trust(table, plan.seed, pool)
+    trust = checked(panel, table, plan.seed, pool)
     found = study(every_seat(table[0]), panel, Budget(plan.games), plan.seed, pool)
     return attrs.evolve(found, trust=trust, commands=typed.commands(is_one_game=True))
 
@@ -83,7 +84,7 @@ def _vary(
     tables = [seatings(version, bots)[0] for version in versions.values()]
     panel, budget = Panel.of(tables, pool), Budget(plan.games).share(1 / len(tables))
     card = model_of(tables[0].game).changed_cells[cell].piece
-    trust = panel.trust(tables, plan.seed, pool)
+    trust = checked(panel, tables, plan.seed, pool)
     studies = [study(every_seat(table), panel, budget, plan.seed, pool, [card], len(tables)) for table in tables]
     return attrs.evolve(
         studies[0],

@@ -36,7 +36,7 @@ _TRIAL_GAMES = 100  # to show whether the rules break under it
 @click.argument("file")
 @flags.number(
     "--games",
-    "How many to learn from. Default: as many as take about two minutes of one core, or fewer for a small game.",
+    "How many for each of its four networks to learn from. Default: a minute or two of one core each, or less.",
     least=1,
     most=MOST_GAMES,
 )
@@ -81,7 +81,7 @@ def command(
             bot = train([ruleset], recipe, pool)
         path = _kept(bot, output, ruleset.source.path.stem) if output or is_its_own else None
         player = NetworkBot(str(path or LEARNED), bot)
-        run = simulate(Experiment(seatings(game, [player])), _TRIAL_GAMES, 0, pool, controlled=False)
+        run = simulate(Experiment(seatings(game, [player])), _TRIAL_GAMES, 0, pool)
         found = strengths(game, [player], 0, pool)
     if as_json:
         facts = {"title": game.title, "games": bot.games, "seed": bot.seed, "output": path and str(path)}

@@ -136,7 +136,7 @@ def test_a_learned_bot_is_trained_here_and_sent(running, experiment, own_cache, 
     )
     with closing(Cluster(running[0])) as pool:
         there = StudyPlan(named, (), False).run(400, 400, 1, pool)
-    assert there.run.controls and there.run.value("bot_learned_wins") > 0.3
+    assert there.run.members and there.run.value("bot_learned_wins") > 0.3
     assert as_json(there) == as_json(StudyPlan(named, (), False).run(400, 400, 1, WorkerPool(1)))
 
 

@@ -2,7 +2,8 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
-from interpreter.bots.training.recipe import Arena, Training
+from interpreter.bots.training.arena import Arena
+from interpreter.bots.training.training import Training
 from interpreter.game.game import ruleset_of
 from interpreter.game.state import position_of
 from interpreter.game.thinking import jobs
@@ -11,7 +12,7 @@ from interpreter.game.thinking.networks import for_machine
 
 
 def sensitive_bot(game, games=20):
-    training = Training(Arena([ruleset_of(game)], ()), [1], None, 1, 1, games)
+    training = Training(Arena([ruleset_of(game)], ()), [1], games=games)
     with ThreadPoolExecutor(1) as workers:
         while training.progress < 1:
             training.play_round(workers)

@@ -12,8 +12,10 @@ import interpreter
 from interpreter.bots.background import BACKGROUND
 from interpreter.bots.batch import batch_of
 from interpreter.bots.names import spec_of
+from interpreter.bots.training.arena import Arena
 from interpreter.bots.training.cache import Shelf
-from interpreter.bots.training.recipe import SETTINGS, Arena, Training
+from interpreter.bots.training.settings import SETTINGS
+from interpreter.bots.training.training import Training
 from interpreter.cli import main
 from interpreter.game.game import ruleset_of
 from interpreter.support.watchers import Watcher
@@ -199,7 +201,13 @@ def test_a_report_says_how_strong_its_bots_were_and_warns_of_a_better_one(match)
     run("train", match, "--players", 2, "--games", 1, "--output", "new.bot")
     found = json.loads(run("simulate", match, "--players", 2, "--bots", "new.bot", "--seed", 1, "--json").stdout)
     (strength,) = found["strength"]
-    assert [each["opponent"] for each in strength["matches"]] == ["random", "greedy", "peek"]
+    assert [each["opponent"] for each in strength["matches"]] == [
+        "random",
+        "greedy",
+        "peek",
+        "challenger_1",
+        "challenger_2",
+    ]
     assert strength["beaten_by"] == ["greedy", "peek"]
     assert any(
         each["tone"] == "warning" and "beaten by greedy and peek" in each["headline"] for each in found["findings"]
@@ -218,8 +226,8 @@ def test_rules_that_always_break_are_reported_and_not_trained_on_for_ever(match)
 def test_every_version_gets_its_share_of_the_games(match, monkeypatch, versions):
     arena = Arena([ruleset_of(interpreter.load(match, options={"bonus": n + 1})) for n in range(versions)], ())
     asked, table = [], arena.table
-    monkeypatch.setattr(arena, "table", lambda version: asked.append(version) or table(version))
-    training = Training(arena, [1], None, 1, 1, 10**6)
+    monkeypatch.setattr(arena, "table", lambda version, measure: asked.append(version) or table(version, measure))
+    training = Training(arena, [1], games=10**6)
     with ThreadPoolExecutor(1) as workers:
         for _ in range(versions):
             training.play_round(workers)

@@ -12,7 +12,7 @@ from click.testing import CliRunner
 import interpreter
 from interpreter.analysis.worker_pool import WorkerPool
 from interpreter.bots.training import trained
-from interpreter.bots.training.recipe import SETTINGS
+from interpreter.bots.training.settings import SETTINGS
 from interpreter.cli import main
 from interpreter.support import folders
 from tests.cli.test_balance import edit
@@ -49,7 +49,7 @@ def suggested(text):
 
 
 def test_by_default_the_seat_that_wins_with_good_play_has_the_edge(monkeypatch):
-    monkeypatch.setattr(SETTINGS, "most_work", 5.0)  # for the control bots to find it too
+    monkeypatch.setattr(SETTINGS, "most_work", 5.0)  # for all of the panel to find it
     found = data("simulate reverse.rules --set n=4")
     assert found["trusted"] and found["bots"] == ["learned"] * 2
     assert found["findings"][0]["headline"] == "Player 2 has an edge."
@@ -131,7 +131,6 @@ def test_a_stopped_run_gives_a_verdict_only_if_its_bot_was_checked(monkeypatch, 
         return found
 
     monkeypatch.setattr(WorkerPool, "total", stopping)
-    monkeypatch.setattr("threading.active_count", lambda: 1)
     for task in ("Playing", "learned against random"):
         found = json.loads(run(f"{command} ritual.rules --set steps=1 --seed 1 --json", 130).stdout)
         assert found["stopped"] and found["trusted"] == (task == "Playing"), headlines(found)
@@ -144,6 +143,50 @@ def test_bots_that_disagree_give_no_verdict():
     trained.write(attrs.evolve(own, networks=(own.networks[0], *untrained.networks[1:])), Path("mine.bot"))
     found = data(f"simulate {RITUAL} --bots mine.bot")
     assert not found["trusted"] and "trained apart disagree" in found["findings"][0]["headline"]
+
+
+def test_a_challenger_that_finds_a_better_plan_takes_the_verdict_away():
+    run(f"train {RITUAL} --output good.bot")
+    run(f"train {RITUAL} --set prize=0 --output poor.bot")
+    good, poor = map(trained.read, map(Path, ("good.bot", "poor.bot")))
+    trained.write(attrs.evolve(good, networks=poor.networks, challengers=good.networks[:1]), Path("mine.bot"))
+    found = data(f"simulate {RITUAL} --bots mine.bot")
+    assert not found["trusted"] and "challenger_1" in found["strength"][0]["beaten_by"]
+    assert "a challenger, so there is no verdict" in found["findings"][0]["headline"]
+    assert "trained to challenge it wins" in found["findings"][0]["detail"]
+
+
+def test_a_bot_that_was_still_improving_fast_does_not_say_how_hard_a_solo_game_is():
+    Path("coin.rules").write_text(
+        "players 1\nplay:\n    seat(1) chooses n from 1 to 3\n    roll die from 1 to 6\n"
+        "    if die <= n: everyone wins\n    everyone loses\n"
+    )
+    run("train coin.rules --output mine.bot")
+    assert data("simulate coin.rules --bots mine.bot")["trusted"]
+    trained.write(attrs.evolve(trained.read(Path("mine.bot")), late_gain=0.3), Path("mine.bot"))
+    found = data("simulate coin.rules --bots mine.bot")
+    assert not found["trusted"] and "still improving fast" in found["findings"][0]["headline"]
+
+
+def test_a_program_can_set_its_own_bot_against_the_learned_one():
+    class Chanter:
+        def choose(self, state):
+            return [each.label for each in state.choices].index("Chant")
+
+    game = interpreter.load("ritual.rules", options={"steps": 12})
+    found = interpreter.simulate(game, 100, seed=1, challengers=Chanter())
+    assert not found["trusted"] and "Chanter" in found["strength"][0]["beaten_by"]
+
+
+def test_seats_that_the_rules_treat_alike_get_no_edge():
+    Path("unique.rules").write_text(
+        "players 3\ntrack bid per player = 0, private\nplay:\n    for each p in players at once:\n"
+        "        p chooses n from 1 to 3\n        set p.bid = n\n"
+        "    let alone = players as q where count(players where it.bid is q.bid) is 1\n"
+        "    if empty(alone): tie\n    lowest(alone, it.bid) wins\n"
+    )
+    wins = data("simulate unique.rules --games 6000")["wins"]
+    assert max(wins) - min(wins) < 200
 
 
 def test_progress_is_told_in_lines_where_there_is_no_terminal(monkeypatch):

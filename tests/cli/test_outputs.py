@@ -74,5 +74,5 @@ def test_a_bot_is_not_replaced_unasked_or_by_one_that_was_stopped(monkeypatch):
     first, whole = Path("market.bot").read_bytes(), train.train
     assert "market-2.bot" in run("train market.rules --games 6").stdout
     monkeypatch.setattr(train, "train", stopped)
-    assert "market-3.bot" in run("train market.rules --games 100,000,000 --output market.bot", 130).stdout
+    assert "market-3.bot" in run("train market.rules --games 2,000,000 --output market.bot", 130).stdout
     assert Path("market.bot").read_bytes() == first

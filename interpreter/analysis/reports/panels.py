@@ -33,5 +33,4 @@ def framed(run: CardStudy | Tournament, verdicts: Iterable[Finding], trainings: 
         yield Finding("warning", "These figures count wins, and not the payoff.", detail)
     yield from strength.qualified(verdicts, run.trust)
     if trainings and run.trainings:
-        detail = "A plan that none of them found would not show here."
-        yield Finding("note", f"The intervals allow for how {run.trainings} separate trainings turned out.", detail)
+        yield strength.on_the_panel(run.trainings)

@@ -19,7 +19,7 @@ _NO_VERDICT = "no verdict on the game"
 _FEW_GAMES = 10_000  # with fewer, the usual training is likely to be the longer
 _NO_SKILL = (
     "Either no way of playing beats choosing at random, or the bot has not found it. If you know a plan that should, "
-    'add a "formula standing(p: player)" that grows as a player gets nearer to winning.'
+    'give the rules a "formula standing(p: player)" that grows with each step of it.'
 )
 
 
@@ -58,13 +58,17 @@ def doubts(trust: Trust, commands: Commands) -> Iterator[Finding]:
     for each in trust.strengths:
         hence = f", so there is {_NO_VERDICT}" * (each.bot in trust.bots)
         if each.beaten_by:
-            headline = f"The {each.bot} bot is beaten by {listed(each.beaten_by)}{hence}."
+            headline = f"The {each.bot} bot is beaten by {listed(_winners(each))}{hence}."
             yield Finding("warning", headline, f"{_results(each)} {_longer(each, commands)}".strip())
         elif each.was_stopped:
             yield Finding("warning", f"The {each.bot} bot did not finish its training{hence}.", again)
         elif each.shows_no_skill and each.bot not in (*trust.simple, *trust.out_of_date):
             headline = f"The {each.bot} bot does no better than random play{hence}."
             yield Finding("warning", headline, f"{_results(each)} {_NO_SKILL}")
+        elif each.falls_short and each.bot not in trust.out_of_date:
+            headline = f"The {each.bot} bot was still improving fast{hence}."
+            detail = f"Good players are likely to do better. {_results(each)} {_longer(each, commands)}"
+            yield Finding("warning", headline, detail.strip())
 
 
 def on_the_run(run: Simulation) -> Iterator[Finding]:
@@ -72,14 +76,18 @@ def on_the_run(run: Simulation) -> Iterator[Finding]:
         headline = f"In {run.tally.blind:,} of {run.games:,} games, a bot had to choose without looking ahead."
         detail = f"It found no guess at the secrets that fitted all it had seen. The plain {LEARNED} bot needs none."
         yield Finding("warning", headline, detail)
-    if run.controls:
-        detail = "More games narrow the intervals only so far; a longer training narrows them further."
-        yield Finding("note", f"The intervals allow for how {len(run.controls)} other trainings turned out.", detail)
+    if run.members:
+        yield on_the_panel(len(run.members))
+
+
+def on_the_panel(members: int) -> Finding:
+    detail = "The intervals allow for how they differ. A plan that none of them found would not show here."
+    return Finding("note", f"The games were shared among {members} equally trained bots.", detail)
 
 
 def assurances(trust: Trust, commands: Commands) -> Iterator[Finding]:
     for each in trust.strengths:
-        if each.beaten_by or each.shows_no_skill or each.bot in trust.out_of_date or each.bot in trust.simple:
+        if each.beaten_by or each.shows_no_skill or each.falls_short or each.bot in (*trust.out_of_date, *trust.simple):
             continue
         if each.matches:
             yield Finding("good", f"No simpler bot clearly beats the {each.bot} bot.", _results(each))
@@ -99,12 +107,27 @@ def _longer(strength: Strength, commands: Commands) -> str:
     return line and f"For a stronger one: {line}"
 
 
+def _winners(strength: Strength) -> list[str]:
+    names = (
+        "a challenger" if x.is_challenger else x.opponent for x in strength.matches if x.opponent in strength.beaten_by
+    )
+    return list(dict.fromkeys(names))
+
+
 def _results(strength: Strength) -> str:
+    def figures(match: Match) -> list[str]:
+        return [amount(figure, not strength.by_payoff) for figure in (match.own, match.theirs)]
+
     def result(match: Match) -> str:
-        own, theirs = (amount(figure, not strength.by_payoff) for figure in (match.own, match.theirs))
+        own, theirs = figures(match)
         return f"{own} to {match.opponent}'s {theirs} in {match.games:,} games"
 
-    return f"{'Its mean payoff is' if strength.by_payoff else 'It wins'} {listed(list(map(result, strength.matches)))}."
+    others = [result(each) for each in strength.matches if not each.is_challenger]
+    said = f"{'Its mean payoff is' if strength.by_payoff else 'It wins'} {listed(others)}."
+    if best := min((x for x in strength.matches if x.is_challenger), key=lambda x: x.lead.value, default=None):
+        (own, theirs), gets = figures(best), "has a mean payoff of" if strength.by_payoff else "wins"
+        said += f" The best of the bots that were trained to challenge it {gets} {theirs} to its {own}."
+    return said
 
 
 def as_json(strength: Strength) -> dict[str, Any]:

@@ -10,8 +10,8 @@ import attrs
 import numpy as np
 
 from interpreter.bots.training import trained
-from interpreter.bots.training.recipe import SETTINGS
 from interpreter.bots.training.self_play import has_choices
+from interpreter.bots.training.settings import SETTINGS
 from interpreter.bots.training.trained import Trained, settings_in_words
 from interpreter.bots.training.trainer import Recipe, train
 from interpreter.diagnostics import UsageError
@@ -33,9 +33,9 @@ def _digest(*parts: object) -> str:
 class Shelf:
     """The place in the cache for one bot, which is for all of these versions of a game alike."""
 
-    def __init__(self, rulesets: Sequence[Ruleset], is_panel: bool = False) -> None:
+    def __init__(self, rulesets: Sequence[Ruleset]) -> None:
         versions = {_version(each): each for each in rulesets}
-        self.rulesets, self._recipe = [versions[key] for key in sorted(versions)], Recipe(is_panel=is_panel)
+        self.rulesets, self._recipe = [versions[key] for key in sorted(versions)], Recipe()
         build = version(), np.__version__, switched_on()  # what a training depends on in the program itself
         name = _digest(sorted(versions), self._recipe, attrs.astuple(SETTINGS), build)
         folder = folders.cache("bots")
@@ -81,11 +81,8 @@ class Shelf:
 
     def _train(self, watcher: Watcher) -> Trained:
         title, versions = self.rulesets[0].model.title, len(self.rulesets)
-        if self._recipe.is_panel:
-            news = f"Training several bots for {title}.{' They are kept for next time.' * bool(self._path)}"
-        else:
-            both = f", on {versions} versions of the rules alike" * (versions > 1)
-            news = f"Training a bot for {title}{both}.{' It is kept for next time.' * bool(self._path)}"
+        both = f", on {versions} versions of the rules alike" * (versions > 1)
+        news = f"Training a bot for {title}{both}.{' It is kept for next time.' * bool(self._path)}"
         if is_begun := not watcher.stopped:
             watcher.tell(news)
         bot = train(self.rulesets, self._recipe, watcher)

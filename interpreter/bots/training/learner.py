@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,6 +17,7 @@ from interpreter.engine.learning.runs import RUN
 from interpreter.engine.machine.state.layout import NOTHING
 from interpreter.engine.native.runtime import RUNTIME
 from interpreter.engine.network.forward import LOGIT_BITS
+from interpreter.engine.network.keys import Tag, joined
 from interpreter.engine.network.layout import MOST_INPUTS, WIDTH, Rows, Sample
 from interpreter.game.thinking.networks import BIAS_ROWS, WEIGHT_UNIT, KeyTable, Network
 
@@ -29,12 +30,13 @@ Ints = NDArray[np.int32]
 
 
 class Lesson(NamedTuple):
-    """How one round of samples is learned from. bots/training/recipe.py explains each."""
+    """How one round of samples is learned from. bots/training/settings.py explains most."""
 
     rate: float
     entropy_weight: float
     curiosity: float
     shaping: float
+    dragged_from: float  # among rivals, each choice past so many costs something
     fade: float
     passes: int
     step_size: int
@@ -44,7 +46,9 @@ class Lesson(NamedTuple):
 
 
 class Learner:
-    def __init__(self, seed: Sequence[int], parent: Network | None = None) -> None:
+    def __init__(self, seed: Sequence[int], parent: Network | None = None, unseen: Collection[int] = ()) -> None:
+        """The inputs whose keys are `unseen` never get a row."""
+        self._closed = {*unseen, *(parent.keys.tolist() if parent else ())}
         self._random, self._table = np.random.default_rng(seed), KeyTable()
         self.scale, self._standing_scale = parent.scale if parent else 0, 0.0
         if parent:
@@ -126,20 +130,31 @@ class Learner:
             own, weight = samples[starts + Sample.STANDING], lesson.shaping / self._standing_scale
             lead = (own - samples[starts + Sample.MEAN_STANDING] * float(played.has_rivals)) * (own != NOTHING)
             values, rewards = values + weight * lead, rewards + weight * played.standings
+        if played.has_rivals and len(games) > lesson.dragged_from:
+            so_far = np.arange(len(games)) - np.searchsorted(games, games), np.bincount(games, minlength=len(rewards))
+            paid, in_all = (np.maximum(0, each / lesson.dragged_from - 1) for each in so_far)
+            values, rewards = values - paid, rewards - in_all[:, None]
         seats, advantages = games * rewards.shape[1] + samples[starts + Sample.SEAT] - 1, np.empty(len(starts))
         later = np.stack([rewards, np.zeros_like(rewards)], axis=-1).ravel()
         RUNTIME.estimate_advantages(seats, len(seats), values, later, lesson.fade, advantages)
-        return starts[~played.failed[games]], np.clip(advantages[~played.failed[games]], -10, 10), unknown
+        kept = ~played.failed[games] & ((samples[starts + Sample.SEAT] == played.learning) | (played.learning == 0))
+        return starts[kept], np.clip(advantages[kept], -10, 10), unknown
 
     def _admit(self, unknown: NDArray[np.int32], spread: float) -> None:
         """Gives rows to the commonest new keys."""
-        keys, counts = np.unique(unknown, return_counts=True)
-        keys = keys[np.argsort(-counts, kind="stable")][: min((counts > 2).sum(), limits.NETWORK_INPUTS - self.inputs)]
-        if len(keys):
-            self._table.add(keys.tolist())
+        found, counts = np.unique(unknown, return_counts=True)
+        common = found[np.argsort(-counts, kind="stable")][: (counts > 2).sum()].tolist()
+        if keys := [key for key in common if key not in self._closed][: limits.NETWORK_INPUTS - self.inputs]:
+            self._table.add(keys)
+            self._closed.update(keys)  # a rival's samples may list them as new again
             more = _parameters(self._random.normal(0, spread, (len(keys), WIDTH)))
             self._net = Parameters._make(_aligned(np.concatenate(pair)) for pair in zip(self._net, more, strict=True))
             self._average = np.concatenate([self._average, more.weights])
+
+
+def seat_inputs(seats: int) -> list[int]:
+    """The keys that tell a network which seat it has."""
+    return [joined(Tag.SEAT, seat) for seat in range(1, seats + 1)]
 
 
 def _aligned(values: Floats) -> Floats:

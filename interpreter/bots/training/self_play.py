@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from interpreter import limits
+from interpreter.bots.training.settings import Measure, Nudge
 from interpreter.engine.machine.state.layout import NOTHING
 from interpreter.engine.network.layout import Samples
 from interpreter.game.batches.batches import Batch
@@ -28,14 +29,6 @@ _STEPS_A_CHOICE = 12
 _HAS_CHOICES: weakref.WeakKeyDictionary[Ruleset, bool] = weakref.WeakKeyDictionary()
 
 
-class Nudge(NamedTuple):
-    """Sets a seat for or against a few offers, such as the buying of one card, for a whole game."""
-
-    logits: int
-    seats: int  # one in so many
-    offers: int
-
-
 class Experience(NamedTuple):
     samples: NDArray[np.int32]
     choices: int  # how many samples there are
@@ -44,11 +37,12 @@ class Experience(NamedTuple):
     has_rivals: bool
     # By game, and then by seat. Among rivals, their mean is taken off.
     payoffs: NDArray[Any]
-    standings: NDArray[Any]  # at the end; all 0 unless they were asked for
+    standings: NDArray[Any]  # at the end; all 0 without a guide
     # By game
     lengths: NDArray[Any]
     unfinished: NDArray[Any]
     failed: NDArray[Any]
+    learning: int = 0  # the one seat whose choices are to be learned from, or 0 for all
 
 
 class Guide(NamedTuple):
@@ -58,8 +52,12 @@ class Guide(NamedTuple):
     by_seat: Sequence[Routine | str]
 
 
-def guide_from_endings(ruleset: Ruleset) -> Guide | None:
-    formula, *by_seat = (goal(ruleset.model, seat) for seat in (None, *range(1, ruleset.model.seats + 1)))
+def guide_for(ruleset: Ruleset, measure: Measure) -> Guide | None:
+    seats = range(1, ruleset.model.seats + 1)
+    if measure == "standing":
+        formula = ruleset.model.special("standing")
+        return Guide(formula, [f"standing(seat({seat}))" for seat in seats]) if formula else None
+    formula, *by_seat = (goal(ruleset.model, seat) for seat in (None, *seats))
     return Guide(formula, list(filter(None, by_seat))) if formula else None
 
 
@@ -73,38 +71,28 @@ class SelfPlay:
     def __init__(
         self, ruleset: Ruleset, plan: array[int], samples: array[int] | None = None, guide: Guide | None = None
     ) -> None:
-        """The tables of one thread may share their `samples`. A guide takes the place of the game's `standing`."""
-        self._seats = ruleset.model.seats
+        """The tables of one thread may share their `samples`. With a guide, each sample has its measure."""
         standing, measures = guide or (None, ())
-        if not guide and (standing := ruleset.model.special("standing")):
-            measures = [f"standing(seat({seat}))" for seat in range(1, self._seats + 1)]
         self._standing, self._samples = ruleset.entry_point(standing) if standing else 0, samples or room_for_samples()
-        self._plain, self._rated = Batch(ruleset, ()), Batch(ruleset, (), measures)
-        for batch in (self._plain, self._rated):
-            batch.plan, batch.samples = plan, self._samples
+        self._batch = Batch(ruleset, (), measures)
+        self._batch.plan, self._batch.samples = plan, self._samples
         self._has_rivals, self._most_choices = ruleset.program.has_rivals(), ruleset.limits.choices
 
     def play(
-        self,
-        networks: Sequence[array[int]],
-        seeds: range,
-        most_choices: int,
-        nudge: Nudge | None = None,
-        rated: bool = False,
+        self, networks: Sequence[array[int]], seeds: range, most_choices: int, nudge: Nudge | None = None
     ) -> Experience:
-        """With a network for each seat. If `rated`, the samples have the game's `standing`."""
-        samples, rated = self._samples, rated and self._standing != 0
-        batch = self._rated if rated else self._plain
+        """With a network for each seat."""
+        samples, batch = self._samples, self._batch
         batch.bots = [learned_bot(network) for network in networks]
         batch.stop_after(min(most_choices, self._most_choices))
         settled = slice(Samples.SETTLED, Samples.SETTLED + 3)
         samples[settled] = array("i", [Samples.HEADER_SIZE, 0, 0])
         samples[Samples.NUDGE], samples[Samples.NUDGED_SEATS], samples[Samples.NUDGED_OFFERS] = nudge or (0, 1, 1)
-        samples[Samples.STANDING] = self._standing * rated
+        samples[Samples.STANDING] = self._standing
         played = batch.records(seeds)
         (end, count, steps), failed = samples[settled], ~played.completed[0]
         payoffs = played.payoffs[:, 0].T * ~failed[:, None] * 1.0
-        standings = played.measures[:, 0].T * 1.0 if rated else np.zeros_like(payoffs)
+        standings = played.measures[:, 0].T * 1.0 if self._standing else np.zeros_like(payoffs)
         standings[(standings == NOTHING).any(axis=1)] = 0
         abandoned = int(np.count_nonzero(failed & (played.stopped_at[0] == 0)))
         return Experience(

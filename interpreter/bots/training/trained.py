@@ -42,7 +42,7 @@ _ALIKE, _RETITLED = 0.5, 0.9  # of two games' names
 
 @attrs.frozen(eq=False, slots=False)
 class Trained:
-    """The first network is the bot. The rest were trained apart from it, to show how much training varies.
+    """A panel of equally trained networks. They share the games of an experiment, and elsewhere the first plays.
 
     A bot that found nothing to learn has none, and picks at random.
     """
@@ -58,6 +58,7 @@ class Trained:
     finished: float  # the share of its training that it has had
     late_gain: float | None  # over the second half of that, where a win for a loss is 2
     trained_with: tuple[dict[str, str], ...]  # the settings of each version of the game; version 1 files have none
+    challengers: tuple[Network, ...] = ()  # trained in another way, or against the first
 
     def __getstate__(self) -> dict[str, Any]:
         return attrs.asdict(self, recurse=False)
@@ -86,11 +87,11 @@ class Trained:
 
     def out_of_date(self, ruleset: Ruleset) -> str:
         """How it was trained on something other than these very rules and settings; "" if it was not."""
-        if ruleset.source.fingerprint_in(3 if self.trained_with else 2) not in self.fingerprints:
+        if not self.trained_with:
+            return "is too old to say which settings it was trained with, or how trainings differ"
+        if ruleset.source.fingerprint not in self.fingerprints:
             return "was trained before the rules were edited"
         now = settings_in_words(ruleset)
-        if not self.trained_with:
-            return "is too old to say which settings it was trained with" if now else ""
         nearest = min(self.trained_with, key=lambda then: len(then.items() ^ now.items()))
         changes = [
             f"{name} was {nearest.get(name, 'as written')}, and is now {now.get(name, 'as written')}"
@@ -130,10 +131,9 @@ def write(bot: Trained, path: Path) -> None:
 
 def as_bytes(bot: Trained) -> bytes:
     header = {"version": VERSION, **attrs.asdict(bot, recurse=False)}
-    header["networks"] = [
-        {"inputs": len(each.keys), "scale": each.scale, "sharpness": each.sharpness} for each in bot.networks
-    ]
-    parts = ((each.keys, each.weights[:BIAS_ROWS], each.weights[BIAS_ROWS:]) for each in bot.networks)
+    for name, some in (("networks", bot.networks), ("challengers", bot.challengers)):
+        header[name] = [{"inputs": len(each.keys), "scale": each.scale, "sharpness": each.sharpness} for each in some]
+    parts = ((x.keys, x.weights[:BIAS_ROWS], x.weights[BIAS_ROWS:]) for x in (*bot.networks, *bot.challengers))
     arrays = (part.astype(form).tobytes() for three in parts for part, form in zip(three, _FORMS, strict=True))
     data = b"".join([_MAGIC, json.dumps(header).encode(), b"\n", *arrays])
     return data + hashlib.sha256(data).digest()
@@ -176,8 +176,9 @@ def _parsed(header: dict[str, Any], arrays: memoryview) -> Trained:
     def texts(name: str) -> tuple[str, ...]:
         return tuple(_checked(each, str) for each in _checked(header[name], list))
 
-    networks = []
-    for each in _checked(header["networks"], list, header["version"] == 1, limits.NETWORKS):
+    is_first = header["version"] == 1
+    networks, own = [], _checked(header["networks"], list, is_first, limits.NETWORKS)
+    for each in own + _checked(header.get("challengers", []), list, 0, limits.NETWORKS * bool(own)):
         inputs = _checked(each["inputs"], int, 0, limits.NETWORK_INPUTS)
         parts = []
         for form, size in zip(
@@ -192,11 +193,12 @@ def _parsed(header: dict[str, Any], arrays: memoryview) -> Trained:
         networks.append(Network(keys, weights.reshape(-1, ROW_WIDTH), scale, sharpness))
     if len(arrays):
         raise ValueError
-    trained_with = _checked(header["trained_with"], list) if header["version"] > 1 else []
+    trained_with = [] if is_first else _checked(header["trained_with"], list)
+    members = 1 if is_first else len(own)  # in version 1, the others had far less training
     if not all(type(each) is dict and all(type(value) is str for value in each.values()) for each in trained_with):
         raise ValueError
     return Trained(
-        tuple(networks),
+        tuple(networks[:members]),
         _checked(header["title"], str, 0, limits.TEXT_LENGTH),
         _checked(header["players"], int, 1, limits.SEATS),
         texts("names"),
@@ -207,4 +209,5 @@ def _parsed(header: dict[str, Any], arrays: memoryview) -> Trained:
         _checked(header["finished"], float, 0, 1),
         None if header["late_gain"] is None else _checked(header["late_gain"], float, -1e12, 1e12),
         tuple(trained_with),
+        tuple(networks[members:]),
     )

@@ -1,35 +1,38 @@
-"""Trains a bot's networks side by side, and reports on the way."""
+"""Trains a bot: tries each style, gives the best to a panel of equal networks, and then trains their challengers."""
 
 from __future__ import annotations
 
 import json
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Executor, ThreadPoolExecutor, wait
 
 import attrs
 
-from interpreter.bots.training.recipe import Arena, Training
+from interpreter.bots.training.arena import Arena
+from interpreter.bots.training.judging import Gain, gain
 from interpreter.bots.training.self_play import has_choices
+from interpreter.bots.training.settings import SETTINGS, Style
 from interpreter.bots.training.trained import Trained, names_in, settings_in_words
+from interpreter.bots.training.training import Training
 from interpreter.game.ruleset import Ruleset
 from interpreter.game.seeds import seed_halves
 from interpreter.game.thinking.network_arrays import settings_of
+from interpreter.game.thinking.networks import Network
 from interpreter.support.watchers import Watcher
 
-CONTROLS = 4  # networks that are trained apart from the bot's own
-_CONTROL_SHARE = 1 / 12  # of its training, for each
-_PANEL, _PANEL_SHARE = 6, 0.27
 _POLL_SECONDS = 0.1
+_CLEARLY_BETTER, _NO_GAIN = 0.05, 0.03
+_HURRIED = 1 / 3  # of the second half, if the second quarter gained nothing
+_SMALL = 0.8  # of the most work
+_LONGEST_CHALLENGE, _OTHER_WAY = 0.3, 0.5  # of a small game's training
 
 
 @attrs.frozen
 class Recipe:
     seed: int = 0
-    games: int | None = None  # with none, as many as the usual work comes to
-    parent: Trained | None = None  # to go on from
+    games: int | None = None  # for each network; with none, as many as the usual work comes to
+    parent: Trained | None = None  # whose first network is gone on from
     share: float = 1.0  # of the usual work
-    controls: int = CONTROLS
-    is_panel: bool = False  # several equal networks, in place of a bot and its controls
 
 
 def train(rulesets: Sequence[Ruleset], recipe: Recipe, watcher: Watcher) -> Trained:
@@ -54,41 +57,99 @@ def train(rulesets: Sequence[Ruleset], recipe: Recipe, watcher: Watcher) -> Trai
     differing = {name for each in told for name in each if len({json.dumps(other.get(name)) for other in told}) > 1}
     watcher.on_progress("Preparing to train", 0, 1)
     arena = Arena(rulesets, settings := tuple(sorted(differing.union(parent.settings if parent else ()))))
-    trainings = [_training(arena, recipe, index) for index in range(_PANEL if recipe.is_panel else 1 + recipe.controls)]
-    main = trainings[0]
-
-    def drive(training: Training) -> float | None:
-        while training.progress < 1 and not watcher.stopped:
-            training.play_round(workers)
-        is_judged = (training is main or recipe.is_panel) and training.has_learned and not watcher.stopped
-        return training.late_gain() if is_judged else None
-
-    with ThreadPoolExecutor(watcher.local_workers) as workers, ThreadPoolExecutor(len(trainings)) as drivers:
-        runs = [drivers.submit(drive, training) for training in trainings]
+    with ThreadPoolExecutor(watcher.local_workers) as workers, ThreadPoolExecutor(1) as driver:
+        course = _Course(arena, recipe, watcher, workers)
+        run = driver.submit(course.run, attrs.evolve(blank, settings=settings))
         try:
-            while wait(runs, _POLL_SECONDS).not_done:
-                # Rounded, since a progress bar forgets its pace whenever the total changes.
-                total = int(float(f"{main.games / main.progress:.2g}")) if main.progress else 1
-                watcher.on_progress("Training", min(main.games, total), total)
+            while wait([run], _POLL_SECONDS).not_done:
+                watcher.on_progress(course.stage, int(100 * course.done()), 100)
         except BaseException:
             watcher.stopped = True
             raise
-    has_learned = any(each.has_learned for each in trainings) if recipe.is_panel else main.has_learned
-    return attrs.evolve(
-        blank,
-        networks=tuple(training.network() for training in trainings if has_learned),
-        settings=settings,
-        games=main.games + (parent.games if parent else 0),
-        # A stop that comes after the last round still skips the check on the second half.
-        finished=min(0.99 if watcher.stopped else 1.0, *(training.progress for training in trainings)),
-        late_gain=[run.result() for run in runs][0],  # noqa: RUF015  (any may hold an error)
-    )
+    return run.result()
 
 
-def _training(arena: Arena, recipe: Recipe, index: int) -> Training:
-    part = _PANEL_SHARE if recipe.is_panel else _CONTROL_SHARE if index else 1
-    parents = recipe.parent.networks if recipe.parent else ()
-    # With its parent's games in the seed, a bot that is trained again meets new deals.
-    seed = [half % 2**32 for half in seed_halves(recipe.seed)] + [index, recipe.parent.games if recipe.parent else 0]
-    games = recipe.games and max(1, round(recipe.games * part))
-    return Training(arena, seed, parents[index] if index < len(parents) else None, recipe.share, part, games)
+class _Course:
+    def __init__(self, arena: Arena, recipe: Recipe, watcher: Watcher, workers: Executor) -> None:
+        self._arena, self._recipe, self._watcher, self._workers = arena, recipe, watcher, workers
+        self._parent = recipe.parent.networks[0] if recipe.parent else None
+        self.stage, self._started = "Trying ways to learn", 0
+        self._under_way: list[tuple[Training, float, float]] = []  # each with where its stage begins and ends
+        self._snapshots: dict[Training, list[Network]] = {}  # at a quarter, and at half way
+
+    def done(self) -> float:
+        """The share of this stage."""
+        parts = [(min(each.progress, end) - start, end - start) for each, start, end in self._under_way]
+        return sum(done for done, _ in parts) / max(1e-9, sum(whole for _, whole in parts))
+
+    def run(self, blank: Trained) -> Trained:
+        styles = self._arena.styles()
+        first, *others = self._best_first([self._new(style) for style in styles[: 1 if self._parent else None]])
+        members = [first, *(self._new(first.style) for _ in range(SETTINGS.members - 1))]
+        for other in (other_ways := others[:1]):
+            other.share *= _OTHER_WAY
+        # In a small game, the next best style is seen through too.
+        is_small = first.usual_work < _SMALL * SETTINGS.most_work
+        self._advance(f"Training {len(members)} bots", members + other_ways * is_small, 1.0)
+        if not (members := [each for each in members if each.has_learned]):
+            return attrs.evolve(blank, games=first.games, finished=first.progress * (not self._watcher.stopped))
+        first, networks = members[0], tuple(each.network() for each in members)
+        challengers = [self._new(first.style, networks[0], self._challenge(first))] * self._arena.has_rivals
+        self._advance("Training a bot to beat them", challengers, 1.0)
+        half_way = self._snapshots.get(first, [])[1:]
+        late_gain = self._gain(networks[0], half_way[0], first) if half_way else None
+        return attrs.evolve(
+            blank,
+            networks=networks,
+            challengers=tuple(each.network() for each in (*challengers, *other_ways) if each.has_learned),
+            games=first.games + (self._recipe.parent.games if self._recipe.parent else 0),
+            finished=min(0.99 if self._watcher.stopped else 1.0, *(each.progress for each in members)),
+            late_gain=late_gain.value if late_gain and not self._watcher.stopped else None,
+        )
+
+    def _seed(self) -> list[int]:
+        """With its parent's games in the seed, a bot that is trained again meets new deals."""
+        self._started += 1
+        earlier = self._recipe.parent.games if self._recipe.parent else 0
+        return [*(half % 2**32 for half in seed_halves(self._recipe.seed)), self._started, earlier]
+
+    def _new(self, style: Style, rival: Network | None = None, share: float = 1.0) -> Training:
+        recipe = self._recipe
+        return Training(
+            self._arena, self._seed(), style, recipe.games, recipe.share * share, rival or self._parent, rival
+        )
+
+    def _best_first(self, trials: list[Training]) -> list[Training]:
+        if not trials[1:]:
+            return trials
+        self._advance(self.stage, trials, SETTINGS.trial)
+        best, losers = trials[-1], list[Training]()
+        for earlier in reversed(trials[:-1]):
+            is_better = self._gain(best.network(), earlier.network(), earlier).least > _CLEARLY_BETTER
+            best, losers = (best, [earlier, *losers]) if is_better else (earlier, [best, *losers])
+        return [best, *losers]
+
+    def _challenge(self, first: Training) -> float:
+        return min(_LONGEST_CHALLENGE, SETTINGS.challenge * SETTINGS.most_work / first.usual_work)
+
+    def _gain(self, new: Network, old: Network, like: Training) -> Gain:
+        if self._watcher.stopped:
+            return Gain(0.0, 1.0)
+        work = min(SETTINGS.judging * SETTINGS.most_work, like.work / 10)
+        return self._workers.submit(gain, self._arena, new, old, like, work).result()
+
+    def _advance(self, stage: str, trainings: Sequence[Training], until: float) -> None:
+        self.stage, self._under_way = stage, [(each, min(each.progress, until), until) for each in trainings]
+        with ThreadPoolExecutor(max(1, len(trainings))) as drivers:
+            for run in [drivers.submit(self._drive, each, until) for each in trainings]:
+                run.result()
+
+    def _drive(self, training: Training, until: float) -> None:
+        kept = self._snapshots.setdefault(training, [])
+        while training.progress < until and not self._watcher.stopped:
+            training.play_round(self._workers)
+            if len(kept) < 2 and training.progress >= (len(kept) + 1) / 4:
+                kept.append(training.network())
+                may_hurry = kept[1:] and not (self._recipe.games or self._arena.has_payoffs)
+                if may_hurry and self._gain(kept[1], kept[0], training).size < _NO_GAIN:
+                    training.share *= _HURRIED

@@ -32,7 +32,7 @@ _PICKING_AGAIN = 0x2B7E151628AED2A6  # with the same random numbers, the second 
 class Job:
     TASK = 0
     SEED_HIGH = 1
-    FIRST = 2  # the low half of the seed; each game after the first counts one up
+    FIRST = 2  # the low half of the seed; each game after the first counts one STEP up
     GAMES = 3
     DONE = 4
     SEAT = 5  # to resample for
@@ -42,7 +42,8 @@ class Job:
     STATS = 9  # how many cells of statistics end each record
     STANDING = 10  # where the formula that tells the lead is entered, or 0
     TRIALS = 11  # where in the job there is a `Trial` for each game, or 0
-    BOTS = 12  # one a seat
+    STEP = 12
+    BOTS = 13  # one a seat
     MEASURES = BOTS + limits.SEATS * Bot.SIZE  # how many; where each is entered follows
 
 
@@ -159,7 +160,10 @@ def work(
             for cell in range(record, record + stats + job[Job.STATS]):
                 records[cell] = 0
             copy_state(cells, start)
-            cells[Cell.SEED_LOW], cells[Cell.SEED_HIGH] = signed(job[Job.FIRST] + _deal(job, cells)), job[Job.SEED_HIGH]
+            cells[Cell.SEED_LOW], cells[Cell.SEED_HIGH] = (
+                signed(job[Job.FIRST] + _deal(job, cells) * job[Job.STEP]),
+                job[Job.SEED_HIGH],
+            )
             log[Log.END], log[Log.LAST_TOLD] = Log.HEADER_SIZE, 0
             for belief in range(code[Code.SEATS] if job[Job.BELIEF_SIZE] > 0 else 0):
                 for cell in range(Belief.TOKENS):

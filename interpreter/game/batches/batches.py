@@ -95,6 +95,7 @@ class Batch:
         if self._stats and self.follows_lead and (standing := ruleset.model.special("standing")):
             job[Job.STANDING] = ruleset.entry_point(standing)
         job[Job.GAMES], job[Job.STATS] = len(seeds if tried is None else tried), self._stats
+        job[Job.STEP] = seeds.step
         if tried:
             job[Job.TRIALS] = len(job)
             job.extend(word for trial in tried for word in trial)

@@ -1,7 +1,6 @@
 """Tries every card, in rounds that double. Each round plays only for the cards whose verdict is still open."""
 
 from collections.abc import Collection, Sequence
-from functools import reduce
 from operator import add
 
 import attrs
@@ -10,10 +9,9 @@ import numpy as np
 from interpreter.analysis.balance.cards.card_trials import FORCED, WITHOUT, CardTrials, Subject, Test, TrialTally
 from interpreter.analysis.balance.cards.card_verdicts import Evidence, How, Worth, margin_for, worth
 from interpreter.analysis.balance.runs.commands import Commands
-from interpreter.analysis.balance.runs.panels import Panel, cost_of_a_choice
+from interpreter.analysis.balance.runs.panels import Panel, by_member, cost_of_a_choice, together
 from interpreter.analysis.balance.runs.played_games import play_one
 from interpreter.analysis.balance.runs.seatings import Seating
-from interpreter.analysis.balance.runs.simulation import with_controls
 from interpreter.analysis.balance.runs.trust import Trust
 from interpreter.analysis.worker_pool import MOST_GAMES, WorkerPool, deals
 from interpreter.game.batches.batches import Way
@@ -84,7 +82,7 @@ def study(
         for row in rows:
             if (test := tests[row.index]) in waiting:
                 found[row.index] = worth(
-                    row, _HOW[test.way], run.evidence(test), panel, margin_for(first.game.players), at_once
+                    row, _HOW[test.way], run.evidence(test), margin_for(first.game.players), at_once
                 )
                 if found[row.index].doubt == "never tried" and test.way != Way.BARRED:
                     tests[row.index] = Test(row.index, Way.BARRED)  # which costs nothing until it is on offer
@@ -108,7 +106,7 @@ class _Run:
 
     @property
     def total(self) -> TrialTally:
-        return reduce(add, self.tallies)
+        return together(self.tallies)
 
     def first_tests(self, rows: Sequence[Row]) -> dict[int, Test]:
         """A few games show which cards can be taken, and which are in whose deck."""
@@ -130,9 +128,9 @@ class _Run:
         each = int(min(wanted, affordable)) // (members * subjects) * subjects
         if not each and not (share < 1 or not total.outcomes.any()):
             return False
-        each = max(each, subjects)
+        each = max(each, subjects) * members
         seeds, self._seeds = self._seeds[:each], self._seeds[each:]
-        played = with_controls([CardTrials(member, tests) for member in self._members], seeds, self._pool, task)
+        played = by_member([CardTrials(member, tests) for member in self._members], seeds, self._pool, task)
         self._pool.games += sum(tally.games - tally.deals for tally in played)
         self.tallies = list(map(add, self.tallies, played))
         return any(tally.deals for tally in played)

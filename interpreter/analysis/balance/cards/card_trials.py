@@ -69,7 +69,9 @@ class CardTrials:
     def __call__(self, seeds: range) -> TrialTally:
         total = self._empty()
         for index in range(len(self._subjects)):
-            if deals := range((index - seeds.start) % len(self._subjects), len(seeds), len(self._subjects)):
+            if deals := range(
+                (index - seeds.start // seeds.step) % len(self._subjects), len(seeds), len(self._subjects)
+            ):
                 total += self._play(index, seeds, deals)
         return total
 

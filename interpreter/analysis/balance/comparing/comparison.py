@@ -1,5 +1,7 @@
 """Plays the same deals under two versions of a game, and says what differs."""
 
+import functools
+
 import attrs
 import numpy as np
 
@@ -7,14 +9,14 @@ from interpreter.analysis.balance.comparing.card_edits import card_edits
 from interpreter.analysis.balance.runs.commands import Commands
 from interpreter.analysis.balance.runs.experiments import Experiment, Tally, by_deal
 from interpreter.analysis.balance.runs.metrics import Metric
-from interpreter.analysis.balance.runs.simulation import Simulation, with_controls
+from interpreter.analysis.balance.runs.panels import Panel, by_member, figure, together
+from interpreter.analysis.balance.runs.simulation import Simulation
 from interpreter.analysis.balance.runs.strength import Strength, strengths
 from interpreter.analysis.balance.runs.tallies import Summed
-from interpreter.analysis.balance.runs.trained_bots import controls, network_bots
+from interpreter.analysis.balance.runs.trained_bots import members, network_bots
 from interpreter.analysis.balance.runs.trust import Trust, trust_in
 from interpreter.analysis.balance.statistics import intervals
 from interpreter.analysis.balance.statistics.intervals import Difference, Sums
-from interpreter.analysis.balance.statistics.training_spread import widened
 from interpreter.analysis.worker_pool import WorkerPool, deals
 from interpreter.game.game import model_of
 
@@ -89,12 +91,14 @@ def compare(before: Experiment, after: Experiment, games: int, seed: int, pool: 
     before, after = (each.but(cards=list(edits)[:_MOST_CARDS]) for each in (before, after))
     pair, seeds = _Pair(before, after), deals(seed, games, max(before.games_a_deal, after.games_a_deal))
     checked = strengths(after.game, network_bots(after), seed, pool)
-    tallies, *others = with_controls([pair, *map(_Pair, controls(before), controls(after))], seeds, pool, "Playing")
-    differences = {}
+    panel = Panel.at([*before.seatings, *after.seatings])
+    parts = by_member(list(map(_Pair, members(before, panel), members(after, panel))), seeds, pool, "Playing")
+    tallies, differences = together(parts), {}
     for metric in pair.metrics():
-        own, *rest = (intervals.difference(each.paired[metric.name], metric.is_share) for each in (tallies, *others))
-        if own:
-            differences[metric] = widened(own, rest, (-1, 1) if metric.is_share else None)
+        change = functools.partial(intervals.difference, of_shares=metric.is_share)
+        limits = (-1, 1) if metric.is_share else None
+        if found := figure([each.paired[metric.name] for each in parts], change, limits):
+            differences[metric] = found
     clear = set[Metric]()
     for of_cards in (False, True):
         clear |= intervals.significant(
@@ -104,6 +108,6 @@ def compare(before: Experiment, after: Experiment, games: int, seed: int, pool: 
     for metric, difference in differences.items():
         sums = tallies.paired[metric.name]
         changes.append(Change(metric, sums.ratio(0) or 0.0, sums.ratio(1) or 0.0, difference, metric in clear))
-    first = Simulation(before, seed, tallies.before, [each.before for each in others])
-    second = Simulation(after, seed, tallies.after, [each.after for each in others])
+    first = Simulation(before, seed, [each.before for each in parts])
+    second = Simulation(after, seed, [each.after for each in parts])
     return Comparison(first, second, tuple(changes), tallies.differing, edits, checked)

@@ -33,7 +33,7 @@ class _Candidate(NamedTuple):
 def search(bench: Bench, panel: Panel, synergies: Sequence[Synergy], games: int | None, work: float) -> Search:
     """For so many games; or, with none, so much work. In each generation, the next of the bots plays the field."""
     breeder, starts = bench.breeder, bench.field.starts()
-    players = bench.players(panel)[: panel.size if panel.learned else 1]
+    players = bench.players(panel)
     lists = [*starts, *(breeder.stranger(breeder.random.choice(starts), synergies) for _ in range(2 * _POPULATION))]
     population = [_Candidate(copies, index % len(players)) for index, copies in enumerate(lists)]
     ranked, tried, generation, spent = list[_Candidate](), set[int](), 0, 0.0

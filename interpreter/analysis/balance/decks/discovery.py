@@ -25,7 +25,7 @@ from interpreter.game.state import RuleFailure
 _SEARCH_WORK = 16_000_000  # choices by the learned bot
 _CONFIRMING_GAMES, _GAMES_A_PILOT, _GAMES_A_CARD = 4_000, 600, 1_200
 _SUBSTITUTES = 4  # for each card
-_FURTHER_TRAINING = 0.25  # of the first
+_FURTHER_TRAINING = 0.2  # of the usual, for each member
 
 
 @attrs.frozen
@@ -69,7 +69,7 @@ def _discover(bench: Bench, games: int | None, seed: int) -> Discovery:
     if panel.learned and panel.learned.networks:
         pilot = _best_pilot(bench, panel, panel.learned, found.best)
         rulesets = [ruleset_of(side.seating.game) for each in fixtures.values() for side in each]
-        panel = Panel.trained(train(rulesets, Recipe(parent=pilot, share=_FURTHER_TRAINING, is_panel=True), pool))
+        panel = Panel.at([field.seating()], train(rulesets, Recipe(parent=pilot, share=_FURTHER_TRAINING), pool))
     each = max(1, min(games or _CONFIRMING_GAMES, _CONFIRMING_GAMES) // len(fixtures))
     matches = tournaments.play(field.game, [new, *field.rivals], fixtures, panel, each, seed, pool, fresh=True)
     cards = _swapped(bench, panel, found.best, min(_GAMES_A_CARD, games / len(found.best)) if games else _GAMES_A_CARD)
@@ -79,12 +79,12 @@ def _discover(bench: Bench, games: int | None, seed: int) -> Discovery:
 
 
 def _best_pilot(bench: Bench, panel: Panel, bots: Trained, best: Copies) -> Trained:
-    """In every place on the panel. A deck is broken if anyone can make it so, and not every bot finds the way."""
+    """A deck is broken if anyone can make it so, and not every bot finds the way."""
     players = bench.players(panel)
     pairs = [(own, theirs) for own in players for theirs in players]
     scores = bench.scores([(best, pairs)], _GAMES_A_PILOT * len(players), "Finding the bot that plays it best")
     pilot = int(scores[0].points.reshape(len(players), -1).sum(axis=1).argmax()) if scores else 0
-    return attrs.evolve(bots, networks=(bots.networks[pilot],) * len(players))
+    return attrs.evolve(bots, networks=(bots.networks[pilot],))
 
 
 def _swapped(bench: Bench, panel: Panel, best: Copies, games: float) -> tuple[Worth, ...]:
@@ -101,7 +101,7 @@ def _swapped(bench: Bench, panel: Panel, best: Copies, games: float) -> tuple[Wo
             sums[name] = list(map(add, sums[name], paired)) if name in sums else paired
     margin = margin_for(2)  # the sides of a match share the wins
     return tuple(
-        worth(model.rows[name], "swapped", Evidence([sums[name]]), panel, margin, len(sums))
+        worth(model.rows[name], "swapped", Evidence([sums[name]]), margin, len(sums))
         if name in sums
         else Worth(model.rows[name], "swapped")
         for name in best

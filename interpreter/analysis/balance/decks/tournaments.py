@@ -1,21 +1,19 @@
 """Plays contenders against each other, in every seat and on the same deals."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property, reduce
+from functools import cached_property
 from itertools import combinations
-from operator import add
 
 import attrs
 import numpy as np
 
 from interpreter.analysis.balance.decks.contenders import Contender, Side, seater_for, sides
 from interpreter.analysis.balance.runs.commands import Commands
-from interpreter.analysis.balance.runs.panels import Panel
+from interpreter.analysis.balance.runs.panels import Panel, by_member, figure, together
 from interpreter.analysis.balance.runs.played_games import play_all, play_one
 from interpreter.analysis.balance.runs.seatings import Seating
-from interpreter.analysis.balance.runs.simulation import with_controls
 from interpreter.analysis.balance.runs.tallies import GameId, Summed
-from interpreter.analysis.balance.runs.trust import Trust, trust_in
+from interpreter.analysis.balance.runs.trust import Trust, checked, trust_in
 from interpreter.analysis.balance.statistics import equilibrium, intervals
 from interpreter.analysis.balance.statistics.intervals import Difference, Estimate, Sums
 from interpreter.analysis.worker_pool import WorkerPool, deals
@@ -106,18 +104,13 @@ def play(
     all_sides = [side for each in fixtures.values() for side in each]
     seatings, seats = [side.seating for side in all_sides], [side.seats for side in all_sides]
     jobs = [_Matches(len(contenders), list(fixtures), member, seats) for member in panel.seated(seatings)]
-    seeds = deals(seed, games, len(all_sides) // len(fixtures) * (panel.size if panel.learned else 1), fresh)
-    tallies = with_controls(jobs, seeds, pool, "Playing")
+    seeds = deals(seed, games, len(all_sides) // len(fixtures), fresh)
+    tallies = by_member(jobs, seeds, pool, "Playing")
     results = {pair: [each.matches[at] for each in tallies] for at, pair in enumerate(fixtures)}
-    edges = {
-        pair: panel.widened(own, sums, _edge, (-1, 1))
-        for pair, sums in results.items()
-        if (own := _edge(panel.counted(sums)))
-    }
-    clear, total = intervals.significant(edges), reduce(add, tallies)
+    edges = {pair: edge for pair, sums in results.items() if (edge := figure(sums, _edge, (-1, 1)))}
+    clear, total = intervals.significant(edges), together(tallies)
     matches = (
-        Match(*pair, _share(sums, panel), panel.counted(sums).totals[1] // 2, pair in clear)
-        for pair, sums in results.items()
+        Match(*pair, _share(sums), together(sums).totals[1] // 2, pair in clear) for pair, sums in results.items()
     )
     failures = (job.failure(*each.first_failure) for job, each in zip(jobs, tallies, strict=True) if each.first_failure)
     return Tournament(
@@ -125,7 +118,7 @@ def play(
         tuple(contenders),
         seed,
         tuple(matches),
-        tuple(_share([each.overall[at] for each in tallies], panel) for at in range(len(contenders))),
+        tuple(_share([each.overall[at] for each in tallies]) for at in range(len(contenders))),
         total.matches[0].deals * len(all_sides),
         total.undecided,
         panel.size * (panel.size > 1),
@@ -139,16 +132,15 @@ def _trust(
     contenders: Sequence[Contender], seatings: Sequence[Seating], panel: Panel, seed: int, pool: WorkerPool
 ) -> Trust:
     if contenders[0].deck:
-        return panel.trust(seatings, seed, pool)
+        return checked(panel, seatings, seed, pool)
     # Here the bots are what is being measured, so a strategy is as fit as any.
     trust = trust_in(panel.seated(seatings)[0])
     simple = tuple(name for name in trust.simple if name in ("random", "greedy"))
     return attrs.evolve(trust, simple=simple, unchecked=())
 
 
-def _share(sums: Sequence[Sums], panel: Panel) -> Estimate | None:
-    own = intervals.share(panel.counted(sums))
-    return own and panel.widened(own, sums, intervals.share, (0, 1))
+def _share(sums: Sequence[Sums]) -> Estimate | None:
+    return figure(sums, intervals.share, (0, 1))
 
 
 def _edge(sums: Sums) -> Difference | None:

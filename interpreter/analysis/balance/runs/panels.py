@@ -1,18 +1,18 @@
-"""The same games, played by several bots that were trained apart, so that no finding rests on one training."""
+"""Several equally trained networks share out the deals, so that no finding rests on the luck of one training."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
 from operator import add
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 import attrs
 
 from interpreter.analysis.balance.runs.seatings import Seating
-from interpreter.analysis.balance.runs.strength import strengths
-from interpreter.analysis.balance.runs.trust import Trust, trust_in
+from interpreter.analysis.balance.runs.tallies import Summed
 from interpreter.analysis.balance.statistics.intervals import Estimate, Sums
 from interpreter.analysis.balance.statistics.training_spread import widened
-from interpreter.analysis.worker_pool import WorkerPool
+from interpreter.analysis.worker_pool import Job, Total, WorkerPool
+from interpreter.bots.names import LEARNED
 from interpreter.bots.players import Named, NetworkBot, spec_for
 from interpreter.bots.training.cache import Shelf
 from interpreter.bots.training.trained import Trained
@@ -20,53 +20,74 @@ from interpreter.game.game import ruleset_of
 from interpreter.support.watchers import Watcher
 
 _Estimate = TypeVar("_Estimate", bound=Estimate)
+_Added = TypeVar("_Added")
 _COST_OF_LOOKING_AHEAD, _COST_OF_A_PLAYOUT = 4, 20  # in choices by the learned bot
 
 
 @attrs.frozen
 class Panel:
-    """With `learned`, its members are equals. With only `.bot` files, the first counts; the rest are its controls."""
+    """In each of its members, every learned bot and `.bot` file plays by its network of that number."""
 
-    learned: Trained | None = None
+    learned: Trained | None = None  # to seat where `learned` is named
     size: int = 1
 
     @classmethod
     def of(cls, seatings: Sequence[Seating], watcher: Watcher) -> "Panel":
-        """It trains on every game in which `learned` has a seat."""
+        """It trains one bot on every game in which `learned` has a seat."""
         for seating in seatings:
             seating.check_names()
-        if games := dict.fromkeys(seating.game for seating in seatings if seating.learns):
-            return cls.trained(Shelf([ruleset_of(game) for game in games], is_panel=True).bot(watcher))
-        files = (bot for each in seatings for bot in each.with_networks(None).players if isinstance(bot, NetworkBot))
-        return cls(None, min((len(bot.trained.networks) or 1 for bot in files), default=1))
+        if not (games := dict.fromkeys(seating.game for seating in seatings if seating.learns)):
+            return cls.at(seatings)
+        shelf = Shelf([ruleset_of(game) for game in games])
+        known = {} if shelf.rulesets[1:] else shelf.rulesets[0].trained
+        bot: Trained = known[LEARNED] if LEARNED in known else shelf.bot(watcher)
+        known.update({LEARNED: bot} if bot.finished == 1 else {})
+        return cls.at(seatings, bot)
 
     @classmethod
-    def trained(cls, bot: Trained) -> "Panel":
-        return cls(bot, len(bot.networks) or 1)
+    def at(cls, seatings: Iterable[Seating], learned: Trained | None = None) -> "Panel":
+        players = (player for each in seatings for player in each.with_networks(learned).players)
+        sizes = (len(each.trained.networks) or 1 for each in players if isinstance(each, NetworkBot))
+        return cls(learned, min(sizes, default=1))
 
     def seated(self, seatings: Sequence[Seating]) -> list[list[Seating]]:
         """For each member."""
-        if not (bot := self.learned):
-            return [[each.with_networks(None, member) for each in seatings] for member in range(self.size)]
-        members = [attrs.evolve(bot, networks=bot.networks[at : at + 1]) for at in range(self.size)]
-        return [[each.with_networks(member) for each in seatings] for member in members]
+        return [[each.with_networks(self.learned, member) for each in seatings] for member in range(self.size)]
 
-    def trust(self, seatings: Sequence[Seating], seed: int, pool: WorkerPool) -> Trust:
-        """The first member speaks for all, in the first seating."""
-        seated = self.seated(seatings)[0]
-        rated = list({each.name: each for each in seated[0].players if isinstance(each, NetworkBot)}.values())
-        return trust_in(seated, strengths(seated[0].game, rated, seed, pool))
+    def playing(self, seating: Seating, seed: int) -> Seating:
+        """With the member that this deal falls to."""
+        return seating.with_networks(self.learned, seed % self.size)
 
-    def counted(self, sums: Sequence[Sums]) -> Sums:
-        """Of each member's games, those that the figures rest on."""
-        return reduce(add, sums) if self.learned else sums[0]
 
-    def widened(
-        self, own: _Estimate, sums: Sequence[Sums], of: Callable[[Sums], Estimate | None], limits: tuple[float, float]
-    ) -> _Estimate:
-        """`own` is from the counted games."""
-        others = sums if self.learned else sums[1:]
-        return widened(own, list(map(of, others)), limits, self.size if self.learned else 1)
+def figure(
+    sums: Sequence[Sums], of: Callable[[Sums], _Estimate | None], limits: tuple[float, float] | None
+) -> _Estimate | None:
+    """From each member's sums, with an interval that allows for how they differ."""
+    own = of(together(sums))
+    return own and widened(own, list(map(of, sums)), limits)
+
+
+def together(totals: Sequence[_Added]) -> _Added:
+    return reduce(add, totals)
+
+
+def by_member(jobs: Sequence[Job[Total]], seeds: range, pool: WorkerPool, task: str) -> list[Total]:
+    """The totals of a job for each member of a panel. They take the deals in turn."""
+    return pool.total(_InTurn(jobs), seeds, task).totals if jobs[1:] else [pool.total(jobs[0], seeds, task)]
+
+
+@attrs.frozen
+class _Totals(Summed, Generic[Total]):
+    totals: list[Total]
+
+
+class _InTurn(Generic[Total]):
+    def __init__(self, jobs: Sequence[Job[Total]]) -> None:
+        self._jobs, self.games_a_deal, self.largest_batch = jobs, jobs[0].games_a_deal, jobs[0].largest_batch
+
+    def __call__(self, seeds: range) -> _Totals[Total]:
+        size = len(self._jobs)
+        return _Totals([job(seeds[(at - seeds.start) % size :: size]) for at, job in enumerate(self._jobs)])
 
 
 def cost_of_a_choice(seating: Seating) -> float:

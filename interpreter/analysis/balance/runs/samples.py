@@ -34,7 +34,7 @@ def samples(simulation: Simulation, folder: Path | None = None, prefix: str = ""
         counts[kind] += 1
         if counts[kind] > _MOST_OF_A_KIND:
             continue
-        seating = simulation.experiment.seatings[game_id.seating]
+        seating = simulation.panel.playing(simulation.experiment.seatings[game_id.seating], game_id.seed)
         state, failure = play_one(seating, game_id.seed)
         replay, path = Replay.of(state), None
         if folder:

@@ -73,6 +73,10 @@ def seatings(game: Game, players: Sequence[Player], rotate: bool = False, rotate
     return found
 
 
+def name_of(player: Player) -> str:
+    return _names([player])[0]
+
+
 def _names(players: Sequence[Player]) -> list[str]:
     """An object goes by its class, and is numbered if a different player has that name already."""
     taken, names = {player for player in players if isinstance(player, str)}, {}

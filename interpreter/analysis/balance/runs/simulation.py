@@ -5,24 +5,23 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import accumulate
-from typing import Generic
+from math import inf
 
 import attrs
 
 from interpreter.analysis.balance.runs.card_stats import Card
 from interpreter.analysis.balance.runs.experiments import Experiment, Tally
 from interpreter.analysis.balance.runs.metrics import Metric, Topic
-from interpreter.analysis.balance.runs.tallies import Summed
-from interpreter.analysis.balance.runs.trained_bots import controls
+from interpreter.analysis.balance.runs.panels import Panel, by_member, together
+from interpreter.analysis.balance.runs.trained_bots import members
 from interpreter.analysis.balance.statistics import intervals
 from interpreter.analysis.balance.statistics.intervals import Difference, Estimate
 from interpreter.analysis.balance.statistics.training_spread import widened
-from interpreter.analysis.worker_pool import Job, Total, WorkerPool, deals
+from interpreter.analysis.worker_pool import WorkerPool, deals
 from interpreter.game.game import model_of
 
 _SIDES: tuple[Topic, ...] = ("seat", "first", "deck", "bot")
 _BY_PAYOFF: tuple[Topic, ...] = ("payoff",)
-_CONTROL_SEEDS = 1 << 52  # past those of any run
 
 
 @attrs.frozen
@@ -36,14 +35,15 @@ class Figure:
 
 
 class Simulation:
-    def __init__(self, experiment: Experiment, seed: int, tally: Tally, controls: Sequence[Tally] = ()) -> None:
-        """`controls` are the tallies of networks that were trained apart from the experiment's bots."""
-        self.controls = [Simulation(experiment, seed, each) for each in controls]
-        self.experiment, self.game, self.seed, self.tally = experiment, experiment.game, seed, tally
+    def __init__(self, experiment: Experiment, seed: int, tallies: Sequence[Tally]) -> None:
+        """With a tally for each member of its panel."""
+        self.members = [Simulation(experiment, seed, [each]) for each in tallies if tallies[1:] and each.deals]
+        self.experiment, self.game, self.seed, self.tally = experiment, experiment.game, seed, together(tallies)
+        self.panel, tally = Panel.at(experiment.seatings), self.tally
         self.games = tally.deals * experiment.games_a_deal
         self.figures = {name: self._figure(metric) for name, metric in experiment.metrics.items()}
         self.failures = self.figures["failures"].amount
-        rows, others = list(model_of(self.game).rows.values()), [each.cards for each in self.controls]
+        rows, others = list(model_of(self.game).rows.values()), [each.cards for each in self.members]
         self.cards: list[Card] = tally.cards.cards(rows, tally.deals, others) if tally.cards else []
         for topic in (*_SIDES, *_BY_PAYOFF):
             edges = {each.metric.name: each.edge for each in self.about(topic) if each.edge}
@@ -70,47 +70,17 @@ class Simulation:
         sums = self.tally.sums[metric.name]
         estimate = intervals.share(sums) if metric.is_share else intervals.mean(sums)
         edge = intervals.difference(sums, metric.is_share, first=1, second=0) if len(sums.totals) > 2 else None
-        others = [each.figures[metric.name] for each in self.controls]
-        estimate = estimate and widened(
-            estimate, [each.estimate for each in others], (0, 1) if metric.is_share else None
-        )
+        others, least = [each.figures[metric.name] for each in self.members], 0 if metric.topic == "length" else -inf
+        limits = (0, 1) if metric.is_share else (least, inf)
+        estimate = estimate and widened(estimate, [each.estimate for each in others], limits)
         edge = edge and widened(edge, [each.edge for each in others], (-1, 1) if metric.is_share else None)
         return Figure(metric, sums.totals[0], sums.totals[1], estimate, edge)
 
 
 def simulate(
-    experiment: Experiment,
-    games: int,
-    seed: int,
-    pool: WorkerPool,
-    task: str = "Playing",
-    fresh: bool = False,
-    controlled: bool = True,
+    experiment: Experiment, games: int, seed: int, pool: WorkerPool, task: str = "Playing", fresh: bool = False
 ) -> Simulation:
-    """Unless it is `controlled`, its intervals leave out how learned bots vary with their training."""
     seeds = deals(seed, games, experiment.games_a_deal, fresh)
-    tally, *others = with_controls([experiment, *controls(experiment) * controlled], seeds, pool, task)
-    return Simulation(experiment, seed, tally, others)
-
-
-def with_controls(jobs: Sequence[Job[Total]], seeds: range, pool: WorkerPool, task: str) -> list[Total]:
-    """The totals of a job and of its controls. They play side by side, so that a stopped run has all of them."""
-    return pool.total(_SideBySide(jobs), seeds, task).totals if jobs[1:] else [pool.total(jobs[0], seeds, task)]
-
-
-@attrs.frozen
-class _Totals(Summed, Generic[Total]):
-    totals: list[Total]
-
-
-class _SideBySide(Generic[Total]):
-    def __init__(self, jobs: Sequence[Job[Total]]) -> None:
-        self._jobs, self.largest_batch = jobs, jobs[0].largest_batch
-        self.games_a_deal = sum(job.games_a_deal for job in jobs)
-
-    def __call__(self, seeds: range) -> _Totals[Total]:
-        # Each has deals of its own.
-        shifts = (index * _CONTROL_SEEDS for index in range(len(self._jobs)))
-        return _Totals(
-            [job(range(seeds.start + by, seeds.stop + by)) for job, by in zip(self._jobs, shifts, strict=True)]
-        )
+    return Simulation(
+        experiment, seed, by_member(members(experiment, Panel.at(experiment.seatings)), seeds, pool, task)
+    )

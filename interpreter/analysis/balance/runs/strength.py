@@ -1,15 +1,17 @@
-"""How strong a run's bots are: each plays against random, greedy and the file's own strategies."""
+"""How strong a run's bots are: each plays against random, greedy, the file's own strategies and its challengers."""
 
 from collections.abc import Sequence
 
 import attrs
 import numpy as np
 
+from interpreter.analysis.balance.runs.panels import Panel, by_member, together
 from interpreter.analysis.balance.runs.played_games import play_all
-from interpreter.analysis.balance.runs.seatings import seatings
+from interpreter.analysis.balance.runs.seatings import Player, Seating, name_of, seatings
 from interpreter.analysis.balance.statistics import intervals
 from interpreter.analysis.balance.statistics.intervals import Difference, Sums
 from interpreter.analysis.worker_pool import WorkerPool, deals
+from interpreter.bots.names import parse
 from interpreter.bots.players import Named, NetworkBot
 from interpreter.bots.training.self_play import has_choices
 from interpreter.game.game import Game, model_of, ruleset_of
@@ -17,10 +19,11 @@ from interpreter.language.model.declarations import Strategy
 
 _RANDOM = "random"
 _FEW_GAMES, _MANY_GAMES = 40, 400  # the first are enough where the result is plain, and greedy can be slow
-_GAMES_WITH_RANDOM = 4_000  # where much is luck, it takes so many to show any skill
+_MOST_GAMES = 4_000  # between quick bots; where much is luck, it takes so many to show any skill
 _PLAIN = 1e-4
 _SLIP = 0.05  # between two bots' shares of wins: a bot that mixes its play gives a little away to a flawless one
-_LEVEL = 0.1  # a gain of five points in the share of wins
+_OUTPLAYED = 0.1  # for a challenger, as a share of the wins: some habit of any bot can be made use of
+_LEVEL, _STEEP = 0.1, 0.2  # gains of five and ten points in the share of wins
 
 
 @attrs.frozen
@@ -32,6 +35,7 @@ class Match:
     theirs: float
     lead: Difference
     games: int
+    is_challenger: bool = False  # a network that was trained to test the bot
 
 
 @attrs.frozen
@@ -43,6 +47,7 @@ class Strength:
     training_games: int | None = None  # of a learned bot
     levelled_off: bool | None = None  # None too if its training was stopped, or found nothing to learn
     was_stopped: bool = False  # its training
+    falls_short: bool = False  # it was still improving fast, and has no rival whose skill would grow with its own
 
     @property
     def shows_no_skill(self) -> bool:
@@ -51,43 +56,79 @@ class Strength:
         return self.training_games is not None and any((lead.low or 0) <= 0 for lead in leads)
 
 
-def strengths(game: Game, bots: Sequence[Named], seed: int, pool: WorkerPool) -> tuple[Strength, ...]:
-    """Where there is nothing to choose, all bots are alike."""
-    found = [_strength(game, bot, seed, pool) for bot in bots if has_choices(ruleset_of(game))]
+def strengths(
+    game: Game, bots: Sequence[Named], seed: int, pool: WorkerPool, others: Sequence[Player] = ()
+) -> tuple[Strength, ...]:
+    """`others` are further opponents. Where there is nothing to choose, all bots are alike."""
+    found = [_strength(game, bot, others, seed, pool) for bot in bots if has_choices(ruleset_of(game))]
     return () if pool.stopped else tuple(found)
 
 
-def _strength(game: Game, bot: Named, seed: int, pool: WorkerPool) -> Strength:
-    opponents = dict.fromkeys([_RANDOM, "greedy", *(each.name for each in model_of(game).every(Strategy))])
-    matches = []
-    for opponent in (each for each in opponents if each != _name(bot)):
-        match = _match(game, bot, opponent, _FEW_GAMES, seed, pool)
-        if match and match.lead.p > _PLAIN:
-            match = _match(game, bot, opponent, _MANY_GAMES, seed + 1, pool)
-        if match and match.lead.p > _PLAIN and opponent == _RANDOM and isinstance(bot, NetworkBot):
-            match = _match(game, bot, opponent, _GAMES_WITH_RANDOM, seed + 2, pool)
-        matches += [match] if match else []
+def _strength(game: Game, bot: Named, others: Sequence[Player], seed: int, pool: WorkerPool) -> Strength:
+    own = [each.name for each in model_of(game).every(Strategy)]
+    opponents = {name_of(each): each for each in (_RANDOM, "greedy", *own, *others) if name_of(each) != name_of(bot)}
+    slacks = dict.fromkeys(opponents, 0 if _is_by_payoff(game) else _SLIP)
+    for number, network in enumerate(bot.trained.challengers if isinstance(bot, NetworkBot) else (), 1):
+        assert isinstance(bot, NetworkBot)
+        name, sides = f"challenger_{number}", 1 + ruleset_of(game).has_rivals()  # what one gains, a rival loses
+        opponents[name] = NetworkBot(name, attrs.evolve(bot.trained, networks=(network,), challengers=()))
+        slacks[name] = _OUTPLAYED * sides * (sides * network.scale / 16 if _is_by_payoff(game) else 1)
+    found = (_settled(game, bot, each, slacks[name], seed, pool) for name, each in opponents.items())
+    matches = [each for each in found if each]
     clear = intervals.significant({match: match.lead for match in matches})
-    slack = 0 if _is_by_payoff(game) else _SLIP
-    beaten_by = tuple(match.opponent for match in matches if match in clear and match.lead.value < -slack)
-    strength = Strength(_name(bot), tuple(matches), _is_by_payoff(game), beaten_by)
+    beaten_by = tuple(x.opponent for x in matches if x in clear and x.lead.value < -slacks[x.opponent])
+    strength = Strength(name_of(bot), tuple(matches), _is_by_payoff(game), beaten_by)
     if not isinstance(bot, NetworkBot):
         return strength
     trained = bot.trained
     levelled_off = None if trained.late_gain is None else trained.late_gain < _LEVEL
+    falls_short = (trained.late_gain or 0) > _STEEP and not ruleset_of(game).has_rivals()
     return attrs.evolve(
-        strength, training_games=trained.games, levelled_off=levelled_off, was_stopped=trained.finished < 1
+        strength,
+        training_games=trained.games,
+        levelled_off=levelled_off,
+        was_stopped=trained.finished < 1,
+        falls_short=falls_short and _leaves_room(strength),
     )
 
 
-def _match(game: Game, bot: Named, opponent: str, games: int, seed: int, pool: WorkerPool) -> Match | None:
-    job = _Match(game, bot, opponent)
-    sums = pool.total(job, deals(seed, games, job.games_a_deal, fresh=True), f"{_name(bot)} against {opponent}")
+def _leaves_room(strength: Strength) -> bool:
+    return strength.by_payoff or any(each.own < 1 - _OUTPLAYED for each in strength.matches)
+
+
+def _settled(game: Game, bot: Named, opponent: Player, slack: float, seed: int, pool: WorkerPool) -> Match | None:
+    """Each longer match is on fresh deals."""
+    is_quick = isinstance(bot, NetworkBot) and parse(bot.name)[1] is None
+    is_challenger = isinstance(opponent, NetworkBot)
+    match = _match(game, bot, opponent, _FEW_GAMES, seed, pool)
+    if match and (match.lead.p > _PLAIN or (is_challenger and is_quick)):
+        match = _match(game, bot, opponent, _MANY_GAMES, seed + 1, pool)
+    if not (match and is_quick):
+        return match
+    is_borderline = is_challenger and (match.lead.low or 0) < -slack < (match.lead.high or 0)
+    if is_borderline or (opponent == _RANDOM and match.lead.p > _PLAIN):
+        return _match(game, bot, opponent, _MOST_GAMES, seed + 2, pool)
+    return match
+
+
+def _match(game: Game, bot: Named, opponent: Player, games: int, seed: int, pool: WorkerPool) -> Match | None:
+    """A challenger meets the first member of the panel, which it may have learned to beat. Others meet them all."""
+    mixed: list[Player] = [opponent, *[bot] * (game.players - 1)]
+    tables: list[list[Player]] = [mixed] if ruleset_of(game).has_rivals() else [[bot], [opponent]]
+    seated = [each for players in tables for each in seatings(game, players, rotate=True)]
+    jobs = [_Match(member, name_of(bot)) for member in Panel.at(seated).seated(seated)]
+    seeds, task = deals(seed, games, len(seated), fresh=True), f"{name_of(bot)} against {name_of(opponent)}"
+    # An object may remember things, so it is asked by one thread, in the order of the games.
+    sums = together(by_member(jobs, seeds, pool, task)) if isinstance(opponent, Named) else _in_order(jobs, seeds)
     lead = intervals.difference(sums, not _is_by_payoff(game), first=1, second=0)
     own, theirs = sums.ratio(0), sums.ratio(1)
     if lead is None or own is None or theirs is None:
         return None
-    return Match(opponent, own, theirs, lead, sums.deals * job.games_a_deal)
+    return Match(name_of(opponent), own, theirs, lead, sums.deals * len(seated), isinstance(opponent, NetworkBot))
+
+
+def _in_order(jobs: Sequence["_Match"], seeds: range) -> Sums:
+    return together(by_member(jobs, seeds, WorkerPool(1), ""))
 
 
 class _Match:
@@ -95,22 +136,15 @@ class _Match:
 
     largest_batch = 1000
 
-    def __init__(self, game: Game, bot: Named, opponent: str) -> None:
-        mixed: list[Named] = [opponent, *[bot] * (game.players - 1)]
-        tables: list[list[Named]] = [mixed] if ruleset_of(game).has_rivals() else [[bot], [opponent]]
-        self._seatings = [each for players in tables for each in seatings(game, players, rotate=True)]
-        self._is_own = np.array([[name != opponent for name in each.bots] for each in self._seatings]).T[:, :, None]
-        self.games_a_deal = len(self._seatings)
+    def __init__(self, seated: Sequence[Seating], own: str) -> None:
+        self._seatings, self.games_a_deal = seated, len(seated)
+        self._is_own = np.array([[name == own for name in each.bots] for each in seated]).T[:, :, None]
 
     def __call__(self, seeds: range) -> Sums:
         played = play_all(self._seatings, seeds, (), keeps_stats=False)
         scores = played.payoffs if _is_by_payoff(self._seatings[0].game) else played.won
         sides = self._is_own & played.completed, ~self._is_own & played.completed
         return Sums.of([each.sum(axis=(0, 1), dtype=np.int64) for side in sides for each in (scores * side, side)])
-
-
-def _name(bot: Named) -> str:
-    return bot if isinstance(bot, str) else bot.name
 
 
 def _is_by_payoff(game: Game) -> bool:

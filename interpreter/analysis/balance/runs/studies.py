@@ -7,7 +7,7 @@ import attrs
 from interpreter.analysis.balance.runs.card_stats import Card
 from interpreter.analysis.balance.runs.commands import Commands
 from interpreter.analysis.balance.runs.experiments import Experiment
-from interpreter.analysis.balance.runs.seatings import Seating, seatings
+from interpreter.analysis.balance.runs.seatings import Player, Seating, seatings
 from interpreter.analysis.balance.runs.simulation import Figure, Simulation, simulate
 from interpreter.analysis.balance.runs.strength import Strength, strengths
 from interpreter.analysis.balance.runs.trained_bots import learned_for, with_networks
@@ -74,12 +74,14 @@ class StudyPlan:
         }
         self._alone = {name: Experiment(seated([name, *[_LUCK] * (seats - 1)], True)) for name in names[1:]}
 
-    def run(self, games: int, other_games: int, seed: int, pool: WorkerPool) -> Study:
+    def run(
+        self, games: int, other_games: int, seed: int, pool: WorkerPool, challengers: Sequence[Player] = ()
+    ) -> Study:
         learned = learned_for([self._experiment, *self._alike.values(), *self._alone.values()], pool)
         main = with_networks(self._experiment, learned)
         named = dict.fromkeys(each for each in main.seatings[0].players if isinstance(each, Named) and each != _LUCK)
         rated = [each for each in named if self._alone or isinstance(each, NetworkBot)]
-        checked = strengths(main.game, rated, seed, pool)  # first, so that a run that is stopped can give a verdict
+        checked = strengths(main.game, rated, seed, pool, challengers)  # first, so that a stopped run has a verdict
         run, others, skills = simulate(main, games, seed, pool), dict[str, Simulation](), []
         for name, experiment in self._alike.items():
             # Random games cost little, and they are the yardstick for the rest.

@@ -24,7 +24,7 @@ class Summed:
 def _sum(mine: Any, later: Any) -> Any:
     match mine:
         case None | GameId():
-            return mine or later
+            return min(mine, later) if mine and later else mine or later
         case list():
             return [_sum(*pair) for pair in zip(mine, later, strict=True)]
         case dict() if not isinstance(mine, Counter):

@@ -4,16 +4,18 @@ from collections.abc import Iterable, Sequence
 
 import attrs
 
+from interpreter.analysis.balance.runs.panels import Panel
 from interpreter.analysis.balance.runs.seatings import Player, Seating
 from interpreter.analysis.balance.runs.simulation import Simulation
-from interpreter.analysis.balance.runs.strength import Strength
+from interpreter.analysis.balance.runs.strength import Strength, strengths
 from interpreter.analysis.balance.statistics.intervals import Estimate, share
+from interpreter.analysis.worker_pool import WorkerPool
 from interpreter.bots.names import is_file, searches_in_full
 from interpreter.bots.players import NetworkBot
 from interpreter.bots.training.self_play import has_choices
 from interpreter.game.game import ruleset_of
 
-_FAR_APART = 0.4
+_FAR_APART = 0.3
 
 
 @attrs.frozen
@@ -28,7 +30,7 @@ class Trust:
     @property
     def holds(self) -> bool:
         own = (each for each in self.strengths if each.bot in self.bots)
-        is_weak = any(each.beaten_by or each.was_stopped or each.shows_no_skill for each in own)
+        is_weak = any(each.beaten_by or each.was_stopped or each.shows_no_skill or each.falls_short for each in own)
         return not (self.simple or self.out_of_date or self.unchecked or self.disagree or is_weak)
 
 
@@ -51,13 +53,22 @@ def trust_in(seatings: Iterable[Seating], strengths: Sequence[Strength] = (), ru
     return Trust(tuple(bots), tuple(simple), out_of_date, tuple(strengths), unchecked, any(map(_is_disputed, runs)))
 
 
+def checked(panel: Panel, seatings: Sequence[Seating], seed: int, pool: WorkerPool) -> Trust:
+    """The learned bots are tested in the first seating."""
+    seated = panel.seated(seatings)[0]
+    rated = list({each.name: each for each in seated[0].players if isinstance(each, NetworkBot)}.values())
+    return trust_in(seated, strengths(seated[0].game, rated, seed, pool))
+
+
 def _is_disputed(run: Simulation) -> bool:
-    """Whether the control bots leave a seat's share of the wins all but unknown."""
+    """Whether the panel's members leave a seat's or a deck's share of the wins all but unknown."""
 
     def width(estimate: Estimate | None) -> float:
         return (estimate.high or 0) - (estimate.low or 0) if estimate else 0
 
-    widths = ((width(each.estimate), width(share(run.tally.sums[each.metric.name]))) for each in run.about("seat"))
+    widths = (
+        (width(each.estimate), width(share(run.tally.sums[each.metric.name]))) for each in run.about("seat", "deck")
+    )
     return any(widened - by_luck > _FAR_APART for widened, by_luck in widths)
 
 

@@ -1,6 +1,6 @@
 """Widens intervals by how much a figure differs between bots that were trained apart.
 
-Each control bot plays as many deals as the bot itself, and other ones. docs/balance-reference.md gives the method.
+docs/balance-reference.md gives the method.
 """
 
 import math
@@ -21,20 +21,17 @@ from interpreter.analysis.balance.statistics.intervals import (
 
 _Estimate = TypeVar("_Estimate", bound=Estimate)
 _NORMAL = NormalDist()
-# Of the controls' own sampling variance. With so few of them, taking it all off leaves the intervals too narrow.
+# Of the members' own sampling variance. With so few of them, taking it all off leaves the intervals too narrow.
 _TAKEN_OFF = 0.5
 
 
-def widened(
-    own: _Estimate, controls: Sequence[Estimate | None], limits: tuple[float, float] | None, trainings: int = 1
-) -> _Estimate:
-    """`limits` are those that the figure cannot pass. It is a mean over so many `trainings`."""
-    usable = [each for each in controls if each and each.low is not None]
+def widened(own: _Estimate, members: Sequence[Estimate | None], limits: tuple[float, float] | None) -> _Estimate:
+    """`own` is from all the members' games, and cannot pass the `limits`."""
+    usable = [each for each in members if each and each.low is not None]
     if own.low is None or own.high is None or len(usable) < 2:
         return own
-    usable += [own] * (trainings == 1)  # controls that agree on another figure must not vouch for this one
     by_luck, freedom = fmean(error_of(each) ** 2 for each in usable), len(usable) - 1
-    spread = math.sqrt(max(0.0, variance(each.value for each in usable) - _TAKEN_OFF * by_luck) / trainings)
+    spread = math.sqrt(max(0.0, variance(each.value for each in usable) - _TAKEN_OFF * by_luck) / len(usable))
     if not spread:
         return own
     least, most = limits or (-math.inf, math.inf)

@@ -99,7 +99,7 @@ class Tuner:
             return Trial(settings, fault=error.diagnostics[0].message)
         except UsageError as error:
             return Trial(settings, fault=str(error))
-        run = simulate(with_networks(experiment, learned), self.games, self.seed, self.pool, task, controlled=False)
+        run = simulate(with_networks(experiment, learned), self.games, self.seed, self.pool, task)
         if run.failures:
             return Trial(settings, fault=f"the rules failed in {run.failures:,} of {run.games:,} games")
         figures = [target.figure_in(run) for target in self.targets]

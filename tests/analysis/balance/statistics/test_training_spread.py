@@ -1,21 +1,23 @@
 import random
+from statistics import fmean
 
 import pytest
 
 from interpreter.analysis.balance.statistics.intervals import ALPHA, Estimate, normal_difference
 from interpreter.analysis.balance.statistics.training_spread import widened
-from interpreter.bots.training.trainer import CONTROLS
+from interpreter.bots.training.settings import SETTINGS
 
-RUNS = 1500
+RUNS = 1000
 
 
 @pytest.mark.parametrize("spread", [0, 1, 2, 10])
 def test_a_difference_that_is_only_the_trainings_doing_is_seldom_called_real(spread):
-    draw = random.Random(spread).gauss
+    draw, size = random.Random(spread).gauss, SETTINGS.members
     plain = found = missed = 0
     for _ in range(RUNS):
-        own, *controls = (normal_difference(draw(0, spread) + draw(0, 1), 1) for _ in range(1 + CONTROLS))
-        wide = widened(own, controls, None)
+        members = [normal_difference(draw(0, spread) + draw(0, 1), 1) for _ in range(size)]
+        own = normal_difference(fmean(each.value for each in members), size**-0.5)
+        wide = widened(own, members, None)
         plain, found, missed = (
             plain + (own.p < ALPHA),
             found + (wide.p < ALPHA),
@@ -26,13 +28,8 @@ def test_a_difference_that_is_only_the_trainings_doing_is_seldom_called_real(spr
     assert plain / RUNS > 0.1 or not spread
 
 
-def test_controls_that_agree_change_nothing_and_a_share_stays_a_share():
+def test_members_that_agree_change_nothing_and_a_share_stays_a_share():
     own = Estimate(0.9, 0.87, 0.92)
     assert widened(own, [own] * 4, (0, 1)) == own
-    wide = widened(own, [Estimate(value, value - 0.02, value + 0.02) for value in (0.6, 0.7, 0.8, 0.9)], (0, 1))
-    assert (wide.value, wide.high) == (0.9, 1) and wide.low < 0.6
-
-
-def test_controls_that_agree_on_another_figure_do_not_vouch_for_this_one():
-    wide = widened(Estimate(0.62, 0.59, 0.65), [Estimate(0.28, 0.25, 0.31)] * 4, (0, 1))
-    assert wide.low < 0.28
+    wide = widened(own, [Estimate(value, value - 0.02, value + 0.02) for value in (0.7, 0.96, 0.97, 0.97)], (0, 1))
+    assert (wide.value, wide.high) == (0.9, 1) and wide.low < 0.7

@@ -1,0 +1,107 @@
+"""A training picks its style by the true result, and its equal members share an experiment's deals."""
+
+from pathlib import Path
+
+import attrs
+import numpy as np
+import pytest
+
+import interpreter
+from interpreter.analysis.balance.runs.experiments import Experiment
+from interpreter.analysis.balance.runs.played_games import play_one
+from interpreter.analysis.balance.runs.seatings import seatings
+from interpreter.analysis.balance.runs.simulation import simulate
+from interpreter.analysis.worker_pool import WorkerPool
+from interpreter.bots.players import NetworkBot
+from interpreter.bots.training import trained
+from interpreter.bots.training.settings import SETTINGS
+from interpreter.bots.training.trainer import Recipe, train
+from interpreter.game.game import ruleset_of
+from interpreter.support.watchers import Watcher
+from tests.bots.networks import odds
+
+# Its `standing` praises the very thing that loses.
+MISLED = """
+players 1
+track greed = 0
+formula standing(p: player) = greed * greed * greed
+play:
+    repeat 6 times:
+        seat(1) chooses n from 0 to 1
+        add n to greed
+    if greed <= 2: everyone wins
+    everyone loses
+"""
+PILES = """
+players 1
+values Colour: red, blue, green, pink
+kind Card:
+    colour: Colour
+    value: number
+deck pack of Card:
+    | name             | colour      | value       |
+    | {colour} {value} | each Colour | each 1 to 6 |
+option last = green
+zone stock: hidden
+zone hand: public
+zone pile per Colour: public
+play:
+    create pack in stock
+    shuffle stock
+    chance chooses shade from Colour where if last is green then it <= last else it is last
+    chance chooses base from stock where it.colour is shade and it.value < 6
+    move base to pile(shade)
+    move stock where it.colour is shade to hand
+    seat(1) chooses card from hand
+    if card.value is top(pile(card.colour)).value + 1: everyone wins
+    everyone loses
+"""
+
+
+def bot_for(game, **recipe):
+    return train([ruleset_of(game)], Recipe(**recipe), Watcher(1))
+
+
+def wins(game, bot, games=400):
+    return interpreter.simulate(game, games, bots=NetworkBot("learned", bot), seed=1)["wins"][0] / games
+
+
+def test_a_poor_standing_does_no_harm(brief_training):
+    game = interpreter.loads(MISLED)
+    assert wins(game, bot_for(game)) > 0.95
+
+
+def test_what_is_learned_of_some_colours_holds_for_another(brief_training):
+    bot = bot_for(interpreter.loads(PILES))
+    assert wins(interpreter.loads(PILES, options={"last": "pink"}), bot) > 0.8
+
+
+def test_large_numbers_are_told_apart(brief_training, monkeypatch):
+    monkeypatch.setattr(SETTINGS, "most_work", 0.6)
+    game = interpreter.loads(
+        "players 1\ntrack size = 0\nplay:\n    chance secretly chooses n from 101 to 104\n    set size = n\n"
+        "    seat(1) chooses odd from 0 to 1\n    if odd is size mod 2: everyone wins\n    everyone loses\n"
+    )
+    assert wins(game, bot_for(game)) > 0.9
+
+
+def test_members_are_trained_apart_and_a_file_keeps_them_with_their_challengers(match):
+    game = interpreter.load(match, players=2)
+    bot = bot_for(game)
+    assert (len(bot.networks), len(bot.challengers)) == (SETTINGS.members, 2)
+    assert len({tuple(odds(bot.spec(network=at), game.start(1))) for at in range(SETTINGS.members)}) == SETTINGS.members
+    trained.write(bot, Path("mine.bot"))
+    again = trained.read(Path("mine.bot"))
+    assert np.array_equal(again.challengers[1].weights, bot.challengers[1].weights)
+
+
+@pytest.mark.bounds
+def test_each_deal_is_played_by_the_member_that_it_falls_to(match):
+    game = interpreter.load(match)
+    good, new = bot_for(game), bot_for(game, games=1)
+    bot = attrs.evolve(good, networks=(good.networks[0], new.networks[0], good.networks[1]))
+    run = simulate(Experiment(seatings(game, [NetworkBot("learned", bot)])), 100, 0, WorkerPool(2))
+    seating = run.experiment.seatings[0]
+    by_hand = [play_one(run.panel.playing(seating, seed), seed)[0].result.payoffs[1] > 0 for seed in range(100)]
+    assert [each.figures["seat_1_wins"].amount for each in run.members] == [sum(by_hand[at::3]) for at in range(3)]
+    assert run.games == 100 and run.figures["seat_1_wins"].amount == sum(by_hand)
