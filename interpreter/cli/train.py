@@ -36,7 +36,7 @@ _TRIAL_GAMES = 100  # to show whether the rules break under it
 @click.argument("file")
 @flags.number(
     "--games",
-    "How many for each of its four networks to learn from. Default: a minute or two of one core each, or less.",
+    "How many for each of its four networks to learn from. Default: as many as take a few minutes, or fewer.",
     least=1,
     most=MOST_GAMES,
 )

@@ -85,14 +85,16 @@ def test_large_numbers_are_told_apart(brief_training, monkeypatch):
     assert wins(game, bot_for(game)) > 0.9
 
 
-def test_members_are_trained_apart_and_a_file_keeps_them_with_their_challengers(match):
+@pytest.mark.parametrize(("work_an_input", "is_shared"), [(0.2, True), (0.001, False)])
+def test_members_share_only_the_training_that_they_cannot_afford_apart(match, monkeypatch, work_an_input, is_shared):
+    monkeypatch.setattr(SETTINGS, "work_an_input", work_an_input)
     game = interpreter.load(match, players=2)
     bot = bot_for(game)
-    assert (len(bot.networks), len(bot.challengers)) == (SETTINGS.members, 2)
+    assert (len(bot.networks), len(bot.challengers), bot.shared > 0) == (SETTINGS.members, 2, is_shared)
     assert len({tuple(odds(bot.spec(network=at), game.start(1))) for at in range(SETTINGS.members)}) == SETTINGS.members
     trained.write(bot, Path("mine.bot"))
     again = trained.read(Path("mine.bot"))
-    assert np.array_equal(again.challengers[1].weights, bot.challengers[1].weights)
+    assert again.shared == bot.shared and np.array_equal(again.challengers[1].weights, bot.challengers[1].weights)
 
 
 @pytest.mark.bounds

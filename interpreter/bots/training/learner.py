@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from array import array
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
@@ -60,6 +61,11 @@ class Learner:
             weights[[Rows.FIRST_BIAS, Rows.SECOND_BIAS]] = 0.1
         self._net: Any = _parameters(weights)  # of NumPy's arrays, with a line for each row
         self._average = self._net.weights.copy()
+
+    def fork(self, seed: Sequence[int]) -> Learner:
+        other = copy.deepcopy(self)
+        vars(other).update(_random=np.random.default_rng(seed), _net=Parameters._make(map(_aligned, self._net)))
+        return other
 
     @property
     def inputs(self) -> int:

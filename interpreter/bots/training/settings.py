@@ -35,14 +35,15 @@ STYLES = (
 
 @attrs.define
 class Settings:
-    most_work: float = 55.0  # of one network; `work_of` in arena.py gives the unit
+    most_work: float = 95.0  # of one network; `work_of` in arena.py gives the unit
     work_an_input: float = 0.2  # a small game has few inputs, and gets less
     most_games: int = 200_000  # of a game that is only won or lost; payoffs of many sizes take more to tell apart
-    members: int = 4  # of a panel. They share no training, or they would agree more than trainings do.
+    members: int = 4  # of a panel
     # Shares of one network's training
-    trial: float = 0.13  # for each style
-    challenge: float = 0.12  # for a network that learns to beat the panel's first; a small game affords more
-    judging: float = 0.02  # for one match between networks
+    trial: float = 0.09  # for each style
+    least_own: float = 0.45  # that members have apart; with much less, they agree far more than trainings do
+    challenge: float = 0.06  # for a network that learns to beat the panel's first; a small game affords more
+    judging: float = 0.012  # for one match between networks
     round_size: int = 4096  # samples
     passes: int = 2  # over each round
     step_size: int = 512  # samples

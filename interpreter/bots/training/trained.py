@@ -59,6 +59,7 @@ class Trained:
     late_gain: float | None  # over the second half of that, where a win for a loss is 2
     trained_with: tuple[dict[str, str], ...]  # the settings of each version of the game; version 1 files have none
     challengers: tuple[Network, ...] = ()  # trained in another way, or against the first
+    shared: float = 0.0  # how much of their training the networks have in common
 
     def __getstate__(self) -> dict[str, Any]:
         return attrs.asdict(self, recurse=False)
@@ -210,4 +211,5 @@ def _parsed(header: dict[str, Any], arrays: memoryview) -> Trained:
         None if header["late_gain"] is None else _checked(header["late_gain"], float, -1e12, 1e12),
         tuple(trained_with),
         tuple(networks[members:]),
+        _checked(header.get("shared", 0.0), float, 0, 1),
     )

@@ -23,7 +23,6 @@ from interpreter.support.watchers import Watcher
 _POLL_SECONDS = 0.1
 _CLEARLY_BETTER, _NO_GAIN = 0.05, 0.03
 _HURRIED = 1 / 3  # of the second half, if the second quarter gained nothing
-_SMALL = 0.8  # of the most work
 _LONGEST_CHALLENGE, _OTHER_WAY = 0.3, 0.5  # of a small game's training
 
 
@@ -85,12 +84,16 @@ class _Course:
     def run(self, blank: Trained) -> Trained:
         styles = self._arena.styles()
         first, *others = self._best_first([self._new(style) for style in styles[: 1 if self._parent else None]])
-        members = [first, *(self._new(first.style) for _ in range(SETTINGS.members - 1))]
+        shared = 0.0 if self._parent else self._shared(first)
+        self._advance("Training", [first], shared)
+        members = [first]
+        while len(members) < SETTINGS.members and (first.has_learned or first.progress < 1):
+            members.append(first.fork(self._seed()) if shared else self._new(first.style))
+        self._snapshots |= {each: self._snapshots.get(first, [])[:] for each in members if shared}
+        # Where the work allows, the next best style is seen through too.
         for other in (other_ways := others[:1]):
             other.share *= _OTHER_WAY
-        # In a small game, the next best style is seen through too.
-        is_small = first.usual_work < _SMALL * SETTINGS.most_work
-        self._advance(f"Training {len(members)} bots", members + other_ways * is_small, 1.0)
+        self._advance(f"Training {len(members)} bots apart", members + other_ways * (not shared), 1.0)
         if not (members := [each for each in members if each.has_learned]):
             return attrs.evolve(blank, games=first.games, finished=first.progress * (not self._watcher.stopped))
         first, networks = members[0], tuple(each.network() for each in members)
@@ -102,6 +105,7 @@ class _Course:
             blank,
             networks=networks,
             challengers=tuple(each.network() for each in (*challengers, *other_ways) if each.has_learned),
+            shared=1.0 if self._parent else shared,
             games=first.games + (self._recipe.parent.games if self._recipe.parent else 0),
             finished=min(0.99 if self._watcher.stopped else 1.0, *(each.progress for each in members)),
             late_gain=late_gain.value if late_gain and not self._watcher.stopped else None,
@@ -128,6 +132,14 @@ class _Course:
             is_better = self._gain(best.network(), earlier.network(), earlier).least > _CLEARLY_BETTER
             best, losers = (best, [earlier, *losers]) if is_better else (earlier, [best, *losers])
         return [best, *losers]
+
+    def _shared(self, first: Training) -> float:
+        """How much of their training the members must have in common, for all of it to be affordable."""
+        others, most = SETTINGS.members - 1, 1 - SETTINGS.least_own
+        affordable = SETTINGS.most_work * (1 + others * SETTINGS.least_own) / first.usual_work
+        if affordable >= SETTINGS.members + _OTHER_WAY:
+            return 0.0
+        return min(max(first.progress, (SETTINGS.members - affordable) / others), most)
 
     def _challenge(self, first: Training) -> float:
         return min(_LONGEST_CHALLENGE, SETTINGS.challenge * SETTINGS.most_work / first.usual_work)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import functools
 from array import array
 from collections.abc import Sequence
@@ -46,6 +47,12 @@ class Training:
         self._start, self._rounds, self._has_parent = SETTINGS.restart_at if parent else 0.0, 0, parent is not None
         self._waited = 0.0  # the share of training in which results taught next to nothing
         self._choices_a_seat, self._length, self._shortest = 1.0, 0.0, float("inf")
+
+    def fork(self, seed: Sequence[int]) -> Training:
+        """A copy that goes on with other luck."""
+        other = copy.copy(self)
+        vars(other).update(_learner=self._learner.fork(seed), _first_seed=_first_seed(seed))
+        return other
 
     def network(self) -> Network:
         sharpness = min(max(1.0, self._choices_a_seat / SETTINGS.sharpened_from), SETTINGS.sharpest)

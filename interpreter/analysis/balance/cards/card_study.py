@@ -82,7 +82,7 @@ def study(
         for row in rows:
             if (test := tests[row.index]) in waiting:
                 found[row.index] = worth(
-                    row, _HOW[test.way], run.evidence(test), margin_for(first.game.players), at_once
+                    row, _HOW[test.way], run.evidence(test), panel, margin_for(first.game.players), at_once
                 )
                 if found[row.index].doubt == "never tried" and test.way != Way.BARRED:
                     tests[row.index] = Test(row.index, Way.BARRED)  # which costs nothing until it is on offer

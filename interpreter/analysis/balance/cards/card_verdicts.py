@@ -6,10 +6,9 @@ from typing import Literal, NamedTuple
 
 import attrs
 
-from interpreter.analysis.balance.runs.panels import together
+from interpreter.analysis.balance.runs.panels import Panel, together
 from interpreter.analysis.balance.statistics import intervals
 from interpreter.analysis.balance.statistics.intervals import ALPHA, Difference, Estimate, Sums
-from interpreter.analysis.balance.statistics.training_spread import widened
 from interpreter.language.model.declarations import Row
 
 Verdict = Literal["needed", "underrated", "harmful", "no difference", "unsure"]
@@ -85,11 +84,11 @@ def margin_for(players: int) -> float:
     return 0.1 / max(2, players)
 
 
-def worth(row: Row, how: How, evidence: Evidence, margin: float, tests: int) -> Worth:
+def worth(row: Row, how: How, evidence: Evidence, panel: Panel, margin: float, tests: int) -> Worth:
     """`tests` is how many intervals must hold together."""
     sums, broke, taken = evidence
     deals = sum(each.deals for each in sums[0])
-    changes = [change for each in sums if (change := _change(each, tests))]
+    changes = [change for each in sums if (change := _change(each, panel, tests))]
     if broke > _MOST_BROKEN * (deals + broke):
         return Worth(row, how, deals, doubt="breaks", is_settled=broke >= 10)
     if len(changes) < len(sums):
@@ -135,13 +134,13 @@ def _difference(sums: Sums) -> Difference | None:
     return intervals.difference(sums, of_shares=True)
 
 
-def _change(sums: Sequence[Sums], tests: int) -> _Change | None:
+def _change(sums: Sequence[Sums], panel: Panel, tests: int) -> _Change | None:
     own = _difference(together(sums))
     if own is None or own.low is None or own.high is None:
         return None
     stretch = _NORMAL.inv_cdf(ALPHA / 2 / tests) / _NORMAL.inv_cdf(ALPHA / 2)
     low, high = (min(1.0, max(-1.0, own.value + (end - own.value) * stretch)) for end in (own.low, own.high))
     firm, usual = (
-        widened(each, list(map(_difference, sums)), (-1, 1)) for each in (Estimate(own.value, low, high), own)
+        panel.widened(each, list(map(_difference, sums)), (-1, 1)) for each in (Estimate(own.value, low, high), own)
     )
     return _Change(firm, intervals.error_of(usual), intervals.error_of(own))

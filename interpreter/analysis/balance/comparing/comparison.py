@@ -9,7 +9,7 @@ from interpreter.analysis.balance.comparing.card_edits import card_edits
 from interpreter.analysis.balance.runs.commands import Commands
 from interpreter.analysis.balance.runs.experiments import Experiment, Tally, by_deal
 from interpreter.analysis.balance.runs.metrics import Metric
-from interpreter.analysis.balance.runs.panels import Panel, by_member, figure, together
+from interpreter.analysis.balance.runs.panels import Panel, by_member, together
 from interpreter.analysis.balance.runs.simulation import Simulation
 from interpreter.analysis.balance.runs.strength import Strength, strengths
 from interpreter.analysis.balance.runs.tallies import Summed
@@ -97,7 +97,7 @@ def compare(before: Experiment, after: Experiment, games: int, seed: int, pool: 
     for metric in pair.metrics():
         change = functools.partial(intervals.difference, of_shares=metric.is_share)
         limits = (-1, 1) if metric.is_share else None
-        if found := figure([each.paired[metric.name] for each in parts], change, limits):
+        if found := panel.figure([each.paired[metric.name] for each in parts], change, limits):
             differences[metric] = found
     clear = set[Metric]()
     for of_cards in (False, True):

@@ -25,7 +25,7 @@ from interpreter.game.state import RuleFailure
 _SEARCH_WORK = 16_000_000  # choices by the learned bot
 _CONFIRMING_GAMES, _GAMES_A_PILOT, _GAMES_A_CARD = 4_000, 600, 1_200
 _SUBSTITUTES = 4  # for each card
-_FURTHER_TRAINING = 0.2  # of the usual, for each member
+_FURTHER_TRAINING = 0.12  # of the usual, for each member
 
 
 @attrs.frozen
@@ -101,7 +101,7 @@ def _swapped(bench: Bench, panel: Panel, best: Copies, games: float) -> tuple[Wo
             sums[name] = list(map(add, sums[name], paired)) if name in sums else paired
     margin = margin_for(2)  # the sides of a match share the wins
     return tuple(
-        worth(model.rows[name], "swapped", Evidence([sums[name]]), margin, len(sums))
+        worth(model.rows[name], "swapped", Evidence([sums[name]]), panel, margin, len(sums))
         if name in sums
         else Worth(model.rows[name], "swapped")
         for name in best

@@ -9,7 +9,7 @@ import numpy as np
 
 from interpreter.analysis.balance.decks.contenders import Contender, Side, seater_for, sides
 from interpreter.analysis.balance.runs.commands import Commands
-from interpreter.analysis.balance.runs.panels import Panel, by_member, figure, together
+from interpreter.analysis.balance.runs.panels import Panel, by_member, together
 from interpreter.analysis.balance.runs.played_games import play_all, play_one
 from interpreter.analysis.balance.runs.seatings import Seating
 from interpreter.analysis.balance.runs.tallies import GameId, Summed
@@ -107,10 +107,11 @@ def play(
     seeds = deals(seed, games, len(all_sides) // len(fixtures), fresh)
     tallies = by_member(jobs, seeds, pool, "Playing")
     results = {pair: [each.matches[at] for each in tallies] for at, pair in enumerate(fixtures)}
-    edges = {pair: edge for pair, sums in results.items() if (edge := figure(sums, _edge, (-1, 1)))}
+    edges = {pair: edge for pair, sums in results.items() if (edge := panel.figure(sums, _edge, (-1, 1)))}
     clear, total = intervals.significant(edges), together(tallies)
     matches = (
-        Match(*pair, _share(sums), together(sums).totals[1] // 2, pair in clear) for pair, sums in results.items()
+        Match(*pair, _share(sums, panel), together(sums).totals[1] // 2, pair in clear)
+        for pair, sums in results.items()
     )
     failures = (job.failure(*each.first_failure) for job, each in zip(jobs, tallies, strict=True) if each.first_failure)
     return Tournament(
@@ -118,7 +119,7 @@ def play(
         tuple(contenders),
         seed,
         tuple(matches),
-        tuple(_share([each.overall[at] for each in tallies]) for at in range(len(contenders))),
+        tuple(_share([each.overall[at] for each in tallies], panel) for at in range(len(contenders))),
         total.matches[0].deals * len(all_sides),
         total.undecided,
         panel.size * (panel.size > 1),
@@ -139,8 +140,8 @@ def _trust(
     return attrs.evolve(trust, simple=simple, unchecked=())
 
 
-def _share(sums: Sequence[Sums]) -> Estimate | None:
-    return figure(sums, intervals.share, (0, 1))
+def _share(sums: Sequence[Sums], panel: Panel) -> Estimate | None:
+    return panel.figure(sums, intervals.share, (0, 1))
 
 
 def _edge(sums: Sums) -> Difference | None:

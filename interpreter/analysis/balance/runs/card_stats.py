@@ -9,11 +9,11 @@ from fractions import Fraction
 import attrs
 import numpy as np
 
+from interpreter.analysis.balance.runs.panels import Panel
 from interpreter.analysis.balance.runs.seatings import Seating
 from interpreter.analysis.balance.runs.tallies import Summed
 from interpreter.analysis.balance.statistics import intervals
 from interpreter.analysis.balance.statistics.intervals import Difference, Sums
-from interpreter.analysis.balance.statistics.training_spread import widened
 from interpreter.game.batches.records import Numbers, Records
 from interpreter.language.model.declarations import Row
 
@@ -73,11 +73,11 @@ class CardTally(Summed):
         picks = np.stack([cards.for_taking, cards.taken, cards.for_playing, cards.played], axis=1).sum(axis=(2, 3))
         return cls(games, picks, by_deal.sum(axis=3), np.einsum("...id,...jd->...ij", by_deal, by_deal))
 
-    def cards(self, rows: Sequence[Row], deals: int, members: Sequence[Sequence[Card]]) -> list[Card]:
+    def cards(self, rows: Sequence[Row], deals: int, panel: Panel, members: Sequence[Sequence[Card]]) -> list[Card]:
         found = [self._card(row, deals) for row in rows]
         for index, card in enumerate(found if members else ()):
             others = [each[index].edge for each in members if each[index].by_opening == card.by_opening]
-            found[index] = attrs.evolve(card, edge=card.edge and widened(card.edge, others, (-1, 1)))
+            found[index] = attrs.evolve(card, edge=card.edge and panel.widened(card.edge, others, (-1, 1)))
         flagged = intervals.significant({card.name: card.edge for card in found if card.edge})
         return [attrs.evolve(card, is_flagged=card.name in flagged) for card in found]
 

@@ -30,6 +30,7 @@ class Panel:
 
     learned: Trained | None = None  # to seat where `learned` is named
     size: int = 1
+    shared: float = 0.0  # how much of their training the members have in common
 
     @classmethod
     def of(cls, seatings: Sequence[Seating], watcher: Watcher) -> "Panel":
@@ -47,8 +48,9 @@ class Panel:
     @classmethod
     def at(cls, seatings: Iterable[Seating], learned: Trained | None = None) -> "Panel":
         players = (player for each in seatings for player in each.with_networks(learned).players)
-        sizes = (len(each.trained.networks) or 1 for each in players if isinstance(each, NetworkBot))
-        return cls(learned, min(sizes, default=1))
+        bots = [each.trained for each in players if isinstance(each, NetworkBot)]
+        size = min((len(each.networks) or 1 for each in bots), default=1)
+        return cls(learned, size, max((each.shared for each in bots), default=0.0))
 
     def seated(self, seatings: Sequence[Seating]) -> list[list[Seating]]:
         """For each member."""
@@ -58,13 +60,18 @@ class Panel:
         """With the member that this deal falls to."""
         return seating.with_networks(self.learned, seed % self.size)
 
+    def widened(
+        self, own: _Estimate, members: Sequence[Estimate | None], limits: tuple[float, float] | None
+    ) -> _Estimate:
+        """`own` is from the games of all of them."""
+        return widened(own, members, limits, self.shared)
 
-def figure(
-    sums: Sequence[Sums], of: Callable[[Sums], _Estimate | None], limits: tuple[float, float] | None
-) -> _Estimate | None:
-    """From each member's sums, with an interval that allows for how they differ."""
-    own = of(together(sums))
-    return own and widened(own, list(map(of, sums)), limits)
+    def figure(
+        self, sums: Sequence[Sums], of: Callable[[Sums], _Estimate | None], limits: tuple[float, float] | None
+    ) -> _Estimate | None:
+        """From each member's sums."""
+        own = of(together(sums))
+        return own and self.widened(own, list(map(of, sums)), limits)
 
 
 def together(totals: Sequence[_Added]) -> _Added:

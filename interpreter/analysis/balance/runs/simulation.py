@@ -16,7 +16,6 @@ from interpreter.analysis.balance.runs.panels import Panel, by_member, together
 from interpreter.analysis.balance.runs.trained_bots import members
 from interpreter.analysis.balance.statistics import intervals
 from interpreter.analysis.balance.statistics.intervals import Difference, Estimate
-from interpreter.analysis.balance.statistics.training_spread import widened
 from interpreter.analysis.worker_pool import WorkerPool, deals
 from interpreter.game.game import model_of
 
@@ -44,7 +43,7 @@ class Simulation:
         self.figures = {name: self._figure(metric) for name, metric in experiment.metrics.items()}
         self.failures = self.figures["failures"].amount
         rows, others = list(model_of(self.game).rows.values()), [each.cards for each in self.members]
-        self.cards: list[Card] = tally.cards.cards(rows, tally.deals, others) if tally.cards else []
+        self.cards: list[Card] = tally.cards.cards(rows, tally.deals, self.panel, others) if tally.cards else []
         for topic in (*_SIDES, *_BY_PAYOFF):
             edges = {each.metric.name: each.edge for each in self.about(topic) if each.edge}
             # Two sides make one test, since each one's edge is the other's turned round.
@@ -72,8 +71,8 @@ class Simulation:
         edge = intervals.difference(sums, metric.is_share, first=1, second=0) if len(sums.totals) > 2 else None
         others, least = [each.figures[metric.name] for each in self.members], 0 if metric.topic == "length" else -inf
         limits = (0, 1) if metric.is_share else (least, inf)
-        estimate = estimate and widened(estimate, [each.estimate for each in others], limits)
-        edge = edge and widened(edge, [each.edge for each in others], (-1, 1) if metric.is_share else None)
+        estimate = estimate and self.panel.widened(estimate, [each.estimate for each in others], limits)
+        edge = edge and self.panel.widened(edge, [each.edge for each in others], (-1, 1) if metric.is_share else None)
         return Figure(metric, sums.totals[0], sums.totals[1], estimate, edge)
 
 

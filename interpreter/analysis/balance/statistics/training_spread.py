@@ -25,13 +25,16 @@ _NORMAL = NormalDist()
 _TAKEN_OFF = 0.5
 
 
-def widened(own: _Estimate, members: Sequence[Estimate | None], limits: tuple[float, float] | None) -> _Estimate:
-    """`own` is from all the members' games, and cannot pass the `limits`."""
+def widened(
+    own: _Estimate, members: Sequence[Estimate | None], limits: tuple[float, float] | None, shared: float = 0.0
+) -> _Estimate:
+    """`own` is from all the members' games, and cannot pass the `limits`. They had so much training in common."""
     usable = [each for each in members if each and each.low is not None]
     if own.low is None or own.high is None or len(usable) < 2:
         return own
     by_luck, freedom = fmean(error_of(each) ** 2 for each in usable), len(usable) - 1
-    spread = math.sqrt(max(0.0, variance(each.value for each in usable) - _TAKEN_OFF * by_luck) / len(usable))
+    among = max(0.0, variance(each.value for each in usable) - _TAKEN_OFF * (1 - shared) * by_luck)
+    spread = math.sqrt(among * (1 / len(usable) + shared))  # what they have in common does not average out
     if not spread:
         return own
     least, most = limits or (-math.inf, math.inf)

@@ -10,14 +10,15 @@ from interpreter.bots.training.settings import SETTINGS
 RUNS = 1000
 
 
-@pytest.mark.parametrize("spread", [0, 1, 2, 10])
-def test_a_difference_that_is_only_the_trainings_doing_is_seldom_called_real(spread):
+@pytest.mark.parametrize(("spread", "in_common"), [(0, 0), (1, 0), (2, 0), (10, 0), (2, 1), (10, 1)])
+def test_a_difference_that_is_only_the_trainings_doing_is_seldom_called_real(spread, in_common):
     draw, size = random.Random(spread).gauss, SETTINGS.members
     plain = found = missed = 0
     for _ in range(RUNS):
-        members = [normal_difference(draw(0, spread) + draw(0, 1), 1) for _ in range(size)]
+        common = draw(0, spread) * in_common
+        members = [normal_difference(common + draw(0, spread) + draw(0, 1), 1) for _ in range(size)]
         own = normal_difference(fmean(each.value for each in members), size**-0.5)
-        wide = widened(own, members, None)
+        wide = widened(own, members, None, in_common)
         plain, found, missed = (
             plain + (own.p < ALPHA),
             found + (wide.p < ALPHA),
