@@ -25,7 +25,7 @@ NEAR_ENOUGH = 0.03
 # Each file says why this is Player 1's share of the wins.
 GAMES: dict[str, tuple[dict[str, int], float]] = {
     "reverse": ({}, 0),
-    "ritual": ({"steps": 6}, 1),
+    "ritual": ({"steps": 9}, 1),
     "nim": ({}, 0),
     "two-heaps": ({}, 0),
     "lock": ({}, 1),

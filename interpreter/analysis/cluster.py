@@ -36,6 +36,7 @@ class Cluster(WorkerPool):
         dask: Any = distributed
         warnings.filterwarnings("ignore", category=dask.versions.VersionMismatchWarning)  # we say it more briefly
         self._address, self._known_workers = address, set[str]()
+        self.remote = self._have_done
         self._mismatches: dict[str, str] = {}  # by package
         try:
             self._client = dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
@@ -83,6 +84,14 @@ class Cluster(WorkerPool):
         self._count_workers()
         return super()._awaited(pending)
 
+    def _have_done(self, task: Callable[[], Any]) -> Any:
+        with self._hands(_Errand(task)) as submit:
+            pending = submit(range(0))
+            while not self.stopped:
+                if done := self._awaited(pending):
+                    return done[0]
+        return None
+
     @contextmanager
     def _hands(self, job: Job[Any]) -> Iterator[Callable[[range], Pending]]:
         rules = pickle.dumps(job)
@@ -99,6 +108,18 @@ class Cluster(WorkerPool):
                 blame = f"{'; '.join(self._mismatches.values())}; {_SAME}"
                 hint = blame if "distributed" in self._mismatches else f"{hint} If so: {blame}"
             raise UsageError(f'the cluster at "{self._address}" failed ({error!r}); {hint}') from None
+
+
+class _Errand:
+    """A job that needs no deals."""
+
+    games_a_deal = largest_batch = 1
+
+    def __init__(self, task: Callable[[], Any]) -> None:
+        self._task = task
+
+    def __call__(self, seeds: range) -> Any:
+        return self._task()
 
 
 def play(wanted: str, parcel: bytes, first: int, stop: int) -> Any:

@@ -19,6 +19,8 @@ from interpreter.display.console import complain
 from interpreter.game.game import Game
 from interpreter.game.state import RuleFailure
 
+cluster = click.option("--cluster", metavar="ADDRESS", help="Work on the Dask cluster whose scheduler is here.")
+
 
 @attrs.frozen
 class PanelPlan:
@@ -72,7 +74,7 @@ def with_plan(games: int, help: str) -> Callable[[Command], Command]:
 def _as_plan(record: type[PanelPlan], *options: Callable[[Command], Command]) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         @flags.workers
-        @click.option("--cluster", metavar="ADDRESS", help="Play on the Dask cluster whose scheduler is here.")
+        @cluster
         @functools.wraps(command)
         def wrapped(**given: Any) -> None:
             command(plan=record(**{name: given.pop(name) for name in attrs.fields_dict(record)}), **given)
@@ -82,16 +84,18 @@ def _as_plan(record: type[PanelPlan], *options: Callable[[Command], Command]) ->
     return decorate
 
 
+def pool_for(workers: int | None, address: str | None) -> WorkerPool:
+    if not address:
+        return WorkerPool(workers)
+    from interpreter.analysis.cluster import Cluster
+
+    return Cluster(address)
+
+
 @contextmanager
 def working(plan: PanelPlan) -> Iterator[WorkerPool]:
     """Shows progress on a terminal. Ctrl-C stops the pool, which then gives what it has."""
-    if plan.cluster:
-        from interpreter.analysis.cluster import Cluster
-
-        pool: WorkerPool = Cluster(plan.cluster)
-    else:
-        pool = WorkerPool(plan.workers)
-    with closing(pool), watching(pool):
+    with closing(pool_for(plan.workers, plan.cluster)) as pool, watching(pool):
         yield pool
     rate = f"{pool.games / pool.seconds if pool.seconds else 0:,.0f} a second"
     complain(f"{'Stopped after ' * pool.stopped}{pool.games:,} games in {pool.seconds:.2f} s ({rate})")

@@ -1,6 +1,7 @@
 """`run-ruleset train`"""
 
 import os
+from contextlib import closing
 from pathlib import Path
 
 import click
@@ -14,7 +15,7 @@ from interpreter.analysis.balance.runs.trust import Trust
 from interpreter.analysis.reports import strength as report
 from interpreter.analysis.reports.findings import odd_games
 from interpreter.analysis.reports.simulation import finding_lines
-from interpreter.analysis.worker_pool import MOST_GAMES, WorkerPool
+from interpreter.analysis.worker_pool import MOST_GAMES
 from interpreter.bots.names import LEARNED
 from interpreter.bots.players import NetworkBot
 from interpreter.bots.training import trained
@@ -44,6 +45,7 @@ _TRIAL_GAMES = 100  # to show whether the rules break under it
 @flags.number("--seed", "The same seed gives the same bot. Default: 0.")
 @flags.retrain
 @flags.workers
+@experiment_flags.cluster
 @flags.with_setup
 @flags.as_json
 def command(
@@ -52,6 +54,7 @@ def command(
     output: Output | None,
     seed: int | None,
     workers: int | None,
+    cluster: str | None,
     setup: flags.Setup,
     as_json: bool,
 ) -> None:
@@ -64,7 +67,7 @@ def command(
 
     The learned bot is always the same for the same rules, so one from --games or --seed goes in a file.
     """
-    game, pool = setup.load(file), WorkerPool(workers)
+    game = setup.load(file)
     if output and "," in str(output):
         raise UsageError(f'--bots could not name "{output}", since a comma parts two bots there; choose another name')
     ruleset, recipe = ruleset_of(game), Recipe(seed or 0, games)
@@ -73,7 +76,7 @@ def command(
         raise UsageError("this is not a folder that you can write in; name a file for the bot with --output")
     output_files.check([output], game)
     ruleset.compile_play()
-    with watching(pool):
+    with closing(experiment_flags.pool_for(workers, cluster)) as pool, watching(pool):
         if recipe == Recipe():
             bot = Shelf([ruleset]).bot(pool)
         else:

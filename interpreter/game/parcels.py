@@ -1,6 +1,7 @@
 """A game as bytes for another process: its parsed rules and sheets, and its settings. It needs no file there."""
 
 import pickle
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -33,3 +34,18 @@ def unpacked(parcel: bytes) -> tuple[Source, Settings, Limits]:
         settings,
         limits,
     )
+
+
+def all_packed(rulesets: Sequence[Ruleset]) -> bytes:
+    """Those that are seatings of one game will share its program there too."""
+    origins = {each.seating[0] if each.seating else each: None for each in rulesets}
+    seatings = [each.seating or (each, None, ()) for each in rulesets]
+    return pickle.dumps(([*map(packed, origins)], [([*origins].index(origin), *rest) for origin, *rest in seatings]))
+
+
+def all_unpacked(parcel: bytes) -> list[Ruleset]:
+    parcels, seatings = pickle.loads(parcel)
+    origins = [Ruleset(*unpacked(each), covered=False) for each in parcels]
+    for each in origins:
+        each.compile_play()
+    return [origins[at].seated(option, places) if option else origins[at] for at, option, places in seatings]

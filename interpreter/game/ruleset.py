@@ -56,6 +56,7 @@ class Ruleset:
         self.trained: dict[str, Any] = {}  # `learned`, and those read from files
         self.input_plan: array[int] | None = None  # once a learned bot has needed it
         self.gains: int | None = None  # once `gains.py` has been asked
+        self.seating: tuple[Ruleset, str, Sequence[int]] | None = None  # if it was made by `seated`
         self._questions: dict[str, Routine] = {}
         self._play = 0
 
@@ -67,6 +68,7 @@ class Ruleset:
         seated.model = attrs.evolve(self.model, names=self.model.names | {name: option}, by_sort={})
         seated.settings = self.settings.with_more(Settings(options={name: [given[at] for at in places]}))
         seated._seated_decks = [self.program.deck(deck) for deck in option.value]  # noqa: SLF001  (its own copy)
+        seated.seating = self, name, places
         return seated
 
     @property

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Callable
+from typing import Any
 
 from interpreter.diagnostics import UsageError, printable
 
@@ -20,5 +21,7 @@ class Watcher:
         self.workers = self.local_workers = workers or cores()
         self.stopped = False  # set it, from anywhere, to have what there is so far
         self.waiting = ""  # for what, if the job cannot go on yet
+        # Has another computer do a task, if there is one. It gives None if the job is stopped meanwhile.
+        self.remote: Callable[[Callable[[], Any]], Any] | None = None
         self.on_progress: Callable[[str, int, int], None] = lambda task, done, total: None
         self.tell: Callable[[str], None] = lambda line: print(printable(line), file=sys.stderr, flush=True)

@@ -7,6 +7,7 @@ import socket
 import subprocess
 import sys
 from contextlib import closing
+from unittest import mock
 
 import attrs
 import distributed
@@ -23,7 +24,12 @@ from interpreter.analysis.balance.runs.studies import Study, StudyPlan
 from interpreter.analysis.cluster import Cluster
 from interpreter.analysis.reports.simulation import as_json
 from interpreter.analysis.worker_pool import WorkerPool
+from interpreter.bots.training import trained
+from interpreter.bots.training.trainer import Recipe, train
+from interpreter.bots.training.training import Training
 from interpreter.cli import main
+from interpreter.game.batches.seater import Seater
+from interpreter.game.game import ruleset_of
 from tests.paths import ROOT, TESTS
 
 RULES = """
@@ -102,6 +108,16 @@ def test_cards_and_tournaments_give_the_same_on_a_cluster(words, running, tmp_pa
         for more in ([], ["--cluster", running[0]])
     )
     assert (there.exit_code, there.stdout) == (0, here.stdout)
+
+
+def test_a_training_gives_the_same_bot_on_a_cluster(running, experiment):
+    seater = Seater(experiment.game, ["pack", "pack"])
+    versions = [ruleset_of(each) for each in (experiment.game, seater.game_with("list", ["pack", "pack"]))]
+    assert versions[1].seating
+    with closing(Cluster(running[0])) as pool, mock.patch.object(Training, "play_round", side_effect=AssertionError):
+        there = [train(versions, Recipe(3, games=1500), pool) for _ in range(2)]
+    here = trained.as_bytes(train(versions, Recipe(3, games=1500), WorkerPool(1)))
+    assert list(map(trained.as_bytes, there)) == [here, here] and len(there[0].networks) == 4
 
 
 def test_a_worker_killed_mid_run_changes_nothing(running, experiment):

@@ -19,6 +19,7 @@ from interpreter.bots.training.trainer import Recipe, train
 from interpreter.game.game import ruleset_of
 from interpreter.support.watchers import Watcher
 from tests.bots.networks import odds
+from tests.paths import TESTS
 
 # Its `standing` praises the very thing that loses.
 MISLED = """
@@ -71,6 +72,14 @@ def test_a_poor_standing_does_no_harm(brief_training):
     assert wins(game, bot_for(game)) > 0.95
 
 
+@pytest.mark.thorough
+def test_a_plan_that_pays_only_at_its_last_step_is_found(monkeypatch):
+    monkeypatch.setattr(SETTINGS, "work_an_input", 0.08)
+    monkeypatch.setattr(SETTINGS, "members", 1)
+    game = interpreter.load(TESTS / "cli/answers/ritual.rules", options={"steps": 6})
+    assert wins(game, bot_for(game)) > 0.9
+
+
 def test_what_is_learned_of_some_colours_holds_for_another(brief_training):
     bot = bot_for(interpreter.loads(PILES))
     assert wins(interpreter.loads(PILES, options={"last": "pink"}), bot) > 0.8
@@ -90,7 +99,7 @@ def test_members_share_only_the_training_that_they_cannot_afford_apart(match, mo
     monkeypatch.setattr(SETTINGS, "work_an_input", work_an_input)
     game = interpreter.load(match, players=2)
     bot = bot_for(game)
-    assert (len(bot.networks), len(bot.challengers), bot.shared > 0) == (SETTINGS.members, 2, is_shared)
+    assert (len(bot.networks), len(bot.challengers), bot.shared > 0) == (SETTINGS.members, 3 - is_shared, is_shared)
     assert len({tuple(odds(bot.spec(network=at), game.start(1))) for at in range(SETTINGS.members)}) == SETTINGS.members
     trained.write(bot, Path("mine.bot"))
     again = trained.read(Path("mine.bot"))

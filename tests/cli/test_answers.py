@@ -10,6 +10,9 @@ import pytest
 from click.testing import CliRunner
 
 import interpreter
+from interpreter.analysis.balance.runs.panels import Panel
+from interpreter.analysis.balance.runs.seatings import seatings
+from interpreter.analysis.balance.runs.trust import checked
 from interpreter.analysis.worker_pool import WorkerPool
 from interpreter.bots.training import trained
 from interpreter.bots.training.settings import SETTINGS
@@ -143,6 +146,9 @@ def test_bots_that_disagree_give_no_verdict():
     trained.write(attrs.evolve(own, networks=(own.networks[0], *untrained.networks[1:])), Path("mine.bot"))
     found = data(f"simulate {RITUAL} --bots mine.bot")
     assert not found["trusted"] and "trained apart disagree" in found["findings"][0]["headline"]
+    game = interpreter.load("ritual.rules", options={"steps": 2})
+    table = seatings(game, ["mine.bot"])
+    assert checked(Panel.of(table, WorkerPool()), table, 1, WorkerPool()).disagree  # as `cards` and `tournament` ask
 
 
 def test_a_challenger_that_finds_a_better_plan_takes_the_verdict_away():

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import functools
 import threading
 from collections.abc import Collection, Sequence
+from typing import Any
 
 import attrs
 
@@ -11,6 +13,7 @@ from interpreter import limits
 from interpreter.bots.training.learner import Learner
 from interpreter.bots.training.self_play import Experience, SelfPlay, guide_for, room_for_samples
 from interpreter.bots.training.settings import SETTINGS, STYLES, Measure, Style
+from interpreter.game import parcels
 from interpreter.game.ruleset import Ruleset
 from interpreter.game.thinking.network_arrays import plan_of
 from interpreter.language.model.relations import tells_seats_apart
@@ -30,6 +33,7 @@ class Arena:
 
     def __init__(self, rulesets: Sequence[Ruleset], settings: Collection[str]) -> None:
         self.rulesets, self.seats, self._idle = rulesets, rulesets[0].model.seats, threading.local()
+        self._settings = tuple(settings)
         both: tuple[Measure, ...] = ("standing", "goal")
         self._guides = [{each: guide_for(ruleset, each) for each in both} for ruleset in rulesets]
         self._plans = [plan_of(ruleset, settings) for ruleset in rulesets]
@@ -42,6 +46,13 @@ class Arena:
         self.has_payoffs = any(each.model.special("payoff") for each in rulesets)
         self.has_rivals = rulesets[0].program.has_rivals()
         self.tells_seats_apart = any(tells_seats_apart(each.model) for each in rulesets)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickled, self._parcel
+
+    @functools.cached_property
+    def _parcel(self) -> tuple[bytes, tuple[str, ...]]:
+        return parcels.all_packed(self.rulesets), self._settings
 
     def styles(self) -> list[Style]:
         """Each with the one measure that it goes by here, or none. Results alone teach nothing in a barren game."""
@@ -84,3 +95,8 @@ class Arena:
             results.update(each.tobytes() for each in played.payoffs[~played.failed])
             games, work = seeds.stop, work + work_of(played, 0)
         return len(results) < 2
+
+
+@functools.lru_cache(maxsize=2)  # a worker is sent the same arena with every stint
+def _unpickled(rulesets: bytes, settings: tuple[str, ...]) -> Arena:
+    return Arena(parcels.all_unpacked(rulesets), settings)

@@ -62,9 +62,12 @@ class Learner:
         self._net: Any = _parameters(weights)  # of NumPy's arrays, with a line for each row
         self._average = self._net.weights.copy()
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _net=Parameters._make(map(_aligned, state["_net"])))
+
     def fork(self, seed: Sequence[int]) -> Learner:
         other = copy.deepcopy(self)
-        vars(other).update(_random=np.random.default_rng(seed), _net=Parameters._make(map(_aligned, self._net)))
+        vars(other).update(_random=np.random.default_rng(seed))
         return other
 
     @property

@@ -23,6 +23,7 @@ class Style:
     shaping: tuple[float, float]  # how much it adds, while this is above 0
     fade: float = 0.85  # how much of a later surprise is put down to a choice
     mixing: float = 1.0  # times the entropy weight and the curiosity
+    nudge: Nudge = attrs.Factory(Nudge)  # so that other plans get tried, and met
 
 
 # An earlier one is kept unless a later one does clearly better.
@@ -31,6 +32,8 @@ STYLES = (
     Style(("goal", "standing"), (1.0, 0.5), fade=0.95, mixing=0.35),
     Style((), (0.0, 0.0), fade=0.95, mixing=0.5),
 )
+# Its seats often stick to one move, whatever that costs. So it meets plans that pay nothing until their last step.
+EXPLORER = Style((), (0.0, 0.0), fade=0.7, nudge=Nudge(logits=12, seats=2, offers=4))
 
 
 @attrs.define
@@ -54,7 +57,6 @@ class Settings:
     entropy_weight: tuple[float, float] = (0.2, 0.03)
     curiosity: tuple[float, float] = (0.04, 0.015)  # a pull on offers that have almost been given up
     pull: float = 0.07  # of the weights towards their average in each round, which stops them circling
-    nudge: Nudge = attrs.Factory(Nudge)  # so that other plans get tried, and met
     nudged_until: float = 0.8
     averaged_over: float = 0.2  # the share of training that the final weights are an average of
     new_weights: float = 0.05  # the spread of those that inputs start with, in the first rounds

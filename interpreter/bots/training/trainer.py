@@ -11,7 +11,7 @@ import attrs
 from interpreter.bots.training.arena import Arena
 from interpreter.bots.training.judging import Gain, gain
 from interpreter.bots.training.self_play import has_choices
-from interpreter.bots.training.settings import SETTINGS, Style
+from interpreter.bots.training.settings import EXPLORER, SETTINGS, Style
 from interpreter.bots.training.trained import Trained, names_in, settings_in_words
 from interpreter.bots.training.training import Training
 from interpreter.game.ruleset import Ruleset
@@ -23,7 +23,7 @@ from interpreter.support.watchers import Watcher
 _POLL_SECONDS = 0.1
 _CLEARLY_BETTER, _NO_GAIN = 0.05, 0.03
 _HURRIED = 1 / 3  # of the second half, if the second quarter gained nothing
-_LONGEST_CHALLENGE, _OTHER_WAY = 0.3, 0.5  # of a small game's training
+_LONGEST_CHALLENGE, _EXPLORING = 0.3, 0.5  # of a small game's training
 
 
 @attrs.frozen
@@ -86,14 +86,15 @@ class _Course:
         first, *others = self._best_first([self._new(style) for style in styles[: 1 if self._parent else None]])
         shared = 0.0 if self._parent else self._shared(first)
         self._advance("Training", [first], shared)
+        other_ways = others[:1]
+        if not (shared or self._parent):
+            first, loser = self._after_exploring(first)
+            other_ways.append(loser)
         members = [first]
         while len(members) < SETTINGS.members and (first.has_learned or first.progress < 1):
             members.append(first.fork(self._seed()) if shared else self._new(first.style))
         self._snapshots |= {each: self._snapshots.get(first, [])[:] for each in members if shared}
-        # Where the work allows, the next best style is seen through too.
-        for other in (other_ways := others[:1]):
-            other.share *= _OTHER_WAY
-        self._advance(f"Training {len(members)} bots apart", members + other_ways * (not shared), 1.0)
+        self._advance(f"Training {len(members)} bots apart", members, 1.0)
         if not (members := [each for each in members if each.has_learned]):
             return attrs.evolve(blank, games=first.games, finished=first.progress * (not self._watcher.stopped))
         first, networks = members[0], tuple(each.network() for each in members)
@@ -133,11 +134,19 @@ class _Course:
             best, losers = (best, [earlier, *losers]) if is_better else (earlier, [best, *losers])
         return [best, *losers]
 
+    def _after_exploring(self, first: Training) -> tuple[Training, Training]:
+        """The panel's first, and a challenger. Only a small game can afford to see both through."""
+        explorer = self._new(EXPLORER, share=_EXPLORING)
+        self._advance("Looking for other plans", [first, explorer], 1.0)
+        if explorer.has_learned and self._gain(explorer.network(), first.network(), first).least > _CLEARLY_BETTER:
+            return self._new(EXPLORER), first
+        return first, explorer
+
     def _shared(self, first: Training) -> float:
         """How much of their training the members must have in common, for all of it to be affordable."""
         others, most = SETTINGS.members - 1, 1 - SETTINGS.least_own
         affordable = SETTINGS.most_work * (1 + others * SETTINGS.least_own) / first.usual_work
-        if affordable >= SETTINGS.members + _OTHER_WAY:
+        if affordable >= SETTINGS.members + _EXPLORING:
             return 0.0
         return min(max(first.progress, (SETTINGS.members - affordable) / others), most)
 
@@ -159,9 +168,13 @@ class _Course:
     def _drive(self, training: Training, until: float) -> None:
         kept = self._snapshots.setdefault(training, [])
         while training.progress < until and not self._watcher.stopped:
-            training.play_round(self._workers)
+            if self._watcher.remote:
+                next_snapshot = (len(kept) + 1) / 4 if len(kept) < 2 else 1.0
+                training.take_up(self._watcher.remote(training.stint(min(until, next_snapshot))))
+            else:
+                training.play_round(self._workers)
             if len(kept) < 2 and training.progress >= (len(kept) + 1) / 4:
                 kept.append(training.network())
-                may_hurry = kept[1:] and not (self._recipe.games or self._arena.has_payoffs)
-                if may_hurry and self._gain(kept[1], kept[0], training).size < _NO_GAIN:
+                takes_it_all = self._recipe.games or self._arena.has_payoffs or training.style == EXPLORER
+                if kept[1:] and not takes_it_all and self._gain(kept[1], kept[0], training).size < _NO_GAIN:
                     training.share *= _HURRIED

@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import copy
 import functools
+import pickle
+import time
 from array import array
-from collections.abc import Sequence
-from concurrent.futures import Executor
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
+from typing import Any
 
 import attrs
 import numpy as np
@@ -17,6 +20,9 @@ from interpreter.bots.training.learner import Learner, Lesson, seat_inputs
 from interpreter.bots.training.self_play import Experience
 from interpreter.bots.training.settings import SETTINGS, STYLES, Style
 from interpreter.game.thinking.networks import Network, for_machine
+from interpreter.support.watchers import cores
+
+State = dict[str, Any]
 
 _BATCHES = 4  # in a round, however many workers there are
 _FIRST_ROUNDS = 3
@@ -26,6 +32,7 @@ _MOST_GAMES_A_BATCH = 10_000
 _PATIENCE = 0.25  # the share of a training after which it ends, if no game has had anything to teach
 _FEW_WINS = 0.02
 _TRAINING_SEEDS = 1 << 62  # no run's seeds reach this far
+_STINT_SECONDS = 3  # so that progress shows, and a worker that dies loses little
 _PLAIN = attrs.evolve(STYLES[0], measures=())
 
 
@@ -65,6 +72,14 @@ class Training:
         if self._arena.has_payoffs or not self.games:
             return by_inputs
         return min(by_inputs, SETTINGS.most_games * self.work / self.games)
+
+    def stint(self, until: float) -> Callable[[], State]:
+        """Some rounds, for another computer to play. However many it gets through, the training comes out the same."""
+        return functools.partial(_play_stint, self._arena, pickle.dumps(_state_of(self)), until)
+
+    def take_up(self, state: State | None) -> None:
+        """Goes on from where a stint ended, if it did."""
+        vars(self).update(state or {})
 
     def play_round(self, workers: Executor) -> None:
         at, network = self._start + (1 - self._start) * self.progress, self._learner.for_machine()
@@ -106,7 +121,7 @@ class Training:
         seats = range(1, self._arena.rulesets[version].model.seats + 1)
         learning = seats[turn % len(seats)] if self._rival else 0
         networks = [self._rival if self._rival and seat != learning else network for seat in seats]
-        nudge = SETTINGS.nudge if at < SETTINGS.nudged_until else None
+        nudge = self.style.nudge if at < SETTINGS.nudged_until else None
         table = self._arena.table(version, self.style.measures[0] if self._shaping(at) else None)
         most_choices = min(self.most_choices, self._arena.most_choices[version])
         return table.play(networks, seeds, most_choices, nudge)._replace(learning=learning)
@@ -131,6 +146,20 @@ class Training:
             step_size=SETTINGS.step_size,
             new_weights=SETTINGS.new_weights * (self._rounds < _FIRST_ROUNDS and not self._has_parent),
         )
+
+
+def _state_of(training: Training) -> State:
+    return {name: value for name, value in vars(training).items() if name != "_arena"}
+
+
+def _play_stint(arena: Arena, state: bytes, until: float) -> State:
+    training, ends = object.__new__(Training), time.monotonic() + _STINT_SECONDS
+    training.take_up(pickle.loads(state) | {"_arena": arena})
+    with ThreadPoolExecutor(cores()) as workers:
+        training.play_round(workers)
+        while training.progress < until and time.monotonic() < ends:
+            training.play_round(workers)
+    return _state_of(training)
 
 
 def _first_seed(seed: Sequence[int]) -> int:

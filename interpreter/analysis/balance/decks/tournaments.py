@@ -13,7 +13,7 @@ from interpreter.analysis.balance.runs.panels import Panel, by_member, together
 from interpreter.analysis.balance.runs.played_games import play_all, play_one
 from interpreter.analysis.balance.runs.seatings import Seating
 from interpreter.analysis.balance.runs.tallies import GameId, Summed
-from interpreter.analysis.balance.runs.trust import Trust, checked, trust_in
+from interpreter.analysis.balance.runs.trust import Trust, checked, is_disputed, trust_in
 from interpreter.analysis.balance.statistics import equilibrium, intervals
 from interpreter.analysis.balance.statistics.intervals import Difference, Estimate, Sums
 from interpreter.analysis.worker_pool import WorkerPool, deals
@@ -114,18 +114,20 @@ def play(
         for pair, sums in results.items()
     )
     failures = (job.failure(*each.first_failure) for job, each in zip(jobs, tallies, strict=True) if each.first_failure)
+    overall = tuple(_share([each.overall[at] for each in tallies], panel) for at in range(len(contenders)))
+    trust = _trust(contenders, seatings, panel, seed, pool)
     return Tournament(
         game,
         tuple(contenders),
         seed,
         tuple(matches),
-        tuple(_share([each.overall[at] for each in tallies], panel) for at in range(len(contenders))),
+        overall,
         total.matches[0].deals * len(all_sides),
         total.undecided,
         panel.size * (panel.size > 1),
         total.failures,
         next(failures, None),
-        _trust(contenders, seatings, panel, seed, pool),
+        attrs.evolve(trust, disagree=trust.disagree or any(map(is_disputed, total.overall, overall))),
     )
 
 

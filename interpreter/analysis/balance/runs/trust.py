@@ -4,11 +4,12 @@ from collections.abc import Iterable, Sequence
 
 import attrs
 
-from interpreter.analysis.balance.runs.panels import Panel
+from interpreter.analysis.balance.runs.experiments import Experiment
+from interpreter.analysis.balance.runs.panels import Panel, cost_of_a_choice
 from interpreter.analysis.balance.runs.seatings import Player, Seating
-from interpreter.analysis.balance.runs.simulation import Simulation
+from interpreter.analysis.balance.runs.simulation import Simulation, simulate
 from interpreter.analysis.balance.runs.strength import Strength, strengths
-from interpreter.analysis.balance.statistics.intervals import Estimate, share
+from interpreter.analysis.balance.statistics.intervals import Estimate, Sums, share
 from interpreter.analysis.worker_pool import WorkerPool
 from interpreter.bots.names import is_file, searches_in_full
 from interpreter.bots.players import NetworkBot
@@ -16,6 +17,7 @@ from interpreter.bots.training.self_play import has_choices
 from interpreter.game.game import ruleset_of
 
 _FAR_APART = 0.3
+_SURVEY_WORK = 1_000  # in games between learned bots
 
 
 @attrs.frozen
@@ -50,26 +52,29 @@ def trust_in(seatings: Iterable[Seating], strengths: Sequence[Strength] = (), ru
                 how = player.trained.out_of_date(ruleset)
                 out_of_date |= {name: how} if how and has_choices(ruleset) else {}
     unchecked = () if strengths else tuple(trained)
-    return Trust(tuple(bots), tuple(simple), out_of_date, tuple(strengths), unchecked, any(map(_is_disputed, runs)))
+    return Trust(tuple(bots), tuple(simple), out_of_date, tuple(strengths), unchecked, any(map(_has_a_dispute, runs)))
 
 
 def checked(panel: Panel, seatings: Sequence[Seating], seed: int, pool: WorkerPool) -> Trust:
     """The learned bots are tested in the first seating."""
     seated = panel.seated(seatings)[0]
     rated = list({each.name: each for each in seated[0].players if isinstance(each, NetworkBot)}.values())
-    return trust_in(seated, strengths(seated[0].game, rated, seed, pool))
+    found, games = strengths(seated[0].game, rated, seed, pool), int(_SURVEY_WORK / cost_of_a_choice(seated[0]))
+    runs = [simulate(Experiment(seated[:1]), max(games, 1), seed, pool, "Comparing the bots")] if panel.size > 1 else []
+    return trust_in(seated, found, runs)
 
 
-def _is_disputed(run: Simulation) -> bool:
-    """Whether the panel's members leave a seat's or a deck's share of the wins all but unknown."""
+def is_disputed(sums: Sums, estimate: Estimate | None) -> bool:
+    """Whether the panel's members leave a share of the wins all but unknown. The `estimate` allows for them."""
 
     def width(estimate: Estimate | None) -> float:
         return (estimate.high or 0) - (estimate.low or 0) if estimate else 0
 
-    widths = (
-        (width(each.estimate), width(share(run.tally.sums[each.metric.name]))) for each in run.about("seat", "deck")
-    )
-    return any(widened - by_luck > _FAR_APART for widened, by_luck in widths)
+    return width(estimate) - width(share(sums)) > _FAR_APART
+
+
+def _has_a_dispute(run: Simulation) -> bool:
+    return any(is_disputed(run.tally.sums[each.metric.name], each.estimate) for each in run.about("seat", "deck"))
 
 
 def _is_simple(player: Player) -> bool:
