@@ -29,6 +29,7 @@ GAMES: dict[str, tuple[dict[str, int], float]] = {
     "nim": ({}, 0),
     "two-heaps": ({}, 0),
     "lock": ({}, 1),
+    "vault": ({}, 0),
     "doors": ({}, 2 / 3),
     "penalty": ({}, 0.2),
     "hands": ({}, 1 / 3),

@@ -113,7 +113,7 @@ def _kept(bot: Trained, output: Output | None, stem: str) -> Path | None:
 def _summary(bot: Trained, path: Path | None) -> str:
     kept = f" It is in {path}." if path else ""
     if bot.finished < 1:
-        return f"The training was stopped after {bot.games:,} games.{kept}"
+        return f"The training was stopped after {bot.games:,} games.{kept or ' No bot was kept.'}"
     if not bot.networks:
         why = "no game with a choice in it came to an end" if bot.games else "no player ever has a choice to make"
         return f"The bot for {bot.title} has nothing to learn, since {why}.{kept}"

@@ -80,6 +80,14 @@ def test_a_plan_that_pays_only_at_its_last_step_is_found(monkeypatch):
     assert wins(game, bot_for(game)) > 0.9
 
 
+@pytest.mark.thorough
+def test_a_way_to_win_that_is_never_taken_is_chased(monkeypatch):
+    monkeypatch.setattr(SETTINGS, "work_an_input", 0.04)
+    monkeypatch.setattr(SETTINGS, "members", 1)
+    game = interpreter.load(TESTS.parent / "benchmarks/answers/vault.rules")
+    assert wins(game, bot_for(game)) < 0.1
+
+
 def test_what_is_learned_of_some_colours_holds_for_another(brief_training):
     bot = bot_for(interpreter.loads(PILES))
     assert wins(interpreter.loads(PILES, options={"last": "pink"}), bot) > 0.8

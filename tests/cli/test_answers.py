@@ -159,7 +159,7 @@ def test_a_challenger_that_finds_a_better_plan_takes_the_verdict_away():
     found = data(f"simulate {RITUAL} --bots mine.bot")
     assert not found["trusted"] and "challenger_1" in found["strength"][0]["beaten_by"]
     assert "a challenger, so there is no verdict" in found["findings"][0]["headline"]
-    assert "trained to challenge it wins" in found["findings"][0]["detail"]
+    assert "Its best challenger wins" in found["findings"][0]["detail"]
 
 
 def test_a_bot_that_was_still_improving_fast_does_not_say_how_hard_a_solo_game_is():

@@ -85,7 +85,8 @@ def _length(run: Simulation) -> Iterator[Finding]:
     unfinished = run.figures["unfinished"]
     if unfinished.amount == unfinished.count:
         return
-    middle = f"nine in ten take from {run.length_at(0.05):,} to {run.length_at(0.95):,}"
+    low, high = run.length_at(0.05), run.length_at(0.95)
+    middle = f"nine in ten take {f'{low:,}' if low == high else f'from {low:,} to {high:,}'}"
     is_fixed = len(run.tally.lengths) == 1 and not unfinished.amount
     typical = f"A game takes {'' if is_fixed else 'about '}{counted(run.length_at(0.5) or 0, 'choice')}."
     spread = f"The mean is {amount(run.value('choices'), False)}, and {middle}."
@@ -192,7 +193,8 @@ def _endings(run: Simulation) -> Iterator[Finding]:
     endings = run.about("ending")
     if never := [figure.metric.subject for figure in endings if not figure.amount]:
         headline = f"{len(never)} of the {len(endings)} endings never came up." if endings[1:] else "No game ended."
-        yield Finding("note", headline, f"No game ended by {quoted(never)}.")
+        test = "If a player could aim for that, these figures leave it out. Write the plan as a strategy, to test it."
+        yield Finding("note", headline, f"No game ended by {quoted(never)}. {test * bool(endings[1:])}".strip())
     elif len(endings) > 1:
         most = max(endings, key=lambda figure: figure.amount)
         detail = f"The commonest is “{most.metric.subject}”, in {percent(most.amount / most.count)} of games."

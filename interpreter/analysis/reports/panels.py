@@ -34,3 +34,4 @@ def framed(run: CardStudy | Tournament, verdicts: Iterable[Finding], trainings: 
     yield from strength.qualified(verdicts, run.trust)
     if trainings and run.trainings:
         yield strength.on_the_panel(run.trainings)
+        yield from strength.assurances(run.trust, run.commands)

@@ -64,7 +64,7 @@ def doubts(trust: Trust, commands: Commands) -> Iterator[Finding]:
             yield Finding("warning", f"The {each.bot} bot did not finish its training{hence}.", again)
         elif each.shows_no_skill and each.bot not in (*trust.simple, *trust.out_of_date):
             headline = f"The {each.bot} bot does no better than random play{hence}."
-            yield Finding("warning", headline, f"{_results(each)} {_NO_SKILL}")
+            yield Finding("warning", headline, f"{_results(each)} {_NO_SKILL} {_longer(each, commands)}".strip())
         elif each.falls_short and each.bot not in trust.out_of_date:
             headline = f"The {each.bot} bot was still improving fast{hence}."
             detail = f"Good players are likely to do better. {_results(each)} {_longer(each, commands)}"
@@ -95,7 +95,7 @@ def assurances(trust: Trust, commands: Commands) -> Iterator[Finding]:
             played = f"It was trained on {each.training_games:,} games."
             if each.levelled_off:
                 yield Finding("note", f"The {each.bot} bot's training had levelled off.", played)
-            else:
+            elif each.leaves_room:
                 detail = f"{played} {_longer(each, commands)}".strip()
                 yield Finding("note", f"The {each.bot} bot was still improving.", detail)
 
@@ -122,11 +122,13 @@ def _results(strength: Strength) -> str:
         own, theirs = figures(match)
         return f"{own} to {match.opponent}'s {theirs} in {match.games:,} games"
 
-    others = [result(each) for each in strength.matches if not each.is_challenger]
-    said = f"{'Its mean payoff is' if strength.by_payoff else 'It wins'} {listed(others)}."
+    plain = [each for each in strength.matches if not each.is_challenger]
+    plain.sort(key=lambda each: each.opponent not in strength.beaten_by)
+    gets = "has a mean payoff of" if strength.by_payoff else "wins"
+    said = f"The bot {gets} {listed([result(each) for each in plain])}."
     if best := min((x for x in strength.matches if x.is_challenger), key=lambda x: x.lead.value, default=None):
-        (own, theirs), gets = figures(best), "has a mean payoff of" if strength.by_payoff else "wins"
-        said += f" The best of the bots that were trained to challenge it {gets} {theirs} to its {own}."
+        own, theirs = figures(best)
+        said += f" Its best challenger {gets} {theirs}, where the bot {gets} {own}."
     return said
 
 

@@ -25,7 +25,8 @@ def findings(study: Study) -> list[Finding]:
     """The most pressing first."""
     run, trust = study.run, study.trust
     on_the_game = strength.qualified([*basic.findings(run), *_lead(run), *_cards(run)], trust)
-    found = [*basic.between_bots(run), *on_the_game, *map(_skill, study.skills), *_by_bot(study)]
+    skills = (each if trust.holds else attrs.evolve(each, tone="note") for each in map(_skill, study.skills))
+    found = [*basic.between_bots(run), *on_the_game, *skills, *_by_bot(study)]
     found += [*strength.on_the_run(run), *strength.assurances(trust, study.commands)]
     if trust.holds:
         found.sort(key=lambda finding: _TONES.index(finding.tone))

@@ -8,6 +8,7 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 import attrs
+import numpy as np
 
 from interpreter import limits
 from interpreter.bots.training.learner import Learner
@@ -16,6 +17,8 @@ from interpreter.bots.training.settings import SETTINGS, STYLES, Measure, Style
 from interpreter.game import parcels
 from interpreter.game.ruleset import Ruleset
 from interpreter.game.thinking.network_arrays import plan_of
+from interpreter.game.thinking.networks import Network, for_machine
+from interpreter.language.model.goals import ways_to_win
 from interpreter.language.model.relations import tells_seats_apart
 
 _LONGEST_GAME = 1.0  # in work
@@ -33,7 +36,7 @@ class Arena:
 
     def __init__(self, rulesets: Sequence[Ruleset], settings: Collection[str]) -> None:
         self.rulesets, self.seats, self._idle = rulesets, rulesets[0].model.seats, threading.local()
-        self._settings = tuple(settings)
+        self._settings, self._compiling = tuple(settings), threading.Lock()
         both: tuple[Measure, ...] = ("standing", "goal")
         self._guides = [{each: guide_for(ruleset, each) for each in both} for ruleset in rulesets]
         self._plans = [plan_of(ruleset, settings) for ruleset in rulesets]
@@ -62,6 +65,14 @@ class Arena:
             found.append(attrs.evolve(style, measures=tuple(each for each in wanted if each in self._measures)[:1]))
         return found
 
+    def worth_chasing(self, network: Network, games: int, most_choices: int) -> list[Measure]:
+        """The file's `standing`, and the ways to win that this network never takes."""
+        ruleset, seats = self.rulesets[0], [for_machine(network)] * self.rulesets[0].model.seats
+        played = self.table(0).play(seats, range(games), min(most_choices, self.most_choices[0]))
+        met = set(map(ruleset.span_at, np.unique(played.stopped_at).tolist()))
+        unmet = [span for span in ways_to_win(ruleset.model) if span not in met]
+        return [*(each for each in self._measures if each == "standing"), *unmet]
+
     def table(self, version: int, measure: Measure | None = None) -> SelfPlay:
         """This thread's own."""
         own = self._idle
@@ -69,8 +80,12 @@ class Arena:
             own.tables, own.samples = {}, room_for_samples()
         tables: dict[tuple[int, Measure | None], SelfPlay] = own.tables
         if (version, measure) not in tables:
-            guide = self._guides[version][measure] if measure else None
-            tables[version, measure] = SelfPlay(self.rulesets[version], self._plans[version], own.samples, guide)
+            with self._compiling:
+                guides = self._guides[version]
+                if measure and measure not in guides:
+                    guides[measure] = guide_for(self.rulesets[version], measure)
+                guide = guides[measure] if measure else None
+                tables[version, measure] = SelfPlay(self.rulesets[version], self._plans[version], own.samples, guide)
         return tables[version, measure]
 
     def _affordable(self, version: int, measure: Measure | None) -> int:

@@ -37,6 +37,7 @@ class Lesson(NamedTuple):
     entropy_weight: float
     curiosity: float
     shaping: float
+    haste: float  # for each choice
     dragged_from: float  # among rivals, each choice past so many costs something
     fade: float
     passes: int
@@ -135,15 +136,19 @@ class Learner:
         games, values = samples[starts + Sample.GAME], samples[starts + Sample.VALUE] / (1 << LOGIT_BITS)
         rewards = np.clip(played.payoffs * 16 / max(1, self.scale), -10, 10)
         rewards[played.unfinished] = min(-1.0, rewards.min())  # nobody gains by dragging a game out
+        seats = games * rewards.shape[1] + samples[starts + Sample.SEAT] - 1
         if lesson.shaping and self._standing_scale and played.standings.any():
             own, weight = samples[starts + Sample.STANDING], lesson.shaping / self._standing_scale
-            lead = (own - samples[starts + Sample.MEAN_STANDING] * float(played.has_rivals)) * (own != NOTHING)
+            lead = (own - samples[starts + Sample.MEAN_STANDING] * float(played.is_relative)) * (own != NOTHING)
             values, rewards = values + weight * lead, rewards + weight * played.standings
+            if lesson.haste:
+                paid, in_all = _before_and_in_all(seats, lesson.haste * weight * lead, rewards.size)
+                values, rewards = values + paid, rewards + in_all.reshape(rewards.shape)
         if played.has_rivals and len(games) > lesson.dragged_from:
             so_far = np.arange(len(games)) - np.searchsorted(games, games), np.bincount(games, minlength=len(rewards))
             paid, in_all = (np.maximum(0, each / lesson.dragged_from - 1) for each in so_far)
             values, rewards = values - paid, rewards - in_all[:, None]
-        seats, advantages = games * rewards.shape[1] + samples[starts + Sample.SEAT] - 1, np.empty(len(starts))
+        advantages = np.empty(len(starts))
         later = np.stack([rewards, np.zeros_like(rewards)], axis=-1).ravel()
         RUNTIME.estimate_advantages(seats, len(seats), values, later, lesson.fade, advantages)
         kept = ~played.failed[games] & ((samples[starts + Sample.SEAT] == played.learning) | (played.learning == 0))
@@ -164,6 +169,13 @@ class Learner:
 def seat_inputs(seats: int) -> list[int]:
     """The keys that tell a network which seat it has."""
     return [joined(Tag.SEAT, seat) for seat in range(1, seats + 1)]
+
+
+def _before_and_in_all(seats: Ints, rewards: Floats, count: int) -> tuple[Floats, Floats]:
+    """What its seat has had before each choice, and what each seat has in its whole game."""
+    order, in_all, before = np.argsort(seats, kind="stable"), np.bincount(seats, rewards, count), np.empty(len(seats))
+    before[order] = np.cumsum(rewards[order]) - rewards[order] - (np.cumsum(in_all) - in_all)[seats[order]]
+    return before, in_all
 
 
 def _aligned(values: Floats) -> Floats:

@@ -35,6 +35,7 @@ class Experience(NamedTuple):
     steps: int  # that the machine took
     lost_cells: int  # of samples, written for games that then ran out of room
     has_rivals: bool
+    is_relative: bool  # whether it is the lead in the measure that counts
     # By game, and then by seat. Among rivals, their mean is taken off.
     payoffs: NDArray[Any]
     standings: NDArray[Any]  # at the end; all 0 without a guide
@@ -42,6 +43,7 @@ class Experience(NamedTuple):
     lengths: NDArray[Any]
     unfinished: NDArray[Any]
     failed: NDArray[Any]
+    stopped_at: NDArray[Any]
     learning: int = 0  # the one seat whose choices are to be learned from, or 0 for all
 
 
@@ -50,6 +52,7 @@ class Guide(NamedTuple):
 
     formula: Routine
     by_seat: Sequence[Routine | str]
+    is_own: bool = False  # each seat goes by its own alone, since one ending may read a track that all share
 
 
 def guide_for(ruleset: Ruleset, measure: Measure) -> Guide | None:
@@ -57,8 +60,9 @@ def guide_for(ruleset: Ruleset, measure: Measure) -> Guide | None:
     if measure == "standing":
         formula = ruleset.model.special("standing")
         return Guide(formula, [f"standing(seat({seat}))" for seat in seats]) if formula else None
-    formula, *by_seat = (goal(ruleset.model, seat) for seat in (None, *seats))
-    return Guide(formula, list(filter(None, by_seat))) if formula else None
+    only = None if measure == "goal" else measure
+    formula, *by_seat = (goal(ruleset.model, seat, only) for seat in (None, *seats))
+    return Guide(formula, list(filter(None, by_seat)), only is not None) if formula else None
 
 
 def room_for_samples() -> array[int]:
@@ -72,7 +76,7 @@ class SelfPlay:
         self, ruleset: Ruleset, plan: array[int], samples: array[int] | None = None, guide: Guide | None = None
     ) -> None:
         """The tables of one thread may share their `samples`. With a guide, each sample has its measure."""
-        standing, measures = guide or (None, ())
+        standing, measures, self._is_own = guide or (None, (), False)
         self._standing, self._samples = ruleset.entry_point(standing) if standing else 0, samples or room_for_samples()
         self._batch = Batch(ruleset, (), measures)
         self._batch.plan, self._batch.samples = plan, self._samples
@@ -101,11 +105,13 @@ class SelfPlay:
             steps,
             abandoned * (limits.SAMPLE_CELLS - end),
             self._has_rivals,
+            is_relative := self._has_rivals and not self._is_own,
             payoffs - payoffs.mean(axis=1, keepdims=True) * self._has_rivals,
-            standings - standings.mean(axis=1, keepdims=True) * self._has_rivals,
+            standings - standings.mean(axis=1, keepdims=True) * is_relative,
             lengths=played.choices[0],
             unfinished=played.ended("unfinished")[0],
             failed=failed,
+            stopped_at=played.stopped_at[0],
         )
 
 

@@ -4,7 +4,10 @@ from typing import Literal, NamedTuple
 
 import attrs
 
-Measure = Literal["standing", "goal"]  # of progress: the file's formula, or what is read from its endings
+from interpreter.diagnostics import Span
+
+# Of progress: the file's formula; what is read from all its endings; or from the one ending that is written here
+Measure = Literal["standing", "goal"] | Span
 
 
 class Nudge(NamedTuple):
@@ -24,6 +27,9 @@ class Style:
     fade: float = 0.85  # how much of a later surprise is put down to a choice
     mixing: float = 1.0  # times the entropy weight and the curiosity
     nudge: Nudge = attrs.Factory(Nudge)  # so that other plans get tried, and met
+    haste: float = 0.0  # how much the measure also counts all the way along, so that gains are made early
+    rounds: int = 1  # so many short ones in place of each, since a chain of moves is learned a link at a time
+    takes_long: bool = False  # so it is not hurried when it seems to gain nothing
 
 
 # An earlier one is kept unless a later one does clearly better.
@@ -33,7 +39,9 @@ STYLES = (
     Style((), (0.0, 0.0), fade=0.95, mixing=0.5),
 )
 # Its seats often stick to one move, whatever that costs. So it meets plans that pay nothing until their last step.
-EXPLORER = Style((), (0.0, 0.0), fade=0.7, nudge=Nudge(logits=12, seats=2, offers=4))
+EXPLORER = Style((), (0.0, 0.0), fade=0.7, nudge=Nudge(logits=12, seats=2, offers=4), takes_long=True)
+# It is given one measure, and cares more for that than for winning until near the end.
+CHASER = Style((), (1.0, -0.1), fade=0.5, mixing=3.0, haste=2.0, rounds=4, takes_long=True)
 
 
 @attrs.define

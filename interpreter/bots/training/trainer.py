@@ -11,7 +11,7 @@ import attrs
 from interpreter.bots.training.arena import Arena
 from interpreter.bots.training.judging import Gain, gain
 from interpreter.bots.training.self_play import has_choices
-from interpreter.bots.training.settings import EXPLORER, SETTINGS, Style
+from interpreter.bots.training.settings import CHASER, EXPLORER, SETTINGS, Style
 from interpreter.bots.training.trained import Trained, names_in, settings_in_words
 from interpreter.bots.training.training import Training
 from interpreter.game.ruleset import Ruleset
@@ -23,7 +23,8 @@ from interpreter.support.watchers import Watcher
 _POLL_SECONDS = 0.1
 _CLEARLY_BETTER, _NO_GAIN = 0.05, 0.03
 _HURRIED = 1 / 3  # of the second half, if the second quarter gained nothing
-_LONGEST_CHALLENGE, _EXPLORING = 0.3, 0.5  # of a small game's training
+_LONGEST_CHALLENGE, _EXPLORING, _CHASING = 0.3, 0.5, 0.3  # of a small game's training
+_MOST_CHASERS = 3
 
 
 @attrs.frozen
@@ -72,6 +73,7 @@ class _Course:
     def __init__(self, arena: Arena, recipe: Recipe, watcher: Watcher, workers: Executor) -> None:
         self._arena, self._recipe, self._watcher, self._workers = arena, recipe, watcher, workers
         self._parent = recipe.parent.networks[0] if recipe.parent else None
+        self._start = self._parent  # of each new network; it may come to be an explorer's
         self.stage, self._started = "Trying ways to learn", 0
         self._under_way: list[tuple[Training, float, float]] = []  # each with where its stage begins and ends
         self._snapshots: dict[Training, list[Network]] = {}  # at a quarter, and at half way
@@ -106,7 +108,7 @@ class _Course:
             blank,
             networks=networks,
             challengers=tuple(each.network() for each in (*challengers, *other_ways) if each.has_learned),
-            shared=1.0 if self._parent else shared,
+            shared=1.0 if self._parent else SETTINGS.restart_at if self._start else shared,
             games=first.games + (self._recipe.parent.games if self._recipe.parent else 0),
             finished=min(0.99 if self._watcher.stopped else 1.0, *(each.progress for each in members)),
             late_gain=late_gain.value if late_gain and not self._watcher.stopped else None,
@@ -121,7 +123,7 @@ class _Course:
     def _new(self, style: Style, rival: Network | None = None, share: float = 1.0) -> Training:
         recipe = self._recipe
         return Training(
-            self._arena, self._seed(), style, recipe.games, recipe.share * share, rival or self._parent, rival
+            self._arena, self._seed(), style, recipe.games, recipe.share * share, rival or self._start, rival
         )
 
     def _best_first(self, trials: list[Training]) -> list[Training]:
@@ -135,12 +137,21 @@ class _Course:
         return [best, *losers]
 
     def _after_exploring(self, first: Training) -> tuple[Training, Training]:
-        """The panel's first, and a challenger. Only a small game can afford to see both through."""
-        explorer = self._new(EXPLORER, share=_EXPLORING)
-        self._advance("Looking for other plans", [first, explorer], 1.0)
-        if explorer.has_learned and self._gain(explorer.network(), first.network(), first).least > _CLEARLY_BETTER:
-            return self._new(EXPLORER), first
-        return first, explorer
+        """The panel's first, and a challenger. Only a small game can afford to see several ways through."""
+        best, explorers = first, [self._new(EXPLORER, share=_EXPLORING)]
+        self._advance("Looking for other plans", [first, *explorers], 1.0)
+        if first.has_learned and not self._watcher.stopped:
+            measures = self._arena.worth_chasing(first.network(), first.games_a_batch, first.most_choices)
+            styles = (attrs.evolve(CHASER, measures=(each,)) for each in measures[:_MOST_CHASERS])
+            explorers += [self._new(style, share=_CHASING) for style in styles]
+            self._advance("Trying other ways to win", explorers[1:], 1.0)
+        for each in explorers:
+            if each.has_learned and self._gain(each.network(), best.network(), first).least > _CLEARLY_BETTER:
+                best = each
+        if best is first:
+            return first, explorers[0]
+        self._start = best.network()
+        return self._new(attrs.evolve(first.style, measures=())), first
 
     def _shared(self, first: Training) -> float:
         """How much of their training the members must have in common, for all of it to be affordable."""
@@ -175,6 +186,6 @@ class _Course:
                 training.play_round(self._workers)
             if len(kept) < 2 and training.progress >= (len(kept) + 1) / 4:
                 kept.append(training.network())
-                takes_it_all = self._recipe.games or self._arena.has_payoffs or training.style == EXPLORER
+                takes_it_all = self._recipe.games or self._arena.has_payoffs or training.style.takes_long
                 if kept[1:] and not takes_it_all and self._gain(kept[1], kept[0], training).size < _NO_GAIN:
                     training.share *= _HURRIED

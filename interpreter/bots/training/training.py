@@ -108,7 +108,8 @@ class Training:
     def _size_up(self, played: Sequence[Experience], work: float) -> None:
         # Rounds are as long as they should be in samples, but short in work and memory if there are few to be had.
         cells, choices = max(len(x.samples) + x.lost_cells for x in played), sum(each.choices for each in played)
-        growth = min(SETTINGS.round_size / max(1, choices), 0.5 / work, limits.SAMPLE_CELLS / 2 / max(1, cells), 4)
+        wanted = SETTINGS.round_size / self.style.rounds
+        growth = min(wanted / max(1, choices), 0.5 / work, limits.SAMPLE_CELLS / 2 / max(1, cells), 4)
         self.games_a_batch = max(1, min(round(self.games_a_batch * growth), _MOST_GAMES_A_BATCH))
         lengths = np.concatenate([each.lengths[~each.unfinished & ~each.failed] for each in played])
         if len(lengths):
@@ -138,12 +139,13 @@ class Training:
             entropy_weight=style.mixing * first * (last / first) ** at / self._choices_a_seat**0.5,
             curiosity=style.mixing * _at(SETTINGS.curiosity, at) / self._choices_a_seat,
             shaping=self._shaping(at),
+            haste=style.haste / self._choices_a_seat,
             dragged_from=max(_LONG_GAME, _DRAGGED * self._shortest),
             state_rate=SETTINGS.state_rate,
             decay=SETTINGS.decay,
             fade=style.fade,
             passes=SETTINGS.passes,
-            step_size=SETTINGS.step_size,
+            step_size=SETTINGS.step_size // style.rounds,
             new_weights=SETTINGS.new_weights * (self._rounds < _FIRST_ROUNDS and not self._has_parent),
         )
 

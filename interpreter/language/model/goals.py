@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import TypeGuard
 
+from interpreter.diagnostics import Span
 from interpreter.language.model.calls import reached
 from interpreter.language.model.declarations import Model, Routine
 from interpreter.language.model.nodes import (
@@ -35,18 +36,28 @@ Term = tuple[int, Expr]  # a sign, and a number
 _SIGNS = {Operator.AT_LEAST: 1, Operator.GREATER: 1, Operator.AT_MOST: -1, Operator.LESS: -1}
 
 
-def goal(model: Model, seat: int | None = None) -> Routine | None:
+def goal(model: Model, seat: int | None = None, only: Span | None = None) -> Routine | None:
     """A formula of a player, like `standing`; or, with a seat, one of nothing. None if the endings give no clue."""
     player, span = Local("p", PLAYER), model.span
     who: Expr = Const(span, PLAYER, seat) if seat else Read(span, PLAYER, player)
-    played = reached([model.play], through_hooks=True)
-    endings = (found for each in model.routines if each in played for found in _endings(each.body, ()))
+    endings = (each for each in _all_endings(model) if only in (None, each[0].span))
     terms = [term for ending, tests in endings for term in _terms(ending, tests, who)]
     total: Expr = Const(span, NUMBER, 0)
     for sign, number in terms:
         total = Apply(span, NUMBER, Operator.ADD if sign > 0 else Operator.SUBTRACT, (total, number))
     body = (Give(span, ReturnValue(total)),)
     return Routine("the goal", span, "formula", () if seat else (player,), body, NUMBER) if terms else None
+
+
+def ways_to_win(model: Model) -> list[Span]:
+    """The lines by which someone wins, and that give a goal."""
+    lines = (each.span for each, _ in _all_endings(model) if each.verb in ("wins", "everyone wins"))
+    return [span for span in dict.fromkeys(lines) if goal(model, only=span)]
+
+
+def _all_endings(model: Model) -> Iterator[tuple[Ending, tuple[Expr, ...]]]:
+    played = reached([model.play], through_hooks=True)
+    return (found for each in model.routines if each in played for found in _endings(each.body, ()))
 
 
 def _endings(block: Block, tests: tuple[Expr, ...]) -> Iterator[tuple[Ending, tuple[Expr, ...]]]:

@@ -15,7 +15,7 @@ from interpreter.game.thinking.networks import WEIGHT_UNIT
 
 pytestmark = pytest.mark.bounds
 
-LESSON = Lesson(0.01, 0.1, 0.02, 0.0, 250, 0.9, 2, 16, 0.1, 1.0, 0.0)
+LESSON = Lesson(0.01, 0.1, 0.02, 0.0, 0.0, 250, 0.9, 2, 16, 0.1, 1.0, 0.0)
 
 
 @pytest.fixture(scope="module")

@@ -47,6 +47,7 @@ class Strength:
     training_games: int | None = None  # of a learned bot
     levelled_off: bool | None = None  # None too if its training was stopped, or found nothing to learn
     was_stopped: bool = False  # its training
+    leaves_room: bool = True  # for better play to change the answer
     falls_short: bool = False  # it was still improving fast, and has no rival whose skill would grow with its own
 
     @property
@@ -82,18 +83,16 @@ def _strength(game: Game, bot: Named, others: Sequence[Player], seed: int, pool:
         return strength
     trained = bot.trained
     levelled_off = None if trained.late_gain is None else trained.late_gain < _LEVEL
-    falls_short = (trained.late_gain or 0) > _STEEP and not ruleset_of(game).has_rivals()
+    has_rivals = ruleset_of(game).has_rivals()
+    leaves_room = has_rivals or strength.by_payoff or any(each.own < 1 - _OUTPLAYED for each in strength.matches)
     return attrs.evolve(
         strength,
         training_games=trained.games,
         levelled_off=levelled_off,
         was_stopped=trained.finished < 1,
-        falls_short=falls_short and _leaves_room(strength),
+        leaves_room=leaves_room,
+        falls_short=(trained.late_gain or 0) > _STEEP and leaves_room and not has_rivals,
     )
-
-
-def _leaves_room(strength: Strength) -> bool:
-    return strength.by_payoff or any(each.own < 1 - _OUTPLAYED for each in strength.matches)
 
 
 def _settled(game: Game, bot: Named, opponent: Player, slack: float, seed: int, pool: WorkerPool) -> Match | None:

@@ -15,6 +15,7 @@ from interpreter.analysis.balance.runs.trust import Trust, trust_in
 from interpreter.analysis.balance.statistics.intervals import Estimate
 from interpreter.analysis.worker_pool import WorkerPool
 from interpreter.bots.players import Named, NetworkBot
+from interpreter.game.game import ruleset_of
 
 _LUCK = "random"
 
@@ -72,7 +73,9 @@ class StudyPlan:
         self._alike = {
             name: experiment.but(seated([name])) for name in names if set(own) != {name} and name in (_LUCK, *bots)
         }
-        self._alone = {name: Experiment(seated([name, *[_LUCK] * (seats - 1)], True)) for name in names[1:]}
+        # A random partner would say nothing of skill, so in a cooperative game a bot has all the seats.
+        rivals = (seats - 1) * ruleset_of(experiment.game).has_rivals() if names else 0
+        self._alone = {name: Experiment(seated([name, *[_LUCK] * rivals], rivals > 0)) for name in names[1:]}
 
     def run(
         self, games: int, other_games: int, seed: int, pool: WorkerPool, challengers: Sequence[Player] = ()
