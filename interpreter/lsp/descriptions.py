@@ -39,7 +39,8 @@ def signature(model: Model, meaning: Declared | Local, written: str) -> str:
         case Local():
             return f"{written}: {meaning.type.spelling}"
         case Routine():
-            result = f": {meaning.result.spelling}" if meaning.form == "formula" and meaning.result else ""
+            given = meaning.result if meaning.form == "formula" else meaning.answer
+            result = f": {given.spelling}" if given else ""
             parameters = [f"{each.name}: {each.type.spelling}" for each in meaning.parameters]
             return f"{meaning.form} {meaning.name}{_bracketed(parameters)}{result}"
         case Field(form="value"):

@@ -11,8 +11,9 @@ from interpreter.engine.machine.instructions.instruction_set import Op
 from interpreter.engine.machine.state.layout import NOTHING, Code, Entry, Part, Per
 from interpreter.engine.network.keys import Tag, joined, root_of
 from interpreter.engine.network.layout import ONE, SUITS, Coding, Keyed, Plan, RowPlan
-from interpreter.language.model.calls import reached
+from interpreter.language.model.calls import code_of, reached
 from interpreter.language.model.declarations import Container, Field, Kind, Model, Routine, Row, Track, Zone
+from interpreter.language.model.nodes import Operator, is_apply
 from interpreter.language.model.relations import relations
 from interpreter.language.model.table_formulas import tallies
 from interpreter.language.model.types import FLAG, NUMBER, Type
@@ -71,11 +72,21 @@ class _Planner:
                 for each, entry in self._tallies.items()
                 for word in (entry, _key("tally", each.name), each.seat, each.is_private)
             ),
+            **self._grid(zones),
             **self._relations(zones, [track for track in tracks if per_of(track) != Per.PIECE]),
         }
         for part, address in parts.items():
             self._words[part] = address
         return self._words
+
+    def _grid(self, zones: list[Zone]) -> dict[int, int]:
+        grid = next((each for each in zones if [per.key for per in each.written_keys] == [NUMBER, NUMBER]), None)
+        if grid is None:
+            played = reached([self._model.play], through_hooks=True, through_pieces=True)
+            code = (node for each in played for node in code_of(each))
+            return {Plan.SEES_NEIGHBOURS: any(is_apply(node, Operator.NEIGHBOURS) for node in code)}
+        sizes = (word for per in grid.written_keys for word in (per.keys.start, len(per.keys)))
+        return {Plan.SEES_NEIGHBOURS: 1, Plan.GRID: self._place([self._program.plan.places[grid], *sizes])}
 
     def _relations(self, zones: list[Zone], tracks: list[Track]) -> dict[int, int]:
         found = relations(self._model)

@@ -6,6 +6,7 @@ from interpreter.engine.machine.instructions import (  # noqa: F401
     choices,
     endings,
     frames,
+    grids,
     groups,
     hooks,
     jumps,

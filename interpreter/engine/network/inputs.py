@@ -11,10 +11,23 @@ from interpreter.engine.machine.state.accessors import (
     zone_of,
     zone_size,
 )
-from interpreter.engine.machine.state.layout import NOTHING, TUPLE, Cell, Code, Entry, Frame, Offer, Piece, Seen, Zone
+from interpreter.engine.machine.state.layout import (
+    NOTHING,
+    TUPLE,
+    Cell,
+    Code,
+    Entry,
+    Frame,
+    Offer,
+    Part,
+    Piece,
+    Seen,
+    Zone,
+)
 from interpreter.engine.machine.state.zones import holder_of, lies_in_a_row, piece_count, place_in_zone, visibility
 from interpreter.engine.machine.subset import Cells, helper
 from interpreter.engine.network.formula_inputs import add_formulas, add_tallies
+from interpreter.engine.network.grid_inputs import add_neighbours, cell_at
 from interpreter.engine.network.keys import (
     Tag,
     add_input,
@@ -221,11 +234,12 @@ def list_offer_inputs(code: Cells, cells: Cells, network: NetworkArrays, no_log:
     if buffer[Buffer.SUBJECT] >= 0:
         add_row(plan, buffer, joined(key, Tag.SUBJECT), buffer[Buffer.SUBJECT])
     entry, is_tuple, whole = cells[offer + Offer.ENTRY], offer_shape(code, cells, offer) == TUPLE, key
-    rank = rank_of(plan, buffer[Buffer.SUBJECT] if buffer[Buffer.SUBJECT] >= 0 else buffer[Buffer.LATEST])
+    subject, number = buffer[Buffer.SUBJECT] if buffer[Buffer.SUBJECT] >= 0 else buffer[Buffer.LATEST], NOTHING
+    rank = rank_of(plan, subject)
     for member in range(1, named_count(code, cells, offer) + 1):
         if is_tuple:
             part = part_at(code, cells, entry, tuple_of(cells, offer), member)
-            key = joined(whole, part - code[entry + Entry.PARTS] if part != 0 else 0)
+            key = joined(whole, 1 + 2 * ((part - code[entry + Entry.PARTS]) // Part.SIZE) if part != 0 else 0)
             coding = plan[plan[Plan.NAMES] + part] if part != 0 else Coding.NUMBER
             value = cells[tuple_of(cells, offer) + member]
         if value != NOTHING:
@@ -234,9 +248,22 @@ def list_offer_inputs(code: Cells, cells: Cells, network: NetworkArrays, no_log:
                 add_relations(code, cells, plan, buffer, key, coding, value, rank)
                 add_pointed_out(code, cells, network, no_log, key, coding, value)
             if coding == Coding.PIECE and (value < 0 or is_known(cells, value)):
-                rank = rank_of(plan, row_of(code, cells, value))
+                subject = row_of(code, cells, value)
+                rank = rank_of(plan, subject)
+            if plan[Plan.SEES_NEIGHBOURS] != 0 and member <= _RELATED_PARTS:
+                place = _place_named(code, cells, plan, coding, value, number)
+                add_neighbours(code, cells, plan, buffer, key, place, subject)
+        number = value if coding == Coding.NUMBER else NOTHING
     if coding == Coding.NUMBER and value != NOTHING and not is_tuple:
         add_input(buffer, joined(key, Tag.RANK), 2 * ONE * index // offer_count(cells) - ONE)
+
+
+@helper
+def _place_named(code: Cells, cells: Cells, plan: Cells, coding: int, value: int, number: int) -> int:
+    """A zone; or that of a piece; or the cell that this number makes with the one before."""
+    if coding == Coding.PIECE:
+        return zone_of(cells, value) if value >= 0 and lies_in_a_row(code, cells, zone_of(cells, value)) else NOTHING
+    return value if coding == Coding.ZONE else cell_at(plan, number, value) if coding == Coding.NUMBER else NOTHING
 
 
 @helper

@@ -12,7 +12,7 @@ from interpreter.engine.network.layout import ONE, Buffer, Coding, Plan, RowPlan
 class Tag:
     SIZE, BAND, TOP, BOTTOM, PLACE, HELD, UNKNOWN, FACE_DOWN, TOLD, SEAT, TURN, OUT = range(1, 13)
     PROGRESS, OFFERED, OFFER, QUESTION, RECENT, SECRET, EARLIER, WHERE, SOURCE, RANK, SUBJECT, LATEST = range(13, 25)
-    RELATED, TOTAL, BELOW, ABOVE, EXACT, LEAD = range(25, 31)
+    RELATED, TOTAL, BELOW, ABOVE, EXACT, LEAD, BESIDE, EDGE, EMPTY = range(25, 34)
 
 
 @helper

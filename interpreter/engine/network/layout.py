@@ -69,7 +69,14 @@ class Plan:
     SORTED_ZONES = 15  # for each zone, a bit for each suit that it has a key of
     KEYED = 16  # a group of the records below
     TALLIES = 17  # a group of the records below: the rules' own formulas about the table
-    HEADER_SIZE = 18
+    SEES_NEIGHBOURS = 18  # whether the game has a grid, or asks for a zone's neighbours
+    GRID = 19  # the record below, for its first grid that goes by two numbers; or 0
+    HEADER_SIZE = 20
+
+
+@offsets
+class Grid:
+    FIRST, LOWEST_ROW, ROWS, LOWEST_COLUMN, COLUMNS = range(5)
 
 
 @offsets

@@ -7,7 +7,8 @@ random stream.
 
 from interpreter.engine.machine.dispatch import run
 from interpreter.engine.machine.instructions.at_once import undo_other_passes
-from interpreter.engine.machine.state.accessors import has_seat, offer_at, offer_count, zone_of, zone_size
+from interpreter.engine.machine.instructions.shuffling import shuffled_count
+from interpreter.engine.machine.state.accessors import has_seat, offer_at, offer_count, zone_of
 from interpreter.engine.machine.state.basics import room
 from interpreter.engine.machine.state.chance import bits, mix, signed, stream
 from interpreter.engine.machine.state.codes import Doubt, Status
@@ -197,7 +198,7 @@ def _place_tokens(code: Cells, world: Cells, workspace: Cells, rollout: Cells) -
 def _reoffer(code: Cells, world: Cells, no_log: Cells, workspace: Cells, rollout: Cells) -> int:
     """Gives CHOOSING if the rollout comes to the same choice as the world; a need for room; or DOES_NOT_FIT."""
     if rollout[Cell.UNSHUFFLED] != 0:
-        rollout[Cell.UNSHUFFLED] = zone_size(rollout, zone_of(rollout, rollout[offer_at(rollout, 0) + Offer.VALUE])) + 1
+        rollout[Cell.UNSHUFFLED] = shuffled_count(code, rollout, rollout[Cell.PC]) + 1
     else:
         rollout[Cell.PC] = code[rollout[Cell.PC] + 3]
         rollout[Cell.SP] = rollout[rollout[Cell.FP] + Frame.FLOOR]

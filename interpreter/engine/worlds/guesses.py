@@ -142,9 +142,9 @@ def _is_placed(cells: Cells, workspace: Cells, guess: int, piece: int, form: int
 
 
 @helper
-def guess_order(cells: Cells, group: int, workspace: Cells, first: int) -> None:
+def guess_order(cells: Cells, pieces: int, count: int, workspace: Cells, first: int) -> None:
     """Shuffles by one guess for each place. Each piece's serial becomes minus one minus the number of its guess."""
-    count, pieces, keys = cells[group], group + 1, cells[Cell.SP]
+    keys = cells[Cell.SP]
     bottom = guess_at(workspace, first + count - 1) - Guess.SIZE * (count - 1)
     for i in range(count):
         cells[keys + i] = cells[pieces + i]

@@ -6,8 +6,9 @@ Nothing of the real game is read but what the seat saw, unless the mode is REAL_
 from interpreter.engine.machine.dispatch import run
 from interpreter.engine.machine.instructions.at_once import is_veiled, make_way_for
 from interpreter.engine.machine.instructions.choices import choice_room
+from interpreter.engine.machine.instructions.shuffling import shuffled_count, shuffled_run
 from interpreter.engine.machine.state.accessors import has_seat, is_piece
-from interpreter.engine.machine.state.basics import copy_cells, room, value
+from interpreter.engine.machine.state.basics import copy_cells, room
 from interpreter.engine.machine.state.codes import Status
 from interpreter.engine.machine.state.event_layout import Chose, Event, EventAt, Knew
 from interpreter.engine.machine.state.layout import (
@@ -21,7 +22,6 @@ from interpreter.engine.machine.state.layout import (
     Code,
     Log,
     Piece,
-    Zone,
 )
 from interpreter.engine.machine.state.memory import copy_state
 from interpreter.engine.machine.state.redaction import is_seen
@@ -220,8 +220,8 @@ def rerun(arrays: Arrays, changed: int, checks_table: bool, pins: bool) -> int:
             return score + int(real < history[Log.END] and history[real + EventAt.KIND] == Event.CHOSE)
         group = needed = 0
         if is_shuffling:
-            group = rollout[value(code, rollout, rollout[Cell.PC] + 1) + Zone.GROUP]
-            needed = rollout[group] if workspace[Work.MODE] != REAL_SHUFFLES else 0
+            group = shuffled_run(code, rollout, rollout[Cell.PC])
+            needed = shuffled_count(code, rollout, rollout[Cell.PC]) if workspace[Work.MODE] != REAL_SHUFFLES else 0
         elif history[real + EventAt.KIND] != Event.CHOSE:
             return score
         else:
@@ -244,7 +244,7 @@ def rerun(arrays: Arrays, changed: int, checks_table: bool, pins: bool) -> int:
             if pick == NOT_OFFERED:
                 return score + 1
         elif needed > 0:
-            guess_order(rollout, group, workspace, used)
+            guess_order(rollout, group + 1, needed, workspace, used)
         workspace[_NOW + Progress.GUESSES] += needed
         workspace[Work.EFFORT] += 1
         event = log[Log.END]

@@ -9,7 +9,7 @@ from interpreter.engine.compiler.layout.image import Note
 from interpreter.engine.compiler.program import Program
 from interpreter.engine.machine.instructions.at_once import is_veiled
 from interpreter.engine.machine.state import event_layout as at
-from interpreter.engine.machine.state.codes import Outcome
+from interpreter.engine.machine.state.codes import Outcome, Shuffling
 from interpreter.engine.machine.state.event_layout import Event, EventAt
 from interpreter.engine.machine.state.layout import Log
 from interpreter.engine.machine.state.redaction import Signs
@@ -41,6 +41,7 @@ class Moved(NamedTuple):
 
 class Shuffled(NamedTuple):
     zone: SeenZone
+    is_whole: bool = True  # or else only the pieces that have just arrived
 
 
 class Revealed(NamedTuple):
@@ -136,7 +137,8 @@ def record(program: Program, log: Any, event: int) -> SeenEvent:
         piece = Reader(program, log, event + at.Created.PIECE).piece()
         return Moved(piece, None, piece.zone)
     if kind == Event.SHUFFLED:
-        return Shuffled(Reader(program, log, event + EventAt.DATA).zone())
+        is_whole = program.code[log[event + EventAt.PC] + 2] == Shuffling.ALL
+        return Shuffled(Reader(program, log, event + EventAt.DATA).zone(), is_whole)
     if kind == Event.REVEALED:
         piece = Reader(program, log, event + at.Revealed.PIECE).piece()
         return Revealed(

@@ -112,6 +112,8 @@ class Narrator(Namer):
                 return "choice", question + self._choice(event, is_asked=bool(question))
             case Ended(outcome, winners, reason):
                 return "end", verdict(outcome, winners) + self._reasons.get(reason, "")
+            case Shuffled(zone, is_whole=False):
+                return "effect", f"what was just put in {self.value(zone)} is shuffled"
             case Shuffled(zone):
                 return "effect", f"{self.value(zone)} is shuffled"
             case Sat(seats, change, reason):

@@ -135,13 +135,11 @@ class Words(Namer):
             return f"the {_spaced(entry.name)} is {thing}"
         return f"Chance picks {thing or self.label(offer, False)}"
 
-    def shuffling(self, zone: SeenZone) -> Sentence:
-        holder = holder_of(zone)
-        return (
-            does(holder, "shuffles", self.spot(*zone, holder))
-            if holder
-            else Sentence(f"{self.spot(*zone)} is shuffled")
-        )
+    def shuffling(self, zone: SeenZone, is_whole: bool) -> Sentence:
+        holder, what = holder_of(zone), "what was just put in " * (not is_whole)
+        if holder:
+            return does(holder, "shuffles", what + self.spot(*zone, holder))
+        return Sentence(f"{what}{self.spot(*zone)} is shuffled")
 
     def travelling(self, travel: Travel, chooser: int | None) -> Sentence:
         """`chooser` is the player who picked these very pieces, if one did."""

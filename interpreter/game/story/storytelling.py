@@ -50,7 +50,7 @@ class _Teller(Words):
         self._asked_at, self._is_setup = 0, from_start
         self._values: dict[tuple[Track, Any], Any] = {}
         shown = walk(*(each.value.body for each in program.model.displays))
-        self._displayed = {node.of for node in shown if isinstance(node, ZoneOrTrack)}
+        self._displayed = {part for node in shown if isinstance(node, ZoneOrTrack) for part in node.parts}
 
     @functools.cached_property
     def _entries(self) -> dict[EntryLabel, int]:
@@ -99,7 +99,7 @@ class _Teller(Words):
             self._say("effect", self._stored(event), span)
         elif isinstance(event, Shuffled):
             if not self._is_setup:
-                self._say("effect", self.shuffling(event.zone), span)
+                self._say("effect", self.shuffling(event.zone, event.is_whole), span)
         elif told := self._plain.line(event):
             kind, text = told
             if isinstance(event, Told) and kind == "phase":

@@ -1,12 +1,14 @@
 """Reads a stopped state's cells. The machine's own helpers do the looking, so that Python and the log always agree."""
 
-from collections.abc import Callable
+import functools
+from collections.abc import Callable, Iterator
+from itertools import islice
 from typing import Any
 
 from interpreter.engine.compiler.layout.image import shape_of
 from interpreter.engine.compiler.program import Program
-from interpreter.engine.machine.instructions.choices import write_offer
-from interpreter.engine.machine.instructions.tuples import named_count
+from interpreter.engine.machine.instructions.choices import write_member, write_offer
+from interpreter.engine.machine.instructions.tuples import named_count, tuple_of
 from interpreter.engine.machine.state import events
 from interpreter.engine.machine.state.accessors import offer_at, offer_count, row_of
 from interpreter.engine.machine.state.layout import CHANCE, NOTHING, Cell, Log, Offer
@@ -33,10 +35,28 @@ def offer(program: Program, cells: Cells, index: int) -> SeenOffer:
     return _written(program, lambda log: write_offer(program.code, cells, log, index), values).offer()
 
 
+def _offers(program: Program, cells: Cells) -> Iterator[SeenOffer]:
+    """Thousands of groups may be made of a few pieces, so each of those is looked at once."""
+
+    @functools.cache
+    def member(item: int, of: Type) -> Any:
+        return _written(program, lambda log: write_member(program.code, cells, log, shape_of(of), item)).value(of)
+
+    for index in range(offer_count(cells)):
+        entry = program.image.meanings[cells[offer_at(cells, index) + Offer.ENTRY]]
+        if not entry.parts:
+            yield offer(program, cells, index)
+            continue
+        items, values = iter(members(cells, tuple_of(cells, offer_at(cells, index)))), []
+        for (_, of), first in zip(entry.parts, items, strict=False):
+            values.append([member(x, of.member) for x in islice(items, first)] if of.is_group else member(first, of))
+        yield SeenOffer(entry, 0, None, values)
+
+
 def choices(program: Program, cells: Cells) -> tuple[Choice, ...]:
     by_chance, indices = cells[Cell.PLAYER] == CHANCE, range(offer_count(cells))
     words = Namer(program, None if by_chance else cells[Cell.PLAYER])
-    labels = _made_unique([words.label(offer(program, cells, index), choosing=True) for index in indices])
+    labels = _made_unique([words.label(each, choosing=True) for each in _offers(program, cells)])
     if not by_chance:
         return tuple(map(Choice, labels))
     weights = [cells[offer_at(cells, index) + Offer.WEIGHT] for index in indices]

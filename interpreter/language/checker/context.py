@@ -135,15 +135,16 @@ class Checker:
             self.bodies[routine](scope)
             self.spend(routine.span, 1 + len(before) // 100)
             if settled == before:
+                scope.refuse_unrun()
                 return scope
         raise past_limit(routine.span, "too many locals here start as nothing and take their types from each other")
 
     def result_of(self, formula: Routine) -> Type:
         if formula not in self.scopes:
             self.check_body(formula)
-        if formula.result is None or formula.result.is_unknown:
-            self.recursive = True
-        return formula.result or UNKNOWN
+        result = formula.result or formula.answer or UNKNOWN
+        self.recursive |= result.is_unknown
+        return result
 
 
 @attrs.define(eq=False)
@@ -164,6 +165,7 @@ class Scope:
     excused: set[str] = attrs.Factory(set)  # unknown names that have had their one error
     so_far: Local | None = None  # in an `adjust`
     remembered: list[Bind] = attrs.Factory(list)  # each `was` of an `after` hook
+    unrun: dict[Span, str] = attrs.Factory(dict)  # rules that are used as values, until each has a line to run in
     loops: int = 0
     locals: int = 0  # in this block and those round it, hidden ones too
 
@@ -174,6 +176,13 @@ class Scope:
     def error(self, span: Span, id: str, message: str, hint: str = "") -> Const:
         self.diagnostics.append(self.checker.counted_error(span, id, message, hint))
         return unknown(span)
+
+    def refuse_unrun(self) -> None:
+        """After another error, they may only have been dropped with it."""
+        for span, name in () if self.diagnostics else self.unrun.items():
+            message = f'"{name}" is a rule, and cannot run in a test that is worked out again and again'
+            hint = f'run it in a line of its own, as in "let answer = {span.text}"; or make it a formula'
+            self.error(span, "side-effect", message, hint)
 
     @contextmanager
     def level(self) -> Iterator[None]:

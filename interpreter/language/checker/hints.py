@@ -56,7 +56,8 @@ def for_wrong_name(found: Declared, wanted: str) -> str:
     if not isinstance(found, Routine):
         return ""
     if found.form != "formula":
-        return 'a rule gives no value: run it on a line of its own, or hook it with "before", "after" or "instead of"'
+        hooks = 'to change it, hook it with "before", "after" or "instead of"'
+        return hooks if found.answer else f'for it to answer, end it with a line such as "give yes"; {hooks}'
     if wanted == "rule":
         return f'a formula only gives a value: use it in a line such as "let x = {found.name}(…)"'
     return f'a formula is changed with "adjust {found.name}(…) by …"' if wanted == "rule or phase" else ""

@@ -45,7 +45,8 @@ def _check(checker: Checker, settings: Settings) -> None:
     model.title, model.description = (title.text, title.description) if title else (source.path.stem, "")
     options.settle_players(checker, _latest(checker, tree.Players, "players"), settings)
     if order := _latest(checker, tree.HookOrder, "order hooks"):
-        model.hooks_go_by_holder, model.hooks_go_by_choice = order.by_holder, order.by_choice
+        model.hooks_go_by_holder, model.hooks_go_by_choice = order.by != "owner", order.by_choice
+        model.one_orders_all = order.by == "choice"
     for node, option in _of(pairs, tree.Option):
         options.check_option(checker, node, option)
     changes = _set_lines(checker, pairs)

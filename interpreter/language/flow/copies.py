@@ -5,7 +5,7 @@ from enum import Enum, auto
 
 from interpreter.language.flow.knowledge import Knowledge
 from interpreter.language.flow.local_uses import LocalUses
-from interpreter.language.flow.piece_flow import PieceFlow, Use, has_pieces, is_private, shuffles
+from interpreter.language.flow.piece_flow import PieceFlow, Use, has_pieces, is_private, shuffles, sole_part
 from interpreter.language.flow.secret_holders import SecretHolders, named_by
 from interpreter.language.model import nodes
 from interpreter.language.model.declarations import Model, Routine, Track, Zone
@@ -15,6 +15,7 @@ Locals = frozenset[Local]
 Stretch = tuple[Block, int]  # the lines of a block from this index on
 
 _DEEPEST_CALL = 4  # that a chosen piece is followed into
+_SHUFFLING = (nodes.Draw, nodes.Move)
 _CHOOSING = (Choose, Menu, nodes.Run, nodes.Shuffle)
 
 
@@ -131,7 +132,8 @@ class Copies:
                     live |= in_loop
             new = declared_by(line)
             live = live.difference(new) if new else live
-            if isinstance(line, _CHOOSING) or (isinstance(line, nodes.Draw) and self._refills):
+            may_refill = isinstance(line, nodes.Draw) and self._refills
+            if isinstance(line, _CHOOSING) or may_refill or (isinstance(line, nodes.Move) and line.shuffled):
                 self._held[line] = live
             if used := self._uses.by_line(line):
                 live = live.union(local for local in used if local not in new)
@@ -179,13 +181,13 @@ class Copies:
     def _is_shuffled(self, source: Expr, after: Iterable[Stretch]) -> bool:
         """Whether the zone is shuffled before its order can matter, as after a search of a deck."""
         zone = nodes.source_zone(source)
-        if not isinstance(zone, nodes.ZoneOrTrack):
+        if not (zone and sole_part(zone)):
             return False
         for lines, start in after:
             if (id(lines), start) not in self._quiet:  # all the entries of a menu go on to the same lines
                 self._quiet[id(lines), start] = _quiet_lines(lines, start)
             named, end = self._quiet[id(lines), start]
-            if zone.of in named:
+            if sole_part(zone) in named:
                 return False
             if end:
                 return shuffles(end, zone)
@@ -196,7 +198,7 @@ class Copies:
         shown = [zone for zone in model.every(Zone) if zone.visibility == "top only"]
         actives = {id(hook.row.active): hook.row.active for hook in model.hooks if hook.row and hook.row.active}
         hooking = [zone for active in actives.values() for zone in active.zones]
-        held = (live for during, live in self._held.items() if not isinstance(during, nodes.Draw))  # no player chooses
+        held = (live for during, live in self._held.items() if not isinstance(during, _SHUFFLING))  # no player chooses
         holders = {*filter(is_private, model.every(Track)), *self._secret}.union(*held)
         face_down = self._knowledge.traffic.face_down if model.edition >= 3 else set()
         lost_in = self._knowledge.findings.singled_out_in if model.edition >= 3 else set()
@@ -214,9 +216,10 @@ def _in_order(locals_: Locals) -> list[Local]:
 
 def _is_own(source: Expr, chooser: nodes.Chooser) -> bool:
     zone = nodes.source_zone(source)
-    if not (isinstance(zone, nodes.ZoneOrTrack) and isinstance(zone.of, Zone) and zone.key and chooser.player):
+    if not (isinstance(zone, nodes.ZoneOrTrack) and zone.key and chooser.player):
         return False
-    return zone.of.visibility == "private" and zone.key.span.text == chooser.player.span.text
+    is_a_hand = isinstance(part := sole_part(zone), Zone) and part.visibility == "private"
+    return is_a_hand and zone.key.span.text == chooser.player.span.text
 
 
 def _quiet_lines(lines: Block, start: int) -> tuple[set[Hashable], Stmt | None]:

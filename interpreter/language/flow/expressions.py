@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
@@ -22,7 +22,7 @@ from interpreter.language.flow.values import (
     in_order,
 )
 from interpreter.language.model import folding, nodes
-from interpreter.language.model.declarations import Zone
+from interpreter.language.model.declarations import Track, Zone
 from interpreter.language.model.nodes import Aggregate, Apply, Const, Expr, Operator, Read, ZoneOrTrack
 
 if TYPE_CHECKING:
@@ -61,7 +61,9 @@ def _value(frame: Frame, node: Expr) -> Value:
         case nodes.Call():
             return frame.call(node)
         case ZoneOrTrack():
-            return _part(frame, node, value(frame, node.key) if node.key else PLAIN)
+            owner, (parts, which) = value(frame, node.key) if node.key else PLAIN, parts_meant(frame, node)
+            found = either(_part(frame, node, part, owner) for part in parts)
+            return found._replace(secrets=found.secrets | which, is_counted=found.is_counted and not which)
         case Aggregate():
             return _aggregate(frame, node)
     if node.operator in (Operator.AND, Operator.OR, Operator.IF):
@@ -78,8 +80,14 @@ def _apart(*values: Value) -> Secrets:
     return frozenset([APART]) if any(each.whole for each in values) else NONE
 
 
-def _part(frame: Frame, node: ZoneOrTrack, owner: Value) -> Value:
-    reading, part = frame.reading, node.of
+def parts_meant(frame: Frame, node: ZoneOrTrack) -> tuple[Sequence[Zone | Track], Secrets]:
+    """Those of a family that it may be, and the secrets that decide which."""
+    second = value(frame, node.second) if node.second else PLAIN
+    return [each for each in node.parts if each.second == second.key] or node.parts, second.secrets
+
+
+def _part(frame: Frame, node: ZoneOrTrack, part: Zone | Track, owner: Value) -> Value:
+    reading = frame.reading
     is_on_piece, key, secrets = bool(node.key and node.key.type.form == "piece"), owner.key, owner.secrets
     if is_on_piece:
         key, hidden = part.holder or owner.holder, owner._replace(faces=_out_of_sight(owner.faces), whole=frozenset())
@@ -163,6 +171,9 @@ def _operation(frame: Frame, node: Apply, given: list[Value]) -> Value:
         return _by_order(frame, node, first, in_order(secrets))
     if operator is Operator.ZONE:
         return Value(secrets | _apart(first), first.places)
+    if operator is Operator.NEIGHBOURS:
+        beside = ((each, key) for zone, key in first.places for each in zone.namesakes)
+        return Value(secrets, frozenset(Place(zone, key if zone.belongs_to_players else None) for zone, key in beside))
     if operator is Operator.HOST:
         hosts = contents(frame, frozenset(map(Place, reading.zones_of(node.type))))
         return hosts._replace(secrets=secrets | _apart(first))

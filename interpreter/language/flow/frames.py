@@ -106,10 +106,13 @@ class Frame:
         if has_triggers and self.reading.model.hooks_go_by_choice:
             self.go_through(Effects(asks=frozenset([Ask(routine.span, None)])))
         statements.block(self, routine.body)
-        self.left["routine"] = NONE
+        self.left["routine"], answer = NONE, routine.answer and Local("answer", routine.answer)
+        if answer:  # it is `nothing` if the rule is cut short, and it waits while the `after` hooks run
+            self.locals[answer], self.results = either([*self.results, PLAIN]), []
         for when in ("after", "so_far", "so_far"):  # twice, since any of those may come after any other
             for hook in (each for each in routine.hooks if each.when == when):
                 self._run_hook(hook, [*given, either(self.results)] if when == "so_far" else given)
+        self.results = [self.use(self.locals.pop(answer))] if answer else self.results
 
     def _run_hook(self, hook: Hook, given: Sequence[Value]) -> None:
         reading, given = self.reading, [each._replace(asked=frozenset()) for each in given]
@@ -124,7 +127,7 @@ class Frame:
             own = effects.result.secrets | tested
             if reading.is_question and hook.row:
                 own = frozenset(x if x.carrier or x == APART else x._replace(carrier=hook.row) for x in own)
-            if own or effects.result.places or hook.target.form == "formula":
+            if own or effects.result.places or hook.target.form == "formula" or hook.routine.answer:
                 self.results.append(effects.result._replace(secrets=own | secrets, key=None))
             self.go_through(effects)
             self.table = self.table if hook.target.result else effects.table

@@ -48,6 +48,10 @@ def travel(frame: Frame, line: Travel) -> None:
         in_hand = any(zone.visibility == "private" for zone in target.zones)
         is_known = not (moved.faces or in_hand or dealt)
         frame.locals[local] = Value(moved.secrets if in_hand else NONE, target.places, NONE if is_known else faces)
+    if isinstance(line, nodes.Move) and line.shuffled:
+        shuffle(frame, target.zones)
+        layered = frozenset(zone for zone in target.zones if zone.visibility == "hidden")
+        frame.table = frame.table._replace(stacked=frame.table.stacked | layered)
 
 
 def _moved(frame: Frame, line: Travel) -> Value:

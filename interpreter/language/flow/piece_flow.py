@@ -111,7 +111,7 @@ class PieceFlow:
                 self._waiting.append(inner)
                 for given, parameter in zip(routine.parameters, inner.parameters[1:], strict=False):
                     self._link(given, ((parameter, True),))
-            if hook.when in ("to", "so_far"):
+            if hook.when in ("to", "so_far") or hook.routine.answer:
                 self._link(hook.routine, ((routine, True),))
             if hook.when == "so_far":
                 self._link(routine, ((hook.routine.parameters[-1], True),))
@@ -147,7 +147,10 @@ class PieceFlow:
                     self.definitions[line.local].append(self._guard)
             case nodes.Store():
                 self._value(line.place, ())
-                self._define(line.place.of, line.value, also=_IDENTITY)
+                for track in line.place.parts:
+                    self._define(track, line.value, also=_IDENTITY)
+            case nodes.Run(call=Call() as call, answer=Local() as answer):
+                self._define(answer, call)
             case nodes.Give():
                 self._value(line.returned.value, ((self._routine, True),))
             case nodes.Branch():
@@ -169,8 +172,8 @@ class PieceFlow:
                 for entry in line.entries:
                     self._block(entry.body, secret)
             case nodes.Move():
-                target = line.zone.of if isinstance(line.zone, nodes.ZoneOrTrack) else Use.SEQUENCE
-                self._value(line.pieces, (*_IDENTITY, (Use.MOVING, False), (target, not shuffles(near[-1], line.zone))))
+                target, is_mixed = sole_part(line.zone) or Use.SEQUENCE, line.shuffled or shuffles(near[-1], line.zone)
+                self._value(line.pieces, (*_IDENTITY, (Use.MOVING, False), (target, not is_mixed)))
                 self._value(line.zone, ())
             case nodes.Draw():
                 self._value(line.origin, ((Use.POSITION, not shuffles(near[0], line.origin)),))
@@ -178,7 +181,7 @@ class PieceFlow:
             case nodes.Lasting():
                 for local in line.kept:
                     self._value(nodes.Read(line.span, local.type, local), _IDENTITY)
-            case nodes.Reveal() | nodes.SetOwner():
+            case nodes.Reveal() | nodes.SetOwner() | nodes.CopyEffects():
                 self._values(nodes.children(line), _IDENTITY)
             case _:
                 self._values(nodes.children(line))
@@ -203,9 +206,9 @@ class PieceFlow:
             case Lookup():
                 self._value(node.piece, ())
             case nodes.ZoneOrTrack():
-                if has_pieces(node.type):
-                    self._link(node.of, sinks)
-                self._value(node.key, _IDENTITY)
+                for part in node.parts if has_pieces(node.type) else ():
+                    self._link(part, sinks)
+                self._values((node.key, node.second), _IDENTITY)
             case Apply():
                 self._apply(node, sinks)
             case Aggregate():
@@ -250,7 +253,7 @@ class PieceFlow:
             first = (*_IDENTITY, (Use.POSITION, True))
         elif operator is Operator.WITHOUT:
             first = _distinct(*sinks, *_IDENTITY)
-        elif operator in (Operator.EVERY, Operator.ZONE):
+        elif operator in (Operator.EVERY, Operator.ZONE, Operator.NEIGHBOURS):
             named = node.operands[0].value if isinstance(node.operands[0], Const) else None
             self._link(named if isinstance(named, Zone) else _any_zone_of((node.type.of or node.type).name), sinks)
         is_blind = operator in (Operator.COUNT, Operator.ANY) or (
@@ -278,6 +281,11 @@ def _any_zone_of(kind: str) -> Hashable:
 
 def _distinct(*sinks: tuple[Hashable, bool]) -> Sinks:
     return tuple(dict.fromkeys(sinks))
+
+
+def sole_part(node: Expr | None) -> Zone | Track | None:
+    """The one that is written out, unless a second key picks among several."""
+    return node.of if isinstance(node, nodes.ZoneOrTrack) and not node.second else None
 
 
 def shuffles(line: Stmt, zone: Expr) -> bool:

@@ -36,6 +36,8 @@ class SecretHolders:
         return self._bits.setdefault(part, 2 << len(self._bits))
 
     def _secret_in(self, part: Hashable) -> int:
+        if isinstance(part, ZoneOrTrack) and part.second:
+            return sum(self._secret_in(ZoneOrTrack(part.span, part.type, each, None)) for each in part.parts)
         named = named_by(part)
         if (isinstance(named, Zone) and named.visibility != "public") or named in self._face_down or is_private(named):
             return self._bit(named)

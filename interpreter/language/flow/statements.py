@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING, cast
 
 from interpreter.language.flow import frames, moves
-from interpreter.language.flow.expressions import assuming, is_possible, value
+from interpreter.language.flow.expressions import assuming, is_possible, parts_meant, value
 from interpreter.language.flow.findings import Ask
 from interpreter.language.flow.values import (
     LOST,
@@ -58,7 +58,9 @@ def _line(frame: Frame, line: nodes.Stmt) -> None:
         case nodes.LeaveLoop() | nodes.EndRule():
             frame.left["loop" if isinstance(line, nodes.LeaveLoop) else "routine"] |= frame.control
         case nodes.Run(call=nodes.Call() as call):
-            frame.call(call)
+            answer = frame.call(call)
+            if line.answer:
+                frame.bind(line.answer, answer)
         case nodes.Branch():
             _branch(frame, line)
         case Loop(form="at once"):
@@ -76,6 +78,8 @@ def _line(frame: Frame, line: nodes.Stmt) -> None:
             findings.store(value(frame, line.owner).secrets.union(frame.guard, picks))
         case nodes.Lasting():
             _lasting(frame, line)
+        case nodes.CopyEffects():
+            _copy_effects(frame, line)
         case nodes.Create() | nodes.Move() | nodes.Draw():
             moves.travel(frame, line)
         case nodes.Shuffle():
@@ -238,16 +242,26 @@ def _choice(frame: Frame, line: nodes.Choose | nodes.Menu) -> None:
 def _store(frame: Frame, line: nodes.Store) -> None:
     track, stored, findings = cast(Track, line.place.of), value(frame, line.value), frame.reading.findings
     owner, traffic = value(frame, line.place.key) if line.place.key else PLAIN, frame.reading.traffic
+    parts, which = parts_meant(frame, line.place)
     is_seen = not track.private and (not owner.faces or owner.lies_in_a_row)
     if not is_seen:
-        findings.store(stored.secrets | owner.read() | frame.reach | frame.guard)
+        findings.store(stored.secrets | which | owner.read() | frame.reach | frame.guard)
     if track.type.form == "piece":
         findings.store(stored.secrets | (LOST if stored.zones & traffic.lost_in else NONE))
     if track.type.form in ("piece", "zone"):
         anyones = Value(places=stored.places, faces=stored.faces).renamed(lambda _: None)
-        traffic.tracks[track] = either([traffic.tracks.get(track, PLAIN), anyones])
+        for each in cast(Sequence[Track], parts):
+            traffic.tracks[each] = either([traffic.tracks.get(each, PLAIN), anyones])
     elif isinstance(line.value, Read) and is_seen:
         frame.show(line.value.local)
+
+
+def _copy_effects(frame: Frame, line: nodes.CopyEffects) -> None:
+    original, copy, lastings = value(frame, line.original), value(frame, line.copy), frame.reading.traffic.lastings
+    secrets = blurred(original.secrets | frame.reach | frame.guard)
+    frame.reading.findings.store(secrets)
+    anyones = Value(secrets, copy.places, copy.faces).renamed(lambda _: None)
+    lastings |= {each: either([kept, anyones]) for each, kept in lastings.items() if each.subjects}
 
 
 def _lasting(frame: Frame, line: nodes.Lasting) -> None:

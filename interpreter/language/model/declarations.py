@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, Self, TypeVar
 
 import attrs
 
 from interpreter.diagnostics import Diagnostic, Span
-from interpreter.language.model.nodes import Block, Column, Entry, Expr, Lasting, Local
+from interpreter.language.model.nodes import Block, Column, Entry, Expr, Lasting, Local, ZoneOrTrack
 from interpreter.language.model.types import UNKNOWN, Type
 from interpreter.language.sheets.table import Cell, Table
 
@@ -244,6 +244,7 @@ class Routine(Declared):
     parameters: tuple[Local, ...] = ()
     body: Block = ()
     result: Type | None = None  # of a formula, once it is known
+    answer: Type | None = attrs.field(default=None, kw_only=True)  # of a rule that gives one, or a hook in its place
     on_piece: bool = False
     hooks: list[Hook] = attrs.Factory(list)  # those on this routine, in order, but not those of variants that are off
     hook: Hook | None = None  # the one that this routine carries out
@@ -341,6 +342,7 @@ class Model:
     uses_owners: bool = False
     hooks_go_by_holder: bool = False
     hooks_go_by_choice: bool = False
+    one_orders_all: bool = False  # the player whose turn it is makes that choice, for all pieces
     has_joint_losses: bool = False  # in some loop, players lose together
     last_standing: str = "last one standing"  # why the last player left wins, if the `loses` line does not say
     play: Routine | None = None
@@ -369,6 +371,12 @@ class Model:
         first.family, first.second = family, family.per.keys[0]
         family.members.extend([first, *(attrs.evolve(first, second=key) for key in family.per.keys[1:])])
         self._by_sort.pop(type(first), None)
+
+    def zones_meant(self, given: Sequence[Expr]) -> set[Zone]:
+        """Those that these may stand for. One that is worked out may be any of its type."""
+        written = {zone for each in given if isinstance(each, ZoneOrTrack) for zone in each.parts}
+        types = {each.type for each in given if not isinstance(each, ZoneOrTrack)}
+        return {zone for zone in self.every(Zone) if zone in written or zone.type in types}
 
     def second_key(self, part: Container) -> Any:
         """As `plain` gives it."""

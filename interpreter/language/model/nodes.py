@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import StrEnum, auto
 from operator import is_
 from typing import TYPE_CHECKING, Any, Literal, TypeGuard
@@ -55,6 +55,7 @@ class Operator(StrEnum):
     NTH = auto()  # of a constant group, from 1
     PLAYERS, WINNERS, NEXT, PREVIOUS, AROUND, OTHERS = auto(), auto(), auto(), auto(), auto(), auto()
     ZONE, FACE_DOWN, HOLDER, HOST, OWNER = auto(), auto(), auto(), auto(), auto()
+    NEIGHBOURS, ROW, COLUMN = auto(), auto(), auto()  # of a zone
 
 
 Verdict = Literal["wins", "loses", "tie", "everyone wins", "everyone loses"]
@@ -116,6 +117,12 @@ class ZoneOrTrack(Typed):
 
     of: Zone | Track
     key: Expr | None
+    second: Expr | None = None  # with two keys: it picks one of the family, whose first is `of`
+
+    @property
+    def parts(self) -> Sequence[Zone | Track]:
+        """Those that it may be."""
+        return self.of.namesakes if self.second else [self.of]
 
 
 @attrs.frozen(eq=False)
@@ -166,11 +173,20 @@ class Create(Code):
 
 
 @attrs.frozen(eq=False)
+class CopyEffects(Code):
+    """The lasting effects on one piece are begun again, on the other."""
+
+    original: Expr
+    copy: Expr
+
+
+@attrs.frozen(eq=False)
 class Move(Code):
     pieces: Expr
     zone: Expr
     bottom: bool
     face_down: bool
+    shuffled: bool = False  # they are then shuffled among themselves
 
 
 @attrs.frozen(eq=False)
@@ -229,6 +245,7 @@ class Cue(Code):
 @attrs.frozen(eq=False)
 class Run(Code):
     call: Call | None  # None is `play`, in an example
+    answer: Local | None = None
 
 
 @attrs.frozen(eq=False)
@@ -248,6 +265,8 @@ class ReturnValue:
 
 @attrs.frozen(eq=False)
 class Give(Code):
+    """In a rule it only notes the answer, and an `end` of that rule follows."""
+
     returned: ReturnValue
 
 
@@ -328,10 +347,21 @@ class Lasting(Code):
     hooks: tuple[Hook, ...]
     zones: tuple[Zone, ...] = ()  # it also ends when the first piece that it keeps leaves these
 
+    @property
+    def subjects(self) -> list[Local]:
+        """The pieces that it is on: each of its hooks applies only to those, as with `if u is hero`."""
+
+        def picks_out(hook: Hook, local: Local) -> bool:
+            pairs = equalities(hook.condition)
+            return any(is_read(one, local) and local_in(other) in hook.routine.parameters for one, other in pairs)
+
+        pieces = (local for local in self.kept if local.type.form == "piece")
+        return [local for local in pieces if all(picks_out(hook, local) for hook in self.hooks)]
+
 
 Action = (
     Store | SetOwner | Create | Move | Draw | Shuffle | Reveal | Sit | Ending | Say | Expect | Cue | Run | EndRule
-    | LeaveLoop
+    | LeaveLoop | CopyEffects
 )  # fmt: skip
 Stmt = Action | Bind | Give | Branch | Loop | Choose | Menu | Lasting
 Block = tuple[Stmt, ...]
@@ -418,6 +448,8 @@ def declared_by(line: Stmt) -> list[Local]:
         return [part.local for part in parts_of(line)]
     if isinstance(line, Loop) or (isinstance(line, Bind) and line.is_new):
         return [line.local] if line.local else []
+    if isinstance(line, Run) and line.answer:
+        return [line.answer]
     return [line.arrivals] if isinstance(line, Create | Draw) and line.arrivals else []
 
 
@@ -451,6 +483,11 @@ def local_in(value: Expr) -> Local | None:
     """The local that it is just a use of."""
     inner = ungrouped(value)
     return inner.local if isinstance(inner, Read) else None
+
+
+def part_named(value: Expr | None) -> Zone | Track | None:
+    """The zone or track that is written out here."""
+    return value.of if isinstance(value, ZoneOrTrack) else None
 
 
 def source_zone(group: Expr) -> Expr | None:

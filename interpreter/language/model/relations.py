@@ -14,7 +14,6 @@ from interpreter.language.model.nodes import (
     Code,
     Const,
     Expr,
-    Let,
     Lookup,
     Loop,
     Menu,
@@ -86,9 +85,9 @@ def _uses(node: Code) -> Iterator[tuple[bool, Expr]]:
                 yield from ((is_shifted or node.operator in _ORDERING, part) for part in parts)
         case Aggregate() if node.operator != "where":
             yield node.operator != "distinct", node.body
-        case ZoneOrTrack(key=key) if key:
+        case ZoneOrTrack(key=key, second=None) if key:
             yield False, key
-        case Let() if node.value.type.form == "value":
-            yield False, node.value
+        case ZoneOrTrack():
+            yield from ((False, each) for each in (node.key, node.second) if each and each.type.form == "value")
         case Call():
             yield from ((False, each) for each in node.arguments if each.type.form == "value")

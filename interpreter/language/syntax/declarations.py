@@ -82,7 +82,7 @@ class Reader(StatementReader):
                 header = new_name(called), self._per(per), _type(holds) if holds else None, self.optional(start)
                 return tree.Track(span, *header, "private" in said, "moving" in said, leaving)
             case "hook_order":
-                return tree.HookOrder(span, parts[3].word == "holder", bool(parts[-1]))
+                return tree.HookOrder(span, parts[3].word, bool(parts[-1]))
             case "rule" | "formula":
                 if rule == "rule" and parts[1].text in STATEMENT_WORDS:
                     raise reserved(parts[1], f"the name of a {parts[0].word}", f"{parts[1].text}_step")

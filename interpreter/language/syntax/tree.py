@@ -276,7 +276,7 @@ class Hook(Declaration):
 
 @attrs.frozen(eq=False)
 class HookOrder(Declaration):
-    by_holder: bool
+    by: str  # "owner", "holder" or "choice"
     by_choice: bool
 
 

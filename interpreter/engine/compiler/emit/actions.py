@@ -1,5 +1,6 @@
 """Compiles the statements that have no block."""
 
+from functools import partial
 from typing import assert_never
 
 from interpreter.engine.compiler.emit import endings, expressions
@@ -10,12 +11,12 @@ from interpreter.engine.compiler.layout.image import Note, Role, shape_of
 from interpreter.engine.compiler.optimise import facts
 from interpreter.engine.compiler.optimise.switches import Optimisation
 from interpreter.engine.machine.instructions.instruction_set import Op
-from interpreter.engine.machine.state.codes import Fault
+from interpreter.engine.machine.state.codes import Fault, Shuffling
 from interpreter.engine.machine.state.event_layout import Sat
 from interpreter.engine.machine.state.layout import EMPTY, NOTHING, Cell, Frame
 from interpreter.language.model import nodes
 from interpreter.language.model.declarations import Track, Zone
-from interpreter.language.model.nodes import Apply, Const, Expr, Local, Operator, Read, Text, ZoneOrTrack
+from interpreter.language.model.nodes import Apply, Column, Const, Expr, Local, Operator, Read, Text, ZoneOrTrack
 from interpreter.language.model.types import NUMBER, Type, group_of
 
 
@@ -29,12 +30,9 @@ def act(out: Emitter, node: nodes.Action) -> None:
         case nodes.SetOwner():
             out.emit(span, Op.SET_OWNER, compute(out, node.piece), compute(out, node.owner))
         case nodes.Move():
-            pieces = expressions.simplified(out, node.pieces)
-            op, rows = Op.MOVE, possible_rows(out, node)
-            if isinstance(pieces, Apply) and pieces.operator is Operator.SINGLE:
-                op, pieces = Op.MOVE_ONE, pieces.operands[0]
-            moving = compute(out, pieces)
-            out.emit(span, op, moving, compute(out, node.zone), node.bottom, node.face_down, rows)
+            _move(out, node)
+        case nodes.CopyEffects():
+            _copy_effects(out, node)
         case nodes.Create():
             made = out.registers[node.arrivals] if node.arrivals else Frame.SCRATCH
             operands = [compute(out, each) for each in (node.deck, node.count, node.zone)]
@@ -42,7 +40,7 @@ def act(out: Emitter, node: nodes.Action) -> None:
         case nodes.Draw():
             _draw(out, node)
         case nodes.Shuffle():
-            out.emit(span, Op.SHUFFLE, compute(out, node.zone))
+            out.emit(span, Op.SHUFFLE, compute(out, node.zone), Shuffling.ALL, out.constant(0))
         case nodes.Reveal():
             field = (out.unit.plan.places[node.field], image.note(node.field)) if node.field else (0, 0)
             out.emit(span, Op.REVEAL, compute(out, node.pieces), seats(out, node.audience), *field)
@@ -65,11 +63,36 @@ def act(out: Emitter, node: nodes.Action) -> None:
             assert_never(node)
 
 
+def _move(out: Emitter, node: nodes.Move) -> None:
+    span, pieces = node.span, expressions.simplified(out, node.pieces)
+    op, rows = Op.MOVE, possible_rows(out, node)
+    if isinstance(pieces, Apply) and pieces.operator is Operator.SINGLE and not node.shuffled:
+        op, pieces = Op.MOVE_ONE, pieces.operands[0]
+    moving, zone, count = compute(out, pieces), compute(out, node.zone), 0
+    if node.shuffled:
+        blank = out.result(span, Op.LIST, 1, out.constant(NOTHING))
+        count = out.result(span, Op.LOAD, out.result(span, Op.WITHOUT, out.result(span, Op.DISTINCT, moving), blank))
+    out.emit(span, op, moving, zone, node.bottom, node.face_down, rows)
+    if node.shuffled:
+        with out.unless(span, Op.JUMP_LESS, count, out.constant(1)):
+            out.emit(span, Op.SHUFFLE, zone, Shuffling.BOTTOM if node.bottom else Shuffling.TOP, count)
+
+
+def _copy_effects(out: Emitter, node: nodes.CopyEffects) -> None:
+    rows = out.unit.plan.lasting_rows
+    if subjects := {row: tuple(map(each.kept.index, each.subjects)) for each, row in rows.items() if each.subjects}:
+        table = out.image.once(("table", "subjects"), lambda: out.image.table(Column(subjects)))
+        out.emit(node.span, Op.COPY_EFFECTS, compute(out, node.original), compute(out, node.copy), table)
+
+
 def _run(out: Emitter, node: nodes.Run) -> None:
     span, play = node.span, out.image.model.play
     if node.call:
         arguments = [expressions.snapshot(out, argument) for argument in node.call.arguments]
-        out.call(span, compute(out, node.call.routine), arguments, Frame.SCRATCH)
+        result = out.registers[node.answer] if node.answer else Frame.SCRATCH
+        out.call(span, compute(out, node.call.routine), arguments, result)
+        if (rule := node.call.named) and rule.answer and rule.answer.is_group:
+            out.allocated()
     elif play:
         out.emit(span, Op.POKE, Cell.CHECKING, out.constant(1))
         out.call(span, out.constant(out.image.routine(play)), [], Frame.SCRATCH)
@@ -113,7 +136,13 @@ def _store(out: Emitter, node: nodes.Store) -> None:
         # Only to fail, if there is no such track.
         expressions.locate(out, ZoneOrTrack(place.span, place.type, track, key), out.register(), loading=False)
     plan = out.unit.plan
-    out.emit(node.span, Op.STORE, plan.plans[track], plan.address(track, 0), key_operand, compute(out, value))
+    own, start = plan.plans[track], plan.address(track, 0)
+    if place.second:
+        along = partial(expressions.along, out, place, compute(out, place.second))
+        where = along(plan.plans, own), along(plan.places, start)
+    else:
+        where = out.constant(own), out.constant(start)
+    out.emit(node.span, Op.STORE, *where, key_operand, compute(out, value))
 
 
 def _reads_first(out: Emitter, value: Expr, place: ZoneOrTrack) -> bool:
@@ -149,7 +178,7 @@ def _draw(out: Emitter, node: nodes.Draw) -> None:
         pile = out.result(span, Op.LOAD, refill)
         out.emit(span, Op.JUMP_EQUAL, out.result(span, Op.LOAD, pile), out.constant(0), done)
         out.emit(span, Op.MOVE, pile, source, False, False, 0)
-        out.emit(span, Op.SHUFFLE, source)
+        out.emit(span, Op.SHUFFLE, source, Shuffling.ALL, out.constant(0))
         out.emit(span, Op.LOOP, top)
     out.place(done)
 

@@ -12,6 +12,7 @@ from interpreter.engine.machine.instructions.instruction_set import Op
 from interpreter.engine.machine.state.codes import Doubt, Fault, Offering
 from interpreter.engine.machine.state.layout import CHANCE, EMPTY, EVERYTHING, NOTHING, Entry, Frame, Offer
 from interpreter.language.model import nodes
+from interpreter.language.model.calls import reached
 from interpreter.language.model.nodes import (
     Apply,
     Choose,
@@ -74,7 +75,7 @@ def _tuples(
     out: Emitter, line: Choose | Menu, label: str, parts: Sequence[Part], condition: Expr | None, form: int
 ) -> Offered:
     types, names = tuple((part.word, part.local.type) for part in parts), _names(out, line, parts[0].local.name)
-    fates = [out.unit.copies.fate(part.local) for part in parts]
+    fates = [(out.unit.copies.fate(x.local), x.source.type.is_nested and _has_subsets(out, x.source)) for x in parts]
     entry = out.image.entry(EntryLabel(label, None, *names, types), form=form, fates=fates)
     found, absent = out.holding(parts[0].span, EMPTY), Label()
     if condition:
@@ -84,6 +85,15 @@ def _tuples(
     out.registers.update(registers)
     out.place(absent)
     return entry, Offering.EACH_TUPLE, found
+
+
+def _has_subsets(out: Emitter, source: Expr) -> bool:
+    """The order within those is only an accident of the hand's. In an old replay, it still makes another offer."""
+    called = reached(each.named for each in nodes.walk(source) if isinstance(each, nodes.Call))
+    code = list(nodes.walk(source, *(each.body for each in called)))
+    held = (out.sources.get(each.local) for each in code if isinstance(each, nodes.Read) and each.type.is_nested)
+    is_made = any(nodes.is_apply(each, Operator.SUBSETS) for each in (*code, *nodes.walk(*held)))
+    return is_made and out.image.model.edition >= 3
 
 
 def _take_tuple(out: Emitter, span: Span, chooser: Chooser, parts: Sequence[Part], picked: int) -> None:

@@ -66,5 +66,5 @@ def _piece(out: Emitter, piece: int, by_its_rule: bool) -> None:
     out.emit(span, Op.JUMP_EQUAL, address, out.constant(0), done)
     # Only a track can be set by a worked-out address. No log can put this one into words, so none is read.
     track = image.once(("plan", "marks"), lambda: image.track_plan(PLAIN, Per.GAME, private=True))
-    out.emit(span, Op.STORE, track, 0, address, out.constant(1))
+    out.emit(span, Op.STORE, out.constant(track), out.constant(0), address, out.constant(1))
     out.place(done)

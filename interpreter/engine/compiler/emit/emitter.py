@@ -62,6 +62,7 @@ class Emitter:
         self.arguments: list[int] = []  # the parameters as they were passed
         self.loops: list[tuple[Label, Label]] = []  # where `skip` and `stop` go
         self.answer: tuple[int, Label] | None = None  # where `give` goes if there are adjustments to add
+        self.given = 0  # the register of the answer, in a rule that gives one
         self.in_menu = False
         self.is_veiled = False  # choices are made at once
         self.reserved: dict[Local, int] = {}  # registers for locals that outlive their block, in an `at once` loop

@@ -1,7 +1,9 @@
 """Compiles expressions. `compute` and `branch` are the ways in; the rest takes expressions that are simplified."""
 
-from collections.abc import Callable
-from typing import assert_never
+from collections.abc import Callable, Mapping
+from typing import Any, assert_never
+
+import attrs
 
 from interpreter.engine.compiler.emit import filters, groups, operators, scans
 from interpreter.engine.compiler.emit.emitter import Emitter, Label
@@ -39,7 +41,7 @@ _ANY_ORDER = Order.LESS | Order.EQUAL | Order.GREATER
 # Those that never give a zone's own group
 _FRESH = {
     Operator.RANGE, Operator.JOIN, Operator.WITHOUT, Operator.SINGLE, Operator.LIST, Operator.LISTING, Operator.SUBSETS,
-    Operator.EVERY, Operator.PLAYERS, Operator.WINNERS, Operator.AROUND, Operator.OTHERS,
+    Operator.EVERY, Operator.PLAYERS, Operator.WINNERS, Operator.AROUND, Operator.OTHERS, Operator.NEIGHBOURS,
 }  # fmt: skip
 
 
@@ -177,12 +179,26 @@ def locate(out: Emitter, node: ZoneOrTrack, register: int, loading: bool) -> Non
         out.emit(span, Op.LOAD if loading else Op.COPY, register, out.constant(address))
         return
     assert node.key
+    if node.second:
+        locate(out, attrs.evolve(node, second=None), first := out.register(), loading=False)
+        out.emit(span, Op.ADD, register, first, along(out, node, operand(out, node.second), out.unit.plan.places, 0))
+        if loading:
+            out.emit(span, Op.LOAD, register, register)
+        return
     key, keys = operand(out, node.key), part.keys
     if per_of(part) == Per.PIECE:
         out.emit(span, Op.PART_LOAD if loading else Op.PART, register, key, place)
     else:
         stride = layout.Zone.SIZE if isinstance(part, Zone) else 1
         out.emit(span, Op.INDEX_LOAD if loading else Op.INDEX, register, key, place, stride, keys.start, len(keys))
+
+
+def along(out: Emitter, node: ZoneOrTrack, second: int, places: Mapping[Any, int], first: int) -> int:
+    """A family is evenly spaced. This is `first`, and the distance from its first to the one with this second key."""
+    assert node.of.family
+    keys, members = node.of.family.per.keys, node.of.namesakes
+    stride = places[members[:2][-1]] - places[members[0]]
+    return out.result(node.span, Op.INDEX, second, first, stride, keys.start, len(keys))
 
 
 def jump(out: Emitter, node: Expr, when: bool, target: Label) -> None:
@@ -243,4 +259,4 @@ def _count_test(out: Emitter, operator: Operator | None, operands: tuple[Expr, .
 
 def _fixed_address(out: Emitter, node: ZoneOrTrack) -> int:
     key = 0 if node.key is None else node.key.value if isinstance(node.key, Const) else None
-    return out.unit.plan.address(node.of, key) if key is not None and key in node.of.keys else 0
+    return out.unit.plan.address(node.of, key) if key is not None and key in node.of.keys and not node.second else 0

@@ -1,5 +1,6 @@
-"""Compiles `order hooks by …, then by choice`: each player picks which of their pieces' hooks runs next."""
+"""Compiles `order hooks by choice`, and `…, then by choice`: a player picks which piece's hook runs next."""
 
+from collections import Counter
 from collections.abc import Callable
 
 from interpreter.diagnostics import Span
@@ -7,49 +8,67 @@ from interpreter.engine.compiler.emit import choices, hooks
 from interpreter.engine.compiler.emit.emitter import Emitter, Label
 from interpreter.engine.compiler.layout.image import EntryLabel
 from interpreter.engine.machine.instructions.instruction_set import Op
+from interpreter.engine.machine.state import layout
 from interpreter.engine.machine.state.codes import Offering
-from interpreter.engine.machine.state.layout import EMPTY, NOTHING, Cell, Code, Entry, Frame, Offer
+from interpreter.engine.machine.state.layout import NOTHING, Cell, Code, Entry, Frame, Offer
 from interpreter.language.flow.copies import Fate
+from interpreter.language.model.declarations import Hook, Row
 from interpreter.language.model.nodes import Chooser, Const, Text
 from interpreter.language.model.types import NUMBER, PLAYER, Type, group_of
 
 _QUESTION = "Which takes effect first?"
 
 
-def run(out: Emitter, pairs: int, call: Callable[[Span, int, int, bool], None]) -> None:
-    """`pairs` has each hook's piece and routine, in the usual order. `call` can ask a hook whether it applies."""
-    span, done = out.routine.span, Label()
+def run(out: Emitter, carried: list[Hook], pairs: int, call: Callable[[Span, int, int, bool], None]) -> None:
+    """`pairs` has each hook's piece and routine, in the usual order. `call` can ask a hook whether it applies.
+
+    Each waits as one number, made of its piece and its rank there.
+    """
+    span, done, ranks = out.routine.span, Label(), _rank(out, carried)
+
+    def rank_of(routine: int) -> int:
+        return out.result(span, Op.READ, routine, layout.Routine.RANK)
+
+    def ticket(piece: int, routine: int) -> int:
+        return out.result(span, Op.ADD, out.result(span, Op.MULTIPLY, piece, out.constant(ranks)), rank_of(routine))
+
     waiting = out.result(span, Op.RESERVE, pairs)
-    hooks.each_pair(out, pairs, lambda _, piece, __: out.emit(span, Op.APPEND, waiting, piece))
+    hooks.each_pair(out, pairs, lambda _, piece, routine: out.emit(span, Op.APPEND, waiting, ticket(piece, routine)))
     out.emit(span, Op.DISTINCT, waiting, waiting)
     out.hold(waiting, group_of(NUMBER))
     out.keep(span)
     restart = out.place(Label())
     chosen = out.result(span, Op.FIRST, waiting, out.constant(NOTHING))
     out.emit(span, Op.JUMP_EQUAL, chosen, out.constant(NOTHING), done)
-    player = out.result(span, Op.ORDERER, chosen)
+    player = out.result(span, Op.ORDERER, out.result(span, Op.DIVIDE, chosen, out.constant(ranks)))
     with out.scope(), out.unless(span, Op.JUMP_EQUAL, player, out.constant(NOTHING)):
-        theirs, ready = (out.result(span, Op.RESERVE, pairs) for _ in range(2))
+        theirs, *ready = (out.result(span, Op.RESERVE, pairs) for _ in range(1 + ranks))
+        out.emit(span, Op.COPY, chosen, out.constant(NOTHING))
 
         def sift(_: Span, piece: int, routine: int) -> None:
+            own = ticket(piece, routine)
             with (
-                out.unless(span, Op.JUMP_EQUAL, out.result(span, Op.POSITION, waiting, piece), out.constant(0)),
+                out.unless(span, Op.JUMP_EQUAL, out.result(span, Op.POSITION, waiting, own), out.constant(0)),
                 out.unless(span, Op.JUMP_UNEQUAL, out.result(span, Op.ORDERER, piece), player),
             ):
-                out.emit(span, Op.APPEND, theirs, piece)
+                out.emit(span, Op.APPEND, theirs, own)
                 call(span, piece, routine, True)
                 with out.unless(span, Op.JUMP_EQUAL, Frame.SCRATCH, out.constant(0)):
-                    out.emit(span, Op.APPEND, ready, piece)
+                    with out.unless(span, Op.JUMP_UNEQUAL, chosen, out.constant(NOTHING)):
+                        out.emit(span, Op.COPY, chosen, own)
+                    for rank, pieces in enumerate(ready):
+                        with out.scope(), out.unless(span, Op.JUMP_UNEQUAL, rank_of(routine), out.constant(rank)):
+                            out.emit(span, Op.APPEND, pieces, piece)
 
         hooks.each_pair(out, pairs, sift)
-        with out.unless(span, Op.JUMP_UNEQUAL, out.result(span, Op.LOAD, ready), out.constant(EMPTY)):
+        with out.unless(span, Op.JUMP_UNEQUAL, chosen, out.constant(NOTHING)):
             _strike_off(out, waiting, theirs)
             out.emit(span, Op.LOOP, restart)
-        _pick(out, player, out.result(span, Op.DISTINCT, ready), chosen, restart)
+        _pick(out, player, [out.result(span, Op.DISTINCT, pieces) for pieces in ready], chosen, restart)
     _strike_off(out, waiting, out.result(span, Op.SINGLE, chosen))
 
     def run_if_chosen(_: Span, piece: int, routine: int) -> None:
-        with out.unless(span, Op.JUMP_UNEQUAL, piece, chosen):
+        with out.unless(span, Op.JUMP_UNEQUAL, ticket(piece, routine), chosen):
             call(span, piece, routine, False)
 
     hooks.each_pair(out, pairs, run_if_chosen)
@@ -57,23 +76,36 @@ def run(out: Emitter, pairs: int, call: Callable[[Span, int, int, bool], None]) 
     out.place(done)
 
 
-def _strike_off(out: Emitter, waiting: int, pieces: int) -> None:
-    out.emit(out.routine.span, Op.WITHOUT, waiting, waiting, pieces)
+def _rank(out: Emitter, carried: list[Hook]) -> int:
+    """Numbers each piece's hooks, and gives the most that one has. In an old replay, a piece's all go together."""
+    counts = Counter[Row]()
+    for hook in carried if out.image.model.edition >= 3 else ():
+        if hook.row:
+            out.image.words[out.image.routine(hook.routine) + layout.Routine.RANK] = counts[hook.row]
+            counts[hook.row] += 1
+    return max(counts.values(), default=1)
+
+
+def _strike_off(out: Emitter, waiting: int, tickets: int) -> None:
+    out.emit(out.routine.span, Op.WITHOUT, waiting, waiting, tickets)
     out.keep(out.routine.span)
 
 
-def _pick(out: Emitter, player: int, ready: int, chosen: int, restart: Label) -> None:
-    """With one piece, or only copies of one, there is nothing to ask."""
+def _pick(out: Emitter, player: int, ready: list[int], chosen: int, restart: Label) -> None:
+    """With one hook, or only copies of one, there is nothing to ask. `ready` has the pieces for each rank."""
     span, settled = out.routine.span, Label()
-    label = EntryLabel("", Type("piece"), "first", out.routine.name)
-    out.emit(span, Op.FIRST, chosen, ready, out.constant(NOTHING))
-    out.emit(
-        span, Op.OFFER, player, settled, 1, out.image.entry(label, Fate.KEPT, form=Entry.ONE), Offering.EACH, ready
-    )
+    names = ["first", *(f"first {rank + 1}" for rank in range(1, len(ready)))]
+    labels = (EntryLabel("", Type("piece"), name, out.routine.name) for name in names)
+    entries = [out.image.entry(label, Fate.KEPT, form=Entry.ONE) for label in labels]
+    offered = (word for entry, pieces in zip(entries, ready, strict=True) for word in (entry, Offering.EACH, pieces))
+    out.emit(span, Op.OFFER, player, settled, len(ready), *offered)
     offers = out.result(span, Op.LOAD, out.result(span, Op.LOAD, out.constant(Cell.OFFERS)))
     out.emit(span, Op.JUMP_EQUAL, offers, out.constant(1), settled)
     someone = Const(span, PLAYER, 1)  # OFFER has the real one
     chooser, everyone = Chooser(span, someone, someone, Text(span, (_QUESTION,))), out.image.words[Code.ALL_SEATS]
     picked = choices.await_pick(out, span, chooser, None, out.constant(everyone), restart, has_tuples=False)
-    out.emit(span, Op.COPY, chosen, picked + Offer.VALUE)
+    out.emit(span, Op.MULTIPLY, chosen, picked + Offer.VALUE, out.constant(len(ready)))
+    for rank, entry in enumerate(entries[1:], 1):
+        with out.unless(span, Op.JUMP_UNEQUAL, picked + Offer.ENTRY, out.constant(entry)):
+            out.emit(span, Op.ADD, chosen, chosen, out.constant(rank))
     out.place(settled)

@@ -38,7 +38,7 @@ def run(out: Emitter, when: str, earlier: int | None = None, memories: int | Non
         out.call(span, routine, [piece, *out.arguments, *more], Frame.SCRATCH)
 
     def in_chosen_order(pairs: int) -> None:
-        hook_order.run(out, pairs, call)
+        hook_order.run(out, hooked(out, when), pairs, call)
 
     is_chosen = out.image.model.hooks_go_by_choice and any(hook.row for hook in hooked(out, when))
     _each_hook(out, when, call, earlier=earlier, run_all=in_chosen_order if is_chosen else None)

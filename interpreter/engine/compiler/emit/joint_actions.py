@@ -37,12 +37,12 @@ def write(out: Emitter, lines: Sequence[Stmt], players: Players) -> None:
 def _operands(out: Emitter, line: Stmt) -> tuple[Expr, ...]:
     """What is worked out first. None, for a line that runs in turn."""
     match line:
-        case nodes.Move():
+        case nodes.Move(shuffled=False):
             return line.pieces, line.zone
         case nodes.Draw() if not actions.may_refill(out, line):  # a refill may stop for chance, with pieces in the air
             return line.count, line.zone, line.origin
         case nodes.Store(place=nodes.ZoneOrTrack(key=key)) if key and key.type.form in ("player", "piece"):
-            return key, _amount(line) or line.value, line.place
+            return key, _amount(line) or line.value, line.place, *filter(None, [line.place.second])
         case nodes.SetOwner():
             return line.piece, line.owner
         case nodes.Ending(verb="wins" | "loses"):
@@ -128,7 +128,8 @@ def _change(out: Emitter, line: Stmt, registers: Sequence[int]) -> None:
     if isinstance(line, nodes.SetOwner):
         out.emit(span, Op.SET_OWNER, key, value)
     elif isinstance(line, nodes.Store) and line.place.key:
-        track, amount = attrs.evolve(line.place, key=_stand_in(out, line.place.key, key)), _amount(line)
+        second = line.place.second and _stand_in(out, line.place.second, old.pop())
+        track, amount = attrs.evolve(line.place, key=_stand_in(out, line.place.key, key), second=second), _amount(line)
         new: Expr = _stand_in(out, amount or line.value, value)
         if amount and isinstance(line.value, Apply):
             new = attrs.evolve(line.value, operands=(track, new))

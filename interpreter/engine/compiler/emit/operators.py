@@ -6,7 +6,7 @@ from interpreter.engine.compiler.emit import expressions, groups, scans
 from interpreter.engine.compiler.emit.emitter import Emitter, Label
 from interpreter.engine.machine.instructions.instruction_set import Op
 from interpreter.engine.machine.state.codes import End, Who
-from interpreter.engine.machine.state.layout import NOTHING, Piece
+from interpreter.engine.machine.state.layout import NOTHING, Piece, ZonePlan
 from interpreter.language.model.declarations import Zone
 from interpreter.language.model.nodes import Apply, Const, Expr, Operator, Unseated, ZoneOrTrack
 
@@ -23,7 +23,7 @@ def apply(out: Emitter, node: Apply, register: int) -> None:
         case (  # These have an instruction of the same name.
             Operator.ADD | Operator.SUBTRACT | Operator.MULTIPLY | Operator.DIVIDE | Operator.MODULO | Operator.RANGE
             | Operator.WITHOUT | Operator.SINGLE | Operator.SAME | Operator.POSITION
-            | Operator.HOLDER | Operator.HOST | Operator.KNOWS
+            | Operator.HOLDER | Operator.HOST | Operator.KNOWS | Operator.NEIGHBOURS
         ):  # fmt: skip
             emit(Op[operator.name])
         case (
@@ -65,6 +65,8 @@ def apply(out: Emitter, node: Apply, register: int) -> None:
             emit(Op.SEATS, out.constant(1), Who[operator.name])
         case Operator.ZONE | Operator.OWNER | Operator.FACE_DOWN:
             emit(Op.PART_LOAD, {Operator.ZONE: Piece.ZONE, Operator.OWNER: Piece.OWNER}.get(operator, Piece.FACE_DOWN))
+        case Operator.ROW | Operator.COLUMN:
+            emit(Op.COORDINATE, getattr(ZonePlan, operator.name))
         case Operator.EVERY:
             zone = plan.plans[fixed] if isinstance(fixed, Zone) else NOTHING
             is_all = zone == NOTHING and len(plan.kinds) == 1

@@ -12,7 +12,7 @@ from interpreter.engine.machine.state.layout import EMPTY, UNSET, Cell, Frame, P
 from interpreter.language.model.calls import callees, code_of
 from interpreter.language.model.declarations import Hook, Routine
 from interpreter.language.model.nodes import Call, Local, Loop, Read, Text, declared_by, walk
-from interpreter.language.model.types import NUMBER, group_of
+from interpreter.language.model.types import NUMBER, PLAYER, group_of
 
 _IF_NOT_APPLIED = {"instead": UNSET, "to": UNSET, "offer": EMPTY, "was": EMPTY}
 
@@ -29,8 +29,11 @@ def write(unit: Unit, routine: Routine) -> None:
         if parameter.changes:
             out.registers[parameter] = out.result(routine.span, Op.COPY, register)
             out.hold(out.registers[parameter], parameter.type)
+    if routine.answer:
+        out.given = out.result(routine.span, Op.COPY, out.no_value(routine.answer))
+        out.hold(out.given, routine.answer)
     if hook:
-        _hook(out, hook, more)
+        _hook(out, hook, more, landing)
     elif routine.form == "formula":
         _formula(out)
     elif routine is unit.always:
@@ -65,7 +68,7 @@ def _formula(out: Emitter) -> None:
 
 
 def _give(out: Emitter, register: int) -> None:
-    span, result = out.routine.span, out.routine.result
+    span, result = out.routine.span, out.routine.result or out.routine.answer
     if result and result.is_group:
         out.emit(span, Op.RETURN_GROUP, register, result.is_nested)
     else:
@@ -97,8 +100,10 @@ def _rule(out: Emitter, landing: Label) -> None:
     memories = out.holding(span, EMPTY) if hooks.hooked(out, "was") else None
     if memories:
         out.hold(memories, group_of(group_of(NUMBER)))
+    replaced = Label() if rule.answer else leaving
+    _take_the_turn(out)
     with out.singling_out(out.unit.copies.hooked(rule)):
-        hooks.replace(out, "instead", Frame.SCRATCH, leaving)
+        hooks.replace(out, "instead", Frame.SCRATCH, replaced)
     if after_is_due:
         out.emit(span, Op.COPY, after_is_due, out.constant(1))
     if rule is out.unit.turn:
@@ -118,6 +123,7 @@ def _rule(out: Emitter, landing: Label) -> None:
     if rule.form == "play":
         out.emit(span, Op.FAIL, Fault.NO_RESULT, out.constant(0))
     out.place(landing)
+    _take_the_turn(out)
     if losing:
         out.emit(span, Op.END_LOSING, losing)
     if after_is_due:
@@ -128,10 +134,21 @@ def _rule(out: Emitter, landing: Label) -> None:
         out.emit(span, Op.COPY, after_is_due, out.constant(0))
         with out.singling_out(out.unit.copies.hooked(rule)):
             hooks.run(out, "after", earlier, memories)
+    if rule.answer:
+        out.emit(span, Op.JUMP, leaving)
+        out.place(replaced)
+        out.emit(span, Op.COPY, out.given, Frame.SCRATCH)
     out.place(leaving)
     if rule.ends_effects:
         out.emit(span, Op.EXPIRE)
-    out.emit(span, Op.RETURN, out.constant(0))
+    _give(out, out.given or out.constant(0))
+
+
+def _take_the_turn(out: Emitter) -> None:
+    """Where the player whose turn it is orders all hooks, `turn(p)` says who that is, as `take turns` does."""
+    rule = out.routine
+    if out.image.model.one_orders_all and rule is out.unit.turn and [x.type for x in rule.parameters[:1]] == [PLAYER]:
+        out.emit(rule.span, Op.COPY, Frame.TURN, out.arguments[0])
 
 
 def _announcement(out: Emitter, phase: Routine) -> Text:
@@ -144,7 +161,7 @@ def _announcement(out: Emitter, phase: Routine) -> Text:
     return Text(phase.span, tuple(parts))
 
 
-def _hook(out: Emitter, hook: Hook, more: int | None) -> None:
+def _hook(out: Emitter, hook: Hook, more: int | None, landing: Label) -> None:
     """`more` is the first of the arguments that `hooks.takes_more` tells of."""
     routine, span, this, skipped = out.routine, out.routine.span, out.arguments[0], Label()
     is_test = routine is hook.routine
@@ -166,8 +183,15 @@ def _hook(out: Emitter, hook: Hook, more: int | None) -> None:
         heading = this, out.constant(out.image.routine(routine))
         out.emit(span, Op.RETURN_GROUP, tuples.pack(out, span, heading, _remembered(routine)), False)
     else:
+        losing = endings.losing_now(out, span) if routine.cuts_loops_short else 0
         statements.block(out, routine.body)
-        out.emit(span, Op.RETURN, out.constant(0))
+        out.place(landing)
+        if losing:
+            out.emit(span, Op.END_LOSING, losing)
+        if routine.answer:
+            _give(out, out.given)
+        else:
+            out.emit(span, Op.RETURN, out.constant(0))
     out.place(skipped)
     if hook.when == "so_far":
         _give(out, out.arguments[-1])

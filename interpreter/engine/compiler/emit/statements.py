@@ -82,7 +82,11 @@ def _bind(out: Emitter, node: Bind) -> None:
 
 def _give(out: Emitter, node: nodes.Give) -> None:
     value = node.returned.value
-    if out.answer:
+    if out.given:
+        out.emit(node.span, Op.COPY, out.given, expressions.snapshot(out, value))
+        if value.type.is_group:
+            out.keep(node.span)
+    elif out.answer:
         expressions.snapshot(out, value, out.answer[0])
         out.emit(node.span, Op.JUMP, out.answer[1])
     elif value.type.is_group:

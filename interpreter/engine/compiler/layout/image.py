@@ -99,10 +99,12 @@ class Image:
 
     def entry(
         self, note: EntryLabel, fate: Fate = Fate.READ, action: Routine | None = None, source_fate: Fate = Fate.READ,
-        form: int = Entry.IN_MENU, fates: Sequence[Fate] = (),
+        form: int = Entry.IN_MENU, fates: Sequence[tuple[Fate, bool]] = (),
     ) -> int:  # fmt: skip
+        """For each part of a tuple, `fates` also says whether its order is of no account."""
         shape = TUPLE if note.parts else shape_of(note.type) if note.type else NO_VALUE
-        parts = [word for (_, of), each in zip(note.parts, fates, strict=True) for word in (shape_of(of), _FATES[each])]
+        records = zip(note.parts, fates, strict=True)
+        parts = [word for (_, of), (each, is_set) in records for word in (shape_of(of), _FATES[each], int(is_set))]
         label = stream_key(f"{note.label}:{'' if shape == PIECE else note.name}")
         self._labels[label] += 1
         listed = self.place([len(parts), *parts]) if parts else 0

@@ -11,6 +11,8 @@ from interpreter.language.model.declarations import Deck, Field, Hook, Kind, Opt
 from interpreter.language.model.nodes import Column, Unseated
 from interpreter.language.model.types import Type
 
+_FIRST_PLACES = {"number": 0, "value": 1}  # what is added to a key to give a row or column
+
 
 def per_of(part: Zone | Track) -> int:
     return {"player": Per.PLAYER, "piece": Per.PIECE}.get(part.per.key.form, Per.INDEX) if part.per else Per.GAME
@@ -19,6 +21,17 @@ def per_of(part: Zone | Track) -> int:
 def _counted_with(hook: Hook) -> tuple[Routine, str]:
     """A formula has one count for all its hooks, so that one test tells whether it is as written."""
     return hook.target, "" if hook.target.form == "formula" else hook.when
+
+
+def _in_grid(zone: Zone, count: int) -> list[int]:
+    """From `ZonePlan.ROW` on. Numbers count as themselves, and named values from 1."""
+    keys = zone.per, zone.family and zone.family.per
+    own, second = (_FIRST_PLACES.get(per.key.form) if per else None for per in keys)
+    if second is None:
+        return [NOTHING, NOTHING, 0, 0, 0] if own is None else [1, own, 1, 0, 0]
+    step, members = count * layout.Zone.SIZE, zone.namesakes
+    place = [1, zone.second + second, 0] if own is None else [zone.second + second, own, 1]
+    return [*place, -step * (zone is not members[0]), step * (zone is not members[-1])]
 
 
 class Plan:
@@ -90,7 +103,7 @@ class Plan:
             stream = stream_key(f"{zone.name} {self._image.model.second_key(zone)}")
         seen = getattr(Seen, zone.visibility.upper().replace(" ", "_"))
         words = [seen, per_of(zone), kind, stream, NOTHING, 0, len(cells), len(keys), layout.Ordering.UNREAD, 0]
-        plan = self.plans[zone] = self._image.place([*words, zone.holder], zone)
+        plan = self.plans[zone] = self._image.place([*words, zone.holder, *_in_grid(zone, len(keys))], zone)
         for key in keys:
             cells += [EMPTY, plan, key] + [0] * (layout.Zone.SIZE - layout.Zone.DRAWS)
 
@@ -113,6 +126,7 @@ class Plan:
         header[Code.LEAVING_RESETS] = image.group(word for pair in leaving if pair[1] for word in pair)
         header[Code.WATCHES_LEAVING] = int(bool(header[Code.LEAVING_RESETS]) or any(x.zones for x in model.lastings))
         header[Code.HOOKS_BY_HOLDER] = int(model.hooks_go_by_holder)
+        header[Code.ONE_ORDERS_ALL] = int(model.one_orders_all)
         header[Code.PIECE_SIZE], header[Code.ROWS] = len(self._piece), len(rows)
         header[Code.PIECE_TEMPLATE] = image.place(self._piece)
         header[Code.RESETS] = image.group(self.places[track] for track in tracks if track.resets)

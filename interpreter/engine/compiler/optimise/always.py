@@ -38,7 +38,7 @@ def _parts_read(model: Model, code: list[Code]) -> Iterator[Zone | Track]:
 
     for node in code:
         if isinstance(node, ZoneOrTrack):
-            yield node.of
+            yield from node.parts
             if isinstance(node.of, Track) and (node.of.resets or node.of.leaving) and not is_settled(node.key):
                 yield from model.every(Zone)
         elif isinstance(node, Apply) and node.operator not in _STEADY:
@@ -59,8 +59,8 @@ def _is_fixed_zones(group: Expr) -> bool:
 
 def _zones_read(model: Model, node: Apply, is_counted: bool) -> list[Zone]:
     match node.operator, node.operands:
-        case Operator.CONTENTS, (ZoneOrTrack(of=Zone() as zone),):
-            return [zone]
+        case Operator.CONTENTS, (ZoneOrTrack(of=Zone() as zone) as part,):
+            return zone.namesakes if part.second else [zone]
         case Operator.EVERY, (Const(value=Zone() as zone),):
             return [zone] if is_counted or per_of(zone) != Per.PIECE else model.every(Zone)
         case Operator.EVERY, _ if is_counted:  # only `create` changes how many of a kind there are

@@ -38,7 +38,7 @@ def children(node: Expr) -> tuple[Expr, ...]:
         case Lookup():
             return (node.piece,)
         case ZoneOrTrack(key=key) if key:
-            return (key,)
+            return (key, node.second) if node.second else (key,)
         case Aggregate():
             return node.source, node.body
         case Let():

@@ -74,7 +74,7 @@ class Optimizer:
             case Lookup():
                 return Lookup(node.span, node.type, self.simplify(node.piece, bound), node.column)
             case ZoneOrTrack(key=key) if key:
-                return ZoneOrTrack(node.span, node.type, node.of, self.simplify(key, bound))
+                return _part(node, self.simplify(key, bound), node.second and self.simplify(node.second, bound))
             case Aggregate():
                 return self._aggregate(node, bound)
             case Let():
@@ -190,6 +190,11 @@ class Optimizer:
 
     def _tabulated(self, node: Apply | Let) -> Expr:
         return self._tables.tabulated(node) if self._tables else node
+
+
+def _part(node: ZoneOrTrack, key: Expr, second: Expr | None) -> ZoneOrTrack:
+    fixed = next((each for each in node.parts if isinstance(second, Const) and each.second == second.value), None)
+    return ZoneOrTrack(node.span, node.type, fixed or node.of, key, None if fixed else second)
 
 
 def _as_expression(lines: Block) -> Expr | None:

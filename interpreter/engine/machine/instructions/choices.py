@@ -90,6 +90,15 @@ def _write_chosen(code: Cells, cells: Cells, log: Cells, shape: int, item: int) 
 
 
 @helper
+def write_member(code: Cells, cells: Cells, log: Cells, shape: int, item: int) -> None:
+    """Of a tuple."""
+    sighting = log[Log.END]
+    _write_chosen(code, cells, log, shape, item)
+    if shape == PIECE and is_out_of_sight(code, cells, item) and not chooser_knows(cells, item):
+        log[sighting + Sighting.PLACE] = place_seen(code, cells, item)
+
+
+@helper
 def write_offer(code: Cells, cells: Cells, log: Cells, pick: int) -> None:
     offer = offer_at(cells, pick)
     entry, is_tuple = cells[offer + Offer.ENTRY], offer_shape(code, cells, offer) == TUPLE
@@ -101,10 +110,7 @@ def write_offer(code: Cells, cells: Cells, log: Cells, pick: int) -> None:
         return
     items = tuple_of(cells, offer)
     for index in range(1, cells[items] + 1):
-        shape, item, sighting = shape_at(code, cells, entry, items, index), cells[items + index], log[Log.END]
-        _write_chosen(code, cells, log, shape, item)
-        if shape == PIECE and is_out_of_sight(code, cells, item) and not chooser_knows(cells, item):
-            log[sighting + Sighting.PLACE] = place_seen(code, cells, item)
+        write_member(code, cells, log, shape_at(code, cells, entry, items, index), cells[items + index])
 
 
 @helper

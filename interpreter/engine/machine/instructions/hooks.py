@@ -51,6 +51,8 @@ def _player_of(code: Cells, cells: Cells, piece: int) -> int:
 def orderer(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     piece = value(code, cells, pc + 2)
     player = _player_of(code, cells, piece)
+    if code[Code.ONE_ORDERS_ALL] != 0 and is_piece(code, cells, piece):
+        player = max(1, cells[cells[Cell.FP] + Frame.TURN])
     may_pick = player != NOTHING and cells[piece + Piece.KNOWN] & ~cells[Cell.LOST] & seat_bit(player) != 0
     put(code, cells, pc, player if may_pick else NOTHING)
     return pc + 3
@@ -125,15 +127,23 @@ def jump_if_running(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     return pc + 2
 
 
+@helper
+def _free_record(code: Cells, cells: Cells) -> int:
+    """That of an effect which has ended, or else PIECES_END."""
+    effect = code[Code.PIECES]
+    while effect < cells[Cell.PIECES_END] and cells[effect + Piece.ROW] != FREE:
+        effect += code[Code.PIECE_SIZE]
+    return effect
+
+
 @instruction(Op.BEGIN_LASTING)
 def begin_lasting(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
-    effect, watched = code[Code.PIECES], code[code[Code.ROW_ACTIVE] + code[pc + 1]]
+    watched = code[code[Code.ROW_ACTIVE] + code[pc + 1]]
     if watched != 0:
         piece = value(code, cells, pc + 5)
         if piece < 0 or not is_among(code, cells, zone_of(cells, piece), watched):
             return pc + 5 + code[pc + 4]
-    while effect < cells[Cell.PIECES_END] and cells[effect + Piece.ROW] != FREE:
-        effect += code[Code.PIECE_SIZE]
+    effect = _free_record(code, cells)
     if effect == cells[Cell.PIECES_END]:
         if not piece_room(code, cells, pc, 1):
             return STOP
@@ -151,6 +161,44 @@ def begin_lasting(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
             count_reference(cells, cells[effect + Piece.EXTRA + i], 1)
     cells[Cell.LASTING] += 1
     return pc + 5 + code[pc + 4] if spend(cells, pc, piece_count(code, cells)) else STOP
+
+
+@helper
+def _passes_on(code: Cells, cells: Cells, effect: int, table: int, original: int, copy: int) -> bool:
+    """Whether this is an effect on the original, and one that would not end at once on the copy."""
+    row, is_on_it = cells[effect + Piece.ROW], False
+    subjects = code[table + row] if row >= code[Code.ROWS] else 0
+    for at in range(subjects + 1, subjects + 1 + code[subjects]):
+        if cells[effect + Piece.EXTRA + code[at]] == original:
+            watched = code[code[Code.ROW_ACTIVE] + row] if code[at] == 0 else 0
+            if watched != 0 and not is_among(code, cells, zone_of(cells, copy), watched):
+                return False
+            is_on_it = True
+    return is_on_it
+
+
+@instruction(Op.COPY_EFFECTS)
+def copy_effects(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
+    original, copy, table = value(code, cells, pc + 1), value(code, cells, pc + 2), code[pc + 3]
+    end, size, count = cells[Cell.PIECES_END], code[Code.PIECE_SIZE], 0
+    for effect in range(code[Code.PIECES], end, size):
+        count += int(_passes_on(code, cells, effect, table, original, copy))
+    if not piece_room(code, cells, pc, count):
+        return STOP
+    for effect in range(code[Code.PIECES], end, size):
+        if _passes_on(code, cells, effect, table, original, copy):
+            twin, row = _free_record(code, cells), cells[effect + Piece.ROW]
+            cells[Cell.PIECES_END] = max(cells[Cell.PIECES_END], twin + size)
+            copy_cells(cells, twin, effect, size)
+            cells[twin + Piece.NEXT_LIVE] = 0
+            change_row(code, cells, twin, row)
+            for at in range(code[table + row] + 1, code[table + row] + 1 + code[code[table + row]]):
+                if cells[twin + Piece.EXTRA + code[at]] == original:
+                    cells[twin + Piece.EXTRA + code[at]] = copy
+            for i in range(cells[twin + Lasting.PIECES]):
+                count_reference(cells, cells[twin + Piece.EXTRA + i], 1)
+            cells[Cell.LASTING] += 1
+    return pc + 4 if spend(cells, pc, (1 + count) * piece_count(code, cells)) else STOP
 
 
 @helper

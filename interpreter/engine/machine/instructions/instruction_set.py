@@ -60,7 +60,9 @@ class Op(IntEnum):
     LOOKUP = "rvn"  # piece, table by row
     HOLDER = "rv"
     HOST = "rv"
-    STORE = "nnvv"  # track's plan, its address less the key, key, value
+    COORDINATE = "rvn"  # zone, ZonePlan.ROW or COLUMN
+    NEIGHBOURS = "rv", Trait.ALLOCATES
+    STORE = "vvvv"  # track's plan, its address less the key, key, value
     SET_OWNER = "vv"
     RESTORE = "r"
     RELEASE = ""
@@ -111,6 +113,7 @@ class Op(IntEnum):
     JUMP_INACTIVE = "vnj"  # piece, its row
     JUMP_RUNNING = "j"
     BEGIN_LASTING = "nnn(v)", Trait.MAY_GROW  # row, until which routine ends, how many of the locals are pieces
+    COPY_EFFECTS = "vvn", Trait.MAY_GROW  # piece, its copy, a table of which locals each effect is about
     EXPIRE = ""
     CREATE = "rvvvn", Trait.ALLOCATES | Trait.MAY_GROW  # deck, times, zone, face down
     MOVE = "vvnnn"  # pieces, zone, to the bottom, face down, a table of the rows that they can have or 0
@@ -118,7 +121,7 @@ class Op(IntEnum):
     DRAWN = "rvvv", Trait.ALLOCATES  # the top of this zone, so many, to be drawn to that one
     HALF_MOVE = "vvnnnn"  # as MOVE, and then 0 for the pieces to leave their zones, or 1 for them to land
     REFILL_OF = "rv"
-    SHUFFLE = "v", Trait.MAY_GROW
+    SHUFFLE = "vnv", Trait.MAY_GROW  # zone, Shuffling, how many pieces if not all
     REVEAL = "vvnn"  # pieces, seats, the offset of one field's mask or 0, that field's note
     OFFER = "vj(nnv)"  # chooser, where to go if nothing is on offer, then entry, Offering, operand
     TUPLES = (

@@ -5,7 +5,7 @@ from interpreter.engine.machine.instructions.offers import add_offers
 from interpreter.engine.machine.state.accessors import offer_at, position_in
 from interpreter.engine.machine.state.basics import copy_cells, fail, room, stop, value
 from interpreter.engine.machine.state.chance import bits, game_stream, zone_stream
-from interpreter.engine.machine.state.codes import Fault, Status
+from interpreter.engine.machine.state.codes import Fault, Shuffling, Status
 from interpreter.engine.machine.state.event_layout import Event
 from interpreter.engine.machine.state.events import begin, finish, log_room, recording, write_zone
 from interpreter.engine.machine.state.knowledge import forget, mark_shuffled, show_top
@@ -26,6 +26,19 @@ from interpreter.engine.machine.state.layout import (
 from interpreter.engine.machine.state.sorting import insertion_sort
 from interpreter.engine.machine.state.zones import holder_of, note_change, tick, viewers
 from interpreter.engine.machine.subset import Cells, helper
+
+
+@helper
+def shuffled_count(code: Cells, cells: Cells, pc: int) -> int:
+    whole = cells[cells[value(code, cells, pc + 1) + Zone.GROUP]]
+    return whole if code[pc + 2] == Shuffling.ALL else value(code, cells, pc + 3)
+
+
+@helper
+def shuffled_run(code: Cells, cells: Cells, pc: int) -> int:
+    """The cell just before the pieces that this instruction shuffles."""
+    group = cells[value(code, cells, pc + 1) + Zone.GROUP]
+    return group + cells[group] - shuffled_count(code, cells, pc) if code[pc + 2] == Shuffling.TOP else group
 
 
 @helper
@@ -52,9 +65,9 @@ def _scramble(cells: Cells, group: int, count: int, rng: int) -> None:
 
 @helper
 def _begin_shuffle(code: Cells, cells: Cells, log: Cells, pc: int, zone: int) -> None:
-    group, blind = cells[zone + Zone.GROUP], code[Code.ALL_SEATS] & ~viewers(code, cells, zone)
-    holder = holder_of(code, cells, zone)
-    for i in range(1, cells[group] + 1):
+    group, blind = shuffled_run(code, cells, pc), code[Code.ALL_SEATS] & ~viewers(code, cells, zone)
+    holder, count = holder_of(code, cells, zone), shuffled_count(code, cells, pc)
+    for i in range(1, count + 1):
         piece = cells[group + i]
         forget(code, cells, log, piece, code[Code.ALL_SEATS] if cells[piece + Piece.FACE_DOWN] != 0 else blind)
         cells[piece + Piece.APPARENT_OWNER] = holder
@@ -62,7 +75,7 @@ def _begin_shuffle(code: Cells, cells: Cells, log: Cells, pc: int, zone: int) ->
         event = begin(log, Event.SHUFFLED, pc)
         write_zone(code, cells, log, zone)
         finish(log, event)
-    cells[Cell.UNSHUFFLED] = cells[group] + 1
+    cells[Cell.UNSHUFFLED] = count + 1
 
 
 @instruction(Op.SHUFFLE)
@@ -70,11 +83,11 @@ def shuffle(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     zone, pick = value(code, cells, pc + 1), cells[Cell.PICK]
     if zone == NOTHING:
         return fail(cells, pc, Fault.NO_ZONE, 0)
-    group = cells[zone + Zone.GROUP]
+    whole, group, count = cells[zone + Zone.GROUP], shuffled_run(code, cells, pc), shuffled_count(code, cells, pc)
     if not log_room(code, cells, log, pc, 1):
         return STOP
     if cells[Cell.UNSHUFFLED] == 0:
-        if not room(cells, pc, (Offer.SIZE + 1) * cells[group] + 2):
+        if not room(cells, pc, (Offer.SIZE + 1) * cells[whole] + 2):
             return STOP
         _begin_shuffle(code, cells, log, pc, zone)
     else:
@@ -83,7 +96,7 @@ def shuffle(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     cells[Cell.PICK] = WAITING
     if pick >= 0:
         piece = cells[offer_at(cells, pick) + Offer.VALUE]
-        place = position_in(cells, group, piece)
+        place = position_in(cells, whole, piece) - (group - whole)
         copy_cells(cells, group + place, group + place + 1, left - place)
         cells[group + left] = piece
         cells[Cell.UNSHUFFLED] = left
@@ -101,8 +114,8 @@ def shuffle(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
             return stop(cells, pc, Status.CHOOSING, 0)
     cells[Cell.UNSHUFFLED] = 0
     note_change(code, cells, zone)
-    for i in range(1, cells[group] + 1):
+    for i in range(1, count + 1):
         cells[cells[group + i] + Piece.ARRIVED] = tick(cells)
         mark_shuffled(cells, cells[group + i])
     show_top(code, cells, log, zone)
-    return pc + 2
+    return pc + 4

@@ -22,8 +22,8 @@ def track_viewers(code: Cells, cells: Cells, plan: int, key: int) -> int:
 
 @instruction(Op.STORE)
 def store(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
-    plan, key, new = code[pc + 1], value(code, cells, pc + 3), value(code, cells, pc + 4)
-    address, shape = code[pc + 2] + key, code[plan + TrackPlan.SHAPE]
+    plan, key, new = value(code, cells, pc + 1), value(code, cells, pc + 3), value(code, cells, pc + 4)
+    address, shape = value(code, cells, pc + 2) + key, code[plan + TrackPlan.SHAPE]
     if recording(log):
         if not log_room(code, cells, log, pc, 2):
             return STOP

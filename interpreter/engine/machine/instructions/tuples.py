@@ -18,6 +18,7 @@ from interpreter.engine.machine.state.layout import (
     PIECE,
     STOP,
     TUPLE,
+    UNSET,
     ZONE,
     Cell,
     Entry,
@@ -141,21 +142,44 @@ def _name(code: Cells, cells: Cells, shape: int, item: int) -> int:
 
 
 @helper
+def _counterpart(code: Cells, cells: Cells, entry: int, one: int, other: int, index: int) -> int:
+    """The member of the other tuple that this one stands for: in an unordered group, the same namesake in turn."""
+    part, start = part_at(code, cells, entry, one, index), index
+    if part == 0 or code[part + Part.IS_UNORDERED] == 0:
+        return cells[other + index]
+    shape = code[part + Part.SHAPE] % GROUP_OF
+    name, earlier = _name(code, cells, shape, cells[one + index]), 0
+    while part_at(code, cells, entry, one, start - 1) != 0:
+        start -= 1
+        earlier += int(_name(code, cells, shape, cells[one + start]) == name)
+    for at in range(other + start, other + start + cells[one + start - 1]):
+        if _name(code, cells, shape, cells[at]) == name:
+            if earlier == 0:
+                return cells[at]
+            earlier -= 1
+    return UNSET
+
+
+@helper
 def _are_alike(code: Cells, cells: Cells, entry: int, one: int, other: int) -> bool:
     if cells[one] != cells[other]:
         return False
     for i in range(1, cells[one] + 1):
-        a, b, part = cells[one + i], cells[other + i], part_at(code, cells, entry, one, i)
+        a, b = cells[one + i], _counterpart(code, cells, entry, one, other, i)
+        part = part_at(code, cells, entry, one, i)
         is_piece = part != 0 and code[part + Part.SHAPE] % GROUP_OF == PIECE
         if a != b:
-            if not is_piece or not interchangeable(code, cells, a, b):
+            if not is_piece or b == UNSET or _name(code, cells, PIECE, a) != _name(code, cells, PIECE, b):
+                return False
+            if not interchangeable(code, cells, a, b):
                 return False
             fate = code[part + Part.FATE]
             if merge_reach(code, cells, fate, a) != ANYWHERE or told_apart(code, cells, fate, a, b):
                 return False
         # A piece that is named twice differs from a piece and its copy.
         for k in range(1, i if is_piece else 0):
-            if shape_at(code, cells, entry, one, k) == PIECE and (cells[one + k] == a) != (cells[other + k] == b):
+            is_again = _counterpart(code, cells, entry, one, other, k) == b
+            if shape_at(code, cells, entry, one, k) == PIECE and (cells[one + k] == a) != is_again:
                 return False
     return True
 
@@ -211,19 +235,24 @@ def add_tuples(code: Cells, cells: Cells, entry: int, group: int) -> None:
         tells = _hide_order(code, cells, entry, cells[group + i]) or tells
     if tells:
         _sort(code, cells, entry, group)
-    for i in range(1, cells[group] + 1):
-        items, key, is_hidden = cells[group + i], 0, False
+    # A hash table of the offers so far, by their names in any order. Each links to the next in its slot.
+    slots, count = cells[Cell.SP], cells[group]
+    for i in range(2 * count):
+        cells[slots + i] = 0
+    for i in range(1, count + 1):
+        items, key, names, is_hidden = cells[group + i], 0, 0, False
         for index in range(1, cells[items] + 1):
-            shape = shape_at(code, cells, entry, items, index)
-            key = with_name(key, _name(code, cells, shape, cells[items + index]))
+            part = part_at(code, cells, entry, items, index)
+            shape = code[part + Part.SHAPE] % GROUP_OF if part != 0 else NO_VALUE
+            name = _name(code, cells, shape, cells[items + index])
+            key, names = with_name(key, name), names + with_name(part, name)
             is_hidden = is_hidden or (shape == PIECE and is_out_of_sight(code, cells, cells[items + index]))
-        offer, end = offer_at(cells, first), offer_at(cells, offer_count(cells))
-        while offer < end and not (
-            cells[offer + Offer.VALUE] == key and _are_alike(code, cells, entry, items, tuple_of(cells, offer))
-        ):
-            offer += Offer.SIZE
-        if offer < end:
-            cells[offer + Offer.WEIGHT] += 1
+        link = slots + names % count
+        while cells[link] != 0 and not _are_alike(code, cells, entry, items, tuple_of(cells, cells[link])):
+            link = slots + count + (cells[link] - offer_at(cells, first)) // Offer.SIZE
+        if cells[link] != 0:
+            cells[cells[link] + Offer.WEIGHT] += 1
         else:
+            offer = cells[link] = offer_at(cells, offer_count(cells))
             append_offer(cells, entry, NOTHING, key)
             cells[offer + Offer.PLACE], cells[offer + Offer.TUPLE] = int(is_hidden), items - cells[Cell.FP]

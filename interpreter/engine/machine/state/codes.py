@@ -89,3 +89,9 @@ class Fault(IntEnum):
     OUT_OF_MEMORY = auto()
     CARRIED_TOO_DEEP = auto()
     MOVED_TWICE = auto()
+
+
+class Shuffling(IntEnum):
+    """Which of a zone's pieces."""
+
+    ALL, TOP, BOTTOM = range(3)

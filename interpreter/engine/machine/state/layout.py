@@ -195,7 +195,8 @@ class Code:
     HOOKS_BY_HOLDER = 26
     COUNTS_TURNS = 27  # whether the rules say when a turn begins
     FIRST_OF_KIND = 28  # for each row, the first row of its kind
-    HEADER_SIZE = 29
+    ONE_ORDERS_ALL = 29  # whether the player whose turn it is puts everyone's hooks in order
+    HEADER_SIZE = 30
 
 
 # In the program: a zone's plan
@@ -212,6 +213,11 @@ class ZonePlan:
     ORDERING = 8
     READERS = 9  # the bits of CHANGED that a change to it sets
     HOLDER = 10  # for a zone per piece and per player, that seat; otherwise 0
+    ROW = 11  # in its grid; NOTHING if it lies in none, as for the next
+    COLUMN = 12  # to which its key is added, if that runs along the row
+    RUNS_ALONG = 13
+    BEFORE = 14  # how far away the zone with the same key is in the family's next member each way, or 0
+    AFTER = 15
 
 
 # These have the names of `language/flow/copies.py`, which says what they mean.
@@ -252,7 +258,8 @@ class Routine:
     LANDING = 2  # where `end` goes on
     ENTRY = 3  # the menu entry that it offers
     HELD = 4  # a group of Held notes, one after another
-    RECORD_SIZE = 5
+    RANK = 5  # of a piece's hook: how many it has before this one, for the same moment
+    RECORD_SIZE = 6
 
 
 # In the program: a stretch of a routine in which a register holds pieces that the rules will tell from their copies
@@ -294,7 +301,8 @@ class Entry:
 class Part:
     SHAPE = 0
     FATE = 1
-    SIZE = 2
+    IS_UNORDERED = 2  # whether groups that differ only in their order are one offer
+    SIZE = 3
 
 
 # In the program: one piece of a deck

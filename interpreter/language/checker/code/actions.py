@@ -3,13 +3,15 @@
 from collections.abc import Callable
 from functools import partial
 
+import attrs
+
 from interpreter.diagnostics import Span
 from interpreter.language.checker.code import expressions, names, operators
 from interpreter.language.checker.code.conversions import mismatch, to_pieces, to_zone
 from interpreter.language.checker.context import Scope, unknown
 from interpreter.language.model import nodes
-from interpreter.language.model.declarations import Deck, Row
-from interpreter.language.model.nodes import Column, Const, Expr, Local, Lookup, Operator
+from interpreter.language.model.declarations import Deck, Routine, Row, Track
+from interpreter.language.model.nodes import Block, Column, Const, Expr, Local, Lookup, Operator, Read, ZoneOrTrack
 from interpreter.language.model.types import NUMBER, PLAYER, UNKNOWN, Type, as_group, group_of
 from interpreter.language.syntax import tree
 from interpreter.language.syntax.tree import Expression
@@ -56,8 +58,9 @@ def _create(
 
 
 def _create_copy(
-    scope: Scope, span: Span, original: Expression, into: Expression, face_down: bool | None, name: tree.Name | None
-) -> nodes.Create:
+    scope: Scope, span: Span, is_exact: bool | None, original: Expression, into: Expression, face_down: bool | None,
+    name: tree.Name | None,
+) -> Block:  # fmt: skip
     piece, zone = expressions.check(scope, original), _zone(scope, into)
     if piece.type.form != "piece":
         hint = f'copy each in turn, under "for each x in {piece.span.text}:"' if as_group(piece.type) else ""
@@ -65,8 +68,25 @@ def _create_copy(
     _check_fit(scope, piece.type, zone)
     rows = names.rows_of(scope, piece.type)
     scope.checker.spend(span, len(rows))
-    deck = Lookup(piece.span, Type("deck", piece.type.name), piece, Column({row.index: _just(row) for row in rows}))
-    return nodes.Create(span, deck, Const(span, NUMBER, 1), zone, bool(face_down), _arrivals(scope, name, zone))
+    arrivals, decks = _arrivals(scope, name, zone), Column({row.index: _just(row) for row in rows})
+    deck = Lookup(piece.span, Type("deck", piece.type.name), piece, decks)
+    create = nodes.Create(span, deck, Const(span, NUMBER, 1), zone, bool(face_down), arrivals)
+    return _made_exact(scope, create, deck) if is_exact else (create,)
+
+
+def _made_exact(scope: Scope, create: nodes.Create, deck: Lookup) -> Block:
+    span, kind = create.span, deck.piece.type
+    original, copy = (Read(deck.span, kind, Local(name, kind)) for name in ("original", "copy"))
+    made = create.arrivals or Local("copies", group_of(kind))
+    tracks = [each for each in scope.model.every(Track) if each.per and each.per.key == kind]
+    scope.checker.spend(span, 3 * len(tracks))
+    stores = (nodes.Store(span, *(ZoneOrTrack(span, x.type, x, each) for each in (copy, original))) for x in tracks)
+    likeness: Block = (*stores, nodes.CopyEffects(span, original, copy))
+    return (
+        nodes.Bind(span, original.local, deck.piece, is_new=True),
+        attrs.evolve(create, deck=attrs.evolve(deck, piece=original), arrivals=made),
+        nodes.Loop(span, "each", copy.local, Read(span, made.type, made), likeness),
+    )
 
 
 def _just(row: Row) -> Deck:
@@ -76,12 +96,30 @@ def _just(row: Row) -> Deck:
 def _move(
     scope: Scope, span: Span, what: Expression, bottom: bool | None, into: Expression, face_down: bool | None
 ) -> nodes.Move:
-    pieces, zone = to_pieces(scope, expressions.check(scope, what)), _zone(scope, into)
+    pile = _to_shuffle(scope, what)
+    pieces, zone = to_pieces(scope, expressions.check(scope, pile or what)), _zone(scope, into)
     _check_fit(scope, pieces.type.member, zone)
     if nodes.is_apply(pieces, Operator.LISTING):
         message = f'"{pieces.span.text}" is a deck, which only lists pieces, so it cannot be moved'
         scope.error(pieces.span, "wrong-type", message, '"create" puts its pieces in a zone')
-    return nodes.Move(span, pieces, zone, bool(bottom), bool(face_down))
+    return nodes.Move(span, pieces, zone, bool(bottom), bool(face_down), pile is not None)
+
+
+def _to_shuffle(scope: Scope, node: Expression) -> Expression | None:
+    """The G of `shuffled(G)`, unless the file has a formula of that name."""
+    match node:
+        case tree.Call(callee=tree.Name(text=name), arguments=(pile,)) if name.lower() == "shuffled":
+            declared = scope.model.names.get(name)
+            return None if isinstance(declared, Routine) or names.key_type(declared) else pile
+    return None
+
+
+def _shuffle(scope: Scope, span: Span, what: Expression) -> nodes.Shuffle:
+    given = expressions.check(scope, what)
+    if given.type.is_group and given.type.holds_pieces and not isinstance(given, Read):
+        hint = f'to shuffle only some pieces, write "move shuffled({given.span.text}) to ZONE"'
+        given = mismatch(scope, given, "a zone", hint)
+    return nodes.Shuffle(span, to_zone(scope, given))
 
 
 def _draw(
@@ -119,12 +157,12 @@ def _ending(
     return nodes.Ending(span, verb if who else for_everyone, players, reason)
 
 
-ACTIONS: dict[str, Callable[..., nodes.Action]] = {
+ACTIONS: dict[str, Callable[..., nodes.Action | Block]] = {
     "create": _create,
     "create_copy": _create_copy,
     "move": _move,
     "draw": _draw,
-    "shuffle": lambda scope, span, zone: nodes.Shuffle(span, _zone(scope, zone)),
+    "shuffle": _shuffle,
     "reveal": _reveal,
     "wins": partial(_ending, "wins", "everyone wins"),
     "loses": partial(_ending, "loses", "everyone loses"),

@@ -15,6 +15,9 @@ def check(scope: Scope, loop: Loop) -> None:
         chooser = line.chooser.player if isinstance(line, nodes.Choose | nodes.Menu) else None
         if isinstance(line, Loop) and line.form == "at once":
             scope.error(line.span, "misplaced", 'one "at once" loop cannot be written inside another')
+        elif isinstance(line, nodes.Give):
+            hint = 'keep each pick in a track, and put "give" after the loop'
+            scope.error(line.span, "misplaced", 'one player cannot end an "at once" loop for the others', hint)
         elif isinstance(line, nodes.Bind) and line.local is loop.local:
             scope.error(line.span, "not-a-place", f'"{player}" cannot be changed in an "at once" loop')
         elif chooser and not chooser.type.is_unknown and not nodes.is_read(chooser, loop.local):

@@ -21,7 +21,7 @@ def define(checker: Checker, routine: Routine, body: Body, result: Callable[[Sco
 
     def check(scope: Scope) -> None:
         scope.levels[0].update({parameter.name: parameter for parameter in routine.parameters})
-        if routine.form == "formula":
+        if routine.form == "formula" or routine.answer:
             formula_body(scope, routine, body, result(scope) if result else None)
         elif isinstance(body, tuple):
             routine.body = statements.block(scope, body)
@@ -50,23 +50,23 @@ def formula_body(scope: Scope, formula: Routine, body: Body, result: Type | None
         result, given = operators.alike(scope, values)
     else:
         given = tuple(convert(scope, value, result) for value in values)
-    formula.result = result
+    formula.result, formula.answer = (None, result) if formula.answer else (result, None)
     for returned, value in zip(scope.returns, given, strict=True):
         returned.value = value
 
 
 def check_all(checker: Checker) -> None:
-    """Formulas come first, again and again if they use themselves, until their types stand still."""
-    formulas = [routine for routine in checker.bodies if routine.form == "formula"]
+    """All that give a value come first, again and again if they use themselves, until their types stand still."""
+    formulas = [routine for routine in checker.bodies if routine.form == "formula" or routine.answer]
     for formula in formulas:
         if formula not in checker.scopes:
             checker.check_body(formula)
     unsettled = formulas if checker.recursive else []
     for _ in range(_MOST_ROUNDS if unsettled else 0):
-        before = [formula.result for formula in formulas]
+        before = list(map(_given_by, formulas))
         for formula in formulas:
             checker.check_body(formula)
-        unsettled = [formula for formula, result in zip(formulas, before, strict=True) if formula.result != result]
+        unsettled = [formula for formula, result in zip(formulas, before, strict=True) if _given_by(formula) != result]
         if not unsettled:
             break
     for routine in list(checker.bodies):
@@ -75,9 +75,13 @@ def check_all(checker: Checker) -> None:
     for routine in checker.bodies:
         _keep(checker, routine, checker.scopes[routine])
     if not checker.has_errors():
-        for formula in [*unsettled, *(each for each in formulas if (each.result or UNKNOWN).is_unknown)][:1]:
+        for formula in [*unsettled, *(each for each in formulas if _given_by(each).is_unknown)][:1]:
             message = f'"{formula.name}" is only ever worked out from itself'
             checker.error(formula.span, "no-answer", message, "give it a case that has an answer of its own")
+
+
+def _given_by(routine: Routine) -> Type:
+    return routine.result or routine.answer or UNKNOWN
 
 
 def _keep(checker: Checker, routine: Routine, scope: Scope) -> None:

@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from interpreter.diagnostics import Span
-from interpreter.language.checker.code import expressions, memories, names, operators, sideboards
+from interpreter.language.checker.code import expressions, grids, memories, names, operators, sideboards
 from interpreter.language.checker.code.conversions import convert, mismatch, to_group
 from interpreter.language.checker.context import Scope, unknown
 from interpreter.language.model import nodes
@@ -27,11 +27,29 @@ class Function(NamedTuple):
 
 
 def _of_group(operator: Operator, result: Type, scope: Scope, span: Span, group: Expression) -> Expr:
-    return Apply(span, result, operator, (expressions.group(scope, group),))
+    members = expressions.group(scope, group)
+    if operator is Operator.ANY and grids.is_fixed(members):
+        text = members.span.text
+        hint = f"any({text}, any(it)) says whether one has a piece in it, and all({text}, empty(it)) whether none has"
+        return scope.error(span, "wrong-type", f'"{text}" is the zones, which are there even when they are empty', hint)
+    return Apply(span, result, operator, (members,))
 
 
 def _of_player(operator: Operator, result: Type, scope: Scope, span: Span, player: Expression) -> Expr:
     return Apply(span, result, operator, (expressions.expect(scope, player, PLAYER),))
+
+
+def _of_matches(operator: Operator, of: Type, scope: Scope, span: Span, group: Expression, *test: Expression) -> Expr:
+    return _of_group(operator, of, scope, span, tree.Where(span, group, *test) if test else group)
+
+
+def _all(scope: Scope, span: Span, group: Expression, test: Expression) -> Expr:
+    return _empty(scope, span, tree.Where(span, group, tree.Operation(test.span, "not", (test,))))
+
+
+def _shuffled(scope: Scope, span: Span, group: Expression) -> Expr:
+    hint = f'write "move {span.text} to ZONE"; or, for a random order of other things, "chance chooses"'
+    return scope.error(span, "misplaced", '"shuffled" can only follow "move"', hint)
 
 
 def _empty(scope: Scope, span: Span, group: Expression) -> Expr:
@@ -132,11 +150,12 @@ def _by_key(
 
 
 _BY_KEY, _BY_COUNT, _PLAYERS = ["G", "G, E"], ["G", "G, n"], group_of(PLAYER)
-_BY_KEYS = [*_BY_KEY, "G, E, E…"]
+_BY_KEYS, _BY_TEST = [*_BY_KEY, "G, E, E…"], ["G", "G, C"]
 
 FUNCTIONS = {
-    "count": Function(["G"], partial(_of_group, Operator.COUNT, NUMBER), "How many members G has."),
-    "any": Function(["G"], partial(_of_group, Operator.ANY, FLAG), "Whether G has any members."),
+    "count": Function(_BY_TEST, partial(_of_matches, Operator.COUNT, NUMBER), "How many are in G, or how many pass C."),
+    "any": Function(_BY_TEST, partial(_of_matches, Operator.ANY, FLAG), "Whether G has members, or any that pass C."),
+    "all": Function(["G, C"], _all, "Whether every member passes C. That is so of an empty group too."),
     "empty": Function(["G"], _empty, "Whether G has no members."),
     "sum": Function(_BY_KEY, partial(_aggregate, "sum"), "The total of E, which is 0 for an empty group."),
     "max": Function([*_BY_KEY, "a, b"], partial(_aggregate, "max"), "The largest value; a failure if G is empty."),
@@ -147,6 +166,7 @@ FUNCTIONS = {
     "sorted": Function(
         _BY_KEYS, partial(_aggregate, "sorted"), "The members by rising E. Equal ones keep their order."
     ),
+    "shuffled": Function(["G"], _shuffled, "After `move`: the pieces, in an order that nobody knows."),
     "distinct": Function(_BY_KEY, partial(_aggregate, "distinct"), "The different values of E, as they first appear."),
     "first": Function(
         _BY_COUNT, partial(_end, Operator.FIRST, Operator.FIRST_FEW), "The first member, or the first n."
@@ -157,6 +177,8 @@ FUNCTIONS = {
     "position": Function(["G, x"], _position, "Where x first comes in G, counting from 1; 0 if it is not there."),
     "subsets": Function(["G, n", "G, a to b"], _subsets, "Every way to take that many members, as a group of groups."),
     "every": Function(["zone or kind"], _every, "The pieces in all zones of that name, or all pieces of that kind."),
+    "zones": Function(["zone"], grids.zones, "All the zones of that name, as a group of zones."),
+    "neighbours": Function(["Z"], grids.neighbours, "The zones that share an edge with Z, in its row or grid."),
     "sideboard": Function(
         ["deck"], sideboards.check, "The cards that its list keeps apart, as a deck. It may be empty."
     ),

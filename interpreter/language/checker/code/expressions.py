@@ -1,11 +1,11 @@
 """Checks expressions."""
 
 from interpreter import limits
-from interpreter.language.checker.code import functions, names, operators, two_keys
+from interpreter.language.checker.code import functions, names, operators
 from interpreter.language.checker.code.conversions import convert, to_group
 from interpreter.language.checker.context import Scope, past_limit
 from interpreter.language.model.declarations import Zone
-from interpreter.language.model.nodes import Aggregate, Const, Expr, Local, Text
+from interpreter.language.model.nodes import Aggregate, Const, Expr, Local, Text, part_named
 from interpreter.language.model.types import FLAG, NOTHING, NUMBER, TEXT, Type
 from interpreter.language.syntax import tree
 
@@ -58,7 +58,7 @@ def text(scope: Scope, node: tree.Template) -> Text:
 def _shown(scope: Scope, node: tree.Expression) -> Expr:
     """A zone that is written out stands for its pieces. One that is worked out, such as `c.zone`, is named."""
     value = check(scope, node)
-    return to_group(scope, value) if isinstance(two_keys.named(value), Zone) else value
+    return to_group(scope, value) if isinstance(part_named(value), Zone) else value
 
 
 def _check(scope: Scope, node: tree.Expression, alias: tree.Name | None) -> Expr:

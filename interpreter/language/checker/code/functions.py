@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from interpreter.diagnostics import Span
 from interpreter.language.checker import hints
-from interpreter.language.checker.code import built_ins, expressions, names, two_keys
+from interpreter.language.checker.code import answers, built_ins, expressions, keys, names
 from interpreter.language.checker.code.conversions import convert
 from interpreter.language.checker.context import Scope, unknown
 from interpreter.language.model.declarations import Routine, Track, Zone
@@ -21,8 +21,8 @@ def check(scope: Scope, node: tree.Call) -> Expr:
     if isinstance(part, Zone | Track) and isinstance(name, tree.Name) and _has_two_keys(part, node):
         scope.note(name, scope.declared(name.text))
         written = [callee.subject, *node.arguments] if isinstance(callee, tree.Member) else node.arguments
-        keys = [expressions.check(scope, each) for each in written]
-        return two_keys.keyed(scope, node.span, part, keys, name is not callee) if part.family else unknown(node.span)
+        given = [expressions.check(scope, each) for each in written]
+        return keys.both(scope, node.span, part, given, name is not callee) if part.family else unknown(node.span)
     if not isinstance(callee, tree.Name):
         return call(scope, node.span, callee, node.arguments, "formula")
     declared, word = scope.declared(callee.text), callee.text.lower()
@@ -61,10 +61,13 @@ def call(scope: Scope, span: Span, callee: tree.Expression, arguments: Sequence[
     if routine is None and form == "formula":
         known = [each.name for each in scope.model.every(Routine) if each.form == "formula"]
         return scope.missing(callee, "formula", [*known, *built_ins.FUNCTIONS], hints.for_unknown_call(callee.text))
-    routine = scope.find(callee, Routine, form, *forms)
+    is_answering = form == "formula" and isinstance(routine, Routine) and routine.answer is not None
+    routine = scope.find(callee, Routine, form, *() if is_answering else forms)
     if routine is None:
         return unknown(span)
     passed = _arguments(scope, span, routine.name, [(each.name, each.type) for each in routine.parameters], given)
+    if is_answering:
+        return answers.call(scope, span, routine, passed)
     result = scope.checker.result_of(routine) if form == "formula" else UNKNOWN
     return Call(span, result, Const(callee.span, UNKNOWN, routine), passed)
 

@@ -119,6 +119,9 @@ def _hook(scope: Scope, node: tree.Hook, row: Row | None) -> Hook:
         hook.condition = expressions.optional(inner, node.condition, FLAG)
         if isinstance(node.body, tree.Entry):
             _check_offer(inner, hook, node.body)
+        elif hook.when == "instead" and target.answer:
+            hook.routine.answer = checker.result_of(target)
+            bodies.formula_body(inner, hook.routine, node.body, hook.routine.answer)
         else:
             hook.routine.body = statements.block(inner, node.body)
             hook.memory = memories.memory_of(inner, hook)

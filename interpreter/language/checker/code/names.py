@@ -1,8 +1,10 @@
 """What a name, or a name after a dot, stands for."""
 
+from typing import cast
+
 from interpreter.diagnostics import Span
 from interpreter.language.checker import hints
-from interpreter.language.checker.code import two_keys
+from interpreter.language.checker.code import answers, grids, keys
 from interpreter.language.checker.code.conversions import convert
 from interpreter.language.checker.context import Scope, unknown
 from interpreter.language.model.declarations import (
@@ -117,14 +119,16 @@ def member_of(scope: Scope, node: tree.Member, subject: Expr) -> Expr:
         return unknown(span)
     if field:
         return _field_value(scope, node, subject, field)
-    if isinstance(declared, Zone | Track) and declared.family:
-        return two_keys.missing_key(scope, span, declared)
+    if isinstance(declared, Zone | Track) and declared.family and given.form != "zone":
+        return keys.missing(scope, span, declared)
     if declared and key_type(declared) in (given, UNKNOWN):
         scope.note(node.name, declared)
         return keyed(scope, span, declared, subject)
     if given.form == "piece" and name.lower() in PIECE_PROPERTIES:
         scope.model.uses_owners |= name.lower() == "owner" and not (scope.routine and scope.routine.only_shows)
         return _property(scope, span, subject, name.lower())
+    if given.form == "zone" and name.lower() in grids.COORDINATES:
+        return grids.coordinate(scope, span, subject, name.lower())
     return _no_member(scope, node, subject, declared)
 
 
@@ -152,11 +156,11 @@ def _declared_value(scope: Scope, name: tree.Name, declared: Declared) -> Expr:
     if isinstance(declared, Deck):
         return Const(span, Type("deck", declared.kind.name), declared) if declared.kind else unknown(span)
     if isinstance(declared, Zone | Track) and declared.family:
-        return two_keys.missing_key(scope, span, declared)
+        return keys.missing(scope, span, declared)
     if key is not None:
         if key.is_unknown:
             return unknown(span)
-        whose = {"player": f"p.{name.text}", "piece": f"c.{name.text}"}.get(key.form, f"{name.text}(…)")
+        whose = f"p.{name.text}" if isinstance(declared, Option) else keys.usage(cast(Zone | Track, declared))
         hint = f"say whose, as in {whose}" + (f", or every({name.text})" if isinstance(declared, Zone) else "")
         return scope.error(span, "whose", f'each {key.spelling} has its own "{name.text}"', hint)
     if isinstance(declared, Option):
@@ -167,12 +171,15 @@ def _declared_value(scope: Scope, name: tree.Name, declared: Declared) -> Expr:
         return not_constant(scope, span)
     if isinstance(declared, Zone | Track):
         return ZoneOrTrack(span, declared.type, declared, None)
-    if isinstance(declared, Routine) and declared.form == "formula":
+    if isinstance(declared, Routine) and (declared.form == "formula" or declared.answer):
         if declared.parameters:
             example = f"{name.text}({', '.join(each.name for each in declared.parameters)})"
             return scope.error(span, "arguments", f'"{name.text}" needs something in brackets', f"as in {example}")
+        if declared.answer:
+            return answers.call(scope, span, declared, ())
         return Call(span, scope.checker.result_of(declared), Const(span, UNKNOWN, declared), ())
     hint = f"every({name.text}) is all the pieces of that kind" if isinstance(declared, Kind) else ""
+    hint = hint or hints.for_wrong_name(declared, "formula")
     return scope.error(span, "wrong-name", f'"{name.text}" is {a(declared.noun)}, and has no value', hint)
 
 
@@ -236,4 +243,6 @@ def _no_member(scope: Scope, node: tree.Member, subject: Expr, declared: Declare
         )
     close = scope.checker.closest(name.text, parts)
     hint = hints.for_teams(name.text) if given == PLAYER else ""
+    if kind and name.text.lower() in grids.COORDINATES:
+        hint = f"{text}.zone.{name.text} is where it lies"
     return scope.missing(name, parts.get(close, "field" if kind else "zone or track"), parts, hint)

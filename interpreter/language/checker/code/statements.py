@@ -6,6 +6,7 @@ from interpreter import limits
 from interpreter.diagnostics import Span
 from interpreter.language.checker.code import (
     actions,
+    answers,
     at_once,
     choices,
     expressions,
@@ -13,12 +14,11 @@ from interpreter.language.checker.code import (
     hooks,
     names,
     operators,
-    two_keys,
 )
 from interpreter.language.checker.code.conversions import convert, converted, zone_as_group
 from interpreter.language.checker.context import Scope, past_limit
 from interpreter.language.model import nodes
-from interpreter.language.model.declarations import Option, Routine, Track, Zone
+from interpreter.language.model.declarations import Option, Routine, Zone
 from interpreter.language.model.nodes import Block, Call, Const, Expr, Local, Operator, Read, Stmt, ZoneOrTrack
 from interpreter.language.model.types import FLAG, NOTHING, NUMBER, PLAYER, TEXT, UNKNOWN, as_group, common, group_of
 from interpreter.language.syntax import tree
@@ -29,7 +29,8 @@ _UNSETTLED = (NOTHING, group_of(NOTHING))
 
 def block(scope: Scope, lines: tree.Block) -> Block:
     with scope.level():
-        return tuple(checked for node in lines for checked in _statement(scope, node))
+        found = (checked for node in lines for checked in _statement(scope, node))
+        return tuple(line for checked in found for line in answers.run_first(scope, checked))
 
 
 def expectations(scope: Scope, node: tree.Expect) -> list[Stmt]:
@@ -46,14 +47,22 @@ def expectations(scope: Scope, node: tree.Expect) -> list[Stmt]:
 
 
 def gives_always(lines: tree.Block) -> bool:
-    for node in lines:
-        if isinstance(node, tree.Broken) or (isinstance(node, tree.Command) and node.verb == "give"):
+    """Or ends the rule or the game in some other way."""
+    return any(map(_gives, lines))
+
+
+def _gives(node: tree.Statement) -> bool:
+    match node:
+        case tree.Broken() | tree.Command(verb="give" | "end") | tree.Action(rule="wins" | "tie"):
             return True
-        if isinstance(node, tree.If) and all(map(gives_always, [node.otherwise, *(body for _, body in node.branches)])):
+        case tree.Action(rule="loses", parts=(None, _)):
             return True
-        if isinstance(node, tree.Loop) and node.form == "forever" and not _stops(node.body):
-            return True
-    return False
+        case tree.If():
+            return all(map(gives_always, [node.otherwise, *(body for _, body in node.branches)]))
+        case tree.Menu():
+            is_never_skipped = any(not (entry.source or entry.condition) for entry in node.entries)
+            return is_never_skipped and all(gives_always(entry.body) for entry in node.entries)
+    return isinstance(node, tree.Loop) and node.form in ("forever", "turns") and not _stops(node.body)
 
 
 def give(scope: Scope, value: Expr, span: Span) -> nodes.Give:
@@ -65,6 +74,7 @@ def _stops(lines: tree.Block) -> bool:
     return any(
         (isinstance(node, tree.Command) and node.verb == "stop")
         or (isinstance(node, tree.If) and any(map(_stops, [node.otherwise, *(body for _, body in node.branches)])))
+        or (isinstance(node, tree.Menu) and any(_stops(entry.body) for entry in node.entries))
         for node in lines
     )
 
@@ -103,7 +113,8 @@ def _statement(scope: Scope, node: tree.Statement) -> list[Stmt]:
         case tree.Command():
             return _flow(scope, node)
         case tree.Action():
-            return [actions.ACTIONS[node.rule](scope, node.span, *node.parts)]
+            checked = actions.ACTIONS[node.rule](scope, node.span, *node.parts)
+            return list(checked) if isinstance(checked, tuple) else [checked]
         case tree.Cue():
             if scope.routine is None or scope.routine.form != "example":
                 scope.error(node.span, "misplaced", "this line belongs in an example")
@@ -133,13 +144,14 @@ def _assign(scope: Scope, node: tree.Assign) -> list[Stmt]:
     place, value = _place(scope, node.place), expressions.check(scope, node.value)
     if place.type.is_unknown:
         return []
-    named = two_keys.named(place)
+    named = nodes.part_named(place)
     if isinstance(named, Zone):
         scope.error(place.span, "not-a-place", f'"{named.name}" is a zone', 'pieces get there by "move" or "draw"')
         return []
-    if isinstance(named, Track):
-        return _assign_track(scope, node, place, value)
     value = _new_value(scope, node, place, value)
+    if isinstance(place, ZoneOrTrack):
+        _note_effect(scope, node.span)
+        return [nodes.Store(node.span, place, convert(scope, value, place.type))]
     if isinstance(place, Read):
         return _assign_local(scope, node, place.local, value)
     if not nodes.is_apply(place, Operator.OWNER):
@@ -158,25 +170,13 @@ def _new_value(scope: Scope, node: tree.Assign, place: Expr, value: Expr) -> Exp
     return operators.add(scope, node.span, Operator.ADD if node.verb == "add" else Operator.SUBTRACT, place, value)
 
 
-def _assign_track(scope: Scope, node: tree.Assign, place: Expr, value: Expr) -> list[Stmt]:
-    def store(track: ZoneOrTrack) -> Stmt:
-        return nodes.Store(node.span, track, convert(scope, _new_value(scope, node, track, value), track.type))
-
-    _note_effect(scope, node.span)
-    if isinstance(place, ZoneOrTrack):
-        return [store(place)]
-    lines = two_keys.for_each_place(node.span, place, store)
-    scope.checker.spend(node.span, sum(1 for _ in nodes.walk(*lines)))
-    return lines
-
-
 def _place(scope: Scope, node: tree.Expression) -> Expr:
     """Setting a track is not reading it."""
     checker, name = scope.checker, node.callee if isinstance(node, tree.Call) else node
     name = name.name if isinstance(name, tree.Member) else name
     was_read = not isinstance(name, tree.Name) or scope.model.names.get(name.text) in checker.used
     place = expressions.check(scope, node)
-    if (named := two_keys.named(place)) and not was_read:
+    if (named := nodes.part_named(place)) and not was_read:
         checker.used.discard(named)
         checker.changed.add(named)
     return place
@@ -227,9 +227,13 @@ def _flow(scope: Scope, node: tree.Command) -> list[Stmt]:
         return []
     assert operand
     if node.verb == "give":
+        given = give(scope, expressions.check(scope, operand), span)
+        if scope.routine and scope.routine.answer:
+            return [given, nodes.EndRule(span, scope.routine)]
         if form != "formula":
-            scope.error(span, "misplaced", '"give" belongs in a formula', '"end NAME" leaves a rule or phase')
-        return [give(scope, expressions.check(scope, operand), span)]
+            message = '"give" belongs in a formula, a rule or a phase, or in an "instead of" hook on one that gives'
+            scope.error(span, "misplaced", message, '"end NAME" leaves a rule or phase')
+        return [given]
     if node.verb == "end":
         assert isinstance(operand, tree.Name)
         routine = scope.find(operand, Routine, "rule or phase", "rule", "phase")

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from interpreter import limits
-from interpreter.diagnostics import where_is
-from interpreter.language.checker.code import bodies, hooks, two_keys
+from interpreter.diagnostics import Span, where_is
+from interpreter.language.checker.code import bodies, hooks
 from interpreter.language.checker.code.constants import constant
 from interpreter.language.checker.code.names import PIECE_PROPERTIES
 from interpreter.language.checker.context import Checker, Scope, past_limit
@@ -14,6 +14,7 @@ from interpreter.language.sheets.cell_values import key
 from interpreter.language.syntax import tree
 
 _PLAIN_TYPES = {"number": NUMBER, "flag": FLAG, "text": TEXT, "player": PLAYER}
+_RANKS = {"piece": 2, "player": 1}  # the machine has a place for these as a first key
 _FOREIGN_TYPES = {
     "int": "number",
     "integer": "number",
@@ -155,7 +156,27 @@ def _kind(scope: Scope, name: tree.Name | None, node: tree.Node, example: str) -
 
 
 def _keys(scope: Scope, nodes: Sequence[tree.Expression], name: tree.Name) -> tuple[Per | None, Family | None]:
-    return two_keys.split(scope, name.span, [_per(scope, node, name) for node in nodes]) if nodes else (None, None)
+    return _split(scope, name.span, [_per(scope, node, name) for node in nodes]) if nodes else (None, None)
+
+
+def _split(scope: Scope, span: Span, keys: Sequence[Per]) -> tuple[Per, Family | None]:
+    """The key that each of the family has, and the family."""
+    if len(keys) > 2:
+        scope.error(span, "limit", 'there may be at most two "per" parts')
+    if len(keys) != 2 or any(each.key.is_unknown for each in keys):
+        return keys[0] if len(keys) == 1 else Per(UNKNOWN), None
+    one, two = (_RANKS.get(each.key.form, 0) for each in keys)
+    is_swapped = two > one or one == two == 0
+    own, second = keys[::-1] if is_swapped else keys
+    if second.key.form == "piece":
+        scope.error(span, "wrong-type", 'only one of the two "per" parts can be a kind of piece')
+    elif len(second.keys) > limits.SECOND_KEYS:
+        scope.error(
+            span, "limit", f"there may be at most {limits.SECOND_KEYS} rows, or places for each player or piece"
+        )
+    elif second.keys:
+        return own, Family(second, is_swapped)
+    return Per(UNKNOWN), None
 
 
 def _per(scope: Scope, node: tree.Expression, name: tree.Name) -> Per:

@@ -7,7 +7,7 @@ import attrs
 
 from interpreter.diagnostics import where_is
 from interpreter.language.checker import options
-from interpreter.language.checker.code import bodies, statements
+from interpreter.language.checker.code import answers, bodies, statements
 from interpreter.language.checker.code.constants import constant
 from interpreter.language.checker.context import Checker, Scope
 from interpreter.language.checker.declarations import components
@@ -24,7 +24,7 @@ from interpreter.language.model.declarations import (
     Variant,
 )
 from interpreter.language.model.nodes import Local
-from interpreter.language.model.types import FLAG, NUMBER, PLAYER
+from interpreter.language.model.types import FLAG, NUMBER, PLAYER, UNKNOWN
 from interpreter.language.syntax import tree
 
 _SEED = re.compile("-?[0-9]{1,100}")
@@ -35,6 +35,8 @@ def define_routine(checker: Checker, node: tree.Routine, routine: Routine) -> Ro
     routine.parameters = tuple(Local(name, of) for name, of in declared)
     for written, local in zip(node.parameters, routine.parameters, strict=True):
         checker.listener.meant(written.name.span, local)
+    if routine.form in ("rule", "phase") and isinstance(node.body, tuple) and answers.gives(node.body):
+        routine.answer = UNKNOWN
     if routine.form != "formula" or routine.name not in ("payoff", "standing"):
         return bodies.define(checker, routine, node.body)
     checker.used.add(routine)

@@ -2,23 +2,11 @@
 
 from collections.abc import Iterator
 
-from interpreter.language.checker.code import two_keys
 from interpreter.language.checker.context import Checker
 from interpreter.language.model import nodes
 from interpreter.language.model.at_once import lines_in_turn
 from interpreter.language.model.declarations import Routine, Zone
-from interpreter.language.model.nodes import (
-    Block,
-    Expr,
-    Local,
-    Loop,
-    Read,
-    Stmt,
-    blocks_of,
-    is_read,
-    statements_in,
-    walk,
-)
+from interpreter.language.model.nodes import Block, Expr, Local, Loop, Read, Stmt, blocks_of, is_read, statements_in
 
 _MESSAGE = "players pass one at a time here, so each may pass on what they have just been given"
 _PLAIN_MOVE = 'pass them with one "move" in an "at once" loop itself, not in a rule, an inner loop or a "draw"'
@@ -47,8 +35,8 @@ def _passes_in(loop: Loop) -> list[Stmt]:
 def _together(lines: Block) -> Iterator[Stmt]:
     """The moves that "at once" would make for all players together."""
     for line in lines:
-        origin = two_keys.named(line.origin) if isinstance(line, nodes.Draw) else None
-        if isinstance(line, nodes.Move) or (isinstance(origin, Zone) and not origin.refill):
+        origin = nodes.part_named(line.origin) if isinstance(line, nodes.Draw) else None
+        if (isinstance(line, nodes.Move) and not line.shuffled) or (isinstance(origin, Zone) and not origin.refill):
             yield line
         for body in [] if isinstance(line, Loop) else blocks_of(line):
             yield from _together(body)
@@ -88,7 +76,7 @@ def _declared(line: Stmt) -> list[tuple[Local, Expr]]:
 
 
 def _zone_and_player(value: Expr, sources: dict[Local, Expr]) -> tuple[object, Expr | None]:
-    while not (zone := two_keys.named(value)):
+    while not isinstance(value, nodes.ZoneOrTrack):
         if isinstance(value, nodes.Aggregate):
             value = value.source
         elif isinstance(value, nodes.Apply) and value.operands:
@@ -97,10 +85,8 @@ def _zone_and_player(value: Expr, sources: dict[Local, Expr]) -> tuple[object, E
             value = sources[value.local]
         else:
             return None, None
-    sources = sources | {each.local: each.value for each in walk(value) if isinstance(each, nodes.Let)}
-    key = next(each.key for each in walk(value) if isinstance(each, nodes.ZoneOrTrack) and each.of is zone)
-    key = sources.get(key.local, key) if isinstance(key, Read) else key
-    return zone if isinstance(zone, Zone) else None, key
+    key = sources.get(value.key.local, value.key) if isinstance(value.key, Read) else value.key
+    return value.of if isinstance(value.of, Zone) else None, key
 
 
 def _is_beside(node: Expr | None, player: Local) -> bool:

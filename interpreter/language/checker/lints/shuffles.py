@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from interpreter.language.checker.code import two_keys
 from interpreter.language.checker.context import Checker
 from interpreter.language.model import nodes
 from interpreter.language.model.declarations import Model, Zone
@@ -13,15 +12,16 @@ def check(checker: Checker, lines: list[Stmt]) -> None:
     """Only a zone that a deck is created in, or moved to whole: one that is dealt to is as mixed as its source."""
     model, too_soon = checker.model, set(_before_any_piece(checker.model))
     shuffles = [line.zone for line in lines if isinstance(line, nodes.Shuffle) and line not in too_soon]
-    moves = [(line, two_keys.named(line.zone)) for line in lines if isinstance(line, nodes.Move)]
+    shuffles += [line.zone for line in lines if isinstance(line, nodes.Move) and line.shuffled]
+    moves = [(line, nodes.part_named(line.zone)) for line in lines if isinstance(line, nodes.Move)]
     arranged = {target for line, target in moves if target is _whole_zone(line.pieces)}
-    mixed = two_keys.may_name(model, shuffles) | arranged
+    mixed = model.zones_meant(shuffles) | arranged
     created = (line.zone for line in lines if isinstance(line, nodes.Create) and _has_several(line.deck))
-    ordered = set(map(two_keys.named, created)) - mixed - {None}
+    ordered = set(map(nodes.part_named, created)) - mixed - {None}
     fed_otherwise = {target for line, target in moves if _whole_zone(line.pieces) not in ordered}
     ordered |= {target for _, target in moves} - fed_otherwise - mixed
     for line in lines:
-        zone = two_keys.named(line.origin) if isinstance(line, nodes.Draw) else None
+        zone = nodes.part_named(line.origin) if isinstance(line, nodes.Draw) else None
         if isinstance(line, nodes.Draw) and isinstance(zone, Zone) and zone in ordered and zone.visibility == "hidden":
             ordered.remove(zone)
             written = line.origin.span.text
@@ -42,7 +42,7 @@ def _has_several(deck: Expr) -> bool:
 
 def _whole_zone(pieces: Expr) -> object:
     zone = nodes.source_zone(pieces)
-    return zone and two_keys.named(zone)
+    return zone and nodes.part_named(zone)
 
 
 def _before_any_piece(model: Model) -> Iterator[Stmt]:

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from interpreter.language.checker.code import two_keys
 from interpreter.language.checker.context import Checker
 from interpreter.language.checker.lints import shuffles
 from interpreter.language.flow.values import Secret
 from interpreter.language.model import nodes
-from interpreter.language.model.declarations import Deck, Hook, Kind, Option, Row, Value, Variant, Zone
+from interpreter.language.model.calls import rule_run
+from interpreter.language.model.declarations import Deck, Hook, Kind, Option, Routine, Row, Value, Variant, Zone
 from interpreter.language.model.nodes import Block, Const, Operator, Stmt, blocks_of, statements_in, walk
 from interpreter.language.model.types import PLAYER
 from interpreter.support.english import counted
@@ -23,6 +23,7 @@ def warn(checker: Checker) -> None:
     lines = [line for each in model.routines if each.form != "example" for line in statements_in(each.body)]
     in_play = _rows_in_play(checker, lines)
     _unused(checker, in_play)
+    _unheard(checker)
     _never_active(checker, lines, in_play)
     if model.edition >= 3:
         shuffles.check(checker, lines)
@@ -39,6 +40,18 @@ def _rows_in_play(checker: Checker, lines: list[Stmt]) -> set[Row]:
     decks.update(deck.value for deck in created if isinstance(deck, Const) and deck.value)
     listed = {row for deck in (*decks, *checker.sideboards.values()) for row, _ in deck.rows}
     return listed | {row for row in model.rows.values() if row.kind.name in listable}
+
+
+def _unheard(checker: Checker) -> None:
+    """A designer may take `give` for a way to hand something over."""
+    model = checker.model
+    lines = [line for each in model.routines for line in statements_in(each.body)]
+    heard = {rule_run(line) for line in lines if isinstance(line, nodes.Run) and line.answer}
+    for rule in model.every(Routine):
+        if rule.answer and rule in checker.used and rule not in heard and rule.span.file == model.span.file:
+            given = next(line for line in statements_in(rule.body) if isinstance(line, nodes.Give))
+            message = f'"give" only ends "{rule.name}" with an answer, and no line uses that answer'
+            checker.warn(given.span, "never-read", message, 'to hand something over, write "move" or "add"')
 
 
 def _unused(checker: Checker, in_play: set[Row]) -> None:
@@ -61,7 +74,7 @@ def _unused(checker: Checker, in_play: set[Row]) -> None:
 
 def _never_active(checker: Checker, lines: list[Stmt], in_play: set[Row]) -> None:
     targets = [line.zone for line in lines if isinstance(line, nodes.Create | nodes.Move | nodes.Draw)]
-    filled = two_keys.may_name(checker.model, targets) | {zone for zone in checker.model.every(Zone) if zone.refill}
+    filled = checker.model.zones_meant(targets) | {zone for zone in checker.model.every(Zone) if zone.refill}
     idle: dict[object, dict[Row, Hook]] = {}  # one missing line is one warning, however many pieces it affects
     for hook in checker.model.hooks:
         if (row := hook.row) and row in in_play and (row.active is None or filled.isdisjoint(row.active.zones)):

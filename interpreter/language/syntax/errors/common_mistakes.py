@@ -1,12 +1,14 @@
 """The likely mistakes, each with its own message. Most are confirmed by parsing the line with the mistake mended."""
 
 from collections.abc import Callable
+from itertools import takewhile
 
 from interpreter.diagnostics import did_you_mean
 from interpreter.language.syntax.blocks import missing_colon, stray_table
 from interpreter.language.syntax.errors import bad_tokens
 from interpreter.language.syntax.errors.bad_line import BadLine
 from interpreter.language.syntax.errors.bad_tokens import shown
+from interpreter.language.syntax.errors.rulebook_phrases import explain_phrase
 from interpreter.language.syntax.errors.usage_examples import (
     AT_ONCE,
     CHOICE,
@@ -198,6 +200,12 @@ def _parameter_type(line: BadLine) -> LineError | None:
 def _bracket(line: BadLine) -> LineError | None:
     if line.word == "[" and "." in line.expected:
         hint = "write nth(G, n), first(G), last(G) or top(G) for one member of a group"
+        name, rest = line.tokens[line.at - 1].text, line.tokens[line.at + 1 :]
+        if name in line.declared:
+            inside = "".join(token.text for token in takewhile(lambda token: token.kind != "]", rest))[:60]
+            hint = (
+                f"write {name}({inside}) for one of several zones or tracks, or nth({name}, n) for one piece in a zone"
+            )
         return LineError(line.span, "unexpected-word", "square brackets only make a group, as in [a, b]", hint)
     if line.word not in (")", "]"):
         return None
@@ -225,6 +233,7 @@ def _spaced_name(line: BadLine) -> LineError | None:
 MISTAKES: tuple[Callable[[BadLine], LineError | None], ...] = (
     _bad_token,
     _split_token,
+    explain_phrase,
     _foreign_word,
     _for_without_each,
     _bare_assignment,

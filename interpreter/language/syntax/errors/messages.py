@@ -53,7 +53,8 @@ def _model(line: BadLine) -> str:
     model = CHOICE if choosing else EXAMPLES[line.inner].get(line.step[0].word)
     if model:
         return f"as in: {model}"
-    return "as in: attack(p, 2)" if line.inner == "statement" else PLACES[line.inner][1]
+    runs_a_rule = line.inner == "statement" and any(token.kind == "(" for token in line.step[1:2])
+    return "as in: attack(p, 2)" if runs_a_rule else PLACES[line.inner][1]
 
 
 def _needed(expected: set[str]) -> str:
