@@ -1,7 +1,7 @@
 """Gives a game's choices the fixed numbers that learning libraries expect."""
 
 from interpreter.diagnostics import UsageError
-from interpreter.game.game import Game, model_of
+from interpreter.game.game import Game, ruleset_of
 from interpreter.game.results import IllegalChoice
 from interpreter.game.state import State
 from interpreter.game.views.possible_labels import Labels
@@ -16,7 +16,7 @@ class Actions:
     def __init__(self, game: Game, spare: int | None, by_chance: bool = False) -> None:
         if spare is not None and (type(spare) is not int or spare < 0):
             raise UsageError(f"spare_actions is a whole number, 0 or more, not {spare!r}")
-        found = Labels(model_of(game), by_chance)
+        found = Labels(ruleset_of(game).program, by_chance)
         self.labels = tuple(found.known)
         self._numbers = {label: number for number, label in enumerate(self.labels)}
         usual = 0 if found.complete else SPARE_ACTIONS_FOR_GROUPS if found.has_groups else SPARE_ACTIONS

@@ -19,7 +19,10 @@ from interpreter.support.english import a
 _LONGEST_CHAIN = 12
 _MESSAGES = {
     Fault.NO_RESULT: '"play" came to its end, and nobody has won, lost or tied',
-    Fault.NOTHING_HAS_NO_PARTS: "{text} asks about nothing: there is no such piece or player at this point",
+    Fault.NOTHING_HAS_NO_PARTS: (
+        "{text} asks about nothing: there is no such piece or player at this point. "
+        'An empty zone or choice gives nothing, so first test "… is not nothing"'
+    ),
     Fault.NOTHING_IS_NO_NUMBER: "{text} needs a number, and was given nothing",
     Fault.NO_ZONE: "a zone is needed here, and there is nothing",
     Fault.NO_PLAYER: "a player is needed here, and there is nobody",

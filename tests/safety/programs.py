@@ -20,7 +20,8 @@ EXPRESSIONS = {
         "|max(<NS> + 1)|min(<G> + top(pack), it.rank)|position(<G>, <C>)|power(<C>)|digest(<G>)|(<N> / <N>)"
         "|count(<Z> + <Z> where it.suit is <S>)|count(<G> where <F:C>)|count(<Z> + <G>)|pips(<C>)|sum(<G>, tolled(it))"
         "|sum(<Z> where it.rank > 1, pips(it))|sum(<G> + <Z>, it.worth(<P>))|sum(<G>, it.rank + digest(<G>))"
-        "|assets(<P>)|count([nth(<NS>, <N>)] - [nothing])|<P>.stake(<S>)|<C>.wear",
+        "|assets(<P>)|count([nth(<NS>, <N>)] - [nothing])|<P>.stake(<S>)|<C>.wear|column(2).column|<P>.lane(<S>).row"
+        "|count(neighbours(<C>.zone), any(it))|count(<G>, <F:C>)",
     ),
     "F": (
         "yes|no|lit|spicy",
@@ -28,7 +29,7 @@ EXPRESSIONS = {
         "|any(<G>)|(<C> in <G>)|(<G> is <G>)|(<P> knows <G>)|(<P> knows <C>.suit)|<C>.face_down"
         '|(<C>.suit is <S>)|(<C>.rank > <N>)|(<Z> is <Z>)|(<T> is <T>)|(<S> in <C>.tags)|(<C>.name is "Ace")'
         "|any(<Z> where it.rank > <N>)|any(<Z> where <F:C>)|any(every(hand) where pips(it) > 2 and <F:C>)"
-        "|empty(<Z> + <Z>)|(<C>.effect is nothing)",
+        "|all(<G>, <F:C>)|empty(<Z> + <Z>)|(<C>.effect is nothing)",
     ),
     "P": (
         "seat(1)|seat(count(seats))|leader",
@@ -44,7 +45,8 @@ EXPRESSIONS = {
     "T": ('"Ace"|motto', "<C>.flavour|<C>.name"),
     "Z": (
         "stock|table|discard|column(2)",
-        "<P>.hand|<P>.hand|<P>.pile|<C>.gear|<C>.zone|home(<P>)|<P>.lane(<S>)|<C>.camp(<P>)",
+        "<P>.hand|<P>.hand|<P>.pile|<C>.gear|<C>.zone|home(<P>)|<P>.lane(<S>)|<C>.camp(<P>)"
+        "|first(neighbours(<P>.lane(<S>)) + zones(column))",
     ),
     "G": (
         "(stock + [])|(table + [])|every(Card)|every(hand)|every(gear)|loot|every(lane)",
@@ -80,7 +82,9 @@ HAZARDS = {
 PURE = "let $N = <N>|let $C = <C>|let $G = <G>|let $G = <Z>|let $GG = <GG>|let $NS = <NS>|let $P = <P>|if <F>:"
 LOOPS = "for each $C in first(<G>, 3):|for each $G in first(<GG>, 2):|for each $N in 1 to 2:|repeat 2 times:"
 EFFECTS = """create pack in <Z>|create <N> mod 9 "Ace" in <Z> face down as $G|create <P>.list in <Z> as $G
-create copy of <C> in <Z>|do nothing
+create copy of <C> in <Z>|create exact copy of <C> in <Z>|do nothing
+move shuffled(<G>) to <Z>|move shuffled(<Z>) to bottom of stock
+let $G = haul(<P>, <N>)|if <F> and agrees(<P>): add 1 to tally|add count(haul(<P>, 1)) to <P>.score
 create 9 "Joker" in discard|move <C> to <Z>|move <G> to table|move <G> to bottom of <P>.hand|move <Z> to <Z> face down
 draw <N> from <Z> to <Z> as $G|draw 3 from stock to <P>.hand|draw 30 from <P>.pile to table|shuffle <Z>|reveal <G>
 reveal <C> to <PS>|reveal <G>.suit to <P>|set <P>.score = <N> mod 99|add 1 to <C>.harm|set <P>.pet = <C>|set spot = <Z>
@@ -111,7 +115,7 @@ count(<Z> where <F:C>) < 7|count(every(hand) where it.owner is not it.holder) < 
 sum(every(Card), it.harm) < 2|count(every(gear)) < 2|seat(1).score < 2
 top(stock) is not top(every(Card)) or tally < 2"""
 
-# What random programs seldom do: two players pick one card at once
+# What random programs seldom do: two players pick one card at once, and a piece is copied with an effect on it
 RARE = """players 2
 kind Card
 deck pack of Card:
@@ -124,7 +128,11 @@ play:
     for each p in players at once:
         p chooses card from row
         move card to p.hand
-    tie
+    let hero = top(seat(1).hand)
+    until hero leaves hand: adjust power(c) by 1 if c is hero
+    create exact copy of hero in seat(2).hand
+    seat(power(top(seat(2).hand))) wins
+formula power(c: Card) = 1
 """
 
 FRAME = """players {players}
@@ -184,7 +192,14 @@ formula digest(g: group of Card):
     let n = count(g)
     for each c in g: if c is not nothing: set n = (n * 31 + c.rank) mod 9973
     give n
-rule mix(z: zone of Card): shuffle z  # so that any zone may be drawn from
+rule mix(z: zone of Card): shuffle z; draw 1 from z to z  # so that any zone may be drawn from, or refill
+rule agrees(p: player):
+    p chooses:
+        "Agree": give any(p.hand, it.suit is red)
+        "Refuse": give no
+phase haul(p: player, n: number):
+    draw n mod 3 from stock to p.hand as drawn
+    give if agrees(next(p)) then drawn else table + []
 formula digests(gg: group of group of Card) = sum(gg, digest(it))
 """
 DAMAGED = "a group changed while a local held it"
@@ -377,7 +392,7 @@ def program(random):
         active=writer.pick("|| if this.harm < 2"),
         pile=random.choice(VISIBILITIES),
         gear=random.choice(VISIBILITIES),
-        order=writer.pick("||order hooks by holder|order hooks by owner, then by choice"),
+        order=writer.pick("||order hooks by holder|order hooks by owner, then by choice|order hooks by choice"),
         private=writer.pick("|, private"),
     )
     return frame + "\n".join(writer.declarations()) + "\n"

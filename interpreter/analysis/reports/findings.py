@@ -194,7 +194,9 @@ def _endings(run: Simulation) -> Iterator[Finding]:
     if never := [figure.metric.subject for figure in endings if not figure.amount]:
         headline = f"{len(never)} of the {len(endings)} endings never came up." if endings[1:] else "No game ended."
         test = "If a player could aim for that, these figures leave it out. Write the plan as a strategy, to test it."
-        yield Finding("note", headline, f"No game ended by {quoted(never)}. {test * bool(endings[1:])}".strip())
+        yield Finding(
+            "note", headline, f"No game ended by {quoted(never, last='or')}. {test * bool(endings[1:])}".strip()
+        )
     elif len(endings) > 1:
         most = max(endings, key=lambda figure: figure.amount)
         detail = f"The commonest is “{most.metric.subject}”, in {percent(most.amount / most.count)} of games."

@@ -41,8 +41,8 @@ def with_interval(estimate: Estimate | None, is_share: bool, sign: str = "") -> 
     return amount(estimate.value if estimate else None, is_share, sign), interval(estimate, is_share, sign)
 
 
-def quoted(names: Sequence[str], most: int = 5) -> str:
-    return listed([f"“{name}”" for name in names], most)
+def quoted(names: Sequence[str], most: int = 5, last: str = "and") -> str:
+    return listed([f"“{name}”" for name in names], most, last)
 
 
 def columns(rows: Sequence[Sequence[str]]) -> Iterator[str]:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from interpreter.diagnostics import Span
 from interpreter.engine.compiler.layout.image import EntryLabel
 from interpreter.engine.compiler.program import Program
-from interpreter.engine.machine.state.layout import CHANCE, Entry, Fate, Log
+from interpreter.engine.machine.state.layout import CHANCE, Entry, Fate, Log, Part
 from interpreter.game.story.log_events import Chose, Ended, Moved, Revealed, Sat, SeenEvent, Shuffled, Stored, Told
 from interpreter.game.story.log_reader import Seat, SeenOffer, SeenPiece, SeenZone
 from interpreter.game.story.narration import Line, LineKind, Narrator, runs, within_limits
@@ -157,7 +157,10 @@ class _Teller(Words):
 
     def _is_moved_at_once(self, pick: _Pick) -> bool:
         """By the rules. Without that, an unseen piece that moves may well be another one."""
-        return self.program.code[self._entries[pick.offer.entry] + Entry.FATE] in (Fate.MOVED, Fate.SHUFFLED)
+        code, entry = self.program.code, self._entries[pick.offer.entry]
+        parts = (code[entry + Entry.PARTS] + 1 + index * Part.SIZE for index in range(len(pick.offer.entry.parts)))
+        fates = code[entry + Entry.FATE], *(code[part + Part.FATE] for part in parts)
+        return Fate.MOVED in fates or Fate.SHUFFLED in fates
 
     def _retell(self, picks: list[_Pick], travel: Travel) -> None:
         """The choice and the move, in one sentence."""
@@ -166,6 +169,8 @@ class _Teller(Words):
         assert said
         if not offer.entry.label:
             sentence = self.travelling(travel, chooser)
+        elif offer.entry.parts and travel.pieces != pieces_in(offer.value):  # the move may show what the choice did not
+            sentence = self.deed(chooser, offer._replace(value=_with_pieces(offer.value, iter(travel.pieces))), False)
         elif not isinstance(offer.value, SeenPiece):
             return
         elif offer.value.zone != travel.origin:
@@ -221,6 +226,12 @@ class _Teller(Words):
         if not matters or value == before or value is None or track in self.program.model.bookkeeping:
             return None
         return Sentence(self.changing(track, key, before, value))
+
+
+def _with_pieces(value: Any, pieces: Iterator[SeenPiece]) -> Any:
+    if isinstance(value, list):
+        return [_with_pieces(each, pieces) for each in value]
+    return next(pieces, value) if isinstance(value, SeenPiece) else value
 
 
 def _subject(event: SeenEvent) -> int:

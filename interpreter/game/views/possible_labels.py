@@ -5,8 +5,9 @@ from itertools import islice, product
 from pathlib import Path
 
 from interpreter.engine.compiler.optimise.optimizer import Optimizer
-from interpreter.game.story.log_reader import tuple_label
-from interpreter.language.model.declarations import Deck, Model, Row, format_value
+from interpreter.engine.compiler.program import Program
+from interpreter.game.story.log_reader import Namer, tuple_label
+from interpreter.language.model.declarations import Deck, Row, Zone, format_value
 from interpreter.language.model.nodes import (
     Aggregate,
     Apply,
@@ -28,8 +29,9 @@ _MOST_LABELS = 100_000
 class Labels:
     """Those of the players' choices, or of chance's, in the order of the file."""
 
-    def __init__(self, model: Model, by_chance: bool) -> None:
-        self._model, self._optimizer = model, Optimizer()
+    def __init__(self, program: Program, by_chance: bool) -> None:
+        model = self._model = program.model
+        self._optimizer, self._namer = Optimizer(), Namer(program, None)
         self.known: dict[str, None] = {}
         self.complete = True  # no other label can come up
         self.has_groups = False  # a whole group may be chosen, and those are too many to list
@@ -88,6 +90,10 @@ class Labels:
         if of.form == "piece":
             self.complete = False  # a piece may have a namesake, or be known only by its place
             return [row.name for row in model.rows.values() if row.kind.type == of]
+        if of.form == "zone":
+            self.complete = False
+            zones = (each for each in model.every(Zone) if each.type == of)  # those on pieces have no keys
+            return [self._namer.part(zone, key) for zone in zones for key in zone.keys]
         if (constants := self._constants(self._optimizer.simplify(source, {}))) is not None:
             return [format_value(model.plain(each, of)) for each in constants]
         self.complete = False

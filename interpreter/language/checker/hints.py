@@ -39,6 +39,11 @@ def for_unknown_value(model: Model, name: str) -> str:
     return _FOREIGN_VALUES.get(name.lower(), "") or for_teams(name)
 
 
+def for_any_value(name: str) -> str:
+    """Where no name is close."""
+    return f'declare it: for a suit or the like, as "values Sort: {name}, …"; or as a track, zone, option or formula'
+
+
 def for_unknown_call(name: str) -> str:
     return _FOREIGN_CALLS.get(name, "") or for_teams(name)
 
@@ -67,7 +72,10 @@ def for_member_of_group(model: Model, text: str, member: Type, name: str) -> str
     kind = model.names.get(member.name)
     if name in _SIZES and not (isinstance(kind, Kind) and name in kind.fields):
         return f"did you mean {_SIZES[name]}({text})?"
-    return f"first({text}).{name} is that of one member" if member.form != "number" else ""
+    if member.form == "number":
+        return ""
+    for_all = f'for all, write sum({text}, it.{name}) or "{text} where it.{name} is …"'
+    return f"first({text}).{name} is that of one member, if any({text}); {for_all}"
 
 
 def for_zone(model: Model, value: Expr) -> str:

@@ -10,6 +10,7 @@ from interpreter.language.checker.code.conversions import zone_as_group
 from interpreter.language.checker.context import Checker, EditorListener, Scope
 from interpreter.language.checker.declarations import components, displays, routines, symbol_table
 from interpreter.language.checker.lints import conditions, player_loops, warnings
+from interpreter.language.checker.rulebook_phrases import explained
 from interpreter.language.checker.tables import card_text, decks, overrides
 from interpreter.language.model.at_once import lines_in_turn
 from interpreter.language.model.declarations import Deck, Kind, Model, Routine, Settings, Variant
@@ -31,7 +32,8 @@ def check(source: Source, settings: Settings, listener: EditorListener | None = 
     except RulesError as last_straw:
         checker.diagnostics += [each for scope in checker.scopes.values() for each in scope.diagnostics]
         checker.diagnostics += last_straw.diagnostics
-    checker.diagnostics = in_order([*source.diagnostics, *checker.diagnostics, *checker.warnings], source)
+    errors = map(explained, [*source.diagnostics, *checker.diagnostics])
+    checker.diagnostics = in_order([*errors, *checker.warnings], source)
     checker.model.warnings = [each for each in checker.diagnostics if each.severity == "warning"]
     return checker
 

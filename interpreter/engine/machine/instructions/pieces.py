@@ -239,7 +239,8 @@ def _arrive(code: Cells, cells: Cells, piece: int, zone: int, holder: int) -> No
             cells[piece + code[i]] = code[code[Code.PIECE_TEMPLATE] + code[i]]
         if code[Code.WATCHES_LEAVING] != 0:
             note_leaving(code, cells, piece, zone)
-    if cells[piece + Piece.OWNER] == NOTHING:
+    is_dealt_anew = cells[piece + Piece.APPARENT_OWNER] == NOTHING and holder != NOTHING and cells[Cell.EDITION] >= 3
+    if cells[piece + Piece.OWNER] == NOTHING or is_dealt_anew:
         cells[piece + Piece.OWNER] = holder
     if cells[piece + Piece.APPARENT_OWNER] == NOTHING:
         cells[piece + Piece.APPARENT_OWNER] = holder

@@ -115,6 +115,9 @@ def _to_shuffle(scope: Scope, node: Expression) -> Expression | None:
 
 
 def _shuffle(scope: Scope, span: Span, what: Expression) -> nodes.Shuffle:
+    if isinstance(what, tree.Operation) and what.operator == "and":
+        hint = 'write a "shuffle" for each; or "move" them to one zone first, to mix them'
+        return nodes.Shuffle(span, scope.error(what.span, "wrong-type", "one zone is shuffled at a time", hint))
     given = expressions.check(scope, what)
     if given.type.is_group and given.type.holds_pieces and not isinstance(given, Read):
         hint = f'to shuffle only some pieces, write "move shuffled({given.span.text}) to ZONE"'

@@ -36,6 +36,8 @@ def to_group(scope: Scope, value: Expr) -> Expr:
     wanted = as_group(value.type)
     if wanted is None:
         hint = 'say which kind it holds, as in "deck of Card"' if value.type.form == "deck" else ""
+        if value.type.form in ("piece", "player"):
+            hint = f'"{value.span.text} is not nothing" asks if there is one, and [{value.span.text}] is a group'
         mismatch(scope, value, "a group", hint)
     if wanted is None or value.type.form == "unknown":
         return Const(value.span, group_of(UNKNOWN), ())

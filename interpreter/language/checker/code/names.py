@@ -65,6 +65,8 @@ def value_of(scope: Scope, name: tree.Name) -> Expr:
     hint = hints.for_unknown_value(scope.model, name.text)
     known = [] if hint else [*scope.local_names(), *scope.model.names, *SEAT_GROUPS]
     close = scope.model.names.get(scope.checker.closest(name.text, known))
+    if not (hint or scope.checker.closest(name.text, known)):
+        hint = hints.for_any_value(name.text)
     return scope.missing(name, close.noun if isinstance(close, Zone | Track | Deck | Option) else "name", known, hint)
 
 

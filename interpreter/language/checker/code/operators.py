@@ -36,6 +36,7 @@ def check(scope: Scope, node: tree.Operation) -> Expr:
         case "*" | "/" | "mod":
             return Apply(span, NUMBER, Operator(operator), _numbers(scope, operands))
         case "to":
+            _refuse_counting_down(scope, node)
             return Apply(span, group_of(NUMBER), Operator.RANGE, _numbers(scope, operands))
         case "if":
             result, branches = alike(scope, operands[1:])
@@ -51,6 +52,13 @@ def check(scope: Scope, node: tree.Operation) -> Expr:
             return _comparison(scope, span, Operator(operator), *operands)
         case _:
             assert_never(operator)
+
+
+def _refuse_counting_down(scope: Scope, node: tree.Operation) -> None:
+    match node.operands if scope.model.edition >= 3 else ():
+        case tree.Constant(value=int(first)), tree.Constant(value=int(last)) if first > last:
+            hint = f'to count down, write "sorted({last} to {first}, -it)"; for no numbers at all, write []'
+            scope.error(node.span, "counts-down", "a range only counts up, so this one is empty", hint)
 
 
 def _operand(scope: Scope, node: tree.Operation, operand: tree.Expression) -> Expr:
@@ -95,6 +103,9 @@ def add(scope: Scope, span: Span, operator: Operator, left: Expr, right: Expr) -
         is_number = NUMBER in (left.type, right.type) or UNKNOWN not in (left.type, right.type)
         return Apply(span, NUMBER, operator, _numbers(scope, [left, right])) if is_number else unknown(span)
     other = right.type if as_group(left.type) else left.type
+    if other == TEXT and known[0].holds_pieces:
+        hint = 'all that follows "where" is its test, so write (GROUP where TEST) + OTHERS'
+        return scope.error(span, "wrong-type", "pieces cannot be added to a text", hint)
     result = next((group for group in known if group.member != NOTHING), as_group(other) or group_of(other))
     if result.is_nested and operator is Operator.SUBTRACT:
         return scope.error(span, "wrong-type", "groups cannot be taken out of a group of groups", 'use "where"')

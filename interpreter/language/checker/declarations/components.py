@@ -49,6 +49,8 @@ def type_of(scope: Scope, node: tree.TypeName) -> Type:
         return scope.error(node.span, "wrong-type", 'this type is written "group of Card" or "zone of Card"').type
     known = [*_PLAIN_TYPES, "deck", *scope.model.names_of(Kind, Values)]
     hint = f'did you mean "{_FOREIGN_TYPES[word]}"?' if word in _FOREIGN_TYPES else ""
+    if not (hint or scope.checker.closest(name.text, known)):
+        hint = f'declare it at the margin, as in "values {name.text}: red, green"; or write number, flag or text'
     return scope.missing(name, "type", [] if hint else known, hint).type
 
 
@@ -74,7 +76,9 @@ def check_kind(checker: Checker, node: tree.Kind, kind: Kind) -> None:
 def check_zone(checker: Checker, node: tree.Zone, zone: Zone) -> None:
     scope = checker.constant_scope()
     zone.per, family = _keys(scope, node.per, node.name)
-    kind = _kind(scope, node.kind, node.name, f'as in "{node.visibility} Card"')
+    kind = _kind(
+        scope, node.kind, node.name, f'as in "{node.visibility} KIND"; to mix them in one zone, make them one kind'
+    )
     zone.type = Type("zone", kind.name) if kind else UNKNOWN
     if node.visibility in ("private", "others") and (zone.per is None or zone.per.key.form in ("number", "value")):
         message = f'"{zone.name}" belongs to no player, so it cannot be "{node.visibility}"'

@@ -1,4 +1,4 @@
-"""Refuses a draw from a hidden pile that is never shuffled: every game would have the same deal."""
+"""Refuses a pile that is drawn from and never shuffled, or that is said to refill and is never drawn from."""
 
 from collections.abc import Iterator
 
@@ -31,6 +31,18 @@ def check(checker: Checker, lines: list[Stmt]) -> None:
                 f'add "shuffle {written}" after its pieces are put there; or, if that order is meant, write "{fixed}"'
             )
             checker.error(line.origin.span, "never-shuffled", message, hint)
+
+
+def check_refills(checker: Checker, lines: list[Stmt]) -> None:
+    """A designer may expect such a zone to keep itself full."""
+    model = checker.model
+    drawn = model.zones_meant([line.origin for line in lines if isinstance(line, nodes.Draw)])
+    for zone in model.every(Zone):
+        if zone.refill and zone not in drawn and zone.span.file == model.span.file:
+            message = f'"{zone.name}" would never refill: that happens only when a "draw" finds it empty'
+            filling = f"draw 3 - count({zone.name}) from {zone.refill.name} to {zone.name}"
+            hint = f'take "refills from" out; to keep it full, write "{filling}"'
+            checker.error(zone.span, "never-refilled", message, hint)
 
 
 def _has_several(deck: Expr) -> bool:

@@ -27,6 +27,7 @@ def warn(checker: Checker) -> None:
     _never_active(checker, lines, in_play)
     if model.edition >= 3:
         shuffles.check(checker, lines)
+        shuffles.check_refills(checker, lines)
     if model.seat_range[-1] > 1:
         _telling_choices(checker, lines, in_play)
 

@@ -16,6 +16,7 @@ from interpreter.language.syntax.parser import parse_expression
 
 TOO_MANY = f"a game has at most {limits.PIECE_NAMES:,} different pieces"
 
+_LIST_OF_NAMES = re.compile(r'each\s+"?\w+"?(,\s*"?\w+"?)+', re.IGNORECASE)
 _EACH = re.compile(r"each\s+", re.IGNORECASE)
 _ITEM = re.compile(r"[^,;\s](?:[^,;\n]*[^,;\s])?")
 _WORD = re.compile(r"[^\W\d]\w*")
@@ -35,6 +36,10 @@ def values_in(checker: Checker, cell: Cell, wanted: Type) -> list[Any]:
     each = _EACH.match(cell.text)
     if wanted.is_unknown:
         raise BadCell
+    if wanted == TEXT and _LIST_OF_NAMES.fullmatch(cell.text) and checker.model.edition >= 3:
+        names = cell.text.split(maxsplit=1)[1]
+        hint = f'declare "values Sort: {names}", and give this field the type Sort; for plain text, add a full stop'
+        raise refuse(checker, cell, "wrong-type", '"each" makes several rows only of numbers or named values', hint)
     if wanted == TEXT or not each or _is_one_value(checker, cell, wanted):
         return [value_in(checker, cell, wanted)]
     checker.check_text(cell.span, cell.text)

@@ -8,7 +8,6 @@ from interpreter.language.syntax.blocks import missing_colon, stray_table
 from interpreter.language.syntax.errors import bad_tokens
 from interpreter.language.syntax.errors.bad_line import BadLine
 from interpreter.language.syntax.errors.bad_tokens import shown
-from interpreter.language.syntax.errors.rulebook_phrases import explain_phrase
 from interpreter.language.syntax.errors.usage_examples import (
     AT_ONCE,
     CHOICE,
@@ -233,7 +232,6 @@ def _spaced_name(line: BadLine) -> LineError | None:
 MISTAKES: tuple[Callable[[BadLine], LineError | None], ...] = (
     _bad_token,
     _split_token,
-    explain_phrase,
     _foreign_word,
     _for_without_each,
     _bare_assignment,
