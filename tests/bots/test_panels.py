@@ -57,6 +57,21 @@ play:
     if card.value is top(pile(card.colour)).value + 1: everyone wins
     everyone loses
 """
+GRID = """
+players 1
+option row = 1
+kind Stone
+deck stones of Stone:
+    | name  |
+    | Stone |
+zone cell per 1 to 5 per 1 to 4: public
+play:
+    chance secretly chooses column from 1 to 4
+    create stones in cell(row, column)
+    seat(1) chooses place from zones(cell)
+    if place is cell(row + 1, column): everyone wins
+    everyone loses
+"""
 
 
 def bot_for(game, **recipe):
@@ -91,6 +106,11 @@ def test_a_way_to_win_that_is_never_taken_is_chased(monkeypatch):
 def test_what_is_learned_of_some_colours_holds_for_another(brief_training):
     bot = bot_for(interpreter.loads(PILES))
     assert wins(interpreter.loads(PILES, options={"last": "pink"}), bot) > 0.8
+
+
+def test_what_is_learned_of_the_places_beside_some_cells_holds_for_others(brief_training):
+    bot = bot_for(interpreter.loads(GRID))
+    assert wins(interpreter.loads(GRID, options={"row": 4}), bot) > 0.8
 
 
 def test_large_numbers_are_told_apart(brief_training, monkeypatch):

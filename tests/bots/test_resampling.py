@@ -189,3 +189,22 @@ def test_resampling_leaves_the_state_alone_and_works_at_the_end_and_amid_a_shuff
     while not state.over:
         state.choose(0)
     assert state.resample(2, seed=1).result == state.result
+
+
+@pytest.mark.parametrize("chance", ["seeded", "manual"])
+def test_worlds_keep_the_layers_of_a_deck_and_vary_within_them(chance):
+    script = """play:
+    create pack in stock
+    move shuffled(stock where it.rank <= 3) to stock
+    move shuffled(stock where it.rank > 4) to bottom of stock
+    wait
+    draw 1 from stock to table
+    tie
+"""
+    state = interpreter.loads(TABLE + script).start(0, chance=chance)
+    while state.player != 1:
+        assert {each.label for each in state.resample(1, seed=1).choices} <= set("12356")
+        state.choose(0)
+    assert set(outcomes(state, "top(stock).rank")) == {"1", "2", "3"}
+    assert set(outcomes(state, "first(stock).rank")) == {"5", "6"}
+    assert set(outcomes(state, "nth(stock, 3).rank")) == {"4"}

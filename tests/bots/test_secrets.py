@@ -42,6 +42,10 @@ rule ask(answer: number):
 rule hold:
     seat(2) chooses guess from 1 to 4
     set guessed = guess
+rule echo(n: number): give n
+rule judge(n: number):
+    for each each_one in 1 to 3: if n is each_one: give each_one
+    give 4
 rule keep(n: number): set seat(1).bid = n
 strategy peek:
     prefer "1" if top(stock).rank is 1
@@ -68,6 +72,7 @@ SOURCES = {
     "create pack in table\nlet n = position(table, dealt)",
     "shown later": DEAL + "let n = top(stock).rank\nmove p.hand to stock; shuffle stock; move stock to table",
     "place": "create pack in table\nlet c = top(table)\nmove table to stock; shuffle stock\nlet n = position(stock, c)",
+    "layer": "create pack in table\nlet c = top(table)\nmove shuffled(table) to stock\nlet n = position(stock, c)",
     "track's place": "create pack in table; set pea = top(table)\nmove table to stock; shuffle stock\n"
     "let n = position(stock, pea)",
 }
@@ -77,6 +82,13 @@ ROUTES = {
     "track": "set p.plan = n; set p.bid = p.plan\nASK p.bid",
     "add": "add 2 * n to p.bid\nASK p.bid / 2",
     "rule": "keep(n)\nASK p.bid",
+    "answer": "ask(echo(n))",
+    "answer by line": "let m = judge(n)\nASK m",
+    "answer instead": "until game_round ends: instead of echo: give n\nask(echo(0))",
+    "answer after a wait": "until game_round ends: after echo: hold\nif echo(n) is guessed: seat(2) wins\nseat(1) wins",
+    "second key": "set p.stake(1 + n mod 2) = n\nASK p.stake(1) + p.stake(2)",
+    "exact copy": "create pack in p.hand; set last(p.hand).scar = n\ncreate exact copy of last(p.hand) in p.hand\n"
+    "ASK last(p.hand).scar",
     "loop": "repeat n times: add 1 to p.bid\nASK p.bid",
     "if": "".join(f"if n is {n}: set p.bid = {n}\n" for n in range(1, 5)) + "ASK p.bid",
     "line": "if n is 1: ask(1)\nelse if n is 2: ask(2)\nelse if n is 3: ask(3)\nelse: ask(4)",
