@@ -172,6 +172,9 @@ def index_of(state: State, choice: object) -> int:
         label, labels = choice if isinstance(choice, str) else choice.label, [each.label for each in state.choices]
         if label in labels:
             return labels.index(label)
+        position = position_of(state)
+        if (index := inspection.reordered(position.ruleset.program, position.cells, labels, label)) is not None:
+            return index
         offered = ", ".join(f'"{each}"' for each in labels[:30]) + ", …" * (len(labels) > 30)
         raise IllegalChoice(f'"{label}" is not on offer; the choices are {offered}')
     count = len(state.choices)

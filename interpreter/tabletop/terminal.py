@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from interpreter.diagnostics import UsageError, did_you_mean
@@ -12,7 +13,7 @@ from interpreter.display.table import table_lines
 from interpreter.game.game import model_of, ruleset_of
 from interpreter.game.replays.fitting import ANOTHER_GAME
 from interpreter.game.replays.replays import is_replay
-from interpreter.game.state import position_of
+from interpreter.game.state import IllegalChoice, index_of, position_of
 from interpreter.tabletop.saved_games import Autosave
 from interpreter.tabletop.session import Session, hint, training_note
 
@@ -117,7 +118,10 @@ class Terminal:
     def _obey(self, typed: str) -> None:
         labels = [choice.label for choice in self._session.state.choices]
         word, _, rest = typed.removeprefix("/").partition(" ")
-        if (index := menu.chosen(typed, labels)) is not None:
+        index = menu.chosen(typed, labels)
+        with suppress(IllegalChoice):
+            index = index_of(self._session.state, typed) if index is None else index  # a group in another order
+        if index is not None:
             self._session.choose(index)
         elif command := self._commands.get("help" if word == "?" else word.casefold()):
             command(rest.strip())

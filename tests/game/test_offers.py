@@ -41,6 +41,21 @@ def test_subsets_that_differ_only_in_order_are_one_offer(source, now, before):
     assert [[each.label for each in started(text, edition).choices] for edition in (3, 2)] == [now, before]
 
 
+def test_an_answer_may_name_a_subset_in_any_order():
+    menu = 'seat(1) chooses:\n        "Sell" some from SOURCE, "for" m from 1 to 2: set n = m'
+    text = f"play:\n    create pack in seat(1).hand\n    {menu}\n    tie\n"
+    state = started(text.replace("SOURCE", "pairs"))
+    state.choose("Sell B + A for 2")
+    assert state.evaluate("n") == 2
+    with pytest.raises(interpreter.IllegalChoice):
+        started(text.replace("SOURCE", "[[1, 2]]")).choose("Sell 2 + 1 for 2")
+
+
+def test_nobody_is_asked_to_order_the_hooks_of_a_piece_that_is_a_secret():
+    script = "play:\n    create pack in stock\n    reveal stock to seat(1)\n    ping\n    tie\n"
+    assert started(f"order hooks by choice\n{HOOKS}    active in stock\n{script}").over
+
+
 def test_in_an_old_replay_the_hooks_of_one_piece_go_together():
     text = f"order hooks by holder, then by choice\n{HOOKS}play:\n    create pack in seat(1).hand\n    ping\n    tie\n"
     assert [each.label for each in started(text).choices] == ["A", "A (2)"]

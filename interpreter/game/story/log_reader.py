@@ -153,15 +153,15 @@ class Namer:
     def label(self, offer: SeenOffer, choosing: bool) -> str:
         """Whoever chooses among pieces that it does not know can still point at one."""
         entry, value = offer.entry, offer.value
-        named = self._candidate(value, choosing, offer.place) if entry.type else ""
+        named = self.candidate(value, choosing, offer.place) if entry.type else ""
         if entry.parts:
-            named = tuple_label([word for word, _ in entry.parts], [self._candidate(each, choosing) for each in value])
+            named = tuple_label([word for word, _ in entry.parts], [self.candidate(each, choosing) for each in value])
         source = f"{self.piece(offer.source)}:" if offer.source else ""
         return " ".join(filter(None, [source, entry.label, named]))
 
-    def _candidate(self, value: Any, choosing: bool, place: int = 0) -> str:
+    def candidate(self, value: Any, choosing: bool, place: int = 0) -> str:
         if isinstance(value, list):
-            return _clipped((self._candidate(each, choosing) for each in value), BETWEEN_MEMBERS) or "none"
+            return _clipped((self.candidate(each, choosing) for each in value), BETWEEN_MEMBERS) or "none"
         if choosing and isinstance(value, SeenPiece) and value.zone and not self.among(value.seats):
             return f"{self.part(*value.zone)} #{place or value.place}"
         return self.value(value)

@@ -143,7 +143,7 @@ class _Teller(Words):
         sentence = self._about(self.travelling(travel, None), travel.pieces)
         if last and last.line.kind == "choice" and sentence.words.startswith(f"{last.sentence.words} "):
             self._said[-1] = _said("choice", sentence, last.line.span)  # as after "Draw"
-        elif not (travel.origin is None and self._is_setup and is_shared_or_hidden):
+        elif not (travel.origin in (None, travel.target) and self._is_setup and is_shared_or_hidden):
             self._say("effect", sentence, span)
 
     def _is_told_by(self, pick: _Pick, travel: Travel) -> bool:
@@ -171,6 +171,7 @@ class _Teller(Words):
             sentence = self.travelling(travel, chooser)
         elif offer.entry.parts and travel.pieces != pieces_in(offer.value):  # the move may show what the choice did not
             sentence = self.deed(chooser, offer._replace(value=_with_pieces(offer.value, iter(travel.pieces))), False)
+            sentence = sentence._replace(words=sentence.words + down)
         elif not isinstance(offer.value, SeenPiece):
             return
         elif offer.value.zone != travel.origin:

@@ -11,10 +11,10 @@ from interpreter.engine.machine.instructions.choices import write_member, write_
 from interpreter.engine.machine.instructions.tuples import named_count, tuple_of
 from interpreter.engine.machine.state import events
 from interpreter.engine.machine.state.accessors import offer_at, offer_count, row_of
-from interpreter.engine.machine.state.layout import CHANCE, NOTHING, Cell, Log, Offer
+from interpreter.engine.machine.state.layout import CHANCE, NOTHING, Cell, Entry, Log, Offer, Part
 from interpreter.engine.machine.subset import Cells
 from interpreter.game.results import Choice
-from interpreter.game.story.log_reader import A_PIECE, Namer, Reader, SeenOffer, plain
+from interpreter.game.story.log_reader import A_PIECE, BETWEEN_MEMBERS, Namer, Reader, SeenOffer, plain
 from interpreter.language.model.types import Type
 
 
@@ -62,6 +62,21 @@ def choices(program: Program, cells: Cells) -> tuple[Choice, ...]:
     weights = [cells[offer_at(cells, index) + Offer.WEIGHT] for index in indices]
     total = sum(weights)
     return tuple(Choice(label, weight / total) for label, weight in zip(labels, weights, strict=True))
+
+
+def reordered(program: Program, cells: Cells, labels: list[str], wanted: str) -> int | None:
+    """The offer that has this label, but for the order within a group that `subsets` made."""
+    words, code = Namer(program, cells[Cell.PLAYER] or None), program.code
+    for index in (index for index, label in enumerate(labels) if sorted(label) == sorted(wanted)):
+        seen, parts = offer(program, cells, index), code[cells[offer_at(cells, index) + Offer.ENTRY] + Entry.PARTS]
+        for at, value in enumerate(seen.value if seen.entry.parts else ()):
+            group = words.candidate(value, choosing=True)
+            before, _, after = labels[index].partition(group)
+            fits = code[parts + 1 + at * Part.SIZE + Part.IS_UNORDERED] and wanted.startswith(before)
+            typed = wanted.removeprefix(before).removesuffix(after).split(BETWEEN_MEMBERS)
+            if fits and sorted(typed) == sorted(group.split(BETWEEN_MEMBERS)):
+                return index
+    return None
 
 
 def _made_unique(labels: list[str]) -> list[str]:

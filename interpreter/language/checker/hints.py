@@ -91,6 +91,8 @@ def for_zone(model: Model, value: Expr) -> str:
 def for_type(value: Expr, wanted: Type) -> str:
     given, text = value.type, value.span.text
     members = as_group(given)
+    if members and members.member == wanted and wanted.form == "value" and text == wanted.name:
+        return f'{text} is all of those values; to test each in turn, write "{text} as s where …", and s here'
     if members and members.member == wanted:
         return f"first({text}) is one of them"
     if members and wanted.form in ("number", "flag"):

@@ -59,7 +59,8 @@ def _moved(frame: Frame, line: Travel) -> Value:
         return value(frame, line.pieces)
     count = value(frame, line.count)
     if isinstance(line, nodes.Create):
-        return Value(value(frame, line.deck).secrets | count.secrets)
+        faces = value(frame, line.like).faces if line.like else NONE
+        return Value(value(frame, line.deck).secrets | count.secrets, faces=faces)
     origin, findings = value(frame, line.origin), frame.reading.findings
     findings.taken_by_place |= origin.zones
     for zone, key in origin.places:

@@ -170,6 +170,7 @@ class Create(Code):
     zone: Expr
     face_down: bool
     arrivals: Local | None
+    like: Expr | None = None  # it lies face down if this piece does
 
 
 @attrs.frozen(eq=False)

@@ -13,7 +13,7 @@ from interpreter.engine.compiler.optimise.switches import Optimisation
 from interpreter.engine.machine.instructions.instruction_set import Op
 from interpreter.engine.machine.state.codes import Fault, Shuffling
 from interpreter.engine.machine.state.event_layout import Sat
-from interpreter.engine.machine.state.layout import EMPTY, NOTHING, Cell, Frame
+from interpreter.engine.machine.state.layout import EMPTY, NOTHING, Cell, Frame, Piece
 from interpreter.language.model import nodes
 from interpreter.language.model.declarations import Track, Zone
 from interpreter.language.model.nodes import Apply, Column, Const, Expr, Local, Operator, Read, Text, ZoneOrTrack
@@ -36,7 +36,10 @@ def act(out: Emitter, node: nodes.Action) -> None:
         case nodes.Create():
             made = out.registers[node.arrivals] if node.arrivals else Frame.SCRATCH
             operands = [compute(out, each) for each in (node.deck, node.count, node.zone)]
-            out.emit(span, Op.CREATE, made, *operands, node.face_down)
+            is_down = out.constant(int(node.face_down))
+            if node.like and not node.face_down:
+                is_down = out.result(span, Op.PART_LOAD, compute(out, node.like), Piece.FACE_DOWN)
+            out.emit(span, Op.CREATE, made, *operands, is_down)
         case nodes.Draw():
             _draw(out, node)
         case nodes.Shuffle():

@@ -94,8 +94,8 @@ def _strike_off(out: Emitter, waiting: int, tickets: int) -> None:
 def _pick(out: Emitter, player: int, ready: list[int], chosen: int, restart: Label) -> None:
     """With one hook, or only copies of one, there is nothing to ask. `ready` has the pieces for each rank."""
     span, settled = out.routine.span, Label()
-    names = ["first", *(f"first {rank + 1}" for rank in range(1, len(ready)))]
-    labels = (EntryLabel("", Type("piece"), name, out.routine.name) for name in names)
+    rules = (out.routine.name + f" {rank + 1}" * bool(rank) for rank in range(len(ready)))  # bots go by these
+    labels = (EntryLabel("", Type("piece"), "first", rule) for rule in rules)
     entries = [out.image.entry(label, Fate.KEPT, form=Entry.ONE) for label in labels]
     offered = (word for entry, pieces in zip(entries, ready, strict=True) for word in (entry, Offering.EACH, pieces))
     out.emit(span, Op.OFFER, player, settled, len(ready), *offered)

@@ -54,6 +54,8 @@ def orderer(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     if code[Code.ONE_ORDERS_ALL] != 0 and is_piece(code, cells, piece):
         player = max(1, cells[cells[Cell.FP] + Frame.TURN])
     may_pick = player != NOTHING and cells[piece + Piece.KNOWN] & ~cells[Cell.LOST] & seat_bit(player) != 0
+    if may_pick and cells[Cell.EDITION] >= 3:  # or being asked would give the piece away
+        may_pick = cells[piece + Piece.KNOWN] == code[Code.ALL_SEATS]
     put(code, cells, pc, player if may_pick else NOTHING)
     return pc + 3
 

@@ -115,7 +115,7 @@ class Op(IntEnum):
     BEGIN_LASTING = "nnn(v)", Trait.MAY_GROW  # row, until which routine ends, how many of the locals are pieces
     COPY_EFFECTS = "vvn", Trait.MAY_GROW  # piece, its copy, a table of which locals each effect is about
     EXPIRE = ""
-    CREATE = "rvvvn", Trait.ALLOCATES | Trait.MAY_GROW  # deck, times, zone, face down
+    CREATE = "rvvvv", Trait.ALLOCATES | Trait.MAY_GROW  # deck, times, zone, face down
     MOVE = "vvnnn"  # pieces, zone, to the bottom, face down, a table of the rows that they can have or 0
     MOVE_ONE = "vvnnn"  # the same, for a piece or `nothing`
     DRAWN = "rvvv", Trait.ALLOCATES  # the top of this zone, so many, to be drawn to that one

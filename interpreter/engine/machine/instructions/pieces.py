@@ -113,7 +113,7 @@ def create(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     made = new_group(cells, pc, count)
     if made == STOP:
         return STOP
-    face_down = code[pc + 5] != 0 and _shows_faces(code, cells, zone)
+    face_down = value(code, cells, pc + 5) != 0 and _shows_faces(code, cells, zone)
     seats, holder = 0 if face_down else viewers(code, cells, zone), holder_of(code, cells, zone)
     cells[Cell.CHANGED] = EVERYTHING
     batch = zone_stream(code, cells, zone)

@@ -84,7 +84,7 @@ def _made_exact(scope: Scope, create: nodes.Create, deck: Lookup) -> Block:
     likeness: Block = (*stores, nodes.CopyEffects(span, original, copy))
     return (
         nodes.Bind(span, original.local, deck.piece, is_new=True),
-        attrs.evolve(create, deck=attrs.evolve(deck, piece=original), arrivals=made),
+        attrs.evolve(create, deck=attrs.evolve(deck, piece=original), arrivals=made, like=original),
         nodes.Loop(span, "each", copy.local, Read(span, made.type, made), likeness),
     )
 
@@ -97,6 +97,9 @@ def _move(
     scope: Scope, span: Span, what: Expression, bottom: bool | None, into: Expression, face_down: bool | None
 ) -> nodes.Move:
     pile = _to_shuffle(scope, what)
+    if isinstance(what, tree.Operation) and what.operator == "and":
+        scope.error(what.span, "wrong-type", '"and" joins only tests', 'join pieces with "+", as in: p.hand + p.played')
+        what = tree.Constant(what.span, None)
     pieces, zone = to_pieces(scope, expressions.check(scope, pile or what)), _zone(scope, into)
     _check_fit(scope, pieces.type.member, zone)
     if nodes.is_apply(pieces, Operator.LISTING):
@@ -148,7 +151,9 @@ def _reveal(scope: Scope, span: Span, shown: Expression, to: Expression | None) 
     else:
         what = expressions.check(scope, shown)
     if what.type.form in ("number", "flag", "value", "text") and not isinstance(what, Lookup):
-        what = mismatch(scope, what, "a piece", f'to tell everyone a value, write say "{{{what.span.text}}}"')
+        what = mismatch(
+            scope, what, "a piece", f'to tell everyone a value, write say "The answer is {{{what.span.text}}}"'
+        )
     return nodes.Reveal(span, to_pieces(scope, what), seats)
 
 

@@ -39,8 +39,8 @@ def piece_parameters(kind: Kind, others: Sequence[tuple[str, Type]] = ()) -> tup
 def formula_body(scope: Scope, formula: Routine, body: Body, result: Type | None) -> None:
     if isinstance(body, tuple):
         formula.body = statements.block(scope, body)
-        is_really_a_rule = any(each.id == "side-effect" for each in scope.diagnostics)
-        if not statements.gives_always(body) and not is_really_a_rule:
+        is_explained = any(each.id in ("side-effect", "no-answer") for each in scope.diagnostics)
+        if not statements.gives_always(body) and not is_explained:
             message = f'there is a way through "{formula.name}" that gives no answer'
             scope.error(formula.span, "no-answer", message, 'end it with a "give" line')
     else:

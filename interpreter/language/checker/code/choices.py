@@ -41,6 +41,7 @@ def check(scope: Scope, node: tree.Choose | tree.Menu | tree.Roll) -> Stmt:
         return Choose(node.span, chooser, local, source, most=count, puts_back=True)
     chooser, amount = _chooser(scope, node.chooser), node.amount
     if amount is None:
+        _refuse_one_for_several(scope, node.name, source)
         local = scope.bind(node.name, source.type.member)
         return Choose(node.span, chooser, local, source, node.may, more=_more(scope, node.more))
     if node.more:
@@ -72,6 +73,16 @@ def _refuse_whole_test(scope: Scope, node: tree.Choose, source: Expr, earlier: i
         message = f'"where" tests each candidate alone here, so "{name}" is one of them, and not all that are picked'
         whole = f"chooses {name} from subsets({group}, {sizes}) where …"
         scope.error(span, "tests-each", message, f'to test the whole pick, write "{whole}"; else write "it"')
+
+
+def _refuse_one_for_several(scope: Scope, name: tree.Name, source: Expr) -> None:
+    """`cards from p.hand where legal(cards)` would offer only single cards."""
+    is_plural = name.text.endswith("s") and not name.text.endswith("ss")
+    if is_plural and isinstance(source, Aggregate) and source.operator == "where" and scope.model.edition >= 3:
+        for span in [each for each in _as_a_group(source.member, source.body) if each.text == name.text][:1]:
+            whole = f"{name.text} from subsets({source.source.span.text}, 1 to 5) where …"
+            hint = f'to pick several, write "{whole}"; for one, write [{name.text}] here'
+            scope.error(span, "tests-each", f'this picks only one, so "{name.text}" is never several', hint)
 
 
 def _as_a_group(member: Local, test: Expr) -> Iterator[Span]:
@@ -112,6 +123,8 @@ def entry_header(scope: Scope, node: tree.Entry) -> tuple[Expr | None, Expr | No
     if not node.label.strip():
         scope.error(node.span, "no-label", "an entry needs a label that players can read")
     source = expressions.group(scope, node.source, node.name) if node.source and node.name else None
+    if source and node.name:
+        _refuse_one_for_several(scope, node.name, source)
     errors = len(scope.diagnostics)
     condition = expressions.optional(scope, node.condition, FLAG)
     picked = {name.text for name in (node.name, *(part.name for part in node.more)) if name}

@@ -36,7 +36,6 @@ def check(scope: Scope, node: tree.Operation) -> Expr:
         case "*" | "/" | "mod":
             return Apply(span, NUMBER, Operator(operator), _numbers(scope, operands))
         case "to":
-            _refuse_counting_down(scope, node)
             return Apply(span, group_of(NUMBER), Operator.RANGE, _numbers(scope, operands))
         case "if":
             result, branches = alike(scope, operands[1:])
@@ -52,13 +51,6 @@ def check(scope: Scope, node: tree.Operation) -> Expr:
             return _comparison(scope, span, Operator(operator), *operands)
         case _:
             assert_never(operator)
-
-
-def _refuse_counting_down(scope: Scope, node: tree.Operation) -> None:
-    match node.operands if scope.model.edition >= 3 else ():
-        case tree.Constant(value=int(first)), tree.Constant(value=int(last)) if first > last:
-            hint = f'to count down, write "sorted({last} to {first}, -it)"; for no numbers at all, write []'
-            scope.error(node.span, "counts-down", "a range only counts up, so this one is empty", hint)
 
 
 def _operand(scope: Scope, node: tree.Operation, operand: tree.Expression) -> Expr:

@@ -79,6 +79,11 @@ def _stops(lines: tree.Block) -> bool:
     )
 
 
+def _is_a_bare_answer(scope: Scope, node: tree.Statement) -> bool:
+    is_a_value = isinstance(node, tree.Command) and node.verb == "run" and isinstance(node.operand, tree.Constant)
+    return is_a_value and scope.routine is not None and scope.routine.form == "formula"
+
+
 def _note_effect(scope: Scope, span: Span) -> None:
     form = scope.routine and scope.routine.form
     if form == "legal":
@@ -93,6 +98,9 @@ def _statement(scope: Scope, node: tree.Statement) -> list[Stmt]:
         raise past_limit(node.span, f"there are more than {limits.LOCALS} locals here", "split this into several rules")
     flows = isinstance(node, tree.Command) and node.verb in ("give", "stop", "skip", "do nothing")
     takes_turns = isinstance(node, tree.Loop) and node.form in ("turns", "at once")
+    if _is_a_bare_answer(scope, node):
+        scope.error(node.span, "no-answer", "a value does nothing by itself", f'write "give {node.span.text}"')
+        return []
     if takes_turns or not (flows or isinstance(node, _WITHOUT_EFFECTS)):
         _note_effect(scope, node.span)
     match node:
@@ -198,6 +206,7 @@ def _assign_local(scope: Scope, node: tree.Assign, local: Local, value: Expr) ->
 def _loop(scope: Scope, node: tree.Loop) -> Stmt:
     operand: Expr = Const(node.span, FLAG, 1)
     if node.operand and node.form in ("each", "at once") and node.name:
+        _refuse_counting_down(scope, node.operand)
         operand = expressions.group(scope, node.operand, node.name)
         operand = convert(scope, operand, group_of(PLAYER)) if node.form == "at once" else operand
     elif node.operand:
@@ -213,6 +222,14 @@ def _loop(scope: Scope, node: tree.Loop) -> Stmt:
     if loop.form == "at once":
         at_once.check(scope, loop)
     return loop
+
+
+def _refuse_counting_down(scope: Scope, node: tree.Expression) -> None:
+    match node:
+        case tree.Operation(operator="to", operands=(tree.Constant(value=int(a)), tree.Constant(value=int(b)))):
+            if a > b and scope.model.edition >= 3:
+                hint = f'to count down, write "sorted({b} to {a}, -it)"'
+                scope.error(node.span, "counts-down", "a range only counts up, so this loop would never run", hint)
 
 
 def _flow(scope: Scope, node: tree.Command) -> list[Stmt]:

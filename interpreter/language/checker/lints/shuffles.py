@@ -34,11 +34,12 @@ def check(checker: Checker, lines: list[Stmt]) -> None:
 
 
 def check_refills(checker: Checker, lines: list[Stmt]) -> None:
-    """A designer may expect such a zone to keep itself full."""
+    """A designer may expect a market or a hand to keep itself full."""
     model = checker.model
     drawn = model.zones_meant([line.origin for line in lines if isinstance(line, nodes.Draw)])
+    picked_from = {_whole_zone(part.source) for line in lines for part in nodes.parts_of(line)}
     for zone in model.every(Zone):
-        if zone.refill and zone not in drawn and zone.span.file == model.span.file:
+        if zone.refill and zone in picked_from and zone not in drawn and zone.visibility != "hidden":
             message = f'"{zone.name}" would never refill: that happens only when a "draw" finds it empty'
             filling = f"draw 3 - count({zone.name}) from {zone.refill.name} to {zone.name}"
             hint = f'take "refills from" out; to keep it full, write "{filling}"'
