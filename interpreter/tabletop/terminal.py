@@ -13,7 +13,8 @@ from interpreter.display.table import table_lines
 from interpreter.game.game import model_of, ruleset_of
 from interpreter.game.replays.fitting import ANOTHER_GAME
 from interpreter.game.replays.replays import is_replay
-from interpreter.game.state import IllegalChoice, index_of, position_of
+from interpreter.game.results import IllegalChoice
+from interpreter.game.state import index_of, position_of
 from interpreter.tabletop.saved_games import Autosave
 from interpreter.tabletop.session import Session, hint, training_note
 

@@ -1,5 +1,6 @@
 """A training picks its style by the true result, and its equal members share an experiment's deals."""
 
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import attrs
@@ -13,9 +14,12 @@ from interpreter.analysis.balance.runs.seatings import seatings
 from interpreter.analysis.balance.runs.simulation import simulate
 from interpreter.analysis.worker_pool import WorkerPool
 from interpreter.bots.players import NetworkBot
-from interpreter.bots.training import trained
+from interpreter.bots.training import trained, trainer
+from interpreter.bots.training.arena import Arena
+from interpreter.bots.training.judging import is_passive
 from interpreter.bots.training.settings import SETTINGS
 from interpreter.bots.training.trainer import Recipe, train
+from interpreter.bots.training.training import Training
 from interpreter.game.game import ruleset_of
 from interpreter.support.watchers import Watcher
 from tests.bots.networks import odds
@@ -101,6 +105,29 @@ def test_a_way_to_win_that_is_never_taken_is_chased(monkeypatch):
     monkeypatch.setattr(SETTINGS, "members", 1)
     game = interpreter.load(TESTS.parent / "benchmarks/answers/vault.rules")
     assert wins(game, bot_for(game)) < 0.1
+
+
+def test_a_style_that_has_learned_to_do_nothing_is_not_chosen(match, monkeypatch):
+    tried = []
+
+    def seems_passive(arena, training):
+        tried.append(training)
+        return len(tried) <= 3 or training.style.fade < 0.9 or training.style.mixing > 0.4
+
+    monkeypatch.setattr(trainer, "is_passive", seems_passive)
+    bot = bot_for(interpreter.load(match, players=2))
+    assert len(set(tried)) == 6 and bot.games == tried[-1].games and tried[-1].progress == 1
+
+
+@pytest.mark.parametrize(("ending", "expected"), [("tie", True), ("seat(n) wins", False)])
+def test_rivals_who_always_tie_are_passive(ending, expected, brief_training):
+    script = f"seat(1) chooses n from 1 to 2\n    if n is 2: seat(2) wins\n    {ending}"
+    arena = Arena([ruleset_of(interpreter.loads(f"players 2\nplay:\n    {script}\n"))], ())
+    training = Training(arena, [1], games=20_000)
+    with ThreadPoolExecutor(1) as workers:
+        while training.progress < 1:
+            training.play_round(workers)
+    assert is_passive(arena, training) == expected
 
 
 def test_what_is_learned_of_some_colours_holds_for_another(brief_training):

@@ -51,6 +51,7 @@ def suggested(text):
     return [line.partition("run-ruleset ")[2] for line in text.splitlines() if "run-ruleset " in line]
 
 
+@pytest.mark.thorough
 def test_by_default_the_seat_that_wins_with_good_play_has_the_edge(monkeypatch):
     monkeypatch.setattr(SETTINGS, "most_work", 5.0)  # for all of the panel to find it
     found = data("simulate reverse.rules --set n=4")

@@ -11,6 +11,7 @@ from interpreter.bots.training.training import Training
 from interpreter.game.thinking.networks import Network, for_machine
 
 _FIRST_SEED = 1 << 62  # training's own seeds are above these
+_FEW_GAMES, _NEARLY_ALL = 30, 0.9
 
 
 class Gain(NamedTuple):
@@ -27,6 +28,16 @@ class Gain(NamedTuple):
     def size(self) -> float:
         """The most that it may be, either way."""
         return abs(self.value) + 2 * self.error
+
+
+def is_passive(arena: Arena, training: Training) -> bool:
+    """Whether rivals have settled on doing nothing. Once they have, any first try at more is punished."""
+    if arena.is_barren or not arena.has_rivals:
+        return False
+    seats = [for_machine(training.network())] * arena.rulesets[0].model.seats
+    seeds = range(_FIRST_SEED, _FIRST_SEED + min(_FEW_GAMES, 4 * training.games_a_batch))
+    played = arena.table(0).play(seats, seeds, min(training.most_choices, arena.most_choices[0]))
+    return bool((~played.payoffs.any(axis=1)).mean() >= _NEARLY_ALL)
 
 
 def gain(arena: Arena, new: Network, old: Network, like: Training, work: float) -> Gain:

@@ -9,7 +9,7 @@ from concurrent.futures import Executor, ThreadPoolExecutor, wait
 import attrs
 
 from interpreter.bots.training.arena import Arena
-from interpreter.bots.training.judging import Gain, gain
+from interpreter.bots.training.judging import Gain, gain, is_passive
 from interpreter.bots.training.self_play import has_choices
 from interpreter.bots.training.settings import CHASER, EXPLORER, SETTINGS, Style
 from interpreter.bots.training.trained import Trained, names_in, settings_in_words
@@ -24,7 +24,7 @@ _POLL_SECONDS = 0.1
 _CLEARLY_BETTER, _NO_GAIN = 0.05, 0.03
 _HURRIED = 1 / 3  # of the second half, if the second quarter gained nothing
 _LONGEST_CHALLENGE, _EXPLORING, _CHASING = 0.3, 0.5, 0.3  # of a small game's training
-_MOST_CHASERS = 3
+_MOST_CHASERS, _MOST_TRIES = 3, 5
 
 
 @attrs.frozen
@@ -85,7 +85,7 @@ class _Course:
 
     def run(self, blank: Trained) -> Trained:
         styles = self._arena.styles()
-        first, *others = self._best_first([self._new(style) for style in styles[: 1 if self._parent else None]])
+        first, *others = [self._new(styles[0])] if self._parent else self._tried(styles)
         shared = 0.0 if self._parent else self._shared(first)
         self._advance("Training", [first], shared)
         other_ways = others[:1]
@@ -126,10 +126,18 @@ class _Course:
             self._arena, self._seed(), style, recipe.games, recipe.share * share, rival or self._start, rival
         )
 
+    def _tried(self, styles: Sequence[Style]) -> list[Training]:
+        """The best first. Doing nothing beats a half-learned plan, so a trial that has come to that does not count."""
+        for _ in range(_MOST_TRIES):
+            lively = trials = [self._new(style) for style in styles]
+            for until in (SETTINGS.trial / 3, SETTINGS.trial):
+                self._advance(self.stage, lively, until)
+                lively = [each for each in lively if self._watcher.stopped or not is_passive(self._arena, each)]
+            if lively:
+                return [*self._best_first(lively), *(each for each in trials if each not in lively)]
+        return trials
+
     def _best_first(self, trials: list[Training]) -> list[Training]:
-        if not trials[1:]:
-            return trials
-        self._advance(self.stage, trials, SETTINGS.trial)
         best, losers = trials[-1], list[Training]()
         for earlier in reversed(trials[:-1]):
             is_better = self._gain(best.network(), earlier.network(), earlier).least > _CLEARLY_BETTER
