@@ -328,7 +328,7 @@ class Writer:
         return f"{header}\n    add 1 to tally\n    if tally mod 3 is 0: stop\n{self.block(inner, depth, looping=True)}"
 
     def lasting(self, scope, depth, _):
-        kept = {f"({name})": of for name, of in scope.items() if of not in MEMBERS and name != "this"}
+        kept = {f"({x})": of for x, of in scope.items() if of not in MEMBERS and x != "this" and "was(" not in x}
         rules, hook = self.rules, self.hook(kept, depth)
         self.rules = rules
         ends = [f"{self.random.choice(list(RULES))} ends"]
