@@ -15,7 +15,7 @@ _OTHER_WORDS = "the rule language says this in other words"
 _OF_A_WHOLE_STEP = "not-a-step", "misplaced-line"
 _OF_A_WORD = (
     "unknown-word", "foreign-word", "unexpected-word", "reserved-word", "missing-word", "missing-comma",
-    "missing-colon", "unfinished-line", "bad-character",
+    "missing-colon", "unfinished-line", "unknown-sign", "not-constant",
 )  # fmt: skip
 _NAME = r"\w+(?:\([\w., ]*\))?"
 _SHORTHANDS = {"<start>": r"(?:^\s*|(?<=[:;])\s+)", "<thing>": rf"{_NAME}(?:\.{_NAME})*"}
@@ -49,4 +49,5 @@ def _is_at(error: Diagnostic, phrase: re.Match[str]) -> bool:
         return phrase.start() == error.span.start
     # The parser may stop a word after the phrase that misled it.
     beyond = _NEXT_WORD.match(phrase.string, phrase.end()) if error.id != "unknown-name" else None
-    return phrase.start() <= error.span.start <= (beyond.end() if beyond else phrase.end() - 1)
+    first = phrase.start() - (not error.span.length)  # what is missing is marked just after the word before
+    return first <= error.span.start <= (beyond.end() if beyond else phrase.end() - 1)

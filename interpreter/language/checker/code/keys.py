@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from interpreter.diagnostics import Span
 from interpreter.language.checker.code.conversions import convert
 from interpreter.language.checker.context import Scope, unknown
-from interpreter.language.model.declarations import Track, Zone
+from interpreter.language.model.declarations import Declared, Track, Zone
 from interpreter.language.model.nodes import Const, Expr, ZoneOrTrack
 
 
@@ -17,11 +17,17 @@ def usage(part: Zone | Track) -> str:
     return f"{part.name}(…, …)" if first == "…" else f"{first}.{part.name}({'q' if second == first else second})"
 
 
+def all_of(part: Declared) -> str:
+    """The end of a hint."""
+    if not isinstance(part, Zone):
+        return ""
+    zones = f"; zones({part.name}) is all of them" * (not part.per or part.per.key.form != "piece")
+    return f"{zones}; every({part.name}) is the pieces in them all"
+
+
 def missing(scope: Scope, span: Span, part: Zone | Track) -> Const:
     keys = " and each ".join(per.key.spelling for per in part.written_keys)
-    hint = f"write {usage(part)}"
-    if isinstance(part, Zone):
-        hint += f"; zones({part.name}) is all of them, and every({part.name}) is the pieces in them"
+    hint = f"write {usage(part)}{all_of(part)}"
     return scope.error(span, "whose", f'there is a "{part.name}" for each {keys}, so it needs both', hint)
 
 

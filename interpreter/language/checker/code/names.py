@@ -163,7 +163,7 @@ def _declared_value(scope: Scope, name: tree.Name, declared: Declared) -> Expr:
         if key.is_unknown:
             return unknown(span)
         whose = f"p.{name.text}" if isinstance(declared, Option) else keys.usage(cast(Zone | Track, declared))
-        hint = f"say whose, as in {whose}" + (f", or every({name.text})" if isinstance(declared, Zone) else "")
+        hint = f"say whose, as in {whose}" + keys.all_of(declared)
         return scope.error(span, "whose", f'each {key.spelling} has its own "{name.text}"', hint)
     if isinstance(declared, Option):
         return Const(span, declared.type, declared.value[0]) if declared.value else _too_early(scope, span)
@@ -226,7 +226,10 @@ def _property(scope: Scope, span: Span, piece: Expr, name: str) -> Expr:
 
 def _no_member(scope: Scope, node: tree.Member, subject: Expr, declared: Declared | None) -> Const:
     name, given, text = node.name, subject.type, node.subject.span.text
-    if (members := as_group(given)) and given.form != "nothing":
+    if (members := as_group(given)) and isinstance(declared, Zone) and key_type(declared) == members.member:
+        hint = f"every({name.text}) is the pieces in all of them"
+        return scope.error(name.span, "wrong-type", f'"{text}" is {given}, and each has its own "{name.text}"', hint)
+    if members and given.form != "nothing":
         hint = hints.for_member_of_group(scope.model, text, members.member, name.text)
         return scope.error(name.span, "wrong-type", f'"{text}" is {given}, which has no "{name.text}" of its own', hint)
     if isinstance(declared, Zone | Track | Option):
@@ -247,4 +250,6 @@ def _no_member(scope: Scope, node: tree.Member, subject: Expr, declared: Declare
     hint = hints.for_teams(name.text) if given == PLAYER else ""
     if kind and name.text.lower() in grids.COORDINATES:
         hint = f"{text}.zone.{name.text} is where it lies"
+    elif kind and (lanes := next((x for x in scope.model.names_of(Values) if x.lower() == name.text.lower()), "")):
+        hint = f"add it to the kind; or, for where it lies, write nth({lanes}, {text}.zone.column)"
     return scope.missing(name, parts.get(close, "field" if kind else "zone or track"), parts, hint)
