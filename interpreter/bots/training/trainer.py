@@ -187,12 +187,12 @@ class _Course:
     def _drive(self, training: Training, until: float) -> None:
         kept = self._snapshots.setdefault(training, [])
         while training.progress < until and not self._watcher.stopped:
+            next_snapshot = (len(kept) + 1) / 4 if len(kept) < 2 else 1.0
             if self._watcher.remote:
-                next_snapshot = (len(kept) + 1) / 4 if len(kept) < 2 else 1.0
                 training.take_up(self._watcher.remote(training.stint(min(until, next_snapshot))))
             else:
                 training.play_round(self._workers)
-            if len(kept) < 2 and training.progress >= (len(kept) + 1) / 4:
+            if len(kept) < 2 and training.progress >= next_snapshot:
                 kept.append(training.network())
                 takes_it_all = self._recipe.games or self._arena.has_payoffs or training.style.takes_long
                 if kept[1:] and not takes_it_all and self._gain(kept[1], kept[0], training).size < _NO_GAIN:

@@ -142,7 +142,7 @@ class Checker:
     def result_of(self, formula: Routine) -> Type:
         if formula not in self.scopes:
             self.check_body(formula)
-        result = formula.result or formula.answer or UNKNOWN
+        result = formula.gives or UNKNOWN
         self.recursive |= result.is_unknown
         return result
 

@@ -253,6 +253,11 @@ class Routine(Declared):
     only_shows: bool = False  # it is part of a display
 
     @property
+    def gives(self) -> Type | None:
+        """The type of its value, be it a formula or a rule that answers."""
+        return self.result or self.answer
+
+    @property
     def noun(self) -> str:
         return self.form
 

@@ -68,7 +68,7 @@ def _formula(out: Emitter) -> None:
 
 
 def _give(out: Emitter, register: int) -> None:
-    span, result = out.routine.span, out.routine.result or out.routine.answer
+    span, result = out.routine.span, out.routine.gives
     if result and result.is_group:
         out.emit(span, Op.RETURN_GROUP, register, result.is_nested)
     else:

@@ -81,7 +81,7 @@ def check_all(checker: Checker) -> None:
 
 
 def _given_by(routine: Routine) -> Type:
-    return routine.result or routine.answer or UNKNOWN
+    return routine.gives or UNKNOWN
 
 
 def _keep(checker: Checker, routine: Routine, scope: Scope) -> None:

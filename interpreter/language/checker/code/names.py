@@ -64,8 +64,9 @@ def value_of(scope: Scope, name: tree.Name) -> Expr:
         return scope.error(span, "unknown-name", f'"{name.text}" is known only inside the block that names it', hint)
     hint = hints.for_unknown_value(scope.model, name.text)
     known = [] if hint else [*scope.local_names(), *scope.model.names, *SEAT_GROUPS]
-    close = scope.model.names.get(scope.checker.closest(name.text, known))
-    if not (hint or scope.checker.closest(name.text, known)):
+    closest = scope.checker.closest(name.text, known)
+    close = scope.model.names.get(closest)
+    if not (hint or closest):
         hint = hints.for_any_value(name.text)
     return scope.missing(name, close.noun if isinstance(close, Zone | Track | Deck | Option) else "name", known, hint)
 

@@ -54,8 +54,7 @@ def _has_several(deck: Expr) -> bool:
 
 
 def _whole_zone(pieces: Expr) -> object:
-    zone = nodes.source_zone(pieces)
-    return zone and nodes.part_named(zone)
+    return nodes.part_named(nodes.source_zone(pieces))
 
 
 def _before_any_piece(model: Model) -> Iterator[Stmt]:
