@@ -61,6 +61,24 @@ play:
     if card.value is top(pile(card.colour)).value + 1: everyone wins
     everyone loses
 """
+SLOTS = """
+players 1
+values Slot: north, south, east
+kind Card:
+    value: number
+deck pack of Card:
+    | name    | value       |
+    | {value} | each 1 to 5 |
+option shift = 0
+zone hand: public
+formula misfit(c: Card, s: Slot) = (c.value + position(Slot, s) + shift) mod 5
+play:
+    create pack in hand
+    seat(1) chooses:
+        "Put" card from hand, "in" slot from Slot:
+            if misfit(card, slot) is 0: everyone wins
+    everyone loses
+"""
 GRID = """
 players 1
 option row = 1
@@ -138,6 +156,11 @@ def test_what_is_learned_of_some_colours_holds_for_another(brief_training):
 def test_what_is_learned_of_the_places_beside_some_cells_holds_for_others(brief_training):
     bot = bot_for(interpreter.loads(GRID))
     assert wins(interpreter.loads(GRID, options={"row": 4}), bot) > 0.8
+
+
+def test_a_formula_of_the_things_that_an_offer_names_is_an_input(brief_training):
+    bot = bot_for(interpreter.loads(SLOTS))
+    assert wins(interpreter.loads(SLOTS, options={"shift": 2}), bot) > 0.5  # by rote it would never win
 
 
 def test_large_numbers_are_told_apart(brief_training, monkeypatch):

@@ -175,6 +175,20 @@ def test_a_bot_that_was_still_improving_fast_does_not_say_how_hard_a_solo_game_i
     assert not found["trusted"] and "still improving fast" in found["findings"][0]["headline"]
 
 
+def test_a_solo_game_gets_no_verdict_while_a_way_to_win_has_gone_untested():
+    rules = (
+        "players 1\nplay:\n    seat(1) chooses n from 1 to 3\n    roll die from 1 to 6\n"
+        "    if n is 1:\n        seat(1) chooses word from 1 to 200\n        seat(1) chooses key from 1 to 200\n"
+        '        if word is 77 and key is 9: everyone wins because "the password"\n'
+        '    if die < n + 1 and n > 1: everyone wins because "luck"\n    everyone loses\n'
+    )
+    Path("safe.rules").write_text(rules)
+    run("train safe.rules --output mine.bot")
+    trained.write(attrs.evolve(trained.read(Path("mine.bot")), late_gain=0.0, challengers=()), Path("mine.bot"))
+    found = data("simulate safe.rules --bots mine.bot")
+    assert not found["trusted"] and "never won by “the password”" in found["findings"][0]["headline"]
+
+
 def test_a_program_can_set_its_own_bot_against_the_learned_one():
     class Chanter:
         def choose(self, state):

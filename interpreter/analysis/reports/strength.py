@@ -10,7 +10,7 @@ from interpreter.analysis.balance.runs.simulation import Simulation
 from interpreter.analysis.balance.runs.strength import Match, Strength
 from interpreter.analysis.balance.runs.trust import Trust
 from interpreter.analysis.reports.findings import Finding, in_mid_sentence
-from interpreter.analysis.reports.numbers import amount
+from interpreter.analysis.reports.numbers import amount, quoted
 from interpreter.bots.names import LEARNED, is_file
 from interpreter.support.english import listed
 from interpreter.support.shell import command_line
@@ -20,6 +20,10 @@ _FEW_GAMES = 10_000  # with fewer, the usual training is likely to be the longer
 _NO_SKILL = (
     "Either no way of playing beats choosing at random, or the bot has not found it. If you know a plan that should, "
     'give the rules a "formula standing(p: player)" that grows with each step of it.'
+)
+_MISSED = (
+    "Players who find that way may win more often. Write it as a strategy, so that it can be tested, or take the "
+    "ending out if it is not meant to happen."
 )
 
 
@@ -69,6 +73,9 @@ def doubts(trust: Trust, commands: Commands) -> Iterator[Finding]:
             headline = f"The {each.bot} bot was still improving fast{hence}."
             detail = f"Good players are likely to do better. {_results(each)} {_longer(each, commands)}"
             yield Finding("warning", headline, detail.strip())
+        elif each.missed_wins and each.bot not in trust.out_of_date:
+            headline = f"The {each.bot} bot never won by {quoted(each.missed_wins, last='or')}{hence}."
+            yield Finding("warning", headline, f"{_MISSED} {_results(each)}")
 
 
 def on_the_run(run: Simulation) -> Iterator[Finding]:
@@ -87,7 +94,7 @@ def on_the_panel(members: int) -> Finding:
 
 def assurances(trust: Trust, commands: Commands) -> Iterator[Finding]:
     for each in trust.strengths:
-        if each.beaten_by or each.shows_no_skill or each.falls_short or each.bot in (*trust.out_of_date, *trust.simple):
+        if each.is_doubted or each.bot in (*trust.out_of_date, *trust.simple):
             continue
         if each.matches:
             yield Finding("good", f"No simpler bot clearly beats the {each.bot} bot.", _results(each))

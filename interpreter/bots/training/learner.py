@@ -36,6 +36,7 @@ class Lesson(NamedTuple):
     rate: float
     entropy_weight: float
     curiosity: float
+    value_weight: float
     shaping: float
     haste: float  # for each choice
     dragged_from: float  # among rivals, each choice past so many costs something
@@ -109,9 +110,9 @@ class Learner:
                 for step in np.array_split(self._random.permutation(len(runs)), -(-len(starts) // lesson.step_size)):
                     some = runs[np.sort(step)].ravel()
                     some = some[some >= 0]
-                    bonuses = lesson.entropy_weight, lesson.curiosity
+                    weights_of_losses = lesson.entropy_weight, lesson.curiosity, lesson.value_weight
                     chosen = starts[some], len(some), advantages[some], targets[some]
-                    RUNTIME.add_gradient(samples, *chosen, *bonuses, net, scratch)
+                    RUNTIME.add_gradient(samples, *chosen, *weights_of_losses, net, scratch)
                     RUNTIME.take_step(net, rows, len(some), lesson.rate, lesson.state_rate, lesson.decay, shifts)
         for weights in (self._net.weights, self._average):
             for rows, limit in ((weights[:BIAS_ROWS], _LARGEST_BIAS), (weights[BIAS_ROWS:], _LARGEST_WEIGHT)):

@@ -61,6 +61,8 @@ class Settings:
     rate: tuple[float, float] = (4e-3, 4e-4)
     state_rate: float = 0.35  # as a share of that, for the state's inputs, which are many
     decay: float = 0.1  # of the inputs' weights, as a share of the rate
+    # Of the value's error, in a game of one choice and at most. In a long game, choices are judged by values alone.
+    value_weight: tuple[float, float] = (0.5, 3.0)
     # The next three keep play mixed. They count for less in a longer game, over whose choices they add up.
     entropy_weight: tuple[float, float] = (0.2, 0.03)
     curiosity: tuple[float, float] = (0.04, 0.015)  # a pull on offers that have almost been given up

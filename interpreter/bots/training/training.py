@@ -138,6 +138,7 @@ class Training:
             rate=_at(SETTINGS.rate, at),
             entropy_weight=style.mixing * first * (last / first) ** at / self._choices_a_seat**0.5,
             curiosity=style.mixing * _at(SETTINGS.curiosity, at) / self._choices_a_seat,
+            value_weight=min(SETTINGS.value_weight[0] * self._choices_a_seat**0.5, SETTINGS.value_weight[1]),
             shaping=self._shaping(at),
             haste=style.haste / self._choices_a_seat,
             dragged_from=max(_LONG_GAME, _DRAGGED * self._shortest),

@@ -15,12 +15,12 @@ from interpreter.language.model.calls import code_of, reached
 from interpreter.language.model.declarations import Container, Field, Kind, Model, Routine, Row, Track, Zone
 from interpreter.language.model.nodes import Operator, is_apply
 from interpreter.language.model.relations import relations
-from interpreter.language.model.table_formulas import tallies
+from interpreter.language.model.table_formulas import Fitting, fittings, tallies
 from interpreter.language.model.types import FLAG, NUMBER, Type
 
 _CODINGS = {"number": Coding.NUMBER, "player": Coding.PLAYER, "piece": Coding.PIECE, "zone": Coding.ZONE}
 _MOST_FORMULAS = 12
-_MOST_KEYED, _MOST_TALLIES = 400, 32
+_MOST_KEYED, _MOST_TALLIES, _MOST_FITTINGS = 400, 32, 48
 _MOST_SORTS = 32  # a field with more values than this tells no more than the piece's name
 
 
@@ -37,6 +37,7 @@ class _Planner:
     def __init__(self, program: Program) -> None:
         self._formulas = {formula: program.entry_point(formula) for formula in _formulas_of_a_piece(program.model)}
         self._tallies = {each: program.entry_point(each.formula) for each in tallies(program.model, _MOST_TALLIES)}
+        self._fittings = {each: program.entry_point(each.formula) for each in fittings(program.model, _MOST_FITTINGS)}
         self._program, self._model, self._code = program, program.model, program.code
         self._fields: list[int] = []
         self._words = [0] * Plan.HEADER_SIZE
@@ -72,6 +73,7 @@ class _Planner:
                 for each, entry in self._tallies.items()
                 for word in (entry, _key("tally", each.name), each.seat, each.is_private)
             ),
+            Plan.FITTINGS: self._group(word for each in self._fittings for word in self._fitting(each)),
             **self._grid(zones),
             **self._relations(zones, [track for track in tracks if per_of(track) != Per.PIECE]),
         }
@@ -151,6 +153,12 @@ class _Planner:
     def _formula(self, formula: Routine) -> list[int]:
         kind = self._program.plan.kinds[formula.parameters[0].type.name]
         return [self._formulas[formula], _key("formula", formula.name), kind, formula.result == FLAG]
+
+    def _fitting(self, fitting: Fitting) -> list[int]:
+        kinds = [self._program.plan.kinds[each.type.name] for each in fitting.formula.parameters]
+        of, value = fitting.value or (None, 0)
+        key = _key("fitting", fitting.name)
+        return [self._fittings[fitting], key, next(iter(kinds), -1), fitting.seat, self._coding(of), value]
 
     def _coding(self, of: Type | None) -> int:
         if of is None or of.form not in ("value", "text", "flag"):

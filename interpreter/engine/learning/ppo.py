@@ -20,7 +20,6 @@ from interpreter.engine.network.forward import LOGIT_BITS
 from interpreter.engine.network.layout import CERTAIN, HALF, ONE, WIDTH, Rows, Sample
 
 CLIP = 0.2
-VALUE_WEIGHT = 0.5
 _LARGEST_RATIO = 4.0
 _NEGLIGIBLE = 1e-4  # an offer that would change the loss by less is left out of the gradient
 _UNIT = 1 << LOGIT_BITS
@@ -198,7 +197,7 @@ def _policy_loss(
 @helper
 def add_gradient(
     samples: Cells, starts: Cells, size: int, advantages: Reals, targets: Reals, entropy_weight: float,
-    curiosity: float, net: Parameters, scratch: Scratch,
+    curiosity: float, value_weight: float, net: Parameters, scratch: Scratch,
 ) -> float:  # fmt: skip
     """Adds that of the loss over the samples at so many starts, which are in runs, and gives the loss."""
     loss = 0.0
@@ -206,10 +205,10 @@ def add_gradient(
         for index in range(first, min(first + RUN, size)):
             at = starts[index]
             error = forward(samples, at, net.weights, scratch) - targets[index]
-            loss += VALUE_WEIGHT * error * error / 2
+            loss += value_weight * error * error / 2
             loss += _policy_loss(
                 samples, at, scratch.logits, scratch.odds, advantages[index], entropy_weight, curiosity
             )
-            _backward(samples, at, net, scratch, VALUE_WEIGHT * error, _FIRST_SLOPES + (index - first) * WIDTH)
+            _backward(samples, at, net, scratch, value_weight * error, _FIRST_SLOPES + (index - first) * WIDTH)
         _to_inputs(samples, starts, first, min(first + RUN, size), net, scratch.work)
     return loss

@@ -11,7 +11,17 @@ from interpreter.engine.machine.state.memory import copy_state
 from interpreter.engine.machine.state.zones import holder_of, lies_in_a_row, piece_count, viewers, visibility
 from interpreter.engine.machine.subset import Cells, helper
 from interpreter.engine.network.keys import Tag, add_input, add_number, add_sum, joined, relative
-from interpreter.engine.network.layout import FORMULA_CELLS, ONE, Buffer, Coding, Formula, Plan, Tally, TrackInput
+from interpreter.engine.network.layout import (
+    FORMULA_CELLS,
+    ONE,
+    Buffer,
+    Coding,
+    Fitting,
+    Formula,
+    Plan,
+    Tally,
+    TrackInput,
+)
 from interpreter.engine.network.piece_inputs import add_row, is_known
 from interpreter.engine.worlds.rollouts import evaluate
 
@@ -125,3 +135,20 @@ def add_formulas(
             add_input(buffer, joined(key, plan[formula + Formula.KEY]), ONE)
             if of != 0:
                 add_row(plan, buffer, joined(of, plan[formula + Formula.KEY]), cells[piece + Piece.ROW])
+
+
+@helper
+def add_fittings(
+    code: Cells, cells: Cells, plan: Cells, buffer: Cells, masked: Cells, no_log: Cells, key: int, piece: int,
+    seat: int, coding: int, value: int,
+) -> None:  # fmt: skip
+    """Of the piece, the player and the named value in an offer. With no player in it, the chooser is meant."""
+    fittings, kind = plan[Plan.FITTINGS], kind_of(code, cells[piece + Piece.ROW]) if piece >= 0 else -1
+    for fitting in range(fittings + 1, fittings + 1 + plan[fittings], Fitting.SIZE):
+        has_piece = plan[fitting + Fitting.KIND] < 0 or plan[fitting + Fitting.KIND] == kind
+        has_player = plan[fitting + Fitting.SEAT] == 0 or plan[fitting + Fitting.SEAT] == seat
+        is_its_value = plan[fitting + Fitting.CODING] == coding and plan[fitting + Fitting.VALUE] == value
+        if has_piece and has_player and (plan[fitting + Fitting.CODING] == Coding.IGNORED or is_its_value):
+            found = _worked_out(code, cells, plan, buffer, masked, no_log, plan[fitting + Fitting.ENTRY_POINT], piece)
+            if found > UNSET:
+                add_number(buffer, joined(key, plan[fitting + Fitting.KEY]), found)

@@ -26,7 +26,7 @@ from interpreter.engine.machine.state.layout import (
 )
 from interpreter.engine.machine.state.zones import holder_of, lies_in_a_row, piece_count, place_in_zone, visibility
 from interpreter.engine.machine.subset import Cells, helper
-from interpreter.engine.network.formula_inputs import add_formulas, add_tallies
+from interpreter.engine.network.formula_inputs import add_fittings, add_formulas, add_tallies
 from interpreter.engine.network.grid_inputs import add_neighbours, cell_at
 from interpreter.engine.network.keys import (
     Tag,
@@ -235,10 +235,11 @@ def list_offer_inputs(code: Cells, cells: Cells, network: NetworkArrays, no_log:
         add_row(plan, buffer, joined(key, Tag.SUBJECT), buffer[Buffer.SUBJECT])
     entry, is_tuple, whole = cells[offer + Offer.ENTRY], offer_shape(code, cells, offer) == TUPLE, key
     subject, number = buffer[Buffer.SUBJECT] if buffer[Buffer.SUBJECT] >= 0 else buffer[Buffer.LATEST], NOTHING
-    rank = rank_of(plan, subject)
+    rank, piece, seat, sort, named = rank_of(plan, subject), NOTHING, cells[Cell.PLAYER], Coding.IGNORED, 0
     for member in range(1, named_count(code, cells, offer) + 1):
         if is_tuple:
             part = part_at(code, cells, entry, tuple_of(cells, offer), member)
+            # Parts are numbered 1, 3, 5… as stored networks know them; 0 is a group's length.
             key = joined(whole, 1 + 2 * ((part - code[entry + Entry.PARTS]) // Part.SIZE) if part != 0 else 0)
             coding = plan[plan[Plan.NAMES] + part] if part != 0 else Coding.NUMBER
             value = cells[tuple_of(cells, offer) + member]
@@ -249,11 +250,15 @@ def list_offer_inputs(code: Cells, cells: Cells, network: NetworkArrays, no_log:
                 add_pointed_out(code, cells, network, no_log, key, coding, value)
             if coding == Coding.PIECE and (value < 0 or is_known(cells, value)):
                 subject = row_of(code, cells, value)
-                rank = rank_of(plan, subject)
+                rank, piece = rank_of(plan, subject), value if piece < 0 else piece
+            seat = value if coding == Coding.PLAYER else seat
+            if coding > 0 and sort == Coding.IGNORED:
+                sort, named = coding, value
             if plan[Plan.SEES_NEIGHBOURS] != 0 and member <= _RELATED_PARTS:
                 place = _place_named(code, cells, plan, coding, value, number)
                 add_neighbours(code, cells, plan, buffer, key, place, subject)
         number = value if coding == Coding.NUMBER else NOTHING
+    add_fittings(code, cells, plan, buffer, network.masked, no_log, whole, piece, seat, sort, named)
     if coding == Coding.NUMBER and value != NOTHING and not is_tuple:
         add_input(buffer, joined(key, Tag.RANK), 2 * ONE * index // offer_count(cells) - ONE)
 

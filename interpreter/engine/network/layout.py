@@ -71,7 +71,8 @@ class Plan:
     TALLIES = 17  # a group of the records below: the rules' own formulas about the table
     SEES_NEIGHBOURS = 18  # whether the game has a grid, or asks for a zone's neighbours
     GRID = 19  # the record below, for its first grid that goes by two numbers; or 0
-    HEADER_SIZE = 20
+    FITTINGS = 20  # a group of the records below: the rules' own formulas of what an offer names
+    HEADER_SIZE = 21
 
 
 @offsets
@@ -111,6 +112,17 @@ class Keyed:
 @offsets
 class Formula:
     ENTRY_POINT, KEY, KIND, IS_FLAG, SIZE = range(5)
+
+
+@offsets
+class Fitting:
+    ENTRY_POINT = 0
+    KEY = 1
+    KIND = 2  # of its piece, or -1
+    SEAT = 3  # 0 for any
+    CODING = 4  # of its value, or IGNORED
+    VALUE = 5
+    SIZE = 6
 
 
 # What all copies of a piece share

@@ -1,4 +1,4 @@
-"""The sums that the rules do about the table, such as `worth(p.trek(c))`, written out for each player and value."""
+"""The sums that the rules do, such as `worth(p.trek(c))` or `gap(card, k)`, written out for each player and value."""
 
 import itertools
 from collections.abc import Iterator
@@ -13,12 +13,13 @@ from interpreter.language.model.nodes import (
     Give,
     Local,
     Operator,
+    Read,
     ReturnValue,
     ZoneOrTrack,
     is_apply,
     walk,
 )
-from interpreter.language.model.types import FLAG, NUMBER, PLAYER
+from interpreter.language.model.types import FLAG, NUMBER, PLAYER, UNKNOWN, Type
 
 
 class Tally(NamedTuple):
@@ -26,6 +27,42 @@ class Tally(NamedTuple):
     seat: int  # the first that it is about, or 0
     formula: Routine  # of nothing
     is_private: bool  # it reads something private, so it tells little about another player
+
+
+class Fitting(NamedTuple):
+    """A formula about what an offer names: a piece, a value or a player, or some of each."""
+
+    name: str
+    seat: int  # 0 for any
+    value: tuple[Type, int] | None
+    formula: Routine  # of the piece, or of nothing
+
+
+def fittings(model: Model, most: int) -> list[Fitting]:
+    """Not the formulas of one piece or one player, which are inputs already."""
+    played, found = reached([model.play]), list[Fitting]()
+    for formula in (each for each in model.every(Routine) if each in played and each.result in (NUMBER, FLAG)):
+        forms = [each.type.form for each in formula.parameters]
+        if len({*forms} & {"piece", "value", "player"}) == len(forms) and (forms[1:] or forms == ["value"]):
+            some = list(itertools.islice(_for_each_value(model, formula), most + 1))
+            found += some * (len(found) + len(some) <= most)
+    return found
+
+
+def _for_each_value(model: Model, formula: Routine) -> Iterator[Fitting]:
+    assert formula.result
+    span, fixed = formula.span, [each for each in formula.parameters if each.type.form != "piece"]
+    piece = tuple(Local(each.name, each.type) for each in formula.parameters if each not in fixed)
+    for values in itertools.product(*(_values(model, each) for each in fixed)):
+        given = dict(zip(fixed, values, strict=True))
+        arguments = tuple(
+            Const(span, each.type, given[each]) if each in given else Read(span, each.type, piece[0])
+            for each in formula.parameters
+        )
+        body = (Give(span, ReturnValue(Call(span, formula.result, Const(span, UNKNOWN, formula), arguments))),)
+        seat = next((value for local, value in given.items() if local.type == PLAYER), 0)
+        value = next(((local.type, value) for local, value in given.items() if local.type != PLAYER), None)
+        yield Fitting(formula.name, seat, value, Routine(formula.name, span, "formula", piece, body, formula.result))
 
 
 def tallies(model: Model, most: int) -> list[Tally]:

@@ -15,7 +15,7 @@ from interpreter.game.thinking.networks import WEIGHT_UNIT
 
 pytestmark = pytest.mark.bounds
 
-LESSON = Lesson(0.01, 0.1, 0.02, 0.0, 0.0, 250, 0.9, 2, 16, 0.1, 1.0, 0.0)
+LESSON = Lesson(0.01, 0.1, 0.02, 0.5, 0.0, 0.0, 250, 0.9, 2, 16, 0.1, 1.0, 0.0)
 
 
 @pytest.fixture(scope="module")
@@ -50,7 +50,7 @@ def test_the_gradient_is_the_slope_of_the_loss(taught):
     net = parameters(weights)
 
     def loss(at):
-        return ppo.add_gradient(samples, starts, len(starts), advantages, targets, 0.1, 0.02, flat(at), scratch())
+        return ppo.add_gradient(samples, starts, len(starts), advantages, targets, 0.1, 0.02, 1.5, flat(at), scratch())
 
     loss(net)
     used = np.flatnonzero(net.uses)
@@ -62,7 +62,9 @@ def test_the_gradient_is_the_slope_of_the_loss(taught):
         assert (net.gradient * step).sum() == pytest.approx(change, rel=2e-3)
 
     compiled = parameters(weights.astype(np.float32))
-    RUNTIME.add_gradient(samples, starts, len(starts), advantages, targets, 0.1, 0.02, flat(compiled), new_scratch(4))
+    RUNTIME.add_gradient(
+        samples, starts, len(starts), advantages, targets, 0.1, 0.02, 1.5, flat(compiled), new_scratch(4)
+    )
     assert np.allclose(compiled.gradient, net.gradient, atol=1e-3)
 
 
@@ -83,7 +85,7 @@ def test_runs_of_changes_give_the_gradient_of_whole_samples():
     for samples in (whole, changed):
         found.append(net := parameters(learner._net.weights.copy()))
         RUNTIME.add_gradient(
-            samples, starts[order], len(starts), advantages, targets, 0.1, 0.02, flat(net), new_scratch(99)
+            samples, starts[order], len(starts), advantages, targets, 0.1, 0.02, 1.5, flat(net), new_scratch(99)
         )
     assert np.allclose(found[0].gradient, found[1].gradient, atol=1e-4) and found[0].gradient.any()
     assert np.allclose(found[0].totals, found[1].totals) and (found[0].uses == found[1].uses).all()
@@ -119,7 +121,7 @@ def test_the_slopes_of_a_choices_logits_add_up_to_nothing_however_small(taught, 
     monkeypatch.setattr(ppo, "_backward", backward)
     for curiosity in np.geomspace(1e-4, 1e-2, 20):
         net = flat(parameters(learner._net.weights.astype(float)))
-        ppo.add_gradient(samples, starts, len(starts), idle, idle, 0.0, curiosity, net, scratch())
+        ppo.add_gradient(samples, starts, len(starts), idle, idle, 0.0, curiosity, 0.5, net, scratch())
     assert any(0 in slopes for slopes in sums) and any(slopes.any() for slopes in sums)
     assert max(abs(slopes.sum()) for slopes in sums) < 1e-12
 

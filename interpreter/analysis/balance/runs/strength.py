@@ -5,9 +5,11 @@ from collections.abc import Sequence
 import attrs
 import numpy as np
 
+from interpreter.analysis.balance.runs.experiments import Experiment
 from interpreter.analysis.balance.runs.panels import Panel, by_member, together
 from interpreter.analysis.balance.runs.played_games import play_all
 from interpreter.analysis.balance.runs.seatings import Player, Seating, name_of, seatings
+from interpreter.analysis.balance.runs.simulation import simulate
 from interpreter.analysis.balance.statistics import intervals
 from interpreter.analysis.balance.statistics.intervals import Difference, Sums
 from interpreter.analysis.worker_pool import WorkerPool, deals
@@ -15,6 +17,7 @@ from interpreter.bots.names import parse
 from interpreter.bots.players import Named, NetworkBot
 from interpreter.bots.training.self_play import has_choices
 from interpreter.game.game import Game, model_of, ruleset_of
+from interpreter.game.story.endings import endings
 from interpreter.language.model.declarations import Strategy
 
 _RANDOM = "random"
@@ -49,12 +52,17 @@ class Strength:
     was_stopped: bool = False  # its training
     leaves_room: bool = True  # for better play to change the answer
     falls_short: bool = False  # it was still improving fast, and has no rival whose skill would grow with its own
+    missed_wins: tuple[str, ...] = ()  # in a game with no rivals, the endings that win and that nobody got to
 
     @property
     def shows_no_skill(self) -> bool:
         """Whether it is a learned bot that does not clearly beat random play."""
         leads = (each.lead for each in self.matches if each.opponent == _RANDOM)
         return self.training_games is not None and any((lead.low or 0) <= 0 for lead in leads)
+
+    @property
+    def is_doubted(self) -> bool:
+        return bool(self.beaten_by or self.shows_no_skill or self.falls_short or self.missed_wins)
 
 
 def strengths(
@@ -84,7 +92,8 @@ def _strength(game: Game, bot: Named, others: Sequence[Player], seed: int, pool:
     trained = bot.trained
     levelled_off = None if trained.late_gain is None else trained.late_gain < _LEVEL
     has_rivals = ruleset_of(game).has_rivals()
-    leaves_room = has_rivals or strength.by_payoff or any(each.own < 1 - _OUTPLAYED for each in strength.matches)
+    is_relative = has_rivals or strength.by_payoff  # so no share of wins is the most that can be had
+    leaves_room = is_relative or any(each.own < 1 - _OUTPLAYED for each in strength.matches)
     return attrs.evolve(
         strength,
         training_games=trained.games,
@@ -92,13 +101,28 @@ def _strength(game: Game, bot: Named, others: Sequence[Player], seed: int, pool:
         was_stopped=trained.finished < 1,
         leaves_room=leaves_room,
         falls_short=(trained.late_gain or 0) > _STEEP and leaves_room and not has_rivals,
+        missed_wins=_missed_wins(game, [bot, *own], seed, pool) if leaves_room and not is_relative else (),
     )
+
+
+def _missed_wins(game: Game, bots: Sequence[Named], seed: int, pool: WorkerPool) -> tuple[str, ...]:
+    """With no rivals, a way to win that was never found may be all that the game is about."""
+    ruleset = ruleset_of(game)
+    missed = [name for name, at in endings(ruleset).items() if "wins" in ruleset.program.image.endings[at[0]].verb]
+    for games, bot in ((games, bot) for games in (_FEW_GAMES, _MANY_GAMES, _MOST_GAMES) for bot in bots):
+        if missed and (games < _MOST_GAMES or _is_quick(bot)):
+            run = simulate(Experiment(seatings(game, [bot])), games, seed, pool, "Looking for each way to win")
+            missed = [name for name in missed if not run.figures[f"ending: {name}"].amount]
+    return tuple(missed)
+
+
+def _is_quick(bot: Named) -> bool:
+    return isinstance(bot, NetworkBot) and parse(bot.name)[1] is None
 
 
 def _settled(game: Game, bot: Named, opponent: Player, slack: float, seed: int, pool: WorkerPool) -> Match | None:
     """Each longer match is on fresh deals."""
-    is_quick = isinstance(bot, NetworkBot) and parse(bot.name)[1] is None
-    is_challenger = isinstance(opponent, NetworkBot)
+    is_quick, is_challenger = _is_quick(bot), isinstance(opponent, NetworkBot)
     match = _match(game, bot, opponent, _FEW_GAMES, seed, pool)
     if match and (match.lead.p > _PLAIN or (is_challenger and is_quick)):
         match = _match(game, bot, opponent, _MANY_GAMES, seed + 1, pool)

@@ -32,7 +32,7 @@ class Trust:
     @property
     def holds(self) -> bool:
         own = (each for each in self.strengths if each.bot in self.bots)
-        is_weak = any(each.beaten_by or each.was_stopped or each.shows_no_skill or each.falls_short for each in own)
+        is_weak = any(each.is_doubted or each.was_stopped for each in own)
         return not (self.simple or self.out_of_date or self.unchecked or self.disagree or is_weak)
 
 
