@@ -12,7 +12,8 @@ from collections import Counter
 from pathlib import Path
 
 import interpreter
-from interpreter.analysis.balance.cards.card_study import Budget, every_seat, study
+from interpreter.analysis.balance.cards.card_study import study
+from interpreter.analysis.balance.cards.trial_runs import Budget, every_seat
 from interpreter.analysis.balance.runs.panels import Panel
 from interpreter.analysis.balance.runs.seatings import seatings
 from interpreter.analysis.worker_pool import WorkerPool

@@ -22,6 +22,7 @@ _COMMANDS = {
     "run": "run",
     "new": "new",
     "list": "listing",
+    "review": "review",
     "check": "check",
     "test": "examples",
     "fuzz": "fuzz",
@@ -107,6 +108,7 @@ def main() -> None:
     \b
     run-ruleset carrion.rules     plays one game between bots, and tells it
     run-ruleset new mygame        starts a game of your own
+    run-ruleset review FILE       says what to change in it
     run-ruleset COMMAND --help    explains a command
 
     FILE is a path, or the name of a ruleset that comes with the program. The exit status is 0 if all is well, 1 if the

@@ -3,7 +3,9 @@
 import attrs
 import click
 
-from interpreter.analysis.balance.cards.card_study import Budget, CardStudy, every_seat, study
+from interpreter.analysis.balance.cards.card_study import CardStudy, study
+from interpreter.analysis.balance.cards.trial_runs import Budget, every_seat
+from interpreter.analysis.balance.decks.tournaments import all_matches
 from interpreter.analysis.balance.runs.panels import Panel
 from interpreter.analysis.balance.runs.seatings import seatings
 from interpreter.analysis.balance.runs.trust import checked
@@ -13,6 +15,7 @@ from interpreter.analysis.reports import pages, spreadsheets
 from interpreter.analysis.worker_pool import WorkerPool
 from interpreter.cli import experiment_flags, flags, output_files, typed
 from interpreter.cli.output_files import Output
+from interpreter.cli.replay import show_failure
 from interpreter.diagnostics import UsageError
 from interpreter.display.console import say_all, say_json
 from interpreter.game.game import Game, model_of, with_settings
@@ -26,7 +29,7 @@ _MOST_VALUES = 20
 @click.option(
     "--vary", metavar="NAME.FIELD=VALUES", help='Judge one card at each value of a cell, as in "Sun Eater.cost=2..8".'
 )
-@experiment_flags.with_panel("About the most to play. Default: what two cores play in a minute or so.")
+@experiment_flags.with_panel("About the most to play. Default: what two cores play in a few minutes.")
 @output_files.report()
 @output_files.table("--csv", "the cards", spreadsheets.is_worths)
 @flags.with_setup
@@ -35,10 +38,10 @@ def command(
     file: str, vary: str | None, plan: experiment_flags.PanelPlan, report: Output | None, csv: Output | None,
     setup: flags.Setup, as_json: bool,
 ) -> None:  # fmt: skip
-    """Find by experiment which cards a player cannot do without, which harm, and which make no difference.
+    """Find by experiment which cards to weaken, and which to strengthen.
 
-    Each deal is played as usual, and again with one player barred from a card, made to take it, or dealt a deck
-    without it.
+    Each deal is played as usual, and again with one player barred from a card, made to take it, or given a middling
+    card in its place.
     """
     game = setup.load(file)
     output_files.check([report, csv], game)
@@ -57,15 +60,16 @@ def command(
         csv.write(spreadsheets.worths(data["cards"], model_of(game)))
     if report and run.games:
         output_files.save_report(report, pages.cards_page(run, typed.again(plan.games), pool.stopped))
-    experiment_flags.leave(pool, run.failures > 0, run.failure)
+    show_failure(run.failure, setup.allow)
+    experiment_flags.leave(pool, run.failures > 0)
 
 
 def _study(game: Game, bots: list[str], plan: experiment_flags.PanelPlan, pool: WorkerPool) -> CardStudy:
-    table = seatings(game, bots)
+    table = all_matches(game, bots)
     panel = Panel.of(table, pool)
     trust = checked(panel, table, plan.seed, pool)
-    found = study(every_seat(table[0]), panel, Budget(plan.games), plan.seed, pool)
-    return attrs.evolve(found, trust=trust, commands=typed.commands(is_one_game=True))
+    found = study(every_seat(*table), panel, Budget(plan.games), plan.seed, pool)
+    return attrs.evolve(found, game=game, trust=trust, commands=typed.commands(is_one_game=True))
 
 
 def _versions(game: Game, vary: str) -> tuple[str, dict[object, Game]]:

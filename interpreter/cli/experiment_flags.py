@@ -17,7 +17,6 @@ from interpreter.cli.flags import Command
 from interpreter.cli.progress import watching
 from interpreter.display.console import complain
 from interpreter.game.game import Game
-from interpreter.game.state import RuleFailure
 
 cluster = click.option("--cluster", metavar="ADDRESS", help="Work on the Dask cluster whose scheduler is here.")
 
@@ -101,9 +100,7 @@ def working(plan: PanelPlan) -> Iterator[WorkerPool]:
     complain(f"{'Stopped after ' * pool.stopped}{pool.games:,} games in {pool.seconds:.2f} s ({rate})")
 
 
-def leave(pool: WorkerPool, has_broken: bool, failure: RuleFailure | None = None) -> None:
+def leave(pool: WorkerPool, has_broken: bool) -> None:
     """With the exit status that the run has earned."""
-    if failure:
-        complain(str(failure))
     if pool.stopped or has_broken:
         raise SystemExit(INTERRUPTED if pool.stopped else BAD_RULES)

@@ -60,9 +60,7 @@ def command(
     if seconds is not None and math.isnan(seconds):
         raise click.BadParameter("it is not a number", param_hint="--seconds")
     game = setup.load(file)
-    from hypothesis.configuration import set_hypothesis_home_dir
-
-    set_hypothesis_home_dir(folders.cache("hypothesis") or os.devnull)  # or it writes in the user's folder
+    keep_hypothesis_in_the_cache()
     from interpreter.analysis.fuzzing.fuzzer import Fuzzer
     from interpreter.analysis.parameters import parameters
     from interpreter.analysis.reports import fuzzing as report
@@ -94,6 +92,13 @@ def command(
 for _flag in command.params:
     if isinstance(_flag, click.Option) and _flag.name == "players":
         _flag.help = "How many play. Default: every number that the game allows."
+
+
+def keep_hypothesis_in_the_cache() -> None:
+    """Or it writes in the user's folder."""
+    from hypothesis.configuration import set_hypothesis_home_dir
+
+    set_hypothesis_home_dir(folders.cache("hypothesis") or os.devnull)
 
 
 def _watch(progress: Iterator[tuple[int, int]]) -> bool:

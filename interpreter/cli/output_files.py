@@ -14,7 +14,6 @@ from interpreter.cli.typed import replay_command
 from interpreter.diagnostics import UsageError
 from interpreter.display.console import complain
 from interpreter.game.game import Game, ruleset_of
-from interpreter.support import extras
 from interpreter.support.files import free_name, is_same_file, may_replace, refuse_to_replace, write_atomically
 
 _KINDS = {"tie": "a tie", "unfinished": "an unfinished game", "failure": "that game"}
@@ -47,8 +46,6 @@ def output(flag: str, help: str, suffix: str, is_own: Callable[[bytes], bool]) -
         if path is None:
             return None
         check_name(flag, path, suffix)
-        if suffix == ".html":
-            extras.require("report", flag, "jinja2")
         return Output(path, flag, is_own)
 
     kind = click.Path(dir_okay=False, writable=True, readable=False, path_type=Path)

@@ -15,7 +15,7 @@ from interpreter.game.game import ruleset_of
 from interpreter.game.replays.example_export import as_example
 from interpreter.game.replays.fitting import ANOTHER_GAME
 from interpreter.game.replays.replays import Playback, Replay, is_replay
-from interpreter.game.state import fault_of, position_of
+from interpreter.game.state import RuleFailure, fault_of, position_of
 from interpreter.tabletop import old_cache
 
 
@@ -110,3 +110,10 @@ def save_flag(help: str) -> Callable[[flags.Command], flags.Command]:
 
 def how_to_replay(path: Path, allow: Sequence[Path] = ()) -> str:
     return f"To play it again: {replay_command(path, allow)}"
+
+
+def show_failure(failure: RuleFailure | None, allow: Sequence[Path]) -> None:
+    if failure:
+        complain(str(failure))
+        if path := failure.state and Replay.of(failure.state).save_in_cache():
+            complain(how_to_replay(path, allow))

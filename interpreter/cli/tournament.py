@@ -15,11 +15,10 @@ from interpreter.analysis.reports.own_files import is_found_deck
 from interpreter.bots.names import LEARNED, check_name
 from interpreter.cli import experiment_flags, flags, output_files, typed
 from interpreter.cli.output_files import Output
-from interpreter.cli.replay import how_to_replay
+from interpreter.cli.replay import show_failure
 from interpreter.diagnostics import UsageError
 from interpreter.display.console import complain, say_all, say_json
 from interpreter.game.game import Game
-from interpreter.game.replays.replays import Replay
 
 _GAMES_A_MATCH = 2_000
 
@@ -62,9 +61,10 @@ def command(
         if found:
             run = found.matches
         else:
-            games = plan.games or _GAMES_A_MATCH
-            run = tournaments.play(game, contenders, fixtures, Panel.of(seatings, pool), games, plan.seed, pool)
-    run = run and attrs.evolve(run, commands=typed.commands(seats_bots=bool(contenders[0].deck)))
+            games, panel = plan.games or _GAMES_A_MATCH, Panel.of(seatings, pool)
+            run = tournaments.play(game, contenders, fixtures, panel, games, plan.seed, pool)
+            run = tournaments.with_cards(run, fixtures, panel, pool)
+    run = run and attrs.evolve(run, commands=typed.commands(not decks, seats_bots=bool(contenders[0].deck)))
     found = found and attrs.evolve(found, matches=run)
     if discover and found and found.search.best:
         complain(f"The deck is in {discover.write(results.deck_list(found))}")
@@ -78,10 +78,7 @@ def command(
     if report and run and run.games:
         output_files.save_report(report, pages.tournament_page(run, found, typed.again(plan.games), pool.stopped))
     if result := found or run:
-        if failure := result.failure:
-            complain(str(failure))
-            if path := failure.state and Replay.of(failure.state).save_in_cache():
-                complain(how_to_replay(path, setup.allow))
+        show_failure(result.failure, setup.allow)
         experiment_flags.leave(pool, result.failures > 0)
 
 

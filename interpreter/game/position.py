@@ -120,6 +120,11 @@ class Position:
         return self.cells[Cell.CHOICES]
 
     @property
+    def turn_mark(self) -> int:
+        """It changes as a turn begins: by the rules' own count, or else with the player who chooses."""
+        return self.cells[Cell.TURNS if self.ruleset.program.code[Code.COUNTS_TURNS] else Cell.PLAYER]
+
+    @property
     def choice_key(self) -> int:
         """What a bot draws its random numbers by."""
         return at_once.choice_key(self.cells)
@@ -234,6 +239,10 @@ class Position:
             reason = endings.reason(program, self.log, cells[Cell.ENDED_AT], seat)
         payoffs = {each: cells[Cell.PAYOFFS + each] for each in range(1, program.model.seats + 1)}
         return Result(_OUTCOMES[cells[Cell.OUTCOME]], seats_in(cells[Cell.WINNERS]), payoffs, reason)
+
+    def numbers(self) -> dict[tuple[str, int], int]:
+        """By label and by seat, or 0: what is on display, the tracks, and how full the players' zones are."""
+        return views.numbers(self.ruleset.program, self.cells, self._work_out)
 
     def view(self, seat: int | None, pointing: bool = False, tidy: bool = False, shown: bool = True) -> dict[str, Any]:
         result, is_asked = self.result(seat), seat is None or seat == self.player

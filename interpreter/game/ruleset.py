@@ -1,6 +1,7 @@
 """The workings of a `Game`: a rule file, checked and compiled under one set of settings."""
 
 import copy
+import functools
 import sys
 import threading
 from array import array
@@ -20,6 +21,7 @@ from interpreter.game.seeds import seed_halves
 from interpreter.language.checker.pipeline import check, check_question
 from interpreter.language.flow.knowledge import Knowledge
 from interpreter.language.model.declarations import Deck, DeckList, Option, Routine, Settings
+from interpreter.language.model.goals import goal
 from interpreter.language.model.nodes import Unseated
 from interpreter.language.project.loader import Source
 from interpreter.limits import LARGEST_NUMBER, Limits
@@ -79,6 +81,11 @@ class Ruleset:
     def files(self) -> list[Path]:
         """Its rule files and sheets, and the deck lists that its options are set to."""
         return [*self.source.paths, *(deck.file.resolve() for deck in self.model.deck_lists() if deck.file)]
+
+    @functools.cached_property
+    def lead(self) -> Routine | None:
+        """The formula by which a player is ahead: `standing`, or else what is read from the endings."""
+        return self.model.special("standing") or goal(self.model)
 
     @property
     def knowledge(self) -> Knowledge:

@@ -139,7 +139,6 @@ def test_a_bad_call_is_refused_before_any_game(line, message):
 @pytest.mark.parametrize(
     ("line", "module", "extra"),
     [
-        ("simulate dice.rules --report out.html", "jinja2", "report"),
         ("simulate dice.rules --cluster unused", "distributed", "cluster"),
         ("tune dice.rules --target ties=0", "optuna", "tune"),
     ],

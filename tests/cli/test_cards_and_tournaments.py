@@ -26,19 +26,23 @@ def rows(path):
 
 def test_cards_opens_with_its_verdicts():
     text = " ".join(run("cards market.rules --bots greedy --games 20000 --seed 1").stdout.split())
-    assert "With greedy bots, a player cannot do without 3 cards. Their share of wins falls without “Crown” (" in text
-    assert "2 cards harm the player who has them. A player does better without “Deuce” (" in text
+    assert "With greedy bots, “Crown” is too good: weaken it. A player who takes it wins" in text
     assert "1 card could not be tried: “Ghost”." in text
 
 
-def test_cards_that_are_all_needed_for_their_sort_are_said_to_be():
-    names = [f"{sort} {number}" for sort in ("tool", "toy", "toy 1") for number in range(3)]
-    rows = "".join(f"    | {name} | {name.split()[0]} |\n" for name in names)
-    edit("market.rules", "zone box", f"deck kit of Card:\n    | name | sort |\n{rows}\nzone box")
-    edit("market.rules", "        draw 1", "        create kit in p.hand\n        draw 1")
-    edit("market.rules", "it.points)", "it.points) + 3 * count(p.hand where it.sort is tool)")
-    text = " ".join(run("cards market.rules --bots random --games 30000 --seed 1").stdout.split())
-    assert "a deck may simply do better with more cards whose sort is tool. All 3 of them point the same way" in text
+def test_the_cards_of_decks_that_beat_each_other_in_a_ring_are_left_alone():
+    edit("ring.rules", "scissors, dust", "scissors")
+    cards = data("cards ring.rules --bots random --games 20000")["cards"]
+    assert [card["advice"] for card in cards if card["deals"]] == [None] * 3
+
+
+def test_a_deck_that_dominates_is_traced_to_a_card():
+    Path("mine.txt").write_text("2 Dust\n2 Paper\n")
+    found = data(f"{RING} --decks mine.txt,dust")["findings"]
+    assert [each["headline"].partition(", ")[2] for each in found[-2:]] == [
+        "“mine.txt” beats “dust”.",
+        "weaken “Paper” first.",
+    ]
 
 
 def test_cards_as_json_and_csv():

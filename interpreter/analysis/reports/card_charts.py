@@ -1,13 +1,15 @@
 """Lays out a card's worth against each of its number fields, and by each field that sorts cards into groups."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from statistics import fmean, median
 
 import attrs
 
+from interpreter.analysis.balance.cards.card_peers import number_of
 from interpreter.analysis.balance.cards.card_verdicts import Worth
-from interpreter.language.model.declarations import Field, Model, Routine, format_value
+from interpreter.language.model.declarations import Field, Model, format_value
 
 _MOST_GROUPS = 12
 _MOST_LABELS = 5
@@ -47,8 +49,18 @@ class Group:
 
 
 def worth_of(card: Worth) -> float:
-    """What a player loses without it."""
-    return -card.without.value if card.without else 0.0
+    return card.merit or 0.0
+
+
+def _ends(card: Worth) -> tuple[float, float]:
+    """Its worth very likely lies between them."""
+    return worth_of(card) - 2 * card.error, worth_of(card) + 2 * card.error
+
+
+def round_step(span: float, most: int) -> float:
+    """1, 2 or 5 times a power of ten, of which so many cover the span."""
+    power = 10 ** math.floor(math.log10(span / most)) if span > 0 else 1
+    return float(next(power * each for each in (1, 2, 5, 10) if span <= most * power * each))
 
 
 def _fields(cards: Sequence[Worth]) -> Iterator[tuple[Field, list[Worth]]]:
@@ -60,16 +72,10 @@ def _fields(cards: Sequence[Worth]) -> Iterator[tuple[Field, list[Worth]]]:
         yield from ((field, some) for field in kind.fields.values())
 
 
-def _number(card: Worth, field: Field) -> int | None:
-    """A formula's cell may hold a plain number too."""
-    value, text = field.column.values.get(card.row.index), card.row.texts.get(field.name, "")
-    return (int(text) if text.isdecimal() else None) if isinstance(value, Routine) else value
-
-
 def scatters(cards: Sequence[Worth], first: str = "cost") -> list[Scatter]:
     found = []
     for field, some in _fields(cards):
-        pairs = [(n, card) for card in some if field.type.form == "number" and (n := _number(card, field)) is not None]
+        pairs = [(n, card) for card in some if (n := number_of(card.row, field)) is not None]
         if len({number for number, _ in pairs}) > 1:
             found.append(scatter(field.name, pairs))
     return sorted(found, key=lambda each: each.title != first)
@@ -77,8 +83,8 @@ def scatters(cards: Sequence[Worth], first: str = "cost") -> list[Scatter]:
 
 def scatter(title: str, pairs: Sequence[tuple[int, Worth]], names_cards: bool = True) -> Scatter:
     """The cards that lie furthest from what is usual at their number are named."""
-    ends = [0.0, *(-(end or 0) for _, card in pairs if card.without for end in (card.without.low, card.without.high))]
-    step = next(each for each in (0.02, 0.05, 0.1, 0.2, 0.5) if max(ends) - min(ends) <= 6 * each)
+    ends = [0.0, *(end for _, card in pairs for end in _ends(card))]
+    step = round_step(max(0.1, max(ends) - min(ends)), 6)
     bottom, top = min(ends) // step * step, -(-max(*ends, step) // step) * step
     by_number = defaultdict[int, list[Worth]](list)
     for number, card in sorted(pairs, key=lambda pair: pair[0]):
@@ -95,10 +101,12 @@ def scatter(title: str, pairs: Sequence[tuple[int, Worth]], names_cards: bool = 
     for number, some in by_number.items():
         for place, card in enumerate(some):
             aside = ((place + 0.5) / len(some) - 0.5) * min(0.6, 0.12 * len(some))
-            low, high = (-(getattr(card.without, end) or 0) for end in ("high", "low"))
+            low, high = _ends(card)
             dots.append(Dot(card, number, across(number + aside), up(worth_of(card)), up(low), up(high)))
     overall, named = median(worth_of(dot.card) for dot in dots), list[Dot]()
-    for dot in sorted(dots, key=lambda dot: -abs(2 * worth_of(dot.card) - middles[dot.number] - overall)):
+    for dot in sorted(
+        dots, key=lambda dot: (not dot.card.advice, -abs(2 * worth_of(dot.card) - middles[dot.number] - overall))
+    ):
         is_clear = all(abs(dot.y - other.y) > _LINE or abs(dot.x - other.x) > 0.35 for other in named)
         named += [dot] * (names_cards and is_clear and len(named) < _MOST_LABELS and not dot.low <= up(0) <= dot.high)
     levels = [bottom + step * index for index in range(round((top - bottom) / step) + 1)]

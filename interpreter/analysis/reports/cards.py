@@ -7,43 +7,75 @@ import attrs
 
 from interpreter.analysis.balance.cards.card_study import CardStudy
 from interpreter.analysis.balance.cards.card_verdicts import Doubt, Verdict, Worth
-from interpreter.analysis.reports import card_charts, panels
+from interpreter.analysis.balance.runs.scores import Scale
+from interpreter.analysis.reports import panels
 from interpreter.analysis.reports.findings import Finding
 from interpreter.analysis.reports.numbers import columns, gap, percent, quoted, with_interval
 from interpreter.analysis.reports.simulation import Data, bounds, finding_lines, settings_json
 from interpreter.display.story import heading
-from interpreter.game.game import model_of
 from interpreter.language.model.declarations import format_value
 from interpreter.support.english import counted, listed
 
 _DOUBTS: dict[Doubt, tuple[str, str]] = {
     "not needed": (
         "can be done without",
-        "It is too close to call whether having {them} moves a player's share of wins by as much as {margin}.",
+        "It is too close to call whether having {them} moves a player's {figure} by as much as {margin}.",
     ),
-    "": ("cannot be judged yet", "More games may settle {them}; try --games {more:,}. If not, the bots disagree."),
+    "": ("cannot be judged yet", "{remedy}"),
     "breaks": ("cannot be judged", "The rules break when a player does without {them}, or is made to take {them}."),
     "one-sided": ("cannot be judged", "The player nearly always wins, or nearly never, either way."),
     "never tried": (
         "could not be tried",
-        "A card is tried only if players take it by a choice, start with it, or get it with draw.",
+        "A card is tried only if a player gains it by a choice, or gets it and there is another to put in its place.",
     ),
-    "payoff": ("cannot be judged", "Who wins hardly depends on {them}, but the payoffs may."),
     "both ways": ("cannot be judged", "It hurts to be barred from {them}, and hurts more to be made to take {them}."),
 }
-_FEWEST_ALIKE = 3
 _MOST_NAMED = 8
+_OF_WINS = Scale.of_wins(2)
 
 
 def in_order(cards: Sequence[Worth]) -> list[Worth]:
-    """By verdict, and then by how much they matter."""
-    order = get_args(Verdict)
-    return sorted(cards, key=lambda card: (order.index(card.verdict), not card.without, -abs(_effect(card))))
+    """Those to weaken and to strengthen; then by verdict, and by how much they matter."""
+
+    def place(card: Worth) -> tuple[float, ...]:
+        if card.advice:
+            return -1, card.advice.excess < 0, -abs(card.advice.excess)
+        return get_args(Verdict).index(card.verdict), not card.without, -abs(_effect(card))
+
+    return sorted(cards, key=place)
+
+
+def figure_of(scale: Scale) -> str:
+    return "share of wins" if scale.is_share else "payoff"
+
+
+def by_so_much(change: float, scale: Scale) -> str:
+    """What a player does, as in "wins 12 more games in 100"."""
+    if scale.is_share:
+        return f"wins {abs(100 * change):.0f} {'more' if change > 0 else 'fewer'} games in 100"
+    return f"gets a payoff that is {gap(change, False)} {'higher' if change > 0 else 'lower'}"
+
+
+def on_advice(card: Worth, scale: Scale) -> Finding:
+    assert card.advice
+    name, excess, others = (
+        card.row.name,
+        card.advice.excess,
+        quoted([x.name for x in card.advice.beside[:3]], last="or"),
+    )
+    if card.how == "swapped":
+        detail = f"A player who has it {by_so_much(excess, scale)} than with a card such as {others} in its place."
+    else:
+        detail = f"A player who takes it {by_so_much(excess, scale)} than one who takes a card such as {others}."
+    if card.twin:
+        detail += f" “{card.twin.name}” can stand in for it, so change both."
+    headline = f"“{name}” is too good: weaken it." if excess > 0 else f"“{name}” is too weak: strengthen it."
+    return Finding("warning", headline, detail)
 
 
 def _effect(card: Worth) -> float:
     """The change that its verdict rests on."""
-    without, forced = (each.value if each else 0.0 for each in (card.without, card.forced))
+    without, forced = (each.value if each else 0.0 for each in (card.together or card.without, card.forced))
     return {"harmful": min(forced, -without), "underrated": forced}.get(card.verdict, without)
 
 
@@ -51,16 +83,18 @@ def how(card: Worth) -> str:
     return "" if card.doubt == "never tried" else card.how
 
 
-def _more_games(study: CardStudy) -> int:
-    return int(float(f"{4 * study.games:.1g}"))
+def _remedy(study: CardStudy, cards: Sequence[Worth]) -> str:
+    if all(card.is_settled for card in cards):
+        return "The figures lie right at the line, or the bots disagree. More games would not settle that."
+    return f"More games may settle that; try --games {int(float(f'{4 * study.games:.1g}')):,}."
 
 
 def _names(cards: Sequence[Worth]) -> str:
     return quoted([card.row.name for card in cards], _MOST_NAMED)
 
 
-def sizes(cards: Sequence[Worth], most: int | None = _MOST_NAMED) -> str:
-    return listed([f"“{card.row.name}” ({gap(_effect(card))})" for card in cards], most)
+def sizes(cards: Sequence[Worth], most: int | None = _MOST_NAMED, is_share: bool = True) -> str:
+    return listed([f"“{card.row.name}” ({gap(_effect(card), is_share)})" for card in cards], most)
 
 
 def findings(study: CardStudy) -> Iterator[Finding]:
@@ -68,48 +102,36 @@ def findings(study: CardStudy) -> Iterator[Finding]:
 
 
 def _verdicts(study: CardStudy) -> Iterator[Finding]:
-    cards, margin = in_order(study.cards), gap(study.margin).replace(".0 ", " ")
-    needed, underrated, harmful, even, unsure = ([x for x in cards if x.verdict == each] for each in get_args(Verdict))
+    scale, cards, figure = study.scale, in_order(study.cards), figure_of(study.scale)
+    margin, is_share = gap(scale.margin, scale.is_share).replace(".0 ", " "), scale.is_share
+    advised, rest = [card for card in cards if card.advice], [card for card in cards if not card.advice]
+    yield from (on_advice(card, scale) for card in advised[:_MOST_NAMED])
+    if more := advised[_MOST_NAMED:]:
+        yield Finding("warning", f"{counted(len(more), 'more card')} could be changed.", f"See {_names(more)} below.")
+    if not advised and any(card.without for card in cards):
+        yield Finding("good", "No card stands out.", "None is clearly better or worse than others of its cost or sort.")
+    needed, underrated, harmful, even, unsure = ([x for x in rest if x.verdict == each] for each in get_args(Verdict))
     if needed:
-        headline = f"A player cannot do without {counted(len(needed), 'card')}."
-        yield Finding("warning", headline, f"Their share of wins falls without {sizes(needed)}.")
+        detail = f"Their {figure} falls without {sizes(needed, is_share=is_share)}. That alone is no fault."
+        yield Finding("note", f"A player needs {counted(len(needed), 'other card' if advised else 'card')}.", detail)
     if underrated:
         headline = f"{counted(len(underrated), 'card')} did better than the bots expect."
-        yield Finding("warning", headline, f"A player gains by being made to take {sizes(underrated)}.")
-    for is_taken, lead in ((True, "A player loses by being made to take"), (False, "A player does better without")):
-        some = [x for x in harmful if is_taken == (x.forced is not None and _effect(x) == x.forced.value)]
-        if some:
-            who = "the taker" if is_taken else "the player who has " + ("them" if some[1:] else "it")
-            headline = f"{counted(len(some), 'card')} {'harm' if some[1:] else 'harms'} {who}."
-            yield Finding("warning", headline, f"{lead} {sizes(some)}.")
+        yield Finding("note", headline, f"A player gains by being made to take {sizes(underrated, is_share=is_share)}.")
+    for is_taken, lead in ((True, "by being made to take"), (False, "by having, in place of a middling card,")):
+        if some := [card for card in harmful if is_taken == (card.forced is not None)]:
+            headline = f"{counted(len(some), 'card')} {'are' if some[1:] else 'is'} second best."
+            yield Finding("note", headline, f"A player loses {lead} {sizes(some, is_share=is_share)}.")
     if even:
-        headline = f"{counted(len(even), 'card')} {'make' if even[1:] else 'makes'} little or no difference."
-        yield Finding(
-            "good", headline, f"A player's share of wins probably moves by under {margin} for {_names(even)}."
+        headline = (
+            f"{counted(len(even), 'card')} {'are' if even[1:] else 'is'} as good as what a player would have instead."
         )
-    yield from _on_deck_sizes(study)
+        yield Finding("good", headline, f"A player's {figure} probably moves by under {margin} for {_names(even)}.")
     for doubt, (state, reason) in _DOUBTS.items():
         if some := [card for card in unsure if card.doubt == doubt]:
-            why = reason.format(them="them" if some[1:] else "it", more=_more_games(study), margin=margin)
+            why = reason.format(
+                them="them" if some[1:] else "it", remedy=_remedy(study, some), margin=margin, figure=figure
+            )
             yield Finding("note", f"{counted(len(some), 'card')} {state}: {_names(some)}.", why)
-
-
-def _on_deck_sizes(study: CardStudy) -> Iterator[Finding]:
-    """A card that is removed also leaves its deck with fewer cards of its sort."""
-    held = [card for card in study.cards if card.how == "removed" and card.without]
-    for verdict, size, more in (("needed", "larger", "more"), ("harmful", "smaller", "fewer")):
-        if 2 * sum(card.verdict == verdict for card in held) > max(4, len(held)):
-            detail = "Most cards that a deck starts with point the same way, so compare them with each other."
-            yield Finding("note", f"A {size} deck may simply do better.", detail)
-            continue
-        for field, groups in card_charts.groupings(model_of(study.game), held):
-            for group in groups:
-                if len(group.cards) >= _FEWEST_ALIKE and all(card.verdict == verdict for card in group.cards):
-                    yield Finding(
-                        "note",
-                        f"A deck may simply do better with {more} cards whose {field} is {group.name}.",
-                        f"All {len(group.cards)} of them point the same way, so compare them with each other.",
-                    )
 
 
 def card_json(card: Worth) -> Data:
@@ -120,6 +142,9 @@ def card_json(card: Worth) -> Data:
         "without": bounds(card.without),
         "forced": bounds(card.forced) if is_take else None,
         "verdict": card.verdict,
+        "advice": card.advice and card.advice.verb,
+        "beside": [row.name for row in (card.advice.beside if card.advice else card.stand_ins)],
+        "twin": card.twin and {"name": card.twin.name, "without_both": bounds(card.together)},
         "how": how(card) or None,
         "doubt": card.doubt or None,
         "deals": card.deals,
@@ -135,6 +160,7 @@ def as_json(study: CardStudy) -> Data:
         "games": study.games,
         "failures": study.failures,
         "trusted": study.trust.holds,
+        "figure": "wins" if study.scale.is_share else "payoff",
         "findings": list(map(attrs.asdict, findings(study))),
         "cards": varied or list(map(card_json, in_order(study.cards))),
     }
@@ -146,23 +172,29 @@ def named(study: CardStudy) -> list[tuple[str, Worth]]:
     return varied or [(card.row.name, card) for card in in_order(study.cards) if card.without]
 
 
-def table(title: str, cards: Sequence[tuple[str, Worth]]) -> Iterator[str]:
+def table(title: str, cards: Sequence[tuple[str, Worth]], scale: Scale = _OF_WINS) -> Iterator[str]:
     """Each card comes with what to call its line."""
-    takes = any(card.forced for _, card in cards)
-    rows = [(), (title, "verdict", "without", "interval", *("forced", "interval", "taken") * takes, "deals", "")]
+    takes, advises = any(card.forced for _, card in cards), any(card.advice for _, card in cards)
+    headings = "verdict", "without", "range", *("forced", "range", "taken") * takes, "deals", ""
+    rows = [(), (title, *["advice"] * advises, *headings)]
     for name, card in cards:
-        forced = (*with_interval(card.forced, True, "+"), percent(card.taken)) * takes
-        without = with_interval(card.without, True, "+")
-        rows.append((f"  {name}", card.verdict, *without, *forced, f"{card.deals:,}", how(card)))
+        forced = (*with_interval(card.forced, scale.is_share, "+"), percent(card.taken)) * takes
+        without, advice = with_interval(card.without, scale.is_share, "+"), [card.advice.verb if card.advice else ""]
+        rows.append((f"  {name}", *advice * advises, card.verdict, *without, *forced, f"{card.deals:,}", how(card)))
     yield from columns(rows)
-    yield "\nFigures are changes in a player's share of wins, in points. Each very likely lies in its interval."
+    yield f"\n{on_figures(scale)}"
+
+
+def on_figures(scale: Scale) -> str:
+    unit = ", in points" * scale.is_share
+    return f"Figures are changes in a player's {figure_of(scale)}{unit}. Each very likely lies in its range."
 
 
 def as_lines(study: CardStudy) -> Iterator[str]:
     yield f"{heading(study.game, study.seed)}, {counted(study.games, 'game')}, {panels.bots_in_words(study.bots)}\n"
     yield from finding_lines(list(findings(study)))
     if cards := named(study):
-        yield from table(study.cell or "Cards", cards)
+        yield from table(study.cell or "Cards", cards, study.scale)
 
 
 def _varied_verdicts(run: CardStudy) -> Iterator[Finding]:
@@ -172,8 +204,9 @@ def _varied_verdicts(run: CardStudy) -> Iterator[Finding]:
     name, needed = cards[0][1].row.name, [value for value, card in cards if card.verdict == "needed"]
     spare = [value for value, card in cards if card.is_spare]
     doubts = {doubt: [x for x, card in cards if (card.verdict, card.doubt) == ("unsure", doubt)] for doubt in _DOUBTS}
+    remedy = _remedy(run, [card for _, card in cards if card.verdict == "unsure"])
     detail = " ".join(
-        f"It {state} at {field} {listed(doubts[doubt])}. {reason.format(them='it', more=_more_games(run))}"
+        f"It {state} at {field} {listed(doubts[doubt])}. {reason.format(them='it', remedy=remedy)}"
         for doubt, (state, reason) in _DOUBTS.items()
         if doubts[doubt] and doubt != "not needed"
     )

@@ -63,10 +63,15 @@ def _on_the_rules(comparison: Comparison) -> Iterator[Finding]:
         is_share, difference = change.metric.is_share, change.difference
         moved = f"{'up' if difference.value > 0 else 'down'} {gap(difference.value, is_share)}"
         ends = f"from {amount(change.before, is_share)} to {amount(change.after, is_share)}"
-        detail = f"The 95% interval is {interval(difference, is_share, '+')}."
+        detail = f"The true change is very likely from {interval(difference, is_share, '+')}."
         yield Finding("note", f"{change.metric.label}: {moved}, {ends}.", detail)
     seats = [change for change in changes if change.metric.topic == "seat"]
-    if seats and not any(change.is_clear for change in seats):
+    if seats and not any(x.is_clear for x in seats) and (disputed := [x for x in seats if x.is_disputed]):
+        most = max(disputed, key=lambda change: abs(change.difference.value))
+        seen = f"{most.metric.label} went from {amount(most.before, True)} to {amount(most.after, True)}"
+        step = "More games would not help. Train a bot on each version for longer, and simulate each with its own."
+        yield Finding("warning", f"{seen}, but bots that were trained apart disagree on how far it moves.", step)
+    elif seats and not any(change.is_clear for change in seats):
         widest = furthest(change.difference for change in seats)
         headline = f"These games cannot tell whether {'who wins' if clear else 'anything'} changed."
         detail = f"Any change in a seat's wins is likely under {gap(widest)}; four times the games would halve that."
@@ -97,7 +102,7 @@ def verdict(change: Change) -> str:
         return "up" if change.difference.value > 0 else "down"
     if low is not None and high is not None and not low <= 0 <= high:
         return "maybe up" if low > 0 else "maybe down"
-    return "same" if low == high == 0 else "cannot tell"
+    return "same" if low == high == 0 else "bots disagree" if change.is_disputed else "cannot tell"
 
 
 def as_json(comparison: Comparison) -> Data:

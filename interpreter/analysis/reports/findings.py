@@ -127,7 +127,7 @@ def _by_wins(run: Simulation) -> Iterator[Finding]:
     if is_cooperative(run):
         wins = run.figures["seat_1_wins"].estimate
         headline = f"The game is won {percent(run.value('seat_1_wins'))} of the time."
-        yield Finding("note", headline, f"The 95% interval is {interval(wins, True)}.")
+        yield Finding("note", headline, f"Over many more games, that would very likely be from {interval(wins, True)}.")
         return
     seatings = run.experiment.seatings
     seated: dict[Topic, set[tuple[str, ...]]] = {

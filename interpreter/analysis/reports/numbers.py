@@ -36,6 +36,11 @@ def interval(estimate: Estimate | None, is_share: bool, sign: str = "") -> str:
     return f"{amount(estimate.low, is_share, sign)} to {amount(estimate.high, is_share, sign)}"
 
 
+def likely(estimate: Estimate | None, is_share: bool, sign: str = "") -> str:
+    """Its interval, to follow it in a sentence."""
+    return "" if estimate is None or estimate.low is None else f" (very likely {interval(estimate, is_share, sign)})"
+
+
 def with_interval(estimate: Estimate | None, is_share: bool, sign: str = "") -> tuple[str, str]:
     """Two cells of a table."""
     return amount(estimate.value if estimate else None, is_share, sign), interval(estimate, is_share, sign)

@@ -4,7 +4,7 @@ import base64
 import hashlib
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,8 @@ from interpreter.analysis.balance.comparing.comparison import Comparison
 from interpreter.analysis.balance.decks.discovery import Discovery
 from interpreter.analysis.balance.decks.tournaments import Tournament
 from interpreter.analysis.balance.runs.samples import Sample
+from interpreter.analysis.balance.runs.scores import Scale
+from interpreter.analysis.balance.runs.seatings import decks_of
 from interpreter.analysis.balance.runs.simulation import Simulation
 from interpreter.analysis.balance.runs.studies import Study
 from interpreter.analysis.balance.statistics.intervals import furthest
@@ -26,10 +28,11 @@ from interpreter.analysis.reports.findings import is_cooperative
 from interpreter.diagnostics import printable
 from interpreter.display.story import changed_settings
 from interpreter.game.game import model_of
+from interpreter.game.state import RuleFailure
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _MOST_BARS = 30
-_TONES = {"needed": "fault", "underrated": "note", "harmful": "warning", "no difference": "good", "unsure": "plain"}
+_TONES = {"weaken": "fault", "strengthen": "note"}
 
 
 @attrs.frozen
@@ -60,7 +63,7 @@ def _even_share(run: Simulation) -> float | None:
 
 def study_page(study: Study, samples: Sequence[Sample], command: str, stopped: bool) -> bytes:
     run, cards = study.run, studies.by_edge(study.run)
-    return _page(
+    return page_of(
         "study.html",
         run,
         command=command,
@@ -86,7 +89,7 @@ def comparison_page(
     comparison: Comparison, files: tuple[str, str], samples: Mapping[str, Sequence[Sample]], command: str, stopped: bool
 ) -> bytes:
     changes = comparisons.shown_changes(comparison)
-    return _page(
+    return page_of(
         "comparison.html",
         comparison.after,
         command=command,
@@ -101,15 +104,30 @@ def comparison_page(
     )
 
 
-def _worth_reach(cards: Iterable[Worth]) -> float:
-    return furthest(change for card in cards for change in (card.without, card.forced)) or 1
+def _tone_of(card: Worth) -> str:
+    return _TONES[card.advice.verb] if card.advice else "plain"
+
+
+def worth_reach(cards: Sequence[Worth]) -> float:
+    merits = (abs(card.merit or 0) for card in cards)
+    return max([furthest(change for card in cards for change in (card.without, card.forced)), *merits]) or 1
+
+
+def sample_of(failure: RuleFailure, bots: Sequence[str]) -> Sample:
+    """The rules may have failed as they loaded, with no game."""
+    seed, decks = (failure.state.seed, decks_of(failure.state.game)) if failure.state else (0, [""])
+    return Sample("failure", seed, tuple(bots), tuple(decks), failure, None)
+
+
+def _broken(run: CardStudy | Tournament, bots: Sequence[str]) -> dict[str, list[Sample]]:
+    return {"": [sample_of(run.failure, bots)] if run.failure else []}
 
 
 def cards_page(run: CardStudy, command: str, stopped: bool) -> bytes:
     cards = worths.named(run)
     pairs = [(value, card) for value, card in run.by_value if type(value) is int and card.without]
     scatters = [card_charts.scatter(run.cell, pairs, names_cards=False)] if pairs else card_charts.scatters(run.cards)
-    return _page(
+    return page_of(
         "cards.html",
         run,
         command=command,
@@ -118,7 +136,9 @@ def cards_page(run: CardStudy, command: str, stopped: bool) -> bytes:
         findings=list(worths.findings(run)),
         title=run.cell or "Every card",
         cards=cards,
-        reach=_worth_reach(card for _, card in cards),
+        reach=worth_reach([card for _, card in cards]),
+        scale=run.scale,
+        samples=_broken(run, run.bots),
         scatters=scatters,
         groupings=list(card_charts.groupings(model_of(run.game), run.cards)),
         worth_of=card_charts.worth_of,
@@ -128,7 +148,8 @@ def cards_page(run: CardStudy, command: str, stopped: bool) -> bytes:
 def tournament_page(run: Tournament, found: Discovery | None, command: str, stopped: bool) -> bytes:
     mix, ranking = [] if found else run.mix, run.ranking()
     deck = tournaments.deck_cards(found) if found else []
-    return _page(
+    carried = worths.named(run.carried) if run.carried else []
+    return page_of(
         "tournament.html",
         run,
         command=command,
@@ -142,11 +163,15 @@ def tournament_page(run: Tournament, found: Discovery | None, command: str, stop
         wins=run.clear_wins(),
         mix=mix,
         deck=deck,
-        reach=_worth_reach(card for _, card in deck),
+        carried=carried,
+        reach=worth_reach([card for _, card in deck + carried]),
+        scale=run.carried.scale if run.carried else Scale.of_wins(2),
+        samples=_broken(run, tournaments.bots_of(run)),
     )
 
 
-def _page(template: str, run: Simulation | CardStudy | Tournament, **values: Any) -> bytes:
+def page_of(template: str, run: Any, **values: Any) -> bytes:
+    """`run` has a `game`, a `seed` and a number of `games`."""
     import jinja2
 
     pages = jinja2.Environment(
@@ -157,7 +182,7 @@ def _page(template: str, run: Simulation | CardStudy | Tournament, **values: Any
         lstrip_blocks=True,
     )
     pages.globals |= {"amount": numbers.amount, "interval": numbers.interval, "percent": numbers.percent}
-    pages.globals["tones"] = _TONES
+    pages.globals |= {"tone_of": _tone_of, "on_figures": worths.on_figures}
     pages.filters |= {"count": "{:,}".format, "place": lambda share: f"{100 * share:.2f}%"}
     pages.filters["file_name"] = lambda path: Path(path).name
     script = (_TEMPLATES / "sorting.js").read_text("utf-8")

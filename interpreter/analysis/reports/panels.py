@@ -28,7 +28,7 @@ def framed(run: CardStudy | Tournament, verdicts: Iterable[Finding], trainings: 
         headline = f"The rules broke in {counted(run.failures, 'game')}."
         yield Finding("fault", headline, f"{place}The figures leave them out.")
     yield from strength.doubts(run.trust, run.commands)
-    if model_of(run.game).special("payoff"):
+    if isinstance(run, Tournament) and model_of(run.game).special("payoff"):
         detail = "What changes only a player's payoff, and not who wins, does not show here."
         yield Finding("warning", "These figures count wins, and not the payoff.", detail)
     yield from strength.qualified(verdicts, run.trust)

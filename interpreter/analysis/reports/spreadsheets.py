@@ -62,7 +62,7 @@ def worths(cards: Sequence[Data], model: Model) -> bytes:
         for side in ("without", "forced"):
             ends = card[side] or simulation.bounds(None)
             row |= {side: ends["value"], f"{side}_low": ends["low"], f"{side}_high": ends["high"]}
-        row |= {name: card[name] for name in ("taken", "deals", "how", "doubt")}
+        row |= {name: card[name] for name in ("taken", "deals", "how", "doubt", "advice")}
         piece = model.rows[card["name"]]
         for field in [] if "cell" in card else piece.kind.fields.values():
             if field.form == "value":

@@ -12,7 +12,7 @@ from interpreter.analysis.reports import findings as basic
 from interpreter.analysis.reports import strength
 from interpreter.analysis.reports.findings import Finding
 from interpreter.analysis.reports.numbers import amount, gap, percent, quoted
-from interpreter.game.game import model_of
+from interpreter.game.game import ruleset_of
 from interpreter.support.english import counted
 
 _RUNAWAY = 0.1  # of comebacks
@@ -49,7 +49,7 @@ def _lead(run: Simulation) -> Iterator[Finding]:
             yield Finding("warning", "Comebacks are rare.", detail)
         else:
             yield Finding("note", "Comebacks may be rare.", detail)
-    elif run.experiment.keeps_stats and run.game.players > 1 and not model_of(run.game).special("standing"):
+    elif run.experiment.keeps_stats and run.game.players > 1 and not ruleset_of(run.game).lead:
         yield Finding("note", "The lead was not followed.", 'To follow it, add a "formula standing(p: player)".')
 
 

@@ -4,19 +4,20 @@ from collections.abc import Iterator, Sequence
 
 import attrs
 
+from interpreter.analysis.balance.cards.card_study import CardStudy
 from interpreter.analysis.balance.cards.card_verdicts import Worth
 from interpreter.analysis.balance.decks.discovery import Discovery
 from interpreter.analysis.balance.decks.tournaments import Tournament
 from interpreter.analysis.balance.statistics.intervals import Estimate
 from interpreter.analysis.reports import cards, panels
 from interpreter.analysis.reports.findings import Finding
-from interpreter.analysis.reports.numbers import columns, gap, interval, percent, quoted, with_interval
+from interpreter.analysis.reports.numbers import columns, gap, likely, percent, quoted, with_interval
 from interpreter.analysis.reports.own_files import sealed
 from interpreter.analysis.reports.simulation import Data, bounds, finding_lines, settings_json
 from interpreter.display.story import heading
 from interpreter.support.english import counted, listed
 
-_MOST_CYCLES = 3
+_MOST_CYCLES = _MOST_CARDS = 3
 _LEAST_IN_A_MIX = 0.005
 _MANY_UNDECIDED = 0.1
 
@@ -52,10 +53,11 @@ def _verdicts(run: Tournament, mix: Sequence[Estimate]) -> Iterator[Finding]:
     names, noun, wins, best = names_of(run), noun_of(run), run.clear_wins(), run.ranking()[0]
     if not (share := run.overall[best]):
         return
-    overall = f"It takes {percent(share.value)} of the wins; the 95% interval is {interval(share, True)}."
-    if all((best, other) in wins for other in range(len(names)) if other != best):
+    overall = f"It takes {percent(share.value)} of the wins{likely(share, True)}."
+    if run.dominant is not None:
         rest = f"every other {noun}" if names[2:] else f"“{names[1 - best]}”"
         yield Finding("warning" if noun == "deck" else "note", f"“{names[best]}” beats {rest}.", overall)
+        yield from _on_its_cards(run, run.carried) if run.carried else ()
     elif not wins and run.is_mostly_undecided:
         detail = "Too few were won by one side alone. The sides take every other seat, which may split up partners."
         yield Finding("warning", f"These games cannot tell the {noun}s apart.", detail)
@@ -79,6 +81,21 @@ def _verdicts(run: Tournament, mix: Sequence[Estimate]) -> Iterator[Finding]:
         headline = f"Nothing here beats {f'a mix of {shares}' if used[1:] else quoted([names[used[0]]])}."
         unused = [name for name, share in zip(names, mix, strict=True) if (share.high or 0) < _LEAST_IN_A_MIX]
         yield Finding("note", headline, f"There is no reason to bring {quoted(unused)}." if unused else "")
+
+
+def _on_its_cards(run: Tournament, carried: CardStudy) -> Iterator[Finding]:
+    ranked = sorted(carried.cards, key=lambda card: -(card.merit or 0))
+    best = [card for card in ranked if card.without and card.verdict == "needed"][:_MOST_CARDS]
+    review = run.commands.on_the_game("review")
+    step = (
+        f"To find a change that evens the decks: {review}" if review else "Then set the decks against each other again."
+    )
+    if best:
+        falls = f"Its {cards.figure_of(carried.scale)} falls without {cards.sizes(best, None, carried.scale.is_share)}."
+        yield Finding("warning", f"Weaken “{best[0].row.name}” first.", f"{falls} {step}")
+    else:
+        detail = f"Weaken several of its cards a little, or strengthen the other decks. {step}"
+        yield Finding("note", "No one card was shown to carry it.", detail)
 
 
 def _on_undecided(run: Tournament) -> Iterator[Finding]:
@@ -106,6 +123,7 @@ def as_json(run: Tournament) -> Data:
         "findings": list(map(attrs.asdict, findings(run, mix))),
         "matches": _matches_json(run),
         "ranking": [{"name": names[at], **bounds(run.overall[at])} for at in run.ranking()],
+        "cards": list(map(cards.card_json, cards.in_order(run.carried.cards))) if run.carried else [],
         "cycles": [[names[at] for at in cycle] for cycle in run.cycles()],
         "mix": [{"name": name, **bounds(share)} for name, share in zip(names, mix, strict=False)],
     }
@@ -164,7 +182,7 @@ def _on_the_deck(found: Discovery) -> Iterator[Finding]:
             "warning", "No deck was confirmed.", tried if found.search.best else "No list had been tried yet."
         )
         return
-    figure = f"On fresh deals it takes {percent(share.value)} of the wins; the 95% interval is {interval(share, True)}."
+    figure = f"On fresh deals it takes {percent(share.value)} of the wins{likely(share, True)}."
     if (share.low or 0) > 0.5:
         yield Finding("warning", "There is a legal deck that beats the field.", f"{figure} {tried}")
     else:

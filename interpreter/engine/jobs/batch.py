@@ -50,7 +50,7 @@ class Job:
 @offsets
 class Trial:
     DEAL = 0  # how far its seed is from the first
-    WAY, SEAT, ROW, SIZE = range(1, 5)
+    WAY, SEAT, ROW, OTHER, SIZE = range(1, 6)
 
 
 # The record of one game
@@ -128,7 +128,7 @@ def _deal(job: Cells, cells: Cells) -> int:
     trial = job[Job.TRIALS] + job[Job.DONE] * Trial.SIZE
     for part in range(Trial.WAY, Trial.SIZE):
         cells[Cell.TRIAL_WAY + part - Trial.WAY] = job[trial + part]
-    if job[trial + Trial.WAY] == Way.REMOVED:  # an `always` line may count the cards
+    if job[trial + Trial.WAY] == Way.SWAPPED:  # an `always` line may count the cards
         cells[Cell.CHECKING] = PAYOFFS_ONLY
     return job[trial + Trial.DEAL]
 

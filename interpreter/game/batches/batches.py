@@ -14,7 +14,7 @@ from interpreter.engine.jobs.card_stats import stats_size
 from interpreter.engine.machine.instructions import trials
 from interpreter.engine.machine.state import memory
 from interpreter.engine.machine.state.codes import Status
-from interpreter.engine.machine.state.layout import STOP, Cell, Log
+from interpreter.engine.machine.state.layout import NOTHING, STOP, Cell, Log
 from interpreter.engine.network.policy import SAMPLES_NEED_ROOM
 from interpreter.engine.worlds.workspace import REDEAL, SEARCH, belief_size
 from interpreter.game.batches.gains import gains_of
@@ -36,17 +36,18 @@ from interpreter.language.model.declarations import Routine
 
 
 class Way(IntEnum):
-    """Of trying a card. `instructions/trials.py` says what each does."""
+    """Of trying a card or an action. `instructions/trials.py` says what each does."""
 
     NONE, BARRED, FORCED = trials.Way.NONE, trials.Way.BARRED, trials.Way.FORCED
-    REMOVED, UNDRAWN = trials.Way.REMOVED, trials.Way.UNDRAWN
+    SWAPPED = trials.Way.SWAPPED
 
 
 class Trial(NamedTuple):
     deal: int  # its place among the batch's seeds
     way: int = Way.NONE
     seat: int = 0
-    row: int = 0
+    row: int = NOTHING
+    other: int = NOTHING
 
 
 class Batch:
@@ -92,7 +93,7 @@ class Batch:
         imagines, learns = any(bot.imagines for bot in self.bots), networks is not NO_CELLS
         playouts = max(bot.effort if bot.kind == SEARCH else 0 for bot in self.bots)
         plan, memories = (self.plan or plan_of(ruleset), new_memories(ruleset)) if learns else (None, None)
-        if self._stats and self.follows_lead and (standing := ruleset.model.special("standing")):
+        if self._stats and self.follows_lead and (standing := ruleset.lead):
             job[Job.STANDING] = ruleset.entry_point(standing)
         job[Job.GAMES], job[Job.STATS] = len(seeds if tried is None else tried), self._stats
         job[Job.STEP] = seeds.step

@@ -1,7 +1,8 @@
 """Finds the offers by which a player gains a card, by watching random games. The rules need not say which they are.
 
 An offer gains a card if, by their next turn, those who took it hold more of that card than those who left it.
-So does one that takes the card out of a shared zone, as when it is bought and used at once.
+So does one that takes the card out of a shared zone, as when it is bought and used at once. Cards in a
+player's own stall are not held: that is a zone which is never filled again, and is still half full at the end.
 """
 
 import threading
@@ -14,15 +15,28 @@ from numpy.typing import NDArray
 
 from interpreter.engine.compiler.layout.image import EntryLabel
 from interpreter.engine.machine.instructions.tuples import named_count, named_piece, part_at, tuple_of
-from interpreter.engine.machine.state.accessors import offer_at, offer_count, offer_shape, row_of
-from interpreter.engine.machine.state.layout import NOTHING, PIECE, TUPLE, WAITING, Cell, Code, Entry, Offer, Piece
+from interpreter.engine.machine.state.accessors import offer_at, offer_count, offer_shape, row_of, zone_size
+from interpreter.engine.machine.state.layout import (
+    NOTHING,
+    PIECE,
+    TUPLE,
+    WAITING,
+    Cell,
+    Code,
+    Entry,
+    Offer,
+    Piece,
+    Seen,
+    Zone,
+)
 from interpreter.engine.machine.state.lookalikes import chooser_knows
-from interpreter.engine.machine.state.zones import holder_of
+from interpreter.engine.machine.state.zones import holder_of, visibility
 from interpreter.game.position import Position
 from interpreter.game.ruleset import Ruleset
 from interpreter.game.seeds import BotStream
 
 _GAMES, _CHOICES, _CHOICES_A_GAME = 200, 6_000, 1_000
+_GAMES_FOR_STALLS = 5
 _MOST_OFFERS = 24  # that are looked at in one choice, besides the one taken
 _LONGEST_TURN = 8  # choices
 _MOST_PLAIN_OFFERS = 500
@@ -96,23 +110,46 @@ def _mean(cases: int, total: Any, squares: Any) -> tuple[Any, Any]:
 
 def _changes(ruleset: Ruleset) -> Iterator[tuple[_Choice, Counts]]:
     """Each choice of some random games, with what its player has gained and lost by their next turn."""
-    left = _CHOICES
+    left, stalls = _CHOICES, _stalls(ruleset)
     for seed in range(_GAMES):
         position, stream = Position(ruleset, ruleset.empty_table(seed), ruleset.empty_log[:]), BotStream(seed)
         waiting: dict[int, list[_Choice]] = defaultdict(list)
         last, is_sound, end = 0, position.advance(WAITING), min(left, _CHOICES_A_GAME)
         while is_sound and (seat := position.player) and position.choices_so_far < end:
-            held, pick = _held(position, seat), stream.below(position.choices_so_far, offer_count(position.cells))
+            held, pick = (
+                _held(position, seat, stalls),
+                stream.below(position.choices_so_far, offer_count(position.cells)),
+            )
             while waiting[seat] and (seat != last or len(waiting[seat]) >= _LONGEST_TURN):
                 yield _outcome(position, waiting[seat].pop(0), held)
             waiting[seat].append(_choice(position, held, pick))
             last, is_sound = seat, position.advance(pick)
         for seat, choices in waiting.items() if is_sound and not position.player else ():
-            held = _held(position, seat)
+            held = _held(position, seat, stalls)
             yield from (_outcome(position, choice, held) for choice in choices)
         left -= max(1, position.choices_so_far)
         if left <= 0:
             return
+
+
+def _stalls(ruleset: Ruleset) -> set[int]:
+    code = ruleset.program.code
+    empty = ruleset.empty_table(0)
+    zones, shrunk = range(code[Code.ZONES], code[Code.PIECES], Zone.SIZE), set[int]()
+    found = {zone for zone in zones if visibility(code, empty, zone) != Seen.HIDDEN}
+    for seed in range(_GAMES_FOR_STALLS):
+        position, stream = Position(ruleset, ruleset.empty_table(seed), ruleset.empty_log[:]), BotStream(seed)
+        is_sound, most, last = position.advance(WAITING), dict[int, int](), dict[int, int]()
+        while is_sound and position.choices_so_far < _CHOICES_A_GAME and found:
+            sizes = {zone: zone_size(position.cells, zone) for zone in found}
+            most = {zone: most.get(zone) or size for zone, size in sizes.items()}
+            found = {x for x, size in sizes.items() if most[x] / 2 <= size <= (last.get(x) or size)}
+            shrunk |= {zone for zone in found if sizes[zone] < most[zone]}
+            if not position.player:
+                break
+            pick = stream.below(position.choices_so_far, offer_count(position.cells))
+            last, is_sound = sizes, position.advance(pick)
+    return found & shrunk
 
 
 def _outcome(position: Position, choice: _Choice, held: Counts) -> tuple[_Choice, Counts]:
@@ -123,7 +160,7 @@ def _outcome(position: Position, choice: _Choice, held: Counts) -> tuple[_Choice
     return choice, change
 
 
-def _held(position: Position, seat: int) -> Counts:
+def _held(position: Position, seat: int, stalls: set[int]) -> Counts:
     """A piece that lies on another still counts for its owner."""
     code, cells = position.ruleset.program.code, position.cells
     records = cells[code[Code.PIECES] : cells[Cell.PIECES_END]]
@@ -131,7 +168,7 @@ def _held(position: Position, seat: int) -> Counts:
     is_piece = (rows >= 0) & (rows < code[Code.ROWS])
     is_held = (zones >= code[Code.PIECES]) & (owners == seat)
     for zone in set(zones[is_piece].tolist()):
-        if holder_of(code, cells, zone) == seat:
+        if holder_of(code, cells, zone) == seat and zone not in stalls:
             is_held |= zones == zone
     return np.bincount(rows[is_piece & is_held], minlength=code[Code.ROWS])
 

@@ -18,7 +18,7 @@ from interpreter.game.views.pointing import Pointers
 from interpreter.game.views.sight import Sight
 from interpreter.language.flow.values import Key
 from interpreter.language.model.declarations import Kind, Routine, Row, Track, Zone
-from interpreter.language.model.types import Type
+from interpreter.language.model.types import NUMBER, Type
 
 Data = dict[str, Any]
 
@@ -51,6 +51,22 @@ def table(
             if viewer.sees(track, key)
         ],
     } | ({"shown": viewer.shown.general(model.seats)} if work_out else {})
+
+
+def numbers(program: Program, cells: Cells, work_out: Callable[[Routine, int], int]) -> dict[tuple[str, int], int]:
+    model, address = program.model, program.plan.address
+    shown = Shown(
+        model.displays, work_out, lambda value, of: value if of == NUMBER else NOTHING, None, False, lambda *_: True
+    )
+    found = {(each["label"], each["seat"] or 0): each["value"] for each in shown.general(model.seats)}
+    for track in (x for x in model.every(Track) if x.type == NUMBER and not x.family and x not in model.bookkeeping):
+        for key in track.keys if per_of(track) in (Per.GAME, Per.PLAYER) else ():
+            found.setdefault((track.name.replace("_", " ").capitalize(), key), cells[address(track, key)])
+    for zone in (each for each in model.every(Zone) if per_of(each) == Per.PLAYER and not each.family):
+        for key in zone.keys:
+            size = cells[cells[address(zone, key) + layout.Zone.GROUP]]
+            found[f"Size of {zone.name.replace('_', ' ')}", key] = size
+    return {name: value for name, value in found.items() if value != NOTHING}
 
 
 class _Viewer(Namer):

@@ -1,41 +1,30 @@
 """Tries every card, in rounds that double. Each round plays only for the cards whose verdict is still open."""
 
-from collections.abc import Collection, Sequence
-from operator import add
+import math
+from collections.abc import Collection, Mapping, Sequence
+from statistics import median
 
 import attrs
-import numpy as np
 
-from interpreter.analysis.balance.cards.card_trials import FORCED, WITHOUT, CardTrials, Subject, Test, TrialTally
-from interpreter.analysis.balance.cards.card_verdicts import Evidence, How, Worth, margin_for, worth
+from interpreter.analysis.balance.cards.card_advice import advised
+from interpreter.analysis.balance.cards.card_peers import Peers
+from interpreter.analysis.balance.cards.card_trials import Subject, Test
+from interpreter.analysis.balance.cards.card_verdicts import Worth, with_twin, worth
+from interpreter.analysis.balance.cards.trial_runs import Budget, TrialRun
 from interpreter.analysis.balance.runs.commands import Commands
-from interpreter.analysis.balance.runs.panels import Panel, by_member, cost_of_a_choice, together
-from interpreter.analysis.balance.runs.played_games import play_one
-from interpreter.analysis.balance.runs.seatings import Seating
+from interpreter.analysis.balance.runs.panels import Panel, together
+from interpreter.analysis.balance.runs.scores import Scale
 from interpreter.analysis.balance.runs.trust import Trust
-from interpreter.analysis.worker_pool import MOST_GAMES, WorkerPool, deals
-from interpreter.game.batches.batches import Way
+from interpreter.analysis.worker_pool import WorkerPool
 from interpreter.game.game import Game, model_of
 from interpreter.game.state import RuleFailure
 from interpreter.language.model.declarations import Row
 from interpreter.support.english import counted
 
-_USUAL_WORK = 18_000_000  # choices by the learned bot
 _ROUNDS, _ROUNDS_TO_TURN_UP = 10, 3
-_SURVEY_DEALS, _FIRST_DEALS = 120, 360  # by all members together
-_COST_OF_A_GAME = 10  # besides its choices
-_HOW: dict[Way, How] = {Way.BARRED: "barred", Way.REMOVED: "removed", Way.UNDRAWN: "not drawn"}
-
-
-@attrs.frozen
-class Budget:
-    """So many games; or, with none, so much work."""
-
-    games: int | None = None
-    work: float = _USUAL_WORK
-
-    def share(self, part: float) -> "Budget":
-        return Budget(self.games and max(1, int(self.games * part)), self.work * part)
+_SURVEY_DEALS, _FIRST_DEALS, _PAIR_DEALS = 240, 360, 1_500  # by all members together
+_FOR_SURVEYS, _FOR_A_ROUND = 0.15, 0.85  # of what is left of the budget
+_OFTEN_TAKEN, _MOST_PAIRS = 0.15, 4
 
 
 @attrs.frozen
@@ -44,6 +33,7 @@ class CardStudy:
     bots: tuple[str, ...]
     seed: int
     cards: tuple[Worth, ...]
+    scale: Scale
     games: int
     trainings: int  # whose differences the intervals allow for; 0 for bots that are not trained
     failures: int  # of the games that were played as usual
@@ -54,113 +44,92 @@ class CardStudy:
     cell: str = ""
     by_value: tuple[tuple[object, Worth], ...] = ()
 
-    @property
-    def margin(self) -> float:
-        return margin_for(self.game.players)
-
-
-def every_seat(seating: Seating) -> list[Subject]:
-    return [Subject(seating, seat) for seat in range(1, seating.game.players + 1)]
-
 
 def study(
     subjects: Sequence[Subject], panel: Panel, budget: Budget, seed: int, pool: WorkerPool,
-    only: Collection[str] | None = None, studies: int = 1,
+    only: Collection[str] | None = None, studies: int = 1, stand_ins: Mapping[str, Sequence[str]] | None = None,
 ) -> CardStudy:  # fmt: skip
-    """Of all cards, or `only` those named. The intervals of so many `studies` hold together."""
-    first = subjects[0].seating
-    rows = [row for row in model_of(first.game).rows.values() if only is None or row.name in only]
-    run = _Run(subjects, panel, budget, seed, pool)
-    tests, found = run.first_tests(rows), dict[int, Worth]()
-    size, at_once = _FIRST_DEALS, studies * 2 * _ROUNDS * max(1, int(np.count_nonzero(run.total.seen[list(tests)])))
+    """Of all cards, or `only` those named. The intervals of so many `studies` hold together.
+
+    An earlier study may have found the `stand_ins` for the cards that are swapped.
+    """
+    first, run = subjects[0].seating, TrialRun(subjects, panel, budget, seed, pool)
+    model = model_of(first.game)
+    every, rows = list(model.rows.values()), [row for row in model.rows.values() if only is None or row.name in only]
+    peers = Peers(model, [row for row in every if run.total.seen[row.index]])
+    if stand_ins is None:
+        tests = _first_tests(run, rows, every, peers)
+    else:
+        given = {row: tuple(model.rows[name].index for name in stand_ins.get(row.name, ())) for row in rows}
+        tests = {row: Test((row.index,), stand_ins=each) for row, each in given.items()}
+    found = {row: Worth(row, "swapped" if test.stand_ins else "barred") for row, test in tests.items()}
+    size, at_once = _FIRST_DEALS, studies * 2 * _ROUNDS * max(1, sum(run.total.seen[row.index] > 0 for row in rows))
     for number in range(1, _ROUNDS + 1):
-        waiting = [test for row, test in tests.items() if row not in found or not found[row].is_settled]
-        are_absent = number > _ROUNDS_TO_TURN_UP and all(found[test.row].doubt == "never tried" for test in waiting)
-        task = f"Round {number}: {counted(len(waiting), 'card')} to judge"
-        if not waiting or are_absent or not run.play(waiting, size, task):
+        waiting = [row for row in rows if not found[row].is_settled]
+        are_absent = number > _ROUNDS_TO_TURN_UP and all(found[row].doubt == "never tried" for row in waiting)
+        task, due = f"Round {number}: {counted(len(waiting), 'card')} to judge", [tests[row] for row in waiting]
+        if not waiting or are_absent or not run.play(due, size, task, _FOR_A_ROUND, follows_shifts=number == 1):
             break
-        for row in rows:
-            if (test := tests[row.index]) in waiting:
-                found[row.index] = worth(
-                    row, _HOW[test.way], run.evidence(test), panel, margin_for(first.game.players), at_once
-                )
-                if found[row.index].doubt == "never tried" and test.way != Way.BARRED:
-                    tests[row.index] = Test(row.index, Way.BARRED)  # which costs nothing until it is on offer
-        size = run.total.deals
-    cards = tuple(found.get(row.index, Worth(row, _HOW[tests[row.index].way])) for row in rows)
-    if model_of(first.game).special("payoff"):
-        cards = tuple(card.in_a_game_of_payoffs() for card in cards)
+        for row, test in zip(waiting, due, strict=True):
+            card = worth(row, found[row].how, run.evidence(test), panel, run.scale, at_once)
+            found[row] = attrs.evolve(
+                card,
+                stand_ins=tuple(every[index] for index in test.stand_ins),
+                reach=card.deals / max(1, run.dealt(test)),
+            )
+        size = max(map(run.dealt, due))
+    found |= _with_twins(run, tests, found, at_once)
+    cards = [attrs.evolve(card, chances=int(run.total.chances[row.index])) for row, card in found.items()]
+    cards = advised(cards, peers, run.scale.margin)
     total, trainings = run.total, panel.size * (panel.size > 1)
-    return CardStudy(first.game, first.bots, seed, cards, total.games, trainings, total.failures, run.failure())
+    return CardStudy(
+        first.game, first.bots, seed, tuple(cards), run.scale, total.games, trainings, total.failures, run.failure()
+    )
 
 
-class _Run:
-    def __init__(self, subjects: Sequence[Subject], panel: Panel, budget: Budget, seed: int, pool: WorkerPool) -> None:
-        self._members = [
-            [Subject(seating, subject.seat) for seating, subject in zip(member, subjects, strict=True)]
-            for member in panel.seated([subject.seating for subject in subjects])
-        ]
-        self._budget, self._pool, self._seeds = budget, pool, deals(seed, MOST_GAMES, 1)
-        self._cost = cost_of_a_choice(self._members[0][0].seating)
-        self.tallies = [CardTrials(member, ())(range(0)) for member in self._members]
+def _first_tests(run: TrialRun, rows: Sequence[Row], every: Sequence[Row], peers: Peers) -> dict[Row, Test]:
+    """A card that nobody can choose to gain is swapped for the middling ones of its peers. A survey finds those."""
+    seen = [row for row in every if run.total.seen[row.index]]
+    held = [row for row in seen if not run.total.tempted[row.index]]
+    near = {row: peers.nearest(row, held) or peers.nearest(row, seen) for row in held}
+    wanted = {each for row in rows if near.get(row) for each in (row, *near[row])}
+    survey = {row: Test((row.index,), stand_ins=tuple(x.index for x in near[row])) for row in held if row in wanted}
+    if survey:
+        run.play(list(survey.values()), _SURVEY_DEALS, "Looking for middling cards", _FOR_SURVEYS)
 
-    @property
-    def total(self) -> TrialTally:
-        return together(self.tallies)
+    def loss(row: Row) -> tuple[float, float]:
+        """And its variance."""
+        sums = together(run.evidence(survey[row]).sums[0]) if row in survey else None
+        return sums.weighed({0: 1, 1: -1}) if sums and sums.deals else (0.0, 0.0)
 
-    def first_tests(self, rows: Sequence[Row]) -> dict[int, Test]:
-        """A few games show which cards can be taken, and which are in whose deck."""
-        subjects = len(self._members[0])
-        self.play((), _SURVEY_DEALS, "Looking at the cards", 0.1)
-        total = self.total
-        held = [row.index for row in rows if total.seen[row.index] and not total.tempted[row.index]]
-        self.play([Test(row, Way.REMOVED) for row in held], subjects * len(self._members), "Looking at the decks", 0.2)
-        tests = {row.index: Test(row.index, Way.BARRED) for row in rows}
-        for row, tried in zip(held, self.total.tried[held], strict=True):
-            holders = frozenset(np.flatnonzero(tried).tolist())
-            tests[row] = Test(row, Way.REMOVED, holders) if holders else Test(row, Way.UNDRAWN)
-        return tests
+    tests = {row: Test((row.index,)) for row in rows}  # barring costs nothing until the card is on offer
+    for row in (row for row in rows if row in survey and any(run.counted(survey[row]))):
+        middle, counts = median(loss(each)[0] for each in (row, *near[row])), run.counted(survey[row])
+        gaps = {each: abs(loss(each)[0] - middle) for each in near[row]}
+        close = max(run.scale.margin, sorted(gaps.values())[len(gaps) // 3 - (len(gaps) > 2)])
+        middling = [each for each, gap in gaps.items() if gap <= max(close, 2.5 * math.sqrt(loss(each)[1]))]
+        is_in_decks = set(counts) == {0, run.dealt(survey[row]) // run.subjects}
+        holders = frozenset(at for at, count in enumerate(counts) if count or not is_in_decks)
+        tests[row] = Test((row.index,), "", tuple(each.index for each in middling), holders)
+    return tests
 
-    def play(self, tests: Sequence[Test], wanted: int, task: str, share: float = 1.0) -> bool:
-        """So many deals, or as many as this share of what is left of the budget pays for. False for none."""
-        members, subjects, total = len(self._members), len(self._members[0]), self.total
-        affordable = share * self._games_left() / self._games_a_deal(tests)
-        each = int(min(wanted, affordable)) // (members * subjects) * subjects
-        if not each and not (share < 1 or not total.outcomes.any()):
-            return False
-        each = max(each, subjects) * members
-        seeds, self._seeds = self._seeds[:each], self._seeds[each:]
-        played = by_member([CardTrials(member, tests) for member in self._members], seeds, self._pool, task)
-        self._pool.games += sum(tally.games - tally.deals for tally in played)
-        self.tallies = list(map(add, self.tallies, played))
-        return any(tally.deals for tally in played)
 
-    def evidence(self, test: Test) -> Evidence:
-        row, sides = test.row, [WITHOUT, FORCED] if test.way == Way.BARRED else [WITHOUT]
-        tempted, took = (sum(int(getattr(each, part)[row]) for each in self.tallies) for part in ("tempted", "took"))
-        sums = [[tally.sums(row, side) for tally in self.tallies] for side in sides]
-        return Evidence(sums, sum(tally.broke(row) for tally in self.tallies), took / tempted if tempted else None)
-
-    def _games_left(self) -> float:
-        total = self.total
-        if self._budget.games:
-            return self._budget.games - total.games
-        cost = _COST_OF_A_GAME + self._cost * (total.choices / total.games if total.games else 100)
-        return self._budget.work / cost - total.games
-
-    def _games_a_deal(self, tests: Sequence[Test]) -> float:
-        """About the most that it will take."""
-        total, subjects, games = self.total, len(self._members[0]), 1.0
-        for row, way, holders in tests:
-            if way == Way.BARRED:
-                games += (total.tempted[row] + total.took[row]) / max(1, total.deals)
-            else:
-                games += len(holders) / subjects if holders else 1
-        return games
-
-    def failure(self) -> RuleFailure | None:
-        for member, tally in zip(self._members, self.tallies, strict=True):
-            if tally.first_failure:
-                seed, subject = tally.first_failure
-                return play_one(member[subject].seating, seed)[1]
-        return None
+def _with_twins(run: TrialRun, tests: Mapping[Row, Test], found: Mapping[Row, Worth], at_once: int) -> dict[Row, Worth]:
+    """A card is not missed if another that is as good is taken in its place, so those two are barred together."""
+    fair = {row.index: x for row, x in found.items() if x.forced and x.forced.value > -run.scale.margin}
+    pairs: list[tuple[Worth, Worth]] = []
+    for card in sorted(fair.values(), key=lambda each: -(each.taken or 0)):
+        shifts = run.total.shifts.get(tests[card.row])
+        if shifts is not None and (card.taken or 0) > _OFTEN_TAKEN and card.verdict != "needed":
+            twin = fair.get(int(shifts.argmax()))
+            is_free = not any(each is card or each is twin for pair in pairs for each in pair)
+            if twin and is_free and 2 * shifts.max() >= -shifts[card.row.index] > 0:
+                pairs.append((card, twin))
+    joint = {Test(tuple(each.row.index for each in pair)): pair for pair in pairs[:_MOST_PAIRS]}
+    if not (joint and run.play(list(joint), _PAIR_DEALS, "Barring cards that stand in for each other")):
+        return {}
+    return {
+        card.row: with_twin(card, twin.row, run.evidence(test), run.panel, run.scale, at_once)
+        for test, pair in joint.items()
+        for card, twin in (pair, pair[::-1])
+    }

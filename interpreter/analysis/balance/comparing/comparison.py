@@ -1,7 +1,5 @@
 """Plays the same deals under two versions of a game, and says what differs."""
 
-import functools
-
 import attrs
 import numpy as np
 
@@ -29,7 +27,8 @@ class Change:
     before: float
     after: float
     difference: Difference
-    is_clear: bool  # beyond luck, with the number of figures allowed for
+    is_clear: bool  # beyond the luck of the deals, with the number of figures allowed for, and of the training
+    is_disputed: bool = False  # the bots that were trained apart are most of why it is not
 
 
 @attrs.frozen
@@ -93,21 +92,21 @@ def compare(before: Experiment, after: Experiment, games: int, seed: int, pool: 
     checked = strengths(after.game, network_bots(after), seed, pool)
     panel = Panel.at([*before.seatings, *after.seatings])
     parts = by_member(list(map(_Pair, members(before, panel), members(after, panel))), seeds, pool, "Playing")
-    tallies, differences = together(parts), {}
+    tallies, by_luck = together(parts), dict[Metric, Difference]()
     for metric in pair.metrics():
-        change = functools.partial(intervals.difference, of_shares=metric.is_share)
-        limits = (-1, 1) if metric.is_share else None
-        if found := panel.figure([each.paired[metric.name] for each in parts], change, limits):
-            differences[metric] = found
-    clear = set[Metric]()
+        if found := intervals.difference(tallies.paired[metric.name], metric.is_share):
+            by_luck[metric] = found
+    beyond_luck, changes = set[Metric](), []
     for of_cards in (False, True):
-        clear |= intervals.significant(
-            {x: each for x, each in differences.items() if each.value and (x.topic == "card") == of_cards}
+        beyond_luck |= intervals.significant(
+            {x: each for x, each in by_luck.items() if each.value and (x.topic == "card") == of_cards}
         )
-    changes = []
-    for metric, difference in differences.items():
-        sums = tallies.paired[metric.name]
-        changes.append(Change(metric, sums.ratio(0) or 0.0, sums.ratio(1) or 0.0, difference, metric in clear))
+    for metric, own in by_luck.items():
+        others = [intervals.difference(each.paired[metric.name], metric.is_share) for each in parts]
+        difference, sums = panel.widened(own, others, (-1, 1) if metric.is_share else None), tallies.paired[metric.name]
+        is_clear = metric in beyond_luck and not (difference.low or 0) <= 0 <= (difference.high or 0)
+        is_disputed = not is_clear and intervals.error_of(difference) > 2 * intervals.error_of(own)
+        changes.append(Change(metric, sums.ratio(0) or 0.0, sums.ratio(1) or 0.0, difference, is_clear, is_disputed))
     first = Simulation(before, seed, [each.before for each in parts])
     second = Simulation(after, seed, [each.after for each in parts])
     return Comparison(first, second, tuple(changes), tallies.differing, edits, checked)

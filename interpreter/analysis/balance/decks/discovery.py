@@ -4,7 +4,7 @@ from operator import add
 
 import attrs
 
-from interpreter.analysis.balance.cards.card_verdicts import Evidence, Worth, margin_for, worth
+from interpreter.analysis.balance.cards.card_verdicts import Evidence, Worth, worth
 from interpreter.analysis.balance.decks import tournaments
 from interpreter.analysis.balance.decks.contenders import seater_for, sides
 from interpreter.analysis.balance.decks.deck_breeding import Copies
@@ -14,18 +14,17 @@ from interpreter.analysis.balance.decks.list_trials import Bench, Breakage, Scor
 from interpreter.analysis.balance.decks.synergies import find_synergies
 from interpreter.analysis.balance.decks.tournaments import Tournament
 from interpreter.analysis.balance.runs.panels import Panel
+from interpreter.analysis.balance.runs.scores import Scale
 from interpreter.analysis.balance.statistics.intervals import Sums
 from interpreter.analysis.worker_pool import WorkerPool
 from interpreter.bots.names import needs_training
 from interpreter.bots.training.trained import Trained
-from interpreter.bots.training.trainer import Recipe, train
-from interpreter.game.game import model_of, ruleset_of
+from interpreter.game.game import model_of
 from interpreter.game.state import RuleFailure
 
 _SEARCH_WORK = 16_000_000  # choices by the learned bot
 _CONFIRMING_GAMES, _GAMES_A_PILOT, _GAMES_A_CARD = 4_000, 600, 1_200
 _SUBSTITUTES = 4  # for each card
-_FURTHER_TRAINING = 0.12  # of the usual, for each member
 
 
 @attrs.frozen
@@ -68,8 +67,7 @@ def _discover(bench: Bench, games: int | None, seed: int) -> Discovery:
     fixtures = {(0, at): sides(seater, new, rival) for at, rival in enumerate(field.rivals, 1)}
     if panel.learned and panel.learned.networks:
         pilot = _best_pilot(bench, panel, panel.learned, found.best)
-        rulesets = [ruleset_of(side.seating.game) for each in fixtures.values() for side in each]
-        panel = Panel.at([field.seating()], train(rulesets, Recipe(parent=pilot, share=_FURTHER_TRAINING), pool))
+        panel = Panel(pilot).adapted([side.seating for each in fixtures.values() for side in each], pool)
     each = max(1, min(games or _CONFIRMING_GAMES, _CONFIRMING_GAMES) // len(fixtures))
     matches = tournaments.play(field.game, [new, *field.rivals], fixtures, panel, each, seed, pool, fresh=True)
     cards = _swapped(bench, panel, found.best, min(_GAMES_A_CARD, games / len(found.best)) if games else _GAMES_A_CARD)
@@ -88,7 +86,6 @@ def _best_pilot(bench: Bench, panel: Panel, bots: Trained, best: Copies) -> Trai
 
 
 def _swapped(bench: Bench, panel: Panel, best: Copies, games: float) -> tuple[Worth, ...]:
-    """Not removed, since a deck that is a card short may fail for that alone."""
     model, pilots = model_of(bench.field.game), [(each, each) for each in bench.players(panel)]
     sums: dict[str, list[Sums]] = {}  # by member of the panel
     for _ in range(_SUBSTITUTES):
@@ -99,9 +96,9 @@ def _swapped(bench: Bench, panel: Panel, best: Copies, games: float) -> tuple[Wo
         for name, score in zip(lists, scores[1:], strict=False):
             paired = _paired(scores[0], score)
             sums[name] = list(map(add, sums[name], paired)) if name in sums else paired
-    margin = margin_for(2)  # the sides of a match share the wins
+    scale = Scale.of_wins(2)  # the sides of a match share the wins
     return tuple(
-        worth(model.rows[name], "swapped", Evidence([sums[name]]), panel, margin, len(sums))
+        worth(model.rows[name], "swapped", Evidence([sums[name]]), panel, scale, len(sums), may_always_win=True)
         if name in sums
         else Worth(model.rows[name], "swapped")
         for name in best

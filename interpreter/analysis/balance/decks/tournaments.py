@@ -1,24 +1,29 @@
 """Plays contenders against each other, in every seat and on the same deals."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 from itertools import combinations
 
 import attrs
 import numpy as np
 
-from interpreter.analysis.balance.decks.contenders import Contender, Side, seater_for, sides
+from interpreter.analysis.balance.cards.card_study import CardStudy, study
+from interpreter.analysis.balance.cards.card_trials import Subject
+from interpreter.analysis.balance.cards.trial_runs import Budget, every_seat
+from interpreter.analysis.balance.decks.contenders import Contender, Side, seater_for, sides, usual_decks
 from interpreter.analysis.balance.runs.commands import Commands
 from interpreter.analysis.balance.runs.panels import Panel, by_member, together
 from interpreter.analysis.balance.runs.played_games import play_all, play_one
-from interpreter.analysis.balance.runs.seatings import Seating
+from interpreter.analysis.balance.runs.seatings import Seating, deck_options, seatings
 from interpreter.analysis.balance.runs.tallies import GameId, Summed
 from interpreter.analysis.balance.runs.trust import Trust, checked, is_disputed, trust_in
 from interpreter.analysis.balance.statistics import equilibrium, intervals
 from interpreter.analysis.balance.statistics.intervals import Difference, Estimate, Sums
 from interpreter.analysis.worker_pool import WorkerPool, deals
+from interpreter.diagnostics import RulesError
 from interpreter.game.batches.records import Numbers, Records
-from interpreter.game.game import Game
+from interpreter.game.game import Game, ruleset_of
 from interpreter.game.state import RuleFailure
 
 Pair = tuple[int, int]
@@ -26,6 +31,7 @@ Seats = tuple[bool, ...]
 Fixtures = Mapping[Pair, Sequence[Side]]
 
 _RESAMPLES = 200
+_CARD_GAMES = 10  # times those of the matches
 _BATCH_GAMES = 200_000
 
 
@@ -52,6 +58,13 @@ class Tournament:
     failure: RuleFailure | None  # the first
     trust: Trust
     commands: Commands = attrs.Factory(Commands)
+    carried: CardStudy | None = None  # of the cards of a deck that dominates
+
+    @property
+    def dominant(self) -> int | None:
+        """The one that clearly beats every other."""
+        best, wins = self.ranking()[0], self.clear_wins()
+        return best if all((best, other) in wins for other in range(len(self.contenders)) if other != best) else None
 
     @property
     def is_mostly_undecided(self) -> bool:
@@ -89,6 +102,30 @@ def round_robin(game: Game, contenders: Sequence[Contender]) -> Fixtures:
     return {(a, b): sides(seater, contenders[a], contenders[b]) for a, b in pairs}
 
 
+def all_matches(game: Game, bots: Sequence[str]) -> list[Seating]:
+    """Each of the file's decks against each other one, in every seat; or else the game as it is set up."""
+    options = deck_options(game)
+    is_open = options and options[0].name not in ruleset_of(game).settings.options and len(set(bots)) == 1
+    names = usual_decks(game) if is_open and ruleset_of(game).has_rivals() else []
+    with suppress(RulesError):  # two of them may not be allowed to meet
+        if names[1:]:
+            fixtures = round_robin(game, [Contender(name, bots[0], name) for name in names])
+            return [side.seating for each in fixtures.values() for side in each]
+    return seatings(game, bots, rotate_decks=bool(options))
+
+
+def with_cards(run: Tournament, fixtures: Fixtures, panel: Panel, pool: WorkerPool) -> Tournament:
+    """Finds what a deck that dominates owes that to."""
+    best = run.dominant
+    if best is None or not run.contenders[best].deck or pool.stopped:
+        return run
+    own = [(side, pair[0] == best) for pair, each in fixtures.items() if best in pair for side in each]
+    subjects = [Subject(side.seating, side.seats.index(is_first) + 1) for side, is_first in own]
+    subjects = [each for each in subjects if each in every_seat(*(x.seating for x in subjects))]
+    found = study(subjects, panel, Budget(_CARD_GAMES * run.games), run.seed, pool)
+    return attrs.evolve(run, carried=attrs.evolve(found, cards=tuple(card for card in found.cards if card.without)))
+
+
 def points(played: Records, seats: Sequence[Sequence[bool]]) -> Numbers:
     """For each game: 2 if only the first contender won, 0 if only the second did or the rules broke, and else 1."""
     own = np.array(seats).T[:, :, None]
@@ -102,8 +139,8 @@ def play(
 ) -> Tournament:  # fmt: skip
     """About so many games of each match."""
     all_sides = [side for each in fixtures.values() for side in each]
-    seatings, seats = [side.seating for side in all_sides], [side.seats for side in all_sides]
-    jobs = [_Matches(len(contenders), list(fixtures), member, seats) for member in panel.seated(seatings)]
+    tables, seats = [side.seating for side in all_sides], [side.seats for side in all_sides]
+    jobs = [_Matches(len(contenders), list(fixtures), member, seats) for member in panel.seated(tables)]
     seeds = deals(seed, games, len(all_sides) // len(fixtures), fresh)
     tallies = by_member(jobs, seeds, pool, "Playing")
     results = {pair: [each.matches[at] for each in tallies] for at, pair in enumerate(fixtures)}
@@ -115,7 +152,7 @@ def play(
     )
     failures = (job.failure(*each.first_failure) for job, each in zip(jobs, tallies, strict=True) if each.first_failure)
     overall = tuple(_share([each.overall[at] for each in tallies], panel) for at in range(len(contenders)))
-    trust = _trust(contenders, seatings, panel, seed, pool)
+    trust = _trust(contenders, tables, panel, seed, pool)
     return Tournament(
         game,
         tuple(contenders),

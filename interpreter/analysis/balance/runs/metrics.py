@@ -34,7 +34,7 @@ class Metric:
 
 def metrics(seatings: Sequence[Seating], measures: Sequence[str], keeps_stats: bool) -> dict[str, Metric]:
     found = [*_wins(seatings), *_outcomes(), *_endings(seatings), *_lengths(), *_payoffs(seatings[0].game)]
-    if keeps_stats and seatings[0].game.players > 1 and model_of(seatings[0].game).special("standing"):
+    if keeps_stats and seatings[0].game.players > 1 and ruleset_of(seatings[0].game).lead:
         found += _leads()
     named = {metric.name: metric for metric in found}
     for index, text in enumerate(measures):
@@ -88,7 +88,7 @@ def _wins(seatings: Sequence[Seating]) -> Iterator[Metric]:
         "bot": [seating.bots for seating in seatings],
     }
     for topic, seating in sides.items():
-        names = dict.fromkeys(seating[0])
+        names = dict.fromkeys(name for each in seating for name in each)
         for name in names if len(names) > 1 else ():
             yield wins(topic, name, f"{topic.capitalize()} {name}", np.array(seating) == name)
 

@@ -16,11 +16,13 @@ from interpreter.bots.names import LEARNED
 from interpreter.bots.players import Named, NetworkBot, spec_for
 from interpreter.bots.training.cache import Shelf
 from interpreter.bots.training.trained import Trained
+from interpreter.bots.training.trainer import Recipe, train
 from interpreter.game.game import ruleset_of
 from interpreter.support.watchers import Watcher
 
 _Estimate = TypeVar("_Estimate", bound=Estimate)
 _Added = TypeVar("_Added")
+_FURTHER_TRAINING = 0.12  # of the usual, for each member
 _COST_OF_LOOKING_AHEAD, _COST_OF_A_PLAYOUT = 4, 20  # in choices by the learned bot
 
 
@@ -51,6 +53,13 @@ class Panel:
         bots = [each.trained for each in players if isinstance(each, NetworkBot)]
         size = min((len(each.networks) or 1 for each in bots), default=1)
         return cls(learned, size, max((each.shared for each in bots), default=0.0))
+
+    def adapted(self, seatings: Sequence[Seating], watcher: Watcher) -> "Panel":
+        """With its learned bot trained a little further, on these other versions of the game."""
+        if not (self.learned and self.learned.networks):
+            return self
+        rulesets = [ruleset_of(game) for game in dict.fromkeys(seating.game for seating in seatings)]
+        return Panel.at(seatings, train(rulesets, Recipe(parent=self.learned, share=_FURTHER_TRAINING), watcher))
 
     def seated(self, seatings: Sequence[Seating]) -> list[list[Seating]]:
         """For each member."""

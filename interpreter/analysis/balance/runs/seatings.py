@@ -59,7 +59,7 @@ def seatings(game: Game, players: Sequence[Player], rotate: bool = False, rotate
     if len(players) not in (1, game.players):
         raise UsageError(f"give one bot for all seats, or one for each of the {game.players}")
     players = list(players) * (game.players // len(players))
-    bots, decks = _names(players), _decks(game)
+    bots, decks = _names(players), decks_of(game)
     if rotate_decks and not any(decks):
         raise UsageError('there are no decks to rotate: this game has no deck option that is "per player"')
     found = []
@@ -98,7 +98,7 @@ def deck_options(game: Game) -> list[Option]:
     return [option for option in model_of(game).every(Option) if option.per_player and option.type.form == "deck"]
 
 
-def _decks(game: Game) -> list[str]:
+def decks_of(game: Game) -> list[str]:
     options = [game.options[each.name] for each in deck_options(game)]
     return [" + ".join(decks[seat] for decks in options) for seat in range(game.players)]
 

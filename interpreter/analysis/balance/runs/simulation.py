@@ -13,6 +13,7 @@ from interpreter.analysis.balance.runs.card_stats import Card
 from interpreter.analysis.balance.runs.experiments import Experiment, Tally
 from interpreter.analysis.balance.runs.metrics import Metric, Topic
 from interpreter.analysis.balance.runs.panels import Panel, by_member, together
+from interpreter.analysis.balance.runs.seatings import Seating
 from interpreter.analysis.balance.runs.trained_bots import members
 from interpreter.analysis.balance.statistics import intervals
 from interpreter.analysis.balance.statistics.intervals import Difference, Estimate
@@ -74,6 +75,19 @@ class Simulation:
         estimate = estimate and self.panel.widened(estimate, [each.estimate for each in others], limits)
         edge = edge and self.panel.widened(edge, [each.edge for each in others], (-1, 1) if metric.is_share else None)
         return Figure(metric, sums.totals[0], sums.totals[1], estimate, edge)
+
+
+def simulate_with(
+    panel: Panel,
+    seatings: Sequence[Seating],
+    games: int,
+    seed: int,
+    pool: WorkerPool,
+    task: str,
+    keeps_stats: bool = False,
+) -> Simulation:
+    """With this panel wherever `learned` is named."""
+    return simulate(Experiment(panel.seated(seatings)[0], (), keeps_stats), games, seed, pool, task)
 
 
 def simulate(

@@ -169,7 +169,7 @@ def _draw(out: Emitter, node: nodes.Draw) -> None:
         out.emit(span, Op.COPY, arrived, out.constant(EMPTY))
         out.hold(arrived, group_of(NUMBER))
     out.place(top)
-    drawn = out.result(span, Op.DRAWN, source, left, target)
+    drawn = out.result(span, Op.DRAWN, source, left)
     out.emit(span, Op.MOVE, drawn, target, False, node.face_down, 0)
     if arrived:
         out.emit(span, Op.JOIN, arrived, 2, arrived, drawn)

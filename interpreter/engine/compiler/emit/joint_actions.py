@@ -100,7 +100,7 @@ def _move(out: Emitter, lines: Sequence[nodes.Move | nodes.Draw], held: Register
             out.emit(line.span, Op.HALF_MOVE, group, zone, *manner, half)
         elif isinstance(line, nodes.Draw):
             if half == LEAVES:
-                out.emit(line.span, Op.DRAWN, group, *origin, group, zone)
+                out.emit(line.span, Op.DRAWN, group, *origin, group)
             out.emit(line.span, Op.HALF_MOVE, group, zone, False, line.face_down, 0, half)
             if half == LANDS and line.arrivals:
                 out.emit(line.span, Op.COPY, out.registers[line.arrivals], group)

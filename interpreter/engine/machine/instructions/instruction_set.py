@@ -118,7 +118,7 @@ class Op(IntEnum):
     CREATE = "rvvvv", Trait.ALLOCATES | Trait.MAY_GROW  # deck, times, zone, face down
     MOVE = "vvnnn"  # pieces, zone, to the bottom, face down, a table of the rows that they can have or 0
     MOVE_ONE = "vvnnn"  # the same, for a piece or `nothing`
-    DRAWN = "rvvv", Trait.ALLOCATES  # the top of this zone, so many, to be drawn to that one
+    DRAWN = "rvv", Trait.ALLOCATES  # the top of this zone, so many
     HALF_MOVE = "vvnnnn"  # as MOVE, and then 0 for the pieces to leave their zones, or 1 for them to land
     REFILL_OF = "rv"
     SHUFFLE = "vnv", Trait.MAY_GROW  # zone, Shuffling, how many pieces if not all

@@ -1,19 +1,9 @@
 """Creating pieces and moving them."""
 
 from interpreter.engine.machine.instructions.instruction_set import Op, instruction
-from interpreter.engine.machine.instructions.trials import Way, bury, is_left_out
+from interpreter.engine.machine.instructions.trials import Way, swap
 from interpreter.engine.machine.state.accessors import is_piece, kind_of, outer_zone, zone_of, zone_size
-from interpreter.engine.machine.state.basics import (
-    cut,
-    fail,
-    new_group,
-    not_on_the_table,
-    put,
-    room,
-    spend,
-    stop,
-    value,
-)
+from interpreter.engine.machine.state.basics import fail, new_group, not_on_the_table, put, room, spend, stop, value
 from interpreter.engine.machine.state.chance import mix, zone_stream
 from interpreter.engine.machine.state.codes import Fault, Status
 from interpreter.engine.machine.state.event_layout import Event
@@ -117,22 +107,21 @@ def create(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     seats, holder = 0 if face_down else viewers(code, cells, zone), holder_of(code, cells, zone)
     cells[Cell.CHANGED] = EVERYTHING
     batch = zone_stream(code, cells, zone)
-    group, created = widen(cells, zone, count), 0
+    group = widen(cells, zone, count)
     for i in range(count):
         listing = -code[deck + 1 + i % code[deck]]
         row = code[listing + Listing.ROW]
         if kind_of(code, row) != code[cells[zone + Zone.PLAN] + ZonePlan.KIND]:
             return fail(cells, pc, Fault.WRONG_KIND, row)
-        if is_left_out(cells, row, holder, code[deck]):
-            continue
-        created += 1
-        piece = cells[made + created] = _new_piece(code, cells, row)
+        piece = cells[made + 1 + i] = _new_piece(code, cells, row)
         cells[piece + Piece.SERIAL] = mix(code[listing + Listing.SERIAL] + batch + i // code[deck]) >> 1
         cells[piece + Piece.ZONE] = zone
         cells[piece + Piece.OWNER] = cells[piece + Piece.APPARENT_OWNER] = holder
         cells[piece + Piece.FACE_DOWN] = int(face_down)
         cells[piece + Piece.KNOWN] = seats
         cells[piece + Piece.ARRIVED] = tick(cells)
+        if cells[Cell.TRIAL_WAY] == Way.SWAPPED:
+            swap(code, cells, piece, holder)
         update_live(code, cells, piece)
         cells[group] += 1
         cells[group + cells[group]] = piece
@@ -143,13 +132,13 @@ def create(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
             write_piece_for(code, cells, log, piece, seats, False)
             finish(log, event)
     show_top(code, cells, log, zone)
-    cut(code, cells, pc, made, created)
+    put(code, cells, pc, made)
     return pc + 6
 
 
 @instruction(Op.DRAWN)
 def drawn(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
-    source, wanted, target = value(code, cells, pc + 2), value(code, cells, pc + 3), value(code, cells, pc + 4)
+    source, wanted = value(code, cells, pc + 2), value(code, cells, pc + 3)
     if source == NOTHING or wanted == NOTHING:
         return fail(cells, pc, Fault.NO_ZONE if source == NOTHING else Fault.NOTHING_IS_NO_NUMBER, 0)
     pile = cells[source + Zone.GROUP]
@@ -157,12 +146,10 @@ def drawn(code: Cells, cells: Cells, log: Cells, pc: int) -> int:
     group = new_group(cells, pc, length)
     if group == STOP:
         return STOP
-    if cells[Cell.TRIAL_WAY] == Way.UNDRAWN and target != NOTHING:
-        bury(code, cells, source, length, target)
     for i in range(length):
         cells[group + 1 + i] = cells[pile + cells[pile] - i]
     put(code, cells, pc, group)
-    return pc + 5
+    return pc + 4
 
 
 @helper
@@ -247,6 +234,8 @@ def _arrive(code: Cells, cells: Cells, piece: int, zone: int, holder: int) -> No
     cells[piece + Piece.ZONE] = zone
     cells[piece + Piece.ARRIVED] = tick(cells)
     cells[piece + Piece.MARK] = cells[piece + Piece.SHOWN] = cells[piece + Piece.SHOWN_AT] = 0
+    if cells[Cell.TRIAL_WAY] == Way.SWAPPED:
+        swap(code, cells, piece, holder)
     update_live(code, cells, piece)
 
 

@@ -1,13 +1,17 @@
-"""Experiments on one card for one seat, whatever the rules are. A game is as usual until its trial first bites."""
+"""Experiments on one card or action for one seat. A game is as usual until its trial first bites.
+
+`Cell.TRIAL_ROW` is the card. `Cell.TRIAL_OTHER` is a second card that is barred with it, or the card that takes its
+place, or NOTHING. For an action, the row is NOTHING, and the other is a group of menu entries in the program.
+"""
 
 from interpreter.engine.machine.instructions.at_once import choices_seen
 from interpreter.engine.machine.instructions.tuples import named_count, named_piece, part_at, tuple_of
 from interpreter.engine.machine.state.accessors import offer_at, offer_count, offer_shape, row_of
 from interpreter.engine.machine.state.basics import copy_cells
-from interpreter.engine.machine.state.layout import NOTHING, TUPLE, Cell, Offer, Piece, Zone
+from interpreter.engine.machine.state.layout import NOTHING, TUPLE, Cell, Offer, Piece
+from interpreter.engine.machine.state.live_hooks import change_row
 from interpreter.engine.machine.state.lookalikes import chooser_knows
-from interpreter.engine.machine.state.zones import holder_of
-from interpreter.engine.machine.subset import Cells, helper, offsets
+from interpreter.engine.machine.subset import Cells, helper, offsets, rare
 
 
 @offsets
@@ -15,8 +19,7 @@ class Way:
     NONE = 0
     BARRED = 1  # it may not be gained, unless nothing else is on offer
     FORCED = 2  # it must be gained, the first time that it can be
-    REMOVED = 3  # it is left out of the seat's deck
-    UNDRAWN = 4  # the seat draws another in its place from a shared pile
+    SWAPPED = 3  # each copy turns into the other card as it becomes the seat's
 
 
 # In the program, a group of these: the offers by which a player gains a card
@@ -47,10 +50,15 @@ def row_gained(code: Cells, cells: Cells, offer: int, index: int) -> int:
 
 
 @helper
-def _gains_it(code: Cells, cells: Cells, offer: int) -> bool:
-    found = False
+def _is_tried(code: Cells, cells: Cells, offer: int) -> bool:
+    found, other = False, cells[Cell.TRIAL_OTHER]
+    if cells[Cell.TRIAL_ROW] == NOTHING:
+        for at in range(other + 1, other + 1 + code[other]):
+            found = found or code[at] == cells[offer + Offer.ENTRY]
+        return found
     for index in range(1, named_count(code, cells, offer) + 1):
-        found = found or row_gained(code, cells, offer, index) == cells[Cell.TRIAL_ROW]
+        row = row_gained(code, cells, offer, index)
+        found = found or row == cells[Cell.TRIAL_ROW] or (row >= 0 and row == other)
     return found
 
 
@@ -58,7 +66,7 @@ def _gains_it(code: Cells, cells: Cells, offer: int) -> bool:
 def _allowed(code: Cells, cells: Cells) -> int:
     count = 0
     for index in range(offer_count(cells)):
-        count += int(_gains_it(code, cells, offer_at(cells, index)) == (cells[Cell.TRIAL_WAY] == Way.FORCED))
+        count += int(_is_tried(code, cells, offer_at(cells, index)) == (cells[Cell.TRIAL_WAY] == Way.FORCED))
     return count
 
 
@@ -71,7 +79,7 @@ def limit_offers(code: Cells, cells: Cells) -> None:
         return
     kept = 0
     for index in range(offer_count(cells)):
-        if _gains_it(code, cells, offer_at(cells, index)) == (way == Way.FORCED):
+        if _is_tried(code, cells, offer_at(cells, index)) == (way == Way.FORCED):
             copy_cells(cells, offer_at(cells, kept), offer_at(cells, index), Offer.SIZE)
             kept += 1
     cells[cells[Cell.OFFERS]] = kept
@@ -85,7 +93,7 @@ def overrules(code: Cells, cells: Cells, pick: int) -> bool:
         return False
     if _allowed(code, cells) == 0:
         return False
-    is_allowed = _gains_it(code, cells, offer_at(cells, pick)) == (way == Way.FORCED)
+    is_allowed = _is_tried(code, cells, offer_at(cells, pick)) == (way == Way.FORCED)
     if way == Way.FORCED or not is_allowed:
         cells[Cell.TRIAL_FROM] = choices_seen(cells) + 1
     if not is_allowed:
@@ -94,31 +102,10 @@ def overrules(code: Cells, cells: Cells, pick: int) -> bool:
 
 
 @helper
-def is_left_out(cells: Cells, row: int, holder: int, deck_size: int) -> bool:
-    """Not a single piece that is made during play, since the rules may count on it."""
-    is_its = cells[Cell.TRIAL_WAY] == Way.REMOVED and row == cells[Cell.TRIAL_ROW] and holder == cells[Cell.TRIAL_SEAT]
-    if not is_its or (deck_size == 1 and cells[Cell.CHOICES] > 0):
-        return False
-    cells[Cell.TRIAL_FROM] = 1
-    return True
-
-
-@helper
-def bury(code: Cells, cells: Cells, source: int, count: int, target: int) -> None:
-    """Before a draw: each copy that the seat would get changes places with the lowest other card that nobody knows."""
-    if holder_of(code, cells, source) != NOTHING or holder_of(code, cells, target) != cells[Cell.TRIAL_SEAT]:
-        return
-    group, low = cells[source + Zone.GROUP], 1
-    first = max(1, cells[group] - count + 1)
-    for at in range(group + first, group + cells[group] + 1):
-        if _is_it(cells, cells[at]) and cells[cells[at] + Piece.KNOWN] == 0:
-            while low < first and (_is_it(cells, cells[group + low]) or cells[cells[group + low] + Piece.KNOWN] != 0):
-                low += 1
-            if low < first:
-                cells[at], cells[group + low] = cells[group + low], cells[at]
-                cells[Cell.TRIAL_FROM] = 1
-
-
-@helper
-def _is_it(cells: Cells, piece: int) -> bool:
-    return cells[piece + Piece.ROW] == cells[Cell.TRIAL_ROW]
+@rare
+def swap(code: Cells, cells: Cells, piece: int, holder: int) -> None:
+    """Of a piece that has just come to a zone. One that was captured from another player stays as it is."""
+    is_its = holder == cells[Cell.TRIAL_SEAT] and cells[piece + Piece.OWNER] == holder
+    if is_its and cells[piece + Piece.ROW] == cells[Cell.TRIAL_ROW]:
+        change_row(code, cells, piece, cells[Cell.TRIAL_OTHER])
+        cells[Cell.TRIAL_FROM] = 1

@@ -69,12 +69,13 @@ class Cell:
     AFTER_END = 47  # where an example goes on, if one of its own lines has ended the game
     TURNS = 48  # that the rules have begun
     REDEALS = 49  # how often a bot has dealt the hidden pieces of this state afresh
-    GAINS = 50  # in the program: see `trials`, as for the next four
+    GAINS = 50  # in the program: see `trials`, as for the next five
     TRIAL_WAY = 51
     TRIAL_SEAT = 52
     TRIAL_ROW = 53
-    TRIAL_FROM = 54  # 0 until it bites; then 1 more than the choices before that
-    PAYOFFS = 54  # + seat
+    TRIAL_OTHER = 54
+    TRIAL_FROM = 55  # 0 until it bites; then 1 more than the choices before that
+    PAYOFFS = 55  # + seat
     HEADER_SIZE = PAYOFFS + limits.SEATS + 1
 
 

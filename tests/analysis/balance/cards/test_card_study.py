@@ -6,9 +6,11 @@ import numpy as np
 import pytest
 
 import interpreter
-from interpreter.analysis.balance.cards.card_study import Budget, every_seat, study
+from interpreter.analysis.balance.cards.card_study import study
 from interpreter.analysis.balance.cards.card_verdicts import Evidence, worth
+from interpreter.analysis.balance.cards.trial_runs import Budget, every_seat
 from interpreter.analysis.balance.runs.panels import Panel
+from interpreter.analysis.balance.runs.scores import Scale
 from interpreter.analysis.balance.runs.seatings import seatings
 from interpreter.analysis.balance.statistics.intervals import Sums
 from interpreter.analysis.worker_pool import WorkerPool
@@ -36,10 +38,10 @@ def holds(estimate, truth):
         ("Crown", "barred", "needed", 0.05 * (-1 - 1 / 4), 0.05 * (4 - 1 / 4)),
         ("Pebble", "barred", "no difference", 0.05 * (1 / 3 - 1 / 4), 0.05 * -1 / 4),
         ("Curse", "barred", "harmful", 0.05 * (4 / 3 - 1 / 4), 0.05 * (-3 - 1 / 4)),
-        ("Engine", "removed", "needed", -0.1, None),
-        ("Anchor", "removed", "harmful", 0.1, None),
-        ("Fluff", "removed", "no difference", 0, None),
-        ("Ace", "not drawn", "needed", -0.15, None),
+        ("Engine", "swapped", "needed", -0.1, None),
+        ("Anchor", "swapped", "harmful", 0.1, None),
+        ("Fluff", "swapped", "no difference", 0, None),
+        ("Ace", "swapped", "needed", -0.15, None),
     ],
 )
 def test_the_intervals_hold_the_true_changes(market, name, how, verdict, without, forced):
@@ -113,27 +115,85 @@ def test_the_least_bad_card_is_not_called_needed():
 
 
 @pytest.mark.parametrize(
-    ("how", "usual", "without", "verdict", "doubt", "is_spare"),
+    ("may_always_win", "usual", "without", "verdict", "doubt", "is_spare"),
     [
-        ("removed", 500, 400, "needed", "", False),
-        ("removed", 500, 450, "unsure", "", False),
-        ("removed", 500, 500, "no difference", "", True),
-        ("removed", 500, 550, "unsure", "not needed", True),
-        ("removed", 500, 600, "harmful", "", True),
-        ("removed", 10, 60, "unsure", "one-sided", False),
-        ("removed", 990, 990, "unsure", "one-sided", False),
-        ("swapped", 990, 990, "no difference", "", True),
+        (False, 500, 400, "needed", "", False),
+        (False, 500, 450, "unsure", "", False),
+        (False, 500, 500, "no difference", "", True),
+        (False, 500, 550, "unsure", "not needed", True),
+        (False, 500, 600, "harmful", "", True),
+        (False, 10, 60, "unsure", "one-sided", False),
+        (False, 990, 990, "unsure", "one-sided", False),
+        (True, 990, 990, "no difference", "", True),
     ],
 )
-def test_a_card_at_a_margin_gets_no_verdict(how, usual, without, verdict, doubt, is_spare):
+def test_a_card_at_a_margin_gets_no_verdict(may_always_win, usual, without, verdict, doubt, is_spare):
     deals = np.arange(10_000) // 10
     sums = Sums.of([column * 1 for wins in (usual, without) for column in (deals < wins, deals >= 0)])
-    card = worth(None, how, Evidence([[sums]]), Panel(), 0.05, 100)
+    card = worth(None, "swapped", Evidence([[sums]]), Panel(), Scale(0.05), 100, may_always_win)
     assert (card.verdict, card.doubt, card.is_spare) == (verdict, doubt, is_spare)
 
 
+def advice(cards):
+    return {name: card.advice.verb for name, card in cards.items() if card.advice}
+
+
+def answer(name, bots=("greedy",)):
+    return judged((Path(__file__).parent / f"{name}.rules").read_text(), bots, 20_000)
+
+
+def test_two_broken_cards_that_stand_in_for_each_other_are_both_found():
+    cards = answer("twins")
+    assert advice(cards) == {"Dragon": "weaken", "Wyvern": "weaken"}
+    assert (cards["Dragon"].verdict, cards["Dragon"].twin.name) == ("needed", "Wyvern")
+    assert cards["Dragon"].advice.excess == pytest.approx(0.5, abs=0.06)
+
+
+def test_a_card_that_turns_losses_into_ties_is_found():
+    cards = answer("shield", ["random"])
+    assert advice(cards) == {"Shield": "weaken"}
+    assert cards["Shield"].advice.excess == pytest.approx(1 / 8, abs=0.03)
+
+
+def test_a_card_that_changes_only_the_payoff_is_found():
+    rules = MARKET.replace("standing(seat(1)) - standing(seat(2))", "0") + "formula payoff(p: player) = standing(p)\n"
+    cards = judged(rules, games=20_000)
+    assert (advice(cards)["Crown"], advice(cards)["Curse"]) == ("weaken", "strengthen")
+    assert cards["Crown"].forced.value == pytest.approx((4 - 1 / 4) / 2, abs=0.2)  # the table's mean moves too
+
+
+def dealt(values, deal):
+    rows = "".join(f"    | Card {at} | {value} |\n" for at, value in enumerate(values))
+    return judged(
+        f"players 2\nkind Card:\n    points: number\ndeck pack of Card:\n    | name | points |\n{rows}"
+        "zone pile per player: hidden\nzone stock: hidden\nzone hand per player: private\n"
+        f"play:\n    create pack in stock\n    shuffle stock\n    for each p in players:\n        {deal}\n"
+        "    roll die from 1 to 20\n"
+        "    if die <= 10 + sum(seat(1).hand, it.points) - sum(seat(2).hand, it.points): seat(1) wins\n"
+        "    seat(2) wins\n",
+        games=60_000,
+    )
+
+
+STARTING = "create pack in p.pile; shuffle p.pile; draw 3 from p.pile to p.hand"
+BID = "p chooses bid from 0 to 1; if bid is 1: move top(stock) to p.hand"
+
+
+@pytest.mark.parametrize("deal", [STARTING, "move first(stock, 2) to p.hand", BID])
+def test_a_card_that_a_player_gets_is_set_against_a_middling_one(deal):
+    deal = deal.replace("; if", "\n        if")
+    cards = dealt([1, 1, 1, 1, 1, 8], deal)
+    assert advice(cards) == {"Card 5": "weaken"}
+    assert {card.verdict for name, card in cards.items() if name != "Card 5"} == {"no difference"}
+
+
+@pytest.mark.parametrize("ranks", [4, 5, 6, 9])
+def test_an_even_ladder_of_ranks_needs_no_change(ranks):
+    assert not advice(dealt(range(0, ranks * (10 // ranks + 1), 10 // ranks + 1), "draw 1 from stock to p.hand"))
+
+
 def test_a_game_that_nobody_wins_shows_nothing():
-    cards = judged(MARKET.replace("    chance chooses roll", "    tie\n    chance chooses roll"), games=8000)
+    cards = judged(MARKET.replace("    chance chooses roll", "    everyone loses\n    chance chooses roll"), games=8000)
     assert {(card.verdict, card.doubt) for card in cards.values() if card.deals} == {("unsure", "one-sided")}
 
 
@@ -145,12 +205,13 @@ def test_a_game_that_nobody_wins_shows_nothing():
         "p chooses card from wares; move first(shelf where it.name is card.name) to p.hand",
         'p chooses:\n            "Rule": create "Crown" in p.hand\n            "Sulk": create "Curse" in p.hand',
         "move shelf to p.stall; p chooses card from p.stall; move card to p.hand; move p.stall to box",
+        "move shelf to p.stall; p chooses card from p.stall; move card to p.hand",
     ],
 )
 def test_any_way_of_gaining_a_card_is_found(choice):
     rules = MARKET.replace('p chooses:\n            "Buy" card from shelf: move card to p.hand', choice)
     cards = judged(rules + "zone stall per player: public\n", games=3000)
-    assert (cards["Crown"].how, cards["Fluff"].how) == ("barred", "removed")
+    assert (cards["Crown"].how, cards["Fluff"].how) == ("barred", "swapped")
     assert cards["Crown"].forced.value > 0 > cards["Curse"].forced.value
 
 

@@ -1,0 +1,1 @@
+"""One pass through the other experiments, which ends in what to change."""
