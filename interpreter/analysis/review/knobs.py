@@ -79,9 +79,7 @@ def search(knobs: Sequence[Knob], size: float) -> Search:
         known, value = {knob.usual: size}, knob.first
         for _ in range(_TRIES):
             found = yield knob.setting(value)
-            if found is None:
-                break
-            known[value] = found
+            known[value] = size if found is None else found
             if (value := _next_value(knob, known)) is None:
                 break
 
@@ -96,13 +94,10 @@ def _next_value(knob: Knob, known: dict[Any, float]) -> Any:
             part = (3 * known[low] / (known[low] - known[high]) + 0.5) / 4
             return min(max(round(low + part * (high - low)), low + 1), high - 1) if high - low > 1 else None
     last = max(points, key=lambda each: abs(known[each] - size))
-    step, mended = last - knob.usual, 1 - known[last] / size
+    mended, first = 1 - known[last] / size, knob.first - knob.usual
     if abs(mended) < _MOVED:  # either it has no bearing, or it has yet to come off a plateau
-        step = max((each - knob.usual for each in points), key=abs) * _LONGEST_STRIDE * (len(known) <= 3)
+        steps = [-_LONGEST_STRIDE * first, _LONGEST_STRIDE * first]
     else:
-        step = round(step * max(-_LONGEST_STRIDE, min(1 / mended, _LONGEST_STRIDE)))
-    value = knob.usual + step
-    value = min(max(value, knob.values[0]), knob.values[-1])
-    if value in known and abs(mended) < _MOVED and len(known) == 2:  # at the end of its range, so try the other way
-        value = min(max(knob.usual - step, knob.values[0]), knob.values[-1])
-    return None if value in known else value
+        steps = [round((last - knob.usual) * max(-_LONGEST_STRIDE, min(1 / mended, _LONGEST_STRIDE)))]
+    values = (min(max(knob.usual + step, knob.values[0]), knob.values[-1]) for step in steps)
+    return next((value for value in values if value not in known), None)

@@ -52,6 +52,14 @@ def _advice(card: Worth, sign: int, cards: Sequence[Worth], peers: Peers, margin
     is_glaring = cost_field(card.row) is not None and sign * excess(card, rivals) > _GLARING * margin
     if not (is_glaring or _stands_apart(card, sign, cards)):
         return None
+    # A cheap card may be missed only since nothing else can be afforded, so the others must be worse picks too.
+    if (
+        sign > 0
+        and card.forced
+        and cost_field(card.row)
+        and _by_taking(card) - median(map(_by_taking, rivals)) < margin / 2
+    ):
+        return None
     least = margin if sign > 0 else margin / 2  # one weak card among many can do only so much harm
     sorts = [[x for x in rivals if value_of(x.row, by) == value_of(card.row, by)] for by in peers.sorts(card.row)]
     for group in filter(None, (rivals, *sorts)):
