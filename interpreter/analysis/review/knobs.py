@@ -15,7 +15,7 @@ from interpreter.language.model.declarations import Option, Row
 _TRIES = 6  # of one knob
 _FAR = 1 << 20
 _LONGEST_STRIDE = 4  # times the last
-_MOVED = 0.2  # of a problem's size, for a knob to have any bearing on it
+_MOVED = 0.12  # of a problem's size, for a knob to have any bearing on it
 
 Search = Generator[tuple[str, Any], float | None, None]
 
