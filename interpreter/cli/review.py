@@ -43,7 +43,6 @@ def command(
     game = setup.load(file)
     ruleset_of(game).compile_play()
     output_files.check([report], game)
-    report = report or (None if as_json else _usual_page(game))
     review = Review(game, tuple(flags.bot_names(plan.bots or LEARNED, game)), plan.seed, typed.commands(True))
     odd, told = list[Sample](), set[str]()
     keep_hypothesis_in_the_cache()
@@ -66,14 +65,15 @@ def command(
     output_files.show_samples([each for each in odd if each.kind == "unfinished"], setup.allow)
     if path := typical and Replay.of(typical).save_in_cache():
         complain(f"To read a typical game: {typed.replay_command(path, setup.allow)}")
-    if report:
+    report = report or (None if as_json else _usual_page(game, review.is_whole))
+    if report and (review.run or review.is_whole):
         output_files.save_report(report, review_page(review, odd, typical, typed.again(plan.games)))
     experiment_flags.leave(pool, bool(broken or review.failed_examples))
 
 
-def _usual_page(game: Game) -> Output | None:
-    """In the current folder, if that can be written in."""
-    path = Path(f"{ruleset_of(game).source.path.stem}-review.html")
+def _usual_page(game: Game, is_whole: bool) -> Output | None:
+    """In the current folder, if that can be written in. A review that was stopped does not replace a whole one."""
+    path = Path(f"{ruleset_of(game).source.path.stem}-review{'' if is_whole else '-unfinished'}.html")
     return (
         Output(path if may_replace(path, is_report) else free_name(path), "--report", is_report)
         if os.access(".", os.W_OK)
@@ -87,7 +87,7 @@ def _news(review: Review, odd: Sequence[Sample]) -> list[str]:
     found = [*results.on_checks(review)][:1] + list(results.parts(review)["feel"])[:2]
     lines = [f"{each.headline} {each.detail}".strip() for each in found]
     for change in changes.changes(review, odd):
-        lines += [change.headline, *[f"This helps: {change.flags}"] * bool(change.set)]
+        lines += [change.headline, *[f"Try: {change.flags}"] * bool(change.set)]
     return [f"So far: {line}" for line in lines]
 
 

@@ -61,7 +61,7 @@ def reviewed(flags="", status=0, file="fete.rules"):
 def test_a_fair_game_needs_no_change_and_gets_a_page(browser):
     result = run("review fete.rules --seed 1 --games 4000")
     text = " ".join(result.stdout.split())
-    assert "What to change - Nothing needs changing." in text and "1 of 1 example passed" in result.stderr
+    assert "What to change - Nothing needs changing." in text and "Examples passed: 1 of 1" in result.stderr
     assert [line.split()[0] for line in result.stdout.partition("wins least")[2].splitlines()[1:3]] == ["2", "3"]
     assert "wins" in run(result.stderr.partition("typical game: run-ruleset ")[2].splitlines()[0]).stdout
     page = browser.new_page(viewport={"width": 390, "height": 700})
@@ -130,7 +130,7 @@ def test_a_stopped_review_gives_what_it_has_and_never_says_that_all_is_well(call
     monkeypatch.setattr(WorkerPool, "_awaited", stopping)
     monkeypatch.setattr("threading.active_count", lambda: 1)
     text = run("review fete.rules --bots greedy", 130).stdout
-    assert "not finished" in text and "example passed" in text and "Nothing needs" not in text
+    assert "not finished" in text and "Examples passed" in text and "Nothing needs" not in text
     assert "not finished" in Path("fete-review.html").read_text("utf-8")
 
 

@@ -18,12 +18,12 @@ from interpreter.analysis.reports.simulation import Data, finding_lines, setting
 from interpreter.analysis.review.reviewing import Review
 from interpreter.analysis.review.traces import Move
 from interpreter.display.story import heading
-from interpreter.game.game import ruleset_of
+from interpreter.game.game import model_of, ruleset_of
 from interpreter.support.english import counted
 
 _MOST_MOVES, _MOST_HABITS = 14, 3
 _SETTLED = 0.85  # how often the leader goes on to win
-_LEAST_HABIT = 0.01  # of a player's choices
+_LEAST_HABIT = 0.02  # of a player's choices
 _WIDTH = 100
 
 
@@ -34,7 +34,8 @@ class Use(NamedTuple):
     early: float
     late: float
     loss: float | None  # the change from never using it, or from never having the card
-    is_tried: bool
+    give_or_take: float | None
+    is_needed: bool  # the game breaks without it
 
 
 def uses(review: Review) -> list[Use]:
@@ -42,15 +43,18 @@ def uses(review: Review) -> list[Use]:
     if not (review.traces and review.traces.games):
         return []
     traces, players = review.traces, len(review.traces.games) * review.game.players
-    losses = {Move(x.label): x.without and x.without.firm.value for x in review.actions}
-    losses |= {
-        Move(x.row.name, True): x.without.value for x in (review.cards.cards if review.cards else ()) if x.without
-    }
+    losses = {Move(x.label): x.without and x.without.firm for x in review.actions}
+    losses |= {Move(x.row.name, True): x.without for x in (review.cards.cards if review.cards else ()) if x.without}
+    is_sound = not (review.run and review.run.failures)  # or else it may break with the move too
+
+    def use(move: Move) -> Use:
+        early, late = (traces.uses[move, is_late] / players for is_late in (False, True))
+        if loss := losses.get(move):
+            return Use(move, early, late, loss.value, ((loss.high or 0) - (loss.low or 0)) / 2, False)
+        return Use(move, early, late, None, None, is_sound and move in losses)
+
     moves = dict.fromkeys([*(move for move, _ in traces.uses), *(Move(label) for label in traces.offered if label)])
-    found = [
-        Use(x, traces.uses[x, False] / players, traces.uses[x, True] / players, losses.get(x), x in losses)
-        for x in moves
-    ]
+    found = map(use, moves)
     return sorted(found, key=lambda each: (each.move.is_card, -each.early - each.late, each.move))[:_MOST_MOVES]
 
 
@@ -58,16 +62,26 @@ def use_rows(review: Review) -> list[tuple[str, ...]]:
     """The headings first."""
     is_share = review.scale.is_share
 
-    def loss(use: Use) -> str:
-        return amount(use.loss, is_share, "+") if use.loss is not None else "cannot" if use.is_tried else NO_FIGURE
+    def loss(use: Use) -> tuple[str, str]:
+        if use.loss is None or use.give_or_take is None:
+            return "cannot" if use.is_needed else NO_FIGURE, NO_FIGURE
+        if is_share:
+            return f"{100 * use.loss:+z.0f}", f"{100 * use.give_or_take:.0f}"
+        return amount(use.loss, False, "+"), amount(use.give_or_take, False)
 
-    rows = [(each.move.name, f"{each.early:.1f}", f"{each.late:.1f}", loss(each)) for each in uses(review)]
-    return [("", "first half", "second half", "doing without"), *rows] if rows else []
+    rows = [(each.move.name, f"{each.early:.1f}", f"{each.late:.1f}", *loss(each)) for each in uses(review)]
+    return [("", "first half", "second half", "doing without", "give or take"), *rows] if rows else []
 
 
 def on_uses(review: Review) -> str:
     unit = "in games won out of 100" if review.scale.is_share else "in payoff"
-    return f"How often a player uses each in a game, and what doing without it changes, {unit}."
+    cannot = " Where it says “cannot”, the game then breaks or goes on." * any(x.is_needed for x in uses(review))
+    return f"How often a player uses each in a game, and what doing without it changes, {unit}.{cannot}"
+
+
+def on_counts(review: Review) -> str:
+    is_trained = bool(review.trust and review.trust.strengths)
+    return "For the other numbers of players, the bots were trained only briefly." * is_trained
 
 
 def habits(review: Review) -> Iterator[Finding]:
@@ -106,9 +120,10 @@ def _harm_of(action: ActionWorth | None, is_more: bool) -> float | None:
 def _habit(review: Review, headline: str, shares: str, is_more: bool, harm: float | None) -> Finding:
     if harm is None:
         return Finding(
-            "note", f"{headline[:-1]} (correlation).", f"{shares} That may only come of being ahead or behind."
+            "note", f"{headline[:-1]} (correlation).", f"{shares} That may only come of how a game is going."
         )
-    test = f"A player who is {'kept from it' if is_more else 'given it'} {cards.by_so_much(harm, review.scale)}."
+    trial = "kept from it" if is_more else "made to take it at the first chance"
+    test = f"A player who is {trial} {cards.by_so_much(harm, review.scale)}."
     return Finding("note", f"{headline[:-1]} (cause).", f"{shares} {test}")
 
 
@@ -124,8 +139,9 @@ def on_feel(review: Review) -> Iterator[Finding]:
         return
     turns, offers = run.value("turns") or 0, run.value("offers_per_choice")
     headline = f"A game takes about {counted(round(turns), 'turn')} and {counted(run.length_at(0.5) or 0, 'choice')}."
-    spread = f"Nine games in ten take from {run.length_at(0.05):,} to {run.length_at(0.95):,} choices."
-    yield Finding("note", headline, f"{spread} A choice has {offers or 0:.1f} answers on average.")
+    short, long = run.length_at(0.05), run.length_at(0.95)
+    spread = f"Nine games in ten take from {short:,} to {long:,} choices. " * (short != long)
+    yield Finding("note", headline, f"{spread}A choice has {offers or 0:.1f} answers on average.")
     if findings.is_cooperative(run):
         yield Finding("note", f"The game is won {run.value('seat_1_wins') or 0:.0%} of the time.", "")
     else:
@@ -138,11 +154,11 @@ def on_feel(review: Review) -> Iterator[Finding]:
         room = 1 - match.theirs if not ruleset_of(run.game).has_rivals() else match.own + match.theirs
         skill = (match.own - match.theirs) / max(room, 1e-9)
         mix = (
-            "Skill counts for most."
+            "Skill matters more than luck."
             if skill > 0.7
             else "Luck and skill both count."
             if skill > 0.25
-            else "Luck counts for most."
+            else "Luck matters more than skill."
         )
         gets = "wins" if is_share else "gets a payoff of"
         detail = f"Good play {gets} {own}, where random play {gets} {theirs}."
@@ -156,7 +172,8 @@ def _on_the_lead(run: Simulation) -> Iterator[Finding]:
         hint = "" if ruleset_of(run.game).lead else 'To follow it, add a "formula standing(p: player)".'
         yield Finding("note", "Nobody is seen to lead before the end.", hint)
         return
-    settled = next((at for at in leaders if all((leaders[x] or 0) >= _SETTLED for x in range(at, 10))), None)
+    least = _SETTLED * (1 - (run.value("ties") or 0))
+    settled = next((at for at in leaders if all((leaders[x] or 0) >= least for x in range(at, 10))), None)
     headline = (
         f"The winner is mostly settled {settled}0% of the way through." if settled else "The game is open to the end."
     )
@@ -165,7 +182,8 @@ def _on_the_lead(run: Simulation) -> Iterator[Finding]:
         for at, words in ((5, "half way"), (9, "90% of the way"))
         if leaders[at] is not None
     ]
-    yield Finding("note", headline, f"The leader at {', and the leader at '.join(seen)}.")
+    by = ' The lead is by your "standing".' * bool(model_of(run.game).special("standing"))
+    yield Finding("note", headline, f"The leader at {', and the leader at '.join(seen)}.{by}")
 
 
 def count_rows(review: Review) -> list[tuple[str, ...]]:
@@ -176,18 +194,17 @@ def count_rows(review: Review) -> list[tuple[str, ...]]:
     ):
         wins = {x.metric.subject: run.value(x.metric.name) or 0 for x in run.about("seat")}
         ends = [f"{who} {wins[who]:.0%}" for who in (max(wins, key=wins.__getitem__), min(wins, key=wins.__getitem__))]
-        sides = [f"All {max(wins.values()):.0%}", NO_FIGURE] if findings.is_cooperative(run) else ends
+        sides = [f"{max(wins.values()):.0%}"] if findings.is_cooperative(run) else ends
         lengths = (f"{run.value(name) or 0:,.0f}" for name in ("turns", "choices"))
         rows.append((str(run.game.players), *sides, f"{run.value('ties') or 0:.0%}", *lengths))
-    return [("Players", "wins most", "wins least", "ties", "turns", "choices"), *rows] if rows else []
+    sides = ["won"] if review.run and findings.is_cooperative(review.run) else ["wins most", "wins least"]
+    return [("Players", *sides, "ties", "turns", "choices"), *rows] if rows else []
 
 
 def on_checks(review: Review) -> Iterator[Finding]:
     if review.fuzzed:
         passed, warnings = review.examples - len(review.failed_examples), len(review.game.warnings)
-        examples = (
-            f"{passed} of {counted(review.examples, 'example')} passed" if review.examples else "There are no examples"
-        )
+        examples = f"Examples passed: {passed} of {review.examples}" if review.examples else "There are no examples"
         broke = counted(len(review.fuzzed.faults), "fault") if review.fuzzed.faults else "no fault"
         fuzzed = f"{counted(review.fuzzed.games, 'game')} that tried to break the rules found {broke}."
         yield Finding(
@@ -229,16 +246,11 @@ def as_lines(review: Review, samples: Sequence[Sample]) -> Iterator[str]:
     yield from finding_lines(list(changes.caveats(review, found)))
     for title, part, rows, about in (
         ("How the game is won", "winning", use_rows(review), on_uses(review)),
-        (
-            "How it feels",
-            "feel",
-            count_rows(review),
-            "For the other numbers of players, the bots were trained only briefly.",
-        ),
+        ("How it feels", "feel", count_rows(review), on_counts(review)),
         ("What was checked", "checks", [], ""),
     ):
         yield from [f"\n{title}", *finding_lines(told[part])] * bool(told[part])
-        yield from ["", *(f"  {line}" for line in columns(rows)), f"  {about}"] * bool(rows)
+        yield from ["", *(f"  {line}" for line in columns(rows)), *[f"  {about}"] * bool(about)] * bool(rows)
 
 
 def as_json(review: Review, samples: Sequence[Sample]) -> Data:

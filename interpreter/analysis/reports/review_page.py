@@ -7,6 +7,7 @@ from interpreter.analysis.balance.runs.samples import Sample
 from interpreter.analysis.reports import cards, changes, pages
 from interpreter.analysis.reports import review as words
 from interpreter.analysis.reports.card_charts import round_step
+from interpreter.analysis.reports.findings import is_cooperative
 from interpreter.analysis.reports.panels import bots_in_words
 from interpreter.analysis.review.reviewing import Review
 from interpreter.analysis.review.traces import Pace, Traces
@@ -67,6 +68,8 @@ def review_page(review: Review, samples: Sequence[Sample], typical: State | None
         uses=words.use_rows(review),
         on_uses=words.on_uses(review),
         counts=words.count_rows(review),
+        on_counts=words.on_counts(review),
+        has_race=bool(review.run and review.run.value("comebacks") is not None and not is_cooperative(review.run)),
         trends=list(charts(review.traces, pace))[:_MOST_CHARTS] if review.traces and pace else [],
         unit=pace and pace.unit,
         sides=_SIDES,

@@ -102,6 +102,15 @@ class Workshop:
             yield from self._knobs_of_a_deck(problem.side.metric.subject.removeprefix("Deck "), problem.size > 0)
         else:
             yield from option_knobs(self.game)
+            yield from self._knobs_of_the_best_cards() if problem.side else ()
+
+    def _knobs_of_the_best_cards(self) -> Iterator[Knob]:
+        """A seat may owe its edge to having the first chance at one."""
+        cards = self.cards.cards if self.cards else ()
+        needed = sorted((x for x in cards if x.verdict == "needed"), key=lambda each: -(each.merit or 0))
+        for card in needed[:_CARDS_OF_A_DECK]:
+            beside = [x.row for x in cards if x.row.kind is card.row.kind and x is not card]
+            yield from card_knobs(card.row, beside, True)[:1]
 
     def _knobs_of_a_deck(self, name: str, weakens: bool) -> Iterator[Knob]:
         """Of its best cards, or of its worst. One that other decks have too would change little."""

@@ -29,10 +29,11 @@ def advised(cards: Sequence[Worth], peers: Peers, margin: float) -> list[Worth]:
 def excess(card: Worth, others: Collection[Worth]) -> float:
     """How much better it is than the middle one of them.
 
-    That shows by being made to take it if they lie side by side, and by doing without it if they seldom do.
+    That shows by being made to take it if they lie side by side, and by doing without it if they seldom do. If the
+    two disagree, they offset each other.
     """
     taking, having = (part(card) - median(map(part, others)) for part in (_by_taking, _by_having))
-    return max(taking, having, key=abs)
+    return max(taking, having, key=abs) if taking * having > 0 else taking + having
 
 
 def _by_taking(card: Worth) -> float:

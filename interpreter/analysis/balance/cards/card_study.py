@@ -56,14 +56,15 @@ def study(
     first, run = subjects[0].seating, TrialRun(subjects, panel, budget, seed, pool)
     model = model_of(first.game)
     every, rows = list(model.rows.values()), [row for row in model.rows.values() if only is None or row.name in only]
-    peers = Peers(model, [row for row in every if run.total.seen[row.index]])
+    in_play = _in_play(every, run)
+    peers = Peers(model, in_play)
     if stand_ins is None:
-        tests = _first_tests(run, rows, every, peers)
+        tests = _first_tests(run, rows, in_play, peers)
     else:
         given = {row: tuple(model.rows[name].index for name in stand_ins.get(row.name, ())) for row in rows}
         tests = {row: Test((row.index,), stand_ins=each) for row, each in given.items()}
     found = {row: Worth(row, "swapped" if test.stand_ins else "barred") for row, test in tests.items()}
-    size, at_once = _FIRST_DEALS, studies * 2 * _ROUNDS * max(1, sum(run.total.seen[row.index] > 0 for row in rows))
+    size, at_once = _FIRST_DEALS, studies * 2 * _ROUNDS * max(1, len({*rows} & {*in_play}))
     for number in range(1, _ROUNDS + 1):
         waiting = [row for row in rows if not found[row].is_settled]
         are_absent = number > _ROUNDS_TO_TURN_UP and all(found[row].doubt == "never tried" for row in waiting)
@@ -87,9 +88,14 @@ def study(
     )
 
 
-def _first_tests(run: TrialRun, rows: Sequence[Row], every: Sequence[Row], peers: Peers) -> dict[Row, Test]:
+def _in_play(rows: Sequence[Row], run: TrialRun) -> list[Row]:
+    """Those that some player saw; or all of a kind that nobody ever sees."""
+    kinds = {row.kind for row in rows if run.total.seen[row.index]}
+    return [row for row in rows if run.total.seen[row.index] or row.kind not in kinds]
+
+
+def _first_tests(run: TrialRun, rows: Sequence[Row], seen: Sequence[Row], peers: Peers) -> dict[Row, Test]:
     """A card that nobody can choose to gain is swapped for the middling ones of its peers. A survey finds those."""
-    seen = [row for row in every if run.total.seen[row.index]]
     held = [row for row in seen if not run.total.tempted[row.index]]
     near = {row: peers.nearest(row, held) or peers.nearest(row, seen) for row in held}
     wanted = {each for row in rows if near.get(row) for each in (row, *near[row])}
