@@ -4,6 +4,6 @@ import globals from "globals";
 export default [
   { ignores: [".venv/", "**/dist/"] },
   js.configs.recommended,
-  { files: ["interpreter/**"], languageOptions: { globals: globals.browser } },
+  { files: ["interpreter/**", "tests/tabletop/**"], languageOptions: { globals: globals.browser } },
   { ignores: ["interpreter/**"], languageOptions: { globals: globals.node } },
 ];

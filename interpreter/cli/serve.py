@@ -1,5 +1,6 @@
 """`run-ruleset serve`"""
 
+from contextlib import ExitStack, closing, nullcontext, suppress
 from urllib.parse import urlsplit
 
 import click
@@ -13,10 +14,18 @@ from interpreter.support.extras import require
 from interpreter.tabletop.web.shared_session import SharedSession
 
 _USUAL_PORT = 8765
+_LINKS_NEED_IT = (
+    "the links that you have sent need it, so stop that program, or name another with --port and send new ones"
+)
 
 
 @click.command("serve")
-@flags.number("--port", f"Default: {_USUAL_PORT}, or a free one if that is taken.", least=0, most=65535)
+@flags.number(
+    "--port",
+    f"Default: the one that this table had before; at first {_USUAL_PORT}, or a free one.",
+    least=0,
+    most=65535,
+)
 @click.option("--share", is_flag=True, help="Print a secret link for each person's seat, for watchers, and for you.")
 @click.option("--host", metavar="ADDRESS", help="With --share: the address to listen on. Default: this computer only.")
 @click.option("--public-url", metavar="URL", help="With --share: the address at which a tunnel offers the table.")
@@ -37,25 +46,37 @@ def command(
 
     if not share and (host or public_url or new_links):
         raise UsageError("--host, --public-url and --new-links go only with --share, whose links keep strangers out")
-    keeper = Keeper(find_rules(opening.file), repr(opening.typed(OF_THE_GAME))) if share else None
-    session = opening.restarted(keeper.replay) if keeper and keeper.replay else opening.session()
-    shared = SharedSession(session, opening.setup.allow, opening.settings)
-    shared.notes = keeper.notes if keeper else []
-    with listen(_USUAL_PORT if port is None else port, port is None, host) as listener:
-        address = _public(public_url) if public_url else address_of(listener)
-        links = Links({} if new_links else keeper.keys, address) if keeper else None
+    address = _public(public_url) if public_url else None
+    typed = repr(opening.typed(OF_THE_GAME)) if share else None
+    with ExitStack() as held:
+        keeper = None
+        with nullcontext() if share else suppress(UsageError):  # one's own table loses only its key by that
+            keeper = held.enter_context(closing(Keeper(find_rules(opening.file), typed, port)))
+        record, last_port = (keeper.record, keeper.port) if keeper else (None, None)
+        session = opening.restarted(record.replay) if record else opening.session()
+        shared = SharedSession(session, opening.setup.allow, opening.settings, record)
+        is_bound = share and port is None and last_port is not None and not new_links
+        wanted = (last_port or _USUAL_PORT) if port is None else port
+        listener = held.enter_context(listen(wanted, port is None and not is_bound, host, _LINKS_NEED_IT * is_bound))
+        links = Links(keeper.keys if keeper and not new_links else {}, address or address_of(listener))
+        shared.links = (lambda: links.listed(shared.session.people)) if share else None
         server = Server(shared, listener, links, keeper)
-        if keeper and links:
+        if keeper:
+            keeper.restore(shared)
+            keeper.port = listener.getsockname()[1]
             keeper.keep(shared, links)
+        if keeper and shared.links:
             if keeper.last:
-                say(f"The command has changed, so this is a new game. For the last: {opening.resuming(keeper.last)}")
+                game = "the game that it had before" if record else "a new game"
+                say(f"The command has changed, so this is {game}. The last command still goes on with its own game.")
             say(f"{session.game.title} is shared. Send each person only their own link.")
-            say(*(f"  {who + ':':<10}{link}" for who, link in links.listed(shared.session.humans).items()))
-            say(*_advice(host, public_url, len(shared.session.humans)), f"Finished games go in {keeper.games_folder}")
+            say(*(f"  {who + ':':<10}{link}" for who, link in shared.links().items()))
+            say(*[f"Point your tunnel at {address_of(listener)}"] * bool(public_url))
+            say(*_advice(host, public_url, len(session.people)), f"Finished games go in {keeper.games_folder}")
         else:
-            say(f"{session.game.title} is at {server.address}")
+            say(f"{session.game.title} is at {links.own}")
             server.on_stop = lambda: _part(shared, opening)
-        if not (keeper and (keeper.replay or keeper.last)):
+        if not (record or (keeper and keeper.last)):
             say(*opening.reminder(session))
         say("Press Ctrl-C to stop.")
         server.serve_forever()

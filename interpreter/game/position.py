@@ -134,6 +134,17 @@ class Position:
         """While players choose at once: the same for all of one player's picks."""
         return (self.cells[Cell.PLAYER], self.cells[Cell.CHOICES_BEFORE]) if self.cells[Cell.AT_ONCE] else None
 
+    def in_pass_of(self, seat: int) -> Position | None:
+        """While players choose at once: a copy at that seat's choice, if it has one still to come."""
+        if not (self.player and self.cells[Cell.AT_ONCE]):
+            return None
+        twin, is_sound = self.copy(), True
+        if seat != self.player and self.cells[Cell.UNASKED] >> seat & 1:
+            is_sound = not at_once.undo_other_passes(twin.cells, seat) or twin.advance(WAITING)
+            while is_sound and twin.player and at_once.make_way_for(self.ruleset.program.code, twin.cells, seat):
+                is_sound = twin.advance(WAITING)
+        return twin if is_sound and twin.own_pass == (seat, self.cells[Cell.CHOICES_BEFORE]) else None
+
     def choices_known_to(self, seat: int) -> int:
         """By players. While they choose at once, each knows only of their own."""
         if not self.cells[Cell.AT_ONCE]:

@@ -181,3 +181,9 @@ def index_of(state: State, choice: object) -> int:
     if hasattr(choice, "__index__") and not isinstance(choice, bool) and 0 <= operator.index(choice) < count:
         return operator.index(choice)
     raise IllegalChoice(f"{choice!r} is not on offer; choose a label, or a number from 0 to {count - 1}")
+
+
+def in_pass_of(state: State, seat: int) -> State | None:
+    """See `Position.in_pass_of`. It is only for looking at, since the seats in it are out of order."""
+    position = position_of(state).in_pass_of(seat)
+    return State(state.game, state.seed, position) if position else None

@@ -37,6 +37,7 @@ class Session:
                 BACKGROUND.start(game)
         self.game, self.seats, self.seed = game, tuple(seats), seed
         self.failure: RuleFailure | None = None
+        self.away = set[int]()  # people for whom OPPONENT plays until they are back
         # The game as it was played, if the rules no longer allow all of its settings or choices. Until a person
         # chooses otherwise, that is the game that is saved, and taking the edit back restores it.
         self.as_played: Replay | None = None
@@ -76,6 +77,7 @@ class Session:
         """The same game under edited rules, as far as it still fits."""
         played = self._whole()
         session = Session.resumed(game, played, played.bots, left_out, self.settings)
+        session.away = self.away
         session.authors = self.authors if self.script else dict(self._answers)
         if session.as_played and self.as_played and len(self.labels) < session.fitted <= self.fitted:
             session.rewind(len(self.labels))  # an edit that brings nothing back leaves an undo alone
@@ -93,8 +95,13 @@ class Session:
         return self.as_played.labels if self.as_played and self.fitted < len(self.as_played.labels) else ()
 
     @property
-    def humans(self) -> list[int]:
+    def people(self) -> list[int]:
         return [seat for seat, name in enumerate(self.seats, 1) if name == HUMAN]
+
+    @property
+    def humans(self) -> list[int]:
+        """Those of them who make their own choices."""
+        return [seat for seat in self.people if seat not in self.away]
 
     @property
     def stand_ins(self) -> list[int]:
@@ -108,7 +115,7 @@ class Session:
 
     @property
     def must_pass(self) -> bool:
-        return len(self.state.choices) == 1 and self.state.choices[0].label == "Pass"
+        return must_pass(self.state)
 
     @property
     def needs_answer(self) -> bool:
@@ -130,7 +137,7 @@ class Session:
     def bots_choice(self, state: State) -> int:
         """It depends on the game so far and nothing else, so undoing and resuming do not change what bots do."""
         assert state.player
-        name = OPPONENT if state.player in self.stand_ins else self.seats[state.player - 1]
+        name = OPPONENT if state.player in (*self.stand_ins, *self.away) else self.seats[state.player - 1]
         return bot(name, self.seed * _SEEDS_A_GAME + len(position_of(state).picks)).choose(state)
 
     def undo(self) -> None:
@@ -187,6 +194,10 @@ class Session:
             if label not in offered:
                 break
             self._take(offered.index(label))
+
+
+def must_pass(state: State) -> bool:
+    return len(state.choices) == 1 and state.choices[0].label == "Pass"
 
 
 def _filled(seats: Sequence[str], players: int) -> tuple[str, ...]:

@@ -129,9 +129,13 @@ def test_a_stopped_review_gives_what_it_has_and_never_says_that_all_is_well(call
 
     monkeypatch.setattr(WorkerPool, "_awaited", stopping)
     monkeypatch.setattr("threading.active_count", lambda: 1)
+    Path("fete-review.html").write_text("An earlier one")
     text = run("review fete.rules --bots greedy", 130).stdout
     assert "not finished" in text and "Examples passed" in text and "Nothing needs" not in text
-    assert "not finished" in Path("fete-review.html").read_text("utf-8")
+    pages = {path.name: path.read_text("utf-8") for path in Path().glob("*.html")}
+    assert pages.pop("fete-review.html") == "An earlier one"
+    assert list(pages) == ["fete-review-unfinished.html"] * ("How it feels" in text)
+    assert all("not finished" in page for page in pages.values())
 
 
 def test_the_usual_page_replaces_nothing_of_the_users():

@@ -90,8 +90,8 @@ def test_a_game_that_is_cut_off_is_offered_at_the_next_start(command, name):
                 assert any("Boast" in line for line in program.stdout)
             else:
                 address = program.stdout.readline().split()[-1]
-                revision = json.loads(fetch(address, "/api/wait", "{}")[1])["revision"]
-                fetch(address, "/api/choose", json.dumps({"revision": revision, "choice": 1}))
+                moment = json.loads(fetch(address, "/api/scene", "{}")[1])["moment"]
+                fetch(address, "/api/choose", json.dumps({"moment": moment, "choice": 1}))
         finally:
             program.send_signal(getattr(signal, name))
     assert [each.labels[0] for each in kept()] == [MINE[1]]
@@ -104,9 +104,8 @@ def test_a_shared_game_has_one_file_through_restarts_and_a_changed_command(serve
     words = ("--share", "--bots", "human", *SEED)
     served(*words, choices=[1])
     assert "--resume" not in served(*words, choices=[0])[0].stdout
-    again = suggested(served("--share", "--new-links", "--public-url", "https://cards.example.test")[0].stdout)
-    assert ("--share" in again, "--public-url" in again, "--new-links" in again) == (True, True, False)
-    assert served(*again[2:])[1].session.labels == [MINE[1], duel.hand(2)[0]]
+    assert "The command has changed" in served("--share", "--new-links")[0].stdout
+    assert served(*words)[1].session.labels == [MINE[1], duel.hand(2)[0]]
     assert len(kept()) == 1
 
 
@@ -217,8 +216,7 @@ def test_a_save_opens_everywhere_without_what_the_rules_no_longer_allow(rules, s
         assert told in result.stderr
         assert told in act(table, "scene")["notice"]
     act(table, "new")
-    act(table, "open", text=saved.decode())
-    assert told in table.notice
+    assert told in act(table, "scene", **act(table, "open", text=saved.decode()))["notice"]
     assert told in call("play", "duel.rules", "--resume", path, typed="undo\na\na\n").stderr
     assert path.read_bytes() == saved
 

@@ -9,10 +9,13 @@ from interpreter.language.model.declarations import Field, Track, Zone
 from interpreter.support.english import a, listed, plural
 from interpreter.support.verbs import third_person
 
+PICKS = "Chance picks "
+
 _MOST_NAMED = 8
 _DISCARDS = re.compile(r"discard|trash|grave|scrap|waste", re.IGNORECASE)
 _SURFACES = re.compile(r"table|board|stack|pile|side|bench", re.IGNORECASE)
-_PLAYED = re.compile(r"(ed|^table|^trick|^stack|^field|^pile|^board|^play)$", re.IGNORECASE)  # no need to say where
+# There is no need to say where these are.
+_PLAYED = re.compile(r"^(played|table|trick|stack|field|pile|board|play|in_play)$", re.IGNORECASE)
 
 
 class Travel(NamedTuple):
@@ -66,7 +69,7 @@ def holder_of(zone: SeenZone | None) -> int:
 
 
 class Words(Namer):
-    active = 0  # whose turn it is, or who chose last. What leaves another's hand is no deed of theirs.
+    active = 0  # whose turn it is, or who chose last
 
     def name(self, piece: SeenPiece) -> str:
         """Empty if this seat cannot tell which it is."""
@@ -133,7 +136,7 @@ class Words(Namer):
         is_role = entry.type is not None and entry.type.form != "piece" and len(entry.name) > 2
         if is_role:  # the log does not say whether there was more than one to pick from
             return f"the {_spaced(entry.name)} is {thing}"
-        return f"Chance picks {thing or self.label(offer, False)}"
+        return f"{PICKS}{thing or self.label(offer, False)}"
 
     def shuffling(self, zone: SeenZone, is_whole: bool) -> Sentence:
         holder, what = holder_of(zone), "what was just put in " * (not is_whole)
@@ -142,7 +145,7 @@ class Words(Namer):
         return Sentence(f"{what}{self.spot(*zone)} is shuffled")
 
     def travelling(self, travel: Travel, chooser: int | None) -> Sentence:
-        """`chooser` is the player who picked these very pieces, if one did."""
+        """`chooser` is the player who picked these very pieces, if one did. Only such a player plays them."""
         pieces, origin, target, face_down, bottom = travel
         things, giver, taker = self.counted(pieces), holder_of(origin), holder_of(target)
         seen, lands, down = origin.zone.visibility if origin else "", target.zone.visibility, " face down" * face_down
@@ -154,7 +157,6 @@ class Words(Namer):
                 return does(giver, "discards", things + down)
             if taker not in (0, giver) and is_in_hand:
                 return does(giver, "passes", f"{things} to Player {taker}")
-            chooser = giver if giver in (chooser, self.active) else None
             is_open = lands in ("public", "top only") and not isinstance(target.key, SeenPiece)
             if chooser and is_open and taker in (0, giver) and _PLAYED.search(target.zone.name):
                 return does(giver, "plays", things + down)

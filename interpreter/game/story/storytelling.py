@@ -13,7 +13,7 @@ from interpreter.engine.machine.state.layout import CHANCE, Entry, Fate, Log, Pa
 from interpreter.game.story.log_events import Chose, Ended, Moved, Revealed, Sat, SeenEvent, Shuffled, Stored, Told
 from interpreter.game.story.log_reader import Seat, SeenOffer, SeenPiece, SeenZone
 from interpreter.game.story.narration import Line, LineKind, Narrator, runs, within_limits
-from interpreter.game.story.story_words import Sentence, Travel, Words, does, first_of, holder_of, pieces_in
+from interpreter.game.story.story_words import PICKS, Sentence, Travel, Words, does, first_of, holder_of, pieces_in
 from interpreter.language.model.declarations import Track
 from interpreter.language.model.nodes import ZoneOrTrack, walk
 from interpreter.support.verbs import third_person
@@ -117,7 +117,17 @@ class _Teller(Words):
     def _choice(self, event: Chose, span: Span) -> None:
         chooser, offer = event.chooser, event.offer
         if chooser == CHANCE:
-            self._say("choice", offer and Sentence(self.by_chance(offer)), span)
+            words, last = offer and self.by_chance(offer), self._said[-1] if self._said else None
+            if (
+                words
+                and last
+                and last.line.span == span
+                and words.startswith(PICKS)
+                and last.line.text.startswith(PICKS)
+            ):
+                words = f"{last.sentence.words}, then {words.removeprefix(PICKS)}"
+                self._said.pop()
+            self._say("choice", Sentence(words) if words else None, span)
             return
         is_again, self.active, self._is_setup = chooser == self.active, chooser, False
         if offer is None:
@@ -135,7 +145,7 @@ class _Teller(Words):
         return last is not None and last.line.kind == "choice" and last.sentence.doer == chooser
 
     def _travel(self, travel: Travel, span: Span) -> None:
-        if (picks := self._picks_of(travel)) and self._is_told_by(picks[0], travel):
+        if (picks := self._picks_of(travel, span)) and self._is_told_by(picks[0], travel):
             self._retell(picks, travel)
             return
         is_shared_or_hidden = travel.target.zone.per is None or travel.target.zone.visibility == "hidden"
@@ -186,7 +196,7 @@ class _Teller(Words):
             self._said[each.at] = None
         self._said[at] = _said("choice", self._about(sentence, travel.pieces), said.line.span)
 
-    def _picks_of(self, travel: Travel) -> list[_Pick]:
+    def _picks_of(self, travel: Travel, span: Span) -> list[_Pick]:
         """Those by one player that named just these pieces, as far as this seat can tell, or where they go."""
         last = self._picks[-1] if self._picks and self._picks[-1].at == len(self._said) - 1 else None
         is_onto = last and re.fullmatch(r"\w+ (to|on|onto)", third_person(last.offer.entry.label))
@@ -199,7 +209,9 @@ class _Teller(Words):
                 [self.name(x) for x in some] for some in ([y for x in picks for y in x.pieces], travel.pieces)
             )
             is_unseen = "" in named or "" in moved
-            is_same = all(map(self._is_moved_at_once, picks)) if is_unseen else sorted(named) == sorted(moved)
+            is_by_name = picks == [last] and f"move {picks[0].offer.entry.name} to " in span.quote
+            is_same = is_by_name or all(map(self._is_moved_at_once, picks))
+            is_same = is_same if is_unseen else sorted(named) == sorted(moved)
             if len(named) == len(moved) and is_same:
                 return picks
         return []
@@ -248,6 +260,15 @@ def _subject(event: SeenEvent) -> int:
     return 0
 
 
+def _is_told_again(choice: _Said, following: _Said) -> bool:
+    """By the designer's own words, or by the showing of what was chosen."""
+    if following.line.kind == "say":
+        return following.sentence.words.startswith(choice.sentence.words)
+    return (
+        choice.sentence.words.replace(" chooses ", " reveals ", 1) == following.sentence.words != choice.sentence.words
+    )
+
+
 def _without_idle_lines(said: list[_Said]) -> Iterator[_Said]:
     """A heading with nothing under it, unless it names a player; and a pass by a player who then goes on."""
     for each, following in zip_longest(said, said[1:]):
@@ -255,5 +276,7 @@ def _without_idle_lines(said: list[_Said]) -> Iterator[_Said]:
         is_bare = each.line.kind == "phase" and has_heading_next and not doer
         is_pass = each.line.kind == "choice" and each.sentence == does(doer, "passes")
         goes_on = following and not has_heading_next and following.sentence.doer == doer
+        if following and each.line.kind == "choice" and _is_told_again(each, following):
+            continue
         if not (is_bare or (is_pass and goes_on and following.sentence.verb not in ("draws", "passes"))):
             yield each

@@ -1,19 +1,21 @@
 """What to mark on a table at a choice: what is on offer, what is already picked, and what it is all about."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from interpreter.engine.compiler.program import Program
-from interpreter.engine.machine.instructions.tuples import is_out_of_sight, named_count, named_piece
+from interpreter.engine.machine.instructions.tuples import is_out_of_sight, named_count, named_piece, tuple_of
 from interpreter.engine.machine.state import memory
-from interpreter.engine.machine.state.accessors import offer_at, offer_count, offer_shape
+from interpreter.engine.machine.state.accessors import offer_at, offer_count
 from interpreter.engine.machine.state.basics import value
 from interpreter.engine.machine.state.event_layout import EventAt
-from interpreter.engine.machine.state.layout import NOTHING, PIECE, ZONE, Cell, Frame, Log, Offer
+from interpreter.engine.machine.state.layout import NOTHING, PIECE, Cell, Frame, Log, Offer
 from interpreter.engine.machine.state.lookalikes import chooser_knows
 from interpreter.engine.machine.subset import Cells
 from interpreter.game.views.inspection import members
 from interpreter.language.model.declarations import Zone
+from interpreter.language.model.types import PLAYER, Type
 
 
 class Pointers(NamedTuple):
@@ -55,15 +57,31 @@ def _pieces(program: Program, cells: Cells, offer: int) -> set[int]:
 
 
 def _zones(program: Program, cells: Cells, offer: int, question: str) -> Iterator[int]:
-    """A number or a named value stands for a zone's key where the choice speaks of that zone."""
-    entry, item = program.image.meanings[cells[offer + Offer.ENTRY]], cells[offer + Offer.VALUE]
-    if offer_shape(program.code, cells, offer) == ZONE:
-        yield item
-    words = f"{entry.label} {entry.name} {question}".lower().replace("_", " ")
-    for zone in program.model.every(Zone) if entry.type and entry.type.form in ("number", "value") else ():
-        is_keyed = zone.per and not zone.family and zone.per.key == entry.type and item in zone.keys
-        if is_keyed and zone.name.lower().replace("_", " ") in words:
-            yield program.plan.address(zone, item)
+    """A number or a named value stands for a zone's key where the choice speaks of that zone, or names a piece too."""
+    entry = program.image.meanings[cells[offer + Offer.ENTRY]]
+    named = [(entry.type, cells[offer + Offer.VALUE])] if entry.type else []
+    items = iter(members(cells, tuple_of(cells, offer)) if entry.parts else ())
+    for (_, of), first in zip(entry.parts, items, strict=False):
+        named += [(of.member, each) for each in islice(items, first)] if of.is_group else [(of, first)]
+    yield from (item for of, item in named if of.form == "zone" and item != NOTHING)
+    keys = [(of, item) for of, item in named if of.form in ("number", "value")]
+    kinds = {of.name for of, _ in named if of.form == "piece"}
+    words = " ".join([entry.label, entry.name, question, *(word for word, _ in entry.parts)]).lower().replace("_", " ")
+    found = list(_keyed_by(program, keys, cells[Cell.PLAYER])) if keys else []
+    spoken = [address for zone, address in found if zone.name.lower().replace("_", " ") in words]
+    is_a_place = len(keys) > 1 or any(of.form == "value" for of, _ in keys)
+    yield from spoken or (address for zone, address in found if is_a_place and zone.type.name in kinds)
+
+
+def _keyed_by(program: Program, keys: list[tuple[Type, int]], seat: int) -> Iterator[tuple[Zone, int]]:
+    """The zones that have just these keys, besides the chooser's seat."""
+    for zone in program.model.every(Zone):
+        wanted, left = [per.key for per in zone.written_keys], iter(keys)
+        if [of for of in wanted if of != PLAYER] == [of for of, _ in keys]:
+            values = [seat if of == PLAYER else next(left)[1] for of in wanted]
+            own, *second = values[:: -1 if zone.family and zone.family.is_written_first else 1]
+            if own in zone.keys and second == [zone.second] * bool(zone.family):
+                yield zone, program.plan.address(zone, own)
 
 
 def _in_phases(program: Program, cells: Cells) -> Iterator[int]:

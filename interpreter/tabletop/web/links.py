@@ -49,6 +49,10 @@ class Links:
         found = [link for link in self._links.values() if hmac.compare_digest(link.key.encode(), given)]
         return found[0] if found else None
 
+    @property
+    def own(self) -> str:
+        return f"{self._address}#{self._links[DESIGNER].key}"
+
     def listed(self, humans: list[int]) -> dict[str, str]:
         """A browser sends nobody what follows "#", so the key is in no log and no referrer."""
         names = {f"Player {seat}": str(seat) for seat in humans} | {"Watchers": str(WATCHER), "Designer": DESIGNER}

@@ -3,11 +3,11 @@
 from typing import Any, TypeVar
 
 from interpreter.diagnostics import UsageError
-from interpreter.game.state import position_of
+from interpreter.game.state import State, position_of
 from interpreter.limits import SEATS
 from interpreter.tabletop.web.shared_session import SharedSession
 
-DESIGNER = "designer"
+DESIGNER, ONLOOKER = "designer", "onlooker"  # views
 WATCHER = 0
 
 _T = TypeVar("_T")
@@ -23,7 +23,7 @@ class Request:
     @property
     def guest(self) -> int | None:
         """The link of a seat that a bot now has is good only for watching."""
-        return self._guest if self._guest is None or self._guest in self._shared.session.humans else WATCHER
+        return self._guest if self._guest is None or self._guest in self._shared.session.people else WATCHER
 
     def optional(self, name: str, sort: type[_T]) -> _T | None:
         return None if self._data.get(name) is None else self.needed(name, sort)
@@ -46,13 +46,14 @@ class Request:
         view, session = self._data.get("view"), self._shared.session
         if type(view) is not int or not 1 <= view <= SEATS:
             return view
-        is_gone = view > session.game.players or (self.optional("human", bool) and view not in session.humans)
+        is_gone = view > session.game.players or (self.optional("human", bool) and view not in session.people)
         return None if is_gone else view
 
     @property
     def is_seated(self) -> bool:
         """False where several people share a screen, and none has said who is at it."""
-        return self.guest is not None or len(self._shared.session.humans) < 2 or self._view is not None
+        is_shared_screen = len(self._shared.session.humans) > 1 and not self._shared.is_past
+        return self.guest is not None or not is_shared_screen or self._view is not None
 
     @property
     def seat(self) -> int | None:
@@ -60,11 +61,11 @@ class Request:
         if self.guest is not None:
             return self.guest
         view = self._view
-        if view == DESIGNER:
-            return None
+        if view in (DESIGNER, ONLOOKER):
+            return None if view == DESIGNER else WATCHER
         if not self.is_seated or (view is not None and not (type(view) is int and 1 <= view <= SEATS)):
             raise UsageError('"view" must be a seat, or "designer"')
-        return view or next(iter(self._shared.session.humans), 1)
+        return view or next(iter(self._shared.session.humans or self._shared.session.people), 1)
 
     @property
     def revision(self) -> int:
@@ -86,18 +87,33 @@ class Request:
         return step if self.guest is None else position_of(session.state_at(step)).choices_known_to(WATCHER)
 
     @property
-    def is_current(self) -> bool:
-        return self.needed("revision", int) == self.revision
+    def chooser(self) -> int:
+        """The seat that it chooses for. The designer's view has the first that is still thinking."""
+        return next(iter(self._shared.thinking), WATCHER) if self.seat is None else self.seat
+
+    @property
+    def asked(self) -> State | None:
+        """Where that seat has a choice to make, or to change."""
+        session, seat = self._shared.session, self.chooser
+        own = self._shared.drafts.pass_of(session, seat)
+        is_asked = session.state.player == seat and seat in session.humans
+        return None if self._shared.is_past else own.state if own else session.state if is_asked else None
+
+    @property
+    def moment(self) -> str:
+        if not self.is_seated:
+            return self._shared.moment_for(WATCHER)
+        return self._shared.moment_for(self.chooser) + f".{self.chooser}" * (self.seat is None)
 
     def insist_on_current(self) -> None:
-        if not self.is_current:
+        if self.needed("moment", str) != self.moment:
             raise UsageError("The game has moved on since then.")
 
-    def insist_on_chooser(self) -> None:
+    def insist_on_chooser(self) -> State:
         self.insist_on_current()
-        session = self._shared.session
-        if self.seat not in (None, session.state.player) or session.state.player not in session.humans:
+        if (state := self.asked) is None:
             raise UsageError("It is not your choice.")
+        return state
 
     def insist_on_designer(self) -> None:
         if self.seat is not None:

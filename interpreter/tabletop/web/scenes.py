@@ -4,19 +4,20 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import attrs
-
 from interpreter.bots.names import BUILT_IN
 from interpreter.diagnostics import RulesError, Span
-from interpreter.display.colours import COLOURS, colour_of
-from interpreter.display.faces import face_of, names_in
+from interpreter.display.colours import COLOURS
+from interpreter.display.faces import names_in
 from interpreter.display.story import heading, result_lines
 from interpreter.game.game import Game, model_of, ruleset_of
 from interpreter.game.state import position_of
-from interpreter.language.model.declarations import Declared, Kind, Model, Routine, Row, Strategy, Track, Variant, Zone
+from interpreter.game.story.tricks import tricks
+from interpreter.language.model.declarations import Model, Strategy, Variant
 from interpreter.language.project.paths import RULES_SUFFIX, resolved
 from interpreter.support.text_encodings import decode
-from interpreter.tabletop.session import HUMAN, OPPONENT, shortfall, training_note
+from interpreter.tabletop.session import HUMAN, OPPONENT, must_pass, shortfall, training_note
+from interpreter.tabletop.web import faces
+from interpreter.tabletop.web.faces import layout
 from interpreter.tabletop.web.requests import Request
 from interpreter.tabletop.web.shared_session import SharedSession
 
@@ -41,11 +42,20 @@ def lobby(shared: SharedSession, request: Request) -> Data:
         "title": game.title,
         "settings": heading(game),
         "seats": session.seats,
-        "player": session.state.player,
+        "names": shared.record.names,
+        "away": sorted(session.away),
+        "thinking": [] if shared.is_past else shared.thinking,
+        "at_once": position_of(session.state).own_pass is not None,
+        "moment": request.moment,
+        "game": shared.record.name,
+        "line": shared.record.line,
+        "shared": shared.links is not None,
+        "past": shared.is_past,
         "step": min(request.step, request.steps),
         "steps": request.steps,
         "can_undo": session.last_answer(guest) is not None,
-        "proposal": proposal and {"seat": proposal.seat, "waiting": sorted(proposal.waiting)},
+        "proposal": proposal and {"id": proposal.id, "seat": proposal.seat, "waiting": shared.waiting_to_agree},
+        "news": shared.news,
         "notice": " ".join(filter(None, [*[shared.not_kept, shared.notice] * (guest is None), *notices])),
         "errors": [],
         "warnings": [],
@@ -55,6 +65,7 @@ def lobby(shared: SharedSession, request: Request) -> Data:
         return shown
     return shown | {
         "setup": _setup(model_of(game)),
+        "links": shared.links and shared.links(),
         "errors": shared.errors[:_MOST_PROBLEMS],
         "warnings": [str(each) for each in game.warnings[:_MOST_PROBLEMS]],
         "broken": "The edited rules break at the start. This is the last good game." if shared.failed_start else broken,
@@ -65,33 +76,40 @@ def scene(shared: SharedSession, request: Request) -> Data:
     """With no seat, the designer's: only that has the seed, and a failure's message, which may name any card."""
     session, model, seat = shared.session, model_of(shared.session.game), request.seat
     state, detail = session.state_at(request.step), bool(request.optional("detail", bool)) and request.guest is None
-    view = position_of(state).view(seat, pointing=True, tidy=True)
-    lines = list(position_of(state).story(seat, detail))
+    is_now, asked = state is session.state and not shared.is_past, request.asked
+    own = shared.drafts.pass_of(session, request.chooser) if is_now else None
+    position = position_of(own.state if own else state)
+    view, lines = position.view(seat, pointing=True, tidy=True), list(position.story(seat, detail))
     skipped = max(0, len(lines) // _PAGE_LINES - 1) * _PAGE_LINES  # in jumps, so that the page seldom redraws them all
-    is_now, is_asked = state is session.state, seat in (None, state.player)
+    laid_by, trick = tricks(position.ruleset.program, position.log, seat)
+    named = dict.fromkeys([*names_in(view), *(each.name for each in (trick.cards if trick else ()) if each.name)])
     shown = lobby(shared, request) | {
         "view": view,
-        "faces": [_face(model, model.rows[name]) for name in names_in(view)],
+        "faces": faces.faces(session.game, shared.allow, list(named)),
         "colours": COLOURS,
-        "layout": _layout(model),
+        "layout": layout(model),
+        "laid_by": laid_by,
+        "trick": trick
+        and {"zone": trick.zone, "cards": [each._asdict() for each in trick.cards], "taker": trick.taker},
         "log": [{"kind": line.kind, "text": line.text} for line in lines[skipped:]],
         "skipped": skipped,
-        "choosing": is_now and is_asked and session.needs_answer,
-        "automatic": is_now and (session.is_bots_turn or (is_asked and session.must_pass)),
+        "choosing": is_now and asked is not None and not must_pass(asked),
+        "automatic": is_now and (session.is_bots_turn or only_passes(shared, request)),
+        "picked": own and {"labels": own.labels, "cards": own.cards, "is_done": own.is_done},
         "ending": "\n".join(result_lines(state, seat)),
     }
+    shown["can_undo"] = not shared.is_past and (shown["can_undo"] or bool(own and own.labels))
     if seat is None:
         shown["settings"] = heading(session.game, session.seed)
         shown["failure"] = str(shared.failed_start or session.failure or "")
     return shown
 
 
-def rules(model: Model) -> Data:
-    """The designer's own comments: on the game, on how it goes, and on each phase and each variant that is on."""
-    parts: list[Declared] = [each for each in model.every(Routine) if each.form == "phase"]
-    parts += [each for each in model.every(Variant) if each.on]
-    goal = [each.description for each in (model, model.play) if each and each.description]
-    return {"goal": goal, "parts": [[each.name, each.description] for each in parts if each.description]}
+def only_passes(shared: SharedSession, request: Request) -> bool:
+    """Whether its seat has yet to make a choice at which it can do nothing else."""
+    return (
+        request.is_seated and request.chooser in shared.thinking and (at := request.asked) is not None and must_pass(at)
+    )
 
 
 def source(game: Game, span: Span) -> Data:
@@ -110,22 +128,3 @@ def _setup(model: Model) -> Data:
     bots = list(dict.fromkeys([HUMAN, OPPONENT, *BUILT_IN, *(each.name for each in model.every(Strategy))]))
     variants = [{"name": each.name, "on": each.on, "description": each.description} for each in model.every(Variant)]
     return {"players": list(model.seat_range), "bots": bots, "variants": variants}
-
-
-def _face(model: Model, row: Row) -> Data:
-    return attrs.asdict(face_of(model, row)) | {"colour": colour_of(model, row)}
-
-
-def _layout(model: Model) -> Data:
-    parts: list[Zone | Track] = [*model.every(Zone), *model.every(Track)]
-    tokens = {kind.name for kind in model.every(Kind) if _is_token(model, kind)}
-    return {part.name: {"description": part.description, "token": part.type.name in tokens} for part in parts}
-
-
-def _is_token(model: Model, kind: Kind) -> bool:
-    """Drawn as a counter: pieces that are all alike, or ones beside the cards that are never hidden and say little."""
-    if not kind.fields and sum(row.kind is kind for row in model.rows.values()) == 1:
-        return True
-    is_plain = all(field.form == "value" and field.type.form != "text" for field in kind.fields.values())
-    is_open = all(zone.visibility == "public" for zone in model.every(Zone) if zone.type.name == kind.name)
-    return len(model.every(Kind)) > 1 and len(kind.fields) <= 2 and is_plain and is_open

@@ -1,41 +1,36 @@
-"""Serves the page and its actions, to this computer alone, or to whoever has a link."""
+"""Serves the page and its actions to whoever has a link."""
 
 import asyncio
 import errno
 import json
-import re
 import socket
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
-from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
 import uvicorn
 from starlette import requests
 from starlette.applications import Starlette
-from starlette.datastructures import Headers
-from starlette.middleware import Middleware
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
-from starlette.types import ASGIApp, Receive, Scope, Send
 
 from interpreter import limits
 from interpreter.diagnostics import RulesError, UsageError
 from interpreter.display.console import complain
 from interpreter.game.results import IllegalChoice
-from interpreter.tabletop.web.actions import ACTIONS, FOR_GUESTS, THINKING
+from interpreter.tabletop.web.actions import ACTIONS, FOR_GUESTS
 from interpreter.tabletop.web.keeper import Keeper
 from interpreter.tabletop.web.links import Links
 from interpreter.tabletop.web.requests import Request
 from interpreter.tabletop.web.shared_session import SharedSession
+from interpreter.tabletop.web.table import perform
 
 _LOOPBACK = "127.0.0.1"
-_OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:\d{1,5})?", re.IGNORECASE)
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
     "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
     "require-trusted-types-for 'script'",
     "X-Content-Type-Options": "nosniff",
@@ -46,12 +41,14 @@ _HEADERS = {
 _LONGEST_REQUEST = 2 * limits.REPLAY_BYTES  # a replay, quoted
 _LONGEST_FROM_A_GUEST = 8_192
 _MOST_CONNECTIONS = 500
-_LONGEST_WAIT_SECONDS = 20
+_LONGEST_WAIT_SECONDS = 50  # proxies commonly give up after 60
+_LONGEST_UPLOAD_SECONDS = 20
+_IDLE_SECONDS = 120  # longer than a tunnel keeps a connection for use again, or it would send on one that is closing
 _GLANCE_SECONDS = 0.025
 _STOPPING_SECONDS = 0.2
 
 
-def listen(port: int, or_any: bool = False, host: str | None = None) -> socket.socket:
+def listen(port: int, or_any: bool = False, host: str | None = None, advice: str = "") -> socket.socket:
     host = host or _LOOPBACK
     try:
         return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
@@ -61,7 +58,9 @@ def listen(port: int, or_any: bool = False, host: str | None = None) -> socket.s
         if or_any:
             return listen(0, host=host)
         cause = "another program has it" if getattr(error, "errno", 0) == errno.EADDRINUSE else "it is not allowed"
-        raise UsageError(f"port {port} cannot be used, since {cause}; choose another with --port") from None
+        raise UsageError(
+            f"port {port} cannot be used, since {cause}; {advice or 'choose another with --port'}"
+        ) from None
 
 
 def address_of(listener: socket.socket) -> str:
@@ -72,10 +71,9 @@ def address_of(listener: socket.socket) -> str:
 
 class Server(uvicorn.Server):
     def __init__(
-        self, shared: SharedSession, listener: socket.socket, links: Links | None = None, keeper: Keeper | None = None
+        self, shared: SharedSession, listener: socket.socket, links: Links, keeper: Keeper | None = None
     ) -> None:
-        """With `links`, every action needs one. A key is sent in a header, which no other site can make a page add."""
-        self.address = address_of(listener)
+        """Every action needs a link's key. It is sent in a header, which no other site can make a page add."""
         self.on_stop: Callable[[], None] = lambda: None
         self._shared, self._listener, self._links, self._keeper = shared, listener, links, keeper
         self._keeping_error = ""
@@ -83,13 +81,14 @@ class Server(uvicorn.Server):
         page = Path(__file__).with_name("page").iterdir()
         self._files = {file.name: (file.read_bytes(), _TYPES[file.suffix]) for file in page if file.suffix in _TYPES}
         routes = [Route("/api/{action}", self._admit, methods=["POST"]), Route("/{name:path}", self._file)]
-        app = Starlette(routes=routes, middleware=[] if links else [Middleware(_OwnPagesOnly)])
+        app = Starlette(routes=routes)
         config = uvicorn.Config(
             app,
             log_config=None,  # its own would close the log handlers of other libraries
             log_level="error",
             headers=list(_HEADERS.items()),
             ws="none",
+            timeout_keep_alive=_IDLE_SECONDS,
             proxy_headers=False,
             limit_concurrency=_MOST_CONNECTIONS,
         )
@@ -117,7 +116,7 @@ class Server(uvicorn.Server):
             self._shared.keep()
             trouble = self._shared.not_kept and f"warning: {self._shared.not_kept}"
             try:
-                if self._keeper and self._links:
+                if self._keeper:
                     self._keeper.keep(self._shared, self._links)
             except (UsageError, OSError) as error:
                 trouble = f"error: {error}"
@@ -130,39 +129,28 @@ class Server(uvicorn.Server):
         return Response(found[0], media_type=found[1]) if found else PlainTextResponse("There is no such page.", 404)
 
     async def _admit(self, request: requests.Request) -> Response:
-        if self._links is None:
-            return await self._act(request, None)
         link = self._links.find(request.headers.get("authorization", "").removeprefix("Bearer "))
         if link is None:
-            return PlainTextResponse("This link does not open this table. Ask its host for a new one.", 401)
+            return _refusal("This link does not open this table. Ask its host for a new one.", 401)
         if not link.admits():
-            return PlainTextResponse("This link has asked for too much at once. Wait a moment.", 429)
+            return _refusal("This link has asked for too much at once. Wait a moment.", 429)
         link.under_way += 1
         try:
             return await self._act(request, link.guest)
         finally:
             link.under_way -= 1
 
-    def _perform(self, name: str, request: Request) -> Any:
-        with nullcontext() if name in THINKING else self._shared.lock:
-            result = ACTIONS[name](self._shared, request)
-        self._keep()
-        if name == "scene" and result is not None and self._links:
-            result["shared"] = True
-            result |= {"links": self._links.listed(self._shared.session.humans)} if request.guest is None else {}
-        return result
-
     async def _act(self, request: requests.Request, guest: int | None) -> Response:
         name = request.path_params["action"]
         if name != "wait" and name not in ACTIONS:
-            return PlainTextResponse("There is no such action.", 404)
+            return _refusal("There is no such action.", 404)
         if name != "wait" and guest is not None and name not in FOR_GUESTS:
-            return PlainTextResponse("Only the designer's link can do that.", 403)
+            return _refusal("Only the designer's link can do that.", 403)
         try:
             longest = _LONGEST_REQUEST if guest is None else _LONGEST_FROM_A_GUEST
-            data = await asyncio.wait_for(_json_of(request, longest), _LONGEST_WAIT_SECONDS)
-            asked = Request(self._shared, data, guest)
-            work = asyncio.ensure_future(self._wait(asked) if name == "wait" else _apart(self._perform, name, asked))
+            data = await asyncio.wait_for(_json_of(request, longest), _LONGEST_UPLOAD_SECONDS)
+            waiting = name == "wait" and self._wait(Request(self._shared, data, guest))
+            work = asyncio.ensure_future(waiting or _apart(perform, self._shared, name, data, guest, self._keep))
             while not work.done():
                 if self.should_exit:
                     work.cancel()
@@ -170,7 +158,7 @@ class Server(uvicorn.Server):
                 await asyncio.wait([work], timeout=_STOPPING_SECONDS)
             return Response(json.dumps(work.result()), media_type="application/json")
         except (UsageError, RulesError, IllegalChoice, requests.ClientDisconnect, TimeoutError) as error:
-            return PlainTextResponse(str(error).encode(errors="replace"), 400)
+            return _refusal(str(error), 400)
 
     async def _wait(self, request: Request) -> dict[str, int | None]:
         """Answers when the game or its rules change."""
@@ -183,6 +171,11 @@ class Server(uvicorn.Server):
                 break
             await asyncio.sleep(_GLANCE_SECONDS)
         return {"revision": revision}
+
+
+def _refusal(text: str, status: int) -> Response:
+    """Marked, so that a page can tell it from what a tunnel says when it cannot reach us."""
+    return PlainTextResponse(text.encode(errors="replace"), status, {"X-Refusal": "1"})
 
 
 async def _apart(action: Callable[..., Any], *arguments: Any) -> Any:
@@ -198,22 +191,6 @@ async def _apart(action: Callable[..., Any], *arguments: Any) -> Any:
 
     threading.Thread(target=run, daemon=True).start()
     return await asyncio.wrap_future(outcome)
-
-
-class _OwnPagesOnly:
-    """Another site can make a browser call this address, by its own name (Host) or from its own page (Origin)."""
-
-    def __init__(self, app: ASGIApp) -> None:
-        self._app = app
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        app = self._app
-        if scope["type"] == "http":
-            headers = Headers(scope=scope)
-            host = ",".join(headers.getlist("host"))
-            if not _OWN_HOST.fullmatch(host) or set(headers.getlist("origin")) - {f"http://{host}"}:
-                app = PlainTextResponse("This table answers only its own page, on this computer.", 403)
-        await app(scope, receive, send)
 
 
 async def _json_of(request: requests.Request, longest: int) -> dict[str, Any]:

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -9,24 +10,10 @@ from tests.tabletop import duel
 
 MINE, THEIRS = duel.hand(1), duel.hand(2)
 
-expect.set_options(timeout=20_000)
+expect.set_options(timeout=4_000)
 
-# Clicks a card where one is on offer, and else a button, until the game ends. In the page, which spares round trips.
-PLAY_TO_THE_END = """async () => {
-  let cards = 0;
-  while (!document.querySelector("#prompt.over")) {
-    const card = document.querySelector(".card.offered"), button = document.querySelector("button.choice");
-    (card ?? button)?.click();
-    cards += Boolean(card);
-    if (button && !button.isConnected) document.querySelector("button.choice").click(); // the card has several uses
-    const { revision } = document.body.dataset;
-    for (let waited = 0; document.body.dataset.revision === revision; waited++) {
-      if (waited > 5000) throw new Error(document.querySelector("#prompt").innerText);
-      await new Promise((resume) => setTimeout(resume, 4));
-    }
-  }
-  return cards;
-}"""
+PLAYER = Path(__file__).with_name("player.mjs").read_text().replace("export ", "")
+PLAY_TO_THE_END = f"async () => {{ {PLAYER}; return playToTheEnd(); }}"
 
 
 def sit(page, address):
@@ -35,7 +22,7 @@ def sit(page, address):
     page.on("requestfinished", lambda request: "/api/" in request.url and told.append(request))
     page.goto(address)
     page.wait_for_selector("body[data-revision]")
-    page.select_option("#pace", "0")
+    page.select_option("#pace", "0", force=True)
     return told
 
 
@@ -44,7 +31,7 @@ def text_of(told):
 
 
 def card(page, name):
-    return page.locator(f'#table .card[data-name="{name}"]')
+    return page.locator(f'#play .card[data-name="{name}"]')
 
 
 def press(page, name):
@@ -99,6 +86,8 @@ def test_hot_seat_hides_the_table_until_the_next_person_is_there(page, serve, ru
     assert duel.named_in(text_of(told)) == set()
     press(page, "I am Player 1")
     card(page, MINE[0]).click()
+    expect(page.locator('[data-zone*="kept"] [data-name]')).to_have_attribute("data-name", MINE[0])
+    press(page, "Pass to Player 2")
     expect(page.locator(".curtain")).to_contain_text("Pass to Player 2")
     assert (duel.named_in(page.content()), duel.named_in(text_of(told))) == (set(), set(MINE))
     press(page, "I am Player 2")
@@ -140,9 +129,9 @@ def test_the_designers_tools_ask_first(page, serve, rules, tmp_path):
     press(page, "New game")
     page.select_option("[name=players]", "3")
     press(page, "Start")
-    expect(page.locator(".seat")).to_have_count(3)
+    expect(page.locator(".score")).to_have_count(3)
     page.set_input_files("#file", saved.value.path())
-    expect(page.locator(".seat")).to_have_count(2)
+    expect(page.locator(".score")).to_have_count(2)
     assert shared.session.labels == json.loads(saved.value.path().read_text())["labels"] != []
 
 
@@ -151,6 +140,7 @@ def test_save_gives_the_whole_game_after_an_edit_and_open_says_what_is_left_out(
     shared.replace(Session(interpreter.load(rules, variants=["lowball"]), ["human", "random"], duel.SEED))
     sit(page, address)
     page.select_option("#view", "designer")
+    expect(card(page, THEIRS[0])).to_be_visible()
     page.evaluate(PLAY_TO_THE_END)
     whole = shared.session.labels
     rules.write_text(rules.read_text().replace("Boast", "Brag").replace("lowball", "misere"))
@@ -176,7 +166,7 @@ def test_names_and_text_stay_text(page, serve, rules):
     )
     sit(page, serve(rules)[0])
     card(page, markup).click(button="right")
-    for place in ("h1", "#question", "#choices", "#log", "#table", "dialog"):
+    for place in ("h1", "#question", "#choices", "#log", "#hand", "dialog"):
         expect(page.locator(place)).to_contain_text(markup)
     expect(card(page, "__proto__")).to_be_visible()
     assert page.locator("img, #bold").count() == 0
@@ -188,6 +178,7 @@ def test_a_double_click_and_a_held_key_make_one_choice(page, serve, rules):
     press(page, "I am Player 1")
     page.locator("button.choice").first.focus()
     page.keyboard.down("Enter")
+    press(page, "Pass to Player 2")
     expect(page.locator(".curtain")).to_contain_text("Pass to Player 2")
     page.keyboard.down("Enter")
     page.keyboard.up("Enter")
@@ -252,14 +243,14 @@ play:""",
     )
     address, shared = serve(rules)
     sit(page, address)
-    expect(page.locator(".near .shown")).to_have_text("Cards2 of 2")
+    expect(page.locator(".score .shown").first).to_have_text("Cards2 of 2")
     assert int(card(page, MINE[0]).locator("mark").inner_text()) == 100 + int(
         card(page, MINE[0]).locator("s").inner_text()
     )
     card(page, MINE[1]).click()
-    expect(page.locator("#table .picked")).to_have_attribute("data-name", MINE[1])
+    expect(page.locator("#hand .picked")).to_have_attribute("data-name", MINE[1])
     card(page, MINE[0]).click()
-    expect(page.locator("#table .about")).to_have_attribute("data-name", MINE[1])
+    expect(page.locator("#hand .about")).to_have_attribute("data-name", MINE[1])
     page.locator('[data-zone="nest 2"] .pieces').click()
     expect(page.locator('[data-zone="nest 2"] .card')).to_have_count(1)
     card(page, MINE[0]).dispatch_event("pointerdown", {"pointerType": "touch"})

@@ -20,39 +20,42 @@ from interpreter.tabletop.web.actions import ACTIONS
 from interpreter.tabletop.web.requests import Request
 from interpreter.tabletop.web.server import listen
 from interpreter.tabletop.web.shared_session import SharedSession
+from interpreter.tabletop.web.table import perform
 from tests.paths import ROOT
 from tests.tabletop import duel
+
+OF_THE_TABLE = dict.fromkeys(["revision", "moment", "game"])  # these differ between any two tables
 
 
 def fetch(address, path, body=None, **headers):
     connection = http.client.HTTPConnection(urlsplit(address).netloc, timeout=30)
-    connection.request("GET" if body is None else "POST", path, body, {"Content-Type": "application/json", **headers})
+    usual = {"Content-Type": "application/json", "Authorization": f"Bearer {urlsplit(address).fragment}"}
+    connection.request("GET" if body is None else "POST", path, body, usual | headers)
     response = connection.getresponse()
     answer = response.status, response.read().decode(), response.headers
     connection.close()
     return answer
 
 
-def act(shared, name, **request):
-    return ACTIONS[name](shared, Request(shared, {"revision": shared.revision, **request}))
+def act(shared, name, guest=None, **request):
+    seen = Request(shared, request, guest)
+    return perform(shared, name, {"revision": seen.revision, "moment": seen.moment, **request}, guest, lambda: None)
 
 
 def desk_of(rules, seats=("human", "random"), seed=duel.SEED):
-    return SharedSession(Session(interpreter.load(rules), seats, seed))
+    return SharedSession(Session(interpreter.load(rules, players=3 if seats[2:] else None), seats, seed))
 
 
-def test_only_its_own_page_is_answered(serve, rules):
+def test_only_a_page_with_the_key_is_answered(serve, rules):
     address, shared = serve(rules)
-    own, choice = urlsplit(address).netloc, json.dumps({"revision": shared.revision, "choice": 0})
-    for host in ("example.test", f"{own}.example.test", "localhost.example.test", "localhost@example.test", ""):
-        assert fetch(address, "/", Host=host)[0] == fetch(address, "/api/choose", choice, Host=host)[0] == 403
-    for origin in ("http://example.test", "null", "http://127.0.0.1:1", f"https://{own}"):
-        assert fetch(address, "/api/choose", choice, Origin=origin)[0] == 403
+    choice = json.dumps({"moment": act(shared, "scene")["moment"], "choice": 0})
+    for key in ("", "#wrong"):
+        assert fetch(address.partition("#")[0] + key, "/api/choose", choice)[0] == 401
     assert fetch(address, "/api/choose", choice, **{"Content-Type": "text/plain"})[0] == 400
     assert shared.session.labels == []
-    assert fetch(address, "/api/choose", choice, Origin=f"http://{own}")[0] == 200
+    assert fetch(address, "/api/choose", choice)[0] == 200
     assert len(shared.session.labels) == 1
-    assert "default-src 'none'" in fetch(address, "/", Host="localhost:9000")[2]["Content-Security-Policy"]
+    assert "default-src 'none'" in fetch(address, "/")[2]["Content-Security-Policy"]
 
 
 def test_no_other_file_is_served(serve, rules):
@@ -67,9 +70,14 @@ def test_bad_requests_are_refused_in_words(serve, rules):
         assert fetch(address, "/api/scene", body)[:2] == (400, "a request must be a JSON object")
     for name in ACTIONS:
         for odd in (None, -1, 10**30, True, 1.5, "x", ["\ud800"], {}):
-            fields = dict.fromkeys(["choice", "step", "line", "seat", "seats", "variants", "seed", "text"], odd)
+            fields = dict.fromkeys(
+                ["choice", "step", "line", "seat", "seats", "variants", "seed", "text", "name", "fork", "id", "away"],
+                odd,
+            )
             for view in ("designer", odd):
-                body = json.dumps({"revision": shared.revision, "view": view, **fields})
+                body = json.dumps(
+                    {"revision": shared.revision, "moment": act(shared, "scene")["moment"], "view": view, **fields}
+                )
                 assert fetch(address, f"/api/{name}", body)[0] in (200, 400), (name, body)
 
 
@@ -78,9 +86,10 @@ def test_a_seat_chooses_only_for_itself_and_only_once(rules):
     for name in ("choose", "hint"):
         with pytest.raises(interpreter.UsageError, match="not your choice"):
             act(shared, name, view=2, choice=0)
+    before = act(shared, "scene", view=2)["moment"]
     act(shared, "choose", view=1, choice=0)
     with pytest.raises(interpreter.UsageError, match="moved on"):
-        act(shared, "choose", view=2, choice=0, revision=shared.revision - 1)
+        act(shared, "choose", view=2, choice=0, moment=before)
 
 
 def test_deals_that_a_seat_cannot_tell_apart_give_it_the_same_scenes(rules):
@@ -90,7 +99,7 @@ def test_deals_that_a_seat_cannot_tell_apart_give_it_the_same_scenes(rules):
         seen = scenes.setdefault(tuple(shared.session.state.evaluate("seat(1).hand")), [])
         for choice in (0, seed % 2, 0, 0):
             shared.session.choose(choice)
-        seen.append([act(shared, "scene", view=1, step=step) | {"revision": 0} for step in range(5)])
+        seen.append([act(shared, "scene", view=1, step=step) | OF_THE_TABLE for step in range(5)])
     assert any(len(seen) > 2 for seen in scenes.values())
     assert all(each == seen[0] for seen in scenes.values() for each in seen)
 
@@ -218,8 +227,8 @@ def test_the_command_prints_its_address_and_stops_quietly(rules):
         try:
             address = server.stdout.readline().split()[-1]
             assert json.loads(fetch(address, "/api/scene", "{}")[1])["seats"] == ["human", "greedy"]
-            revision = json.loads(fetch(address, "/api/wait", "{}")[1])["revision"]
-            fetch(address, "/api/choose", json.dumps({"revision": revision, "choice": 0}))
+            moment = json.loads(fetch(address, "/api/scene", "{}")[1])["moment"]
+            fetch(address, "/api/choose", json.dumps({"moment": moment, "choice": 0}))
             server.send_signal(signal.SIGINT)
             assert (server.wait(30), server.stderr.read()) == (130, "")
             assert len(Replay.read(server.stdout.read().split()[-1]).labels) == 1

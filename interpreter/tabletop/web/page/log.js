@@ -1,8 +1,14 @@
 // The log, the timeline under it, and the errors above the table.
 
-import { byId, fill, make } from "./dom.js";
+import { byId, fill, make, named } from "./dom.js";
 
-export function showLog({ log, skipped, step, steps }, acts) {
+/** @typedef {(scene: import("./types.js").Scene, acts: import("./types.js").Acts) => void} Drawing */
+
+/** @type {Drawing} */
+export function showLog({ log: told, skipped, step, steps }, acts) {
+  const log = told.map(({ kind, text }) => ({ kind, text: named(text) }));
+  fill(byId("latest"), log.findLast(({ kind }) => kind === "choice" || kind === "say")?.text);
+  /** @type {(line: {kind: string, text: string}, index: number) => HTMLElement} */
   const line = ({ kind, text }, index) =>
     make(`li.${kind}`, make("button", { title: "Show the rule", onclick: () => acts.explain(skipped + index) }, text));
   const list = byId("log");
@@ -21,8 +27,9 @@ export function showLog({ log, skipped, step, steps }, acts) {
   byId("forward").disabled = step === steps;
 }
 
+/** @type {Drawing} */
 export function showProblems({ errors, warnings, broken, failure }, acts) {
-  const quoted = (texts) => texts.map((text) => make("pre", text));
+  const quoted = (/** @type {string[]} */ texts) => texts.map((text) => make("pre", text));
   const open = byId("problems").querySelector("details")?.open;
   fill(
     byId("problems"),

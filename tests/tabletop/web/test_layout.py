@@ -1,0 +1,96 @@
+"""How the table looks in a real browser, and choosing by pointing at it."""
+
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+import interpreter
+from interpreter.game.game import model_of
+from tests.paths import ROOT
+from tests.tabletop import duel
+from tests.tabletop.web.test_page import MINE, PLAYER, card, press, sit
+
+GAMES = sorted(path.stem for path in (ROOT / "rulesets").glob("*.rules") if "\nplay:" in path.read_text("utf-8"))
+SIZES = [(1280, 800), (1366, 650), (390, 720)]
+LOOK_AT_EACH_CHOICE = f"""async () => {{
+  {PLAYER};
+  const found = new Set();
+  const look = () => faults().forEach((each) => found.add(each));
+  await playToTheEnd(look);
+  look();
+  return [...found];
+}}"""
+
+
+def seats_for(name):
+    return ["human"] + ["random"] * (model_of(interpreter.load(name)).seat_range[0] - 1)
+
+
+def boxes(page, selector):
+    return page.eval_on_selector_all(selector, "all => all.map((each) => each.getBoundingClientRect().toJSON())")
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize(("width", "height"), SIZES)
+def test_the_hand_the_choices_and_the_scores_are_in_view_at_every_choice(page, serve, name, width, height):
+    address, shared = serve(name, seats_for(name), seed=1)
+    page.set_viewport_size({"width": width, "height": height})
+    sit(page, address)
+    assert page.evaluate(LOOK_AT_EACH_CHOICE) == []
+    assert shared.session.state.over
+
+
+def test_lanes_line_up_and_a_card_is_dragged_to_one(page, serve, rules):
+    duel.edit(rules, "play:", "zone lane per player per 1 to 3: public\nplay:")
+    duel.edit(
+        rules,
+        '''p chooses card from p.hand asking "Keep which?"''',
+        """p chooses:
+            "Lay in a lane" card from p.hand, n from 1 to 3: move card to p.lane(n)
+        p chooses card from p.hand""",
+    )
+    sit(page, serve(rules)[0])
+    far, near = boxes(page, ".lanes > .zone")[1::3]
+    assert far["x"] == near["x"] and far["y"] < near["y"]
+    near = page.locator(".lanes > .zone").nth(4)
+    expect(page.locator("button.choice")).to_have_count(0)
+    card(page, MINE[0]).drag_to(near)
+    expect(near.locator(".card")).to_have_attribute("data-name", MINE[0])
+    press(page, "Undo")
+    card(page, MINE[1]).and_(page.locator("#hand .offered")).click()
+    near.click()
+    expect(near.locator(".card")).to_have_attribute("data-name", MINE[1])
+
+
+def test_a_grid_is_drawn_as_a_grid(page, serve):
+    sit(page, serve("rock-pool")[0])
+    cells = boxes(page, ".grid > .zone")
+    columns, rows = ({round(each[side]) for each in cells} for side in "xy")
+    assert len(cells) == len(columns) * len(rows) > max(len(columns), len(rows))
+
+
+def test_the_designers_pictures_are_on_the_cards(page, serve, rules):
+    Image.new("RGB", (30, 20), "red").save(rules.with_name("art.png"))
+    duel.edit(rules, "    text: text", "    image: text")
+    rules.with_name("beasts.csv").write_text("name,copies,might,image\nGorgon,6,1,art.png\n")
+    sit(page, serve(rules)[0])
+    expect(page.locator("#hand img").first).to_have_js_property("naturalWidth", 30)
+
+
+def test_a_finished_trick_stays_with_who_played_what(page, serve):
+    sit(page, serve("spades", seats_for("spades"))[0])
+    page.evaluate(f"async () => {{ {PLAYER}; await playToTheEnd(undefined, 3); }}")
+    expect(page.locator(".last .zone-name")).to_contain_text("Last trick")
+    assert sorted(page.locator(".last .by").all_inner_texts()) == [f"Player {seat}" for seat in range(1, 5)]
+
+
+def test_quick_clicks_on_undo_all_count_and_the_result_gives_the_scores(page, serve):
+    address, shared = serve("starter")
+    sit(page, address)
+    page.evaluate(f"async () => {{ {PLAYER}; await playToTheEnd(); }}")
+    expect(page.locator("#choices")).to_contain_text("Player 2: score")
+    made = shared.session.answers_from(0)[1]
+    page.locator("#undo").click(click_count=3)
+    expect(page.locator("#moment")).to_contain_text(str(2 * (made - 3)))
+    assert shared.session.answers_from(0)[1] == made - 3
