@@ -3,12 +3,12 @@
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any, Protocol, Self, TypeVar
 
 from interpreter.diagnostics import UsageError
 from interpreter.game.seeds import first_seed
+from interpreter.support.threads import executor
 from interpreter.support.watchers import Watcher
 
 MOST_GAMES = 2**31 - 1
@@ -95,7 +95,7 @@ class WorkerPool(Watcher):
 
     @contextmanager
     def _hands(self, job: Job[Any]) -> Iterator[Callable[[range], Pending]]:
-        pool = ThreadPoolExecutor(self.workers)
+        pool = executor(self.workers)
         try:
             yield lambda seeds: pool.submit(timed, job, seeds)
         finally:

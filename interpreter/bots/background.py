@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 
 from interpreter.bots.names import LEARNED, needs_training
 from interpreter.game.game import Game, ruleset_of
+from interpreter.support.threads import HAS_THREADS
 from interpreter.support.watchers import Watcher
 
 _STOPPING_SECONDS = 2.0
@@ -36,7 +37,7 @@ class _Background:
 
     def start(self, game: Game) -> None:
         with self._lock:
-            if game is not self._game and not is_ready(game):
+            if HAS_THREADS and game is not self._game and not is_ready(game):
                 _LOOKED_FOR.add(game)
                 self._stop.set()
                 self._game, self._stop = game, threading.Event()

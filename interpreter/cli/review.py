@@ -6,7 +6,6 @@ from pathlib import Path
 
 import click
 
-from interpreter.analysis.balance.runs.played_games import play_one
 from interpreter.analysis.balance.runs.samples import Sample, samples
 from interpreter.analysis.reports import changes
 from interpreter.analysis.reports import review as results
@@ -22,7 +21,6 @@ from interpreter.display.console import complain, say_all, say_json
 from interpreter.display.example_failures import failure_lines
 from interpreter.game.game import Game, ruleset_of
 from interpreter.game.replays.replays import Replay
-from interpreter.game.state import State
 from interpreter.support.files import free_name, may_replace
 
 
@@ -52,7 +50,7 @@ def command(
             for line in _news(review, odd):
                 complain(*[line] * (line not in told))
                 told.add(line)
-    typical = _typical(review)
+    typical = review.typical_game()
     if as_json:
         say_json(results.as_json(review, odd) | {"stopped": pool.stopped})
     else:
@@ -89,10 +87,3 @@ def _news(review: Review, odd: Sequence[Sample]) -> list[str]:
     for change in changes.changes(review, odd):
         lines += [change.headline, *[f"Try: {change.flags}"] * bool(change.set)]
     return [f"So far: {line}" for line in lines]
-
-
-def _typical(review: Review) -> State | None:
-    game = review.traces and review.traces.typical()
-    if not (game and review.run):
-        return None
-    return play_one(review.run.panel.playing(review.run.experiment.seatings[game.seating], game.seed), game.seed)[0]

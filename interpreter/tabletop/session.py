@@ -19,6 +19,7 @@ from interpreter.game.state import RuleFailure, State, position_of
 from interpreter.language.model.declarations import Settings
 from interpreter.limits import Limits
 from interpreter.support.english import listed
+from interpreter.support.threads import HAS_THREADS
 
 HUMAN = "human"
 OPPONENT = "greedy"
@@ -239,4 +240,6 @@ def shortfall(session: Session, seat: int | None = 0) -> str:
 
 def training_note(session: Session) -> str:
     waiting = listed([f"Player {seat}" for seat in session.stand_ins])
+    if waiting and not HAS_THREADS:
+        return f"No bot has been trained for these rules, so {OPPONENT} plays for {waiting}."
     return waiting and f"The learned bot is still training. Until it is ready, {OPPONENT} plays for {waiting}."

@@ -4,7 +4,7 @@ import functools
 import math
 import time
 from collections.abc import Hashable, Iterator, Sequence
-from concurrent.futures import Executor, ThreadPoolExecutor
+from concurrent.futures import Executor
 from contextlib import suppress
 
 from interpreter.analysis.fuzzing import runner, saved_faults
@@ -21,6 +21,7 @@ from interpreter.game.replays.replays import choices_made, follow
 from interpreter.game.seeds import scrambled
 from interpreter.game.state import State
 from interpreter.game.thinking import jobs
+from interpreter.support.threads import executor
 
 _SHARE_FOR_SHRINKING = 0.4  # of the time, once there is a fault
 _LEAST_SHRINKING_SECONDS = 1.0  # for each of the first few faults, however late they were found
@@ -56,7 +57,7 @@ class Fuzzer:
         """Gives the games and faults so far, now and then."""
         began = time.monotonic()
         self._try_saved()
-        with ThreadPoolExecutor(workers) as pool:
+        with executor(workers) as pool:
             for changes in self._sampler:
                 deadline = began + seconds * (1 - _SHARE_FOR_SHRINKING * bool(self._cases))
                 if self._tried and (time.monotonic() >= deadline or self._games >= games):

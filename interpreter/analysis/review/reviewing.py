@@ -11,6 +11,7 @@ from interpreter.analysis.balance.cards.trial_runs import Budget, every_seat
 from interpreter.analysis.balance.decks.tournaments import all_matches
 from interpreter.analysis.balance.runs.commands import Commands
 from interpreter.analysis.balance.runs.panels import Panel, cost_of_a_choice
+from interpreter.analysis.balance.runs.played_games import play_one
 from interpreter.analysis.balance.runs.scores import Scale
 from interpreter.analysis.balance.runs.seatings import Seating, seatings
 from interpreter.analysis.balance.runs.simulation import Simulation, simulate_with
@@ -27,6 +28,7 @@ from interpreter.analysis.worker_pool import WorkerPool
 from interpreter.diagnostics import RulesError, UsageError
 from interpreter.game.examples import ExampleResult, run_examples
 from interpreter.game.game import Game, model_of, ruleset_of, with_settings
+from interpreter.game.state import State
 from interpreter.language.model.declarations import Settings
 
 MOST_CHANGES = 5
@@ -72,6 +74,12 @@ class Review:
             return self.cards.scale
         payoffs = self.run.tally.sums["seat_1_payoff"] if self.run and self.run.games > self.run.failures else None
         return Scale.of(self.game, payoffs) if payoffs else Scale.of_wins(self.game.players)
+
+    def typical_game(self) -> State | None:
+        game = self.traces and self.traces.typical()
+        if not (game and self.run):
+            return None
+        return play_one(self.run.panel.playing(self.run.experiment.seatings[game.seating], game.seed), game.seed)[0]
 
     def with_problems(self, found: Iterator[Problem]) -> "Review":
         """Only trusted bots can show one."""

@@ -39,16 +39,16 @@ class Shelf:
         build = version(), np.__version__, switched_on()  # what a training depends on in the program itself
         name = _digest(sorted(versions), self._recipe, attrs.astuple(SETTINGS), build)
         folder = folders.cache("bots")
-        self._path = folder and folder / f"{name}{trained.SUFFIX}"
+        self.path = folder and folder / f"{name}{trained.SUFFIX}"
 
     def ready(self) -> Trained | None:
         """The bot, if it takes no training to get it."""
         if not any(map(has_choices, self.rulesets)):
             return train(self.rulesets, self._recipe, Watcher())
         with suppress(UsageError, OSError):
-            if self._path:
-                bot = trained.read(self._path)
-                os.utime(self._path)
+            if self.path:
+                bot = trained.read(self.path)
+                os.utime(self.path)
                 return bot
         return None
 
@@ -64,7 +64,7 @@ class Shelf:
         """Waits while another program or thread trains this bot, unless the watcher stops."""
         import filelock
 
-        lock, has_told = self._path and filelock.FileLock(f"{self._path}.lock"), False
+        lock, has_told = self.path and filelock.FileLock(f"{self.path}.lock"), False
         while lock and not lock.is_locked and not watcher.stopped:
             try:
                 lock.acquire(_POLL_SECONDS)
@@ -82,16 +82,16 @@ class Shelf:
     def _train(self, watcher: Watcher) -> Trained:
         title, versions = self.rulesets[0].model.title, len(self.rulesets)
         both = f", on {versions} versions of the rules alike" * (versions > 1)
-        news = f"Training a bot for {title}{both}.{' It is kept for next time.' * bool(self._path)}"
+        news = f"Training a bot for {title}{both}.{' It is kept for next time.' * bool(self.path)}"
         if is_begun := not watcher.stopped:
             watcher.tell(news)
         bot = train(self.rulesets, self._recipe, watcher)
         if watcher.stopped and is_begun:
             watcher.tell("The training was stopped, and is not kept.")
-        if self._path and not watcher.stopped:
+        if self.path and not watcher.stopped:
             with suppress(UsageError, OSError):
-                trained.write(bot, self._path)
-                _prune(self._path.parent)
+                trained.write(bot, self.path)
+                _prune(self.path.parent)
         return bot
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Sequence
-from concurrent.futures import Executor, ThreadPoolExecutor, wait
+from concurrent.futures import Executor, wait
 
 import attrs
 
@@ -18,6 +18,7 @@ from interpreter.game.ruleset import Ruleset
 from interpreter.game.seeds import seed_halves
 from interpreter.game.thinking.network_arrays import settings_of
 from interpreter.game.thinking.networks import Network
+from interpreter.support.threads import HAS_THREADS, executor
 from interpreter.support.watchers import Watcher
 
 _POLL_SECONDS = 0.1
@@ -57,7 +58,7 @@ def train(rulesets: Sequence[Ruleset], recipe: Recipe, watcher: Watcher) -> Trai
     differing = {name for each in told for name in each if len({json.dumps(other.get(name)) for other in told}) > 1}
     watcher.on_progress("Preparing to train", 0, 1)
     arena = Arena(rulesets, settings := tuple(sorted(differing.union(parent.settings if parent else ()))))
-    with ThreadPoolExecutor(watcher.local_workers) as workers, ThreadPoolExecutor(1) as driver:
+    with executor(watcher.local_workers) as workers, executor(1) as driver:
         course = _Course(arena, recipe, watcher, workers)
         run = driver.submit(course.run, attrs.evolve(blank, settings=settings))
         try:
@@ -180,7 +181,7 @@ class _Course:
 
     def _advance(self, stage: str, trainings: Sequence[Training], until: float) -> None:
         self.stage, self._under_way = stage, [(each, min(each.progress, until), until) for each in trainings]
-        with ThreadPoolExecutor(max(1, len(trainings))) as drivers:
+        with executor(max(1, len(trainings))) as drivers:
             for run in [drivers.submit(self._drive, each, until) for each in trainings]:
                 run.result()
 
@@ -192,6 +193,8 @@ class _Course:
                 training.take_up(self._watcher.remote(training.stint(min(until, next_snapshot))))
             else:
                 training.play_round(self._workers)
+            if not HAS_THREADS:  # so nothing else can tell
+                self._watcher.on_progress(self.stage, int(100 * self.done()), 100)
             if len(kept) < 2 and training.progress >= next_snapshot:
                 kept.append(training.network())
                 takes_it_all = self._recipe.games or self._arena.has_payoffs or training.style.takes_long

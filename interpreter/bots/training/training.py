@@ -8,7 +8,7 @@ import pickle
 import time
 from array import array
 from collections.abc import Callable, Sequence
-from concurrent.futures import Executor, ThreadPoolExecutor
+from concurrent.futures import Executor
 from typing import Any
 
 import attrs
@@ -20,6 +20,7 @@ from interpreter.bots.training.learner import Learner, Lesson, seat_inputs
 from interpreter.bots.training.self_play import Experience
 from interpreter.bots.training.settings import SETTINGS, STYLES, Style
 from interpreter.game.thinking.networks import Network, for_machine
+from interpreter.support.threads import executor
 from interpreter.support.watchers import cores
 
 State = dict[str, Any]
@@ -158,7 +159,7 @@ def _state_of(training: Training) -> State:
 def _play_stint(arena: Arena, state: bytes, until: float) -> State:
     training, ends = object.__new__(Training), time.monotonic() + _STINT_SECONDS
     training.take_up(pickle.loads(state) | {"_arena": arena})
-    with ThreadPoolExecutor(cores()) as workers:
+    with executor(cores()) as workers:
         training.play_round(workers)
         while training.progress < until and time.monotonic() < ends:
             training.play_round(workers)

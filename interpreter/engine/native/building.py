@@ -20,7 +20,8 @@ _SYSTEMS = {
     "linux": "-shared -fPIC -Wl,-z,defs",
     "macos": "-shared -fPIC",
     "windows": "-shared",  # a frame of 4 KB or more fails to link, since Windows needs a library's help to grow it
-    "freestanding": "-msimd128 -mbulk-memory -Wl,--no-entry -Wl,--import-memory -Wl,--export=__heap_base",
+    "freestanding": "-msimd128 -mbulk-memory -Wl,--no-entry -Wl,--import-memory "
+    "-Wl,--export=__heap_base -Wl,--export=__stack_pointer",
 }
 
 

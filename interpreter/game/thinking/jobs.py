@@ -37,6 +37,7 @@ from interpreter.game.ruleset import Ruleset
 from interpreter.game.seeds import BotStream, seed_halves
 from interpreter.game.thinking.bot_specs import BotSpec
 from interpreter.game.thinking.network_arrays import new_buffer, new_memories, new_samples, plan_of
+from interpreter.support.threads import HAS_THREADS
 
 _HORIZON = 20
 _EXPLORATION = 100
@@ -134,7 +135,7 @@ def run_job(job: array[int], workspace: array[int], arrays: Sequence[array[int]]
     """Compiled code does not notice Ctrl-C, so the main thread hands a long job to another, and waits for it."""
     _UNDER_WAY[id(job)] = job, workspace
     try:
-        if not is_long or threading.current_thread() is not threading.main_thread():
+        if not (is_long and HAS_THREADS) or threading.current_thread() is not threading.main_thread():
             return int(RUNTIME.work(job, *arrays))
         outcome = Future[int]()
 

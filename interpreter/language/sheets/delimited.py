@@ -13,6 +13,7 @@ from interpreter.language.sheets.cell_values import trim
 from interpreter.language.sheets.table import NAME_HEADINGS, Table
 
 _SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
+_DECLARED = re.compile(r'(?i)\A"?sep=([^\w\n"])"?[,;\t ]*\n')  # a spreadsheet does not count this line as a row
 _SAMPLE_ROWS = 50
 _MOST_BAD_QUOTES = 100  # each may send the reader far ahead in search of its end
 
@@ -28,16 +29,20 @@ def is_sheet(text: str) -> bool:
     )
 
 
+def separator_of(text: str, usual: str) -> str:
+    if declared := _DECLARED.match(text):
+        return declared[1]
+    candidates = dict.fromkeys([usual, *_separators_in(text)])
+    for heading in NAME_HEADINGS:
+        fits = {candidate: _fit(text, candidate, heading) for candidate in candidates}
+        separator = max(fits, key=fits.__getitem__)
+        if any(fits[separator]):
+            break
+    return separator
+
+
 def read(text: str, file: str, usual_separator: str) -> Table:
-    if declared := re.match(r'(?i)"?sep=([^\w\n"])"?[,;\t ]*\n', text):
-        separator, text = declared[1], text[declared.end() :]  # a spreadsheet does not count this line as a row
-    else:
-        candidates = dict.fromkeys([usual_separator, *_separators_in(text)])
-        for heading in NAME_HEADINGS:
-            fits = {candidate: _fit(text, candidate, heading) for candidate in candidates}
-            separator = max(fits, key=fits.__getitem__)
-            if any(fits[separator]):
-                break
+    separator, text = separator_of(text, usual_separator), _DECLARED.sub("", text)
     bad_quotes: list[Diagnostic] = []
     grid = list(_rows(text, separator, file, bad_quotes))
     header = grids.find_header(grid)

@@ -66,6 +66,9 @@ def advance(shared: SharedSession, request: Request) -> None:
                 continue
             if shared.bot_at == (at := (shared.moment_for(0), len(session.labels))) or not session.is_bots_turn:
                 return
+            if (made := shared.left_behind()) is not None:
+                left, revision = left - shared.choose(made), shared.revision
+                continue
             shared.bot_at = at
         try:
             choice = session.bots_choice(state)
@@ -120,7 +123,7 @@ def _settle(shared: SharedSession, proposal: Proposal) -> None:
         shared.changed()
     else:
         shared.rewind(proposal.step)
-        shared.announce(f"Player {proposal.seat}'s choice has been taken back.")
+        shared.announce(f"The game has gone back to Player {proposal.seat}'s choice.")
 
 
 def name(shared: SharedSession, request: Request) -> None:
@@ -137,7 +140,7 @@ def away(shared: SharedSession, request: Request) -> None:
     """Hands a person's seat to a bot, or back."""
     seat, is_away = _person(shared, request), request.needed("away", bool)
     shared.session.away = shared.session.away - {seat} | ({seat} if is_away else set())
-    shared.drafts.put(seat, [])
+    shared.drafts.changes[seat] += 1
     shared.settle()
     shared.announce(f"A bot plays for Player {seat} for now." if is_away else f"Player {seat} is back.")
     if shared.proposal:

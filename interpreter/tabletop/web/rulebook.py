@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from interpreter.language.model.calls import code_of
-from interpreter.language.model.declarations import Declared, Kind, Model, Routine, Track, Variant, Zone
+from interpreter.language.model.declarations import Declared, Kind, Model, Routine, Track, Values, Variant, Zone
 from interpreter.language.model.nodes import Call, Const
 
 
@@ -19,7 +19,7 @@ def rulebook(model: Model) -> dict[str, Any]:
     sections = {
         "How it goes": _described(each for each in model.every(Routine) if each.form == "phase"),
         "On the cards": _described([*(x for x in model.every(Routine) if x in used and x.form == "rule"), *fields]),
-        "On the table": _described(each for each in parts if each not in model.bookkeeping),
+        "On the table": _described([*model.every(Values), *(x for x in parts if x not in model.bookkeeping)]),
         "Variants in this game": _described(each for each in model.every(Variant) if each.on),
     }
     goal = [each.description for each in (model, model.play) if each and each.description]

@@ -118,6 +118,12 @@ class SharedSession:
         self.changed(notice, seat if is_unseen else None)
         return not is_unseen
 
+    def left_behind(self) -> int | None:
+        """The next pick that the seat's person had made, before a bot took over for them."""
+        labels, offered = self.drafts.picks.get(self.session.state.player or 0), self.session.state.choices
+        label = labels.pop(0) if labels else None
+        return next((index for index, choice in enumerate(offered) if choice.label == label), None)
+
     def pick(self, seat: int, index: int) -> None:
         """A person's own choice, which may have to wait for those of the others."""
         own = self.drafts.pass_of(self.session, seat)
@@ -172,7 +178,8 @@ class SharedSession:
             self.news *= self._news_left > 0
 
     def rewind(self, step: int) -> None:
-        self.session.rewind(step)
+        """Picks that were made at once are all taken back, or the rest could answer one that they have now seen."""
+        self.session.rewind(position_of(self.session.state_at(step)).choices_known_to(0))
         self._start_afresh()
         self.changed("")
 

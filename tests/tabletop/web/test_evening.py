@@ -75,6 +75,20 @@ def test_a_bot_plays_for_an_absent_friend_until_they_are_back(join, serve, at_on
     expect(two.page.locator("#choices")).to_contain_text("Boast")
 
 
+@pytest.mark.parametrize("choice", [0, 1])
+def test_a_pick_stands_when_a_bot_takes_over_and_an_undo_asks_everyone_again(at_once, choice):
+    shared = desk_of(at_once, ["human"] * 2)
+    held = hands(shared)
+    act(shared, "choose", 2, choice=choice)
+    act(shared, "away", seat=2, away=True)
+    act(shared, "choose", 1, choice=0)
+    act(shared, "advance", 1)
+    assert shared.session.labels == [held[1][0], held[2][choice]]
+    act(shared, "away", seat=2, away=False)
+    act(shared, "rewind", view="designer", step=1, sure=True)
+    assert (shared.session.labels, shared.thinking) == ([], [1, 2])
+
+
 def test_a_request_to_undo_outlasts_moves_and_every_vote_counts(rules):
     shared = desk_of(rules, ["human"] * 3)
     act(shared, "choose", 1, choice=0)
@@ -83,7 +97,10 @@ def test_a_request_to_undo_outlasts_moves_and_every_vote_counts(rules):
     act(shared, "choose", 2, choice=0)
     for seat in (2, 3):
         act(shared, "consent", seat, agrees=True, **stale)
-    assert (shared.session.labels, act(shared, "scene", 0)["news"]) == ([], "Player 1's choice has been taken back.")
+    assert (shared.session.labels, act(shared, "scene", 0)["news"]) == (
+        [],
+        "The game has gone back to Player 1's choice.",
+    )
     act(shared, "choose", 1, choice=0)
     act(shared, "undo", 1)
     act(shared, "consent", 3, agrees=False, proposal=shared.proposal.id)

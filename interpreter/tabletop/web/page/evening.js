@@ -40,7 +40,8 @@ const table = (rows) => make("table", rows.map((row, at) => make("tr", row.map((
 /** @param {import("./types.js").Comparison} found */
 function comparison({ bot, games, asked, seconds_a_choice, uses, people, bots }) {
   const lengths = people && bots && [
-    ["", `People, in ${games}`, `Bots, in ${bots.games}`],
+    ["", "People", "Bots"],
+    ["Games", games, bots.games],
     ["Turns a game", Math.round(people.turns), Math.round(bots.turns)],
     ["Choices a game", Math.round(people.choices), Math.round(bots.choices)],
     ["Time a game", lasting(people.seconds), "–"],
@@ -50,8 +51,8 @@ function comparison({ bot, games, asked, seconds_a_choice, uses, people, bots })
     make("h3", `Beside the ${bot} bot`),
     lengths ? table(lengths) : make("p", "No game has been finished under the rules as they are now."),
     seconds_a_choice !== null && make("p", `A person usually took ${lasting(seconds_a_choice)} over a choice.`),
-    make("p", `The bot was asked what it would have done at ${asked} of the people's choices.`, !uses.length && " Nothing was used far more or less."),
+    make("p", `The bot was asked what it would have done at ${asked} of the people's choices.`, !uses.length && " So far, no card or action is clearly used more or less. That may take many games to show."),
     uses.length > 0 && table([["Used far more or less", "By people", "By the bot"], ...uses]),
-    bot !== "learned" && make("p.tip", "This is a simple bot. Run “train” on your game, and the learned one is used."),
+    bot !== "learned" && make("p.tip", "This is a simple bot. For a better one, type “run-ruleset train” and your rule file's name."),
   ];
 }

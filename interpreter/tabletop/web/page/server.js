@@ -1,4 +1,6 @@
-// The only place that talks to the server.
+// Asking the table, and following it.
+
+import { isMetered, send } from "./transport.js";
 
 /** The table itself said no. Any other failure is of the way there, and its words may be a tunnel's. */
 export class Refusal extends Error {
@@ -19,14 +21,9 @@ addEventListener("hashchange", () => location.reload());
 
 /** @type {(route: string, request?: object) => Promise<any>} */
 export async function ask(route, request = {}) {
-  const response = await fetch(`api/${route}`, {
-    method: "POST",
-    headers: { "Content-Type": "application/json", ...(/^[\w-]+$/.test(key) && { Authorization: `Bearer ${key}` }) },
-    body: JSON.stringify(request),
-  });
-  if (response.headers.has("X-Refusal")) throw Object.assign(new Refusal(await response.text()), { status: response.status });
-  if (!response.ok) throw new Error(`status ${response.status}`);
-  return response.json();
+  const { result, refusal, status = 400 } = await send(route, request, key);
+  if (refusal !== undefined) throw Object.assign(new Refusal(refusal), { status });
+  return result;
 }
 
 /** For what does no harm if it is done twice. A later refusal may only mean that the first try got through.
@@ -56,7 +53,7 @@ for (const event of ["pointerdown", "pointermove", "keydown", "focus", "online",
  */
 export async function follow(onChange, onContact) {
   for (let revision = null, pause = SECOND / 2; ; ) {
-    if (Date.now() - lastActive > FORGOTTEN_AFTER) {
+    if (isMetered && Date.now() - lastActive > FORGOTTEN_AFTER) {
       onContact("resting");
       await new Promise((resume) => setTimeout((wake = () => resume(null)), NAP));
       wake = () => {};

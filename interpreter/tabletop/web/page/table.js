@@ -46,7 +46,7 @@ export function arrange(prompt) {
   for (let pass = 0, height = -1; pass < 3 && height !== table.clientHeight; pass++) {
     fitHand();
     fit(table);
-    if (!pass) table.querySelector(".card.offered")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    if (!pass) (table.querySelector(".card.offered") ?? table.querySelector(".zone.offered"))?.scrollIntoView({ block: "nearest", inline: "nearest" });
     height = table.clientHeight;
     prompt();
   }
@@ -77,7 +77,7 @@ function fitHand() {
   const count = pieces?.children.length;
   if (!count) return;
   const [room, showing] = [byId("hand").clientWidth - 16, pieces.querySelector(".pips") ? 0.4 : 1.05];
-  const tallest = Math.min(HAND.widest, (innerHeight * HAND.ofTheHeight) / 1.4, showing < 1 ? 84 : Infinity);
+  const tallest = Math.min(HAND.widest, (Math.min(innerHeight, 1.4 * innerWidth) * HAND.ofTheHeight) / 1.4, showing < 1 ? 84 : Infinity);
   const width = (/** @type {number} */ rows) => Math.min(rows > 1 ? tallest * 0.62 : tallest, room / (1 + showing * (Math.ceil(count / rows) - 1)));
   const rows = width(1) < HAND.narrowest - 8 ? 2 : 1;
   const card = Math.max(width(rows), HAND.narrowest - 8);

@@ -1,0 +1,1 @@
+import "../../../interpreter/tabletop/web/page/main.js";

@@ -1,0 +1,1 @@
+"""What the studio in editors/studio asks of this package, which runs in the browser there."""

@@ -1,0 +1,98 @@
+"""The tables of cards in a file, as grids of cells. An edit to one gives the file's new text."""
+
+import csv
+import io
+import re
+from typing import Any, NamedTuple
+
+from rich.cells import cell_len
+
+from interpreter.diagnostics import Span, UsageError
+from interpreter.language.project.paths import RULES_SUFFIX
+from interpreter.language.sheets.delimited import separator_of
+from interpreter.language.syntax.table_rows import fitted_row, is_ruling
+
+_WIDEST_COLUMN = 60
+
+
+class _Row(NamedTuple):
+    lines: range  # in the file
+    cells: list[str]
+
+
+def grids(file: str, text: str) -> list[dict[str, Any]]:
+    return [{"title": title, "rows": [row.cells for row in rows]} for title, rows in _tables(file, _lines(text))]
+
+
+def put(file: str, text: str, table: int, row: int, column: int, typed: str, is_pasted: bool) -> str:
+    """What is pasted may be a block of cells, as a spreadsheet copies it. The table grows to hold it."""
+    lines = _lines(text)
+    rows = _tables(file, lines)[table][1]
+    block = list(csv.reader(io.StringIO(typed, newline=""), "excel-tab")) if is_pasted else [[typed]]
+    cells, end = [each.cells[:] for each in rows], rows[-1].lines.stop
+    cells += [[] for _ in range(row + len(block) - len(cells))]
+    for target, given in zip(cells[row:], block, strict=False):
+        target += [""] * (column - len(target))
+        target[column : column + len(given)] = given
+    width = max(len(each) for each in (cells[0], *cells[row : row + len(block)]))
+    filled = [each + [""] * (width - len(each)) for each in cells]
+    rows += [_Row(range(end, end), []) for _ in cells[len(rows) :]]
+    written = _written(file, lines, rows[0], filled)
+    for old, new, line in reversed(list(zip(rows, filled, written, strict=True))):
+        if new != old.cells or file.endswith(RULES_SUFFIX):
+            lines[old.lines.start : old.lines.stop] = [line]
+    return "".join(lines)
+
+
+def remove(file: str, text: str, table: int, row: int) -> str:
+    lines = _lines(text)
+    gone = _tables(file, lines)[table][1][row].lines
+    return "".join([*lines[: gone.start], *lines[gone.stop :]])
+
+
+def _lines(text: str) -> list[str]:
+    return list(io.StringIO(text.removeprefix("\ufeff").rstrip("\r\n") + "\n", newline=None))
+
+
+def _separator(file: str, lines: list[str]) -> str:
+    return separator_of("".join(lines), "," if file.lower().endswith(".csv") else "\t")
+
+
+def _tables(file: str, lines: list[str]) -> list[tuple[str, list[_Row]]]:
+    if not file.endswith(RULES_SUFFIX):
+        reader, rows = csv.reader(lines, delimiter=_separator(file, lines), skipinitialspace=True), list[_Row]()
+        try:
+            rows.extend(_Row(range(rows[-1].lines.stop if rows else 0, reader.line_num), cells) for cells in reader)
+        except csv.Error as error:
+            raise UsageError(f"{file} cannot be shown as a grid: {error}") from None
+        return [(file, rows)]
+    found: list[tuple[str, list[_Row]]] = []
+    for at, line in enumerate(lines):
+        if deck := re.match(r"(?i)\s*deck\s+(\w+)", line):
+            found.append((deck[1], []))
+        elif found and line.lstrip().startswith("|"):
+            rows = found[-1][1]
+            cells = fitted_row(Span(file, quote=line.rstrip()), len(rows[0].cells) if rows else 0)
+            rows += [_Row(range(at, at + 1), [each.text for each in cells])] * (not is_ruling(cells))
+    return [each for each in found if each[1]]
+
+
+def _written(file: str, lines: list[str], header: _Row, rows: list[list[str]]) -> list[str]:
+    if not file.endswith(RULES_SUFFIX):
+        written: list[str] = []
+        writer = csv.writer(out := io.StringIO(), delimiter=_separator(file, lines), lineterminator="\n")
+        for row in rows:
+            start = out.tell()
+            writer.writerow(row)
+            out.seek(start)
+            written.append(out.read())
+        return written
+    margin = lines[header.lines.start].partition("|")[0]
+    texts = [[" ".join(cell.splitlines()).strip().replace("|", "\\|") for cell in row] for row in rows]
+    widths = [
+        min(_WIDEST_COLUMN, max(cell_len("".join(x[at : at + 1])) for x in texts)) for at in range(max(map(len, texts)))
+    ]
+    return [
+        margin + "|" + "".join(f" {x}{' ' * (n - cell_len(x))} |" for x, n in zip(row, widths, strict=False)) + "\n"
+        for row in texts
+    ]
