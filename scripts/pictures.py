@@ -1,14 +1,17 @@
-"""Makes the pictures in docs/images/. It needs the `dev` extra, and Chromium on the path.
+"""Makes the pictures in docs/images/. It needs the `dev` extra, Chromium, and a built studio.
 
-python scripts/pictures.py
+python scripts/pictures.py [table] [review] [studio]
 """
 
+import functools
+import http.server
 import io
 import os
 import shutil
 import subprocess
 import sys
 import tempfile
+import threading
 from pathlib import Path
 
 from PIL import Image
@@ -38,13 +41,28 @@ def table(page: Page) -> None:
             server.terminate()
 
 
-def report(page: Page) -> None:
+def review(page: Page) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        line = "simulate carrion.rules --bots greedy --games 2000 --seed 1 --report report.html"
+        line = "review titans.rules --seed 1"
         environment = os.environ | {"PYTHONPATH": str(IMAGES.parents[1])}
         subprocess.run([*COMMAND, *line.split()], cwd=folder, env=environment, check=True, stdout=subprocess.DEVNULL)
-        page.goto((Path(folder) / "report.html").as_uri())
-        save(page, "report.png")
+        page.goto((Path(folder) / "titans-review.html").as_uri())
+        save(page, "review.png")
+
+
+def studio(page: Page) -> None:
+    site = functools.partial(http.server.SimpleHTTPRequestHandler, directory=IMAGES.parents[1] / "editors/studio/site")
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), site) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        page.goto(f"http://127.0.0.1:{server.server_port}/")
+        page.get_by_role("button", name="Carrion Call").click()
+        for _ in range(CHOICES_MADE):
+            page.frame_locator("#table").locator("button.choice").first.click()
+            page.wait_for_timeout(1000)
+        page.frame_locator("#table").locator("button.choice").first.wait_for()
+        page.wait_for_selector("#problems .well")
+        save(page, "studio.png")
+        server.shutdown()
 
 
 def save(page: Page, name: str) -> None:
@@ -58,7 +76,7 @@ def main() -> None:
     IMAGES.mkdir(exist_ok=True)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        for picture in (table, report):
+        for picture in (each for each in (table, review, studio) if each.__name__ in sys.argv or not sys.argv[1:]):
             picture(browser.new_page(viewport={"width": WIDTH, "height": HEIGHT}, reduced_motion="reduce"))
 
 

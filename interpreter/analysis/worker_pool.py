@@ -8,7 +8,7 @@ from typing import Any, Protocol, Self, TypeVar
 
 from interpreter.diagnostics import UsageError
 from interpreter.game.seeds import first_seed
-from interpreter.support.threads import executor
+from interpreter.support.threads import cpu_time, executor
 from interpreter.support.watchers import Watcher
 
 MOST_GAMES = 2**31 - 1
@@ -47,8 +47,8 @@ def deals(seed: int, games: int, games_a_deal: int, fresh: bool = False) -> rang
 
 def timed(job: Job[_Result], seeds: range) -> tuple[_Result, float]:
     """In CPU time, which is the same however busy the computer is."""
-    began = time.thread_time()
-    return job(seeds), time.thread_time() - began
+    began = cpu_time()
+    return job(seeds), cpu_time() - began
 
 
 class WorkerPool(Watcher):

@@ -107,8 +107,8 @@ def test_the_tutorial_is_followed_with_the_editors_help(studio):
     type_at_the_end(studio, '\nexample "Mine":\n    expect hand_s')
     expect(studio.locator("#problems")).to_contain_text('did you mean "hand_size"')
     expect(studio.locator(".cm-lintRange-error")).to_have_text("hand_s")
-    studio.keyboard.press("Control+Space")
     studio.get_by_role("option", name="hand_size").click()
+    expect(studio.locator(".cm-activeLine")).to_have_text("expect hand_size")
     studio.keyboard.insert_text(" is 99\n")
     expect(studio.locator("#problems")).to_have_text("All is well.")
 

@@ -56,6 +56,7 @@ export class Editor {
       keymap.of([indentWithTab]),
       basicSetup,
       keymap.of([{ key: "Enter", run: insertNewlineKeepIndent }]),
+      EditorView.lineWrapping,
       indentUnit.of("    "),
       EditorView.theme({}, { dark: true }),
       EditorView.contentAttributes.of({ "aria-label": "Rules" }),

@@ -57,7 +57,7 @@ export class Project extends EventTarget {
   static async open(id) {
     const [header] = await readAll("projects", id);
     const project = header && new Project(header);
-    await project?.#read();
+    if (project) await project.#read();
     return /** @type {Project | undefined} */ (project);
   }
 

@@ -57,9 +57,9 @@ async function open(id, panel = "play") {
   byId("table").src = "table.html";
   showPanel(panel);
   showKeeping(project);
-  // The editor's help takes a moment to load, so it waits until the table has been drawn.
-  const drawn = follow().then(() => new Promise((resume) => setTimeout(resume, 300)));
-  const goTo = showFiles(project, python, follow, drawn);
+  // The editor has a Python of its own, so neither waits for the other. The table's starts first.
+  const drawn = follow();
+  const goTo = showFiles(project, Object.assign(new Python(), { files: python.files }), follow, drawn);
   const jobs = new Jobs(project, python.files, goTo);
   for (const each of ["edit", ...PANELS]) byId(`to-${each}`).onclick = () => showPanel(each);
   byId("share").onclick = () => share(project, python, jobs);

@@ -3,4 +3,4 @@
 export const isMetered = false;
 
 /** @type {(route: string, request: object) => Promise<import("./types.js").Answer>} */
-export const send = (route, request) => (globalThis.askTable ?? parent.askTable)(route, request);
+export const send = (route, request) => (globalThis.askTable ?? /** @type {typeof globalThis} */ (/** @type {unknown} */ (parent)).askTable)(route, request);

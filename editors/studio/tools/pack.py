@@ -11,10 +11,10 @@ import re
 import sys
 import zipfile
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 STAGE = Path("/stage")
-FOR_PLAYING = "studio.playing", "bots.training.cache", "language.sheets.workbooks", "language.sheets.xlsx"
 NOT_FOR_PLAYING = re.compile(
     r"numpy/(random|fft|ma|polynomial|testing)/|[^/]*dist-info/(?!licenses|LICEN)|"
     r"interpreter/(analysis|cli|lsp|adapters|testing|tabletop/web/page)/"
@@ -56,12 +56,13 @@ def parser_tables(module: bytes) -> dict[str, bytes]:
 def main() -> None:
     sys.dont_write_bytecode = True
     sys.path.append(str(STAGE / "play"))
-    for name in FOR_PLAYING:
-        importlib.import_module(f"interpreter.{name}")
+    play = files_in(STAGE / "play")
+    for path in (x for x in play if re.fullmatch(r"interpreter/.*[^_]\.py", x) and not NOT_FOR_PLAYING.match(x)):
+        with suppress(ModuleNotFoundError):  # it needs what no table has
+            importlib.import_module(path.removesuffix(".py").replace("/", "."))
     needed = {name.split(".")[0] for name in sys.modules} | ALSO_FOR_PLAYING
     with zipfile.ZipFile(next(each for each in sys.path if each.endswith(".zip"))) as archive:
         library = compiled({x: archive.read(x) for x in archive.namelist() if not x.endswith("/")}, False)
-    play = files_in(STAGE / "play")
     own = b"".join(text for path, text in play.items() if path.startswith("interpreter/"))
     needed |= {name.decode() for name in re.findall(rb"(?m)^ +import (\w+)$", own)}  # inside functions
     play["interpreter/build.py"] = b"# " + hashlib.sha256(b"".join(play.values())).hexdigest().encode()

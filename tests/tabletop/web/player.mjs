@@ -11,7 +11,7 @@ function isInView(element) {
 }
 
 /** What is wrong with the table as it is now. */
-export function faults() {
+function faults() {
   const drawn = all("#hand .card, #choices button, #question, #scores h3, #scores dd").filter((each) => each.checkVisibility());
   const found = drawn.filter((each) => !isInView(each)).map((each) => `out of view: ${each.ariaLabel ?? each.textContent}`);
   const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
@@ -24,15 +24,26 @@ export function faults() {
   return found;
 }
 
-/** Resolves to how many choices it made. @param {(() => void) | undefined} [look] is called before each click */
-export async function playToTheEnd(look, most = Infinity) {
+/** Has the page draw each as if the table had sent it, which spares the bots' moves between. @param {object[]} scenes */
+export async function faultsIn(scenes) {
+  const [{ refresh }, found, usual] = [await import(new URL("screen.js", location.href).href), new Set(), fetch];
+  for (const scene of scenes) {
+    window.fetch = /** @type {any} */ (async () => ({ ok: true, headers: new Headers(), json: async () => scene }));
+    await refresh();
+    faults().forEach((each) => found.add(each));
+  }
+  window.fetch = usual;
+  return [...found];
+}
+
+/** Resolves to how many choices it made. */
+export async function playToTheEnd(most = Infinity) {
   let [made, luck] = [0, 1];
   for (let waited = 0; !document.querySelector("#prompt.over") && made < most; await pause()) {
     const { revision } = document.body.dataset;
     const open = all("#play .offered:not(.selected), button.choice");
     if (waited++ > 2_000) throw new Error(all("#prompt")[0].innerText);
     if (!open.length || document.querySelector(".sent")) continue;
-    look?.();
     const before = all("#choices")[0].firstChild;
     luck = (luck * 75) % 65537;
     open[luck % open.length].click();

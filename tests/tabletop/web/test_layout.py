@@ -1,25 +1,23 @@
 """How the table looks in a real browser, and choosing by pointing at it."""
 
+import json
+import random
+
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
 import interpreter
 from interpreter.game.game import model_of
+from interpreter.tabletop.session import Session
+from interpreter.tabletop.web.shared_session import SharedSession
 from tests.paths import ROOT
 from tests.tabletop import duel
 from tests.tabletop.web.test_page import MINE, PLAYER, card, press, sit
+from tests.tabletop.web.test_server import act
 
 GAMES = sorted(path.stem for path in (ROOT / "rulesets").glob("*.rules") if "\nplay:" in path.read_text("utf-8"))
 SIZES = [(1280, 800), (1366, 650), (390, 720)]
-LOOK_AT_EACH_CHOICE = f"""async () => {{
-  {PLAYER};
-  const found = new Set();
-  const look = () => faults().forEach((each) => found.add(each));
-  await playToTheEnd(look);
-  look();
-  return [...found];
-}}"""
 
 
 def seats_for(name):
@@ -27,18 +25,32 @@ def seats_for(name):
 
 
 def boxes(page, selector):
-    return page.eval_on_selector_all(selector, "all => all.map((each) => each.getBoundingClientRect().toJSON())")
+    return page.evaluate("x => [...document.querySelectorAll(x)].map((each) => each.getBoundingClientRect())", selector)
 
 
 @pytest.mark.thorough
 @pytest.mark.parametrize("name", GAMES)
-@pytest.mark.parametrize(("width", "height"), SIZES)
-def test_the_hand_the_choices_and_the_scores_are_in_view_at_every_choice(page, serve, name, width, height):
-    address, shared = serve(name, seats_for(name), seed=1)
-    page.set_viewport_size({"width": width, "height": height})
+def test_the_hand_the_choices_and_the_scores_are_in_view_at_every_choice(page, serve, name):
+    address, _ = serve(name, ["human"] * len(seats_for(name)))
     sit(page, address)
-    assert page.evaluate(LOOK_AT_EACH_CHOICE) == []
-    assert shared.session.state.over
+    page.select_option("#view", "1")
+    shared, scenes, luck = SharedSession(Session(interpreter.load(name), seats_for(name), 1)), [], random.Random(1)
+    while not (state := shared.session.state).over:
+        scenes += [act(shared, "scene")] if shared.session.needs_answer else []
+        shared.choose(luck.randrange(len(state.choices)))
+    sent, found = json.dumps([*scenes, act(shared, "scene")]), {}
+    for width, height in SIZES:
+        page.set_viewport_size({"width": width, "height": height})
+        found[width] = page.evaluate(f"(sent) => {{ {PLAYER}; return faultsIn(JSON.parse(sent)); }}", sent)
+    assert {width: faults for width, faults in found.items() if faults} == {}
+
+
+def test_that_check_notices_a_table_that_does_not_fit(page, serve, rules):
+    address, shared = serve(rules)
+    sit(page, address)
+    page.set_viewport_size({"width": 390, "height": 120})
+    found = page.evaluate(f"(scene) => {{ {PLAYER}; return faultsIn([scene]); }}", act(shared, "scene"))
+    assert f"out of view: {MINE[0]}" in found
 
 
 def test_lanes_line_up_and_a_card_is_dragged_to_one(page, serve, rules):
@@ -80,7 +92,7 @@ def test_the_designers_pictures_are_on_the_cards(page, serve, rules):
 
 def test_a_finished_trick_stays_with_who_played_what(page, serve):
     sit(page, serve("spades", seats_for("spades"))[0])
-    page.evaluate(f"async () => {{ {PLAYER}; await playToTheEnd(undefined, 3); }}")
+    page.evaluate(f"async () => {{ {PLAYER}; await playToTheEnd(3); }}")
     expect(page.locator(".last .zone-name")).to_contain_text("Last trick")
     assert sorted(page.locator(".last .by").all_inner_texts()) == [f"Player {seat}" for seat in range(1, 5)]
 

@@ -12,7 +12,7 @@ export const byId = (id) => document.getElementById(id);
 export function make(selector, ...parts) {
   const [tag, ...classes] = selector.split(".");
   const element = document.createElement(tag || "div");
-  element.classList.add(...classes.filter(Boolean));
+  if (classes.length) element.className = classes.join(" ");
   if (parts[0]?.constructor === Object) Object.assign(element, parts.shift());
   return fill(element, parts);
 }
