@@ -10,14 +10,13 @@ import time
 from pathlib import Path
 from random import Random
 
-from planted import ROOT, told
-
 import interpreter
 from interpreter.analysis.balance.decks import discovery
 from interpreter.analysis.balance.decks.contenders import Contender, usual_decks
 from interpreter.analysis.balance.decks.deck_field import Field
 from interpreter.analysis.worker_pool import WorkerPool
 
+ROOT = Path(__file__).resolve().parent.parent
 FIRST_SEED = 801  # the method was chosen on others, and on the first two pairs
 
 FEEBLE = "character,unaffiliated,1,1,,,,"
@@ -56,6 +55,11 @@ after Battle:
 """,
     ),
 }
+
+
+def told(card):
+    figures = "/".join(f"{100 * each.value:+.0f}" for each in (card.without, card.forced) if each)
+    return f"{card.row.name} {card.verdict}{f', {card.doubt}' * bool(card.doubt)} ({figures})"
 
 
 def whole_rows(lines):

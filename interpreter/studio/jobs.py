@@ -76,7 +76,7 @@ def command(line: str, tell: Tell) -> Any:
         words = shlex.split(line.strip().removeprefix("$").strip().removeprefix("run-ruleset"))
     except ValueError:
         raise UsageError("A quote is not closed.") from None
-    for word in words[:1] + [each for each in words if each in ("--watch", "--cluster", "--against", "--profile")]:
+    for word in words[:1] + [each for each in words if each in ("--watch", "--cluster", "--revision", "--profile")]:
         if word in _ELSEWHERE or (word.startswith("--") and word not in ("--help",)):
             raise UsageError(f'The studio has no "{word}". {_ELSEWHERE.get(word, _ELSEWHERE["print"])}')
     try:

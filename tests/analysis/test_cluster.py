@@ -95,6 +95,7 @@ def experiment(tmp_path):
     "words",
     [
         ["cards", "market.rules", "--games", "3000", "--set", "Crown.points=5"],
+        pytest.param(["review", "market.rules", "--games", "1000"], marks=pytest.mark.thorough),
         ["tournament", "ring.rules", "--games", "200", "--decks", "rocks,mine.txt"],
         ["tournament", "ring.rules", "--games", "1000", "--decks", "mine.txt", "--discover", "best.txt"],
     ],

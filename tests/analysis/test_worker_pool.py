@@ -19,8 +19,8 @@ class Costly:
     def __init__(self, monkeypatch, a_deal=A_DEAL, a_batch=0.0, at_first=0.0, waiting=0.0):
         self._a_deal, self._a_batch, self._at_first, self._waiting = a_deal, a_batch, at_first, waiting
         self._cpu, self._wall, self.sizes = threading.local(), 0.0, []
-        clocks = SimpleNamespace(thread_time=self._thread_time, perf_counter=lambda: self._wall)
-        monkeypatch.setattr(worker_pool, "time", clocks)
+        monkeypatch.setattr(worker_pool, "time", SimpleNamespace(perf_counter=lambda: self._wall))
+        monkeypatch.setattr(worker_pool, "cpu_time", self._thread_time)
 
     def _thread_time(self):
         return getattr(self._cpu, "seconds", 0.0)

@@ -235,8 +235,10 @@ def test_seats_are_judged_by_the_payoff_where_there_is_one():
 def test_a_card_that_may_change_only_the_payoff_is_not_called_idle():
     line = "cards market.rules --bots random --games 9000"
     idle = {card["name"] for card in data(line)["cards"] if card["verdict"] == "no difference"}
-    edit("market.rules", "zone box", "formula payoff(p: player) = count(p.hand)\nzone box")
-    assert idle and idle <= {card["name"] for card in data(line)["cards"] if card["doubt"] == "payoff"}
+    payoff = 'formula payoff(p: player) = count(p.hand where it.name is "Fluff")'
+    edit("market.rules", "zone box", f"{payoff}\nzone box")
+    verdicts = {card["name"]: card["verdict"] for card in data(line)["cards"]}
+    assert "Fluff" in idle and verdicts["Fluff"] in ("needed", "underrated")
 
 
 def test_suggested_commands_work_when_pasted():

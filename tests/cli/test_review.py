@@ -6,7 +6,10 @@ from pathlib import Path
 
 import pytest
 
+import interpreter
+from interpreter.analysis.balance.runs.seatings import seatings
 from interpreter.analysis.review.knobs import Knob, search
+from interpreter.analysis.review.remedies import Workshop
 from interpreter.analysis.worker_pool import WorkerPool
 from interpreter.bots.training.settings import SETTINGS
 from tests.cli.test_balance import edit, run
@@ -58,6 +61,7 @@ def reviewed(flags="", status=0, file="fete.rules"):
     return json.loads(run(f"review {file} --seed 1 --games 6000 --json {flags}", status).stdout)
 
 
+@pytest.mark.thorough
 def test_a_fair_game_needs_no_change_and_gets_a_page(browser):
     result = run("review fete.rules --seed 1 --games 4000")
     text = " ".join(result.stdout.split())
@@ -102,6 +106,13 @@ def test_a_deck_that_wins_too_often_is_mended_by_one_of_its_cards(monkeypatch):
     )
     deck = next(each for each in reviewed(file="market.rules")["changes"] if each["kind"] == "deck")
     assert deck["headline"] == "The deck “rich” wins too often." and deck["set"][0].startswith(("Gold.", "Gem."))
+
+
+def test_a_cell_that_the_rules_never_read_is_not_tried():
+    game = interpreter.loads(FAIR.replace("points: number", "points: number\n    cost: number = 0"))
+    workshop = Workshop(game, lambda each: seatings(each, ["random"]), *[None] * 4, 1, None)
+    knobs = [Knob(name, 0, 1, range(9)) for name in ("Doll.cost", "Doll.points", "rest")]
+    assert list(map(workshop._has_bearing, knobs)) == [False, True, True]
 
 
 def test_broken_rules_and_examples_are_listed_whatever_the_bots():

@@ -174,6 +174,15 @@ def test_edits_outlast_a_reload_and_a_second_tab_and_can_be_brought_back(studio)
     expect(studio.locator(".cm-content")).to_contain_text("# two")
     assert files_of(studio) == DUEL | {"duel.rules": DUEL["duel.rules"] + b"# one\n# two\n"}
 
+    other.get_by_role("link", name="Projects").click()
+    press(other, "Delete Duel")
+    press(other, "Delete it")
+    expect(studio.locator("#kept")).to_contain_text("NOT SAVED")
+    type_at_the_end(studio, "# three\n")
+    expect(studio.locator("#kept")).to_contain_text("Saved.")
+    studio.reload()
+    assert files_of(studio).keys() == DUEL.keys()
+
 
 def test_an_edit_outlasts_a_killed_browser(browser, host, tmp_path):
     def started():

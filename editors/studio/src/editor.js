@@ -1,7 +1,7 @@
 // The text editor. All that it knows of the language, it asks of Python.
 
 import { autocompletion } from "@codemirror/autocomplete";
-import { indentWithTab, insertNewlineKeepIndent } from "@codemirror/commands";
+import { indentWithTab } from "@codemirror/commands";
 import { indentUnit } from "@codemirror/language";
 import { lintGutter, setDiagnostics } from "@codemirror/lint";
 import { Annotation, EditorState, StateEffect, StateField, Transaction } from "@codemirror/state";
@@ -55,7 +55,6 @@ export class Editor {
     this.#extensions = [
       keymap.of([indentWithTab]),
       basicSetup,
-      keymap.of([{ key: "Enter", run: insertNewlineKeepIndent }]),
       EditorView.lineWrapping,
       indentUnit.of("    "),
       EditorView.theme({}, { dark: true }),

@@ -3,7 +3,7 @@
 import { importProject } from "./archive.js";
 import { byId, dialog, fill, make, onDrop, pickFiles } from "./dom.js";
 import { encode, Project } from "./project.js";
-import { erase, readAll } from "./store.js";
+import { readAll } from "./store.js";
 
 /** @typedef {import("./types.js").Game} Game */
 
@@ -21,7 +21,7 @@ export async function showHome(open) {
     open(await Project.create(freeName(title), main, Object.entries(files).map(([path, text]) => [path, encode(text)])), panel);
   const remove = async (/** @type {import("./types.js").Header} */ { id, name }) => {
     const warning = make("p", "Its files and all their earlier versions go for good. Any zip that you have downloaded stays.");
-    if (await dialog(`Delete “${name}”?`, warning, "Delete it")) await erase(id).then(() => showHome(open));
+    if (await dialog(`Delete “${name}”?`, warning, "Delete it")) await Project.erase(id).then(() => showHome(open));
   };
   const bring = (/** @type {File[]} */ files) => importProject(files).then(open, (error) => dialog("That did not open", make("p", error.message)));
 

@@ -13,7 +13,7 @@ export function showKeeping(project) {
   const say = () => {
     const onlyHere = `The only copy is in this browser${isLasting ? "" : ", which may clear it"}. Download one to be safe.`;
     const kept = project.header.downloaded >= project.editedAt ? "Saved, and downloaded." : `Saved. ${onlyHere}`;
-    fill(byId("kept"), project.trouble ? `NOT SAVED. Click Download now. The browser said: ${project.trouble}` : project.unkept.size ? `Saving… ${onlyHere}` : kept);
+    fill(byId("kept"), project.trouble ? `NOT SAVED. Click Download now. (${project.trouble})` : project.unkept.size ? `Saving… ${onlyHere}` : kept);
     byId("kept").classList.toggle("refusal", Boolean(project.trouble));
     if (document.activeElement !== byId("name")) byId("name").value = project.header.name;
     document.title = `${project.header.name} · Studio`;

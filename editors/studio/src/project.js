@@ -1,6 +1,6 @@
 // One project's files, with every earlier version of them.
 
-import { readAll, write } from "./store.js";
+import { erase, readAll, write } from "./store.js";
 
 /** @typedef {import("./types.js").Edit} Edit */
 /** @typedef {import("./types.js").Header} Header */
@@ -54,6 +54,12 @@ export class Project extends EventTarget {
   }
 
   /** @param {string} id */
+  static async erase(id) {
+    await erase(id);
+    new BroadcastChannel(`run-ruleset ${id}`).postMessage(null);
+  }
+
+  /** @param {string} id */
   static async open(id) {
     const [header] = await readAll("projects", id);
     const project = header && new Project(header);
@@ -71,6 +77,7 @@ export class Project extends EventTarget {
     this.header = header ?? this.header;
     this.bots = new Map(bots.sort((a, b) => a.at - b.at).map(({ path, bytes }) => [path, this.bots.get(path) ?? bytes]));
     this.edits = [...new Set([...edits.map((each) => own.get(key(each)) ?? each), ...since])].sort((a, b) => a.at - b.at);
+    if (!header) [this.unkept, this.trouble] = [new Set(this.edits), "this project was deleted in another tab"]; // an edit stores it again
     this.#changed();
   }
 
@@ -104,7 +111,7 @@ export class Project extends EventTarget {
     edits.forEach((each) => this.unkept.add(each));
     const due = [...this.unkept]; // with any that could not be stored before
     this.#keep((store) => {
-      store("projects").put(this.header); // in case another tab has deleted it
+      store("projects").put(this.header);
       due.forEach((each) => store("edits").put(each));
       if (replaced) store("edits").delete([replaced.project, replaced.at, replaced.path]);
     }, due);

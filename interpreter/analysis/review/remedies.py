@@ -18,6 +18,7 @@ from interpreter.analysis.balance.runs.simulation import Simulation, simulate_wi
 from interpreter.analysis.review.knobs import Knob, card_knobs, option_knobs, search
 from interpreter.analysis.review.problems import Problem, Remedy
 from interpreter.analysis.worker_pool import WorkerPool
+from interpreter.bots.batch import batch_of
 from interpreter.diagnostics import RulesError, UsageError
 from interpreter.game.game import Game, model_of, ruleset_of, with_settings
 from interpreter.language.model.declarations import Deck, Settings
@@ -26,7 +27,7 @@ _SCREENING, _CONFIRMING = 0.03, 0.1  # of the budget for cards
 _SCREENING_GAMES, _CONFIRMING_GAMES, _CHOICES_A_GAME = 2_000, 6_000, 30  # fewer games, if they are longer than that
 _MOST_TRIES, _MOST_TRIES_OF_A_SIDE = 8, 20
 _CLOSE, _HELPS = 0.15, 0.6  # of a problem's size: near enough to stop looking, and little enough to be a remedy
-_CARDS_OF_A_DECK = 3
+_CARDS_OF_A_DECK, _PROBING_GAMES = 3, 1_000
 _WORSE, _NO_ROOM = 0.15, 0.03  # as shares of the games
 
 Measured = dict[str, tuple[float, float | None]]  # by subject: the problem's size, and a side's figure
@@ -66,7 +67,9 @@ class Workshop:
 
     def _best_settings(self, problems: Sequence[Problem]) -> dict[str, tuple[str, Any]]:
         """By subject. The bots are not trained for these tries, which is why the best must be confirmed."""
-        searches = {each.subject: search(list(self._knobs(each)), each.size) for each in problems}
+        searches = {
+            each.subject: search(list(filter(self._has_bearing, self._knobs(each))), each.size) for each in problems
+        }
         trying = {subject: first for subject, each in searches.items() if (first := next(each, None))}
         sizes, best = {each.subject: abs(each.size) for each in problems}, dict[str, tuple[str, Any]]()
         least = {subject: _HELPS * size for subject, size in sizes.items()}
@@ -94,6 +97,16 @@ class Workshop:
         except (RulesError, UsageError):
             return None
         return game
+
+    def _has_bearing(self, knob: Knob) -> bool:
+        """A cell that the rules never read would seem to help, when it is tried along with one that does."""
+        changed = self._changed(dict([knob.setting(knob.first)])) if "." in knob.name else None
+        if changed is None:
+            return True
+        seeds, bots = range(self.seed, self.seed + _PROBING_GAMES), ["random"] * self.game.players
+        pairs = zip(self.arrange(self.game), self.arrange(changed), strict=True)
+        played = ([batch_of(each.game, bots).records(seeds) for each in pair] for pair in pairs)
+        return any((a.choices != b.choices).any() or (a.won != b.won).any() for a, b in played)
 
     def _knobs(self, problem: Problem) -> Iterator[Knob]:
         if problem.card and problem.card.advice:

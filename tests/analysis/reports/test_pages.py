@@ -75,6 +75,16 @@ def test_a_page_says_where_and_how_the_rules_broke(command, browser, rules, tmp_
     assert f"Seed {sample['seed']}; bots random, random." in said
 
 
+@pytest.mark.parametrize("command", ["cards", "tournament"])
+def test_the_pages_on_cards_and_decks_give_a_failure_with_its_seed(command, browser, tmp_path, own_cache):
+    rules = marked_up("ring.rules", "Ring", "Flint", tmp_path)
+    breaking = '\nplay:\n    roll luck from 1 to 9\n    expect luck > 1 because "Out of luck"'
+    rules.write_text(rules.read_text().replace("\nplay:", breaking))
+    run(command, rules, "--games", 300, "--seed", 1, "--report", tmp_path / "out.html")
+    said = opened(browser, tmp_path / "out.html").inner_text("#failures")
+    assert "Out of luck" in said and "Seed " in said
+
+
 def test_bars_of_length_lose_no_game_and_have_no_false_gaps():
     assert length_bars(Counter({4: 1, 6: 2, 10: 3})) == [Bar(4, 4, 1), Bar(6, 6, 2), Bar(8, 8, 0), Bar(10, 10, 3)]
     assert [bar.games for bar in length_bars(Counter(range(0, 180, 2)))] == [3] * 30
@@ -119,6 +129,9 @@ def test_a_tournament_is_a_heat_map(browser, tmp_path):
         page.locator(".heat td.up.clear").count(),
         page.locator(".heat tbody tr").last.locator(".down").count(),
     ) == (6, 3)
+    assert page.evaluate(
+        "[...document.querySelectorAll('.heat td')].every((x) => x.getBoundingClientRect().right < 360)"
+    )
     search = "--discover", tmp_path / "best.txt", "--games", 20_000, "--seed", 1
     run("tournament", rules, "--bots", "random", *search, "--report", tmp_path / "best.html")
     assert MARKUP in opened(browser, tmp_path / "best.html").inner_text("#cards")

@@ -67,7 +67,7 @@ def test_a_choice_and_its_move_are_one_sentence():
     [
         (
             '"Keep" x from p.hand: move first(p.hand - x) to p.played',
-            ["Player 1 keeps a unit.", "Player 1 plays Lancers."],
+            ["Player 1 keeps a unit.", "Lancers goes from Player 1's hand to Player 1's played."],
         ),
         ('"Play" x from p.hand: move x to p.played', ["Player 1 plays Lancers."]),
         ('"Play" x from p.hand: move x to q.hand', ["Player 1 plays a unit.", "Player 1 passes Lancers to Player 2."]),

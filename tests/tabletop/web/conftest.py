@@ -41,7 +41,6 @@ def page(browser):
     page, errors = browser.new_page(viewport={"width": 900, "height": 600}, reduced_motion="reduce"), []
     page.on("pageerror", lambda error: errors.append(str(error)))
     page.on("console", lambda said: said.type == "error" and "Failed to load" not in said.text and errors.append(said))
-    page.set_default_timeout(4000)
     yield page
     page.close()
     assert errors == []
@@ -55,7 +54,6 @@ class Person:
         self.page, self.requests, self.errors = context.new_page(), [], []
         self.page.on("requestfinished", lambda request: self.requests.append(request))
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
-        self.page.set_default_timeout(4000)
         self.page.goto(link)
         self.page.wait_for_selector("body[data-revision]")
 

@@ -59,6 +59,7 @@ def test_nobody_can_tell_what_another_picks_or_how_many_times(rules):
     assert (seen[0][1]["choosing"], seen[0][1]["thinking"]) == (True, [1])
 
 
+@pytest.mark.thorough
 def test_a_bot_plays_for_an_absent_friend_until_they_are_back(join, serve, at_once):
     designer, shared = serve(at_once, ["human"] * 2, share=True)
     held, host, one = hands(shared), join(designer), join(shared.links()["Player 1"])
@@ -107,6 +108,7 @@ def test_a_request_to_undo_outlasts_moves_and_every_vote_counts(rules):
     assert act(shared, "scene", 1)["news"] == "Player 3 refused to let Player 1 undo."
 
 
+@pytest.mark.thorough
 def test_a_note_keeps_its_moment_and_the_designer_opens_it_beside_the_live_table(join, serve, rules):
     designer, shared = serve(rules, ["human"] * 2, share=True)
     act(shared, "choose", 1, choice=0)

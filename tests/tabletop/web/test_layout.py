@@ -45,6 +45,7 @@ def test_the_hand_the_choices_and_the_scores_are_in_view_at_every_choice(page, s
     assert {width: faults for width, faults in found.items() if faults} == {}
 
 
+@pytest.mark.thorough
 def test_that_check_notices_a_table_that_does_not_fit(page, serve, rules):
     address, shared = serve(rules)
     sit(page, address)
@@ -75,6 +76,7 @@ def test_lanes_line_up_and_a_card_is_dragged_to_one(page, serve, rules):
     expect(near.locator(".card")).to_have_attribute("data-name", MINE[1])
 
 
+@pytest.mark.thorough
 def test_a_grid_is_drawn_as_a_grid(page, serve):
     sit(page, serve("rock-pool")[0])
     cells = boxes(page, ".grid > .zone")
@@ -82,6 +84,7 @@ def test_a_grid_is_drawn_as_a_grid(page, serve):
     assert len(cells) == len(columns) * len(rows) > max(len(columns), len(rows))
 
 
+@pytest.mark.thorough
 def test_the_designers_pictures_are_on_the_cards(page, serve, rules):
     Image.new("RGB", (30, 20), "red").save(rules.with_name("art.png"))
     duel.edit(rules, "    text: text", "    image: text")
@@ -90,6 +93,7 @@ def test_the_designers_pictures_are_on_the_cards(page, serve, rules):
     expect(page.locator("#hand img").first).to_have_js_property("naturalWidth", 30)
 
 
+@pytest.mark.thorough
 def test_a_finished_trick_stays_with_who_played_what(page, serve):
     sit(page, serve("spades", seats_for("spades"))[0])
     page.evaluate(f"async () => {{ {PLAYER}; await playToTheEnd(3); }}")
@@ -97,6 +101,7 @@ def test_a_finished_trick_stays_with_who_played_what(page, serve):
     assert sorted(page.locator(".last .by").all_inner_texts()) == [f"Player {seat}" for seat in range(1, 5)]
 
 
+@pytest.mark.thorough
 def test_quick_clicks_on_undo_all_count_and_the_result_gives_the_scores(page, serve):
     address, shared = serve("starter")
     sit(page, address)

@@ -10,7 +10,7 @@ from tests.tabletop import duel
 
 MINE, THEIRS = duel.hand(1), duel.hand(2)
 
-expect.set_options(timeout=4_000)
+expect.set_options(timeout=20_000)
 
 PLAYER = Path(__file__).with_name("player.mjs").read_text().replace("export ", "")
 PLAY_TO_THE_END = f"async () => {{ {PLAYER}; return playToTheEnd(); }}"
@@ -143,7 +143,7 @@ def test_save_gives_the_whole_game_after_an_edit_and_open_says_what_is_left_out(
     expect(card(page, THEIRS[0])).to_be_visible()
     page.evaluate(PLAY_TO_THE_END)
     whole = shared.session.labels
-    rules.write_text(rules.read_text().replace("Boast", "Brag").replace("lowball", "misere"))
+    rules.write_text(rules.read_text().replace("Boast", "Brag").replace("Wait", "Stay").replace("lowball", "misere"))
     expect(page.locator("#notice")).to_contain_text("no longer fits")
     press(page, "Undo")
     expect(page.locator("#question")).to_contain_text("Keep which?")

@@ -59,6 +59,7 @@ def now(link, action, **request):
     return ask(link, action, moment=ask(link, "scene", view="designer")["moment"], **request)
 
 
+@pytest.mark.thorough
 def test_friends_play_through_a_restart_and_see_only_their_own(join, rules):
     with sharing(rules) as links:
         one, two, _ = people = [join(links[who]) for who in ("Player 1", "Player 2", "Watchers")]
@@ -126,6 +127,7 @@ def test_the_server_holds_each_link_to_its_seat(rules):
         assert urlsplit(fresh["Player 1"]).fragment != urlsplit(one).fragment
 
 
+@pytest.mark.thorough
 def test_two_tables_of_one_file_have_their_own_keys_and_keep_them(rules):
     with sharing(rules) as first, sharing(rules) as second:
         assert not {urlsplit(x).fragment for x in first.values()} & {urlsplit(x).fragment for x in second.values()}
@@ -133,6 +135,7 @@ def test_two_tables_of_one_file_have_their_own_keys_and_keep_them(rules):
         assert again == second
 
 
+@pytest.mark.thorough
 def test_a_restart_with_a_wrong_flag_or_a_taken_port_loses_nothing(rules):
     with sharing(rules) as links:
         now(links["Player 1"], "choose", choice=0)

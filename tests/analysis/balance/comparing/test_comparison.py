@@ -1,10 +1,13 @@
 import math
 from pathlib import Path
 
+import attrs
+
 import interpreter
 from interpreter.analysis.balance.comparing.comparison import compare
 from interpreter.analysis.balance.runs.experiments import Experiment
 from interpreter.analysis.balance.runs.seatings import seatings
+from interpreter.analysis.reports import comparison
 from interpreter.analysis.worker_pool import WorkerPool
 from tests.paths import ROOT
 
@@ -45,6 +48,14 @@ def test_an_ending_of_one_version_is_never_reached_in_the_other():
     found = differences(interpreter.compare(interpreter.load(DICE), edited, 100, bots="random", seed=1))
     assert found["ending: a high roll"]["before"] == found["ending: seat(2) wins"]["after"] == 0
     assert found["ending: a high roll"]["after"] == found["seat_2_wins"]["after"]
+
+
+def test_more_games_are_not_urged_where_it_is_the_bots_that_disagree():
+    versions = (Experiment(tuple(seatings(interpreter.load(DICE, options={"mark": n}), ["random"]))) for n in (4, 6))
+    found = compare(*versions, 25, 1, WorkerPool(1))
+    changes = tuple(attrs.evolve(each, is_clear=False, is_disputed=True) for each in found.changes)
+    said = " ".join(x.headline + x.detail for x in comparison.findings(attrs.evolve(found, changes=changes)))
+    assert "disagree" in said and "More games would not help" in said and "four times the games" not in said
 
 
 def test_it_says_when_nothing_changed_and_when_it_cannot_tell():
