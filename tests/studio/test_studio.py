@@ -104,10 +104,13 @@ def test_the_tutorial_is_followed_with_the_editors_help(studio):
     expect(studio.locator(".is-keyword").first).to_have_text("game")
     studio.locator(".is-name", has_text="hand_size").first.hover()
     expect(studio.locator(".help")).to_contain_text("option hand_size")
-    type_at_the_end(studio, '\nexample "Mine":\n    expect hand_s')
+    type_at_the_end(studio, '\nexample "Mine":')
+    studio.keyboard.type("\nexpect hand_s")
     expect(studio.locator("#problems")).to_contain_text('did you mean "hand_size"')
     expect(studio.locator(".cm-lintRange-error")).to_have_text("hand_s")
-    studio.get_by_role("option", name="hand_size").click()
+    expect(studio.get_by_role("option", name="hand_size")).to_be_visible()
+    studio.wait_for_timeout(200)  # the editor takes no key as an answer to a list that has only just opened
+    studio.keyboard.press("Tab")
     expect(studio.locator(".cm-activeLine")).to_have_text("expect hand_size")
     studio.keyboard.insert_text(" is 99\n")
     expect(studio.locator("#problems")).to_have_text("All is well.")
@@ -156,6 +159,21 @@ def test_cards_are_typed_pasted_and_dropped_in(studio):
     )
     expect(table.locator("#hand .card").first).to_contain_text("Ogre")
     expect(table.locator("#hand img").first).to_have_js_property("naturalWidth", 30)
+
+
+def test_an_undo_in_the_grid_takes_back_only_what_was_done_there(studio):
+    bring(studio, {"fete.rules": FAIR})
+    type_at_the_end(studio, "# precious\n")
+    press(studio, "Cards")
+    studio.get_by_label("row 2, column 1").press_sequentially(" with a very long name")
+    press(studio, "Take out row 3")
+    expect(studio.get_by_label("row 3, column 1")).to_have_value("Drum")
+    for _ in range(4):
+        studio.keyboard.press("Control+z")
+    expect(studio.get_by_label("row 2, column 1")).to_have_value("Bear")
+    assert files_of(studio) == {"fete.rules": FAIR.encode() + b"# precious\n"}
+    press(studio, "Versions")
+    assert studio.locator(".versions li").count() <= 6
 
 
 def test_edits_outlast_a_reload_and_a_second_tab_and_can_be_brought_back(studio):

@@ -18,9 +18,12 @@ export const isSafe = (path) => path.split("/").every((part) => part && part !==
 export const stemOf = (path) => path.replace(/^.*\/|\.[^./]*$/g, "");
 
 /** @param {Project} project */
+export const nameOf = ({ header }) => header.name.replaceAll(/[^\p{L}\d]+/gu, " ").trim() || stemOf(header.main);
+
+/** @param {Project} project */
 export function downloadZip(project) {
   const folder = stemOf(project.header.main);
-  download(`${folder}.zip`, zipSync(Object.fromEntries([...project.files].map(([path, bytes]) => [`${folder}/${path}`, bytes]))));
+  download(`${nameOf(project)}.zip`, zipSync(Object.fromEntries([...project.files].map(([path, bytes]) => [`${folder}/${path}`, bytes]))));
   project.describe({ downloaded: project.editedAt });
 }
 

@@ -1,10 +1,10 @@
 // The text editor. All that it knows of the language, it asks of Python.
 
-import { autocompletion } from "@codemirror/autocomplete";
-import { indentWithTab } from "@codemirror/commands";
-import { indentUnit } from "@codemirror/language";
+import { acceptCompletion, autocompletion, moveCompletionSelection, selectedCompletion } from "@codemirror/autocomplete";
+import { indentWithTab, isolateHistory } from "@codemirror/commands";
+import { indentService, indentUnit } from "@codemirror/language";
 import { lintGutter, setDiagnostics } from "@codemirror/lint";
-import { Annotation, EditorState, StateEffect, StateField, Transaction } from "@codemirror/state";
+import { Annotation, EditorState, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, EditorView, hoverTooltip, keymap } from "@codemirror/view";
 import { basicSetup } from "codemirror";
 import { make } from "./dom.js";
@@ -22,6 +22,15 @@ function offset(text, line, character) {
   const { from, to } = text.line(Math.min(line + 1, text.lines));
   return Math.min(from + character, to);
 }
+
+/** The first, unless the arrow keys have picked another. Enter is left for new lines. @param {EditorView} view */
+const takeOffer = (view) => Boolean(selectedCompletion(view.state) || moveCompletionSelection(true)(view)) && acceptCompletion(view);
+
+/** A line that ends with a colon opens a block. */
+const indenting = indentService.of((context, at) => {
+  const { text, from } = context.lineAt(at, -1);
+  return context.lineIndent(from, -1) + (/^[^#]*:\s*$/.test(text) ? context.unit : 0);
+});
 
 export class Editor {
   path = "";
@@ -53,7 +62,10 @@ export class Editor {
       return code ? { pos, above: true, create: () => ({ dom: make(".help", make("pre", code), about && make("p", about.replaceAll(/\\(.)/g, "$1"))) }) } : null;
     });
     this.#extensions = [
-      keymap.of([indentWithTab]),
+      keymap.of([{ key: "Tab", run: takeOffer }, indentWithTab]),
+      indenting,
+      // The browser sends an undo to whatever was last typed in, even if that is now hidden.
+      EditorState.changeFilter.of((change) => !parent.hidden || Boolean(change.annotation(fromOutside))),
       basicSetup,
       EditorView.lineWrapping,
       indentUnit.of("    "),
@@ -84,7 +96,7 @@ export class Editor {
     while (old[from] === text[from]) from++;
     while (end < Math.min(old.length, text.length) - from && old.at(-1 - end) === text.at(-1 - end)) end++;
     const changes = { from, to: old.length - end, insert: text.slice(from, text.length - end) };
-    this.view.dispatch({ changes, annotations: [fromOutside.of(true), Transaction.userEvent.of("outside")] });
+    this.view.dispatch({ changes, annotations: [fromOutside.of(true), isolateHistory.of("full")] });
   }
 
   /** @type {(problems: import("./types.js").Problem[], colours: [number, number, number, number, string][]) => void} */

@@ -105,7 +105,7 @@ function preview(path, bytes) {
     // As data, since a blob's address would give an SVG this site's rights if it were opened in a tab.
     reader.onload = () => (image.src = reader.result);
     reader.readAsDataURL(new Blob([bytes], { type: /svg$/i.test(path) ? "image/svg+xml" : "image/png" }));
-    return [image, make("p", `To put it on a card, write ${path} in a column called image.`)];
+    return [image, make("p", `To put it on a card, write ${path} in a column called image. For a table in a rule file, also add the line “image: text” under its kind.`)];
   }
   return /\.(xlsx|ods)$/i.test(path)
     ? [make("p", "Edit a workbook in your spreadsheet program, and drop it here again. To use it, write a line such as:"), make("pre", `deck cards of Card from "${name}"`)]

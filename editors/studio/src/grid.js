@@ -8,6 +8,8 @@ export class Grid {
   /** @type {Uint8Array | undefined} the file as the grid has it */
   #shown;
   #queue = Promise.resolve();
+  /** @type {{before: any, after: Uint8Array, cell: string}[]} */
+  #done = [];
   pending = 0; // edits that have yet to reach the project
 
   /**
@@ -19,12 +21,25 @@ export class Grid {
     this.parent = parent;
     this.project = project;
     this.python = python;
+    addEventListener("keydown", (event) => {
+      const isOurs = !parent.hidden && (event.target === document.body || parent.contains(/** @type {Node} */ (event.target)));
+      if (isOurs && (event.ctrlKey || event.metaKey) && event.key === "z" && !event.shiftKey) (event.preventDefault(), this.#undo());
+    });
+  }
+
+  /** Only what was done in the grid, and only if nothing else has changed the file since. */
+  #undo() {
+    this.#queue = this.#queue.then(() => {
+      const last = this.#done.pop();
+      if (last && last.after === this.project.files.get(this.#path)) this.project.change([[this.#path, last.before]]);
+    });
   }
 
   /** @param {string} path */
   async show(path) {
     const bytes = this.project.files.get(path);
     if (path === this.#path && bytes === this.#shown) return;
+    if (path !== this.#path) fill(this.parent, make("p.empty", "Reading the cards…"));
     [this.#path, this.#shown] = [path, bytes];
     const { result, refusal } = await this.python.ask("card_grids.grids", { file: path, text: decode(bytes) });
     if (path !== this.#path) return;
@@ -34,17 +49,22 @@ export class Grid {
     [...this.parent.querySelectorAll("textarea")].find((each) => each.ariaLabel === focused)?.focus();
   }
 
-  /** One at a time, each on the text that the last gave. @type {(route: string, request: object, isRedrawn: boolean) => void} */
-  #edit(route, request, isRedrawn) {
+  /** One at a time, each on the text that the last gave. The grid is drawn again, unless it is typing in a `cell`.
+   * @type {(route: string, request: object, cell?: string) => void} */
+  #edit(route, request, cell = "") {
     const file = this.#path;
     this.pending++;
     this.#queue = this.#queue.then(async () => {
-      const { result, refusal } = await this.python.ask(`card_grids.${route}`, { file, text: decode(this.project.files.get(file)), ...request });
+      const before = this.project.files.get(file);
+      const { result, refusal } = await this.python.ask(`card_grids.${route}`, { file, text: decode(before), ...request });
       this.pending--;
       if (refusal) return void this.parent.prepend(make("p.refusal", refusal));
       const bytes = encode(result);
-      if (!isRedrawn && file === this.#path) this.#shown = bytes;
-      this.project.change([[file, bytes]], !isRedrawn);
+      const last = this.#done.at(-1);
+      if (cell && last?.cell === cell && last.after === before) last.after = bytes;
+      else this.#done.push({ before, after: bytes, cell });
+      if (cell && file === this.#path) this.#shown = bytes;
+      this.project.change([[file, bytes]], Boolean(cell));
     });
   }
 
@@ -54,8 +74,8 @@ export class Grid {
     const sizes = Array.from({ length: width }, (_, at) => Math.min(44, Math.max(4, ...rows.map((each) => each[at]?.length ?? 0))));
     const cell = (/** @type {number} */ row, /** @type {number} */ column) => {
       const value = rows[row]?.[column] ?? "";
-      const box = make("textarea", { value, rows: 1, cols: sizes[column], spellcheck: false, ariaLabel: `${title}, row ${row + 1}, column ${column + 1}` });
-      const put = (/** @type {string} */ typed, /** @type {boolean} */ is_pasted) => this.#edit("put", { table, row, column, typed, is_pasted }, is_pasted);
+      const box = make("textarea", { value, rows: value.split("\n").length, cols: sizes[column], spellcheck: false, ariaLabel: `${title}, row ${row + 1}, column ${column + 1}` });
+      const put = (/** @type {string} */ typed, /** @type {boolean} */ is_pasted) => this.#edit("put", { table, row, column, typed, is_pasted }, is_pasted ? "" : box.ariaLabel);
       box.oninput = () => put(box.value, false);
       box.onfocus = () => row === body.rows.length - 1 && body.append(line(row + 1));
       box.onpaste = (/** @type {ClipboardEvent} */ event) => {
@@ -69,7 +89,7 @@ export class Grid {
       return make(row ? "td" : "th", box);
     };
     const remover = (/** @type {number} */ row) =>
-      make("button.quiet", { ariaLabel: `Take out row ${row + 1}`, onclick: () => this.#edit("remove", { table, row }, true) }, "×");
+      make("button.quiet", { ariaLabel: `Take out row ${row + 1}`, onclick: () => this.#edit("remove", { table, row }) }, "×");
     const line = (/** @type {number} */ row) => make("tr", sizes.map((_, column) => cell(row, column)), make("td", row > 0 && row < rows.length && remover(row)));
     const body = make("tbody", [...rows, []].map((_, row) => line(row)));
     return make("section", make("h3", title), make("table", body));

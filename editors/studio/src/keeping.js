@@ -1,6 +1,6 @@
 // Saying how safe the work is, bringing back earlier versions, and handing the project out.
 
-import { download, downloadZip, stemOf } from "./archive.js";
+import { download, downloadZip, nameOf } from "./archive.js";
 import { byId, dialog, fill, make, when } from "./dom.js";
 import { decode } from "./project.js";
 import { sharedPage } from "./share.js";
@@ -63,5 +63,5 @@ export async function share(project, python, jobs) {
   }
   const files = [...all].filter(([path]) => path.startsWith("project/") && result.files.includes(path.replace("project/", "")));
   if (result.bot) files.push([`cache/bots/${result.bot.name}`, Uint8Array.from(result.bot.bytes)]);
-  if (answer) download(`${stemOf(main)}.html`, await sharedPage(main, files));
+  if (answer) download(`${nameOf(project)}.html`, await sharedPage(main, files));
 }

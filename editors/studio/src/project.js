@@ -8,6 +8,7 @@ import { erase, readAll, write } from "./store.js";
 const A_VERSION = 60_000; // milliseconds of typing that make one version
 const A_CUT = 40; // bytes; the version before a larger cut is always kept
 const MOST_BOTS = 8;
+const SPACE = 32;
 
 export const encode = (/** @type {string} */ text) => new TextEncoder().encode(text);
 
@@ -152,9 +153,10 @@ export class Project extends EventTarget {
   }
 }
 
-/** Whether much of the first is not in the second. @type {(before: Uint8Array | null, after: Uint8Array | null) => boolean} */
-function isCut(before, after) {
-  if (!before || !after) return true;
+/** Whether much of the first is not in the second, spaces apart. @type {(old: Uint8Array | null, now: Uint8Array | null) => boolean} */
+function isCut(old, now) {
+  if (!old || !now) return true;
+  const [before, after] = [old, now].map((bytes) => bytes.filter((byte) => byte !== SPACE));
   let [start, end] = [0, 0];
   while (start < before.length && before[start] === after[start]) start++;
   while (end < Math.min(before.length, after.length) - start && before.at(-1 - end) === after.at(-1 - end)) end++;

@@ -46,7 +46,7 @@ export async function start(load) {
   machine.__stack_pointer.value = (module._malloc(STACK_BYTES) + STACK_BYTES) & ~15;
   /** @type {(name: string, sorts: string) => (...given: number[]) => number} */
   const exported = (name, sorts) => (...given) => Number(machine[name](...given.map((each, at) => (sorts[at] === "w" ? BigInt(each) : each))));
-  pyodide.pyimport("interpreter.studio.machine").connect(exported);
+  pyodide.pyimport("interpreter.engine.native.browser").connect(exported);
   const { answer } = pyodide.pyimport("interpreter.studio.desk");
 
   /** @type {(folder: string) => string[]} */
