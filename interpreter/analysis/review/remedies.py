@@ -49,12 +49,12 @@ class Workshop:
         problems = [attrs.evolve(each, was_searched=True) for each in problems]
         settings = self._best_settings(problems)
         taken_out = {f"{x.subject}.copies": 0 for x in problems if x.card and x.subject not in settings}
-        options = dict(settings.values()) | taken_out
-        game = self._changed(options) or self._changed(options := dict(settings.values()))
-        if not (game and options):
-            return problems
-        panel, kept = self.panel.adapted(self.arrange(game), self.pool), [x for x in problems if x.subject in settings]
-        found = self._measure(game, kept, panel, True)
+        kept, found = [x for x in problems if x.subject in settings], None
+        for options in [dict(settings.values()) | taken_out, *[dict(settings.values())] * bool(taken_out)]:
+            if options and not self.pool.stopped and (game := self._changed(options)):
+                found = self._measure(game, kept, self.panel.adapted(self.arrange(game), self.pool), True)
+            if found is not None:
+                break
         if found is None or self.pool.stopped:
             return problems
 
