@@ -10,6 +10,8 @@ from tests.tabletop import duel
 
 MINE, THEIRS = duel.hand(1), duel.hand(2)
 
+pytestmark = pytest.mark.thorough
+
 expect.set_options(timeout=20_000)
 
 PLAYER = Path(__file__).with_name("player.mjs").read_text().replace("export ", "")
@@ -38,7 +40,6 @@ def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
 
 
-@pytest.mark.thorough
 @pytest.mark.parametrize("name", ["orchard", "three-bridges"])
 def test_choices_at_once_and_of_several_things_are_made_at_the_table(page, serve, name):
     address, shared = serve(name, seed=3)
@@ -47,7 +48,6 @@ def test_choices_at_once_and_of_several_things_are_made_at_the_table(page, serve
     expect(page.locator("#question")).to_contain_text(shared.session.state.result.reason)
 
 
-@pytest.mark.thorough
 @pytest.mark.parametrize(("name", "seed"), [("carrion", 35), ("titans", 21)])
 def test_a_shipped_game_is_played_to_its_end(page, serve, name, seed):
     address, shared = serve(name, seed=seed)
