@@ -301,7 +301,7 @@ def test_a_shared_game_plays_from_disk_on_a_phone_and_a_strangers_words_stay_wor
     press(studio, "Share")
     expect(studio.locator("dialog h2")).to_contain_text(markup)
     press(studio, "Train a bot first")
-    studio.get_by_role("button", name="Make the file").wait_for(timeout=600_000)
+    studio.get_by_role("button", name="Make the file").wait_for(timeout=400_000)
     downloaded(studio, "Make the file").save_as(tmp_path / "duel.html")
     assert studio.locator("#bold").count() == 0
     assert (tmp_path / "duel.html").stat().st_size < 15_000_000

@@ -16,7 +16,7 @@ from pathlib import Path
 
 STAGE = Path("/stage")
 NOT_FOR_PLAYING = re.compile(
-    r"numpy/(random|fft|ma|polynomial|testing)/|[^/]*dist-info/(?!licenses|LICEN)|"
+    r"numpy/(random|fft|polynomial|testing)/|[^/]*dist-info/(?!licenses|LICEN)|"
     r"interpreter/(analysis|cli|lsp|adapters|testing|tabletop/web/page)/"
 )
 ALSO_FOR_PLAYING = {"_strptime", "_colorize", "calendar", "locale", "traceback", "gzip", "_py_warnings", "_pylong"}
