@@ -71,7 +71,8 @@ def test_lanes_line_up_and_a_card_is_dragged_to_one(page, serve, rules):
     card(page, MINE[0]).drag_to(near)
     expect(near.locator(".card")).to_have_attribute("data-name", MINE[0])
     press(page, "Undo")
-    card(page, MINE[1]).and_(page.locator("#hand .offered")).click()
+    expect(page.locator("#hand .offered")).to_have_count(2)
+    card(page, MINE[1]).click()
     near.click()
     expect(near.locator(".card")).to_have_attribute("data-name", MINE[1])
 
