@@ -121,7 +121,8 @@ def with_cards(run: Tournament, fixtures: Fixtures, panel: Panel, pool: WorkerPo
         return run
     own = [(side, pair[0] == best) for pair, each in fixtures.items() if best in pair for side in each]
     subjects = [Subject(side.seating, side.seats.index(is_first) + 1) for side, is_first in own]
-    subjects = [each for each in subjects if each in every_seat(*(x.seating for x in subjects))]
+    alike = every_seat(*(each.seating for each in subjects))
+    subjects = [each for each in subjects if each in alike]
     found = study(subjects, panel, Budget(_CARD_GAMES * run.games), run.seed, pool)
     return attrs.evolve(run, carried=attrs.evolve(found, cards=tuple(card for card in found.cards if card.without)))
 
