@@ -80,9 +80,11 @@ export class Jobs {
     const onNews = (/** @type {{page?: string}} */ news) => {
       if (!news.page) return;
       page = news.page;
-      URL.revokeObjectURL(byId("report").src);
-      byId("report").src = URL.createObjectURL(new Blob([page], { type: "text/html" }));
-      byId("report").hidden = byId("save-review").hidden = false;
+      const [old, src] = [byId("report"), URL.createObjectURL(new Blob([page], { type: "text/html" }))];
+      URL.revokeObjectURL(old.src);
+      // A new frame, since Chromium can leave a sandboxed one blank if it is shown just as it loads.
+      old.replaceWith(Object.assign(old.cloneNode(), { src, hidden: false }));
+      byId("save-review").hidden = false;
     };
     const refusal = await this.#run("Starting the review", "review", { main, bot: byId("bot").value }, { onNews });
     fill(byId("reviewed"), refusal === STOPPED && page ? "Stopped. This is what it had found." : (refusal ?? "The review is finished."));
