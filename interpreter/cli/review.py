@@ -1,12 +1,10 @@
 """`run-ruleset review`"""
 
 import os
-from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
-from interpreter.analysis.balance.runs.samples import Sample, samples
 from interpreter.analysis.reports import changes
 from interpreter.analysis.reports import review as results
 from interpreter.analysis.reports.own_files import is_report
@@ -42,30 +40,28 @@ def command(
     ruleset_of(game).compile_play()
     output_files.check([report], game)
     review = Review(game, tuple(flags.bot_names(plan.bots or LEARNED, game)), plan.seed, typed.commands(True))
-    odd, told = list[Sample](), set[str]()
+    told = set[str]()
     keep_hypothesis_in_the_cache()
     with experiment_flags.working(plan) as pool:
         for review in stages(review, plan.games, pool):  # noqa: B020  (each takes the place of the last)
-            odd = odd or (samples(review.run) if review.run else [])
-            for line in _news(review, odd):
+            for line in _news(review):
                 complain(*[line] * (line not in told))
                 told.add(line)
-    typical = review.typical_game()
     if as_json:
-        say_json(results.as_json(review, odd) | {"stopped": pool.stopped})
+        say_json(results.as_json(review) | {"stopped": pool.stopped})
     else:
-        say_all(results.as_lines(review, odd))
+        say_all(results.as_lines(review))
     for result in review.failed_examples[:1]:
         complain(*failure_lines(result))
-    broken = changes.failures(review, odd)
+    broken = changes.failures(review)
     for failure in broken:
         show_failure(failure, setup.allow)
-    output_files.show_samples([each for each in odd if each.kind == "unfinished"], setup.allow)
-    if path := typical and Replay.of(typical).save_in_cache():
+    output_files.show_samples([each for each in review.samples if each.kind == "unfinished"], setup.allow)
+    if path := review.typical and Replay.of(review.typical).save_in_cache():
         complain(f"To read a typical game: {typed.replay_command(path, setup.allow)}")
     report = report or (None if as_json else _usual_page(game, review.is_whole))
     if report and (review.run or review.is_whole):
-        output_files.save_report(report, review_page(review, odd, typical, typed.again(plan.games)))
+        output_files.save_report(report, review_page(review, typed.again(plan.games)))
     experiment_flags.leave(pool, bool(broken or review.failed_examples))
 
 
@@ -79,11 +75,11 @@ def _usual_page(game: Game, is_whole: bool) -> Output | None:
     )
 
 
-def _news(review: Review, odd: Sequence[Sample]) -> list[str]:
+def _news(review: Review) -> list[str]:
     if review.is_whole:
         return []
     found = [*results.on_checks(review)][:1] + list(results.parts(review)["feel"])[:2]
     lines = [f"{each.headline} {each.detail}".strip() for each in found]
-    for change in changes.changes(review, odd):
+    for change in changes.changes(review):
         lines += [change.headline, *[f"Try: {change.flags}"] * bool(change.set)]
     return [f"So far: {line}" for line in lines]

@@ -5,14 +5,11 @@ import io
 import re
 from typing import Any, NamedTuple
 
-from rich.cells import cell_len
-
 from interpreter.diagnostics import Span, UsageError
+from interpreter.language.project.formatter import aligned
 from interpreter.language.project.paths import RULES_SUFFIX
 from interpreter.language.sheets.delimited import separator_of
 from interpreter.language.syntax.table_rows import fitted_row, is_ruling
-
-_WIDEST_COLUMN = 60
 
 
 class _Row(NamedTuple):
@@ -36,11 +33,16 @@ def put(file: str, text: str, table: int, row: int, column: int, typed: str, is_
         target[column : column + len(given)] = given
     width = max(len(each) for each in (cells[0], *cells[row : row + len(block)]))
     filled = [each + [""] * (width - len(each)) for each in cells]
-    rows += [_Row(range(end, end), []) for _ in cells[len(rows) :]]
-    written = _written(file, lines, rows[0], filled)
-    for old, new, line in reversed(list(zip(rows, filled, written, strict=True))):
-        if new != old.cells or file.endswith(RULES_SUFFIX):
-            lines[old.lines.start : old.lines.stop] = [line]
+    start, added = rows[0].lines.start, len(cells) - len(rows)
+    margin, separator = lines[start].partition("|")[0], _separator(file, lines)
+    rows += [_Row(range(end, end), [])] * added
+    for old, new in reversed(list(zip(rows, filled, strict=True))):
+        if new != old.cells:
+            lines[old.lines.start : old.lines.stop] = [_written(file, separator, new)]
+    if file.endswith(RULES_SUFFIX):
+        barred = [at for at in range(start, end + added) if lines[at].lstrip().startswith("|")]
+        for at, line in zip(barred, aligned([Span(file, quote=lines[at].rstrip()) for at in barred]), strict=True):
+            lines[at] = f"{margin}{line}\n"
     return "".join(lines)
 
 
@@ -77,22 +79,8 @@ def _tables(file: str, lines: list[str]) -> list[tuple[str, list[_Row]]]:
     return [each for each in found if each[1]]
 
 
-def _written(file: str, lines: list[str], header: _Row, rows: list[list[str]]) -> list[str]:
-    if not file.endswith(RULES_SUFFIX):
-        written: list[str] = []
-        writer = csv.writer(out := io.StringIO(), delimiter=_separator(file, lines), lineterminator="\n")
-        for row in rows:
-            start = out.tell()
-            writer.writerow(row)
-            out.seek(start)
-            written.append(out.read())
-        return written
-    margin = lines[header.lines.start].partition("|")[0]
-    texts = [[" ".join(cell.splitlines()).strip().replace("|", "\\|") for cell in row] for row in rows]
-    widths = [
-        min(_WIDEST_COLUMN, max(cell_len("".join(x[at : at + 1])) for x in texts)) for at in range(max(map(len, texts)))
-    ]
-    return [
-        margin + "|" + "".join(f" {x}{' ' * (n - cell_len(x))} |" for x, n in zip(row, widths, strict=False)) + "\n"
-        for row in texts
-    ]
+def _written(file: str, separator: str, cells: list[str]) -> str:
+    if file.endswith(RULES_SUFFIX):
+        return "|" + "".join(" ".join(cell.splitlines()).replace("|", "\\|") + " |" for cell in cells) + "\n"
+    csv.writer(out := io.StringIO(), delimiter=separator, lineterminator="\n").writerow(cells)
+    return out.getvalue()

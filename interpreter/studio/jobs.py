@@ -54,18 +54,16 @@ def train(main: str, tell: Tell) -> None:
 def review(main: str, bot: str, tell: Tell) -> None:
     """It tells of the page as it is after each stage."""
     from interpreter.analysis.balance.runs.commands import Commands
-    from interpreter.analysis.balance.runs.samples import Sample, samples
     from interpreter.analysis.reports.review_page import review_page
     from interpreter.analysis.review.reviewing import Review, stages
     from interpreter.cli.fuzz import keep_hypothesis_in_the_cache
 
-    game, seed, odd = load(main), fresh_seed(), list[Sample]()
+    game, seed = load(main), fresh_seed()
     ruleset_of(game).compile_play()
     keep_hypothesis_in_the_cache()
     words = "run-ruleset", "review", main, "--seed", str(seed)
     for so_far in stages(Review(game, (bot,) * game.players, seed, Commands(words, (main,))), None, _watched(tell)):
-        odd = odd or (samples(so_far.run) if so_far.run else [])
-        tell(page=review_page(so_far, odd, so_far.typical_game(), command_line([*words, "--bots", bot])).decode())
+        tell(page=review_page(so_far, command_line([*words, "--bots", bot])).decode())
 
 
 def command(line: str, tell: Tell) -> Any:

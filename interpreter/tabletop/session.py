@@ -13,7 +13,7 @@ from interpreter.bots.names import check_name, needs_training
 from interpreter.diagnostics import UsageError
 from interpreter.game.game import Game, in_edition, ruleset_of
 from interpreter.game.replays.fitting import left_out_since
-from interpreter.game.replays.replays import Replay, follow
+from interpreter.game.replays.replays import Replay, follow, picks_for
 from interpreter.game.results import IllegalChoice
 from interpreter.game.state import RuleFailure, State, position_of
 from interpreter.language.model.declarations import Settings
@@ -190,11 +190,8 @@ class Session:
         self.state, self.failure = start.state, start.failure
         self.labels: list[str] = []
         self._answers: dict[int, int] = {}  # where people's choices are among the labels, and whose they are
-        for label in labels:
-            offered = [choice.label for choice in self.state.choices]
-            if label not in offered:
-                break
-            self._take(offered.index(label))
+        for pick in picks_for(labels, self.state):
+            self._take(pick)
 
 
 def must_pass(state: State) -> bool:

@@ -3,6 +3,7 @@
 import pytest
 
 import interpreter
+from interpreter.language.project.formatter import format_text
 from interpreter.studio.card_grids import grids, put, remove
 
 RULES = """game "G"
@@ -32,6 +33,13 @@ def test_a_block_that_is_pasted_into_a_rule_file_reads_back_as_it_was_pasted():
     assert interpreter.loads(text).start(0).evaluate('first(pile where it.name is "Cat").text') == "p | q"
     assert [x for x in text.splitlines() if "|" not in x] == [x for x in RULES.splitlines() if "|" not in x]
     assert "Ant" not in remove("g.rules", text, 0, 1)
+
+
+def test_an_edited_table_is_laid_out_as_the_formatter_would_and_loses_no_cell():
+    text = put("g.rules", RULES, 0, 1, 1, "a much longer text", False)
+    assert "|------|--------------------|" in text and format_text(text, "g.rules") == text
+    too_wide = put("g.rules", RULES.replace('"x" |', '"x" | stray |'), 0, 1, 0, "Gnat", False)
+    assert rows("g.rules", too_wide)[1:] == [["Gnat", "a | b"], ["Bee", '"x"', "stray"]]
 
 
 @pytest.mark.parametrize("mark", [",", ";", "\t"])

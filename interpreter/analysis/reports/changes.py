@@ -5,7 +5,6 @@ from typing import Any
 
 import attrs
 
-from interpreter.analysis.balance.runs.samples import Sample
 from interpreter.analysis.balance.runs.scores import Scale
 from interpreter.analysis.reports import cards, strength
 from interpreter.analysis.reports.findings import Finding, Tone
@@ -42,9 +41,9 @@ class Change:
         return command_line(word for each in self.set for word in ("--set", each))
 
 
-def changes(review: Review, samples: Sequence[Sample]) -> list[Change]:
+def changes(review: Review) -> list[Change]:
     """Rules that break come first."""
-    faults = list(_faults(review, samples))
+    faults = list(_faults(review))
     kept = faults[: max(_MOST_FAULTS, MOST_CHANGES - len(review.problems))]
     return [*kept, *(_change(review, each) for each in review.problems)][:MOST_CHANGES]
 
@@ -73,10 +72,10 @@ def caveats(review: Review, listed_changes: Sequence[Change]) -> Iterator[Findin
         yield Finding("note", f"{counted(len(unjudged), 'card')} could not be judged: {names}.", "")
 
 
-def failures(review: Review, samples: Sequence[Sample]) -> list[RuleFailure]:
+def failures(review: Review) -> list[RuleFailure]:
     """One for each line that broke, in the fuzzer's games or in the bots'."""
     found = [fault.failure for fault in review.fuzzed.faults] if review.fuzzed else []
-    found += [each.failure for each in samples if each.failure]
+    found += [each.failure for each in review.samples if each.failure]
     found += [review.cards.failure] if review.cards and review.cards.failure else []
     lines: dict[tuple[str, int], RuleFailure] = {}
     for failure in found:
@@ -84,8 +83,8 @@ def failures(review: Review, samples: Sequence[Sample]) -> list[RuleFailure]:
     return list(lines.values())
 
 
-def _faults(review: Review, samples: Sequence[Sample]) -> Iterator[Change]:
-    broken = failures(review, samples)
+def _faults(review: Review) -> Iterator[Change]:
+    broken = failures(review)
     for failure in broken:
         if failure.id == "unfinished":
             yield Change("stall", "The game can get stuck.", f"At {_line(failure.span)}, {failure.message}.")

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import attrs
 
 from interpreter.analysis.balance.cards.action_study import ActionWorth
-from interpreter.analysis.balance.runs.samples import Sample
 from interpreter.analysis.balance.runs.simulation import Simulation
 from interpreter.analysis.balance.runs.studies import Study
 from interpreter.analysis.reports import cards, changes, findings, simulation, strength
@@ -239,8 +238,8 @@ def change_lines(found: Sequence[changes.Change]) -> Iterator[str]:
         yield from textwrap.wrap(change.outcome, _WIDTH, initial_indent="   ", subsequent_indent="   ")
 
 
-def as_lines(review: Review, samples: Sequence[Sample]) -> Iterator[str]:
-    found, told = changes.changes(review, samples), parts(review)
+def as_lines(review: Review) -> Iterator[str]:
+    found, told = changes.changes(review), parts(review)
     yield f"{heading(review.game, review.seed)}, {bots_in_words(review.bots)}\n\nWhat to change"
     yield from change_lines(found)
     yield from finding_lines(list(changes.caveats(review, found)))
@@ -253,8 +252,8 @@ def as_lines(review: Review, samples: Sequence[Sample]) -> Iterator[str]:
         yield from ["", *(f"  {line}" for line in columns(rows)), *[f"  {about}"] * bool(about)] * bool(rows)
 
 
-def as_json(review: Review, samples: Sequence[Sample]) -> Data:
-    found, told = changes.changes(review, samples), parts(review)
+def as_json(review: Review) -> Data:
+    found, told = changes.changes(review), parts(review)
     runs = sorted([review.run, *review.counts], key=lambda each: each.game.players) if review.run else []
     return settings_json(review.game) | {
         "seed": review.seed,

@@ -1,9 +1,8 @@
 """A review as one web page, with its charts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from interpreter.analysis.balance.runs.samples import Sample
 from interpreter.analysis.reports import cards, changes, pages
 from interpreter.analysis.reports import review as words
 from interpreter.analysis.reports.card_charts import round_step
@@ -12,7 +11,7 @@ from interpreter.analysis.reports.panels import bots_in_words
 from interpreter.analysis.review.reviewing import Review
 from interpreter.analysis.review.traces import Pace, Traces
 from interpreter.display.story import result_lines
-from interpreter.game.state import State, position_of
+from interpreter.game.state import position_of
 
 _MOST_CHARTS, _MOST_LINES = 6, 1_500
 _STILL_GOING = 0.15  # of the games, for a point to be drawn
@@ -51,8 +50,9 @@ def charts(traces: Traces, pace: Pace) -> Iterator[Chart]:
         )
 
 
-def review_page(review: Review, samples: Sequence[Sample], typical: State | None, command: str) -> bytes:
-    found, pace = changes.changes(review, samples), review.run and Pace.of(review.run)
+def review_page(review: Review, command: str) -> bytes:
+    found, pace = changes.changes(review), review.run and Pace.of(review.run)
+    typical = review.typical
     worths = cards.named(review.cards) if review.cards else []
     story = [line for line in position_of(typical).story(None) if line.kind != "end"] if typical else []
     return pages.page_of(
@@ -61,7 +61,7 @@ def review_page(review: Review, samples: Sequence[Sample], typical: State | None
         command=command,
         stopped=not review.is_whole,
         bots=bots_in_words(review.bots),
-        samples={"": [pages.sample_of(each, ()) for each in changes.failures(review, samples)]},
+        samples={"": [pages.sample_of(each, ()) for each in changes.failures(review)]},
         changes=found,
         caveats=list(changes.caveats(review, found)),
         parts=words.parts(review),

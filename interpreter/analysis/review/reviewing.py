@@ -12,6 +12,7 @@ from interpreter.analysis.balance.decks.tournaments import all_matches
 from interpreter.analysis.balance.runs.commands import Commands
 from interpreter.analysis.balance.runs.panels import Panel, cost_of_a_choice
 from interpreter.analysis.balance.runs.played_games import play_one
+from interpreter.analysis.balance.runs.samples import Sample, samples
 from interpreter.analysis.balance.runs.scores import Scale
 from interpreter.analysis.balance.runs.seatings import Seating, seatings
 from interpreter.analysis.balance.runs.simulation import Simulation, simulate_with
@@ -53,7 +54,9 @@ class Review:
     fuzzed: Findings | None = None
     trust: Trust | None = None
     run: Simulation | None = None
+    samples: tuple[Sample, ...] = ()  # of the run's odd games
     traces: Traces | None = None
+    typical: State | None = None  # a game, at its end
     cards: CardStudy | None = None
     actions: tuple[ActionWorth, ...] = ()
     problems: tuple[Problem, ...] = ()  # the most important first
@@ -74,12 +77,6 @@ class Review:
             return self.cards.scale
         payoffs = self.run.tally.sums["seat_1_payoff"] if self.run and self.run.games > self.run.failures else None
         return Scale.of(self.game, payoffs) if payoffs else Scale.of_wins(self.game.players)
-
-    def typical_game(self) -> State | None:
-        game = self.traces and self.traces.typical()
-        if not (game and self.run):
-            return None
-        return play_one(self.run.panel.playing(self.run.experiment.seatings[game.seating], game.seed), game.seed)[0]
 
     def with_problems(self, found: Iterator[Problem]) -> "Review":
         """Only trusted bots can show one."""
@@ -110,11 +107,13 @@ def _stages(review: Review, budget: Budget, pool: WorkerPool) -> Iterator[Review
 
     run = simulate_with(panel, tables, affordable(_FOR_THE_RUN), seed, pool, "Playing", keeps_stats=True)
     rated = strengths(run.game, network_bots(run.experiment), seed, pool) if run.games > run.failures else ()
-    review = attrs.evolve(review, run=run, trust=trust_in(run.experiment.seatings, rated, [run]))
+    review = attrs.evolve(
+        review, run=run, samples=tuple(samples(run)), trust=trust_in(run.experiment.seatings, rated, [run])
+    )
     yield (review := review.with_problems(problems.uneven_sides(run, review.scale)))
     if run.games > 2 * (run.failures + run.figures["unfinished"].amount):
         traces, subjects = trace(run, pool), every_seat(*tables)
-        yield (review := attrs.evolve(review, traces=traces))
+        yield (review := attrs.evolve(review, traces=traces, typical=_typical_game(run, traces)))
         if model_of(game).rows:
             cards = attrs.evolve(study(subjects, panel, budget, seed, pool), game=game)
             yield (review := attrs.evolve(review, cards=cards).with_problems(problems.odd_cards(cards)))
@@ -154,6 +153,11 @@ def _fuzzed(game: Game, seed: int, pool: WorkerPool) -> Findings:
         if pool.stopped:
             break
     return fuzzer.findings()
+
+
+def _typical_game(run: Simulation, traces: Traces) -> State | None:
+    game = traces.typical()
+    return play_one(run.panel.playing(run.experiment.seatings[game.seating], game.seed), game.seed)[0] if game else None
 
 
 def _other_counts(game: Game, bots: Sequence[str]) -> list[list[Seating]]:

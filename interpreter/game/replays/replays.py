@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -62,6 +62,15 @@ def follow(game: Game, seed: int, labels: Iterable[str], *, manual: bool = False
         assert failure.state
         return Playback(failure.state, None, failure)
     return Playback(state, None, None)
+
+
+def picks_for(labels: Iterable[str], state: State) -> Iterator[int]:
+    """For as long as the labels fit. The caller makes each pick on this state before it asks for the next."""
+    for label in labels:
+        offered = [choice.label for choice in state.choices]
+        if label not in offered:
+            return
+        yield offered.index(label)
 
 
 def choices_made(state: State) -> list[tuple[int, str]]:

@@ -51,12 +51,13 @@ def _placed(lines: Sequence[Line], written: list[str], depth: int) -> Iterator[t
             if written[index].strip():
                 further = _margin(written[index]) - _margin(written[first])
                 yield index, _INDENT * depth + " " * further + written[index].strip()
-        for row, aligned in zip(line.rows, _aligned(line.rows), strict=True):
-            yield row.line - 1, _INDENT * (depth + 1) + aligned
+        for row, text in zip(line.rows, aligned(line.rows), strict=True):
+            yield row.line - 1, _INDENT * (depth + 1) + text
         yield from _placed(line.children, written, depth + 1)
 
 
-def _aligned(table: Sequence[Span]) -> Iterator[str]:
+def aligned(table: Sequence[Span]) -> Iterator[str]:
+    """The rows, with their bars in line. A row that has too many cells keeps them."""
     cells: list[list[str] | None] = []  # None for a row of dashes
     columns = 0
     for row in table:
@@ -74,7 +75,8 @@ def _aligned(table: Sequence[Span]) -> Iterator[str]:
                 f"{mark[0]}{'-' * width}{mark[-1]}|" for mark, width in zip(marks, widths, strict=False)
             )
         else:
-            padded = zip(found_texts + [""] * columns, widths, strict=False)
+            texts = found_texts + [""] * (columns - len(found_texts))
+            padded = zip(texts, widths + [0] * len(texts), strict=False)
             yield "|" + "".join(f" {text}{' ' * (width - cell_len(text))} |" for text, width in padded)
 
 

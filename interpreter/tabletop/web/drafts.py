@@ -4,6 +4,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from interpreter.game.batches.actions import cards_named
+from interpreter.game.replays.replays import picks_for
 from interpreter.game.results import IllegalChoice
 from interpreter.game.state import RuleFailure, State, in_pass_of, position_of
 from interpreter.tabletop.session import Session
@@ -28,14 +29,11 @@ class Drafts:
         if first is None:
             return None
         state, own, labels, cards = first.copy(), position_of(first).own_pass, list[str](), list[str]()
-        for label in self.picks.get(seat, ()):
-            offered = [choice.label for choice in state.choices]
-            if label not in offered:  # after an edit
-                break
-            labels.append(label)
-            cards += cards_named(position_of(state), offered.index(label))
+        for pick in picks_for(self.picks.get(seat, ()), state):
+            labels.append(state.choices[pick].label)
+            cards += cards_named(position_of(state), pick)
             try:
-                state.choose(offered.index(label))
+                state.choose(pick)
             except RuleFailure:  # the game itself will tell of it
                 return Pass(first, labels, cards, True)
             if position_of(state).own_pass != own:

@@ -13,6 +13,7 @@ from interpreter.diagnostics import RulesError, UsageError
 from interpreter.game.batches.actions import cards_named, labels_on_offer
 from interpreter.game.game import Game, ruleset_of
 from interpreter.game.replays.fitting import fit
+from interpreter.game.replays.replays import picks_for
 from interpreter.game.state import RuleFailure, State, position_of
 from interpreter.tabletop.session import HUMAN, OPPONENT, roomier
 from interpreter.tabletop.web.records import Record
@@ -102,12 +103,9 @@ def _choices(served: Game, record: Record) -> Iterator[tuple[int, State, int]]:
     """The one state moves on after each."""
     try:
         state = game_of(record, served)[0].start(record.replay.seed)
-        for step, label in enumerate(record.replay.labels):
-            offered = [choice.label for choice in state.choices]
-            if label not in offered:
-                return
-            yield step, state, offered.index(label)
-            state.choose(offered.index(label))
+        for step, pick in enumerate(picks_for(record.replay.labels, state)):
+            yield step, state, pick
+            state.choose(pick)
     except (RulesError, UsageError, RuleFailure):
         return
 

@@ -2,7 +2,6 @@
 
 import base64
 import hashlib
-import mimetypes
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -19,7 +18,7 @@ from interpreter.language.model.declarations import Kind, Model, Track, Zone
 from interpreter.support.files import read_up_to
 from interpreter.tabletop.printing.images import Picture, Pictures
 
-_TYPES = mimetypes.MimeTypes().types_map[True] | {".webp": "image/webp"}
+_TYPES = {".png": "png", ".jpg": "jpeg", ".gif": "gif", ".webp": "webp", ".svg": "svg+xml"}
 
 
 def faces(game: Game, allow: Sequence[Path], names: Sequence[str]) -> list[dict[str, Any]]:
@@ -39,7 +38,7 @@ def picture_url(game: Game, allow: Sequence[Path], name: str) -> str:
     with suppress(OSError):
         if picture := _picture(game, Pictures(game, allow), name):
             data = base64.b64encode(read_up_to(picture.path, limits.IMAGE_BYTES)).decode()
-            return f"data:{_TYPES[Path(picture.name).suffix]};base64,{data}"
+            return f"data:image/{_TYPES[Path(picture.name).suffix]};base64,{data}"
     raise UsageError("That card has no picture.")
 
 
