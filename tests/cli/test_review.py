@@ -108,6 +108,14 @@ def test_a_deck_that_wins_too_often_is_mended_by_one_of_its_cards(monkeypatch):
     assert deck["headline"] == "The deck “rich” wins too often." and deck["set"][0].startswith(("Gold.", "Gem."))
 
 
+@pytest.mark.thorough
+def test_common_ties_are_mentioned():
+    edit("fete.rules", "2 to 3", "2")
+    edit("fete.rules", "1 to 12", "1 to 2")
+    found = reviewed()
+    assert found["trusted"] and "Ties are common." in [each["headline"] for each in found["findings"]]
+
+
 def test_a_cell_that_the_rules_never_read_is_not_tried():
     game = interpreter.loads(FAIR.replace("points: number", "points: number\n    cost: number = 0"))
     workshop = Workshop(game, lambda each: seatings(each, ["random"]), *[None] * 4, 1, None)

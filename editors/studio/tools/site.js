@@ -77,7 +77,7 @@ await writePython();
 writeGames();
 writeTable();
 writeManual(ROOT, SITE);
-for (const file of [join(SOURCE, "index.html"), join(SOURCE, "studio.css"), join(TABLE, "icon.svg")]) cpSync(file, join(SITE, relative(join(file, ".."), file)));
+for (const file of [join(SOURCE, "index.html"), join(SOURCE, "studio.css"), join(TABLE, "palette.css"), join(TABLE, "icon.svg")]) cpSync(file, join(SITE, relative(join(file, ".."), file)));
 const digest = (/** @type {string[]} */ names) => JSON.stringify(names.reduce((hash, name) => hash.update(readFileSync(join(SITE, name))), createHash("sha256")).digest("hex").slice(0, 16));
 await bundle(["studio.js", "worker.js", "table.js", "player.js"]);
 await bundle(["offline.js"], { BUILD: digest(filesIn(SITE)), FILES: JSON.stringify(filesIn(SITE)) });

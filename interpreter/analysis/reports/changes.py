@@ -7,7 +7,7 @@ import attrs
 
 from interpreter.analysis.balance.runs.scores import Scale
 from interpreter.analysis.reports import cards, strength
-from interpreter.analysis.reports.findings import Finding, Tone
+from interpreter.analysis.reports.findings import Finding, Tone, common_ties
 from interpreter.analysis.reports.numbers import amount
 from interpreter.analysis.reports.panels import place_of
 from interpreter.analysis.review.problems import Problem, Remedy
@@ -61,6 +61,8 @@ def caveats(review: Review, listed_changes: Sequence[Change]) -> Iterator[Findin
     elif review.is_whole and not listed_changes:
         detail = "No rule broke, no seat or deck wins much too often, and no card or action stands out."
         yield Finding("good", "Nothing needs changing.", detail)
+    for ties in common_ties(review.run) if review.run and review.is_trusted else ():
+        yield Finding("note", ties.headline, f"{ties.detail} If you do not mean that, add a way to break them.")
     if more := len(review.problems) - sum(each.tone == "warning" for each in listed_changes):
         yield Finding("note", f"{counted(more, 'smaller thing')} can wait.", "Mend those above, and review it again.")
     unjudged = [card for card in review.cards.cards if card.chances and not card.without] if review.cards else []

@@ -28,12 +28,16 @@ class Finding:
 
 def findings(run: Simulation) -> Iterator[Finding]:
     """Other than the odd games, and those between bots."""
-    if (ties := run.figures["ties"].estimate) and (ties.low or 0) > _MANY_TIES:
-        yield Finding("warning", "Ties are common.", f"{percent(ties.value)} of games are tied.")
+    yield from common_ties(run)
     if run.games > run.failures:
         yield from _fairness(run)
         yield from _endings(run)
         yield from _length(run)
+
+
+def common_ties(run: Simulation) -> Iterator[Finding]:
+    if (ties := run.figures["ties"].estimate) and (ties.low or 0) > _MANY_TIES:
+        yield Finding("warning", "Ties are common.", f"{percent(ties.value)} of games are tied.")
 
 
 def is_cooperative(run: Simulation) -> bool:
