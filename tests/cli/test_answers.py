@@ -140,6 +140,17 @@ def test_a_stopped_run_gives_a_verdict_only_if_its_bot_was_checked(monkeypatch, 
         assert found["stopped"] and found["trusted"] == (task == "Playing"), headlines(found)
 
 
+def test_a_short_run_does_not_blame_the_bots_or_hide_a_likely_edge():
+    Path("coin.rules").write_text(
+        "players 2\nplay:\n    seat(1) chooses n from 1 to 2\n    roll r from 1 to 10\n"
+        "    if r <= 4 * n - 1: seat(1) wins\n    seat(2) wins\n"
+    )
+    assert all(data(f"simulate coin.rules --games 20 --seed {seed}")["trusted"] for seed in range(0, 200, 20))
+    runs = [data(f"simulate coin.rules --games 40 --bots greedy --seed {seed}") for seed in range(0, 400, 40)]
+    said = [each["headline"] + each["detail"] for found in runs for each in found["findings"]]
+    assert any("Player 1 may have an edge." in each and "ten times the games" in each for each in said)
+
+
 def test_bots_that_disagree_give_no_verdict():
     run(f"train {RITUAL} --output mine.bot")
     run(f"train {RITUAL} --games 1 --output new.bot")
@@ -160,7 +171,7 @@ def test_a_challenger_that_finds_a_better_plan_takes_the_verdict_away():
     found = data(f"simulate {RITUAL} --bots mine.bot")
     assert not found["trusted"] and "challenger_1" in found["strength"][0]["beaten_by"]
     assert "a challenger, so there is no verdict" in found["findings"][0]["headline"]
-    assert "Its best challenger wins" in found["findings"][0]["detail"]
+    assert "trained to challenge it wins" in found["findings"][0]["detail"]
 
 
 def test_a_bot_that_was_still_improving_fast_does_not_say_how_hard_a_solo_game_is():

@@ -21,6 +21,10 @@ from interpreter.support.shell import command_line
 
 _MOST_FAULTS = 3  # so that they leave room for the rest
 _STALLS = 0.002  # of the games
+_NO_REMEDY = (
+    "No cell or option that was tried mends it, so it may take a change of rules. "
+    "A number in a rule is tried only if you make it an option."
+)
 
 
 @attrs.frozen
@@ -125,11 +129,7 @@ def _change(review: Review, problem: Problem) -> Change:
     settings = tuple(
         f"{name}={format_value(value).replace(', ', ',')}" for name, value in (remedy.settings if remedy else ())
     )
-    outcome = (
-        _outcome(problem, remedy, scale)
-        if remedy
-        else "No cell or option that was tried mends it." * problem.was_searched
-    )
+    outcome = _outcome(problem, remedy, scale) if remedy else _NO_REMEDY * problem.was_searched
     return Change(problem.kind, headline, detail, problem.subject if problem.card else None, settings, outcome)
 
 

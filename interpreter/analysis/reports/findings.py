@@ -172,7 +172,10 @@ def _sides(figures: list[Figure], noun: str) -> Finding:
         return Finding("note" if is_slight or noun == "bot" else "warning", f"{odd.metric.subject} {standing}.", shown)
     widest = max(map(_widest_edge, figures))
     if widest > _TOO_VAGUE:
-        return Finding("note", f"These games cannot tell whether the {noun}s are even.", shown)
+        headline = f"These games cannot tell whether the {noun}s are even."
+        if best.edge and (best.edge.low or 0) > 0:
+            headline = f"{best.metric.subject} may have an edge."
+        return Finding("note", headline, f"{shown} {_to_settle(figures)}")
     return Finding("good", f"No {noun} has a clear edge.", f"{shown} Any edge is likely under {gap(widest)}.")
 
 
@@ -185,8 +188,17 @@ def _going_first(first: Figure) -> Finding:
         headline = f"Going first {'helps' if first.edge.value > 0 else 'hurts'}{' a little' * is_slight}."
         return Finding("note" if is_slight else "warning", headline, shown)
     if _widest_edge(first) > _TOO_VAGUE:
-        return Finding("note", "These games cannot tell whether going first helps.", shown)
+        headline = "These games cannot tell whether going first helps."
+        if not (first.edge.low or 0) <= 0 <= (first.edge.high or 0):
+            headline = f"Going first may {'help' if first.edge.value > 0 else 'hurt'}."
+        return Finding("note", headline, f"{shown} {_to_settle([first])}")
     return Finding("good", "Going first makes no clear difference.", shown)
+
+
+def _to_settle(figures: list[Figure]) -> str:
+    if any(each.is_disputed for each in figures):
+        return "The bots that were trained apart differ on it, so it may take a longer training to tell."
+    return "Play ten times the games to find out."
 
 
 def _widest_edge(figure: Figure) -> float:

@@ -46,7 +46,7 @@ def doubts(trust: Trust, commands: Commands) -> Iterator[Finding]:
     again = f"run: {command_line(commands.with_learned)}" if commands.with_learned else f"use the {LEARNED} bot."
     again = "" if set(trust.bots) == {LEARNED} else f"For a verdict, {again}"
     if trust.simple:
-        headline = f"These figures describe {listed(trust.simple)} bots, and are {_NO_VERDICT}."
+        headline = f"These figures describe {listed(trust.bots)} bots, and are {_NO_VERDICT}."
         if trust.simple == (LEARNED,):
             headline = f"The {LEARNED} bot found nothing to learn and chose at random, so there is {_NO_VERDICT}."
         yield Finding("note", headline, again)
@@ -97,14 +97,17 @@ def assurances(trust: Trust, commands: Commands) -> Iterator[Finding]:
         if each.is_doubted or each.bot in (*trust.out_of_date, *trust.simple):
             continue
         if each.matches:
-            yield Finding("good", f"No simpler bot clearly beats the {each.bot} bot.", _results(each))
+            headline = f"The {each.bot} bot passed its checks: no simpler bot clearly beats it."
+            yield Finding("good", headline, _results(each))
         if each.training_games and each.levelled_off is not None:
             played = f"It was trained on {each.training_games:,} games."
             if each.levelled_off:
                 yield Finding("note", f"The {each.bot} bot's training had levelled off.", played)
             elif each.leaves_room:
-                detail = f"{played} {_longer(each, commands)}".strip()
-                yield Finding("note", f"The {each.bot} bot was still improving.", detail)
+                detail = (
+                    f"It is good enough to go by, but a better one may find more. {played} {_longer(each, commands)}"
+                )
+                yield Finding("note", f"The {each.bot} bot was still improving.", detail.strip())
 
 
 def _longer(strength: Strength, commands: Commands) -> str:
@@ -135,7 +138,8 @@ def _results(strength: Strength) -> str:
     said = f"The bot {gets} {listed([result(each) for each in plain])}."
     if best := min((x for x in strength.matches if x.is_challenger), key=lambda x: x.lead.value, default=None):
         own, theirs = figures(best)
-        said += f" Its best challenger {gets} {theirs}, where the bot {gets} {own}."
+        said += f" The best of the bots that were trained to challenge it {gets} {theirs}, where it {gets} {own}."
+        said += " That is near enough." * (best.lead.value < 0 and best.opponent not in strength.beaten_by)
     return said
 
 

@@ -87,7 +87,7 @@ class Shelf:
             watcher.tell(news)
         bot = train(self.rulesets, self._recipe, watcher)
         if watcher.stopped and is_begun:
-            watcher.tell("The training was stopped, and is not kept.")
+            watcher.tell("The training was stopped, so the next one starts from the beginning.")
         if self.path and not watcher.stopped:
             with suppress(UsageError, OSError):
                 trained.write(bot, self.path)

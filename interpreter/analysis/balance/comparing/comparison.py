@@ -15,6 +15,7 @@ from interpreter.analysis.balance.runs.trained_bots import members, network_bots
 from interpreter.analysis.balance.runs.trust import Trust, trust_in
 from interpreter.analysis.balance.statistics import intervals
 from interpreter.analysis.balance.statistics.intervals import Difference, Sums
+from interpreter.analysis.balance.statistics.training_spread import differ
 from interpreter.analysis.worker_pool import WorkerPool, deals
 from interpreter.game.game import model_of
 
@@ -105,7 +106,7 @@ def compare(before: Experiment, after: Experiment, games: int, seed: int, pool: 
         others = [intervals.difference(each.paired[metric.name], metric.is_share) for each in parts]
         difference, sums = panel.widened(own, others, (-1, 1) if metric.is_share else None), tallies.paired[metric.name]
         is_clear = metric in beyond_luck and not (difference.low or 0) <= 0 <= (difference.high or 0)
-        is_disputed = not is_clear and intervals.error_of(difference) > 2 * intervals.error_of(own)
+        is_disputed = not is_clear and differ(others) and intervals.error_of(difference) > 2 * intervals.error_of(own)
         changes.append(Change(metric, sums.ratio(0) or 0.0, sums.ratio(1) or 0.0, difference, is_clear, is_disputed))
     first = Simulation(before, seed, [each.before for each in parts])
     second = Simulation(after, seed, [each.after for each in parts])

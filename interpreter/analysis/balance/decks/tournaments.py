@@ -17,7 +17,7 @@ from interpreter.analysis.balance.runs.panels import Panel, by_member, together
 from interpreter.analysis.balance.runs.played_games import play_all, play_one
 from interpreter.analysis.balance.runs.seatings import Seating, deck_options, seatings
 from interpreter.analysis.balance.runs.tallies import GameId, Summed
-from interpreter.analysis.balance.runs.trust import Trust, checked, is_disputed, trust_in
+from interpreter.analysis.balance.runs.trust import Trust, checked, leaves_it_unknown, trust_in
 from interpreter.analysis.balance.statistics import equilibrium, intervals
 from interpreter.analysis.balance.statistics.intervals import Difference, Estimate, Sums
 from interpreter.analysis.worker_pool import WorkerPool, deals
@@ -152,20 +152,20 @@ def play(
         for pair, sums in results.items()
     )
     failures = (job.failure(*each.first_failure) for job, each in zip(jobs, tallies, strict=True) if each.first_failure)
-    overall = tuple(_share([each.overall[at] for each in tallies], panel) for at in range(len(contenders)))
+    overall = [[each.overall[at] for each in tallies] for at in range(len(contenders))]
     trust = _trust(contenders, tables, panel, seed, pool)
     return Tournament(
         game,
         tuple(contenders),
         seed,
         tuple(matches),
-        overall,
+        tuple(_share(sums, panel) for sums in overall),
         total.matches[0].deals * len(all_sides),
         total.undecided,
         panel.size * (panel.size > 1),
         total.failures,
         next(failures, None),
-        attrs.evolve(trust, disagree=trust.disagree or any(map(is_disputed, total.overall, overall))),
+        attrs.evolve(trust, disagree=trust.disagree or any(leaves_it_unknown(panel, sums) for sums in overall)),
     )
 
 

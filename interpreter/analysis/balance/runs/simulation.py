@@ -17,6 +17,7 @@ from interpreter.analysis.balance.runs.seatings import Seating
 from interpreter.analysis.balance.runs.trained_bots import members
 from interpreter.analysis.balance.statistics import intervals
 from interpreter.analysis.balance.statistics.intervals import Difference, Estimate
+from interpreter.analysis.balance.statistics.training_spread import differ
 from interpreter.analysis.worker_pool import WorkerPool, deals
 from interpreter.game.game import model_of
 
@@ -32,6 +33,7 @@ class Figure:
     estimate: Estimate | None  # None if no game counts towards it
     edge: Difference | None = None  # of wins or payoffs: how far they are above those of the other seats
     is_uneven: bool = False  # whether that edge is beyond luck
+    is_disputed: bool = False  # whether the panel's members differ on it by more than luck
 
 
 class Simulation:
@@ -72,9 +74,10 @@ class Simulation:
         edge = intervals.difference(sums, metric.is_share, first=1, second=0) if len(sums.totals) > 2 else None
         others, least = [each.figures[metric.name] for each in self.members], 0 if metric.topic == "length" else -inf
         limits = (0, 1) if metric.is_share else (least, inf)
-        estimate = estimate and self.panel.widened(estimate, [each.estimate for each in others], limits)
+        apart = [each.estimate for each in others]
+        estimate = estimate and self.panel.widened(estimate, apart, limits)
         edge = edge and self.panel.widened(edge, [each.edge for each in others], (-1, 1) if metric.is_share else None)
-        return Figure(metric, sums.totals[0], sums.totals[1], estimate, edge)
+        return Figure(metric, sums.totals[0], sums.totals[1], estimate, edge, is_disputed=differ(apart))
 
 
 def simulate_with(

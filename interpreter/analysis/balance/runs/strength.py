@@ -124,7 +124,7 @@ def _settled(game: Game, bot: Named, opponent: Player, slack: float, seed: int, 
     """Each longer match is on fresh deals."""
     is_quick, is_challenger = _is_quick(bot), isinstance(opponent, NetworkBot)
     match = _match(game, bot, opponent, _FEW_GAMES, seed, pool)
-    if match and (match.lead.p > _PLAIN or (is_challenger and is_quick)):
+    if match and (match.lead.p > _PLAIN or (is_quick and (is_challenger or opponent == _RANDOM))):
         match = _match(game, bot, opponent, _MANY_GAMES, seed + 1, pool)
     if not (match and is_quick):
         return match

@@ -11,6 +11,7 @@ from typing import TypeVar
 import attrs
 
 from interpreter.analysis.balance.statistics.intervals import (
+    ALPHA,
     Difference,
     Estimate,
     error_of,
@@ -23,6 +24,7 @@ _Estimate = TypeVar("_Estimate", bound=Estimate)
 _NORMAL = NormalDist()
 # Of the members' own sampling variance. With so few of them, taking it all off leaves the intervals too narrow.
 _TAKEN_OFF = 0.5
+_FALSE_DISPUTES = 0.002
 
 
 def widened(
@@ -43,6 +45,19 @@ def widened(
     if isinstance(own, Difference):
         return attrs.evolve(own, low=low, high=high, p=max(own.p, _p(abs(own.value), error_of(own), spread, freedom)))
     return attrs.evolve(own, low=low, high=high)
+
+
+def differ(members: Sequence[Estimate | None]) -> bool:
+    """Whether they are further apart than luck explains, so that more games would not bring them together."""
+    usable = [each for each in members if each and each.low is not None]
+    if len(usable) < 2:
+        return False
+    # Cochran's Q, with Wilson and Hilferty's cube root for its chi-squared tail
+    wobble = 2 / (9 * (len(usable) - 1))
+    most = (1 - wobble + _NORMAL.inv_cdf(1 - _FALSE_DISPUTES) * math.sqrt(wobble)) ** 3
+    # By an interval's longer side, since that of a few games is lopsided
+    by_luck = fmean(max(x.value - (x.low or 0), (x.high or 0) - x.value) ** 2 for x in usable)
+    return variance(each.value for each in usable) > most * by_luck / _NORMAL.inv_cdf(1 - ALPHA / 2) ** 2
 
 
 def _p(size: float, error: float, spread: float, freedom: int) -> float:

@@ -1,10 +1,11 @@
 import random
 from statistics import fmean
 
+import numpy as np
 import pytest
 
-from interpreter.analysis.balance.statistics.intervals import ALPHA, Estimate, normal_difference
-from interpreter.analysis.balance.statistics.training_spread import widened
+from interpreter.analysis.balance.statistics.intervals import ALPHA, Estimate, Sums, normal_difference, share
+from interpreter.analysis.balance.statistics.training_spread import differ, widened
 from interpreter.bots.training.settings import SETTINGS
 
 RUNS = 1000
@@ -27,6 +28,17 @@ def test_a_difference_that_is_only_the_trainings_doing_is_seldom_called_real(spr
     assert found == missed
     assert found / RUNS < ALPHA + 3 * (ALPHA / RUNS) ** 0.5
     assert plain / RUNS > 0.1 or not spread
+
+
+@pytest.mark.parametrize("games", [5, 25, 250])
+def test_luck_is_seldom_taken_for_a_disagreement(games):
+    draw = np.random.default_rng(games).random
+
+    def disputes(*odds):
+        panels = ([share(Sums.of([draw(games) < each, np.ones(games)])) for each in odds] for _ in range(300))
+        return fmean(map(differ, panels))
+
+    assert disputes(0.6, 0.6, 0.6, 0.6) < 0.02 and disputes(0, 0, 1, 1) == 1
 
 
 def test_members_that_agree_change_nothing_and_a_share_stays_a_share():
