@@ -146,6 +146,7 @@ def test_a_comparison_runs_there_too(running):
         assert compare(*versions, 200, 1, pool).changes == compare(*versions, 200, 1, WorkerPool(1)).changes
 
 
+@pytest.mark.thorough
 def test_a_learned_bot_is_kept_here_and_sent(running, experiment, own_cache, brief_training):
     bots = [tuple(bot.replace("greedy", "learned") for bot in each.bots) for each in experiment.seatings]
     named = Experiment(

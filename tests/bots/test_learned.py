@@ -121,6 +121,7 @@ def test_training_ends_whatever_the_game(match, monkeypatch, play, learns):
     assert (bot.finished, bool(bot.networks)) == (1, learns) and bot.games < 60_000
 
 
+@pytest.mark.thorough
 def test_compare_and_tune_train_one_bot_on_all_versions_alike(match, monkeypatch):
     """In the second version the right guess is another, so a bot that knew only the first would lose every game."""
     edit(match, "top(p.hand).rank: set", "(top(p.hand).rank + bonus - 2) mod 3 + 1: set")

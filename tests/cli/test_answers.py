@@ -125,6 +125,7 @@ def test_a_game_that_random_play_never_wins_is_learned(monkeypatch, standing):
 
 
 @pytest.mark.parametrize("command", ["simulate", "compare --before-set steps=1 --set prize=50"])
+@pytest.mark.thorough
 def test_a_stopped_run_gives_a_verdict_only_if_its_bot_was_checked(monkeypatch, command):
     monkeypatch.setattr(SETTINGS, "most_work", 3.0)
     total = WorkerPool.total
@@ -140,6 +141,7 @@ def test_a_stopped_run_gives_a_verdict_only_if_its_bot_was_checked(monkeypatch, 
         assert found["stopped"] and found["trusted"] == (task == "Playing"), headlines(found)
 
 
+@pytest.mark.thorough
 def test_a_short_run_does_not_blame_the_bots_or_hide_a_likely_edge():
     Path("coin.rules").write_text(
         "players 2\nplay:\n    seat(1) chooses n from 1 to 2\n    roll r from 1 to 10\n"

@@ -96,6 +96,7 @@ def marked_up(name, title, card, tmp_path):
     return path
 
 
+@pytest.mark.thorough
 def test_worth_is_drawn_against_cost_and_by_group(browser, tmp_path):
     rules = marked_up("market.rules", "Market", "Crown", tmp_path)
     result = run("cards", rules, "--bots", "greedy", "--games", 6000, "--report", tmp_path / "out.html")
@@ -121,6 +122,7 @@ def test_worth_is_drawn_against_cost_and_by_group(browser, tmp_path):
     assert opened(browser, tmp_path / "v.html").locator(".spot").count() == 3
 
 
+@pytest.mark.thorough
 def test_a_tournament_is_a_heat_map(browser, tmp_path):
     rules = marked_up("ring.rules", "Ring", "Flint", tmp_path)
     run("tournament", rules, "--bots", "random", "--games", 200, "--report", tmp_path / "out.html")

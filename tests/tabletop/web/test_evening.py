@@ -25,6 +25,7 @@ def hands(shared):
     return {seat: shared.session.state.evaluate(f"seat({seat}).hand") for seat in shared.session.people}
 
 
+@pytest.mark.thorough
 def test_everyone_picks_in_their_own_time_and_may_change_it(join, serve, at_once):
     _, shared = serve(at_once, ["human"] * 3, share=True)
     held, people = hands(shared), {seat: join(shared.links()[f"Player {seat}"]) for seat in (1, 2, 3)}

@@ -18,6 +18,7 @@ def differences(result):
     return {each["metric"]: each for each in result["differences"]}
 
 
+@pytest.mark.thorough
 def test_intervals_cover_known_differences_about_95_times_in_100():
     versions = [
         Experiment(seatings(interpreter.load(DICE, options=options), ["random"]), ["min(die, mark)"])
