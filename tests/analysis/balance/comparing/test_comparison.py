@@ -2,6 +2,7 @@ import math
 from pathlib import Path
 
 import attrs
+import pytest
 
 import interpreter
 from interpreter.analysis.balance.comparing.comparison import compare
