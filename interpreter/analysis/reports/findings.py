@@ -198,7 +198,7 @@ def _going_first(first: Figure) -> Finding:
 def _to_settle(figures: list[Figure]) -> str:
     if any(each.is_disputed for each in figures):
         return "The bots that were trained apart differ on it, so it may take a longer training to tell."
-    return "Play ten times the games to find out."
+    return "Playing ten times the games may settle it."
 
 
 def _widest_edge(figure: Figure) -> float:
