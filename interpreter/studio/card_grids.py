@@ -1,8 +1,10 @@
 """The tables of cards in a file, as grids of cells. An edit to one gives the file's new text."""
 
 import csv
+import functools
 import io
 import re
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from interpreter.diagnostics import Span, UsageError
@@ -33,16 +35,14 @@ def put(file: str, text: str, table: int, row: int, column: int, typed: str, is_
         target[column : column + len(given)] = given
     width = max(len(each) for each in (cells[0], *cells[row : row + len(block)]))
     filled = [each + [""] * (width - len(each)) for each in cells]
-    start, added = rows[0].lines.start, len(cells) - len(rows)
-    margin, separator = lines[start].partition("|")[0], _separator(file, lines)
+    added = len(cells) - len(rows)
     rows += [_Row(range(end, end), [])] * added
-    for old, new in reversed(list(zip(rows, filled, strict=True))):
-        if new != old.cells:
-            lines[old.lines.start : old.lines.stop] = [_written(file, separator, new)]
     if file.endswith(RULES_SUFFIX):
-        barred = [at for at in range(start, end + added) if lines[at].lstrip().startswith("|")]
-        for at, line in zip(barred, aligned([Span(file, quote=lines[at].rstrip()) for at in barred]), strict=True):
-            lines[at] = f"{margin}{line}\n"
+        margin = lines[rows[0].lines.start].partition("|")[0]
+        _rewrite(lines, rows, filled, _barred)
+        _line_up(file, lines, range(rows[0].lines.start, end + added), margin)
+    else:
+        _rewrite(lines, rows, filled, functools.partial(_delimited, _separator(file, lines)))
     return "".join(lines)
 
 
@@ -79,8 +79,23 @@ def _tables(file: str, lines: list[str]) -> list[tuple[str, list[_Row]]]:
     return [each for each in found if each[1]]
 
 
-def _written(file: str, separator: str, cells: list[str]) -> str:
-    if file.endswith(RULES_SUFFIX):
-        return "|" + "".join(" ".join(cell.splitlines()).replace("|", "\\|") + " |" for cell in cells) + "\n"
+def _rewrite(lines: list[str], rows: list[_Row], cells: list[list[str]], written: Callable[[list[str]], str]) -> None:
+    """Only the rows that have changed."""
+    for old, new in reversed(list(zip(rows, cells, strict=True))):
+        if new != old.cells:
+            lines[old.lines.start : old.lines.stop] = [written(new)]
+
+
+def _line_up(file: str, lines: list[str], table: range, margin: str) -> None:
+    barred = [at for at in table if lines[at].lstrip().startswith("|")]
+    for at, line in zip(barred, aligned([Span(file, quote=lines[at].rstrip()) for at in barred]), strict=True):
+        lines[at] = f"{margin}{line}\n"
+
+
+def _barred(cells: list[str]) -> str:
+    return "|" + "".join(" ".join(cell.splitlines()).replace("|", "\\|") + " |" for cell in cells) + "\n"
+
+
+def _delimited(separator: str, cells: list[str]) -> str:
     csv.writer(out := io.StringIO(), delimiter=separator, lineterminator="\n").writerow(cells)
     return out.getvalue()

@@ -51,17 +51,18 @@ class Playback:
 
 def follow(game: Game, seed: int, labels: Iterable[str], *, manual: bool = False) -> Playback:
     """Plays for as long as the labels fit and the rules hold."""
+    wanted, made = tuple(labels), 0
     try:
         state = game.start(seed, "manual" if manual else "seeded")
-        for number, label in enumerate(labels, 1):
-            offered = tuple(choice.label for choice in state.choices)
-            if label not in offered:
-                return Playback(state, Mismatch(number, label, offered), None)
-            state.choose(offered.index(label))
+        for pick in picks_for(wanted, state):
+            state.choose(pick)
+            made += 1
     except RuleFailure as failure:
         assert failure.state
         return Playback(failure.state, None, failure)
-    return Playback(state, None, None)
+    if made == len(wanted):
+        return Playback(state, None, None)
+    return Playback(state, Mismatch(made + 1, wanted[made], tuple(choice.label for choice in state.choices)), None)
 
 
 def picks_for(labels: Iterable[str], state: State) -> Iterator[int]:

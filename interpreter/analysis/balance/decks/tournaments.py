@@ -17,9 +17,10 @@ from interpreter.analysis.balance.runs.panels import Panel, by_member, together
 from interpreter.analysis.balance.runs.played_games import play_all, play_one
 from interpreter.analysis.balance.runs.seatings import Seating, deck_options, seatings
 from interpreter.analysis.balance.runs.tallies import GameId, Summed
-from interpreter.analysis.balance.runs.trust import Trust, checked, leaves_it_unknown, trust_in
+from interpreter.analysis.balance.runs.trust import Trust, checked, is_left_unknown, trust_in
 from interpreter.analysis.balance.statistics import equilibrium, intervals
 from interpreter.analysis.balance.statistics.intervals import Difference, Estimate, Sums
+from interpreter.analysis.balance.statistics.training_spread import differ
 from interpreter.analysis.worker_pool import WorkerPool, deals
 from interpreter.diagnostics import RulesError
 from interpreter.game.batches.records import Numbers, Records
@@ -152,20 +153,25 @@ def play(
         for pair, sums in results.items()
     )
     failures = (job.failure(*each.first_failure) for job, each in zip(jobs, tallies, strict=True) if each.first_failure)
-    overall = [[each.overall[at] for each in tallies] for at in range(len(contenders))]
+    apart = [[each.overall[at] for each in tallies] for at in range(len(contenders))]
+    overall = tuple(_share(sums, panel) for sums in apart)
+    disagree = any(
+        is_left_unknown(total.overall[at], overall[at]) and differ(list(map(intervals.share, sums)))
+        for at, sums in enumerate(apart)
+    )
     trust = _trust(contenders, tables, panel, seed, pool)
     return Tournament(
         game,
         tuple(contenders),
         seed,
         tuple(matches),
-        tuple(_share(sums, panel) for sums in overall),
+        overall,
         total.matches[0].deals * len(all_sides),
         total.undecided,
         panel.size * (panel.size > 1),
         total.failures,
         next(failures, None),
-        attrs.evolve(trust, disagree=trust.disagree or any(leaves_it_unknown(panel, sums) for sums in overall)),
+        attrs.evolve(trust, disagree=trust.disagree or disagree),
     )
 
 

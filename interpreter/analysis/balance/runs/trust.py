@@ -5,12 +5,11 @@ from collections.abc import Iterable, Sequence
 import attrs
 
 from interpreter.analysis.balance.runs.experiments import Experiment
-from interpreter.analysis.balance.runs.panels import Panel, cost_of_a_choice, together
+from interpreter.analysis.balance.runs.panels import Panel, cost_of_a_choice
 from interpreter.analysis.balance.runs.seatings import Player, Seating
 from interpreter.analysis.balance.runs.simulation import Simulation, simulate
 from interpreter.analysis.balance.runs.strength import Strength, strengths
 from interpreter.analysis.balance.statistics.intervals import Estimate, Sums, share
-from interpreter.analysis.balance.statistics.training_spread import differ
 from interpreter.analysis.worker_pool import WorkerPool
 from interpreter.bots.names import is_file, searches_in_full
 from interpreter.bots.players import NetworkBot
@@ -65,19 +64,18 @@ def checked(panel: Panel, seatings: Sequence[Seating], seed: int, pool: WorkerPo
     return trust_in(seated, found, runs)
 
 
-def leaves_it_unknown(panel: Panel, sums: Sequence[Sums]) -> bool:
-    """Whether its members disagree so on a share of the wins. These are their sums."""
+def is_left_unknown(sums: Sums, estimate: Estimate | None) -> bool:
+    """Whether the panel's members leave a share of the wins all but unknown. The `estimate` allows for them."""
 
     def width(estimate: Estimate | None) -> float:
         return (estimate.high or 0) - (estimate.low or 0) if estimate else 0
 
-    added = width(panel.figure(sums, share, (0, 1))) - width(share(together(sums)))
-    return added > _FAR_APART and differ(list(map(share, sums)))
+    return width(estimate) - width(share(sums)) > _FAR_APART
 
 
 def _has_a_dispute(run: Simulation) -> bool:
-    names = [each.metric.name for each in run.about("seat", "deck") if run.members]
-    return any(leaves_it_unknown(run.panel, [each.tally.sums[name] for each in run.members]) for name in names)
+    disputed = (each for each in run.about("seat", "deck") if each.is_disputed)
+    return any(is_left_unknown(run.tally.sums[each.metric.name], each.estimate) for each in disputed)
 
 
 def _is_simple(player: Player) -> bool:
